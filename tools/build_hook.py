@@ -1,0 +1,59 @@
+"""The package's build: compile the native library and put the Godot project into the wheel."""
+
+import subprocess
+import sys
+import sysconfig
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from hatchling.builders.hooks.plugin.interface import BuildHookInterface
+
+BUNDLE = "pings_py/godot_project"
+LIBRARY_FOLDER = "addons/pings/native/bin"
+
+
+class GodotProjectHook(BuildHookInterface):  # type: ignore[type-arg]
+    def initialize(self, version: str, build_data: dict[str, Any]) -> None:
+        root = Path(self.root)
+        self._output = tempfile.TemporaryDirectory()
+        if version == "editable":
+            self._compile(root / LIBRARY_FOLDER)
+            return
+
+        included = build_data["force_include"]
+        for file in _project_files(root):
+            included[str(file)] = f"{BUNDLE}/{file.relative_to(root).as_posix()}"
+
+        # A fresh folder, so that a library left in the checkout never ships.
+        output = Path(self._output.name)
+        self._compile(output)
+        for library in output.iterdir():
+            included[str(library)] = f"{BUNDLE}/{LIBRARY_FOLDER}/{library.name}"
+            # The library uses no Python headers, so it is tied to the platform alone.
+            platform = sysconfig.get_platform().replace("-", "_").replace(".", "_")
+            build_data.update(pure_python=False, tag=f"py3-none-{platform}")
+
+    def finalize(self, version: str, build_data: dict[str, Any], artifact_path: str) -> None:
+        self._output.cleanup()
+
+    def _compile(self, output: Path) -> None:
+        script = Path(self.root, "addons/pings/native/build.py")
+        command = [sys.executable, "-c", _CALL_BUILD, str(script), str(output)]
+        if subprocess.run(command, check=False).returncode != 0:
+            self.app.display_warning("No native library: games will use the process transport.")
+
+
+_CALL_BUILD = (
+    "import pathlib, runpy, sys; runpy.run_path(sys.argv[1])['build'](pathlib.Path(sys.argv[2]))"
+)
+
+
+def _project_files(root: Path) -> Iterator[Path]:
+    yield root / "project.godot"
+    for folder in ("addons/pings", "scenes"):
+        for file in (root / folder).rglob("*"):
+            is_local = not {".local", "__pycache__"}.isdisjoint(file.relative_to(root).parts)
+            if file.is_file() and not is_local and not file.is_relative_to(root / LIBRARY_FOLDER):
+                yield file
