@@ -1,0 +1,1 @@
+"""The `pings` command. `commands/` has one module for each subcommand."""
