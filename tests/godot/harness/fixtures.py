@@ -1,0 +1,60 @@
+"""A pytest plugin: fixtures for Python tests that run Godot."""
+
+import itertools
+import shutil
+import subprocess
+
+import pytest
+
+from tests.godot.harness import shared
+from tests.godot.harness.game import PROJECT, Game
+
+
+@pytest.fixture(scope="session")
+def godot():
+    """The path of the Godot binary."""
+    return shared.require_godot()
+
+
+@pytest.fixture(params=shared.TRANSPORTS)
+def transport(request):
+    shared.require_transport(request.param)
+    return request.param
+
+
+@pytest.fixture(scope="session")
+def game(pytestconfig):
+    """The shared game. Other tests run in it at the same time, so change none of its files."""
+    return shared.shared_game(pytestconfig)
+
+
+@pytest.fixture
+def new_game(godot, tmp_path):
+    """Makes an empty game of the test's own, which is not imported yet."""
+    numbers = itertools.count(1)
+
+    def make(project=PROJECT, *, install=True):
+        game = Game(godot, tmp_path / f"game {next(numbers)}")
+        game.write("project.godot", project)
+        if install:
+            game.install()
+        return game
+
+    return make
+
+
+@pytest.fixture
+def display():
+    """The name of a virtual screen of the test's own, for `display=` and for xdotool."""
+    if not shutil.which("Xvfb"):
+        pytest.skip("needs Xvfb, from the package xvfb")
+    command = ["Xvfb", "-displayfd", "1", "-screen", "0", "1600x900x24", "-nolisten", "tcp"]
+    with subprocess.Popen(
+        [*command, "-noreset"], stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True
+    ) as server:
+        try:
+            number = server.stdout.readline().strip()
+            assert number, "Xvfb didn't start"
+            yield f":{number}"
+        finally:
+            server.terminate()

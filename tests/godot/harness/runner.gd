@@ -1,0 +1,69 @@
+extends Node
+## Runs some tests of one suite: `-- TRANSPORT SUITE TEST...`. It reports in marked lines, which
+## suite_run.py reads.
+
+const Suite := preload("res://tests/godot/suite.gd")
+const Verdict := preload("res://tests/godot/harness/verdict.gd")
+
+@onready var _pings := get_node("/root/Pings")
+
+
+func _ready() -> void:
+	var arguments := OS.get_cmdline_user_args()
+	var script := load(arguments[1]) as GDScript
+	if script == null or not script.can_instantiate() or not _is_suite(script):
+		printerr("%s must parse, and extend res://tests/godot/suite.gd" % arguments[1])
+		get_tree().quit(1)
+		return
+	await get_tree().process_frame
+	for test in arguments.slice(2):
+		print("\n@@begin ", test)
+		var failures := await _run(script, test)
+		if _pings.transport != arguments[0]:
+			failures.append('the transport is "%s", not "%s"' % [_pings.transport, arguments[0]])
+		print("\n@@end ", JSON.stringify(failures))
+	get_tree().quit()
+
+
+func _is_suite(script: Script) -> bool:
+	return script != null and (script == Suite or _is_suite(script.get_base_script()))
+
+
+func _run(script: GDScript, test: String) -> Array[String]:
+	var steps: Array[String] = ["before_each", test, "after_each"]
+	var verdict := Verdict.new(steps)
+	var old_orphans := get_orphan_node_ids()
+	var auto_step: bool = _pings.auto_step
+	OS.add_logger(verdict)
+
+	var suite: Suite = script.new()
+	suite.name = "Suite"
+	suite.verdict = verdict
+	get_tree().root.add_child(suite)
+	for step in steps:
+		await suite.call(step)
+	suite.queue_free()
+	_reset(auto_step)
+	await get_tree().process_frame
+	await get_tree().process_frame
+
+	OS.remove_logger(verdict)
+	return verdict.failures() + _free_orphans(old_orphans)
+
+
+func _reset(auto_step: bool) -> void:
+	get_tree().paused = false
+	Engine.time_scale = 1.0
+	_pings.clear()
+	_pings.auto_step = auto_step
+
+
+## Freeing them keeps the leak from showing again at exit, where every test would get the blame.
+func _free_orphans(old_orphans: Array[int]) -> Array[String]:
+	var failures: Array[String] = []
+	for id in get_orphan_node_ids():
+		if id not in old_orphans and is_instance_id_valid(id):
+			var node: Node = instance_from_id(id)
+			failures.append("leaked a node outside the tree: %s" % node)
+			node.free()
+	return failures

@@ -1,0 +1,99 @@
+"""The harness fails when it should."""
+
+import os
+import subprocess
+import sys
+
+import pytest
+
+from tests.godot.harness.game import ROOT
+from tests.godot.harness.suite_run import run_suite
+
+FAULTY = "res://tests/godot/harness/self_test/faulty_suite.gd"
+
+
+def reasons(game, *tests, suite=FAULTY, transport="process", **options):
+    results = run_suite(game, suite, tests, transport, **options)
+    return {test: "\n".join(result["failures"]) for test, result in results.items()}
+
+
+def test_each_fault_fails_its_own_test_and_no_other(game):
+    expected = {
+        "test_false_check": "faulty_suite.gd:6: the guard slept",
+        "test_unequal": 'got [1, "2"], expected [1, 2]',
+        "test_not_near": "expected (0.0, 0.0, 0.1)",
+        "test_nan_is_near_nothing": "got nan",
+        "test_no_check": "made no check",
+        "test_error": "unexpected error: out of arrows",
+        "test_warning": "unexpected warning: low on arrows",
+        "test_error_on_a_thread": "unexpected error: far away",
+        "test_missing_error": "expected 1 error(s), saw 0",
+        "test_error_too_often": "unexpected error: again",
+        "test_abort": "test_abort aborted",
+        "test_abort_after_await": "test_abort_after_await aborted",
+        "test_leaked_node": "leaked a node",
+        "test_quit": "didn't end",
+    }
+    found = reasons(game, *expected, "test_sound")
+    assert found.pop("test_sound") == ""
+    for test, reason in expected.items():
+        assert reason in found[test]
+
+
+def test_a_leak_at_exit_fails(game):
+    assert "leaked at exit" in reasons(game, "test_leaked_object")["test_leaked_object"]
+
+
+def test_a_hang_fails(game):
+    assert "timed out" in reasons(game, "test_hang", timeout=2)["test_hang"]
+
+
+def test_the_wrong_transport_fails(game):
+    runner = "res://tests/godot/harness/runner.tscn"
+    run = game.run_scene(runner, "embedded", FAULTY, "test_sound", transport="process")
+    assert r"the transport is \"process\", not \"embedded\"" in run.output
+
+
+def test_a_parse_error_fails_only_its_own_suite(new_game):
+    game = new_game()
+    game.copy_tests()
+    broken = game.write("test_broken.gd", "class_name Broken extends Node\nfunc test_it(:\n")
+    game.run_unchecked("--import")
+    assert "no test began" in reasons(game, "test_it", suite=broken)["test_it"]
+    assert reasons(game, "test_sound") == {"test_sound": ""}
+
+
+@pytest.mark.parametrize(
+    ("body", "options", "reason"),
+    [
+        ("push_warning('odd'); get_tree().quit()", {}, "unexpected: WARNING: odd"),
+        ("get_tree().quit()", {"expect": ["odd"]}, "never logged: odd"),
+        ("get_tree().quit(3)", {}, "exited with code 3"),
+        ("pass", {"timeout": 1}, "timed out"),
+    ],
+)
+def test_a_script_run_fails_on_problems(game, body, options, reason):
+    with pytest.raises(pytest.fail.Exception, match=reason):
+        game.run_script(f"extends Node\nfunc _ready():\n\t{body}\n", **options)
+
+
+def test_a_game_can_draw_on_a_virtual_screen(game, display):
+    script = "extends Node\nfunc _ready():\n\tprint(DisplayServer.get_name())\n\tget_tree().quit()"
+    assert "X11" in game.run_script(script, display=display).lines
+
+
+@pytest.mark.parametrize(("ci", "outcome"), [("", "2 skipped"), ("true", "2 failed")])
+def test_without_godot_suites_skip_except_in_ci(tmp_path, ci, outcome):
+    suite = "tests/godot/harness/self_test/test_helpers.gd"
+    command = [sys.executable, "-m", "pytest", suite, "-k", "clean", "-p", "no:cacheprovider"]
+    env = os.environ | {"GODOT": str(tmp_path / "missing"), "CI": ci}
+    run = subprocess.run(
+        [*command, f"--basetemp={tmp_path / 'run'}"],
+        cwd=ROOT,
+        env=env,
+        capture_output=True,
+        text=True,
+        check=False,
+    )
+    assert outcome in run.stdout.splitlines()[-1]
+    assert "which is not a program" in run.stdout
