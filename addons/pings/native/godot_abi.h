@@ -1,0 +1,80 @@
+/* The few GDExtension types that this library uses, declared here so that it builds without
+ * Godot's header. tests/bridge/test_native_library.py holds them to the header that Godot dumps. */
+#ifndef PINGS_GODOT_ABI_H
+#define PINGS_GODOT_ABI_H
+
+#include <stdint.h>
+
+enum {
+    GD_TYPE_NIL = 0,
+    GD_TYPE_INT = 2,
+    GD_TYPE_STRING = 4,
+    GD_TYPE_STRING_NAME = 21,
+    GD_TYPE_PACKED_BYTE_ARRAY = 29,
+    GD_INITIALIZATION_SCENE = 2,
+    GD_METHOD_FLAG_VARARG = 16,
+    GD_METHOD_FLAG_STATIC = 32,
+    GD_CALL_ERROR_INVALID_ARGUMENT = 2,
+    GD_CALL_ERROR_TOO_MANY_ARGUMENTS = 3,
+    GD_CALL_ERROR_TOO_FEW_ARGUMENTS = 4,
+};
+
+/* Room for Godot's opaque values, in its largest build configuration. */
+typedef struct { uint64_t opaque[5]; } GdVariant;
+typedef struct { uint64_t opaque[2]; } GdPackedArray;
+typedef struct { uint64_t opaque[1]; } GdString;
+typedef struct { uint64_t opaque[1]; } GdStringName;
+
+typedef void (*GdFunction)(void);
+typedef GdFunction (*GdGetProcAddress)(const char *name);
+
+typedef struct {
+    int32_t minimum_initialization_level;
+    void *userdata;
+    void (*initialize)(void *userdata, int32_t level);
+    void (*deinitialize)(void *userdata, int32_t level);
+} GdInitialization;
+
+typedef struct {
+    int32_t error;
+    int32_t argument;
+    int32_t expected;
+} GdCallError;
+
+typedef struct {
+    int32_t type;
+    GdStringName *name;
+    GdStringName *class_name;
+    uint32_t hint;
+    GdString *hint_string;
+    uint32_t usage;
+} GdPropertyInfo;
+
+typedef struct {
+    uint8_t is_virtual;
+    uint8_t is_abstract;
+    uint8_t is_exposed;
+    uint8_t is_runtime;
+    const GdString *icon_path;
+    GdFunction instance_callbacks[17]; /* the class has no instances */
+    void *class_userdata;
+} GdClassCreationInfo5;
+
+typedef struct {
+    GdStringName *name;
+    void *method_userdata;
+    void (*call_func)(void *userdata, void *instance, const GdVariant *const *arguments,
+                      int64_t count, GdVariant *result, GdCallError *error);
+    GdFunction ptrcall_func;
+    uint32_t method_flags;
+    uint8_t has_return_value;
+    GdPropertyInfo *return_value_info;
+    int32_t return_value_metadata;
+    uint32_t argument_count;
+    GdPropertyInfo *arguments_info;
+    int32_t *arguments_metadata;
+    uint32_t default_argument_count;
+    GdVariant **default_arguments;
+} GdClassMethodInfo;
+
+#endif

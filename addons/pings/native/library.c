@@ -1,0 +1,63 @@
+/* The entry point, and the static methods of PingNative. build.py compiles every C file here, so a
+ * new method is a function in a file of its own and a row in METHODS. */
+#include <string.h>
+
+#include "godot.h"
+#include "interpreter.h"
+
+/* Raise this, and REVISION in bridge/native_library.gd, whenever a method comes or changes. */
+#define REVISION 1
+
+#ifdef _WIN32
+#define EXPORTED __declspec(dllexport)
+#else
+#define EXPORTED __attribute__((visibility("default")))
+#endif
+
+static const char *terminated_text_of(const GdVariant *value) {
+    Bytes bytes = godot_bytes_of(value);
+    return memchr(bytes.data, '\0', bytes.size) ? bytes.data : "";
+}
+
+/* revision() -> int */
+static void revision(const GdVariant *const *arguments, GdVariant *result) {
+    (void)arguments;
+    godot_set_int(result, REVISION);
+}
+
+/* start(libpython, executable, source) -> String, empty on success. Each is UTF-8 and a NUL. */
+static void start(const GdVariant *const *arguments, GdVariant *result) {
+    const char *failure =
+        interpreter_start(terminated_text_of(arguments[0]), terminated_text_of(arguments[1]),
+                          terminated_text_of(arguments[2]));
+    godot_set_text(result, failure ? (Bytes){failure, strlen(failure)} : (Bytes){"", 0});
+}
+
+/* exchange(channel, request) -> PackedByteArray, or a String that says what went wrong. */
+static void exchange(const GdVariant *const *arguments, GdVariant *result) {
+    interpreter_exchange(godot_int_of(arguments[0]), godot_bytes_of(arguments[1]), result);
+}
+
+#define BYTES GD_TYPE_PACKED_BYTE_ARRAY
+static const GodotMethod METHODS[] = {
+    {"revision", revision, 0, {0}},
+    {"start", start, 3, {BYTES, BYTES, BYTES}},
+    {"exchange", exchange, 2, {GD_TYPE_INT, BYTES}},
+};
+
+static void initialize(void *userdata, int32_t level) {
+    (void)userdata;
+    if (level != GD_INITIALIZATION_SCENE) return;
+    godot_register_class("PingNative", METHODS, sizeof METHODS / sizeof *METHODS);
+}
+
+static void deinitialize(void *userdata, int32_t level) {
+    (void)userdata;
+    if (level == GD_INITIALIZATION_SCENE) godot_unregister_class();
+}
+
+EXPORTED uint8_t pings_library_init(GdGetProcAddress get_proc_address, void *library,
+                                    GdInitialization *initialization) {
+    *initialization = (GdInitialization){GD_INITIALIZATION_SCENE, NULL, initialize, deinitialize};
+    return godot_bind(get_proc_address, library);
+}
