@@ -1,0 +1,59 @@
+@tool
+extends RefCounted
+## The Python that runs before [code]pings_py[/code] can be imported. It is kept in a script so
+## that every export carries it.
+
+## Folders that hold the engine's source in some projects. They go before an installed copy.
+const ENGINE_FOLDERS: Array[String] = ["res://"]
+
+# Any Python must parse this. It has no double quotes, which Windows' command line would eat.
+# Each thread of a BLAS pool spins on a core that the game needs, and the engine uses none.
+const _PRELUDE := """
+import os, sys
+if sys.version_info < (3, 11):
+    sys.exit('it is Python %d.%d, and Pings needs 3.11 or newer' % sys.version_info[:2])
+limits = {name + '_NUM_THREADS' for name in ('OPENBLAS', 'MKL', 'OMP')} - set(os.environ)
+os.environ.update(dict.fromkeys(limits, '1'))
+import numpy
+for name in limits:
+    del os.environ[name]
+"""
+
+# The empty entry is the working directory, where a game's own files could shadow the library.
+const _CHILD_PATH := """
+import sys
+sys.path[:] = sys.argv[1:] + [folder for folder in sys.path if folder]
+"""
+
+# The first import of `signal` takes Ctrl-C from Godot, so do it now and give Ctrl-C back.
+# Embedded Python ignores the environment: it gets the path that the probe saw instead.
+const _EMBEDDED_PATH := """
+import json, os, signal, site, sys
+if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+sys.dont_write_bytecode = bool(os.environ.get('PYTHONDONTWRITEBYTECODE'))
+probed = json.loads(bytes.fromhex('%s'))
+if probed['user_site']:
+    site.addsitedir(probed['user_site'])
+sys.path[:] = probed['path']
+"""
+const _EMBEDDED_HOST := """
+from pings_py.bridge.embedded import Host
+exchange = Host(write).exchange
+"""
+
+
+## Returns the interpreter's arguments that make [param call] in [code]pings_py.bridge[/code].
+static func child_arguments(module: String, call: String) -> PackedStringArray:
+	var entry := "from pings_py.bridge import %s\n%s.%s" % [module, module, call]
+	var arguments := PackedStringArray(["-X", "utf8", "-c", _CHILD_PATH + _PRELUDE + entry])
+	for folder in ENGINE_FOLDERS:
+		if OS.has_feature("editor") and FileAccess.file_exists(folder + "pings_py/__init__.py"):
+			arguments.append(ProjectSettings.globalize_path(folder))
+	return arguments
+
+
+## Returns the source that the native library runs, for a Python that the probe has described.
+static func embedded_source(python: Dictionary) -> String:
+	var probed := JSON.stringify(python).to_utf8_buffer().hex_encode()
+	return _EMBEDDED_PATH % probed + _PRELUDE + _EMBEDDED_HOST

@@ -1,0 +1,85 @@
+@tool
+extends RefCounted
+## Opens transports: finds Python, picks the transport, and says so when either goes wrong.
+
+const EmbeddedTransport := preload("embedded_transport.gd")
+const ProbeCache := preload("probe_cache.gd")
+const ProcessTransport := preload("process_transport.gd")
+const PythonFinder := preload("python_finder.gd")
+const Transport := preload("transport.gd")
+const Version := preload("version.gd")
+
+const TRANSPORT_SETTING := "pings/engine/transport"
+const TRANSPORTS: Array[String] = ["auto", "embedded", "process"]
+## The seconds that a child may take over one reply; 0 is no limit.
+const TIMEOUT_SETTING := "pings/engine/timeout"
+const DEFAULT_TIMEOUT := 10.0
+
+## Starting Python from a cold disk takes far longer than any reply.
+const _START_TIMEOUTS := 3.0
+const _ADVICE := (
+	"Install godot-pings %s into Python 3.11 or newer and run `pings install` on this project,"
+	+ " or name that Python in PINGS_PYTHON. `pings doctor` checks the result."
+)
+
+static var _opening := Mutex.new()
+
+
+## Returns a transport to a fresh session, or null after one error that says what to do.
+static func open() -> Transport:
+	var wanted := _wanted_transport()
+	if wanted.is_empty():
+		return null
+	var timeout: Variant = ProjectSettings.get_setting(TIMEOUT_SETTING, DEFAULT_TIMEOUT)
+	if not (timeout is float or timeout is int) or not timeout >= 0:
+		push_error("Pings: %s must be 0 or more seconds, not %s." % [TIMEOUT_SETTING, timeout])
+		return null
+	_opening.lock()
+	var transport := _find_and_open(wanted, timeout)
+	_opening.unlock()
+	return transport
+
+
+## Returns one of [constant TRANSPORTS], or an empty string after an error.
+static func _wanted_transport() -> String:
+	var origin := "PINGS_TRANSPORT"
+	var wanted := OS.get_environment(origin)
+	if wanted.is_empty():
+		origin = TRANSPORT_SETTING
+		wanted = str(ProjectSettings.get_setting(TRANSPORT_SETTING, "auto"))
+	if wanted in TRANSPORTS:
+		return wanted
+	push_error('Pings: %s is "%s", but must be auto, embedded or process.' % [origin, wanted])
+	return ""
+
+
+static func _find_and_open(wanted: String, timeout: float) -> Transport:
+	var finder := PythonFinder.new(timeout * _START_TIMEOUTS)
+	var python := finder.find()
+	if python.is_empty():
+		var tried := "\n  ".join(finder.tried)
+		var advice := _ADVICE % Version.VERSION
+		push_error("Pings: found no usable Python. Tried:\n  %s\n%s" % [tried, advice])
+		return null
+	var transport := _open_in(python, wanted, timeout)
+	if transport.failure.is_empty():
+		return transport
+	# Something has changed that the cache can't see. A fresh probe says what, or finds another.
+	if finder.was_recalled and ProbeCache.forget():
+		return _find_and_open(wanted, timeout)
+	var remedy := "Run `pings doctor`"
+	if wanted == "embedded":
+		remedy += ", or set PINGS_TRANSPORT or %s to auto" % TRANSPORT_SETTING
+	var facts := [transport.name, python.executable, transport.failure, remedy]
+	push_error("Pings: the %s transport can't start with %s: %s. %s." % facts)
+	return null
+
+
+static func _open_in(python: Dictionary, wanted: String, timeout: float) -> Transport:
+	var embedded: Transport = null if wanted == "process" else EmbeddedTransport.new(python)
+	if embedded and (embedded.failure.is_empty() or wanted == "embedded"):
+		return embedded
+	var child := ProcessTransport.new(python, timeout * _START_TIMEOUTS, timeout)
+	if embedded and child.failure.is_empty():
+		print("Pings: using the process transport, because %s." % embedded.failure)
+	return child

@@ -1,0 +1,84 @@
+@tool
+extends "transport.gd"
+## A session in the Python that the native library runs inside Godot's process.
+
+const Boot := preload("boot.gd")
+const NativeLibrary := preload("native_library.gd")
+const Version := preload("version.gd")
+
+const _CONTROL_CHANNEL := 0
+
+var _channel := _CONTROL_CHANNEL
+
+
+## Opens a session in [param python], a probe's answer. Check [member failure] afterwards.
+func _init(python: Dictionary) -> void:
+	name = &"embedded"
+	failure = _start(python)
+	if failure.is_empty():
+		failure = _open_channel(python)
+
+
+func _notification(what: int) -> void:
+	# A script's own methods can't be called any more at this point.
+	if what == NOTIFICATION_PREDELETE and _channel != _CONTROL_CHANNEL:
+		if ClassDB.class_exists(NativeLibrary.CLASS):
+			var request := ("close %d" % _channel).to_utf8_buffer()
+			ClassDB.class_call_static(NativeLibrary.CLASS, &"exchange", _CONTROL_CHANNEL, request)
+
+
+func exchange(request: PackedByteArray) -> PackedByteArray:
+	if failure:
+		return PackedByteArray()
+	var reply: Variant = ClassDB.class_call_static(
+		NativeLibrary.CLASS, &"exchange", _channel, request
+	)
+	if reply is PackedByteArray and reply:
+		return reply
+	failure = "the engine failed: %s" % (reply if reply is String else "its reply was empty")
+	close()
+	return PackedByteArray()
+
+
+func close() -> void:
+	super()
+	if _channel != _CONTROL_CHANNEL:
+		_control("close %d" % _channel)
+		_channel = _CONTROL_CHANNEL
+
+
+func _start(python: Dictionary) -> String:
+	if str(python.libpython).is_empty():
+		return "%s has no shared library (libpython)" % python.executable
+	var problem := NativeLibrary.ensure_loaded()
+	if problem:
+		return problem
+	return ClassDB.class_call_static(
+		NativeLibrary.CLASS,
+		&"start",
+		_terminated(python.libpython),
+		_terminated(python.executable),
+		_terminated(Boot.embedded_source(python))
+	)
+
+
+func _open_channel(python: Dictionary) -> String:
+	var reply: Variant = _control("open")
+	if reply is String:
+		return "the engine failed: %s" % reply
+	var greeting: Dictionary = JSON.parse_string(reply.get_string_from_utf8())
+	_channel = int(greeting.channel)
+	# Python starts once in a process, and the editor may outlive an upgrade or a change of venv.
+	if greeting.executable != python.executable:
+		return "Godot already runs %s, until it restarts" % greeting.executable
+	return Version.mismatch(greeting.pings)
+
+
+static func _control(request: String) -> Variant:
+	return ClassDB.class_call_static(
+		NativeLibrary.CLASS, &"exchange", _CONTROL_CHANNEL, request.to_utf8_buffer()
+	)
+
+
+static func _terminated(text: String) -> PackedByteArray:
+	return text.to_utf8_buffer() + PackedByteArray([0])

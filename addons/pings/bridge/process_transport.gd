@@ -1,0 +1,54 @@
+@tool
+extends "transport.gd"
+## A session in a Python child process of its own.
+
+const Boot := preload("boot.gd")
+const ChildLink := preload("child_link.gd")
+const Version := preload("version.gd")
+
+var _link: ChildLink
+
+
+## Starts [param python], a probe's answer. Check [member failure] afterwards. The child has
+## [param start_timeout] seconds to start and [param timeout] for each reply; 0 is no limit.
+func _init(python: Dictionary, start_timeout: float, timeout: float) -> void:
+	name = &"process"
+	var on_main_thread := OS.get_thread_caller_id() == OS.get_main_thread_id()
+	var entry := "main(%d, %s)" % [OS.get_process_id(), "True" if on_main_thread else "False"]
+	var child := OS.execute_with_pipe(python.executable, Boot.child_arguments("child", entry))
+	if child.is_empty():
+		failure = "the Python process can't be started"
+		return
+	_link = ChildLink.new(child)
+	_link.set_timeout(start_timeout)
+	var version := _link.greet()
+	if version.is_empty():
+		_give_up()
+		return
+	_link.set_timeout(timeout)
+	failure = Version.mismatch(version.get_string_from_utf8())
+
+
+func _notification(what: int) -> void:
+	if what == NOTIFICATION_PREDELETE and _link:
+		_link.close(true)
+
+
+func exchange(request: PackedByteArray) -> PackedByteArray:
+	if failure:
+		return PackedByteArray()
+	var reply := _link.exchange(request)
+	if reply.is_empty():
+		_give_up()
+	return reply
+
+
+func close() -> void:
+	super()
+	if _link:
+		_link.close(true)
+
+
+func _give_up() -> void:
+	failure = _link.explain_failure()
+	_link.close(false)

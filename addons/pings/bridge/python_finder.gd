@@ -1,0 +1,92 @@
+@tool
+extends RefCounted
+## Finds the first Python that can run this addon's engine.
+
+const Probe := preload("probe.gd")
+const ProbeCache := preload("probe_cache.gd")
+const Version := preload("version.gd")
+
+## Written by [code]pings install[/code]: the interpreter's absolute path, on one line.
+const PYTHON_FILE := "res://addons/pings/.local/python.txt"
+
+## After [method find], a line for each place that had no usable Python.
+var tried := PackedStringArray()
+## After [method find], whether the answer came from the cache instead of a probe.
+var was_recalled := false
+
+var _timeout: float
+var _seen := PackedStringArray()
+
+
+func _init(timeout: float) -> void:
+	_timeout = timeout
+
+
+## Returns the probe's answer for the first usable Python, or an empty dictionary.
+func find() -> Dictionary:
+	for candidate in _candidates():
+		var python := _examine(candidate[1])
+		if not python.has("problem"):
+			return python
+		tried.append("%s (%s): %s" % [candidate[0], candidate[1], python.problem])
+	return {}
+
+
+## Returns [origin, command] pairs, in the order of preference.
+func _candidates() -> Array[Array]:
+	var chosen := OS.get_environment("PINGS_PYTHON")
+	if not chosen.is_empty():
+		return [["PINGS_PYTHON", chosen]]  # never swapped for another behind the user's back
+	var candidates: Array[Array] = []
+	if FileAccess.file_exists(PYTHON_FILE):
+		var installed := FileAccess.get_file_as_string(PYTHON_FILE).strip_edges()
+		candidates.append([PYTHON_FILE, installed])
+	var inside := "Scripts/python.exe" if OS.has_feature("windows") else "bin/python"
+	candidates.append([".venv", _project_folder().path_join(".venv").path_join(inside)])
+	candidates.append_array([["PATH", "python3"], ["PATH", "python"]])
+	return candidates
+
+
+func _examine(command: String) -> Dictionary:
+	var executable := _locate(command)
+	if executable.is_empty():
+		return {"problem": "not found"}
+	if executable in _seen:
+		return {"problem": "the same as above"}
+	_seen.append(executable)
+	if not OS.has_feature("windows") and FileAccess.get_unix_permissions(executable) & 0x49 == 0:
+		return {"problem": "it is not executable"}
+	var python := ProbeCache.recall(executable)
+	was_recalled = not python.is_empty()
+	if was_recalled:
+		return python
+	python = Probe.run(executable, _timeout)
+	if python.has("problem"):
+		return python
+	if not Version.mismatch(python.pings).is_empty():
+		return {"problem": Version.mismatch(python.pings)}
+	ProbeCache.remember(executable, python)
+	return python
+
+
+## Returns the file that a path or a bare name stands for. Starting a missing one would not fail.
+static func _locate(command: String) -> String:
+	var is_windows := OS.has_feature("windows")
+	var folders := PackedStringArray([""])
+	if command == command.get_file():
+		folders = OS.get_environment("PATH").split(";" if is_windows else ":", false)
+	for folder in folders:
+		var path := folder.path_join(command)
+		if path.is_relative_path():
+			path = _project_folder().path_join(path)
+		if is_windows and path.get_extension().to_lower() != "exe":
+			path += ".exe"
+		if FileAccess.file_exists(path):
+			return ProjectSettings.globalize_path(path)
+	return ""
+
+
+static func _project_folder() -> String:
+	if OS.has_feature("editor"):
+		return ProjectSettings.globalize_path("res://")
+	return OS.get_executable_path().get_base_dir()
