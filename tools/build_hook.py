@@ -1,7 +1,6 @@
 """The package's build: compile the native library and put the Godot project into the wheel."""
 
-import subprocess
-import sys
+import runpy
 import sysconfig
 import tempfile
 from collections.abc import Iterator
@@ -39,15 +38,11 @@ class GodotProjectHook(BuildHookInterface):  # type: ignore[type-arg]
         self._output.cleanup()
 
     def _compile(self, output: Path) -> None:
-        script = Path(self.root, "addons/pings/native/build.py")
-        command = [sys.executable, "-c", _CALL_BUILD, str(script), str(output)]
-        if subprocess.run(command, check=False).returncode != 0:
-            self.app.display_warning("No native library: games will use the process transport.")
-
-
-_CALL_BUILD = (
-    "import pathlib, runpy, sys; runpy.run_path(sys.argv[1])['build'](pathlib.Path(sys.argv[2]))"
-)
+        builder = runpy.run_path(str(Path(self.root, "addons/pings/native/build.py")))
+        try:
+            builder["build"](output)
+        except (builder["BuildError"], OSError) as error:
+            self.app.display_warning(f"Games will use the process transport, because: {error}")
 
 
 def _project_files(root: Path) -> Iterator[Path]:

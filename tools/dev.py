@@ -1,0 +1,132 @@
+"""Set up a checkout and run its demo, tests or linters. Needs only Python."""
+
+import argparse
+import hashlib
+import os
+import subprocess
+import sys
+from collections.abc import Callable
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[1]
+VENV = ROOT / ".venv"
+PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+NATIVE = ROOT / "addons/pings/native"
+MINIMUM_PYTHON = (3, 11)
+
+FIND_GODOT = """
+from pings_py.cli.errors import CommandError
+from pings_py.cli.godot import find_godot
+try:
+    find_godot()
+except CommandError as error:
+    print(error)
+"""
+
+
+def demo(arguments: list[str]) -> int:
+    """[NAME] [--headless]: run a demo scene"""
+    prepare_godot(required=True)
+    return python("-m", "pings_py", "demo", *arguments)
+
+
+def test(arguments: list[str]) -> int:
+    """[PYTEST_ARGUMENTS]: run the tests"""
+    prepare_godot(required="GODOT" in os.environ)
+    return python("-m", "pytest", "-n", "auto", "--maxprocesses", "8", *arguments)
+
+
+def lint(arguments: list[str]) -> int:
+    """run every linter"""
+    return python("tools/lint.py", *arguments)
+
+
+def bench(arguments: list[str]) -> int:
+    """[ARGUMENTS]: run the benchmarks"""
+    prepare_godot(required=True)
+    return python("benchmarks/run.py", *arguments)
+
+
+COMMANDS: dict[str, Callable[[list[str]], int]] = {
+    "demo": demo,
+    "test": test,
+    "lint": lint,
+    "bench": bench,
+}
+
+
+def python(*arguments: str) -> int:
+    return subprocess.run([PYTHON, *arguments], cwd=ROOT, check=False).returncode
+
+
+def prepare_venv() -> None:
+    stamp = VENV / "installed-from"
+    # A venv holds absolute paths, so a checkout that has moved needs a new one.
+    wanted = hashlib.sha256(bytes(ROOT) + (ROOT / "pyproject.toml").read_bytes()).hexdigest()
+    if PYTHON.exists() and stamp.exists() and stamp.read_text() == wanted:
+        return
+    say(f"Installing Pings and its tools into {VENV}")
+    if subprocess.run([sys.executable, "-m", "venv", VENV], check=False).returncode != 0:
+        sys.exit("dev.py: can't make a venv; on Debian and Ubuntu, install python3-venv")
+    if python("-m", "pip", "install", "-q", "--disable-pip-version-check", "-e", ".[dev]") != 0:
+        sys.exit("dev.py: pip failed, for the reason above")
+    stamp.write_text(wanted)
+
+
+def prepare_library() -> None:
+    def last_change(*patterns: str) -> float:
+        files = (file for pattern in patterns for file in NATIVE.glob(pattern))
+        return max((file.stat().st_mtime for file in files), default=0)
+
+    if last_change("**/*.[ch]", "build.py") > last_change("bin/*"):
+        python(str(NATIVE / "build.py"))
+
+
+def prepare_godot(*, required: bool) -> None:
+    problem = godot_problem()
+    if problem and not os.environ.get("GODOT") and is_debian():
+        subprocess.run(["bash", ROOT / "tools/get-godot"], stdout=subprocess.DEVNULL, check=False)
+        problem = godot_problem()
+    if problem and required:
+        sys.exit(f"dev.py: {problem}")
+    if problem:
+        say(f"dev.py: {problem}. Going on without it.")
+
+
+def godot_problem() -> str:
+    command = [str(PYTHON), "-c", FIND_GODOT]
+    return subprocess.run(command, stdout=subprocess.PIPE, text=True, check=False).stdout.strip()
+
+
+def is_debian() -> bool:
+    release = Path("/etc/os-release")
+    return release.exists() and "ID=debian" in release.read_text().splitlines()
+
+
+def say(message: str) -> None:
+    print(message, file=sys.stderr, flush=True)
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(
+        description=__doc__,
+        epilog="\n".join(f"  {name:6}{command.__doc__}" for name, command in COMMANDS.items()),
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("command", choices=COMMANDS)
+    command = COMMANDS[parser.parse_args(sys.argv[1:2]).command]
+    if sys.version_info < MINIMUM_PYTHON:
+        sys.exit(f"dev.py: Pings needs Python 3.11 or newer, and this is {sys.version.split()[0]}")
+    # The commands run in the checkout's root, where a relative path would mean something else.
+    if os.sep in os.environ.get("GODOT", ""):
+        os.environ["GODOT"] = str(Path(os.environ["GODOT"]).expanduser().absolute())
+    try:
+        prepare_venv()
+        prepare_library()
+        return command(sys.argv[2:])
+    except KeyboardInterrupt:
+        return 130
+
+
+if __name__ == "__main__":
+    sys.exit(main())
