@@ -51,16 +51,10 @@ def is_enabled(project: ProjectFile) -> bool:
 
 
 def _enable(project: ProjectFile) -> None:
-    version = project.value("", "config_version") or ""
-    if version.isdecimal() and int(version) < 5:
+    if project.is_from_godot_3():
         raise CommandError(f"{project.path} is from Godot 3 or older; convert it to Godot 4 first")
     if not _has_autoload(project):
-        for target in project.strings("autoload", "Pings"):
-            if not target.removeprefix("*").startswith((_ADDON_URL, *_autoload_uids(project))):
-                raise CommandError(
-                    f"{project.path} already has an autoload named Pings ({target.lstrip('*')}); "
-                    "rename it in Project Settings > Globals, then install again"
-                )
+        _refuse_foreign_autoload(project)
         project.set("autoload", "Pings", f'"*{_ADDON_URL}{_AUTOLOAD_SCRIPT}"')
     if not _has_plugin(project):
         project.append_string("editor_plugins", "enabled", _PLUGIN)
@@ -75,8 +69,17 @@ def _has_autoload(project: ProjectFile) -> bool:
     return any(project.strings("autoload", "Pings") == [f"*{target}"] for target in ours)
 
 
-def _autoload_uids(project: ProjectFile) -> list[str]:
-    return _uid_in(source_project()) + _uid_in(project.path.parent)
+def _refuse_foreign_autoload(project: ProjectFile) -> None:
+    value = project.value("autoload", "Pings")
+    if value is None:
+        return
+    target = "".join(project.strings("autoload", "Pings")).removeprefix("*") or value
+    uids = _uid_in(source_project()) + _uid_in(project.path.parent)
+    if not target.startswith(_ADDON_URL) and target not in uids:
+        raise CommandError(
+            f"{project.path} already has an autoload named Pings ({target}); "
+            "rename it in Project Settings > Globals, then install again"
+        )
 
 
 def _uid_in(game: Path) -> list[str]:

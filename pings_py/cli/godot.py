@@ -23,7 +23,7 @@ def find_godot() -> Path:
         candidates = [binary]
     else:
         # The last is where tools/get-godot puts it.
-        names = [*_NAMES, str(cache_folder() / "godot/bin/godot")]
+        names = [*_NAMES, str(cache_folder() / "godot/usr/bin/godot")]
         candidates = [binary for name in names if (binary := shutil.which(name))]
 
     problem = "Godot is not on PATH"

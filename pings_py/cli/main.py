@@ -6,10 +6,10 @@ import sys
 from collections.abc import Sequence
 
 from pings_py import __version__
-from pings_py.cli.commands import install
+from pings_py.cli.commands import demo, doctor, install
 from pings_py.cli.errors import CommandError
 
-COMMANDS = {"install": install}
+COMMANDS = {"install": install, "doctor": doctor, "demo": demo}
 
 
 def main(argv: Sequence[str] | None = None) -> int:

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from pings_py.cli.errors import CommandError
 
+_BOM = "\xef\xbb\xbf"
 _STRING = r'"(?:[^"\\]|\\.)*"'
 _GAP = re.compile(r"(?:[\x00-\x20]|;[^\n]*)*")
 _HEADER = re.compile(r"\[([^\]\n]*)\]")
@@ -40,6 +41,10 @@ class ProjectFile:
 
     def __bytes__(self) -> bytes:
         return self._text.encode("latin-1")
+
+    def is_from_godot_3(self) -> bool:
+        version = self.value("", "config_version") or self.value("", _BOM + "config_version")
+        return version in ("1", "2", "3", "4")
 
     def value(self, section: str, key: str) -> str | None:
         """A setting as it is written in the file."""

@@ -48,7 +48,7 @@ class Game:
         """Add a file, and return its res:// path."""
         file = self.path / name
         file.parent.mkdir(parents=True, exist_ok=True)
-        file.write_text(text, encoding="utf-8")
+        file.write_bytes(text.encode())
         return f"res://{name}"
 
     def install(self):

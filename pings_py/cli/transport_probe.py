@@ -1,0 +1,61 @@
+"""Ask a game, in real Godot, which Python it finds and which transport it opens."""
+
+import json
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+
+from pings_py.cli.godot_run import run_godot
+
+_TIMEOUT = 120
+_MARK = "pings-doctor:"
+
+# A bare MainLoop, unlike a SceneTree, starts none of the game's autoloads or scenes.
+_SCRIPT = f"""
+extends MainLoop
+
+const Connector := preload("res://addons/pings/bridge/connector.gd")
+const PythonFinder := preload("res://addons/pings/bridge/python_finder.gd")
+
+func _initialize():
+	var transport = Connector.open()
+	if transport:
+		var python = PythonFinder.new({_TIMEOUT}).find()
+		print("{_MARK}", JSON.stringify([transport.name, python.executable]))
+
+func _process(_delta):
+	return true
+"""
+
+
+@dataclass(frozen=True)
+class Probe:
+    transport: str  # empty if none opened
+    python: str
+    remark: str  # why it isn't embedded, in the addon's or Godot's words
+
+
+def probe_transport(godot: Path, game: Path) -> Probe:
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        script = Path(folder, "probe.gd")
+        script.write_text(_SCRIPT)
+        # A log of our own, so that the game's logs aren't rotated away.
+        options: list[str | Path] = ["--script", script, "--log-file", Path(folder, "log")]
+        run = run_godot([godot, "--headless", "--path", game, *options], timeout=_TIMEOUT)
+
+    remark = _addon_message(run.lines)
+    for line in run.lines:
+        if line.startswith(_MARK):
+            transport, python = json.loads(line.removeprefix(_MARK))
+            return Probe(transport, python, remark)
+    return Probe("", "", remark or run.failure() or "Godot gave no answer")
+
+
+def _addon_message(lines: list[str]) -> str:
+    message: list[str] = []
+    for line in lines:
+        if message and line.lstrip().startswith(("at: ", _MARK)):
+            break
+        if message or line.removeprefix("ERROR: ").startswith("Pings: "):
+            message.append(line.removeprefix("ERROR: ").removeprefix("Pings: "))
+    return "\n".join(message)

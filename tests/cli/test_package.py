@@ -1,0 +1,139 @@
+"""A wheel built from the checkout works outside it, and `pings demo` runs its scenes."""
+
+import sys
+import sysconfig
+import zipfile
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from tests.cli.support import copy_checkout, refusal, run, snapshot
+from tests.godot.harness.shared import once, require_transport
+
+SOURCES = ["pyproject.toml", "README.md", "LICENSE", ".gitignore", "tools", "pings_py", "addons"]
+SCENE = """[gd_scene format=3]
+[ext_resource type="Script" path="res://scenes/{name}/{name}.gd" id="1"]
+[node name="Demo" type="Node"]
+script = ExtResource("1")
+"""
+DEMOS = {
+    "yard": 'Pings.step(0.1); print(OS.get_cmdline_user_args(), " ", Pings.transport); '
+    "get_tree().quit()",
+    "broken": 'get_node_or_null("Nobody").get_name()',
+    "complaining": 'push_error("no guards"); get_tree().quit()',
+    "endless": "pass",
+}
+
+
+def build_wheel(folder, **environment):
+    """Build as pip does from an sdist, with small demos in place of the real ones."""
+    source = copy_checkout(folder / "source", *SOURCES)
+    (source / "project.godot").write_text(
+        'config_version=5\n[autoload]\nPings="*res://addons/pings/runtime/pings.gd"\n'
+        '[rendering]\nrenderer/rendering_method="gl_compatibility"\n'
+    )
+    for name, body in DEMOS.items():
+        scene = source / f"scenes/{name}/{name}.tscn"
+        scene.parent.mkdir(parents=True)
+        scene.write_text(SCENE.format(name=name))
+        scene.with_suffix(".gd").write_text(f"extends Node\nfunc _ready():\n\t{body}\n")
+    (source / "addons/pings/.local").mkdir()
+    (source / "addons/pings/.local/python.txt").write_text("/the/builder/python\n")
+
+    build = [sys.executable, "-m", "hatchling", "build", "-d", folder, "-t"]
+    assert run(*build, "sdist", cwd=source).returncode == 0
+    run("tar", "xf", *folder.glob("*.tar.gz"), cwd=folder)
+    result = run(*build, "wheel", cwd=next(folder.glob("godot_pings-*/")), **environment)
+    assert result.returncode == 0, result.stderr
+    return next(folder.glob("*.whl"))
+
+
+class Installation:
+    """A venv that holds the wheel and borrows our numpy, so that it needs no network."""
+
+    def __init__(self, folder):
+        self.folder = Path(folder)
+        venv = str(self.folder / "venv")
+        self.paths = sysconfig.get_paths("venv", {"base": venv, "platbase": venv})
+        self.python = Path(self.paths["scripts"], "python")
+
+    def create(self, **environment):
+        wheel = build_wheel(self.folder, **environment)
+        run(sys.executable, "-m", "venv", "--without-pip", self.folder / "venv")
+        # A folder named in a .pth file has its own .pth files ignored, so the checkout stays out.
+        Path(self.paths["purelib"], "numpy.pth").write_text(str(Path(np.__file__).parents[1]))
+        pip = [sys.executable, "-m", "pip", "--python", self.python]
+        result = run(*pip, "install", "--no-index", "--no-deps", "--ignore-installed", wheel)
+        assert result.returncode == 0, result.stderr
+        return str(self.folder)
+
+    def pings(self, *arguments, **environment):
+        folders = {f"XDG_{kind}_HOME": self.folder / kind for kind in ("CACHE", "CONFIG", "DATA")}
+        command = self.python.with_name("pings")
+        return run(command, *arguments, cwd=self.folder, **folders, **environment)
+
+
+@pytest.fixture(scope="module")
+def wheel(pytestconfig, tmp_path_factory, godot):
+    def create():
+        installation = Installation(tmp_path_factory.mktemp("wheel"))
+        folder = installation.create()
+        installation.pings("demo")  # so that the tests don't all import at once
+        return folder
+
+    return Installation(once(pytestconfig, "wheel", create))
+
+
+def test_a_wheel_installs_an_addon_that_embeds_its_python(wheel, new_game):
+    require_transport("embedded")
+    game = new_game(install=False)
+    assert wheel.pings("install", game.path).returncode == 0
+    assert f"embedded, with {wheel.python}" in wheel.pings("doctor", game.path).stdout
+    (file,) = wheel.folder.glob("*.whl")
+    assert not file.name.endswith("-any.whl")
+    with zipfile.ZipFile(file) as archive:
+        assert not [name for name in archive.namelist() if "/.local/" in name]
+
+
+def test_without_a_compiler_the_process_transport_takes_over(tmp_path, new_game):
+    wheel = Installation(Installation(tmp_path).create(PATH="", CC=None))
+    assert next(tmp_path.glob("*.whl")).name.endswith("-py3-none-any.whl")
+    game = new_game(install=False)
+    assert wheel.pings("install", game.path).returncode == 0
+    assert f"process, with {wheel.python}" in wheel.pings("doctor", game.path).stdout
+
+
+def test_with_no_display_the_yard_plays_itself(wheel, transport):
+    result = wheel.pings("demo", PINGS_TRANSPORT=transport)
+    assert result.returncode == 0
+    assert f'["--autoplay"] {transport}\n' in result.stdout
+    assert "Importing" not in result.stdout
+
+
+def test_with_a_display_the_player_plays(wheel, display):
+    result = wheel.pings("demo", DISPLAY=display)
+    assert result.returncode == 0
+    assert "\n[] " in result.stdout
+    assert "--autoplay" in wheel.pings("demo", "--headless", DISPLAY=display).stdout
+
+
+def test_a_demo_writes_nothing_into_site_packages(wheel):
+    package = Path(wheel.paths["purelib"], "pings_py")
+    record = next(package.parent.glob("*.dist-info/RECORD")).read_text()
+    files = [file.relative_to(package.parent).as_posix() for file in snapshot(package)]
+    assert "pings_py/godot_project/scenes/yard/yard.tscn" in files
+    assert [name for name in files if name not in record] == []
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["broken"], "SCRIPT ERROR"),
+        (["complaining"], "ERROR: no guards"),
+        (["endless", "--timeout", "1"], "didn't finish in time"),
+        (["moat"], "choose from: broken, complaining, endless, yard"),
+    ],
+)
+def test_a_demo_that_goes_wrong_fails(wheel, arguments, cause):
+    assert cause in refusal(wheel.pings("demo", *arguments))
