@@ -1,0 +1,1 @@
+"""The Python host: `World` and the objects that its users hold."""

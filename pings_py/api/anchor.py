@@ -1,0 +1,128 @@
+"""An object's identity in a world."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, TypeVar
+
+from ..core.ids import NO_ID, SLOT_BITS, SLOT_MASK
+from . import checks
+
+if TYPE_CHECKING:
+    from .host import Host
+
+_Anchor = TypeVar("_Anchor", bound="Anchor")
+
+
+class Anchor:
+    """Something with a position and perhaps a parent. Made by `World.add_anchor`."""
+
+    def __init__(
+        self,
+        host: Host,
+        position: Sequence[float] | None,
+        parent: Anchor | None,
+        name: str | None,
+        *,
+        placed: bool = True,
+    ) -> None:
+        self._host = host
+        self._id = NO_ID
+        self._parent = None if parent is None else member(host, "parent", parent, Anchor)
+        self._position: checks.Point
+        if position is None:
+            self._position = self._parent._position if self._parent else checks.ORIGIN
+        else:
+            self._position = checks.point("position", position)
+        self._placed = placed
+        self._children: dict[Anchor, None] = {}
+        self._name = name if name is None else checks.name("name", name)
+        host.anchors.register(self)
+        self._name = self._name or f"{type(self).__name__}{self._id >> SLOT_BITS}"
+        if self._parent:
+            self._parent._children[self] = None
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} {self._name}{'' if self._id else ', removed'}>"
+
+    @property
+    def name(self) -> str:
+        """What messages call it."""
+        return str(self._name)
+
+    @property
+    def position(self) -> checks.Point:
+        """In world space. Moving a parent doesn't move its children."""
+        return self._position
+
+    @position.setter
+    def position(self, value: Sequence[float]) -> None:
+        self._position = checks.point("position", value)
+        if not self._placed:
+            self._placed = True
+            self._host.anchors.changed(self)
+        elif self._id:
+            self._host.moves[self._id & SLOT_MASK] = self._position
+
+    @property
+    def parent(self) -> Anchor | None:
+        return self._parent
+
+    @parent.setter
+    def parent(self, value: Anchor | None) -> None:
+        self._check_alive()
+        ancestor = None if value is None else member(self._host, "parent", value, Anchor)
+        while ancestor is not None:
+            if ancestor is self:
+                raise ValueError(f"parent of {self.name} can't be itself or lie below it")
+            ancestor = ancestor._parent
+        self._leave_parent()
+        self._parent = value
+        if value:
+            value._children[self] = None
+        self._changed()
+
+    def remove(self) -> None:
+        """Free it and everything below it, at once. Doing so twice is harmless."""
+        self._leave_parent()
+        doomed = [self]
+        while doomed:
+            anchor = doomed.pop()
+            doomed += anchor._children
+            anchor._children = {}
+            anchor._unregister()
+
+    def _leave_parent(self) -> None:
+        if self._parent:
+            self._parent._children.pop(self, None)
+
+    def _changed(self) -> None:
+        self._host.anchors.changed(self)
+
+    def _unregister(self) -> None:
+        if self._id:
+            self._host.moves.pop(self._id & SLOT_MASK, None)
+            self._host.anchors.unregister(self)
+
+    def _check_alive(self) -> None:
+        if not self._id:
+            raise ValueError(f"{self.name} has been removed")
+
+    def _row(self) -> dict[str, object]:
+        return {
+            "name": self._name,
+            "parent": self._parent._id if self._parent else NO_ID,
+            "position": self._position,
+            "placed": self._placed,
+        }
+
+
+def member(host: Host, field: str, value: object, kind: type[_Anchor]) -> _Anchor:
+    """Check that a value is one of this world's anchors, and still there."""
+    if not isinstance(value, kind):
+        raise checks.wrong_type(field, f"a world's {kind.__name__}", value)
+    if value._host is not host:
+        raise ValueError(f"{field} {value.name} belongs to another world")
+    if not value._id:
+        raise ValueError(f"{field} {value.name} has been removed")
+    return value

@@ -1,0 +1,173 @@
+"""The delivery loop: calls the handlers of a table, and skips the rows that have become moot."""
+
+from __future__ import annotations
+
+import inspect
+from functools import partial
+from numbers import Integral
+
+import numpy as np
+
+from ..core import commands as c
+from ..core.clock import to_seconds
+from ..core.enums import Response
+from ..core.replies import NO_LINK, DeliveryTable
+from .errors import PingLimitError
+from .life import Life
+from .listener import Listener, ListenerEntry
+from .live_pings import LivePings
+from .locality import Locality
+from .responder import Handler
+from .workers import Workers
+
+
+class Delivery:
+    """One run of one table."""
+
+    def __init__(self, live: LivePings, workers: Workers, table: DeliveryTable) -> None:
+        self._live, self._host = live, live.host
+        self._workers = workers
+        self._table = table
+        self._responses: list[dict[str, object]] = []
+        self._crossed: dict[int, bool] = {NO_LINK: True}
+        self._token = object()
+        self.consumed = False
+        # A responder may remove a listener that later rows still name.
+        self._listeners: dict[int, tuple[ListenerEntry, int]] = {}
+        if table.links:
+            self._remember(table.links.forwarder.tolist())
+        if table.rows:
+            self._remember(np.unique(table.rows.head).tolist())
+
+    def run(self) -> None:
+        live, host, table = self._live, self._host, self._table
+        outer_cause = live.cause
+        host.calls_running += 1
+        try:
+            self._run_pulses()
+        finally:
+            host.calls_running -= 1
+            live.cause = outer_cause
+            if self._responses:
+                host.tell(c.Respond.from_rows(self._responses))
+            if table.runs:
+                # Even after a KeyboardInterrupt, what has ended in the core has ended.
+                for ping_id in table.runs.id[table.runs.last].tolist():
+                    if life := live.lives.get(ping_id):
+                        live.end(life)
+
+    def _run_pulses(self) -> None:
+        live, table = self._live, self._table
+        if table.followed:
+            followed = table.followed
+            for ping_id, place in zip(
+                followed.id.tolist(), followed.position.tolist(), strict=True
+            ):
+                vars(live.lives[ping_id].ping)["position"] = tuple(place)
+        for ping_id in () if table.ended is None else table.ended.tolist():
+            if life := live.lives.get(ping_id):
+                live.end(life)
+        if not (table.runs and table.rows):
+            return
+        names = ("handler", "head", "distance_squared", "attenuation", "is_global", "link")
+        rows = list(zip(*(table.rows.read(name).tolist() for name in names), strict=True))
+        start = 0
+        runs = table.runs
+        for ping_id, end, last in zip(
+            runs.id.tolist(), runs.end.tolist(), runs.last.tolist(), strict=True
+        ):
+            if life := live.lives.get(ping_id):
+                live.cause = life
+                if self._run_pulse(life, rows[start:end]) or last:
+                    live.end(life)
+            start = end
+
+    def _run_pulse(self, life: Life, rows: list[tuple[int, int, float, float, bool, int]]) -> bool:
+        """Returns whether the ping was claimed."""
+        claimed = False
+        closed_head = None
+        for slot, head, distance_squared, attenuation, is_global, link in rows:
+            if not life.is_live:
+                break
+            handler = self._host.handlers.things[slot]
+            if handler is None or head == closed_head or (claimed and not is_global):
+                continue
+            if not handler.responder._listener._enabled:
+                continue
+            if link != NO_LINK and not self._cross(link):
+                continue
+            forwarder = None if link == NO_LINK else self._forwarder(link)
+            responder_id = handler.responder._id
+            response = self._call(handler, life, Locality(distance_squared, attenuation, forwarder))
+            if response is Response.NONE:
+                continue
+            life.log.note(handler.responder, response, to_seconds(self._table.time), self._token)
+            self._responses.append(
+                {
+                    "ping": life.id,
+                    "responder": responder_id,
+                    "head": self._listeners[head][1],
+                    "response": response,
+                }
+            )
+            if response is Response.CONSUME:
+                closed_head, self.consumed = head, True
+            elif response is Response.CLAIM:
+                claimed = self.consumed = True
+        return claimed
+
+    def _call(self, handler: Handler, life: Life, locality: Locality) -> Response:
+        if handler.threaded:
+            self._workers.submit(
+                partial(handler.function, life.ping, locality), _blame(handler, life)
+            )
+            return Response.ACKNOWLEDGE
+        try:
+            answer = handler.function(life.ping, locality)
+            if answer is None:
+                return Response.NONE
+            return self._interpret(answer, handler, life)
+        except PingLimitError:
+            pass  # Counted and warned of once. A runaway would raise thousands in each step.
+        except Exception as error:  # noqa: BLE001
+            error.add_note(_blame(handler, life))
+            self._host.failures.append(error)
+        return Response.NONE
+
+    def _interpret(self, answer: object, handler: Handler, life: Life) -> Response:
+        if isinstance(answer, Response):
+            return answer
+        if inspect.iscoroutine(answer):
+            self._workers.spawn(answer, _blame(handler, life))
+            return Response.ACKNOWLEDGE
+        if isinstance(answer, (Integral, np.bool_)):
+            kind = "bool" if isinstance(answer, (bool, np.bool_)) else "number"
+            raise TypeError(
+                f"responder {handler.responder._name} returned the {kind} {answer}; "
+                "return a Response, such as Response.ACKNOWLEDGE, or nothing"
+            )
+        return Response.NONE  # A lambda returns whatever its last call did.
+
+    def _cross(self, link: int) -> bool:
+        """Whether each listener on the way to a link still listened when the pulse got there."""
+        assert self._table.links
+        uncrossed = []
+        while link not in self._crossed:
+            uncrossed.append(link)
+            link = int(self._table.links.before[link])
+        passable = self._crossed[link]
+        for each in reversed(uncrossed):
+            passable = self._crossed[each] = passable and self._forwarder(each)._listens
+        return passable
+
+    def _forwarder(self, link: int) -> Listener:
+        assert self._table.links
+        return self._listeners[int(self._table.links.forwarder[link])][0].listener
+
+    def _remember(self, slots: list[int]) -> None:
+        entries = self._host.listeners.things
+        self._listeners |= {slot: (entry, entry._id) for slot in slots if (entry := entries[slot])}
+
+
+def _blame(handler: Handler, life: Life) -> str:
+    return f"in {handler.responder!r}, handling {type(life.ping).__name__}"

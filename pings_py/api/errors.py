@@ -1,0 +1,9 @@
+"""The error and the warning that are Pings' own."""
+
+
+class PingLimitError(RuntimeError):
+    """An emit was refused because too many pings are live."""
+
+
+class PingWarning(RuntimeWarning):
+    """The game goes on, but something in it is running away."""

@@ -1,0 +1,81 @@
+"""What the parts of a `World` share: the engine, and the changes on their way to it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+from ..core import commands as c
+from ..core.engine import Engine
+from ..core.ids import SLOT_BITS
+from .checks import Point
+from .ping import Ping
+from .registry import Registry
+
+if TYPE_CHECKING:
+    from .anchor import Anchor
+    from .listener import Forward, Listener, ListenerEntry
+    from .responder import Handler, Responder
+
+
+class Host:
+    def __init__(self) -> None:
+        self.engine = Engine()
+        self.now = 0
+        self.anchors: Registry[Anchor] = Registry(c.PutAnchors, c.RemoveAnchors)
+        self.listeners: Registry[ListenerEntry] = Registry(c.PutListeners, c.RemoveListeners)
+        self.responders: Registry[Responder] = Registry(c.PutResponders, c.RemoveResponders)
+        self.handlers: Registry[Handler] = Registry(c.PutHandlers, c.RemoveHandlers)
+        self.forwards: Registry[Forward] = Registry(c.PutForwards, c.RemoveForwards)
+        self.registries: list[Registry[Any]] = [
+            self.anchors,
+            self.listeners,
+            self.responders,
+            self.handlers,
+            self.forwards,
+        ]
+        self.moves: dict[int, Point] = {}
+        """New positions by anchor slot."""
+        self.attached_to: dict[int, Listener] = {}
+        """The listener of each attached object, by the object's `id()`."""
+        self.calls_running = 0
+        """How many tables and signals are calling into the game's code."""
+        self.failures: list[Exception] = []
+        self._type_ids: dict[type[Ping], int] = {}
+
+    def tell(self, command: object) -> Any:
+        return self.engine.handle(command)
+
+    def flush(self) -> None:
+        for registry in self.registries:
+            for command in registry.take_commands():
+                self.tell(command)
+            if not self.calls_running:
+                registry.recycle()
+        if self.moves:
+            self.tell(c.MoveAnchors(slot=list(self.moves), position=list(self.moves.values())))
+            self.moves.clear()
+
+    def type_id(self, kind: type[Ping]) -> int:
+        if kind not in self._type_ids:
+            bases = [self.type_id(base) for base in kind.__mro__[1:] if issubclass(base, Ping)]
+            slot = len(self._type_ids)
+            own = self._type_ids[kind] = (slot + 1) << SLOT_BITS | slot
+            self.tell(c.PutTypes(id=[own], name=[kind.__name__], lineage=[(own, *bases)]))
+        return self._type_ids[kind]
+
+    def call(self, callback: Callable[..., object], *arguments: object) -> None:
+        """Call the game's code, and keep its failure for `raise_failures`."""
+        self.calls_running += 1
+        try:
+            callback(*arguments)
+        except Exception as error:  # noqa: BLE001
+            self.failures.append(error)
+        finally:
+            self.calls_running -= 1
+
+    def raise_failures(self) -> None:
+        """Raise what has gone wrong, unless an outer call is still at work and will."""
+        if self.failures and not self.calls_running:
+            failures, self.failures = self.failures, []
+            raise ExceptionGroup("responders failed", failures)

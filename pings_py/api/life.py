@@ -1,0 +1,63 @@
+"""One emission of a ping. An ended ping that is emitted again gets a new one."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from ..core.clock import to_seconds, to_ticks
+from ..core.ids import NO_ID
+from .anchor import Anchor
+from .response_log import ResponseLog
+
+if TYPE_CHECKING:
+    from .live_pings import LivePings
+    from .ping import Ping
+
+
+@dataclass(slots=True)
+class Admission:
+    """The time of the step that admits a batch of pings, which they share."""
+
+    time: int
+
+
+class Life:
+    def __init__(self, keeper: LivePings, ping: Ping, source: object, *, placed: bool) -> None:
+        self.keeper = keeper
+        self.ping = ping
+        self.placed = placed
+        self.given_source = source
+        self.admission = keeper.admission
+        self.delay = ping.delay
+        self.is_live = True
+        self.id = NO_ID
+        self.echo = 0
+
+    @cached_property
+    def log(self) -> ResponseLog:
+        return ResponseLog()
+
+    @property
+    def source(self) -> object:
+        source = self.given_source
+        return None if isinstance(source, Anchor) and not source._id else source
+
+    @property
+    def start_time(self) -> float:
+        return to_seconds(self._start)
+
+    @property
+    def age(self) -> float:
+        return to_seconds(max(self.keeper.host.now - self._start, 0))
+
+    @property
+    def _start(self) -> int:
+        return self.admission.time + to_ticks(self.delay)
+
+    def reshaped(self) -> None:
+        self.keeper.reshaped(self)
+
+    def cancel(self) -> None:
+        self.keeper.cancel([self])

@@ -1,0 +1,169 @@
+"""A world's live pings, and the news of them that the core has yet to hear."""
+
+from __future__ import annotations
+
+import threading
+from collections import Counter, deque
+from collections.abc import Iterable
+
+from ..core import commands as c
+from . import checks
+from .anchor import Anchor, member
+from .errors import PingLimitError
+from .host import Host
+from .life import Admission, Life
+from .ping import BUILT_IN_FIELDS, Ping
+from .registry import Slots
+from .sources import Sources
+
+_DEFAULTS = {name: getattr(Ping, name) for name in BUILT_IN_FIELDS}
+
+
+class LivePings:
+    def __init__(self, host: Host, limit: int) -> None:
+        self.host = host
+        self.lives: dict[int, Life] = {}
+        self.admission = Admission(host.now)
+        self.cause: Life | None = None
+        """The ping whose responders are running."""
+        self.thread = threading.get_ident()
+        self._limit = limit
+        self._slots: Slots[None] = Slots()
+        self._sources = Sources(host)
+        self._type_counts: Counter[type[Ping]] = Counter()
+        self._from_threads: deque[Life] = deque()
+        self._emits: list[dict[str, object]] = []
+        self._reshaped: dict[int, Life] = {}
+        self._cancelled: list[int] = []
+        self._refusals: Counter[tuple[type[Ping], str, int]] = Counter()
+        self._refusal_lock = threading.Lock()
+
+    def emit(self, ping: Ping, source: object, *, placed: bool) -> None:
+        self.check(ping, source)
+        on_own_thread = threading.get_ident() == self.thread
+        if len(self.lives) + len(self._from_threads) >= self._limit:
+            self._refuse(ping, self._echo(ping) if on_own_thread else 0)
+        life = ping._life = Life(self, ping, source, placed=placed)
+        if on_own_thread:
+            self._emits.append(self.register(life))
+        else:
+            self._from_threads.append(life)
+
+    def check(self, ping: object, source: object) -> None:
+        if not isinstance(ping, Ping):
+            raise checks.wrong_type("ping", "an instance of Ping", ping)
+        if ping.is_live:
+            raise ValueError(
+                f"ping {type(ping).__name__} is still live; emit a new one, or cancel it"
+            )
+        if isinstance(source, Anchor):
+            member(self.host, "source", source, Anchor)
+
+    def register(self, life: Life) -> dict[str, object]:
+        """Give a life its id and its place, and return its row of `Emit`."""
+        ping, source = life.ping, life.given_source
+        if life.placed and isinstance(source, Anchor) and not ping._has_own_position:
+            vars(ping)["position"] = source.position
+        life.id = self._slots.add(None)
+        life.admission = self.admission
+        self.lives[life.id] = life
+        self._type_counts[type(ping)] += 1
+        row = {
+            name: vars(ping)[name]
+            for name, blank in _DEFAULTS.items()
+            if vars(ping)[name] is not blank
+        }
+        row["id"], row["type"] = life.id, self.host.type_id(type(ping))
+        if source is not None:
+            # A source that another thread removed meanwhile must still count as gone.
+            row["source"] = self._sources.hold(source) or -1
+        if not life.placed:
+            row["placed"] = False
+        if self.cause:
+            life.echo = self._echo(ping)
+            row["cause"], row["echo"] = self.cause.id, life.echo
+        return row
+
+    def reshaped(self, life: Life) -> None:
+        if life.id:
+            self._reshaped[life.id] = life
+
+    def matching(self, kind: type[Ping], source: object) -> list[Life]:
+        lives = [*self.lives.values(), *self._from_threads.copy()]
+        return [
+            life
+            for life in lives
+            if life.is_live
+            and isinstance(life.ping, kind)
+            and (source is None or life.given_source is source)
+        ]
+
+    def cancel(self, lives: Iterable[Life]) -> None:
+        for life in lives:
+            if life.is_live and life.id:
+                self._cancelled.append(life.id)
+            self.end(life)
+        self.host.raise_failures()
+
+    def end(self, life: Life) -> None:
+        if not life.is_live:
+            return
+        life.is_live = False
+        if life.id:
+            del self.lives[life.id]
+            self._slots.release(life.id)
+            self._sources.let_go(life.given_source)
+            self._type_counts[type(life.ping)] -= 1
+        for callback in vars(life.ping).get("ended", ()):
+            self.host.call(callback)
+
+    def take_in_threads(self) -> None:
+        self.thread = threading.get_ident()
+        for _ in range(len(self._from_threads)):
+            if (life := self._from_threads.popleft()).is_live:
+                self._emits.append(self.register(life))
+
+    def flush(self) -> None:
+        host = self.host
+        host.flush()
+        if self._emits:
+            host.tell(c.Emit.from_rows(self._emits))
+            self._emits.clear()
+        if self._reshaped:
+            rows = (
+                {"id": key, "position": life.ping.position, "radius": life.ping.radius}
+                for key, life in self._reshaped.items()
+            )
+            host.tell(c.ReshapePings.from_rows(rows))
+            self._reshaped.clear()
+        if self._cancelled:
+            host.tell(c.Cancel(id=self._cancelled))
+            self._cancelled = []
+        if self._refusals:
+            with self._refusal_lock:
+                refusals, self._refusals = self._refusals, Counter()
+            rows = (
+                {"type": host.type_id(kind), "category": category, "echo": echo, "count": count}
+                for (kind, category, echo), count in refusals.items()
+            )
+            host.tell(c.Refuse.from_rows(rows))
+        if not host.calls_running:
+            self._slots.recycle()
+
+    def admitted(self, now: int) -> None:
+        self.admission.time = now
+        self.admission = Admission(now)
+
+    def _echo(self, ping: Ping) -> int:
+        # A ping that waits before it answers is a heartbeat, not a runaway.
+        return 0 if self.cause is None else 1 if ping.delay else self.cause.echo + 1
+
+    def _refuse(self, ping: Ping, echo: int) -> None:
+        with self._refusal_lock:
+            self._refusals[type(ping), ping.category, echo] += 1
+        counts = Counter(dict(self._type_counts)) or Counter([type(ping)])
+        ((commonest, count),) = counts.most_common(1)
+        raise PingLimitError(
+            f"{type(ping).__name__} was refused: {self._limit} pings are live (max_live_pings), "
+            f"{count} of them {commonest.__name__}"
+        )

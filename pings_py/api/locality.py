@@ -1,0 +1,23 @@
+"""How a pulse arrived."""
+
+from __future__ import annotations
+
+import math
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    from .listener import Listener
+
+
+class Locality(NamedTuple):
+    """Measured at the listener that heard the pulse, even if it was forwarded from there."""
+
+    distance_squared: float = 0.0
+    attenuation: float = 1.0
+    """The share of the signal that is left, from 0 to 1."""
+    forwarded_by: Listener | None = None
+    """The listener that passed the pulse on, or None if this one heard it itself."""
+
+    @property
+    def distance(self) -> float:
+        return math.sqrt(self.distance_squared)

@@ -1,0 +1,170 @@
+"""The base class of all ping types."""
+
+from __future__ import annotations
+
+import dataclasses
+import inspect
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any, dataclass_transform
+
+from ..core.commands import DEFAULT_CATEGORY, Emit
+from ..core.enums import Falloff, Response
+from ..core.falloff import attenuation_at
+from . import checks
+from .signal import Signal
+
+if TYPE_CHECKING:
+    from .life import Life
+
+_CHECKS: dict[str, Callable[[str, Any], object]] = {
+    "position": checks.point,
+    "radius": checks.radius,
+    "falloff": checks.member_of(Falloff),
+    "delay": checks.seconds,
+    "duration": checks.seconds_or_forever,
+    "interval": checks.seconds_or_forever,
+    "follows_source": checks.flag,
+    "category": checks.name,
+    "priority": checks.whole,
+    "merges": checks.flag,
+}
+_RESHAPING = ("position", "radius")
+BUILT_IN_FIELDS = tuple(_CHECKS)
+
+
+@dataclasses.dataclass(frozen=True, slots=True)
+class Acknowledgement:
+    """One responder's entry in a ping's log."""
+
+    responder: object
+    """The attached object, or what `on` returned."""
+    response: Response
+    first_time: float
+    last_time: float
+    count: int
+    """The pulses that it has answered."""
+
+
+@dataclass_transform(kw_only_default=True, eq_default=False, field_specifiers=(dataclasses.field,))
+class _Fields:
+    """Makes every subclass a keyword-only dataclass that is equal only to itself."""
+
+    def __init_subclass__(cls, **options: Any) -> None:
+        super().__init_subclass__(**options)
+        own = dict(inspect.get_annotations(cls))
+        if cls.__bases__ != (_Fields,):
+            for name in own:
+                if name not in _CHECKS and name in vars(Ping):
+                    raise TypeError(f"{cls.__name__}.{name}: every ping has a {name} of its own")
+            # Without an annotation, `radius = 8` would silently leave the default as it was.
+            inherited = getattr(cls, "__dataclass_fields__", {})
+            own |= {
+                name: inherited[name].type for name in vars(cls).keys() & inherited - own.keys()
+            }
+        cls.__annotations__ = own
+        # Set on the class itself, these also survive a @dataclass that a user adds.
+        cls.__eq__ = object.__eq__  # type: ignore[method-assign]
+        cls.__hash__ = object.__hash__  # type: ignore[method-assign]
+        dataclasses.dataclass(cls, kw_only=True, eq=False)
+
+
+class Ping(_Fields):
+    """An event with a place, a radius and a lifetime. Subclass it, and add fields of your own."""
+
+    position: Sequence[float] = checks.ORIGIN
+    """Where it is. If none is given, `emit` takes the position of a source that has one."""
+    radius: float = 1.0
+    falloff: Falloff = Falloff.LINEAR
+    delay: float = 0.0
+    """Seconds from the step that admits it to its first pulse."""
+    duration: float = 0.0
+    """Seconds for which it pulses: 0 for a single pulse, `math.inf` for ever."""
+    interval: float = 0.0
+    """Seconds between pulses, or 0 for every step."""
+    follows_source: bool = False
+    category: str = DEFAULT_CATEGORY
+    priority: int = 0
+    merges: bool = False
+    """Whether it replaces a waiting ping of the same type and source that also merges."""
+
+    if TYPE_CHECKING:
+        _life: Life | None = dataclasses.field(init=False)
+        _has_own_position: bool = dataclasses.field(init=False)
+    else:
+        _life = None
+        _has_own_position = False
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        check = _CHECKS.get(name)
+        if check is None:
+            object.__setattr__(self, name, value)
+            return
+        life = self._life
+        if life is None or not life.is_live:
+            if value is not getattr(Ping, name):
+                value = check(name, value)
+                if name == "position":
+                    self._has_own_position = True
+            self.__dict__[name] = value
+        elif name in _RESHAPING:
+            self.__dict__[name] = check(name, value)
+            life.reshaped()
+        else:
+            raise ValueError(f"{name} can't change while a ping is live; position and radius can")
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A copy is a ping that has never been emitted."""
+        return {name: value for name, value in vars(self).items() if name not in ("_life", "ended")}
+
+    @property
+    def source(self) -> Any:
+        """What emitted it, or None if nothing did or that anchor has been removed."""
+        return self._life and self._life.source
+
+    @property
+    def is_live(self) -> bool:
+        return self._life is not None and self._life.is_live
+
+    @property
+    def start_time(self) -> float:
+        """The time of its first pulse. Until a step admits it, the earliest that this can be."""
+        return self._life.start_time if self._life else 0.0
+
+    @property
+    def age(self) -> float:
+        """Seconds since its start, or 0 before that."""
+        return self._life.age if self._life else 0.0
+
+    @property
+    def acknowledgements(self) -> list[Acknowledgement]:
+        """One entry for each responder that has answered, in the order of their first answers."""
+        return self._life.log.entries() if self._life else []
+
+    @property
+    def ended(self) -> Signal:
+        """Fires with no arguments when it ends, however that comes about."""
+        signal: Signal = self.__dict__.setdefault("ended", Signal())
+        return signal
+
+    def cancel(self) -> None:
+        """End it at once, even in the middle of a pulse."""
+        if self._life:
+            self._life.cancel()
+
+    def attenuation_at(self, point: Sequence[float], listener_radius: float = 0.0) -> float:
+        """The attenuation that a listener there would get with no walls, or 0 out of reach."""
+        shape = Emit(
+            position=[self.position],
+            radius=[self.radius],
+            falloff=[self.falloff],
+            placed=[self._life is None or self._life.placed],
+        )
+        return attenuation_at(
+            shape, checks.point("point", point), checks.radius("listener_radius", listener_radius)
+        )
+
+
+def ping_type(field: str, value: object) -> type[Ping]:
+    if not (isinstance(value, type) and issubclass(value, Ping)):
+        raise checks.wrong_type(field, "Ping or a subclass of it", value)
+    return value

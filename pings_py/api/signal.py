@@ -1,0 +1,27 @@
+"""Python's counterpart of a Godot signal."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from . import checks
+
+
+class Signal:
+    """Calls what is connected to it, in the order connected."""
+
+    def __init__(self, *arguments: str) -> None:
+        self._arguments = arguments
+        self._callbacks: list[Callable[..., Any]] = []
+
+    def connect(self, callback: Callable[..., Any]) -> None:
+        self._callbacks.append(checks.callback("callback", callback, *self._arguments))
+
+    def disconnect(self, callback: Callable[..., Any]) -> None:
+        if callback not in self._callbacks:
+            raise ValueError(f"callback {checks.name_of(callback)} is not connected")
+        self._callbacks.remove(callback)
+
+    def __iter__(self) -> Iterator[Callable[..., Any]]:
+        return iter(self._callbacks.copy())

@@ -1,0 +1,52 @@
+"""Commands and replies as plain values, ready for the Variant codec.
+
+A command is `[name, {field: value}]`, with the names that `core.commands` declares. Whatever is
+left out takes its default, so a stored command stays readable when columns are added.
+"""
+
+from __future__ import annotations
+
+import dataclasses
+from typing import Any
+
+from ..core import commands
+from ..core.columns import Columns
+from .variant import WireError
+
+_COMMANDS: dict[str, type] = {
+    name: kind
+    for name, kind in vars(commands).items()
+    if isinstance(kind, type) and kind.__module__ == commands.__name__
+}
+# The fields that hold rows of their own, such as the ping of a `Send`.
+_NESTED: dict[type, dict[str, type]] = {
+    kind: {f.name: _COMMANDS[str(f.type)] for f in dataclasses.fields(kind) if f.type in _COMMANDS}
+    for kind in _COMMANDS.values()
+    if dataclasses.is_dataclass(kind)
+}
+
+
+def to_command(plain: Any) -> object:
+    try:
+        name, values = plain
+        kind = _COMMANDS[name]
+        for field, rows in _NESTED.get(kind, {}).items():
+            values = {**values, field: rows(**values[field])}
+        return kind(**values)
+    except (KeyError, TypeError, ValueError, OverflowError) as error:
+        raise WireError(f"not a command: {error!r}") from None
+
+
+def to_plain(message: object) -> list[Any]:
+    """A command or a reply as `[name, value]`."""
+    return [type(message).__name__, _plain(message)]
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, Columns):
+        return vars(value)
+    if isinstance(value, dict):
+        return {key: _plain(each) for key, each in value.items()}
+    if names := getattr(value, "__dataclass_fields__", None):
+        return {name: _plain(each) for name in names if (each := getattr(value, name)) is not None}
+    return value

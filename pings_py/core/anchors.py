@@ -1,0 +1,49 @@
+"""Objects' identities: where they are and what they are part of."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from .columns import Bools, Floats, Ints, column
+from .commands import PutAnchors
+from .ids import NO_ID, SLOT_MASK
+from .table import Table
+
+
+class Anchors(PutAnchors, Table):
+    listens: Bools = column(bool, False)
+    reported_broken: Bools = column(bool, False)
+
+    def move(self, slots: Ints, positions: Floats) -> None:
+        # Seen as single 12-byte items, rows are scattered several times faster.
+        self.position.view("V12")[:, 0][slots] = np.ascontiguousarray(positions).view("V12")[:, 0]
+
+    def are_present(self, ids: Ints) -> Bools:
+        return self.holds(ids) & self.present.take(ids & SLOT_MASK, mode="clip")
+
+    def are_within(self, ids: Ints, roots: Ints) -> Bools:
+        """Whether each anchor is its root or lies below it. All rows climb a level at a time."""
+        within = np.zeros(len(ids), bool)
+        rows = (roots != NO_ID).nonzero()[0]
+        ids = ids[rows]
+        # The bound ends the climb even if a damaged file made the parents a cycle.
+        for _ in range(self.size):
+            known = self.holds(ids)
+            found = known & (ids == roots[rows])
+            within[rows[found]] = True
+            climbing = known & ~found
+            if not climbing.any():
+                break
+            rows, ids = rows[climbing], self.parent[ids[climbing] & SLOT_MASK]
+        return within
+
+    def report_broken(self, slots: Ints) -> list[str]:
+        """Warn once of each position that isn't finite, and make it NaN: in range of nothing."""
+        slots = slots[~np.isfinite(self.position[slots]).all(axis=1)]
+        self.position[slots] = np.nan
+        fresh = slots[~self.reported_broken[slots]]
+        self.reported_broken[fresh] = True
+        return [
+            f"The position of {name} is not finite, so it is skipped until it is."
+            for name in self.name[fresh]
+        ]

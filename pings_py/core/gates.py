@@ -1,0 +1,161 @@
+"""The ordered list of tests that stand between a pulse and a handler.
+
+A test takes rows and gives the mask of those that pass, or None if it has nothing to say of any.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from enum import Enum, auto
+from typing import NamedTuple
+
+import numpy as np
+
+from .chance import roll
+from .columns import Bools, Floats
+from .ids import SLOT_BITS
+from .pairs import Pairs, Pulses
+from .scene import Scene
+
+
+class Stage(Enum):
+    REACH = auto()
+    """Could the listener get this kind of ping at all? Asked once for a type and category."""
+    HEAD = auto()
+    """Could it hear this kind itself? Asked once as well."""
+    HEAR = auto()
+    """Does it hear this pulse?"""
+    CHAIN = auto()
+    """Does its chain run?"""
+    HANDLE = auto()
+    """Does this handler of the chain want the pulse?"""
+
+
+class Gate(NamedTuple):
+    name: str
+    stage: Stage
+    test: Callable[[Scene, Pulses, Pairs], Bools | None]
+
+
+def _enabled(scene: Scene, _: Pulses, pairs: Pairs) -> Bools:
+    return scene.roster.listeners.enabled.take(pairs.listener)
+
+
+def _category(scene: Scene, pulses: Pulses, pairs: Pairs) -> Bools | None:
+    listeners = scene.roster.listeners
+    if not listeners.has("categories"):
+        return None
+    category = pulses.read("category")[0]
+    kept = listeners.categories[pairs.listener]
+    return np.fromiter((not len(names) or category in names for names in kept), bool, pairs.size)
+
+
+def _type(scene: Scene, pulses: Pulses, pairs: Pairs) -> Bools:
+    return scene.subscriptions(int(pulses.type[0])).wanted.take(pairs.listener)
+
+
+def _shielded(scene: Scene, pulses: Pulses, pairs: Pairs) -> Bools | None:
+    shielded = scene.subscriptions(int(pulses.type[0])).shielded_by
+    return ~np.isin(pairs.listener, list(shielded)) if shielded else None
+
+
+def _world(_: Scene, pulses: Pulses, pairs: Pairs) -> Bools | None:
+    if not pairs.has("is_foreign"):
+        return None
+    return ~pairs.is_foreign | pairs.is_global | ~pulses.placed.take(pairs.pulse)
+
+
+def _range(_scene: Scene, _pulses: Pulses, pairs: Pairs) -> Bools:
+    return np.sqrt(pairs.distance_squared) <= pairs.reach
+
+
+def _consumed(scene: Scene, pulses: Pulses, pairs: Pairs) -> Bools | None:
+    if not scene.closed:
+        return None
+    heads = scene.roster.listeners.id.take(pairs.listener)
+    return ~scene.closed.contains(pulses.id.take(pairs.pulse), heads)
+
+
+def _acknowledged(scene: Scene, pulses: Pulses, rows: Pairs) -> Bools | None:
+    if not scene.acknowledged or not pulses.count.any():
+        return None
+    responders = scene.roster.handlers.responder.take(rows.handler)
+    return ~scene.acknowledged.contains(pulses.id.take(rows.pulse), responders)
+
+
+def _for_handlers_with(
+    option: str, test: Callable[[Scene, Pulses, Pairs], Bools]
+) -> Callable[[Scene, Pulses, Pairs], Bools | None]:
+    """Run a test on only the rows whose handler has the option set."""
+
+    def gate(scene: Scene, pulses: Pulses, rows: Pairs) -> Bools | None:
+        handlers = scene.roster.handlers
+        if not handlers.has(option):
+            return None
+        asking = handlers.read(option).take(rows.handler).nonzero()[0]
+        if not len(asking):
+            return None
+        passed = np.ones(rows.size, bool)
+        passed[asking] = test(scene, pulses, rows.take(asking))
+        return passed
+
+    return gate
+
+
+def _from_ancestor(scene: Scene, pulses: Pulses, rows: Pairs) -> Bools:
+    own_anchors = scene.roster.listeners.anchor[rows.listener]
+    return scene.roster.anchors.are_within(own_anchors, pulses.source[rows.pulse])
+
+
+def _from_another_object(scene: Scene, pulses: Pulses, rows: Pairs) -> Bools:
+    listeners, anchors = scene.roster.listeners, scene.roster.anchors
+    sources = pulses.source[rows.pulse]
+    return ~(
+        anchors.are_within(sources, listeners.body[rows.listener])
+        | anchors.are_within(sources, listeners.anchor[rows.listener])
+    )
+
+
+def _strong_enough(scene: Scene, _: Pulses, rows: Pairs) -> Bools:
+    return rows.attenuation >= scene.roster.handlers.min_attenuation[rows.handler]
+
+
+def rolls_and_odds(scene: Scene, pulses: Pulses, rows: Pairs) -> tuple[Floats, Floats]:
+    handlers = scene.roster.handlers
+    rolls = roll(
+        scene.seed,
+        pulses.id[rows.pulse] >> SLOT_BITS,
+        pulses.count[rows.pulse],
+        handlers.responder[rows.handler] >> SLOT_BITS,
+    )
+    return rolls, rows.attenuation * handlers.sensitivity[rows.handler]
+
+
+def _lucky(scene: Scene, pulses: Pulses, rows: Pairs) -> Bools:
+    rolls, odds = rolls_and_odds(scene, pulses, rows)
+    return rolls < odds
+
+
+GATES = (
+    Gate("disabled", Stage.REACH, _enabled),
+    Gate("category", Stage.REACH, _category),
+    Gate("type", Stage.REACH, _type),
+    Gate("shielded", Stage.HEAD, _shielded),
+    Gate("world", Stage.HEAR, _world),
+    Gate("range", Stage.HEAR, _range),
+    Gate("consumed", Stage.CHAIN, _consumed),
+    Gate("acknowledged", Stage.HANDLE, _acknowledged),
+    Gate("ancestor", Stage.HANDLE, _for_handlers_with("ancestors_only", _from_ancestor)),
+    Gate("own", Stage.HANDLE, _for_handlers_with("ignore_own", _from_another_object)),
+    Gate("threshold", Stage.HANDLE, _for_handlers_with("min_attenuation", _strong_enough)),
+    Gate("chance", Stage.HANDLE, _for_handlers_with("by_chance", _lucky)),
+)
+_TESTS = {stage: [gate.test for gate in GATES if gate.stage is stage] for stage in Stage}
+
+
+def sift(stage: Stage, scene: Scene, pulses: Pulses, pairs: Pairs) -> Pairs:
+    """The rows that pass every gate of a stage."""
+    for test in _TESTS[stage]:
+        if pairs.size and (passed := test(scene, pulses, pairs)) is not None:
+            pairs = pairs.keep(passed)
+    return pairs

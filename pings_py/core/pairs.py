@@ -1,0 +1,30 @@
+"""The rows that planning works on."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from .columns import Bools, Columns, Floats, Ints, column
+from .commands import Emit
+from .replies import NO_LINK
+
+
+class Pulses(Emit):
+    """Pings as they are at a pulse. `count` is how many pulses each has had before."""
+
+    count: Ints = column(np.int64)
+
+
+class Pairs(Columns):
+    """A pulse, by index, and a listener, by slot. Later stages add the later columns."""
+
+    pulse: Ints = column(np.int64)
+    listener: Ints = column(np.int64)
+    is_global: Bools = column(bool, False)
+    is_foreign: Bools = column(bool, False)
+    distance_squared: Floats = column(np.float64)
+    reach: Floats = column(np.float64)
+    attenuation: Floats = column(np.float64, 1.0)
+    head: Ints = column(np.int64)
+    link: Ints = column(np.int64, NO_LINK)
+    handler: Ints = column(np.int64)

@@ -1,0 +1,38 @@
+"""The live pings and their clocks."""
+
+from __future__ import annotations
+
+from enum import IntEnum
+
+import numpy as np
+
+from .clock import FOREVER
+from .columns import Bools, Ints, column
+from .pairs import Pulses
+from .table import Table
+
+
+class Phase(IntEnum):
+    ARRIVING = 0
+    """Emitted, and not yet admitted by a step."""
+    TIMED = 1
+    """Waiting for its `due` time."""
+    QUEUED = 2
+    """Due, and waiting for its turn."""
+
+
+class Pings(Pulses, Table):
+    """Times are in ticks: `span` is the duration and `period` the interval."""
+
+    phase: Ints = column(np.int8, Phase.ARRIVING)
+    start: Ints = column(np.int64)
+    span: Ints = column(np.int64)
+    period: Ints = column(np.int64)
+    due: Ints = column(np.int64)
+    queued_at: Ints = column(np.int64)
+    place_in_line: Ints = column(np.int64)
+    answered: Bools = column(bool, False)
+
+    def are_endless(self, slots: Ints) -> Bools:
+        endless: Bools = self.span[slots] == FOREVER
+        return endless

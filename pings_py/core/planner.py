@@ -1,0 +1,123 @@
+"""Turns pulses into deliveries. It changes nothing, so asking and doing share it."""
+
+from __future__ import annotations
+
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from .audience import Audience, audience_of, split_by_kind
+from .chains import LinkList, follow_forwards
+from .columns import NO_INTS, Ints
+from .discovery import spell_out
+from .gates import Stage, sift
+from .hearing import hear, measure
+from .ids import NO_ID
+from .pairs import Pairs, Pulses
+from .scene import Scene
+
+# Pulses are planned in batches of about this many candidates, which bounds the memory in use.
+_BATCH_ROWS = 1 << 18
+
+
+class Plan(NamedTuple):
+    """The deliveries of the first `pulse_count` pulses. The other pulses didn't fit."""
+
+    pulse_count: int
+    rows: Pairs
+    links: LinkList
+
+
+class Planner:
+    """Plans pulses that are already in their order."""
+
+    def __init__(self, scene: Scene, pulses: Pulses) -> None:
+        self._scene = scene
+        self._pulses = pulses
+        self._kinds = self._split(pulses)
+        self._links = LinkList()
+
+    def polled_anchors(self) -> list[Ints]:
+        """The anchors whose positions the plan depends on, possibly with repeats."""
+        audiences = {
+            audience: None
+            for _, pulses, audience in self._kinds
+            if not pulses.has("placed") or pulses.placed.any()
+        }
+        return [audience.polled for audience in audiences]
+
+    def plan(self, max_deliveries: int) -> Plan:
+        parts: list[Pairs] = []
+        planned = 0
+        batches = [(0, self._pulses.size)]
+        while batches:
+            start, end = batches.pop()
+            rows = self._plan_batch(start, end)
+            if isinstance(rows, int):
+                cuts = np.linspace(start, end, min(rows, end - start) + 1).astype(int).tolist()
+                batches += reversed(list(pairwise(cuts)))
+                continue
+            if rows.size and planned + rows.size > max_deliveries:
+                fitting = int(rows.pulse[max(max_deliveries - planned, 0)])
+                if not planned:
+                    fitting = max(fitting, int(rows.pulse[0]) + 1)  # One whole pulse always runs.
+                parts.append(rows.keep(rows.pulse < fitting))
+                return Plan(fitting, Pairs.join(parts), self._links)
+            parts.append(rows)
+            planned += rows.size
+        return Plan(self._pulses.size, Pairs.join(parts), self._links)
+
+    def plan_direct(self, listener: int) -> Plan:
+        """The one pulse for a listener's chain, or with NO_ID for every global listener's."""
+        scene = self._scene
+        _, pulses, audience = self._kinds[0]
+        if listener == NO_ID:
+            slots = audience.globals[scene.roster.listeners.id[audience.globals].argsort()]
+        else:
+            slots = scene.roster.listeners.slots_of(np.array([listener]))
+            slots = slots[audience.reachable[slots]]
+        heard = Pairs(
+            pulse=np.zeros(len(slots)),
+            listener=slots,
+            is_global=np.isinf(audience.radius_of[slots]),
+        )
+        return Plan(1, self._deliveries(audience, pulses, heard), self._links)
+
+    def _split(self, pulses: Pulses) -> list[tuple[Ints, Pulses, Audience]]:
+        kinds = split_by_kind(self._scene, pulses)
+        return [(index, alike, audience_of(self._scene, alike)) for index, alike in kinds]
+
+    def _plan_batch(self, start: int, end: int) -> Pairs | int:
+        """The rows of these pulses, or the number of batches to cut them into first."""
+        scene = self._scene
+        whole = end - start == self._pulses.size
+        kinds = self._kinds if whole else self._split(self._pulses.take(np.arange(start, end)))
+        work = []
+        most_rows = 0
+        for index, pulses, audience in kinds:
+            if len(audience.heads):
+                candidates = audience.candidates(scene, pulses)
+                work.append((index, pulses, audience, candidates))
+                listeners = sum(int(part.counts.sum()) for part in candidates)
+                listeners += pulses.size * audience.most_forwarded
+                most_rows += listeners * max(audience.subscriptions.most_handlers, 1)
+        if most_rows > _BATCH_ROWS and end - start > 1:
+            return 2 * most_rows // _BATCH_ROWS
+
+        parts = []
+        for index, pulses, audience, candidates in work:
+            pairs = measure(scene, audience, pulses, *spell_out(candidates))
+            rows = self._deliveries(audience, pulses, hear(scene, pulses, pairs))
+            if len(kinds) > 1 or start:
+                rows.pulse = index.take(rows.pulse) + start
+            parts.append(rows)
+        if not parts:
+            return Pairs(pulse=NO_INTS)
+        rows = Pairs.join(parts)
+        return rows.take(rows.pulse.argsort(kind="stable")) if len(parts) > 1 else rows
+
+    def _deliveries(self, audience: Audience, pulses: Pulses, heard: Pairs) -> Pairs:
+        chains = follow_forwards(self._scene, audience, pulses, heard, self._links)
+        rows = audience.subscriptions.with_handlers(chains)
+        return sift(Stage.HANDLE, self._scene, pulses, rows)

@@ -1,0 +1,41 @@
+"""Who listens to what: the tables that hosts fill, which only change when a game's scene does."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+from .anchors import Anchors
+from .commands import PutForwards, PutHandlers, PutListeners, PutResponders, PutTypes
+from .ids import SLOT_MASK
+from .table import Table
+
+
+class Types(PutTypes, Table):
+    def name_of(self, type_id: int) -> str:
+        return str(self.name[type_id & SLOT_MASK])
+
+
+class Listeners(PutListeners, Table):
+    pass
+
+
+class Responders(PutResponders, Table):
+    pass
+
+
+class Handlers(PutHandlers, Table):
+    pass
+
+
+class Forwards(PutForwards, Table):
+    pass
+
+
+@dataclass(slots=True)
+class Roster:
+    types: Types = field(default_factory=Types.empty)
+    anchors: Anchors = field(default_factory=Anchors.empty)
+    listeners: Listeners = field(default_factory=Listeners.empty)
+    responders: Responders = field(default_factory=Responders.empty)
+    handlers: Handlers = field(default_factory=Handlers.empty)
+    forwards: Forwards = field(default_factory=Forwards.empty)

@@ -1,0 +1,36 @@
+"""All that the gates may look at, apart from the pulses themselves."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from .pair_set import PairSet
+from .roster import Roster
+from .subscriptions import Subscriptions
+
+if TYPE_CHECKING:
+    from .audience import Audience
+
+
+@dataclass(slots=True)
+class Scene:
+    roster: Roster = field(default_factory=Roster)
+    acknowledged: PairSet = field(default_factory=PairSet)
+    """Pings with the responders that are done with them."""
+    closed: PairSet = field(default_factory=PairSet)
+    """Pings with the listeners whose chain consumed them."""
+    seed: int = 0
+    places_version: int = 0
+    """Changes whenever an anchor moves."""
+    audiences: dict[tuple[int, str], Audience] = field(default_factory=dict)
+    _subscriptions: dict[int, Subscriptions] = field(default_factory=dict)
+
+    def subscriptions(self, type_id: int) -> Subscriptions:
+        if type_id not in self._subscriptions:
+            self._subscriptions[type_id] = Subscriptions(self.roster, type_id)
+        return self._subscriptions[type_id]
+
+    def roster_changed(self) -> None:
+        self.audiences.clear()
+        self._subscriptions.clear()

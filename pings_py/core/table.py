@@ -1,0 +1,73 @@
+"""Columns addressed by id."""
+
+from __future__ import annotations
+
+from typing import Self
+
+import numpy as np
+
+from .columns import Bools, Columns, Ints, column
+from .ids import NO_ID, SLOT_MASK
+
+
+class Identified(Columns):
+    id: Ints = column(np.int64, NO_ID)
+
+
+class Table(Identified):
+    """Row `id & SLOT_MASK` belongs to that id; a free row has NO_ID."""
+
+    @classmethod
+    def empty(cls) -> Self:
+        return cls(id=np.zeros(16, np.int64))
+
+    def put(self, rows: Identified) -> Ints:
+        """Add the rows or replace those with their ids, and return the slots.
+
+        Columns that the command declares but leaves out go back to their defaults. The table's own
+        columns, which no command has, do so only in rows that are new.
+        """
+        slots = rows.id & SLOT_MASK
+        self._reserve(int(slots.max(initial=0)) + 1)
+        new = slots[self.id[slots] != rows.id]
+        given = rows.__dict__
+        for name, values in self.__dict__.items():
+            if name not in given:
+                values[slots if name in rows.declared else new] = self._blank(name)
+        for name, values in given.items():
+            if self.has(name) or not self.declared[name].is_blank(values):
+                getattr(self, name)[slots] = values
+        return slots
+
+    def remove(self, ids: Ints) -> Ints:
+        """Free the rows of those ids that are here, and return their slots."""
+        slots = self.slots_of(ids)
+        self.id[slots] = NO_ID
+        return slots
+
+    def holds(self, ids: Ints) -> Bools:
+        held: Bools = (self.id.take(ids & SLOT_MASK, mode="clip") == ids) & (ids != NO_ID)
+        return held
+
+    def slots_of(self, ids: Ints) -> Ints:
+        """The slots of those ids that are here."""
+        return ids[self.holds(ids)] & SLOT_MASK
+
+    def used_slots(self) -> Ints:
+        return self.id.nonzero()[0]
+
+    def used_count(self) -> int:
+        return int(np.count_nonzero(self.id))
+
+    def _blank(self, name: str) -> object:
+        declared = self.declared[name]
+        # Assigned bare, an empty tuple would be taken for a sequence of no values.
+        return declared.filled(1) if declared.dtype == object else declared.default
+
+    def _reserve(self, size: int) -> None:
+        if size <= self.size:
+            return
+        extra = max(size, 2 * self.size) - self.size
+        for name, values in self.__dict__.items():
+            self.__dict__[name] = np.concatenate([values, self.declared[name].filled(extra)])
+        self.size += extra
