@@ -4,6 +4,7 @@ The child writes `GREETING`, then frames of a kind, a size (both int32) and that
 first reply is its version. Godot writes a size and that many bytes; a negative size means quit.
 """
 
+import contextlib
 import faulthandler
 import os
 import struct
@@ -29,11 +30,12 @@ class _Pipes:
         self._requests = os.fdopen(os.dup(0), "rb", 1 << 16)
         self._replies = os.dup(1)
         self._sending = threading.RLock()  # any thread may print
-        with open(os.devnull, "rb") as nothing:  # noqa: PTH123
-            os.dup2(nothing.fileno(), 0)
+        os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
         os.dup2(2, 1)
         if sys.platform != "win32":
             os.register_at_fork(after_in_child=self._leave_to_parent)
+        _widen(self._requests.fileno())
+        _widen(self._replies)
         os.write(self._replies, GREETING)
 
     def receive(self) -> bytes | None:
@@ -66,6 +68,15 @@ class _Pipes:
             os.dup2(0, self._requests.fileno(), inheritable=False)
 
 
+def _widen(pipe: int) -> None:
+    """Let a big step's message cross in one write, instead of a process switch every 64 KB."""
+    if sys.platform == "linux":
+        import fcntl
+
+        with contextlib.suppress(OSError):
+            fcntl.fcntl(pipe, fcntl.F_SETPIPE_SZ, 1 << 20)
+
+
 def main(parent: int, started_by_main_thread: bool) -> None:
     """Serve Godot, whose process id is `parent`, until it says quit or is gone."""
     exit_with_parent(parent, started_by_main_thread)
@@ -78,7 +89,7 @@ def main(parent: int, started_by_main_thread: bool) -> None:
         pipes.send(REPLY, pings_py.__version__.encode())
         while (request := pipes.receive()) is not None:
             pipes.send(REPLY, handle(request))
-    except BaseException:
+    except BaseException:  # noqa: BLE001
         traceback.print_exc()
         os._exit(1)  # Godot is waiting for a reply, so don't wait for other threads
     output.finish_lines()

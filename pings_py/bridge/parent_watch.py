@@ -3,7 +3,7 @@
 The end of the request pipe is no sign: Godot's later children inherit it and keep it open.
 """
 
-import ctypes
+import contextlib
 import os
 import signal
 import sys
@@ -19,7 +19,10 @@ def exit_with_parent(parent: int, started_by_main_thread: bool) -> None:
     # Linux can do it even while a runaway call holds the GIL. It follows the thread that started
     # us, though, and only the main thread lasts as long as Godot.
     if sys.platform == "linux" and started_by_main_thread:
-        ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, ctypes.c_ulong(signal.SIGKILL))
+        with contextlib.suppress(ImportError):  # some Pythons are built without ctypes
+            import ctypes
+
+            ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, ctypes.c_ulong(signal.SIGKILL))
     threading.Thread(target=_wait_and_exit, args=(parent,), daemon=True).start()
 
 

@@ -110,7 +110,9 @@ def encode(value: object) -> bytes:
     return b"".join(parts)
 
 
-def _read(data: bytes, words: memoryview, at: int, count: int, depth: int) -> tuple[list[Any], int]:
+def _read(  # noqa: C901
+    data: bytes, words: memoryview, at: int, count: int, depth: int
+) -> tuple[list[Any], int]:
     """Read `count` values from word `at` on; return them and the word that follows.
 
     Each value uses up a word or more and nothing is allocated ahead, so a false count runs into
@@ -238,7 +240,7 @@ def _read_texts(data: bytes, words: memoryview, at: int, count: int) -> tuple[li
     return texts, at
 
 
-def _write(values: Iterable[Any], put: Callable[[Any], None], depth: int) -> None:
+def _write(values: Iterable[Any], put: Callable[[Any], None], depth: int) -> None:  # noqa: C901
     if depth > MAX_DEPTH:
         raise WireError(f"containers nest more than {MAX_DEPTH} deep, or one holds itself")
     for value in values:
@@ -246,13 +248,13 @@ def _write(values: Iterable[Any], put: Callable[[Any], None], depth: int) -> Non
         if kind is str:
             put(_encoded_strings.get(value) or _encode_and_cache(value))
         elif kind is np.ndarray:
-            header = HEADER_OF_COLUMN.get(value.dtype)
+            header, array = HEADER_OF_COLUMN.get(value.dtype), value
             if header is None or value.ndim != 1:
-                header, value = _fit_array(value)
-            put(_pack_words(header, len(value)))
-            put(value.tobytes())
+                header, array = _fit_array(value)
+            put(_pack_words(header, len(array)))
+            put(array.tobytes())
             if header == PACKED_BYTES:
-                put(_PADDING[len(value) & 3])
+                put(_PADDING[len(array) & 3])
         elif kind is list or kind is tuple:
             put(_pack_words(ARRAY, len(value)))
             _write(value, put, depth + 1)

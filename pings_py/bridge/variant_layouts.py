@@ -45,7 +45,7 @@ def _basis_from_rows(n: Any) -> gd.Basis:
 
 
 def _rows_of(basis: gd.Basis) -> list[float]:
-    return [number for row in zip(*basis, strict=True) for number in row]
+    return [number for row in zip(*basis, strict=False) for number in row]
 
 
 _LAYOUTS = (

@@ -8,6 +8,7 @@ const ChildWatch := preload("child_watch.gd")
 
 const _GREETING_TEXT := "pings-child"
 const _HEADER_SIZE := 8
+const _LARGEST_PIPE := 1 << 20
 const _QUIT := -1
 const _QUIT_SECONDS := 2.0
 
@@ -107,7 +108,7 @@ func _read_reply() -> PackedByteArray:
 func _read(size: int) -> PackedByteArray:
 	var bytes := _pipe.get_buffer(size)
 	while bytes.size() < size:
-		var more := _pipe.get_buffer(mini(size - bytes.size(), 1 << 16))
+		var more := _pipe.get_buffer(mini(size - bytes.size(), _LARGEST_PIPE))
 		if more:
 			bytes.append_array(more)
 		elif _watch.is_child_running():

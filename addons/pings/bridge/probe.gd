@@ -48,7 +48,8 @@ static func _explain(lines: PackedStringArray, exit_code: int) -> String:
 	if not lines.is_empty():
 		reason = lines[-1]
 	for line in lines:
-		if line.get_slice(":", 0).ends_with("Error") and line.length() > line.find(":") + 2:
+		var is_exception := line.get_slice(":", 0).to_lower().ends_with("error")
+		if is_exception and line.get_slice(":", 1).strip_edges():
 			reason = line
 	if not OS.get_environment("PYTHONHOME").is_empty():
 		reason += " (PYTHONHOME is set to %s)" % OS.get_environment("PYTHONHOME")

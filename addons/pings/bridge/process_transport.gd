@@ -4,6 +4,7 @@ extends "transport.gd"
 
 const Boot := preload("boot.gd")
 const ChildLink := preload("child_link.gd")
+const ExitGuard := preload("exit_guard.gd")
 const Version := preload("version.gd")
 
 var _link: ChildLink
@@ -20,6 +21,7 @@ func _init(python: Dictionary, start_timeout: float, timeout: float) -> void:
 		failure = "the Python process can't be started"
 		return
 	_link = ChildLink.new(child)
+	ExitGuard.add(self)
 	_link.set_timeout(start_timeout)
 	var version := _link.greet()
 	if version.is_empty():

@@ -9,6 +9,10 @@ const Version := preload("version.gd")
 ## Written by [code]pings install[/code]: the interpreter's absolute path, on one line.
 const PYTHON_FILE := "res://addons/pings/.local/python.txt"
 
+const _RUNNABLE := (
+	FileAccess.UNIX_EXECUTE_OWNER | FileAccess.UNIX_EXECUTE_GROUP | FileAccess.UNIX_EXECUTE_OTHER
+)
+
 ## After [method find], a line for each place that had no usable Python.
 var tried := PackedStringArray()
 ## After [method find], whether the answer came from the cache instead of a probe.
@@ -54,8 +58,15 @@ func _examine(command: String) -> Dictionary:
 	if executable in _seen:
 		return {"problem": "the same as above"}
 	_seen.append(executable)
-	if not OS.has_feature("windows") and FileAccess.get_unix_permissions(executable) & 0x49 == 0:
+	if (
+		not OS.has_feature("windows")
+		and FileAccess.get_unix_permissions(executable) & _RUNNABLE == 0
+	):
 		return {"problem": "it is not executable"}
+	return _recall_or_probe(executable)
+
+
+func _recall_or_probe(executable: String) -> Dictionary:
 	var python := ProbeCache.recall(executable)
 	was_recalled = not python.is_empty()
 	if was_recalled:
