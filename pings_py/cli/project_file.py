@@ -31,11 +31,9 @@ class ProjectFile:
         # Latin-1 maps bytes to characters one to one, whatever the file's real encoding.
         self._text = path.read_bytes().decode("latin-1")
         if "\0" in self._text:
-            raise CommandError(
-                f"{path} is not UTF-8 text, so Godot can't read it; save it as UTF-8"
-            )
+            raise CommandError(f"{path} holds NUL bytes, as UTF-16 does; save it as UTF-8 text")
         if "\r" in self._text and "\n" not in self._text:
-            raise CommandError(f"{path} has CR line ends, which Godot can't read; use LF or CRLF")
+            raise CommandError(f"{path} has CR line ends, which Godot misreads; use LF or CRLF")
         self._newline = "\r\n" if self._text.partition("\n")[0].endswith("\r") else "\n"
         self._scan()
 

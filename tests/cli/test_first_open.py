@@ -2,7 +2,8 @@
 
 import shutil
 
-from tests.godot.harness.game import ROOT
+from tests.cli.support import PLUGIN
+from tests.godot.harness.game import PROJECT, ROOT
 
 LOAD_SCRIPTS = """extends SceneTree
 func _initialize():
@@ -26,6 +27,16 @@ def test_an_installed_game_opens_without_errors_and_finds_this_python(new_game):
     # With no PATH, only the file that install wrote can lead to a Python.
     run = game.run_script(PRINT_TRANSPORT, env={"PATH": ""})
     assert {"embedded", "process"} & set(run.lines)
+
+
+def test_the_editor_opens_a_windows_style_project_on_a_screen(new_game, display):
+    game = new_game("\ufeff; Saved by Notepad.\r\n" + PROJECT.replace("\n", "\r\n"))
+    game.run_editor("--quit-after", "30", display=display, timeout=180)
+    # The editor has saved the file in its own form, and kept what install added.
+    saved = (game.path / "project.godot").read_text(encoding="utf-8")
+    assert "Notepad" not in saved
+    assert "\nPings=" in saved
+    assert PLUGIN in saved
 
 
 def test_the_addon_parses_before_it_is_enabled(new_game):

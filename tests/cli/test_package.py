@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from tests.cli.support import copy_checkout, refusal, run, snapshot
-from tests.godot.harness.shared import once, require_transport
+from tests.godot.harness.shared import once, require_godot, require_transport
 
 SOURCES = ["pyproject.toml", "README.md", "LICENSE", ".gitignore", "tools", "pings_py", "addons"]
 SCENE = """[gd_scene format=3]
@@ -71,7 +71,9 @@ class Installation:
     def pings(self, *arguments, **environment):
         folders = {f"XDG_{kind}_HOME": self.folder / kind for kind in ("CACHE", "CONFIG", "DATA")}
         command = self.python.with_name("pings")
-        return run(command, *arguments, cwd=self.folder, **folders, **environment)
+        return run(
+            command, *arguments, cwd=self.folder, GODOT=require_godot(), **folders, **environment
+        )
 
 
 @pytest.fixture(scope="module")
@@ -102,6 +104,13 @@ def test_without_a_compiler_the_process_transport_takes_over(tmp_path, new_game)
     game = new_game(install=False)
     assert wheel.pings("install", game.path).returncode == 0
     assert f"process, with {wheel.python}" in wheel.pings("doctor", game.path).stdout
+
+
+def test_a_broken_numpy_is_one_line_with_a_fix(wheel, tmp_path):
+    (tmp_path / "numpy.py").write_text("raise RuntimeError('built for another CPU')")
+    line = refusal(wheel.pings("doctor", PYTHONPATH=tmp_path))
+    assert "numpy doesn't load (built for another CPU)" in line
+    assert "pip install" in line
 
 
 def test_with_no_display_the_yard_plays_itself(wheel, transport):

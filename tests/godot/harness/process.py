@@ -18,13 +18,16 @@ _PROBLEM = re.compile(
     r"^(?:(?:USER )?(?:SCRIPT |SHADER )?(?:ERROR|WARNING):|Leaked instance|Traceback \(most).*",
     re.MULTILINE,
 )
-# Xvfb's software driver says this of every game.
-_DISPLAY_NOISE = "Could not set V-Sync mode"
+# Xvfb has no V-Sync, and no Vulkan, which the editor tries whatever the renderer.
+_DISPLAY_NOISE = re.compile(
+    r"^WARNING: Could not set V-Sync mode.*|^ERROR: .*\n +at: .*rendering_context_driver_vulkan.*",
+    re.MULTILINE,
+)
 
 
 def problems_in(output):
     """The error, warning and leak lines."""
-    return [line for line in _PROBLEM.findall(output) if _DISPLAY_NOISE not in line]
+    return _PROBLEM.findall(_DISPLAY_NOISE.sub("", output))
 
 
 @dataclass
