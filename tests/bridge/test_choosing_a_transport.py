@@ -111,3 +111,17 @@ def test_a_second_python_in_one_run_gets_a_child(bare, native, tmp_path):
     )
     assert run.told[0] == "embedded"
     assert (run.told[1][0], Path(run.told[1][1])) == ("process", tmp_path / "other")
+
+
+def test_an_embedded_engine_from_before_an_upgrade_is_not_used(bare, native):
+    stale = """    ask(Connector.open(), "import pings_py; pings_py.__version__ = '0.0.1'")"""
+    run = bare.play(stale + IDENTIFY)
+    assert run.told[0][0] == "process"
+    assert reasons_for_falling_back(run)[0].startswith("it has godot-pings 0.0.1")
+
+
+def test_a_child_of_another_version_than_its_probe_is_refused(bare):
+    with (bare.path / "pings_py/__init__.py").open("a") as package:
+        package.write("\nimport sys\nif 'child.main' in str(sys.orig_argv): __version__ = '0.0.1'")
+    run = bare.play(IDENTIFY, transport="process", expect=["it has godot-pings 0.0.1"])
+    assert run.told == [None]

@@ -31,6 +31,7 @@ def assert_in_c(compiler, headers, claims):
     source = "".join(f'#include "{header}"\n' for header in headers)
     source += "".join(f'_Static_assert({claim}, "");\n' for claim in claims)
     command = [*compiler, "-std=c11", "-fsyntax-only", "-x", "c", "-"]
+    command += [f"-I{header.parent}" for header in headers]
     result = subprocess.run(command, input=source, capture_output=True, text=True, check=False)
     assert result.returncode == 0, result.stderr
 

@@ -51,6 +51,8 @@ static func _explain(lines: PackedStringArray, exit_code: int) -> String:
 		var is_exception := line.get_slice(":", 0).to_lower().ends_with("error")
 		if is_exception and line.get_slice(":", 1).strip_edges():
 			reason = line
+	if "-X is reserved for implementation-specific arguments" in lines:
+		reason = "it is Python 2, and Pings needs 3.11 or newer"
 	if not OS.get_environment("PYTHONHOME").is_empty():
 		reason += " (PYTHONHOME is set to %s)" % OS.get_environment("PYTHONHOME")
 	return reason.strip_edges()
