@@ -1,23 +1,29 @@
 """What holds on both transports."""
 
 import os
+import shutil
 import signal
 import sys
 
 import pytest
 
+from pings_py.bridge.session import Session
+from pings_py.bridge.variant import encode
 from tests.bridge.bare_game import wait_for
+from tests.godot.harness.game import ROOT
 
 
-def test_the_real_engine_answers(game, transport):
-    script = """extends Node
-func _ready():
-	get_tree().quit()
-	var transport = load("res://addons/pings/bridge/connector.gd").open()
-	var reply: PackedByteArray = transport.exchange(var_to_bytes([]))
-	print(transport.name, " answered ", bytes_to_var(reply) != null)
-"""
-    assert f"{transport} answered true" in game.run_script(script, transport=transport).lines
+def test_the_real_engine_answers_as_it_does_without_godot(bare, transport):
+    shutil.rmtree(bare.path / "pings_py")
+    run = bare.play(
+        """
+        var transport := Connector.open()
+        tell([transport.name, transport.exchange(var_to_bytes([])).hex_encode()])
+        """,
+        transport=transport,
+        env={"PYTHONPATH": ROOT},
+    )
+    assert run.told == [[transport, Session().handle(encode([])).hex()]]
 
 
 def test_messages_of_any_size_arrive_whole_in_both_directions(bare, transport):
