@@ -80,7 +80,8 @@ class Schedule:
         sources = pings.source[slots]
         slots = slots[(sources != NO_ID) & ~anchors.are_present(sources)]
         pings.span[slots] = 0  # A first pulse, or one that waits, is still owed.
-        return slots[(pings.count[slots] > 0) & (pings.phase[slots] != Phase.QUEUED)]
+        owed_nothing: Bools = (pings.count[slots] > 0) & (pings.phase[slots] != Phase.QUEUED)
+        return slots[owed_nothing]
 
     def admit(self, now: int) -> Ints:
         """Start the pings emitted since the last step, and return their slots."""

@@ -1,0 +1,70 @@
+@tool
+extends RefCounted
+## Batches commands for the core and brings back its replies.
+##
+## A command is a name and a dictionary of fields, both as pings_py/core/commands.py declares them.
+
+const Connector := preload("connector.gd")
+const Transport := preload("transport.gd")
+
+## The name of the last reply; empty if the engine failed.
+var reply_name: String
+var transport: Transport
+
+var _outbox := []
+
+
+func _init() -> void:
+	transport = Connector.open()
+
+
+## Turns dictionaries that all have the same keys into packed columns.
+static func to_columns(rows: Array[Dictionary]) -> Dictionary:
+	var columns := {}
+	for key: Variant in rows[0]:
+		var values := []
+		for row in rows:
+			values.append(row[key])
+		columns[key] = _packed(values)
+	return columns
+
+
+## Adds a command to the next exchange.
+func queue(command: String, fields: Dictionary) -> void:
+	_outbox.append([command, fields])
+
+
+## Sends what is queued and then this command, and returns its reply: null if the engine is gone.
+func ask(command: String, fields := {}) -> Variant:
+	_outbox.append([command, fields])
+	var commands := _outbox
+	_outbox = []
+	reply_name = ""
+	if not transport:
+		return null
+	var bytes := transport.exchange(var_to_bytes(commands))
+	if bytes.is_empty():
+		push_error("Pings: the engine has stopped, so nothing is heard: %s." % transport.failure)
+		transport = null
+		return null
+	var reply: Array = bytes_to_var(bytes)
+	if reply[0] == "Failure":
+		push_error("Pings: the engine refused %s: %s" % [command, reply[1]])
+		return null
+	reply_name = reply[0]
+	return reply[1]
+
+
+static func _packed(values: Array) -> Variant:
+	match typeof(values[0]):
+		TYPE_BOOL:
+			return PackedByteArray(values)
+		TYPE_INT:
+			return PackedInt64Array(values)
+		TYPE_FLOAT:
+			return PackedFloat64Array(values)
+		TYPE_VECTOR3:
+			return PackedVector3Array(values)
+		TYPE_STRING, TYPE_STRING_NAME:
+			return PackedStringArray(values)
+	return values

@@ -1,0 +1,62 @@
+@tool
+extends RefCounted
+## What the 3D, 2D and global emitter nodes share.
+
+const Checks := preload("../runtime/checks.gd")
+const Host := preload("../runtime/host.gd")
+const LivePings := preload("../runtime/live_pings.gd")
+const PingTypes := preload("../runtime/ping_types.gd")
+const Places := preload("../runtime/places.gd")
+
+
+static func notify(emitter: Node, what: int) -> void:
+	if what == Node.NOTIFICATION_READY and not Engine.is_editor_hint():
+		var host := Host.find()
+		if host:
+			# A node that is added and then placed is still at the origin when it becomes ready.
+			host.before_step.append(_emit_if_wanted.bind(emitter.get_instance_id()))
+
+
+## A copy of the emitter's preset, or null after an error.
+static func copy_preset(emitter: Node) -> Ping:
+	if emitter.ping == null:
+		Checks.fail("%s has no ping to emit; give it one in the inspector." % emitter.name)
+		return null
+	var host := Host.find()
+	return host.types.copy(emitter.ping) if host else null
+
+
+static func source_of(emitter: Node) -> Node:
+	return emitter.source if is_instance_valid(emitter.source) else emitter
+
+
+static func emit_in_place(emitter: Node) -> Ping:
+	var ping := copy_preset(emitter)
+	if ping == null:
+		return null
+	var live := Host.find().live
+	var source := source_of(emitter)
+	if source == emitter or not Thread.is_main_thread() or not emitter.is_inside_tree():
+		return live.emit(ping, source, LivePings.Where.AT_SOURCE)
+	var point := Places.position_of(emitter)
+	var where := LivePings.Where.AT_POINT_3D if emitter is Node3D else LivePings.Where.AT_POINT_2D
+	return live.emit(ping, source, where, point) if Checks.point("position", point) else null
+
+
+static func warnings(emitter: Node) -> PackedStringArray:
+	var preset: Resource = emitter.ping
+	if preset == null:
+		return ["It has nothing to emit. Give it a Ping."]
+	var found := PackedStringArray()
+	if preset.duration > 0.0 and preset.interval == 0.0:
+		found.append("Its ping lasts, and will pulse on every step. Give the ping an Interval.")
+	var trouble := PingTypes.preset_trouble(preset.get_script())
+	if trouble:
+		found.append(trouble)
+	return found
+
+
+static func _emit_if_wanted(emitter_id: int) -> void:
+	var emitter := instance_from_id(emitter_id) as Node
+	if emitter and emitter.emit_on_ready and emitter.is_inside_tree():
+		emitter.emit()

@@ -1,0 +1,74 @@
+@tool
+extends RefCounted
+## The Area side of a 3D or 2D listener: inert to physics, and perhaps sized by a round shape.
+
+const _INERT := {collision_layer = 0, collision_mask = 0, monitoring = false, monitorable = false}
+
+var _area: Node
+var _shape_nodes: Array[Node] = []
+
+
+func _init(area: Node) -> void:
+	_area = area
+	for property: StringName in _INERT:
+		area.set(property, _INERT[property])
+	if Engine.is_editor_hint():
+		area.create_shape_owner(area)  # Silences the warning that the area has no shape.
+
+
+## Those of the inert properties that a user has turned on. Scenes don't store a value that is
+## Godot's own default, so without this record it would come back as the inert one.
+func turned_on() -> Dictionary:
+	var values := {}
+	for property: StringName in _INERT:
+		if _area.get(property) != _INERT[property]:
+			values[property] = _area.get(property)
+	return values
+
+
+func turn_on(values: Dictionary) -> void:
+	for property: StringName in _INERT:
+		if values.has(property):
+			_area.set(property, values[property])
+
+
+func children_changed() -> void:
+	_shape_nodes = _area.get_children().filter(
+		func(child: Node) -> bool: return child is CollisionShape3D or child is CollisionShape2D
+	)
+
+
+func has_shape_nodes() -> bool:
+	return not _shape_nodes.is_empty()
+
+
+## The first sphere or circle directly under the area, or null.
+func round_shape() -> Resource:
+	for node: Variant in _shape_nodes:
+		var shape: Resource = node.shape if is_instance_valid(node) else null
+		if shape is SphereShape3D or shape is CircleShape2D:
+			if not shape.changed.is_connected(_on_shape_changed):
+				shape.changed.connect(_on_shape_changed)
+			return shape
+	return null
+
+
+func radius_or(own_radius: float) -> float:
+	var shape := round_shape()
+	return shape.radius if shape else own_radius
+
+
+func may_set_radius() -> bool:
+	if round_shape() and not Engine.is_editor_hint():
+		push_error("Pings: the radius of %s comes from the shape under it; set that." % _area.name)
+		return false
+	return true
+
+
+func validate_property(property: Dictionary) -> void:
+	if property.name == "radius" and round_shape():
+		property.usage = PROPERTY_USAGE_EDITOR | PROPERTY_USAGE_READ_ONLY
+
+
+func _on_shape_changed() -> void:
+	_area._listener.changed()

@@ -1,0 +1,54 @@
+@tool
+@icon("../icons/ping_global_emitter.svg")
+class_name PingGlobalEmitter
+extends Node
+## Dispatches pings that have no place: through the hub, or straight to its receivers.
+
+const _Checks := preload("../runtime/checks.gd")
+const _Emitter := preload("emitter.gd")
+const _Host := preload("../runtime/host.gd")
+const _Listener := preload("../runtime/listener.gd")
+
+## The preset that [method emit] dispatches a copy of.
+@export var ping: Ping:
+	set(value):
+		ping = value
+		update_configuration_warnings()
+## Emits once, in the first step after it is ready.
+@export var emit_on_ready := false
+## The source of its pings; by default the emitter itself.
+@export var source: Node
+## With none, pings are broadcast through the hub. Otherwise they bypass it: each receiver is sent
+## the ping at once, in this order, until one consumes it.
+@export var receivers: Array[PingGlobalListener] = []
+
+
+func _notification(what: int) -> void:
+	_Emitter.notify(self, what)
+
+
+func _get_configuration_warnings() -> PackedStringArray:
+	return _Emitter.warnings(self) if ping or emit_on_ready else PackedStringArray()
+
+
+## Dispatches a copy of [member ping] and returns it. Arguments are ignored, so that any signal can
+## be connected to it.
+func emit(..._ignored: Array) -> Ping:
+	var copy := _Emitter.copy_preset(self)
+	return dispatch(copy) if copy else null
+
+
+## Dispatches any ping as [member receivers] says, and returns it; null after an error.
+func dispatch(event: Ping) -> Ping:
+	var host := _Host.find()
+	if not host:
+		return null
+	if receivers.is_empty():
+		return host.live.emit(event, _Emitter.source_of(self), host.live.Where.NOWHERE)
+	var sent := host.live.prepare(event) if _Checks.main_thread("a wired dispatch") else null
+	var sender_id := _Emitter.source_of(self).get_instance_id()
+	for receiver: Variant in receivers.duplicate() if sent else []:
+		if is_instance_valid(receiver):
+			if host.send(sent, _Listener.of(receiver), instance_from_id(sender_id)):
+				break
+	return sent

@@ -1,0 +1,45 @@
+@tool
+extends "entry.gd"
+## An object's identity in the core.
+
+const Places := preload("places.gd")
+
+var object_id: int
+## Things with a [code]remove[/code] method, which go when the object is freed.
+var dependents: Dictionary[RefCounted, bool] = {}
+## Whether its position is read once and not polled.
+var is_static := false
+
+# The `anchors.gd` that holds this, which would hold itself if this held it.
+var _anchors_id: int
+
+
+func _init(anchors: Object, object: Object) -> void:
+	_anchors_id = anchors.get_instance_id()
+	object_id = object.get_instance_id()
+	if object is Node:
+		(object as Node).tree_entered.connect(moved_in_tree)
+		(object as Node).tree_exiting.connect(moved_in_tree)
+
+
+func moved_in_tree() -> void:
+	var anchors := instance_from_id(_anchors_id)
+	if anchors:
+		anchors.review(self)
+
+
+func row() -> Dictionary:
+	var object := instance_from_id(object_id)
+	var node := object as Node
+	var present := node.is_inside_tree() if node else object != null
+	var placed := present and Places.has_place(node)
+	var parent := node.get_parent() if node else null
+	return {
+		name = str(node.name) if node else object.get_class() if object else "",
+		parent = instance_from_id(_anchors_id).anchor_of(parent).id if parent else 0,
+		space = Places.space_of(node, node is CanvasItem) if placed else 0,
+		position = Places.position_of(node) if placed and is_static else Vector3.ZERO,
+		placed = placed,
+		polled = placed and not is_static,
+		present = present,
+	}

@@ -1,0 +1,101 @@
+@tool
+extends "registry.gd"
+## The anchors of sources, listeners and their ancestors, each kept until its object is freed.
+
+const Anchor := preload("anchor.gd")
+const Places := preload("places.gd")
+
+# Nothing tells of a node that is freed outside the tree, so each flush looks at a few.
+const _LOOKS_A_FLUSH := 16
+
+var by_object: Dictionary[int, Anchor] = {}
+
+# By slot, and null for all but 3D nodes.
+var _nodes_3d: Array[Node3D] = []
+var _to_review: Dictionary[Anchor, bool] = {}
+var _not_nodes: Dictionary[Anchor, bool] = {}
+var _outside_tree: Dictionary[Anchor, bool] = {}
+var _unseen: Array[Anchor] = []
+
+
+func _init() -> void:
+	super("Anchors")
+
+
+func anchor_of(object: Object) -> Anchor:
+	var anchor: Anchor = by_object.get(object.get_instance_id())
+	if not anchor:
+		anchor = Anchor.new(self, object)
+		register(anchor)
+		by_object[anchor.object_id] = anchor
+		_nodes_3d.resize(entries.size())
+		_nodes_3d[anchor.id & SLOT_MASK] = object as Node3D
+		_to_review[anchor] = true
+		if object is not Node:
+			_not_nodes[anchor] = true
+	return anchor
+
+
+## Has the next flush see whether the object is still there, and send its row again.
+func review(anchor: Anchor) -> void:
+	_to_review[anchor] = true
+
+
+## Forgets an object that is freed, and everything that depends on it.
+func drop(anchor: Anchor) -> void:
+	unregister(anchor)
+	by_object.erase(anchor.object_id)
+	_not_nodes.erase(anchor)
+	_outside_tree.erase(anchor)
+	for dependent: RefCounted in anchor.dependents.keys():
+		dependent.remove()
+	anchor.dependents.clear()
+
+
+## Drops the anchors whose objects are gone: with [param thorough], all of them.
+func sweep(thorough := false) -> void:
+	if not _to_review.is_empty():
+		var batch := _to_review
+		_to_review = {}
+		for anchor in batch:
+			_review_now(anchor)
+	if not _not_nodes.is_empty():
+		_not_nodes.keys().map(_drop_if_freed)
+	if not _outside_tree.is_empty():
+		if thorough or _unseen.is_empty():
+			_unseen.assign(_outside_tree.keys())
+		for _look in _unseen.size() if thorough else mini(_LOOKS_A_FLUSH, _unseen.size()):
+			_drop_if_freed(_unseen.pop_back())
+
+
+## The positions of the anchors in these slots.
+func gather(slots: PackedInt32Array) -> PackedVector3Array:
+	var positions := PackedVector3Array()
+	positions.resize(slots.size())
+	var nodes := _nodes_3d
+	var index := 0
+	for slot in slots:
+		var node := nodes[slot]
+		if node:
+			positions[index] = node.global_position
+		else:
+			var anchor: Anchor = entries[slot]
+			positions[index] = Places.position_of(instance_from_id(anchor.object_id))
+		index += 1
+	return positions
+
+
+func _review_now(anchor: Anchor) -> void:
+	_drop_if_freed(anchor)
+	if anchor.is_registered:
+		changed(anchor)
+		var node := instance_from_id(anchor.object_id) as Node
+		if node and not node.is_inside_tree():
+			_outside_tree[anchor] = true
+		else:
+			_outside_tree.erase(anchor)
+
+
+func _drop_if_freed(anchor: Anchor) -> void:
+	if anchor.is_registered and not is_instance_id_valid(anchor.object_id):
+		drop(anchor)

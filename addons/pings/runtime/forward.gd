@@ -1,0 +1,96 @@
+@tool
+extends "entry.gd"
+## One forward from a listener, to whichever listeners it finds in the scene at the time.
+
+enum Aim {
+	NODES,  ## Each node if it is a listener, and otherwise the listeners below it.
+	BELOW,  ## The listeners below the forwarder.
+	GROUP,  ## As NODES, for the members of a group.
+}
+
+const Checks := preload("checks.gd")
+const Forward := preload("forward.gd")
+const Host := preload("host.gd")
+const Listener := preload("listener.gd")
+const PingTypes := preload("ping_types.gd")
+
+var aim: Aim
+var group: StringName
+## The instance ids of the nodes at and below which it looks, unless it aims at a group.
+var roots := PackedInt64Array()
+var handle := PingHandle.new()
+
+var _host: Host
+var _listener: Listener
+var _type_ids := PackedInt64Array()
+var _shields: bool
+
+
+## [param target] is an array of nodes, nothing or a group's name. Returns null after an error.
+static func make(from: Listener, at: Aim, target: Variant, types: Array, shields: bool) -> Forward:
+	var host := Host.find()
+	if not (host and Checks.main_thread("forward_to") and _check(from, at, target, types)):
+		return null
+	var forward := Forward.new()
+	forward._host = host
+	forward._listener = from
+	forward._shields = shields
+	forward._type_ids = PackedInt64Array(types.map(host.types.id_of))
+	forward.aim = at
+	forward.handle._undo = forward.remove
+	match at:
+		Aim.NODES:
+			for node: Node in target:
+				forward.roots.append(node.get_instance_id())
+			if target.size() == 1:
+				host.anchors.anchor_of(target[0]).dependents[forward] = true
+		Aim.BELOW:
+			forward.roots.append(from.node_id)
+		Aim.GROUP:
+			forward.group = target
+	from.forwards[forward] = true
+	host.forwards.add(forward)
+	return forward
+
+
+## Appends the ids of the listeners at or below a node, in tree order.
+static func collect(node: Node, ids: PackedInt64Array, look_past_listener := false) -> void:
+	var listener := Listener.of(node)
+	if listener and listener.is_registered:
+		ids.append(listener.id)
+	if look_past_listener or not listener:
+		for child in node.get_children():
+			collect(child, ids, true)
+
+
+func changed() -> void:
+	_host.forwards.changed(self)
+
+
+func remove() -> void:
+	if not is_registered:
+		return
+	_listener.forwards.erase(self)
+	_host.forwards.drop(self)
+	if aim == Aim.NODES and roots.size() == 1 and _host.anchors.by_object.has(roots[0]):
+		_host.anchors.by_object[roots[0]].dependents.erase(self)
+
+
+func row() -> Dictionary:
+	var targets := _host.forwards.listeners_in(group) if aim == Aim.GROUP else PackedInt64Array()
+	for root in roots:
+		if is_instance_id_valid(root):
+			collect(instance_from_id(root), targets, aim == Aim.BELOW)
+	return {listener = _listener.id, targets = targets, types = _type_ids, shields = _shields}
+
+
+static func _check(from: Listener, at: Aim, target: Variant, types: Array) -> bool:
+	if at == Aim.GROUP and not Checks.named("group", target):
+		return false
+	if at == Aim.NODES:
+		for node: Variant in target:
+			if not is_instance_valid(node):
+				return Checks.fail("other must be a listener, or a node with listeners below it.")
+			if node == from.node:
+				return Checks.fail("other is %s itself; forward_below may be meant." % node.name)
+	return types.all(func(type: Variant) -> bool: return PingTypes.check("each of types", type))

@@ -1,0 +1,52 @@
+@tool
+extends "entry.gd"
+## One callable for one ping type.
+
+const Anchor := preload("anchor.gd")
+const HandlerChecks := preload("handler_checks.gd")
+const Responder := preload("responder.gd")
+
+var callable: Callable
+## False makes its rows in a running table moot.
+var is_active := false
+## Whether it can simply be called: it is not threaded, and can't outlive its callable's object.
+var is_plain := true
+var is_threaded := false
+var responder: Responder
+var type_id: int
+var depth: int
+var options: Dictionary
+var handle := PingHandle.new()
+## The anchor of another node that the callable belongs to.
+var owner: Anchor
+
+
+func _init() -> void:
+	handle._undo = remove
+
+
+func remove() -> void:
+	if is_registered:
+		responder.remove_handler(self)
+
+
+func option(name: StringName) -> Variant:
+	return options.get(name, responder.options.get(name, HandlerChecks.DEFAULT_OPTIONS[name]))
+
+
+## Whether the callable's object and the owner are still there.
+func is_callable() -> bool:
+	return callable.is_valid() and (owner == null or is_instance_id_valid(owner.object_id))
+
+
+func row() -> Dictionary:
+	return {
+		responder = responder.id,
+		type = type_id,
+		depth = depth,
+		ancestors_only = option(&"ancestors_only"),
+		ignore_own = option(&"ignore_own"),
+		min_attenuation = float(option(&"min_attenuation")),
+		by_chance = option(&"by_chance"),
+		sensitivity = float(option(&"sensitivity")),
+	}

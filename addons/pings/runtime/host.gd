@@ -1,0 +1,198 @@
+@tool
+extends RefCounted
+## The parts behind the Pings autoload, which nodes register with, and the exchanges with the core.
+
+const Anchors := preload("anchors.gd")
+const Checks := preload("checks.gd")
+const Clock := preload("clock.gd")
+const Delivery := preload("delivery.gd")
+const Forwards := preload("forwards.gd")
+const HandlerChecks := preload("handler_checks.gd")
+const Host := preload("host.gd")
+const Listener := preload("listener.gd")
+const LivePings := preload("live_pings.gd")
+const PingTypes := preload("ping_types.gd")
+const Registry := preload("registry.gd")
+const Settings := preload("settings.gd")
+const Wire := preload("../bridge/wire.gd")
+const Workers := preload("workers.gd")
+
+const _DEEPEST_SEND := 32
+# Replacing a CollisionShape's shape sends no signal, so each flush looks at a few.
+const _RADIUS_LOOKS := 16
+
+# Instance ids, the newest last: a test can put a host of its own in front of the autoload's.
+static var _open_hosts: Array[int] = []
+static var _has_reported_none := false
+
+var wire := Wire.new()
+var clock := Clock.new()
+var types := PingTypes.new(wire)
+var anchors := Anchors.new()
+var listeners := Registry.new("Listeners")
+var responders := Registry.new("Responders")
+var handlers := Registry.new("Handlers")
+var forwards := Forwards.new()
+var live := LivePings.new(types, anchors, clock, Settings.read(Settings.MAX_LIVE_PINGS))
+var handler_checks := HandlerChecks.new()
+var workers := Workers.new()
+## Called once, at the start of the next step.
+var before_step: Array[Callable] = []
+
+# In this order, because making a listener's row can change responders and add anchors.
+var _registries: Array[Registry] = [listeners, responders, handlers, forwards, anchors]
+var _tables_running := 0
+var _send_depth := 0
+var _send_overflowed := false
+var _shaped: Dictionary[Listener, bool] = {}
+var _shaped_unseen: Array[Listener] = []
+
+
+func _init() -> void:
+	_open_hosts.append(get_instance_id())
+	var seed_value: int = Settings.read(Settings.SEED)
+	var max_deliveries: int = Settings.read(Settings.MAX_DELIVERIES)
+	wire.queue("Configure", {"seed": seed_value, "max_deliveries": max_deliveries})
+
+
+## The host that nodes register with. Null in the editor, or after one error if there is none.
+static func find() -> Host:
+	if not _open_hosts.is_empty():
+		return instance_from_id(_open_hosts[-1])
+	if not _has_reported_none and not Engine.is_editor_hint():
+		_has_reported_none = true
+		Checks.fail("the Pings autoload is missing. Enable Pings in Project Settings > Plugins.")
+	return null
+
+
+func close() -> void:
+	workers.wait()
+	_open_hosts.erase(get_instance_id())
+	live.close()
+	before_step.clear()
+	_shaped.clear()
+	_shaped_unseen.clear()
+	for anchor: Anchors.Anchor in anchors.by_object.values():
+		anchors.drop(anchor)
+	for registry in _registries:
+		registry.close()
+	wire.transport = null
+
+
+func step(dt: float) -> void:
+	if _tables_running:
+		Checks.fail("step can't be called from a responder.")
+		return
+	workers.reap()
+	if not before_step.is_empty():
+		_run_before_step()
+	live.take_in_threads()
+	flush()
+	var table: Variant = _work("Step", {dt = dt})
+	if table == null:
+		# With no engine, time still passes and nothing piles up.
+		clock.ticks += roundi(dt * Clock.TICKS_PER_SECOND)
+		live.matching(null, null).map(live.cancel)
+		return
+	clock.ticks = table.time
+	live.admitted(clock.ticks)
+	_deliver(table)
+
+
+func send(given: Ping, listener: Listener, source: Object) -> bool:
+	if _send_overflowed and _send_depth:
+		return false  # Responders that each send twice would otherwise go on for 2^32 calls.
+	var ping := live.prepare(given)
+	if ping == null or listener and not listener.is_registered:
+		return false
+	_send_overflowed = _send_depth >= _DEEPEST_SEND
+	if _send_overflowed:
+		return (
+			Checks
+			. fail(
+				(
+					(
+						"send of %s is nested more than %d deep: responders are sending to each other in a"
+						% [PingTypes.name_of(ping.get_script()), _DEEPEST_SEND]
+					)
+					+ " loop; emit instead."
+				)
+			)
+		)
+	var row := live.begin_send(ping, source)
+	flush()
+	var fields := {ping = Wire.to_columns([row]), listener = listener.id if listener else 0}
+	var table: Variant = wire.ask("Send", fields)
+	if table == null:
+		live.end(ping)
+		return false
+	_send_depth += 1
+	var was_consumed := _deliver(table)
+	_send_depth -= 1
+	return was_consumed
+
+
+func attenuation_at(ping: Ping, point: Vector3, listener_radius: float) -> float:
+	var fields := {
+		ping = Wire.to_columns([live.row_of(ping, null, 0)]),
+		point = point,
+		listener_radius = Checks.as_radius(listener_radius),
+	}
+	var attenuation: Variant = wire.ask("AskAttenuation", fields)
+	return 0.0 if attenuation == null else attenuation
+
+
+func watch_radius(listener: Listener, comes_from_shape: bool) -> void:
+	if comes_from_shape:
+		_shaped[listener] = true
+	else:
+		_shaped.erase(listener)
+
+
+## Queues every change since the last flush.
+func flush() -> void:
+	anchors.sweep()
+	forwards.poll_groups()
+	if not _shaped.is_empty():
+		_look_at_shapes()
+	for registry in _registries:
+		if registry.has_news():
+			registry.flush(wire)
+		if not _tables_running:
+			registry.recycle()
+	live.flush(wire, not _tables_running)
+
+
+# Sends a command, and answers the core's questions until it gives its reply.
+func _work(command: String, fields: Dictionary) -> Variant:
+	var reply: Variant = wire.ask(command, fields)
+	while wire.reply_name == "Locate":
+		reply = wire.ask("MoveAnchors", {slot = reply.slot, position = anchors.gather(reply.slot)})
+	return reply
+
+
+func _deliver(table: Dictionary) -> bool:
+	for warning: String in table.warnings:
+		push_warning("Pings: " + warning)
+	var delivery := Delivery.new(self)
+	_tables_running += 1
+	delivery.run(table)
+	_tables_running -= 1
+	return delivery.was_consumed
+
+
+func _run_before_step() -> void:
+	var calls := before_step
+	before_step = []
+	for each in calls:
+		if each.is_valid():
+			each.call()
+
+
+func _look_at_shapes() -> void:
+	if _shaped_unseen.is_empty():
+		_shaped_unseen.assign(_shaped.keys())
+	for _look in mini(_RADIUS_LOOKS, _shaped_unseen.size()):
+		var listener: Listener = _shaped_unseen.pop_back()
+		if listener.is_registered:
+			listener.check_radius()

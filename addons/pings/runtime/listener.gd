@@ -1,0 +1,208 @@
+@tool
+extends "entry.gd"
+## What the 3D, 2D and global listener nodes share.
+
+const Anchor := preload("anchor.gd")
+const Checks := preload("checks.gd")
+const Forward := preload("forward.gd")
+const Host := preload("host.gd")
+const Listener := preload("listener.gd")
+const Responder := preload("responder.gd")
+
+var node: Node
+var node_id: int
+## Enabled and in the tree.
+var is_listening := false
+var forwards: Dictionary[Forward, bool] = {}
+
+var _host: Host
+var _anchor: Anchor
+var _is_in_tree := false
+var _responders: Array[Responder] = []
+var _next_rank := 0
+var _radius_sent := 0.0
+
+
+func _init(own_node: Node) -> void:
+	node = own_node
+	node_id = node.get_instance_id()
+
+
+## The listener of a listener node, or null for any other node.
+static func of(candidate: Node) -> Listener:
+	var found: Variant = candidate.get(&"_listener")
+	return found if found is Listener else null
+
+
+## The nearest listener above a node, or null.
+static func above(descendant: Node) -> Listener:
+	var ancestor := descendant.get_parent()
+	while ancestor and not of(ancestor):
+		ancestor = ancestor.get_parent()
+	return of(ancestor) if ancestor else null
+
+
+## Takes the node's notifications, which reach it even if a subclass overrides the callbacks.
+func notify(what: int) -> void:
+	if Engine.is_editor_hint():
+		return
+	match what:
+		Node.NOTIFICATION_ENTER_TREE:
+			_enter()
+		Node.NOTIFICATION_EXIT_TREE:
+			_is_in_tree = false
+			_moved_in_tree()
+		Node.NOTIFICATION_CHILD_ORDER_CHANGED:
+			changed()
+		Node3D.NOTIFICATION_ENTER_WORLD, CanvasItem.NOTIFICATION_WORLD_2D_CHANGED:
+			placement_changed()
+		Object.NOTIFICATION_PREDELETE:
+			_free()
+
+
+## Call after a change to a property that is in its row.
+func changed() -> void:
+	if not is_registered:
+		return
+	_host.listeners.changed(self)
+	var listens: bool = _is_in_tree and node.enabled
+	if listens != is_listening:
+		is_listening = listens
+		for responder in _responders:
+			responder.refresh()
+
+
+func placement_changed() -> void:
+	if is_registered:
+		_anchor.is_static = node.get(&"is_static") == true
+		_host.anchors.review(_anchor)
+
+
+func on(type: Variant, callable: Callable, options: Dictionary) -> PingHandle:
+	var responder := Responder.new()
+	responder.listener = self
+	var handler := responder.add_handler(type, callable, options)
+	if not handler:
+		return null
+	add_responder(responder)
+	return handler.handle
+
+
+func forward_to(other: Node, types: Array, shields: bool) -> PingHandle:
+	return _forward(Forward.Aim.NODES, [other], types, shields)
+
+
+func forward_below(types: Array, shields: bool) -> PingHandle:
+	return _forward(Forward.Aim.BELOW, null, types, shields)
+
+
+func forward_to_group(group: StringName, types: Array, shields: bool) -> PingHandle:
+	return _forward(Forward.Aim.GROUP, group, types, shields)
+
+
+func add_responder(responder: Responder) -> void:
+	responder.rank = _next_rank
+	_next_rank += 1
+	_responders.append(responder)
+	if responder.node:
+		changed()
+
+
+func forget_responder(responder: Responder) -> void:
+	_responders.erase(responder)
+
+
+## Sends the radius again if it is no longer what the core has.
+func check_radius() -> void:
+	if node.radius != _radius_sent:
+		changed()
+
+
+## The object that the listener belongs to: its pings are the listener's own.
+func find_body() -> Node:
+	if is_instance_valid(node.body):
+		return node.body
+	if not node.scene_file_path.is_empty():
+		return node
+	var parent := node.get_parent()
+	var ancestor := parent
+	while ancestor:
+		if ancestor is PhysicsBody3D or ancestor is PhysicsBody2D:
+			return ancestor
+		ancestor = ancestor.get_parent()
+	var is_level := parent == null or parent is Viewport or parent.get_parent() is Viewport
+	return node if is_level else parent
+
+
+func row() -> Dictionary:
+	_rank_nodes_in_tree_order()
+	var body := find_body()
+	_radius_sent = node.radius
+	_host.watch_radius(self, node is not PingGlobalListener and node._area.has_shape_nodes())
+	return {
+		name = str(node.name) if body == node else "%s/%s" % [body.name, node.name],
+		anchor = _anchor.id,
+		body = _host.anchors.anchor_of(body).id,
+		radius = Checks.as_radius(_radius_sent),
+		enabled = is_listening,
+		categories = PackedStringArray(node.categories),
+	}
+
+
+func _forward(aim: Forward.Aim, target: Variant, types: Array, shields: bool) -> PingHandle:
+	var made := Forward.make(self, aim, target, types, shields)
+	return made.handle if made else null
+
+
+func _enter() -> void:
+	_is_in_tree = true
+	if not is_registered:
+		_host = Host.find()
+		if not _host:
+			return
+		_host.listeners.register(self)
+		_anchor = _host.anchors.anchor_of(node)
+		for responder in _responders:
+			responder.changed()
+		for each in forwards:
+			each.changed()
+	placement_changed()
+	_moved_in_tree()
+
+
+func _moved_in_tree() -> void:
+	changed()
+	if is_registered:
+		_host.forwards.listener_moved(node)
+
+
+func _free() -> void:
+	is_listening = false
+	while not _responders.is_empty():
+		var responder := _responders[-1]
+		if responder.node:
+			responder.attach(null)
+		else:
+			responder.remove()
+	for each: Forward in forwards.keys():
+		each.remove()
+	if is_registered:
+		_host.listeners.unregister(self)
+		_host.watch_radius(self, false)
+		_host.anchors.drop(_anchor)
+
+
+# Bare calls keep their places, and the nodes share out the others in child order.
+func _rank_nodes_in_tree_order() -> void:
+	var nodes := _responders.filter(func(each: Responder) -> bool: return each.node != null)
+	if nodes.size() < 2:
+		return
+	var ranks := nodes.map(func(each: Responder) -> int: return each.rank)
+	ranks.sort()
+	nodes.sort_custom(
+		func(a: Responder, b: Responder) -> bool: return b.node.is_greater_than(a.node)
+	)
+	for index in nodes.size():
+		if nodes[index].rank != ranks[index]:
+			nodes[index].rank = ranks[index]
+			nodes[index].changed()

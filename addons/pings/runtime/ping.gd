@@ -1,0 +1,172 @@
+@tool
+@icon("../icons/ping.svg")
+class_name Ping
+extends Resource
+## An event with a place, a radius and a lifetime.
+##
+## Extend it to make a ping type, add fields of your own, and hand an instance to
+## [code]Pings.emit[/code]. Make the type a [code]@tool[/code] script, and set its defaults in an
+## [code]_init[/code] that takes no arguments, so that the editor sees them too.
+## [br][br]While a ping is live, only its position and [member radius] may change. A saved preset is
+## never live itself: a copy of it is emitted.
+
+## The ping has had its last pulse, or was cancelled, claimed or replaced.
+signal ended
+
+## A responder's answer to a pulse.
+enum Response {
+	NONE,  ## Tell me again on the next pulse.
+	ACKNOWLEDGE,  ## Log this, and never give me this ping again.
+	SOFT_ACKNOWLEDGE,  ## Log this, and tell me again.
+	CONSUME,  ## Log this, skip the rest of my chain, and close the chain for this ping.
+	CLAIM,  ## Log this and end the ping. Only global listeners still get this pulse.
+}
+
+## How attenuation falls from 1 at the ping's centre to the edge of its reach.
+enum Falloff {
+	LINEAR,  ## Evenly.
+	SMOOTH,  ## Slowly at the centre and at the edge.
+	INVERSE_SQUARE,  ## Steeply at first, like sound.
+	CONSTANT,  ## Not at all.
+}
+
+const _Admission := preload("admission.gd")
+const _Checks := preload("checks.gd")
+
+## A listener hears a pulse within this distance plus its own radius. Scale doesn't affect it.
+@export_range(0.0, 50.0, 0.01, "or_greater") var radius := 1.0:
+	set(value):
+		if value >= 0.0 or _Checks.amount("radius", value):
+			radius = value
+			if _id:
+				_admission.keeper().reshaped(self)
+## How the signal weakens with distance.
+@export var falloff := Falloff.LINEAR:
+	set(value):
+		if _Checks.whole("falloff", value, 0, Falloff.CONSTANT) and _may_set("falloff"):
+			falloff = value
+## Whether the ping moves with its source.
+@export var follows_source := false:
+	set(value):
+		if _may_set("follows_source"):
+			follows_source = value
+
+@export_group("Timing")
+## The time from the step that admits the ping to its first pulse.
+@export_range(0.0, 10.0, 0.001, "or_greater", "suffix:s") var delay := 0.0:
+	set(value):
+		if _Checks.seconds("delay", value) and _may_set("delay"):
+			delay = value
+## How long it pulses: 0 for a single pulse, [code]INF[/code] for ever.
+@export_custom(PROPERTY_HINT_NONE, "suffix:s") var duration := 0.0:
+	set(value):
+		if _Checks.seconds_or_forever("duration", value) and _may_set("duration"):
+			duration = value
+## The time between pulses, or 0 for every step.
+@export_range(0.0, 10.0, 0.001, "or_greater", "suffix:s") var interval := 0.0:
+	set(value):
+		if _Checks.seconds_or_forever("interval", value) and _may_set("interval"):
+			interval = value
+
+@export_group("Hub")
+## The queue that its pulses wait in when a budget holds them back.
+@export var category := &"default":
+	set(value):
+		if _Checks.named("category", value) and _may_set("category"):
+			category = value
+## Pulses of higher priority go first.
+@export var priority := 0:
+	set(value):
+		if _Checks.whole("priority", value) and _may_set("priority"):
+			priority = value
+## Whether it replaces a waiting ping of the same type and source that also merges.
+@export var merges := false:
+	set(value):
+		if _may_set("merges"):
+			merges = value
+
+## Where it is, in world space. [code]Pings.emit[/code] takes this from a source that has a place.
+var position := Vector3.ZERO:
+	set(value):
+		if value.is_finite() or _Checks.point("position", value):
+			position = value
+			if _id:
+				_admission.keeper().reshaped(self)
+## [member position] for 2D games.
+var position_2d: Vector2:
+	get:
+		return Vector2(position.x, position.y)
+	set(value):
+		if _Checks.point("position_2d", Vector3(value.x, value.y, 0.0)):
+			position = Vector3(value.x, value.y, 0.0)
+## What emitted it; null if nothing did, or once that is freed.
+var source: Object:
+	get:
+		return instance_from_id(_source_id)
+	set(_value):
+		_Checks.read_only("source")
+## True from the emit until the ping ends.
+var is_live: bool:
+	get:
+		return _id != 0
+	set(_value):
+		_Checks.read_only("is_live")
+## The time of its first pulse. Until a step admits it, the earliest that this can be.
+var start_time: float:
+	get:
+		return _admission.start_time(delay) if _admission else 0.0
+	set(_value):
+		_Checks.read_only("start_time")
+## Seconds since [member start_time], or 0 before that.
+var age: float:
+	get:
+		return _admission.age(delay) if _admission else 0.0
+	set(_value):
+		_Checks.read_only("age")
+## One entry for each responder that has answered, in the order of their first answers.
+var acknowledgements: Array[PingAcknowledgement]:
+	get:
+		var entries: Array[PingAcknowledgement] = []
+		if _log:
+			entries.assign(_log.entries.values())
+		return entries
+	set(_value):
+		_Checks.read_only("acknowledgements")
+
+# Not zero while the ping is live.
+var _id := 0
+var _source_id := 0
+var _echo := 0
+var _placed := true
+# Whether any field but position and radius was ever set. If not, less goes to the core.
+var _has_options := false
+var _admission: _Admission
+var _log: RefCounted
+
+
+## Ends the ping at once, even in the middle of a pulse. Does nothing if it has ended.
+func cancel() -> void:
+	if _id and _Checks.main_thread("cancel"):
+		_admission.keeper().cancel(self)
+
+
+## The attenuation that a listener at [param point] would get with no walls, or 0 out of reach.
+func attenuation_at(point: Vector3, listener_radius := 0.0) -> float:
+	if not (
+		_Checks.point("point", point)
+		and _Checks.amount("listener_radius", listener_radius)
+		and _Checks.main_thread("attenuation_at")
+	):
+		return 0.0
+	# Loaded late, because the host's scripts all depend on this one.
+	var host: Object = load("res://addons/pings/runtime/host.gd").find()
+	return host.attenuation_at(self, point, listener_radius) if host else 0.0
+
+
+func _may_set(field: String) -> bool:
+	if _id:
+		return _Checks.fail(
+			"%s can't change while a ping is live; position and radius can." % field
+		)
+	_has_options = true
+	return true

@@ -1,0 +1,22 @@
+@tool
+class_name PingLocality
+extends RefCounted
+## How a pulse arrived.
+##
+## It is measured at the listener that heard the pulse, even if the pulse was forwarded from there.
+## A locality that a script keeps never changes.
+
+## The square of [member distance].
+var distance_squared := 0.0
+## From the ping to the listener; 0 where there is none to measure.
+var distance: float:
+	get:
+		return sqrt(distance_squared)
+## The share of the signal that is left, from 0 to 1.
+var attenuation := 1.0
+## The listener that passed the pulse on; null if this one heard it itself, or once that is freed.
+var forwarded_by: Node:
+	get:
+		return instance_from_id(_forwarder_id)
+
+var _forwarder_id := 0

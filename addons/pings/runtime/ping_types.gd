@@ -1,0 +1,132 @@
+@tool
+extends RefCounted
+## Ping types, which are scripts: their ids in the core, their names, and copies of presets.
+
+const Checks := preload("checks.gd")
+const Registry := preload("registry.gd")
+const Wire := preload("../bridge/wire.gd")
+
+# Ping's own variables that describe an emission and not the preset.
+const _NOT_COPIED: Array[StringName] = [
+	&"position_2d",
+	&"source",
+	&"is_live",
+	&"start_time",
+	&"age",
+	&"acknowledgements",
+	&"_id",
+	&"_source_id",
+	&"_echo",
+	&"_placed",
+	&"_has_options",
+	&"_admission",
+	&"_log",
+]
+
+var ids: Dictionary[Script, int] = {}
+
+var _wire: Wire
+var _names: Dictionary[Script, String] = {}
+var _variables: Dictionary[Script, Array] = {}
+var _variables_lock := Mutex.new()
+
+
+func _init(wire: Wire) -> void:
+	_wire = wire
+
+
+static func is_type(value: Variant) -> bool:
+	return is_instance_valid(value) and value is Script and inherits(value, Ping)
+
+
+static func check(field: String, value: Variant) -> bool:
+	if is_type(value):
+		return true
+	var given: String = name_of(value) if value is Script else str(value)
+	return Checks.fail("%s must be Ping or a script that extends it, not %s." % [field, given])
+
+
+static func inherits(type: Script, base: Script) -> bool:
+	while type and type != base:
+		type = type.get_base_script()
+	return type != null
+
+
+static func name_of(type: Script) -> String:
+	if not type.get_global_name().is_empty():
+		return type.get_global_name()
+	if not type.resource_path.is_empty():
+		return type.resource_path.get_file()
+	# An inner class doesn't know its name, but a script that is using it now probably does.
+	for frame: Dictionary in get_stack():
+		var user := ResourceLoader.get_cached_ref(frame.source) as Script
+		var found: Variant = user.get_script_constant_map().find_key(type) if user else null
+		if found != null:
+			return found
+	return "an unnamed ping type"
+
+
+## Says what is wrong with a type's presets, or nothing.
+static func preset_trouble(type: Script) -> String:
+	var has_init := type.get_script_method_list().any(
+		func(method: Dictionary) -> bool: return method.name == "_init"
+	)
+	if type.is_tool() or not has_init:
+		return ""
+	return (
+		(
+			"%s has an _init but is not a @tool script, so its presets can run with other values than"
+			% name_of(type)
+		)
+		+ " the inspector shows. Add @tool as its first line."
+	)
+
+
+func id_of(type: Script) -> int:
+	if not ids.has(type):
+		var lineage := PackedInt64Array()
+		var base := type.get_base_script()
+		while base:
+			lineage.append(id_of(base))
+			base = base.get_base_script()
+		var id := (ids.size() + 1) << Registry.SLOT_BITS | ids.size()
+		ids[type] = id
+		lineage.append(id)
+		_names[type] = name_of(type)
+		_wire.queue("PutTypes", {id = [id], name = [_names[type]], lineage = [lineage]})
+	return ids[type]
+
+
+## The name that the type had when it was first used.
+func known_name(type: Script) -> String:
+	return _names[type] if _names.has(type) else name_of(type)
+
+
+## A new ping with all of the preset's script variables. Safe on any thread.
+func copy(preset: Ping) -> Ping:
+	var type: GDScript = preset.get_script()
+	var ping: Ping = type.new()
+	for variable: StringName in _variables_of(type):
+		var value: Variant = preset.get(variable)
+		if value is Array or value is Dictionary:
+			value = value.duplicate(true)
+		elif typeof(value) > TYPE_ARRAY:
+			value = value.duplicate()
+		ping.set(variable, value)
+	return ping
+
+
+func _variables_of(type: Script) -> Array:
+	_variables_lock.lock()
+	if not _variables.has(type):
+		var names := []
+		for property in type.get_script_property_list():
+			if property.usage & PROPERTY_USAGE_SCRIPT_VARIABLE and property.name not in _NOT_COPIED:
+				names.append(StringName(property.name))
+		_variables[type] = names
+		var trouble := preset_trouble(type)
+		if trouble:
+			push_warning("Pings: " + trouble)
+	var variables := _variables[type]
+	_variables_lock.unlock()
+	return variables

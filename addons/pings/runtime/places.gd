@@ -1,0 +1,27 @@
+@tool
+extends RefCounted
+## Where nodes are, in the core's terms: 2D lies in the plane z = 0, and a space is a world's id.
+
+
+static func has_place(object: Object) -> bool:
+	return object is Node3D or object is Node2D or object is Control
+
+
+## For a node that has a place and is in the tree.
+static func position_of(node: Node) -> Vector3:
+	if node is Node3D:
+		return (node as Node3D).global_position
+	return from_2d((node as CanvasItem).get_global_transform().origin)
+
+
+static func from_2d(point: Vector2) -> Vector3:
+	return Vector3(point.x, point.y, 0.0)
+
+
+## The world of the object's viewport, or of the root's if it is in none.
+static func space_of(object: Object, is_2d: bool) -> int:
+	var viewport: Viewport = (object as Node).get_viewport() if object is Node else null
+	if not viewport:
+		viewport = (Engine.get_main_loop() as SceneTree).root
+	var world: Resource = viewport.find_world_2d() if is_2d else viewport.find_world_3d()
+	return world.get_instance_id() if world else 0

@@ -1,0 +1,91 @@
+@tool
+extends RefCounted
+## The entries of one kind: their ids, and what the core has yet to hear of them.
+
+const Entry := preload("entry.gd")
+const Wire := preload("../bridge/wire.gd")
+
+## An id is a serial number, never reused, above a slot.
+const SLOT_BITS := 24
+const SLOT_MASK := (1 << SLOT_BITS) - 1
+
+## By slot. An unregistered entry stays until [method recycle].
+var entries: Array[Entry] = []
+
+var _kind: String
+var _serial := 0
+var _free := PackedInt32Array()
+var _released := PackedInt32Array()
+var _changed: Dictionary[Entry, bool] = {}
+var _removed := PackedInt64Array()
+
+
+## [param kind] completes the names of the commands, such as PutAnchors and RemoveAnchors.
+func _init(kind: String) -> void:
+	_kind = kind
+
+
+func register(entry: Entry) -> void:
+	var slot := entries.size()
+	if _free.is_empty():
+		entries.append(entry)
+	else:
+		slot = _free[-1]
+		_free.resize(_free.size() - 1)
+		entries[slot] = entry
+	_serial += 1
+	entry.id = _serial << SLOT_BITS | slot
+	entry.is_registered = true
+	_changed[entry] = true
+
+
+func changed(entry: Entry) -> void:
+	if entry.is_registered:
+		_changed[entry] = true
+
+
+func unregister(entry: Entry) -> void:
+	if entry.is_registered:
+		entry.is_registered = false
+		_changed.erase(entry)
+		_removed.append(entry.id)
+
+
+func has_news() -> bool:
+	return not (_changed.is_empty() and _removed.is_empty())
+
+
+func flush(wire: Wire) -> void:
+	var rows: Array[Dictionary] = []
+	# Making a row may register further entries, such as an anchor's parent.
+	while not _changed.is_empty():
+		var batch := _changed
+		_changed = {}
+		for entry in batch:
+			var row := entry.row()
+			row.id = entry.id
+			rows.append(row)
+	if not _removed.is_empty():
+		wire.queue("Remove" + _kind, {id = _removed})
+		for id in _removed:
+			_released.append(id & SLOT_MASK)
+		_removed = PackedInt64Array()
+	if not rows.is_empty():
+		wire.queue("Put" + _kind, Wire.to_columns(rows))
+
+
+## Frees the slots of flushed removals. Only safe while no delivery table runs.
+func recycle() -> void:
+	for slot in _released:
+		entries[slot] = null
+	_free.append_array(_released)
+	_released.clear()
+
+
+## Lets go of every entry, since entries hold the host that holds them.
+func close() -> void:
+	for entry in entries:
+		if entry:
+			entry.is_registered = false
+	entries.clear()
+	_changed.clear()

@@ -1,0 +1,135 @@
+@tool
+extends "entry.gd"
+## A responder node, or a bare [code]on[/code] call, with all its handlers.
+
+const Checks := preload("checks.gd")
+const Handler := preload("handler.gd")
+const HandlerChecks := preload("handler_checks.gd")
+const Host := preload("host.gd")
+const Listener := preload("listener.gd")
+
+## Null for a bare call.
+var node: Node
+## The instance id of what a ping's log names for it.
+var who := 0
+var name := ""
+var listener: Listener
+var rank := 0
+var is_enabled := true
+## What its handlers take where they don't say otherwise.
+var options := {}
+
+var _host: Host
+var _handlers: Array[Handler] = []
+
+
+func _init(own_node: Node = null) -> void:
+	node = own_node
+
+
+## Returns null after an error.
+func add_handler(type: Variant, callable: Callable, own_options: Dictionary) -> Handler:
+	_host = _host if _host else Host.find()
+	if not (_host and Checks.main_thread("on")):
+		return null
+	if not _host.handler_checks.check(type, callable, own_options):
+		return null
+	var handler := Handler.new()
+	handler.responder = self
+	handler.callable = callable
+	handler.type_id = _host.types.id_of(type)
+	handler.options = own_options.duplicate()
+	handler.depth = _depth_of(callable)
+	_tie_to_owner(handler, own_options.get("owner", callable.get_object()))
+	if not is_registered:
+		who = node.get_instance_id() if node else handler.handle.get_instance_id()
+		name = str(callable)
+		_host.responders.register(self)
+	_host.handlers.register(handler)
+	_handlers.append(handler)
+	refresh()
+	return handler
+
+
+func remove_handler(handler: Handler) -> void:
+	_handlers.erase(handler)
+	handler.is_active = false
+	_host.handlers.unregister(handler)
+	if handler.owner:
+		handler.owner.dependents.erase(handler)
+	if not node:
+		remove()
+
+
+func remove() -> void:
+	while not _handlers.is_empty():
+		remove_handler(_handlers[-1])
+	attach(null)
+	if _host:
+		_host.responders.unregister(self)
+
+
+## Moves it to a listener, or to none. It stays the same responder, with all it has acknowledged.
+func attach(new_listener: Listener) -> void:
+	if listener:
+		listener.forget_responder(self)
+	listener = new_listener
+	if listener:
+		listener.add_responder(self)
+	changed()
+
+
+## Tells the core of a new listener, rank or state.
+func changed() -> void:
+	if is_registered:
+		_host.responders.changed(self)
+		refresh()
+
+
+func set_option(option: StringName, value: Variant) -> void:
+	options[option] = value
+	for handler in _handlers:
+		_host.handlers.changed(handler)
+	refresh()
+
+
+## Brings the flags that the delivery loop reads up to date.
+func refresh() -> void:
+	var is_active := is_enabled and listener != null and listener.is_listening
+	for handler in _handlers:
+		handler.is_active = is_active
+		handler.is_threaded = handler.option(&"threaded")
+		var object := handler.callable.get_object()
+		var lasts := object is Script or object == _home()
+		handler.is_plain = lasts and not handler.is_threaded and handler.owner == null
+
+
+func describe() -> String:
+	return str(node.name) if is_instance_valid(node) else name
+
+
+func row() -> Dictionary:
+	return {
+		name = describe(), listener = listener.id if listener and is_enabled else 0, rank = rank
+	}
+
+
+func _home() -> Node:
+	return node if node else listener.node if listener else null
+
+
+func _tie_to_owner(handler: Handler, owner: Object) -> void:
+	if owner is Node and owner != _home():
+		handler.owner = _host.anchors.anchor_of(owner)
+		handler.owner.dependents[handler] = true
+
+
+# A lambda's class can't be known, so it stays behind what was registered before it.
+func _depth_of(callable: Callable) -> int:
+	var depth := HandlerChecks.UNKNOWN_DEPTH
+	if node and callable.get_object() == node:
+		depth = _host.handler_checks.depth_of(callable)
+	if depth == HandlerChecks.UNKNOWN_DEPTH:
+		for handler in _handlers:
+			depth = maxi(depth, handler.depth)
+	return depth

@@ -1,0 +1,37 @@
+@tool
+extends RefCounted
+## A ping's log of who has answered it.
+
+const _ROOMY := 1024
+
+## By the instance id of the responder.
+var entries: Dictionary[int, PingAcknowledgement] = {}
+
+var _prune_at := _ROOMY
+
+
+## [param table] is any number that tells this pulse from the ping's others.
+func note(responder_id: int, response: Ping.Response, time: float, table: int) -> void:
+	var entry: PingAcknowledgement = entries.get(responder_id)
+	if not entry:
+		if entries.size() >= _prune_at:
+			_forget_the_freed()
+		entry = PingAcknowledgement.new()
+		entry._responder_id = responder_id
+		entry.first_time = time
+		entries[responder_id] = entry
+	# The handlers of one responder give one answer to a pulse, and the firmer one stands.
+	if entry.count == 0 or response != Ping.Response.SOFT_ACKNOWLEDGE:
+		entry.response = response
+	if entry._last_table != table:
+		entry._last_table = table
+		entry.count += 1
+	entry.last_time = time
+
+
+# An endless ping would otherwise remember everyone who ever came and went.
+func _forget_the_freed() -> void:
+	for responder_id: int in entries.keys():
+		if not is_instance_id_valid(responder_id):
+			entries.erase(responder_id)
+	_prune_at = maxi(_ROOMY, 2 * entries.size())
