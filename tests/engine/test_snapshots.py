@@ -1,0 +1,87 @@
+"""A snapshot of the core plus the later commands gives the same replies as the original run."""
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from pings_py.bridge import variant, wire
+from pings_py.core.commands import Step
+from pings_py.core.snapshot import restore, take_snapshot
+from tests.engine.support import seeded
+from tests.scenarios.random_games import FEATURES, random_game
+from tests.scenarios.runner import Runner
+
+
+def over_the_wire(plain):
+    return variant.decode(variant.encode(plain))
+
+
+def frozen(value):
+    """Plain values that compare with ==."""
+    if isinstance(value, np.ndarray):
+        return value.tolist()
+    if isinstance(value, dict):
+        return {key: frozen(each) for key, each in value.items()}
+    if isinstance(value, (list, tuple)):
+        return [frozen(each) for each in value]
+    return value
+
+
+def meaning(reply):
+    """A reply, without the columns that hold only their default: those are optional."""
+    name, fields = frozen(wire.to_plain(reply))
+    rows = (fields or {}).get("rows", {})
+    for column, default in (("is_global", False), ("link", -1)):
+        if all(value == default for value in rows.get(column, ())):
+            rows.pop(column, None)
+    return name, fields
+
+
+def record(game):
+    """Each command with its reply, and the snapshots from just before and after each step."""
+    runner = Runner(game)
+    host = runner.world._host
+    tell, exchanges, snapshots = host.tell, [], {}
+
+    def tap(command):
+        if isinstance(command, Step):
+            snapshots[len(exchanges)] = take_snapshot(host.engine)
+        reply = tell(command)
+        exchanges.append((command, meaning(reply)))
+        if isinstance(command, Step):
+            snapshots[len(exchanges)] = take_snapshot(host.engine)
+        return reply
+
+    host.tell = tap
+    runner.play()
+    return exchanges, snapshots
+
+
+@pytest.mark.parametrize("wired", [False, True], ids=["in memory", "over the wire"])
+@seeded(30)
+@given(
+    seed=st.integers(0, 2**32),
+    left_out=st.sets(st.sampled_from(FEATURES), max_size=3),
+    moments=st.sets(st.integers(0, 19), min_size=3, max_size=3),
+)
+def test_a_restored_core_carries_on_alike(wired, seed, left_out, moments):
+    exchanges, snapshots = record(random_game(seed, {*FEATURES, "chance"} - left_out))
+    starts = sorted(snapshots)
+    for start in (starts[moment * len(starts) // 20] for moment in moments):
+        engine = restore(over_the_wire(snapshots[start]) if wired else snapshots[start])
+        for command, reply in exchanges[start:]:
+            told = wire.to_command(over_the_wire(wire.to_plain(command))) if wired else command
+            assert meaning(engine.handle(told)) == reply
+
+
+def test_a_snapshot_is_untouched_by_what_follows():
+    exchanges, snapshots = record(random_game(3, FEATURES))
+    start = sorted(snapshots)[10]
+    before = frozen(snapshots[start])
+    engine = restore(snapshots[start])
+    assert frozen(take_snapshot(engine)) == before
+    for command, _ in exchanges[start:]:
+        engine.handle(command)
+    assert frozen(take_snapshot(engine)) != before
+    assert frozen(snapshots[start]) == before

@@ -1,0 +1,162 @@
+"""Plays a scenario on `World`. README.md in this folder describes the format and the log."""
+
+from pings_py import Falloff, Ping, Response, World, responds_to
+
+
+class Noise(Ping):
+    pass
+
+
+class Footstep(Noise):
+    pass
+
+
+class Blast(Ping):
+    pass
+
+
+TYPES = {kind.__name__: kind for kind in (Ping, Noise, Footstep, Blast)}
+REFERENCES = ("target", "parent", "source", "listener", "to")
+
+
+def play(scenario):
+    return Runner(scenario).play()
+
+
+class Runner:
+    """An operation `x` is the method `do_x`."""
+
+    def __init__(self, scenario):
+        self.scenario = scenario
+        self.world = World(**scenario.get("settings", {}))
+        self.things = {}
+        self.pings = {}
+        self.names = {}
+        self.owners = {}
+        self.steps = 0
+        self.log = []
+
+    def play(self):
+        self.perform(self.scenario["ops"])
+        for name, ping in self.pings.items():
+            for entry in ping.acknowledgements:
+                who, times = self.names[entry.responder], [entry.first_time, entry.last_time]
+                self.log.append(["answer", name, who, entry.response.name, *times, entry.count])
+        self.log += [["live", self.names[ping]] for ping in self.world.get_live()]
+        return self.log
+
+    def perform(self, ops):
+        for op in ops:
+            arguments = {key: value for key, value in op.items() if key != "op"}
+            found = {key: self.find(op[key]) for key in REFERENCES if key in op}
+            if None not in found.values():
+                getattr(self, "do_" + op["op"])(**arguments | found)
+
+    def find(self, name):
+        return self.things.get(name) or self.pings.get(name)
+
+    def keep(self, name, thing, *owners):
+        self.things[name], self.names[thing], self.owners[name] = thing, name, owners
+
+    def do_anchor(self, name, position, parent=None):
+        self.keep(name, self.world.add_anchor(position, parent, name=name), parent)
+
+    def do_listener(self, name, position=None, radius=0, parent=None, categories=()):
+        radius = float("inf" if position is None else radius)
+        ears = self.world.add_listener(position, radius, parent, name=name, categories=categories)
+        self.keep(name, ears, parent)
+
+    def do_respond(self, name, listener, handlers):
+        if len(handlers) == 1:
+            call, options = self.handler(listener, name, **handlers[0])
+            responder = listener.on(TYPES[handlers[0]["type"]], call, **options)
+        else:
+            methods = {}
+            for index, handler in enumerate(handlers):
+                call, options = self.handler(listener, f"{name}/{index}", **handler)
+                mark = responds_to(TYPES[handler["type"]], **options)
+                methods[f"handle_{index}"] = staticmethod(mark(call))
+            component = type(name, (), methods)()
+            self.names[component] = name
+            responder = listener.attach(component)
+        self.keep(name, responder, listener)
+
+    def handler(self, listener, label, answers=("NONE",), then=(), **options):
+        del options["type"]
+        calls = 0
+
+        def call(ping, locality):
+            nonlocal calls
+            turn, calls = calls, calls + 1
+            forwarder = locality.forwarded_by and locality.forwarded_by.name
+            who = [self.names[ping], listener.name, label]
+            how = [locality.distance, locality.attenuation, forwarder]
+            self.log.append(["heard", self.steps, *who, *how])
+            if turn == 0:
+                self.perform(then)
+            return Response[answers[turn % len(answers)]]
+
+        return call, options
+
+    def do_forward(self, name, listener, to, types=None, shields=False):
+        kinds = types and [TYPES[kind] for kind in types]
+        self.keep(name, listener.forward_to(to, kinds, shields), listener, to)
+
+    def do_move(self, target, position):
+        target.position = position
+
+    def do_resize(self, target, radius):
+        target.radius = float(radius)
+
+    def do_enable(self, target, enabled):
+        target.enabled = enabled
+
+    def do_reparent(self, target, parent=None):
+        ancestor = parent
+        while ancestor not in (None, target):
+            ancestor = ancestor.parent
+        if ancestor is None:
+            target.parent = parent
+            self.owners[target.name] = (parent,)
+
+    def do_remove(self, target):
+        target.remove()
+        gone = [target]
+        for thing in gone:
+            self.things.pop(self.names[thing], None)
+            gone += [each for name, each in self.things.items() if thing in self.owners[name]]
+
+    def make_ping(self, name, fields):
+        kind = TYPES[fields.pop("type")]
+        fields = {key: float(value) if value == "inf" else value for key, value in fields.items()}
+        ping = self.pings[name] = kind(falloff=Falloff[fields.pop("falloff", "LINEAR")], **fields)
+        self.names[ping] = name
+        ping.ended.connect(lambda: self.log.append(["ended", self.steps, name]))
+        return ping
+
+    def do_emit(self, name, source=None, **fields):
+        self.world.emit(self.make_ping(name, fields), source)
+
+    def do_broadcast(self, name, source=None, **fields):
+        self.world.broadcast(self.make_ping(name, fields), source)
+
+    def do_send(self, name, listener=None, source=None, **fields):
+        consumed = self.world.send(self.make_ping(name, fields), listener, source)
+        self.log.append(["sent", self.steps, name, consumed])
+
+    def do_cancel(self, target):
+        target.cancel()
+
+    def do_cancel_from(self, source, **only):
+        self.world.cancel_from(source, TYPES[only.get("type", "Ping")])
+
+    def do_clear(self):
+        self.world.clear()
+
+    def do_budget(self, pulses, category=None):
+        self.world.set_budget(pulses, category)
+
+    def do_step(self, dt, times=1):
+        for _ in range(times):
+            self.steps += 1
+            self.world.step(dt)
