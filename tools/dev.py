@@ -119,7 +119,7 @@ def main() -> int:
         sys.exit(f"dev.py: Pings needs Python 3.11 or newer, and this is {sys.version.split()[0]}")
     # The commands run in the checkout's root, where a relative path would mean something else.
     if os.sep in os.environ.get("GODOT", ""):
-        os.environ["GODOT"] = str(Path(os.environ["GODOT"]).expanduser().absolute())
+        os.environ["GODOT"] = str(Path(os.environ["GODOT"]).absolute())
     try:
         prepare_venv()
         prepare_library()

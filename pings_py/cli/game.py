@@ -18,7 +18,6 @@ _AUTOLOAD_SCRIPT = "runtime/pings.gd"
 
 def find_game(path: Path) -> Path:
     """The folder of the Godot project that the user named."""
-    path = path.expanduser()
     folder = path.parent if path.name == "project.godot" else path
     if not folder.is_dir():
         raise CommandError(f"{folder} is not a folder")

@@ -17,7 +17,7 @@ _FIX = "get Godot 4.6 from https://godotengine.org/download and set GODOT to its
 def find_godot() -> Path:
     """The binary that GODOT names, or else the first one that is new enough."""
     if named := os.environ.get("GODOT"):
-        binary = shutil.which(Path(named).expanduser())
+        binary = shutil.which(named)
         if binary is None:
             raise CommandError(f"GODOT is {named}, which is not a program; {_FIX}")
         candidates = [binary]
