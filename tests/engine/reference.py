@@ -64,7 +64,7 @@ class Stage:
         self.things = {}
         self.listeners, self.responders, self.forwards, self.pings = [], [], [], []
         self.budgets = {}
-        self.served = []  # Categories, the one served longest ago first.
+        self.turns, self.last_turns = 0, {}
         self.now = self.steps = 0
         self.log = []
 
@@ -217,6 +217,9 @@ class Model(Stage):
         waiting.sort(key=lambda ping: (-ping.priority, ping.due, ping.place))
         if not contended:
             return waiting
+        for ping in waiting:
+            # A new category lines up just ahead of the one served last.
+            self.last_turns.setdefault(ping.category, self.turns - 0.5)
         chosen = []
         while len(chosen) < self.budgets.get(None, math.inf):
             taken = [ping.category for ping in chosen]
@@ -227,10 +230,10 @@ class Model(Stage):
                     fronts.setdefault(ping.category, ping)
             if not fronts:
                 break
-            line = sorted(fronts.keys() - self.served) + self.served
-            category = next(name for name in line if name in fronts)
+            category = min(sorted(fronts), key=self.last_turns.get)
             chosen.append(fronts[category])
-            self.served = [name for name in self.served if name != category] + [category]
+            self.turns += 1
+            self.last_turns[category] = self.turns
         return [ping for ping in waiting if ping in chosen]
 
     def plan_step(self):
