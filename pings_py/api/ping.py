@@ -28,6 +28,8 @@ _CHECKS: dict[str, Callable[[str, Any], object]] = {
     "priority": checks.whole,
     "merges": checks.flag,
 }
+# Equal to the origin, and told from it by identity.
+_NO_POSITION = tuple(list(checks.ORIGIN))  # noqa: C414
 _RESHAPING = ("position", "radius")
 BUILT_IN_FIELDS = tuple(_CHECKS)
 
@@ -71,7 +73,7 @@ class _Fields:
 class Ping(_Fields):
     """An event with a place, a radius and a lifetime. Subclass it, and add fields of your own."""
 
-    position: Sequence[float] = checks.ORIGIN
+    position: Sequence[float] = _NO_POSITION
     """Where it is. If none is given, `emit` takes the position of a source that has one."""
     radius: float = 1.0
     falloff: Falloff = Falloff.LINEAR
@@ -101,7 +103,9 @@ class Ping(_Fields):
             return
         life = self._life
         if life is None or not life.is_live:
-            if value is not getattr(Ping, name):
+            if value is _NO_POSITION:
+                value = checks.ORIGIN
+            elif value is not getattr(Ping, name):
                 value = check(name, value)
                 if name == "position":
                     self._has_own_position = True

@@ -31,6 +31,8 @@ class ResponseLog:
             count += self._latest != (responder, pulse)
             if response is Response.SOFT_ACKNOWLEDGE:
                 response = earlier.response
+            elif earlier.response is not Response.SOFT_ACKNOWLEDGE:
+                response = max(response, earlier.response)
         self._latest = responder, pulse
         self._entries[responder] = Acknowledgement(
             responder._who, response, first_time, time, count

@@ -104,9 +104,8 @@ class Columns:
     def from_rows(cls, rows: Iterable[Mapping[str, object]]) -> Self:
         rows = list(rows)
         names = dict.fromkeys(name for row in rows for name in row)
-        return cls(
-            **{name: [row.get(name, cls.declared[name].default) for row in rows] for name in names}
-        )
+        blanks = {name: cls.declared[name].filled(1)[0] for name in names}
+        return cls(**{name: [row.get(name, blanks[name]) for row in rows] for name in names})
 
     @classmethod
     def join(cls, parts: list[Self]) -> Self:

@@ -21,8 +21,10 @@ func note(responder_id: int, response: Ping.Response, time: float, table: int) -
 		entry.first_time = time
 		entries[responder_id] = entry
 	# The handlers of one responder give one answer to a pulse, and the firmer one stands.
-	if entry.count == 0 or response != Ping.Response.SOFT_ACKNOWLEDGE:
+	if entry.count == 0 or entry.response == Ping.Response.SOFT_ACKNOWLEDGE:
 		entry.response = response
+	elif response != Ping.Response.SOFT_ACKNOWLEDGE:
+		entry.response = maxi(response, entry.response) as Ping.Response
 	if entry._last_table != table:
 		entry._last_table = table
 		entry.count += 1
