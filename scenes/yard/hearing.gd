@@ -1,0 +1,25 @@
+extends PingResponder
+## A faint noise turns the guard's head, and a loud one draws the guard to it.
+
+@export var guard: Guard
+## The least attenuation that is worth a walk.
+@export_range(0.0, 1.0, 0.01) var loud := 0.35
+
+
+func _ready() -> void:
+	on(NoisePing, _on_noise)
+
+
+func _on_noise(noise: NoisePing, locality: PingLocality) -> void:
+	var heard := (
+		"%s hears %s at %d%%" % [guard.title, noise.description, locality.attenuation * 100]
+	)
+	var was_investigating := guard.state == Guard.State.INVESTIGATING
+	if locality.attenuation >= loud:
+		if not was_investigating or noise is GunPing:
+			StoryPing.tell(heard + " and investigates.", StoryPing.BAD)
+		guard.investigate(noise.position)
+	elif not was_investigating:
+		if guard.state != Guard.State.LOOKING:
+			StoryPing.tell(heard + " and looks round.", StoryPing.WARY)
+		guard.look_towards(noise.position)

@@ -1,0 +1,4 @@
+@tool
+class_name WantsReloadPing
+extends Ping
+## Its source wants to reload whatever it holds.
