@@ -138,3 +138,16 @@ def test_depth_and_longest_wait_can_be_read_for_each_category(yard):
     stats = yard.get_stats()
     assert (stats.categories["a"].depth, stats.backlog) == (0, 0)
     assert stats.categories["a"].longest_wait == pytest.approx(1.5)
+
+
+def test_the_waiting_pulse_of_an_endless_ping_outlasts_its_source(yard):
+    yard.guard("guard")
+    radio = yard.add_anchor()
+    music = yard.emit(Noise(duration=math.inf), radio)
+    yard.run()
+    yard.set_budget(0)
+    yard.run()
+    radio.remove()
+    yard.run()
+    yard.set_budget(-1)
+    assert (yard.run(3), music.is_live) == (["guard"], False)

@@ -15,6 +15,7 @@ from tests.scenarios.random_games import FEATURES, random_game, shorten
 MIXES = {
     "time": {"schedules", "answers", "changes"},
     "hub": {"schedules", "budgets", "categories", "merging"},
+    "churn": {"schedules", "budgets", "changes", "filters", "mid_step", "send"},
     "chains": {"schedules", "answers", "forwards", "send", "mid_step"},
     "everything": set(FEATURES),
 }

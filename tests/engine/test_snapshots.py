@@ -59,18 +59,19 @@ def record(game):
 
 
 @pytest.mark.parametrize("wired", [False, True], ids=["in memory", "over the wire"])
-@seeded(30)
+@seeded(20)
 @given(
     seed=st.integers(0, 2**32),
     left_out=st.sets(st.sampled_from(FEATURES), max_size=3),
-    moments=st.sets(st.integers(0, 19), min_size=3, max_size=3),
+    moments=st.sets(st.integers(0, 39), min_size=2, max_size=2),
 )
 def test_a_restored_core_carries_on_alike(wired, seed, left_out, moments):
     exchanges, snapshots = record(random_game(seed, {*FEATURES, "chance"} - left_out))
-    starts = sorted(snapshots)
-    for start in (starts[moment * len(starts) // 20] for moment in moments):
+    for moment, start in enumerate(snapshots):
+        # Every snapshot is followed for a while, and some to the end of the game.
+        end = None if moment in moments else start + 6
         engine = restore(over_the_wire(snapshots[start]) if wired else snapshots[start])
-        for command, reply in exchanges[start:]:
+        for command, reply in exchanges[start:end]:
             told = wire.to_command(over_the_wire(wire.to_plain(command))) if wired else command
             assert meaning(engine.handle(told)) == reply
 
@@ -85,3 +86,16 @@ def test_a_snapshot_is_untouched_by_what_follows():
         engine.handle(command)
     assert frozen(take_snapshot(engine)) != before
     assert frozen(snapshots[start]) == before
+
+
+def test_a_restored_core_knows_that_a_source_has_gone():
+    ops = [
+        {"op": "anchor", "name": "radio", "position": [0, 0, 0]},
+        {"op": "emit", "name": "music", "type": "Noise", "source": "radio", "duration": "inf"},
+        {"op": "step", "dt": 1},
+        {"op": "remove", "target": "radio"},
+        {"op": "step", "dt": 1},
+    ]
+    _, snapshots = record({"ops": ops})
+    just_before_the_last_step = list(snapshots.values())[-2]
+    assert len(restore(just_before_the_last_step).handle(Step(1)).ended) == 1
