@@ -85,15 +85,16 @@ class Delivery:
     def _run_pulse(self, life: Life, rows: list[tuple[int, int, float, float, bool, int]]) -> bool:
         """Returns whether the ping was claimed."""
         claimed = False
-        closed_head = None
+        closed_head = previous = None
         for slot, head, distance_squared, attenuation, is_global, link in rows:
             if not life.is_live:
                 break
             handler = self._host.handlers.things[slot]
             if handler is None or head == closed_head or (claimed and not is_global):
                 continue
-            if not handler.responder._listener._enabled:
+            if not handler.responder._listener._enabled or handler.repeats(previous):
                 continue
+            previous = handler
             if link != NO_LINK and not self._cross(link):
                 continue
             forwarder = None if link == NO_LINK else self._forwarder(link)

@@ -82,13 +82,7 @@ def handlers_of(thing: object) -> list[tuple[Callable[..., Any], Wish]]:
     found = []
     for name, wishes in marked.items():
         method = checks.callback("a handler", getattr(thing, name), "ping", "locality")
-        for index, wish in enumerate(wishes):
-            # A method marked for a type and its subtype still runs only once a pulse.
-            if not any(
-                issubclass(wish.kind, other.kind) and (other.kind is not wish.kind or at < index)
-                for at, other in enumerate(wishes)
-            ):
-                found.append((method, wish))
+        found += [(method, wish) for wish in wishes]
     return found
 
 
@@ -100,6 +94,14 @@ class Handler:
         self.filters = dict(wish.options)
         self.threaded = bool(self.filters.pop("threaded", False))
         self._type = responder._listener._host.type_id(wish.kind)
+
+    def repeats(self, other: Handler | None) -> bool:
+        """A method that is marked for several of a ping's types still runs once a pulse."""
+        return (
+            other is not None
+            and other.function is self.function
+            and other.responder is self.responder
+        )
 
     def _row(self) -> dict[str, object]:
         return {"responder": self.responder._id, "type": self._type, **self.filters}

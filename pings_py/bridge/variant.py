@@ -247,6 +247,8 @@ def _write(values: Iterable[Any], put: Callable[[Any], None], depth: int) -> Non
         kind = type(value)
         if kind is str:
             put(_encoded_strings.get(value) or _encode_and_cache(value))
+        elif kind is np.ndarray and value.dtype == object:
+            _write((value.tolist(),), put, depth)
         elif kind is np.ndarray:
             header, array = HEADER_OF_COLUMN.get(value.dtype), value
             if header is None or value.ndim != 1:

@@ -11,7 +11,6 @@ from .table import Table
 
 
 class Anchors(PutAnchors, Table):
-    listens: Bools = column(bool, False)
     reported_broken: Bools = column(bool, False)
 
     def move(self, slots: Ints, positions: Floats) -> None:

@@ -11,7 +11,6 @@ from . import commands as c
 from .clock import MAX_TIME, to_ticks
 from .columns import Bools, Ints
 from .falloff import attenuation_at
-from .ids import SLOT_MASK
 from .lifetimes import Lifetimes
 from .pairs import Pulses
 from .pings import Pings
@@ -156,9 +155,12 @@ class Engine:
 
     def _put_anchors(self, rows: c.PutAnchors) -> None:
         anchors = self.scene.roster.anchors
+        # A new anchor is in no audience yet, and most anchors are new sources.
+        known = rows.id[anchors.holds(rows.id)]
+        listens = len(known) and np.isin(known, self.scene.roster.listeners.anchor).any()
         slots = anchors.put(rows)
         self._moved(slots, rows.read("position"))
-        if anchors.listens[slots].any():
+        if listens:
             self.scene.roster_changed()
         if rows.has("present"):
             self.lifetimes.schedule.sources_changed()
@@ -179,7 +181,6 @@ class Engine:
 
     def _put_listeners(self, rows: c.PutListeners) -> None:
         self.scene.roster.listeners.put(rows)
-        self.scene.roster.anchors.listens[rows.anchor & SLOT_MASK] = True
         self.scene.roster_changed()
 
     def _remove_listeners(self, rows: c.RemoveListeners) -> None:

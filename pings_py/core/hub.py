@@ -15,6 +15,8 @@ from .ids import SLOT_MASK
 from .pings import Phase, Pings
 from .replies import CategoryStats
 
+_MOST_CATEGORIES = 1024
+
 
 @dataclass(slots=True)
 class Category:
@@ -62,7 +64,11 @@ class Hub:
             self._push(slots[pings.phase[slots] == Phase.QUEUED])
 
     def category(self, name: str) -> Category:
-        return self.categories.setdefault(name, Category())
+        if name not in self.categories:
+            if len(self.categories) >= _MOST_CATEGORIES + 2 * len(self._queues):
+                self._forget_idle_categories()
+            self.categories[name] = Category()
+        return self.categories[name]
 
     def set_budget(self, pulses: int, category: str | None) -> None:
         if category is None:
@@ -74,7 +80,7 @@ class Hub:
 
     def restore(self, budget: int, categories: dict[str, Category]) -> None:
         self.categories = categories
-        self._turn = max((each.last_turn for each in categories.values()), default=0)
+        self._turn = max([0, *(each.last_turn for each in categories.values())])
         self.set_budget(budget, None)
 
     def choose(self, due: Ints, now: int) -> Ints:
@@ -122,6 +128,14 @@ class Hub:
             )
         return stats
 
+    def _forget_idle_categories(self) -> None:
+        """A game may make up a category for each quest. Only the figures of idle ones are lost."""
+        self.categories = {
+            name: category
+            for name, category in self.categories.items()
+            if name in self._queues or category.budget != NO_BUDGET
+        }
+
     def _push(self, slots: Ints) -> None:
         pings = self._pings
         columns = (-pings.priority[slots], pings.due[slots], pings.place_in_line[slots])
@@ -134,7 +148,14 @@ class Hub:
     def _take_turns(self, now: int) -> Ints:
         """One pulse from each category in turn, starting with the one served longest ago."""
         taken: dict[str, list[int]] = {name: [] for name in self._queues}
-        turns = deque(sorted(self._queues, key=lambda name: (self.category(name).last_turn, name)))
+        for name in self._queues:
+            # A newcomer lines up just ahead of the last one served: any nearer the front, and a
+            # stream of new categories would starve the old ones.
+            category = self.category(name)
+            category.last_turn = category.last_turn or self._turn - 1
+        turns = deque(
+            sorted(self._queues, key=lambda name: (self.categories[name].last_turn, name))
+        )
         left = self.budget
         while turns and left != 0:
             name = turns.popleft()
@@ -143,7 +164,7 @@ class Hub:
                 continue
             taken[name].append(queue.pop())
             left -= 1
-            self._turn += 1
+            self._turn += 2
             category.last_turn = self._turn
             if queue.waiting:
                 turns.append(name)
