@@ -6,6 +6,10 @@ extends Node
 
 const SECONDS := "--seconds="
 
+## Time is up. [method play] must then run to its end without waiting, because Godot leaks a nested
+## coroutine that is abandoned.
+var is_over := false
+
 
 func _ready() -> void:
 	var arguments := OS.get_cmdline_user_args()
@@ -14,11 +18,16 @@ func _ready() -> void:
 	var repeats := false
 	for argument in arguments:
 		if argument.begins_with(SECONDS):
+			var seconds := argument.trim_prefix(SECONDS)
+			if not (seconds.is_valid_float() and seconds.to_float() > 0.0):
+				push_error('--seconds needs a positive number, not "%s".' % seconds)
+				get_tree().quit(2)
+				return
 			repeats = true
-			_quit_after(argument.trim_prefix(SECONDS))
+			_stop_after(seconds.to_float())
 	await wait(0.1)
 	await play()
-	while repeats:
+	while repeats and not is_over:
 		await play()
 	await wait(0.1)
 	get_tree().quit()
@@ -30,14 +39,13 @@ func _ready() -> void:
 ## Counts physics ticks, so that the story is the same on every machine.
 func wait(seconds: float) -> void:
 	for tick in roundi(seconds * Engine.physics_ticks_per_second):
+		if is_over:
+			return
 		await get_tree().physics_frame
 
 
-func _quit_after(seconds: String) -> void:
-	if not (seconds.is_valid_float() and seconds.to_float() > 0.0):
-		push_error('--seconds needs a positive number, not "%s".' % seconds)
-		get_tree().quit(2)
-		return
-	await wait(seconds.to_float())
+func _stop_after(seconds: float) -> void:
+	await wait(seconds)
 	print("Played for %.1f seconds." % Pings.time)
-	get_tree().quit()
+	is_over = true
+	get_tree().paused = true  # So that nothing in the rest of the play is delivered.

@@ -7,6 +7,8 @@ var _tween: Tween
 
 ## Shows the text for [param seconds], or with 0 until something replaces it.
 func pop(words: String, tint: Color, seconds := 0.0) -> void:
+	if text == words and seconds == 0.0:
+		return
 	text = words
 	modulate = tint
 	if _tween:

@@ -11,6 +11,7 @@ func _on_story_pinged(ping: StoryPing, _locality: PingLocality) -> void:
 	var line := Label.new()
 	line.text = ping.text
 	line.self_modulate = ping.color
+	line.text_overrun_behavior = TextServer.OVERRUN_TRIM_ELLIPSIS
 	_lines.add_child(line)
 	if _lines.get_child_count() > max_lines:
 		_lines.get_child(0).free()

@@ -50,7 +50,7 @@ func _go(goal: Vector3, gait := &"") -> void:
 	if gait:
 		Input.action_press(gait)
 	var deadline := Pings.time + 10.0
-	while player.position.distance_to(goal) > 0.2 and Pings.time < deadline:
+	while player.position.distance_to(goal) > 0.2 and Pings.time < deadline and not is_over:
 		_steer(player.position.direction_to(goal))
 		await get_tree().physics_frame
 	_steer(Vector3.ZERO)

@@ -1,0 +1,4 @@
+@tool
+class_name AlarmPing
+extends VisiblePing
+## Someone has set off the tripwire.

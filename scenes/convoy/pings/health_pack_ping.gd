@@ -1,0 +1,4 @@
+@tool
+class_name HealthPackPing
+extends VisiblePing
+## Heals whoever consumes it.

@@ -1,0 +1,94 @@
+import re
+import shutil
+from pathlib import Path
+
+import pytest
+
+from tests.demos.story import between, mentioning
+
+YARD = "res://scenes/yard/yard.tscn"
+
+
+def test_the_yard_tells_its_story(demos, transport):
+    story = demos.run_scene(YARD, "--autoplay", transport=transport).lines
+
+    # The same stretch at three gaits: only the ping's radius differs.
+    assert between(story, "Player sneaks past", "Player walks past") == []
+    [walking] = between(story, "Player walks past", "Player runs past")
+    assert re.fullmatch(r"Store Guard hears footsteps at \d+% and looks round\.", walking)
+    [running] = between(story, "Player runs past", "Player sneaks up")
+    assert re.fullmatch(r"Store Guard hears footsteps at \d+% and investigates\.", running)
+
+    assert mentioning(story, "reloads") == ["Player's gun reloads."]
+    reload = between(story, 'The HUD reads "Not loaded"', 'The HUD reads "6 rounds"')
+    assert len(mentioning(reload, "Gate Guard hears a reload")) == 1
+    shot = between(story, "Player's gun fires", 'The HUD reads "5 rounds"')
+    assert len(mentioning(shot, "hears a shot")) == 3
+
+    assert sorted(mentioning(story, "notices the dropped gun")) == [
+        "Gate Guard notices the dropped gun.",
+        "Patrol Guard notices the dropped gun.",
+        "Store Guard notices the dropped gun.",
+    ]
+    assert mentioning(story, "the gun still pulses, and 3 guards know of it")
+    assert story[-2:] == ["Player's gun is back in hand.", "0 dropped guns are pulsing."]
+
+
+def test_only_the_ancestor_filter_keeps_the_guards_gun_from_reloading(demos):
+    script = """extends Node
+func _ready():
+	var yard = load("%s").instantiate()
+	yard.get_node("GateGuard/Gun/Listener/Grip").ancestors_only = false
+	add_child(yard)
+"""
+    story = demos.run_script(script % YARD, "--autoplay", "--seconds=15").lines
+    assert mentioning(story, "reloads") == ["Player's gun reloads.", "Gate Guard's gun reloads."]
+
+
+def test_with_seconds_it_plays_on_and_always_in_the_same_way(demos):
+    first, second = (demos.run_scene(YARD, "--autoplay", "--seconds=60").lines for _ in range(2))
+    assert first == second
+    assert first.count("Player's gun reloads.") == 2
+    assert first[-1] == "Played for 60.0 seconds."
+
+
+def test_seconds_must_be_a_positive_number(demos):
+    complaint = '--seconds needs a positive number, not "soon"'
+    demos.run_scene(YARD, "--autoplay", "--seconds=soon", expect=[complaint], exit_code=2)
+
+
+def test_the_walls_of_the_store_stop_the_player(demos):
+    script = """extends Node
+func _ready():
+	var yard = load("%s").instantiate()
+	var player = yard.get_node("Player")
+	player.position = Vector3(-12, 0, -5)
+	add_child(yard)
+	yard.get_node("CameraRig").rotation.y = 0
+	Input.action_press("down")
+	await get_tree().create_timer(2).timeout
+	print(player.position.z)
+	get_tree().quit()
+"""
+    # The front wall's inner face is at z = -3.2, and the player's radius is 0.42.
+    lines = demos.run_script(script % YARD).lines
+    assert float(lines[-1]) == pytest.approx(-3.62, abs=0.02)
+
+
+def test_the_main_scene_answers_real_keys(demos, display):
+    if not shutil.which("xdotool"):
+        pytest.skip("needs xdotool")
+    typist = Path(__file__).with_name("typist.gd").read_text()
+    story = demos.run_script(typist, display=display).lines
+    assert mentioning(story, "Player's gun") == [
+        "Player's gun is empty.",
+        "Player's gun reloads.",
+        "Player's gun fires.",
+        "Player's gun drops to the ground.",
+        "Player's gun is back in hand.",
+    ]
+    assert mentioning(story, "Step of") == [
+        "Step of radius 1.5, going right.",
+        "Step of radius 5.0, going left.",
+        "Step of radius 10.0, going right.",
+    ]
