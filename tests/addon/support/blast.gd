@@ -1,0 +1,6 @@
+@tool
+extends Ping
+
+
+func _init() -> void:
+	radius = 5.0

@@ -1,0 +1,5 @@
+extends Ping
+
+
+func _init() -> void:
+	radius = 8.0

@@ -1,0 +1,2 @@
+@tool
+extends "footstep.gd"
