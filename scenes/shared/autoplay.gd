@@ -26,9 +26,11 @@ func _ready() -> void:
 			repeats = true
 			_stop_after(seconds.to_float())
 	await wait(0.1)
-	await play()
-	while repeats and not is_over:
+	while not is_over:
+		@warning_ignore("redundant_await")
 		await play()
+		if not repeats:
+			break
 	await wait(0.1)
 	get_tree().quit()
 

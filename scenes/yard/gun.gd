@@ -2,7 +2,7 @@ extends Node3D
 ## A gun that obeys whoever it is a child of. The player and the guards carry the same scene.
 ##
 ## Every gun in range hears a wish. Its Grip responder has Ancestors Only set, so it takes only its
-## holder's.
+## holder's. Its Loose responder answers with Claim, so that only the nearest gun is picked up.
 
 const CAPACITY := 6
 
@@ -10,24 +10,33 @@ var _rounds := 0
 var _dropped: Ping
 
 @onready var _in_hand := transform
-@onready var _grip: PingResponder = $Listener/Grip
 @onready var _loose: PingResponder = $Listener/Loose
 
 
-func _ready() -> void:
-	_grip.on(WantsReloadPing, _on_wants_reload)
-	_grip.on(WantsFirePing, _on_wants_fire)
-	_grip.on(WantsDropPing, _on_wants_drop)
-	_loose.on(WantsPickUpPing, _on_wants_pick_up)
+func _on_grip_pinged(wish: Ping, _locality: PingLocality) -> void:
+	if wish is WantsReloadPing:
+		_reload()
+	elif wish is WantsFirePing:
+		_fire()
+	elif wish is WantsDropPing:
+		_drop()
 
 
-func _on_wants_reload(_ping: Ping, _locality: PingLocality) -> void:
+func _on_loose_pinged(wish: WantsPickUpPing, _locality: PingLocality) -> void:
+	reparent(wish.source)
+	transform = _in_hand
+	_loose.enabled = false
+	_dropped.cancel()
+	_tell("is back in hand")
+
+
+func _reload() -> void:
 	_rounds = CAPACITY
 	_tell("reloads")
 	$Reload.emit().rounds = _rounds
 
 
-func _on_wants_fire(_ping: Ping, _locality: PingLocality) -> void:
+func _fire() -> void:
 	if _rounds == 0:
 		_tell("is empty")
 		return
@@ -37,7 +46,7 @@ func _on_wants_fire(_ping: Ping, _locality: PingLocality) -> void:
 	create_tween().tween_property($Flash, ^"light_energy", 0.0, 0.2).from(6.0)
 
 
-func _on_wants_drop(_ping: Ping, _locality: PingLocality) -> void:
+func _drop() -> void:
 	_tell("drops to the ground")
 	var holder: Node3D = get_parent()
 	reparent(holder.get_parent())
@@ -45,16 +54,6 @@ func _on_wants_drop(_ping: Ping, _locality: PingLocality) -> void:
 	rotation.z = PI / 2.0
 	_loose.enabled = true
 	_dropped = $Dropped.emit()
-
-
-func _on_wants_pick_up(ping: Ping, _locality: PingLocality) -> Ping.Response:
-	reparent(ping.source)
-	transform = _in_hand
-	_loose.enabled = false
-	_dropped.cancel()
-	_tell("is back in hand")
-	# The nearest gun hears first, and its claim keeps the others on the ground.
-	return Ping.Response.CLAIM
 
 
 func _tell(deed: String) -> void:
