@@ -228,7 +228,8 @@ func test_a_ping_stays_in_its_sources_world() -> void:
 
 
 func test_a_listener_changes_worlds_with_its_parent_or_its_viewport() -> void:
-	var portal = add(SubViewport.new(), {world_3d = World3D.new()})
+	var elsewhere := World3D.new()  # Godot logs an error if the viewport's was the last reference.
+	var portal = add(SubViewport.new(), {world_3d = elsewhere})
 	var traveller := add_spot()
 	add_ears("traveller", Vector3.ZERO, traveller)
 	check_eq(blast(), ["traveller"])

@@ -109,6 +109,18 @@ func _ready():
 	get_tree().quit()
 """
 
+IN_THE_EDITOR = """@tool
+extends Node
+func _ready():
+	var ears := PingListener3D.new()
+	add_child(ears)
+	for node in [PingResponder.new(), PingForwarder.new(), PingEmitter3D.new()]:
+		add_child(node)
+		print("alone: ", node._get_configuration_warnings())
+		node.reparent(ears)
+		print("placed: ", node._get_configuration_warnings())
+"""
+
 
 def test_an_autoload_listed_before_pings_can_listen_and_emit(new_game):
     game = new_game(PROJECT + AUTOLOADS)
@@ -152,3 +164,14 @@ def test_with_no_autoload_the_nodes_log_one_error(new_game):
     game.import_files()
     run = game.run_script(EVERY_NODE, expect=["the Pings autoload is missing"])
     assert run.output.count("ERROR") == 1
+
+
+def test_in_the_editor_nodes_say_what_they_lack_and_need_no_python(new_game, tmp_path):
+    game = new_game(PROJECT + AUTOLOADS)
+    game.write("early.gd", IN_THE_EDITOR)
+    run = game.import_files(env={"PINGS_PYTHON": tmp_path / "no-python"})
+    placed = "".join(line for line in run.lines if line.startswith("placed: "))
+    assert run.output.count("No listener is above it") == 2
+    assert "No listener is above it" not in placed
+    for lack in ("answers nothing", "forwards to nobody", "nothing to emit"):
+        assert lack in placed
