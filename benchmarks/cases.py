@@ -1,0 +1,151 @@
+"""Every case and its targets. A new case is one more function, and its name in `CASES`."""
+
+from dataclasses import replace
+
+from benchmarks.model import EACH_DELIVERY, MEMORY, TAIL, Case, Contender, Row
+from benchmarks.referee import nobody, once_each
+from benchmarks.workload import Workload, clump, mixed_radii, outlier, tower
+
+_SMALL = Workload(100, 10)
+_MEDIUM = Workload(1_000, 100)
+_LARGE = Workload(10_000, 1_000)
+
+
+def _pings(workload: Workload, name: str = "Pings", **options: object) -> Contender:
+    return Contender(name, "pings", workload, options)
+
+
+def _hash(workload: Workload) -> Contender:
+    return Contender("spatial hash", "spatial_hash", workload)
+
+
+def _bus(workload: Workload, every: int = 1) -> Contender:
+    return Contender("call_group bus", "group_bus", workload, every=every)
+
+
+def _physics(workload: Workload) -> Contender:
+    return Contender("intersect_shape", "shape_query", workload)
+
+
+def _floor(workload: Workload) -> Contender:
+    return Contender("GDScript floor", "floor", workload)
+
+
+def _large() -> Case:
+    ours = _pings(_LARGE)
+    rows = [
+        Row(ours, _hash(_LARGE), 1),
+        Row(ours, _physics(_LARGE), 1),
+        Row(ours, _bus(_LARGE, every=33), 1),
+        Row(ours, _floor(_LARGE), 1.5),
+        Row(ours, _hash(_LARGE), 1.25, TAIL),
+    ]
+    return Case("large", "10,000 listeners, 1,000 pings", rows, steps=300)
+
+
+def _medium() -> Case:
+    ours = _pings(_MEDIUM)
+    rows = [
+        Row(ours, _hash(_MEDIUM), 1.25),
+        Row(ours, _physics(_MEDIUM)),
+        Row(ours, _bus(_MEDIUM, every=3), 1 / 8),
+        Row(ours, Contender("loop over all pairs", "pair_loop", _MEDIUM, every=3), 1 / 5),
+        Row(ours, _floor(_MEDIUM)),
+        Row(ours, _hash(_MEDIUM), 1.25, TAIL),
+    ]
+    return Case("medium", "1,000 listeners, 100 pings", rows, steps=1_000)
+
+
+def _small() -> Case:
+    ours = _pings(_SMALL)
+    rows = [
+        Row(ours, _hash(_SMALL), 2.5),
+        Row(ours, _physics(_SMALL)),
+        Row(ours, _bus(_SMALL)),
+        Row(ours, _floor(_SMALL)),
+    ]
+    return Case("small", "100 listeners, 10 pings", rows, steps=3_000)
+
+
+def _static() -> Case:
+    workload = Workload(10_000, 10, is_static=True)
+    reader = Contender("reading every position", "position_reader", workload, expected=nobody)
+    rows = [Row(_pings(workload), reader, 1 / 3)]
+    return Case("static", "10,000 static listeners, 10 pings", rows, steps=1_000)
+
+
+def _idle() -> Case:
+    # Both move 10,000 nodes, or the comparison would be of what moving them does to the cache.
+    workload = Workload(10_000, 0)
+    many = _pings(workload, "10,000 listeners")
+    few = _pings(workload, "100 listeners", listening=100)
+    return Case("idle", "Nothing due", [Row(many, few, 1.5)], steps=300)
+
+
+def _acknowledged() -> Case:
+    workload = Workload(10_000, 10_000, pings_last=True)
+    ours = replace(_pings(workload), expected=once_each)
+    rival = Contender("spatial hash", "lasting_hash", workload, expected=once_each)
+    title = "10,000 listeners, 10,000 acknowledged pings"
+    return Case("acknowledged", title, [Row(ours, rival, 1 / 3)], steps=200)
+
+
+def _uneven() -> Case:
+    even = _pings(_LARGE, "even spread")
+    shapes = {
+        "a dense clump": clump,
+        "a far outlier": outlier,
+        "a tower": tower,
+        "radii from 0.1 to 500": mixed_radii,
+    }
+    rows = [
+        Row(_pings(replace(_LARGE, shape=shape), name), even, 3, EACH_DELIVERY)
+        for name, shape in shapes.items()
+    ]
+    return Case("uneven", "10,000 and 1,000", rows, steps=100)
+
+
+def _process() -> Case:
+    child = _pings(_MEDIUM, "process transport", transport="process")
+    rows = [Row(child, _pings(_MEDIUM, "embedded"), 2.5)]
+    return Case("process", "1,000 listeners, 100 pings", rows, steps=1_000)
+
+
+def _backlog() -> Case:
+    long = _pings(_MEDIUM, "50,000 waiting", steps_behind=500)
+    short = _pings(_MEDIUM, "1,000 waiting", steps_behind=10)
+    return Case("backlog", "A budget of 100 pulses", [Row(long, short, 1.25)], steps=1_000)
+
+
+def _python() -> Case:
+    rows = [Row(Contender("World", "world", _MEDIUM), Contender("plain loop", "loop", _MEDIUM))]
+    return Case("python", "Python, 1,000 and 100", rows, steps=300, host="python")
+
+
+def _discovery() -> Case:
+    ours = Contender("Pings", "discovery", _LARGE)
+    rows = [Row(ours, Contender("cKDTree", "kd_tree", _LARGE), 1 / 3)]
+    return Case("discovery", "Python discovery, 10,000 and 1,000", rows, steps=500, host="python")
+
+
+def _scaling() -> Case:
+    huge = Contender("100,000 and 10,000", "world", Workload(100_000, 10_000))
+    large = Contender("10,000 and 1,000", "world", _LARGE)
+    rows = [Row(huge, large, 20), Row(huge, large, 12, MEMORY)]
+    return Case("scaling", "Python, ten times the size", rows, steps=50, host="python")
+
+
+CASES = [
+    _large(),
+    _medium(),
+    _small(),
+    _static(),
+    _idle(),
+    _acknowledged(),
+    _uneven(),
+    _process(),
+    _backlog(),
+    _python(),
+    _discovery(),
+    _scaling(),
+]

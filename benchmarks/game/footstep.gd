@@ -1,0 +1,4 @@
+@tool
+extends Ping
+
+@export var loudness := 1.0

@@ -1,0 +1,50 @@
+"""Plays a case in this process."""
+
+import sys
+import time
+import tracemalloc
+
+from benchmarks.model import MEMORY, WARM_UP, Case, Contender, Record
+from benchmarks.python_contenders import KINDS, Player
+from benchmarks.workload import FRAMES, scene_of
+
+
+def play(case: Case, turns: list[list[int]]) -> list[Record]:
+    records = [Record() for _ in case.contenders]
+    weighs = any(row.measure is MEMORY for row in case.rows)
+    players = [
+        _build_and_weigh(contender, record) if weighs else _build(contender)
+        for contender, record in zip(case.contenders, records, strict=True)
+    ]
+    for step, order in enumerate(turns):
+        for index in order:
+            player, record = players[index], records[index]
+            player.move(step % FRAMES)
+            start = time.perf_counter()
+            player.step()
+            elapsed = time.perf_counter() - start
+            if step >= WARM_UP:
+                record.seconds.append(elapsed)
+            record.tallies[step] = player.take_tally()
+        if (step + 1) * 4 // len(turns) > step * 4 // len(turns):
+            print(f"  step {step + 1} of {len(turns)}", file=sys.stderr, flush=True)
+    return records
+
+
+def _build(contender: Contender) -> Player:
+    return KINDS[contender.kind](scene_of(contender.workload), **contender.options)
+
+
+def _build_and_weigh(contender: Contender, record: Record) -> Player:
+    """Traces the build and one step. Tracing is slow, so it ends before anything is timed."""
+    scene_of(contender.workload)
+    tracemalloc.start()
+    try:
+        player = _build(contender)
+        player.move(FRAMES - 1)
+        player.step()
+        record.peak_bytes = tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+    player.take_tally()
+    return player

@@ -1,0 +1,138 @@
+"""What a case is made of, and what running one gives."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from benchmarks.referee import Tally, everyone_in_range
+from benchmarks.workload import FRAMES, Workload
+
+# Untimed steps, enough to have seen each frame of the scene.
+WARM_UP = FRAMES
+
+
+class BenchmarkError(Exception):
+    """The run can't give figures that mean anything."""
+
+
+@dataclass(frozen=True)
+class Contender:
+    """`kind` is a script in game/contenders, or a key of `python_contenders.KINDS`."""
+
+    name: str
+    kind: str
+    workload: Workload
+    options: Mapping[str, object] = field(default_factory=dict)
+    expected: Callable[[Workload, int], Tally] = everyone_in_range
+    every: int = 1
+    """A very slow contender takes only one step in this many."""
+
+
+@dataclass
+class Record:
+    """What one contender did. Tallies are by step, and include the warm-up."""
+
+    seconds: list[float] = field(default_factory=list)
+    tallies: dict[int, Tally] = field(default_factory=dict)
+    peak_bytes: int = 0
+
+    @property
+    def median(self) -> float:
+        return float(np.median(self.seconds))
+
+    @property
+    def p99(self) -> float:
+        return float(np.percentile(self.seconds, 99))
+
+    @property
+    def deliveries(self) -> float:
+        """In a timed step, on average."""
+        timed = [tally.deliveries for step, tally in self.tallies.items() if step >= WARM_UP]
+        return float(np.mean(timed))
+
+
+class Measure(NamedTuple):
+    """The figure that a row compares, and how a contender's cell reads."""
+
+    title: str
+    value: Callable[[Record], float]
+    text: Callable[[Record], str]
+
+
+def _times(record: Record, unit: str = "ms", scale: float = 1e3) -> str:
+    median, p99 = (f"{float(f'{time * scale:.3g}'):,g}" for time in (record.median, record.p99))
+    return f"{median} ({p99}) {unit}"
+
+
+TIME = Measure("", lambda record: record.median, _times)
+TAIL = Measure("99th percentile over median", lambda record: record.p99 / record.median, _times)
+EACH_DELIVERY = Measure(
+    "for each delivery",
+    lambda record: record.median / record.deliveries,
+    lambda record: _times(record, "µs", 1e6 / record.deliveries),
+)
+MEMORY = Measure(
+    "peak memory", lambda record: record.peak_bytes, lambda r: f"{r.peak_bytes / 1e6:,.1f} MB"
+)
+
+
+@dataclass(frozen=True)
+class Row:
+    """A line of the table: the ratio of `ours` to `rival`, and the most that it may be."""
+
+    ours: Contender
+    rival: Contender
+    at_most: float | None = None
+    measure: Measure = TIME
+
+
+@dataclass(frozen=True)
+class Case:
+    """Contenders that take turns in one process. `steps` is how many are timed in a full run."""
+
+    name: str
+    title: str
+    rows: list[Row]
+    steps: int
+    host: Literal["godot", "python"] = "godot"
+
+    @property
+    def contenders(self) -> list[Contender]:
+        named = {each.name: each for row in self.rows for each in (row.ours, row.rival)}
+        return list(named.values())
+
+    def shrunk(self, listeners: int, pings: int) -> "Case":
+        """The same case with at most this many listeners and pings."""
+
+        def shrink(contender: Contender) -> Contender:
+            full = contender.workload
+            small = replace(
+                full, listeners=min(full.listeners, listeners), pings=min(full.pings, pings)
+            )
+            return replace(contender, workload=small)
+
+        rows = [replace(row, ours=shrink(row.ours), rival=shrink(row.rival)) for row in self.rows]
+        return replace(self, rows=rows)
+
+
+class Result(NamedTuple):
+    """A row with its figures."""
+
+    case: Case
+    row: Row
+    ours: Record
+    rival: Record
+
+    @property
+    def ratio(self) -> float:
+        return self.row.measure.value(self.ours) / self.row.measure.value(self.rival)
+
+    @property
+    def is_met(self) -> bool | None:
+        return None if self.row.at_most is None else self.ratio <= self.row.at_most
+
+    @property
+    def title(self) -> str:
+        return ": ".join(filter(None, [self.case.title, self.row.measure.title]))

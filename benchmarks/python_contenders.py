@@ -1,0 +1,184 @@
+"""The contenders that run in Python, with no Godot."""
+
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from benchmarks.model import BenchmarkError
+from benchmarks.referee import Pairs, Tally, tally_ears, tally_pairs
+from benchmarks.workload import Floats, Scene
+from pings_py import Locality, Ping, Response, World
+from pings_py.core.discovery import Discovery, spell_out
+from pings_py.core.falloff import squared_distances
+
+_Point = tuple[float, float, float]
+
+
+class Player(ABC):
+    """Plays a scene. Only `step` is timed."""
+
+    @abstractmethod
+    def move(self, frame: int) -> None: ...
+
+    @abstractmethod
+    def step(self) -> None: ...
+
+    @abstractmethod
+    def take_tally(self) -> Tally: ...
+
+
+class _Footstep(Ping):
+    loudness: float = 1.0
+
+
+@dataclass(slots=True)
+class _PlainFootstep:
+    position: _Point
+    radius: float
+    loudness: float
+
+
+@dataclass(slots=True)
+class _Ear:
+    heard: int = 0
+    level: float = 0.0
+
+    def hear_ping(self, ping: _Footstep, locality: Locality) -> Response:
+        self.heard += 1
+        self.level += ping.loudness * locality.attenuation
+        return Response.NONE
+
+    def hear(self, ping: _PlainFootstep, attenuation: float) -> None:
+        self.heard += 1
+        self.level += ping.loudness * attenuation
+
+
+class _WholeStep(Player):
+    def __init__(self, scene: Scene) -> None:
+        self._scene = scene
+        self._ears = [_Ear() for _ in scene.listener_radii]
+        self._places: list[_Point] = []
+        self._pings: list[tuple[_Point, float]] = []
+
+    def move(self, frame: int) -> None:
+        scene = self._scene
+        self._places = list(map(tuple, scene.listeners[frame].tolist()))
+        centres = map(tuple, scene.pings[frame].tolist())
+        self._pings = list(zip(centres, scene.ping_radii.tolist(), strict=True))
+
+    def take_tally(self) -> Tally:
+        tally = tally_ears([ear.heard for ear in self._ears], [ear.level for ear in self._ears])
+        for ear in self._ears:
+            ear.heard, ear.level = 0, 0.0
+        return tally
+
+
+class _World(_WholeStep):
+    def __init__(self, scene: Scene) -> None:
+        super().__init__(scene)
+        self._world = World(history=False)
+        radii = scene.listener_radii.tolist()
+        self._listeners = [self._world.add_listener(radius=radius) for radius in radii]
+        for listener, ear in zip(self._listeners, self._ears, strict=True):
+            listener.on(_Footstep, ear.hear_ping)
+
+    def move(self, frame: int) -> None:
+        super().move(frame)
+        for listener, place in zip(self._listeners, self._places, strict=True):
+            listener.position = place
+
+    def step(self) -> None:
+        for loudness, (place, radius) in enumerate(self._pings, 1):
+            self._world.emit(_Footstep(position=place, radius=radius, loudness=loudness))
+        self._world.step(1 / 60)
+
+
+class _Loop(_WholeStep):
+    def step(self) -> None:
+        listeners = list(zip(self._places, self._ears, strict=True))
+        distance_between = math.dist
+        for loudness, (place, radius) in enumerate(self._pings, 1):
+            ping = _PlainFootstep(place, radius, loudness)
+            reach = radius + float(self._scene.listener_radii[0])
+            for position, ear in listeners:
+                if (distance := distance_between(place, position)) <= reach:
+                    ear.hear(ping, 1 - distance / reach)
+
+
+class _PairFinder(Player):
+    """From arrays of positions to arrays of the pairs in range, with a new index on each step."""
+
+    _found: tuple[NDArray[Any], NDArray[Any]]
+    _places: Floats
+    _centres: Floats
+
+    def __init__(self, scene: Scene) -> None:
+        self._scene = scene
+
+    def move(self, frame: int) -> None:
+        self._places = self._scene.listeners[frame].copy()
+        self._centres = self._scene.pings[frame].copy()
+
+    def take_tally(self) -> Tally:
+        ping, listener = self._found
+        distance = np.linalg.norm(self._centres[ping] - self._places[listener], axis=1)
+        reach = self._scene.ping_radii[ping] + self._scene.listener_radii[listener]
+        return tally_pairs(Pairs(ping, listener, 1 - distance / reach))
+
+
+class _Discovery(_PairFinder):
+    def __init__(self, scene: Scene) -> None:
+        super().__init__(scene)
+        slots = np.arange(len(scene.listener_radii))
+        self._discovery = Discovery(slots, slots, scene.listener_radii)
+        self._version = 0
+
+    def move(self, frame: int) -> None:
+        super().move(frame)
+        # As the core stores them.
+        self._stored = self._places.astype(np.float32), self._centres.astype(np.float32)
+        self._version += 1
+
+    def step(self) -> None:
+        places, centres = self._stored
+        radii = self._scene.ping_radii
+        pulses = np.arange(len(radii))
+        candidates = self._discovery.candidates(places, self._version, pulses, centres, radii)
+        ping, listener = spell_out(candidates)
+        squared = squared_distances(centres.take(ping, 0), places.take(listener, 0))
+        reach = radii.take(ping) + self._scene.listener_radii.take(listener)
+        hits = (squared <= reach * reach).nonzero()[0]
+        self._found = ping.take(hits), listener.take(hits)
+
+
+class _KdTree(_PairFinder):
+    def __init__(self, scene: Scene) -> None:
+        super().__init__(scene)
+        try:
+            from scipy.spatial import cKDTree  # type: ignore[import-untyped]
+        except ImportError as error:
+            raise BenchmarkError("cKDTree needs scipy: pip install -e '.[bench]'") from error
+        self._tree = cKDTree
+        self._reach = scene.ping_radii[0] + scene.listener_radii[0]
+
+    def step(self) -> None:
+        # Trees that are used once aren't worth balancing, and tree against tree makes no lists.
+        listeners, pings = (
+            self._tree(points, leafsize=16, balanced_tree=False, compact_nodes=False)
+            for points in (self._places, self._centres)
+        )
+        pairs = pings.sparse_distance_matrix(listeners, self._reach, output_type="ndarray")
+        self._found = pairs["i"], pairs["j"]
+
+
+KINDS: dict[str, Callable[..., Player]] = {
+    "world": _World,
+    "loop": _Loop,
+    "discovery": _Discovery,
+    "kd_tree": _KdTree,
+}
