@@ -1,31 +1,50 @@
 """Pings: spatial events for games. `World` runs the engine with no Godot."""
 
+from .api.activator import Activator, Observer
 from .api.anchor import Anchor
+from .api.component import Component
 from .api.errors import PingLimitError, PingWarning
 from .api.listener import Forward, Listener
 from .api.locality import Locality
+from .api.memory import Memory, Trace
 from .api.ping import Acknowledgement, Ping
 from .api.responder import Responder, responds_to
+from .api.rooms import Portal, Room
+from .api.walls import BoxOccluder
 from .api.world import World
-from .core.enums import Falloff, Response
-from .core.replies import CategoryStats, Stats
+from .core.enums import AiMode, Condition, Falloff, PrePhysics, Relation, Response, WakeReason
+from .core.replies import CategoryStats, Explanation, Stats
 
 __version__ = "0.1.0"
 
 __all__ = [
     "Acknowledgement",
+    "Activator",
+    "AiMode",
     "Anchor",
+    "BoxOccluder",
     "CategoryStats",
+    "Component",
+    "Condition",
+    "Explanation",
     "Falloff",
     "Forward",
     "Listener",
     "Locality",
+    "Memory",
+    "Observer",
     "Ping",
     "PingLimitError",
     "PingWarning",
+    "Portal",
+    "PrePhysics",
+    "Relation",
     "Responder",
     "Response",
+    "Room",
     "Stats",
+    "Trace",
+    "WakeReason",
     "World",
     "responds_to",
 ]

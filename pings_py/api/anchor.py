@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, TypeVar
 
 from ..core.ids import NO_ID, SLOT_BITS, SLOT_MASK
 from . import checks
 
 if TYPE_CHECKING:
+    from .component import Component
     from .host import Host
+    from .seat import Seat
 
 _Anchor = TypeVar("_Anchor", bound="Anchor")
 
@@ -35,6 +37,8 @@ class Anchor:
         else:
             self._position = checks.point("position", position)
         self._placed = placed
+        self._facing: checks.Point = checks.ORIGIN
+        self._seats: dict[Seat, None] = {}
         self._children: dict[Anchor, None] = {}
         self._name = name if name is None else checks.name("name", name)
         host.anchors.register(self)
@@ -71,16 +75,19 @@ class Anchor:
     @parent.setter
     def parent(self, value: Anchor | None) -> None:
         self._check_alive()
-        ancestor = None if value is None else member(self._host, "parent", value, Anchor)
-        while ancestor is not None:
-            if ancestor is self:
-                raise ValueError(f"parent of {self.name} can't be itself or lie below it")
-            ancestor = ancestor._parent
+        if value is not None and self in member(self._host, "parent", value, Anchor)._lineage():
+            raise ValueError(f"parent of {self.name} can't be itself or lie below it")
         self._leave_parent()
         self._parent = value
         if value:
             value._children[self] = None
         self._changed()
+
+    def attach(self, component: Component) -> object:
+        """Add a component, which answers pings through the nearest listener from here upwards."""
+        from .seat import seat_component  # It needs the subclasses of this one.
+
+        return seat_component(self, component)
 
     def remove(self) -> None:
         """Free it and everything below it, at once. Doing so twice is harmless."""
@@ -92,6 +99,13 @@ class Anchor:
             anchor._children = {}
             anchor._unregister()
 
+    def _lineage(self) -> Iterator[Anchor]:
+        """Itself, then its ancestors."""
+        anchor: Anchor | None = self
+        while anchor:
+            yield anchor
+            anchor = anchor._parent
+
     def _leave_parent(self) -> None:
         if self._parent:
             self._parent._children.pop(self, None)
@@ -100,8 +114,11 @@ class Anchor:
         self._host.anchors.changed(self)
 
     def _unregister(self) -> None:
+        for seat in list(self._seats):
+            seat.remove()
         if self._id:
             self._host.moves.pop(self._id & SLOT_MASK, None)
+            self._host.turns.pop(self._id & SLOT_MASK, None)
             self._host.anchors.unregister(self)
 
     def _check_alive(self) -> None:
@@ -113,6 +130,7 @@ class Anchor:
             "name": self._name,
             "parent": self._parent._id if self._parent else NO_ID,
             "position": self._position,
+            "facing": self._facing,
             "placed": self._placed,
         }
 

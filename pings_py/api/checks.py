@@ -5,13 +5,14 @@ from __future__ import annotations
 import inspect
 import math
 from collections.abc import Callable, Iterable, Mapping, Set
-from enum import IntEnum
+from enum import Enum
 from numbers import Integral, Real
 from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
 
 from ..core.clock import MAX_SECONDS
+from ..core.commands import ALL_LAYERS
 
 Point: TypeAlias = tuple[float, float, float]
 ORIGIN: Point = (0.0, 0.0, 0.0)
@@ -19,7 +20,7 @@ ORIGIN: Point = (0.0, 0.0, 0.0)
 # The smallest number that float32 rounds to infinity.
 _FLOAT32_OVERFLOW = 2.0**128 - 2.0**103
 _INT32_MAX = 2**31 - 1
-_Enum = TypeVar("_Enum", bound=IntEnum)
+_Enum = TypeVar("_Enum", bound=Enum)
 _Thing = TypeVar("_Thing")
 
 
@@ -101,12 +102,32 @@ def whole(field: str, value: object, least: int = -_INT32_MAX, most: int = _INT3
     return int(value)
 
 
-def name(field: str, value: object) -> str:
+def mask(field: str, value: object) -> int:
+    return whole(field, value, 0, ALL_LAYERS)
+
+
+def text(field: str, value: object) -> str:
     if not isinstance(value, str):
         raise wrong_type(field, "a string", value)
-    if not value:
-        raise ValueError(f"{field} must not be empty")
     return value
+
+
+def direction(field: str, value: object) -> Point:
+    if not np.array(checked := point(field, value), np.float32).any():
+        raise ValueError(f"{field} must not be zero")
+    return checked
+
+
+def angle(field: str, value: object) -> float:
+    if not 0 <= (checked := number(field, value)) <= 360:
+        raise ValueError(f"{field} must be from 0 to 360 degrees, not {value!r}")
+    return checked
+
+
+def name(field: str, value: object) -> str:
+    if not (checked := text(field, value)):
+        raise ValueError(f"{field} must not be empty")
+    return checked
 
 
 def member_of(kind: type[_Enum]) -> Callable[[str, object], _Enum]:

@@ -10,30 +10,39 @@ import numpy as np
 
 from ..core import commands as c
 from ..core.clock import to_seconds
-from ..core.enums import Response
+from ..core.enums import Outcome, Response
 from ..core.replies import NO_LINK, DeliveryTable
+from . import checks
 from .errors import PingLimitError
 from .life import Life
-from .listener import Listener, ListenerEntry
+from .listener import Listener
 from .live_pings import LivePings
 from .locality import Locality
 from .responder import Handler
+from .updates import Updates
 from .workers import Workers
+
+_Row = tuple[int, int, int, float, float, bool, int]
 
 
 class Delivery:
     """One run of one table."""
 
-    def __init__(self, live: LivePings, workers: Workers, table: DeliveryTable) -> None:
+    def __init__(
+        self, live: LivePings, workers: Workers, updates: Updates, table: DeliveryTable
+    ) -> None:
         self._live, self._host = live, live.host
-        self._workers = workers
+        self._workers, self._updates = workers, updates
+        self._outcomes: dict[int, Outcome] = {}
+        self._closed_head: int | None = None
+        self._claimed = False
         self._table = table
         self._responses: list[dict[str, object]] = []
         self._crossed: dict[int, bool] = {NO_LINK: True}
         self._token = object()
         self.consumed = False
         # A responder may remove a listener that later rows still name.
-        self._listeners: dict[int, tuple[ListenerEntry, int]] = {}
+        self._listeners: dict[int, tuple[Listener, int]] = {}
         if table.links:
             self._remember(table.links.forwarder.tolist())
         if table.rows:
@@ -50,6 +59,9 @@ class Delivery:
             live.cause = outer_cause
             if self._responses:
                 host.tell(c.Respond.from_rows(self._responses))
+            if self._outcomes and table.number:
+                rows, outcomes = list(self._outcomes), list(self._outcomes.values())
+                host.tell(c.Report(table=[table.number] * len(rows), row=rows, outcome=outcomes))
             if table.runs:
                 # Even after a KeyboardInterrupt, what has ended in the core has ended.
                 for ping_id in table.runs.id[table.runs.last].tolist():
@@ -58,19 +70,21 @@ class Delivery:
 
     def _run_pulses(self) -> None:
         live, table = self._live, self._table
-        if table.followed:
-            followed = table.followed
+        if followed := table.followed:
             for ping_id, place in zip(
                 followed.id.tolist(), followed.position.tolist(), strict=True
             ):
-                vars(live.lives[ping_id].ping)["position"] = tuple(place)
+                if life := live.lives.get(ping_id):
+                    vars(life.ping)["position"] = tuple(place)
+        self._updates.apply(table)
         for ping_id in () if table.ended is None else table.ended.tolist():
             if life := live.lives.get(ping_id):
                 live.end(life)
         if not (table.runs and table.rows):
             return
         names = ("handler", "head", "distance_squared", "attenuation", "is_global", "link")
-        rows = list(zip(*(table.rows.read(name).tolist() for name in names), strict=True))
+        columns = [table.rows.read(name).tolist() for name in names]
+        rows = list(zip(range(table.rows.size), *columns, strict=True))
         start = 0
         runs = table.runs
         for ping_id, end, last in zip(
@@ -80,42 +94,60 @@ class Delivery:
                 live.cause = life
                 if self._run_pulse(life, rows[start:end]) or last:
                     live.end(life)
+            else:
+                self._outcomes |= dict.fromkeys(range(start, end), Outcome.SKIPPED_CANCELLED)
             start = end
 
-    def _run_pulse(self, life: Life, rows: list[tuple[int, int, float, float, bool, int]]) -> bool:
+    def _run_pulse(self, life: Life, rows: list[_Row]) -> bool:
         """Returns whether the ping was claimed."""
-        claimed = False
-        closed_head = previous = None
-        for slot, head, distance_squared, attenuation, is_global, link in rows:
-            if not life.is_live:
-                break
+        self._closed_head, self._claimed = None, False
+        previous = None
+        origin = checks.point("position", life.ping.position)
+        origins = self._table.rows if self._table.rows and self._table.rows.has("origin") else None
+        for row, slot, head, distance_squared, attenuation, is_global, link in rows:
             handler = self._host.handlers.things[slot]
-            if handler is None or head == closed_head or (claimed and not is_global):
+            if skipped := self._why_moot(life, handler, head, is_global, link):
+                self._outcomes[row] = skipped
                 continue
-            if not handler.responder._listener._enabled or handler.repeats(previous):
+            assert handler
+            if handler.repeats(previous):
                 continue
             previous = handler
-            if link != NO_LINK and not self._cross(link):
-                continue
+            if origins:
+                origin = tuple(origins.origin[row].tolist())
             forwarder = None if link == NO_LINK else self._forwarder(link)
             responder_id = handler.responder._id
-            response = self._call(handler, life, Locality(distance_squared, attenuation, forwarder))
-            if response is Response.NONE:
-                continue
-            life.log.note(handler.responder, response, to_seconds(self._table.time), self._token)
-            self._responses.append(
-                {
-                    "ping": life.id,
-                    "responder": responder_id,
-                    "head": self._listeners[head][1],
-                    "response": response,
-                }
-            )
-            if response is Response.CONSUME:
-                closed_head, self.consumed = head, True
-            elif response is Response.CLAIM:
-                claimed = self.consumed = True
-        return claimed
+            locality = Locality(distance_squared, attenuation, forwarder, origin)
+            if response := self._call(handler, life, locality):
+                self._outcomes[row] = Outcome(response)
+                life.log.note(
+                    handler.responder, response, to_seconds(self._table.time), self._token
+                )
+                self._respond(life.id, responder_id, head, response)
+        return self._claimed
+
+    def _why_moot(
+        self, life: Life, handler: Handler | None, head: int, is_global: bool, link: int
+    ) -> Outcome | None:
+        if not life.is_live:
+            return Outcome.SKIPPED_CANCELLED
+        if handler is None or not handler.responder._listener.enabled:
+            return Outcome.SKIPPED_DISABLED
+        if head == self._closed_head:
+            return Outcome.SKIPPED_CONSUMED
+        if self._claimed and not is_global:
+            return Outcome.SKIPPED_CLAIMED
+        return None if link == NO_LINK or self._cross(link) else Outcome.SKIPPED_CUT_OFF
+
+    def _respond(self, ping_id: int, responder_id: int, head: int, response: Response) -> None:
+        head_id = self._listeners[head][1]
+        self._responses.append(
+            {"ping": ping_id, "responder": responder_id, "head": head_id, "response": response}
+        )
+        if response is Response.CONSUME:
+            self._closed_head, self.consumed = head, True
+        elif response is Response.CLAIM:
+            self._claimed = self.consumed = True
 
     def _call(self, handler: Handler, life: Life, locality: Locality) -> Response:
         if handler.threaded:
@@ -163,11 +195,13 @@ class Delivery:
 
     def _forwarder(self, link: int) -> Listener:
         assert self._table.links
-        return self._listeners[int(self._table.links.forwarder[link])][0].listener
+        return self._listeners[int(self._table.links.forwarder[link])][0]
 
     def _remember(self, slots: list[int]) -> None:
         entries = self._host.listeners.things
-        self._listeners |= {slot: (entry, entry._id) for slot in slots if (entry := entries[slot])}
+        self._listeners |= {
+            slot: (entry.owner, entry._id) for slot in slots if (entry := entries[slot])
+        }
 
 
 def _blame(handler: Handler, life: Life) -> str:

@@ -10,32 +10,56 @@ from ..core.engine import Engine
 from ..core.ids import SLOT_BITS
 from .checks import Point
 from .ping import Ping
-from .registry import Registry
+from .registry import Entry, Registry
 
 if TYPE_CHECKING:
+    from .activator import Activator, Observer
     from .anchor import Anchor
-    from .listener import Forward, Listener, ListenerEntry
+    from .listener import Forward, Listener
+    from .live_pings import LivePings
+    from .memory import Trace
     from .responder import Handler, Responder
+    from .rooms import Portal, Room
+    from .seat import Seat
 
 
 class Host:
+    live: LivePings
+
     def __init__(self) -> None:
         self.engine = Engine()
+        self.tap: Callable[[object, object], None] | None = None
+        """Sees each command with its reply."""
         self.now = 0
         self.anchors: Registry[Anchor] = Registry(c.PutAnchors, c.RemoveAnchors)
-        self.listeners: Registry[ListenerEntry] = Registry(c.PutListeners, c.RemoveListeners)
+        self.listeners: Registry[Entry[Listener]] = Registry(c.PutListeners, c.RemoveListeners)
         self.responders: Registry[Responder] = Registry(c.PutResponders, c.RemoveResponders)
         self.handlers: Registry[Handler] = Registry(c.PutHandlers, c.RemoveHandlers)
         self.forwards: Registry[Forward] = Registry(c.PutForwards, c.RemoveForwards)
+        self.rooms: Registry[Room] = Registry(c.PutRooms, c.RemoveRooms)
+        self.portals: Registry[Portal] = Registry(c.PutPortals, c.RemovePortals)
+        self.activators: Registry[Entry[Activator]] = Registry(c.PutActivators, c.RemoveActivators)
+        self.observers: Registry[Entry[Observer]] = Registry(c.PutObservers, c.RemoveObservers)
+        self.components: Registry[Seat] = Registry(c.PutComponents, c.RemoveComponents)
+        self.traces: Registry[Trace] = Registry(c.PutTraces, c.RemoveTraces)
         self.registries: list[Registry[Any]] = [
             self.anchors,
             self.listeners,
             self.responders,
             self.handlers,
             self.forwards,
+            self.rooms,
+            self.portals,
+            self.activators,
+            self.observers,
+            self.components,
+            self.traces,
         ]
         self.moves: dict[int, Point] = {}
         """New positions by anchor slot."""
+        self.turns: dict[int, Point] = {}
+        self.percepts: list[dict[str, object]] = []
+        """Rows of `Perceive`."""
         self.attached_to: dict[int, Listener] = {}
         """The listener of each attached object, by the object's `id()`."""
         self.calls_running = 0
@@ -44,14 +68,22 @@ class Host:
         self._type_ids: dict[type[Ping], int] = {}
 
     def tell(self, command: object) -> Any:
-        return self.engine.handle(command)
+        reply = self.engine.handle(command)
+        if self.tap:
+            self.tap(command, reply)
+        return reply
 
     def flush(self) -> None:
+        if self.engine.is_busy:
+            raise RuntimeError("the world can't be asked or stepped from inside its occluder")
         for registry in self.registries:
             for command in registry.take_commands():
                 self.tell(command)
             if not self.calls_running:
                 registry.recycle()
+        if self.turns:
+            self.tell(c.TurnAnchors(slot=list(self.turns), facing=list(self.turns.values())))
+            self.turns.clear()
         if self.moves:
             self.tell(c.MoveAnchors(slot=list(self.moves), position=list(self.moves.values())))
             self.moves.clear()

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Protocol
 
 from ..core.clock import to_seconds, to_ticks
 from ..core.ids import NO_ID
@@ -13,7 +13,24 @@ from .response_log import ResponseLog
 
 if TYPE_CHECKING:
     from .live_pings import LivePings
-    from .ping import Ping
+    from .ping import Acknowledgement, Ping
+
+
+class Emission(Protocol):
+    """What a ping asks of the host that it is live in: a `World`, or a Godot game."""
+
+    is_live: bool
+    placed: bool
+
+    @property
+    def source(self) -> object: ...
+    @property
+    def start_time(self) -> float: ...
+    @property
+    def age(self) -> float: ...
+    def acknowledgements(self) -> list[Acknowledgement]: ...
+    def reshaped(self) -> None: ...
+    def cancel(self) -> None: ...
 
 
 @dataclass(slots=True)
@@ -55,6 +72,9 @@ class Life:
     @property
     def _start(self) -> int:
         return self.admission.time + to_ticks(self.delay)
+
+    def acknowledgements(self) -> list[Acknowledgement]:
+        return self.log.entries()
 
     def reshaped(self) -> None:
         self.keeper.reshaped(self)

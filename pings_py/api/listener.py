@@ -4,14 +4,17 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterable, Sequence
-from typing import TYPE_CHECKING, TypeVar, Unpack
+from typing import TYPE_CHECKING, TypeVar, Unpack, cast
 
-from ..core.ids import NO_ID
+from ..core.ids import NO_ID, SLOT_MASK
 from . import checks
 from .anchor import Anchor, member
+from .component import Component
 from .locality import Locality
 from .ping import Ping, ping_type
+from .registry import Entry
 from .responder import Options, Responder, Wish, handlers_of
+from .setting import Setting
 
 if TYPE_CHECKING:
     from .host import Host
@@ -19,27 +22,22 @@ if TYPE_CHECKING:
 _Ping = TypeVar("_Ping", bound=Ping)
 
 
-class ListenerEntry:
-    """A listener's row in the core, which has an id apart from its anchor's."""
-
-    def __init__(self, listener: Listener) -> None:
-        self._id = NO_ID
-        self.listener = listener
-
-    def _row(self) -> dict[str, object]:
-        listener = self.listener
-        return {
-            "name": listener.name,
-            "anchor": listener._id,
-            "body": (listener.parent or listener)._id,
-            "radius": listener.radius,
-            "enabled": listener.enabled,
-            "categories": listener.categories,
-        }
-
-
 class Listener(Anchor):
     """A sphere that hears pulses and hands them to responders. Made by `World.add_listener`."""
+
+    radius = Setting(checks.radius)
+    """With `math.inf` it is global, and hears every pulse after the others."""
+    enabled = Setting(checks.flag)
+    categories = Setting(lambda field, value: checks.list_of(field, value, checks.name))
+    """The categories that it keeps to. With none it hears all."""
+    mask = Setting(checks.mask)
+    """It hears only pings that have one of these bits in their `layers`."""
+    team = Setting(checks.text)
+    """Its side, which its object's pings are on too."""
+    max_range = Setting(checks.radius)
+    """It hears nothing from further away, however large the ping."""
+    cone_angle = Setting(checks.angle)
+    """The full width, in degrees, of the cone round `facing` in which it senses."""
 
     def __init__(
         self,
@@ -47,51 +45,31 @@ class Listener(Anchor):
         position: Sequence[float] | None,
         parent: Anchor | None,
         name: str | None,
-        *,
-        radius: float,
-        enabled: bool,
-        categories: Iterable[str],
+        facing: Sequence[float],
+        **settings: object,
     ) -> None:
-        self._radius = checks.radius("radius", radius)
-        self._enabled = checks.flag("enabled", enabled)
-        self._categories = checks.list_of("categories", categories, checks.name)
-        placed = position is not None or parent is not None or self._radius < math.inf
+        Setting.fill(self, settings)
+        facing = checks.direction("facing", facing)
+        placed = position is not None or parent is not None or self.radius < math.inf
         super().__init__(host, position, parent, name, placed=placed)
+        self._facing = facing
         self._responders: dict[int, Responder] = {}
         self._forwards: dict[Forward, None] = {}
-        self._entry = ListenerEntry(self)
+        self._entry = Entry(self, self._listener_row)
         host.listeners.register(self._entry)
+        self._first_id = self._entry._id
+        """Still there when the listener is removed, for `explain`."""
 
     @property
-    def radius(self) -> float:
-        """With `math.inf` it is global, and hears every pulse after the others."""
-        return self._radius
+    def facing(self) -> checks.Point:
+        """The direction of its cone."""
+        return self._facing
 
-    @radius.setter
-    def radius(self, value: float) -> None:
-        self._radius = checks.radius("radius", value)
-        self._placed |= self._radius < math.inf
-        self._changed()
-
-    @property
-    def enabled(self) -> bool:
-        return self._enabled
-
-    @enabled.setter
-    def enabled(self, value: bool) -> None:
-        if checks.flag("enabled", value) != self._enabled:
-            self._enabled = bool(value)
-            self._host.listeners.changed(self._entry)
-
-    @property
-    def categories(self) -> tuple[str, ...]:
-        """The categories that it keeps to. With none it hears all."""
-        return self._categories
-
-    @categories.setter
-    def categories(self, value: Iterable[str]) -> None:
-        self._categories = checks.list_of("categories", value, checks.name)
-        self._host.listeners.changed(self._entry)
+    @facing.setter
+    def facing(self, value: Sequence[float]) -> None:
+        self._facing = checks.direction("facing", value)
+        if self._id:
+            self._host.turns[self._id & SLOT_MASK] = self._facing
 
     def on(
         self,
@@ -105,7 +83,12 @@ class Listener(Anchor):
         return Responder(self, [(checks.callback("callable", callable, "ping", "locality"), wish)])
 
     def attach(self, object: object) -> Responder:  # noqa: A002
-        """Make an object one responder, with its `@responds_to` methods as the handlers."""
+        """Make an object one responder, with its `@responds_to` methods as the handlers.
+
+        A `Component` also gets its updates, and needs no handlers.
+        """
+        if isinstance(object, Component):
+            return cast("Responder", super().attach(object))
         self._check_alive()
         if isinstance(object, type):
             raise TypeError(f"object must be an instance, not the class {object.__name__}")
@@ -130,11 +113,20 @@ class Listener(Anchor):
 
     @property
     def _listens(self) -> bool:
-        return self._enabled and self._id != NO_ID
+        return self.enabled and self._id != NO_ID
 
     def _changed(self) -> None:
         super()._changed()
         self._host.listeners.changed(self._entry)
+
+    def _setting_changed(self) -> None:
+        self._host.listeners.changed(self._entry)
+        if not self._placed and self.radius < math.inf:
+            self.position = self.position
+
+    def _listener_row(self) -> dict[str, object]:
+        body = self.parent or self
+        return {"name": self.name, "anchor": self._id, "body": body._id, **Setting.values(self)}
 
     def _unregister(self) -> None:
         for responder in list(self._responders.values()):

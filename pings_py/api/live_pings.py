@@ -4,15 +4,17 @@ from __future__ import annotations
 
 import threading
 from collections import Counter, deque
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 
 from ..core import commands as c
+from ..core.ids import SLOT_BITS, SLOT_MASK
 from . import checks
 from .anchor import Anchor, member
 from .errors import PingLimitError
 from .host import Host
 from .life import Admission, Life
-from .ping import BUILT_IN_FIELDS, Ping
+from .ping import BUILT_IN_FIELDS, Ping, own_fields
 from .registry import Slots
 from .sources import Sources
 
@@ -22,6 +24,9 @@ _DEFAULTS = {name: getattr(Ping, name) for name in BUILT_IN_FIELDS}
 class LivePings:
     def __init__(self, host: Host, limit: int) -> None:
         self.host = host
+        host.live = self
+        self.describes = False
+        """Whether the fields that the game has added to its pings go to the core's history."""
         self.lives: dict[int, Life] = {}
         self.admission = Admission(host.now)
         self.cause: Life | None = None
@@ -33,6 +38,7 @@ class LivePings:
         self._type_counts: Counter[type[Ping]] = Counter()
         self._from_threads: deque[Life] = deque()
         self._emits: list[dict[str, object]] = []
+        self._payloads: dict[int, dict[str, str]] = {}
         self._reshaped: dict[int, Life] = {}
         self._cancelled: list[int] = []
         self._refusals: Counter[tuple[type[Ping], str, int]] = Counter()
@@ -68,20 +74,38 @@ class LivePings:
         life.admission = self.admission
         self.lives[life.id] = life
         self._type_counts[type(ping)] += 1
-        row = {
-            name: vars(ping)[name]
-            for name, blank in _DEFAULTS.items()
-            if vars(ping)[name] is not blank
-        }
-        row["id"], row["type"] = life.id, self.host.type_id(type(ping))
+        row = self._row_of(ping, life.id)
         if source is not None:
             # A source that another thread removed meanwhile must still count as gone.
             row["source"] = self._sources.hold(source) or -1
         if not life.placed:
             row["placed"] = False
+        if self.describes and (fields := own_fields(ping)):
+            self._payloads[life.id] = {name: f"{value!r:.200}" for name, value in fields.items()}
         if self.cause:
             life.echo = self._echo(ping)
             row["cause"], row["echo"] = self.cause.id, life.echo
+        return row
+
+    @contextmanager
+    def as_if_emitted(self, ping: Ping, source: object) -> Iterator[dict[str, object]]:
+        """The row of `Emit` that the ping has, or would have if it were emitted now."""
+        if ping.is_live and isinstance(life := ping._life, Life) and life.id:
+            yield self._row_of(ping, life.id)
+            return
+        row = self._row_of(ping, (self._slots.serial + 1) << SLOT_BITS | SLOT_MASK)
+        if isinstance(source, Anchor) and not ping._has_own_position:
+            row["position"] = source.position
+        row["source"] = self._sources.hold(source)
+        try:
+            yield row
+        finally:
+            self._sources.let_go(source)
+
+    def _row_of(self, ping: Ping, ping_id: int) -> dict[str, object]:
+        values = vars(ping)
+        row = {name: values[name] for name, blank in _DEFAULTS.items() if values[name] is not blank}
+        row["id"], row["type"] = ping_id, self.host.type_id(type(ping))
         return row
 
     def reshaped(self, life: Life) -> None:
@@ -126,6 +150,9 @@ class LivePings:
     def flush(self) -> None:
         host = self.host
         host.flush()
+        if self._payloads:
+            host.tell(c.DescribePings(id=list(self._payloads), payload=self._payloads.values()))
+            self._payloads.clear()
         if self._emits:
             host.tell(c.Emit.from_rows(self._emits))
             self._emits.clear()

@@ -5,6 +5,8 @@ from __future__ import annotations
 import math
 from typing import TYPE_CHECKING, NamedTuple
 
+from .checks import ORIGIN, Point
+
 if TYPE_CHECKING:
     from .listener import Listener
 
@@ -17,6 +19,8 @@ class Locality(NamedTuple):
     """The share of the signal that is left, from 0 to 1."""
     forwarded_by: Listener | None = None
     """The listener that passed the pulse on, or None if this one heard it itself."""
+    origin: Point = ORIGIN
+    """Where it seems to come from: the last portal on its way, or else the ping's position."""
 
     @property
     def distance(self) -> float:

@@ -14,7 +14,7 @@ from . import checks
 from .signal import Signal
 
 if TYPE_CHECKING:
-    from .life import Life
+    from .life import Emission
 
 _CHECKS: dict[str, Callable[[str, Any], object]] = {
     "position": checks.point,
@@ -27,6 +27,11 @@ _CHECKS: dict[str, Callable[[str, Any], object]] = {
     "category": checks.name,
     "priority": checks.whole,
     "merges": checks.flag,
+    "layers": checks.mask,
+    "team": checks.text,
+    "occluded": checks.flag,
+    "wall_mask": checks.mask,
+    "through_portals": checks.flag,
 }
 # Equal to the origin, and told from it by identity.
 _NO_POSITION = tuple(list(checks.ORIGIN))  # noqa: C414
@@ -88,9 +93,19 @@ class Ping(_Fields):
     priority: int = 0
     merges: bool = False
     """Whether it replaces a waiting ping of the same type and source that also merges."""
+    layers: int = 1
+    """Only listeners whose `mask` has one of these bits hear it."""
+    team: str = ""
+    """Whose side it is on. If none is given, that of its source's object."""
+    occluded: bool = False
+    """Whether walls muffle or block it."""
+    wall_mask: int = 1
+    """In Godot, the physics layers that are walls to it."""
+    through_portals: bool = False
+    """Whether it reaches other rooms only by way of portals."""
 
     if TYPE_CHECKING:
-        _life: Life | None = dataclasses.field(init=False)
+        _life: Emission | None = dataclasses.field(init=False)
         _has_own_position: bool = dataclasses.field(init=False)
     else:
         _life = None
@@ -142,7 +157,7 @@ class Ping(_Fields):
     @property
     def acknowledgements(self) -> list[Acknowledgement]:
         """One entry for each responder that has answered, in the order of their first answers."""
-        return self._life.log.entries() if self._life else []
+        return self._life.acknowledgements() if self._life else []
 
     @property
     def ended(self) -> Signal:
@@ -172,3 +187,9 @@ def ping_type(field: str, value: object) -> type[Ping]:
     if not (isinstance(value, type) and issubclass(value, Ping)):
         raise checks.wrong_type(field, "Ping or a subclass of it", value)
     return value
+
+
+def own_fields(ping: Ping) -> dict[str, object]:
+    """The fields that its type adds to those of Ping."""
+    names = (field.name for field in dataclasses.fields(ping))
+    return {name: getattr(ping, name, None) for name in names if name not in _CHECKS}

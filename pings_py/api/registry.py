@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import Generic, Protocol, TypeVar
 
 from ..core.columns import Columns
@@ -42,7 +43,17 @@ class Slots(Generic[_Thing]):
 class Registered(Protocol):
     _id: int
 
-    def _row(self) -> dict[str, object]: ...
+    @property
+    def _row(self) -> Callable[[], dict[str, object]]: ...
+
+
+class Entry(Generic[_Thing]):
+    """The row of an anchor that is also something else, such as a listener, with its own id."""
+
+    def __init__(self, owner: _Thing, row: Callable[[], dict[str, object]]) -> None:
+        self._id = NO_ID
+        self._row = row
+        self.owner = owner
 
 
 _Registered = TypeVar("_Registered", bound=Registered)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple, TypedDict, TypeVar, Unpack
 
+from ..core.enums import Relation
 from ..core.ids import NO_ID
 from . import checks
 from .ping import Ping, ping_type
@@ -28,6 +29,10 @@ class Options(TypedDict, total=False):
     by_chance: bool
     """Each pulse with a seeded probability of attenuation times `sensitivity`."""
     sensitivity: float
+    relations: Relation
+    """Only pings of friends, enemies or neutrals, or several of those."""
+    wakes_for: float
+    """Seconds for which each delivery keeps the listener's object awake."""
     threaded: bool
     """Run on a thread pool, and count as acknowledged."""
 
@@ -38,6 +43,8 @@ _OPTION_CHECKS: dict[str, Callable[[str, Any], object]] = {
     "min_attenuation": checks.share,
     "by_chance": checks.flag,
     "sensitivity": checks.finite_amount,
+    "relations": checks.member_of(Relation),
+    "wakes_for": checks.seconds_or_forever,
     "threaded": checks.flag,
 }
 
@@ -118,8 +125,9 @@ class Responder:
     ) -> None:
         self._id = NO_ID
         self._listener = listener
+        self._also_undo: Callable[[], None] | None = None
         self._who = self if attached is None else attached
-        self._name = checks.name_of(handlers[0][0] if attached is None else type(attached))
+        self._name = checks.name_of(handlers[0][0]) if attached is None else type(attached).__name__
         self._handlers = [Handler(self, function, wish) for function, wish in handlers]
         host = listener._host
         host.responders.register(self)
@@ -140,6 +148,8 @@ class Responder:
         for handler in self._handlers:
             host.handlers.unregister(handler)
         del self._listener._responders[id(self._who)]
+        if self._also_undo:
+            self._also_undo()
         if host.attached_to.get(id(self._who)) is self._listener:
             del host.attached_to[id(self._who)]
 

@@ -2,47 +2,71 @@
 
 from __future__ import annotations
 
-import threading
-import warnings
+import inspect
+import math
+import os
 from collections.abc import Iterable, Sequence
-from typing import TypeVar, cast, overload
+from typing import TYPE_CHECKING, TypeVar, cast, overload
 
 from ..core import commands as c
 from ..core.clock import to_seconds
-from ..core.ids import NO_ID, SLOT_MASK
-from ..core.replies import DeliveryTable, Stats
+from ..core.enums import AiMode
+from ..core.ids import SLOT_MASK
+from ..core.replies import Explanation, Stats
 from . import checks
+from .activator import Activator, Observer
 from .anchor import Anchor, member
-from .delivery import Delivery
-from .errors import PingWarning
+from .component import Component
 from .host import Host
-from .life import Admission, Life
+from .life import Life
 from .listener import Listener
 from .live_pings import LivePings
+from .locality import Locality
 from .ping import Ping, ping_type
-from .workers import Workers
+from .rooms import Portal, Room
+from .runner import Runner
+from .walls import Occluder
+
+if TYPE_CHECKING:
+    from ..trace.recorder import Recorder
 
 _Ping = TypeVar("_Ping", bound=Ping)
-_DEEPEST_SEND = 32
 
 
 class World:
     """Pings, listeners and a clock. Only `emit` and `broadcast` are safe from other threads."""
 
     def __init__(
-        self, *, seed: int = 0, max_live_pings: int = 100_000, max_deliveries: int = 1_000_000
+        self,
+        *,
+        seed: int = 0,
+        history: bool = True,
+        occluder: Occluder | None = None,
+        visibility_timeout: float = 5.0,
+        region_interval: float = 1.0,
+        max_live_pings: int = 100_000,
+        max_deliveries: int = 1_000_000,
     ) -> None:
+        """`history` keeps recent pulses for `explain`.
+
+        `occluder(starts, ends)` maps two (n, 3) arrays to the n shares that walls let through.
+        """
         settings = c.Configure(
             seed=checks.whole("seed", seed, -(2**63), 2**63 - 1),
             max_deliveries=checks.whole("max_deliveries", max_deliveries, 1),
+            history=checks.flag("history", history),
+            visibility_timeout=checks.seconds("visibility_timeout", visibility_timeout),
+            region_interval=checks.seconds("region_interval", region_interval),
         )
+        if occluder is not None:
+            checks.callback("occluder", occluder, "starts", "ends")
+        limit = checks.whole("max_live_pings", max_live_pings, 1, SLOT_MASK // 4)
         self._host = Host()
         self._host.tell(settings)
-        limit = checks.whole("max_live_pings", max_live_pings, 1, SLOT_MASK // 4)
         self._live = LivePings(self._host, limit)
-        self._workers = Workers()
-        self._send_depth = 0
-        self._send_overflowed = False
+        self._runner = Runner(self._live, occluder)
+        self._recorder: Recorder | None = None
+        self._component_types: dict[str, type[Component]] = {}
 
     @property
     def time(self) -> float:
@@ -68,6 +92,11 @@ class World:
         name: str | None = None,
         enabled: bool = True,
         categories: Iterable[str] = (),
+        mask: int = c.ALL_LAYERS,
+        team: str = "",
+        max_range: float = math.inf,
+        cone_angle: float = 360.0,
+        facing: Sequence[float] = (0, 0, -1),
     ) -> Listener:
         """Add a listener, by default at its parent. It hears from the next step on."""
         return Listener(
@@ -75,10 +104,72 @@ class World:
             position,
             parent,
             name,
+            facing,
             radius=radius,
             enabled=enabled,
             categories=categories,
+            mask=mask,
+            team=team,
+            max_range=max_range,
+            cone_angle=cone_angle,
         )
+
+    def add_activator(
+        self,
+        position: Sequence[float] | None = None,
+        ai_mode: AiMode = AiMode.VISIBLE_OR_IN_RANGE,
+        parent: Anchor | None = None,
+        *,
+        name: str | None = None,
+    ) -> Activator:
+        """Add an object that sleeps and wakes. Give it listeners as children."""
+        return Activator(self._host, position, parent, name, ai_mode)
+
+    def add_observer(
+        self,
+        position: Sequence[float] | None = None,
+        radius: float = 30.0,
+        parent: Anchor | None = None,
+        *,
+        name: str | None = None,
+        grid: float = 2.0,
+    ) -> Observer:
+        """Add something, such as a player, round which objects are in range."""
+        return Observer(self._host, position, parent, name, radius=radius, grid=grid, enabled=True)
+
+    def add_room(self, position: Sequence[float], size: Sequence[float]) -> Room:
+        """Add a box, by its centre, that `through_portals` pings leave only by portals."""
+        return Room(self._host, position=position, size=size)
+
+    def add_portal(
+        self,
+        position: Sequence[float],
+        room_a: Room | None,
+        room_b: Room | None = None,
+        *,
+        openness: float = 1.0,
+        open_loss: float = 0.0,
+        shut_loss: float = 1.0,
+    ) -> Portal:
+        """Join two rooms. None is the outside."""
+        losses = {"open_loss": open_loss, "shut_loss": shut_loss}
+        return Portal(self._host, room_a, room_b, position=position, openness=openness, **losses)
+
+    def register_component(self, name: str, type: type[Component]) -> None:  # noqa: A002
+        """Give a component class a name to be spawned by."""
+        if not (inspect.isclass(type) and issubclass(type, Component)):
+            raise checks.wrong_type("type", "a subclass of Component", type)
+        if self._component_types.setdefault(checks.name("name", name), type) is not type:
+            raise ValueError(f"name {name!r} is taken by {self._component_types[name].__name__}")
+
+    def spawn_component(self, name: str, parent: Anchor) -> Component:
+        """Make a registered component, and attach it."""
+        if checks.name("name", name) not in self._component_types:
+            known = ", ".join(sorted(self._component_types)) or "none"
+            raise ValueError(f"no component has the name {name!r}; the known ones: {known}")
+        parent = member(self._host, "parent", parent, Anchor)
+        parent.attach(component := self._component_types[name]())
+        return component
 
     def emit(self, ping: _Ping, source: object = None) -> _Ping:
         """Make a ping live, for the next step to admit. No responder is called yet."""
@@ -92,50 +183,51 @@ class World:
 
     def send(self, ping: Ping, listener: Listener | None = None, source: object = None) -> bool:
         """Run a listener's chain now, or every global one's. Returns whether it was consumed."""
-        live = self._live
-        live.check(ping, source)
-        target = NO_ID
+        self._live.check(ping, source)
         if listener is not None:
-            target = member(self._host, "listener", listener, Listener)._entry._id
-        if self._send_overflowed and self._send_depth:
-            return False  # Responders that each send twice would otherwise go on for 2**32 calls.
-        self._send_overflowed = self._send_depth >= _DEEPEST_SEND
-        if self._send_overflowed:
-            raise RecursionError(
-                f"send of {type(ping).__name__} is nested more than {_DEEPEST_SEND} deep: "
-                "responders are sending to each other in a loop; emit instead"
-            )
-        self._check_thread("send")
-        life = ping._life = Life(live, ping, source, placed=False)
-        row = live.register(life)
-        life.admission, life.delay = Admission(self._host.now), 0.0
-        live.flush()
-        self._send_depth += 1
-        try:
-            consumed = self._deliver(self._host.tell(c.Send(c.Emit.from_rows([row]), target)))
-        finally:
-            self._send_depth -= 1
-        self._host.raise_failures()
-        return consumed
+            member(self._host, "listener", listener, Listener)
+        return self._runner.send(ping, listener, source)
 
     def step(self, dt: float) -> None:
         """Advance the clock and deliver what is due.
 
         Responders' errors are raised afterwards, together, as an `ExceptionGroup`.
         """
-        dt = checks.seconds("dt", dt)
+        self._runner.step(checks.seconds("dt", dt))
+
+    def preview(self, ping: Ping, source: object = None) -> list[tuple[Listener, Locality]]:
+        """Who would get the ping if it pulsed now, in order. Nothing changes."""
+        if not (isinstance(ping, Ping) and ping.is_live):
+            self._live.check(ping, source)
+        return self._runner.preview(ping, source)
+
+    def explain(self, ping: Ping, listener: Listener) -> Explanation:
+        """Why a listener did or didn't get the latest pulse of a live or recent ping."""
+        return self._runner.explain(ping, listener)
+
+    def start_recording(self, path: str | os.PathLike[str]) -> None:
+        """Write everything from now on to a file, for `pings replay` and `pings history`."""
+        from ..trace.recorder import Recorder  # Here, because it builds on this package.
+
+        if self._recorder:
+            raise RuntimeError("a recording is running; call stop_recording first")
         if self._host.calls_running:
-            raise RuntimeError("step can't be called from a responder or a signal")
-        self._live.take_in_threads()
+            raise RuntimeError("start_recording can't be called from a responder")
         self._live.flush()
-        table: DeliveryTable = self._host.tell(c.Step(dt))
-        self._host.now = table.time
-        self._live.admitted(table.time)
-        self._deliver(table)
-        for message in table.warnings:
-            warnings.warn(message, PingWarning, stacklevel=2)
-        self._host.failures += self._workers.take_failures()
-        self._host.raise_failures()
+        self._recorder = Recorder(path, self._host.engine)
+        self._host.tap, self._live.describes = self._recorder.saw, True
+
+    def stop_recording(self) -> None:
+        """Finish the recording, if one is running."""
+        if self._recorder:
+            self._live.flush()
+            recorder, self._recorder = self._recorder, None
+            self._host.tap, self._live.describes = None, False
+            recorder.close()
+
+    def set_ray_budget(self, rays: int) -> None:
+        """Cap the rays of a step. Pairs wait, oldest first. 0 holds them all; -1 lifts the cap."""
+        self._host.tell(c.SetRayBudget(checks.whole("rays", rays, c.NO_BUDGET)))
 
     def set_budget(self, pulses: int, category: str | None = None) -> None:
         """Cap the pulses of a step, for a category or for all. 0 holds everything; -1 lifts it."""
@@ -167,18 +259,7 @@ class World:
 
     def wait_for_threads(self) -> None:
         """Wait until the threaded responders are done, and raise their errors."""
-        self._workers.wait()
-        self._host.failures += self._workers.take_failures()
-        self._host.raise_failures()
+        self._runner.wait_for_threads()
 
     def _matching(self, kind: type[Ping] | None, source: object) -> list[Life]:
         return self._live.matching(Ping if kind is None else ping_type("type", kind), source)
-
-    def _deliver(self, table: DeliveryTable) -> bool:
-        delivery = Delivery(self._live, self._workers, table)
-        delivery.run()
-        return delivery.consumed
-
-    def _check_thread(self, call: str) -> None:
-        if threading.get_ident() != self._live.thread:
-            raise RuntimeError(f"{call} only works on the thread that steps the world; use emit")

@@ -2,16 +2,32 @@
 
 from __future__ import annotations
 
+import importlib
 import traceback
+from collections.abc import Callable
+from typing import Any, Protocol
 
 from ..core.engine import Engine
 from .variant import WireError, decode, encode
 from .wire import to_command, to_plain
 
+# A command named `service.call` is no business of the core's. Services load on first use.
+_SERVICES = {"script": "pings_py.scripts.service", "trace": "pings_py.trace.service"}
+
+
+class Service(Protocol):
+    """What each service's module makes with `Service(session)`."""
+
+    def handle(self, call: str, fields: dict[str, Any]) -> object:
+        """Return plain values. A ValueError or OSError reaches the game as a one-line failure."""
+
 
 class Session:
     def __init__(self) -> None:
-        self._engine = Engine()
+        self.engine = Engine()
+        self.tap: Callable[[object, object], None] | None = None
+        """Sees each of the core's commands with its reply."""
+        self._services: dict[str, Service] = {}
 
     def handle(self, request: bytes) -> bytes:
         """Run a list of commands, and answer with the last one's reply. Never raises."""
@@ -21,9 +37,29 @@ class Session:
                 raise WireError("a request must be a list of commands")
             reply = None
             for command in commands:
-                reply = self._engine.handle(to_command(command))
+                reply = self._run(command)
             return encode(to_plain(reply))
-        except (WireError, ValueError) as error:
+        except (ValueError, OSError) as error:
             return encode(["Failure", str(error)])
         except Exception:  # noqa: BLE001
             return encode(["Failure", traceback.format_exc()])
+
+    def tell(self, command: object) -> Any:
+        reply = self.engine.handle(command)
+        if self.tap:
+            self.tap(command, reply)
+        return reply
+
+    def _run(self, plain: Any) -> object:
+        match plain:
+            case [str(name), dict(fields)] if "." in name:
+                service, _, call = name.partition(".")
+                return self._service(service).handle(call, fields)
+        return self.tell(to_command(plain))
+
+    def _service(self, name: str) -> Service:
+        if name not in self._services:
+            if name not in _SERVICES:
+                raise WireError(f"there is no service {name!r}")
+            self._services[name] = importlib.import_module(_SERVICES[name]).Service(self)
+        return self._services[name]

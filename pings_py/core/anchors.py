@@ -36,6 +36,20 @@ class Anchors(PutAnchors, Table):
             rows, ids = rows[climbing], self.parent[ids[climbing] & SLOT_MASK]
         return within
 
+    def nearest(self, ids: Ints, values: Ints) -> Ints:
+        """For each anchor, the first of `values` (by slot) that isn't -1, from it upwards."""
+        found = np.full(len(ids), -1)
+        rows = np.arange(len(ids))
+        for _ in range(self.size):
+            known = self.holds(ids)
+            rows, slots = rows[known], ids[known] & SLOT_MASK
+            found[rows] = values[slots]
+            climbing = found[rows] < 0
+            if not climbing.any():
+                break
+            rows, ids = rows[climbing], self.parent[slots[climbing]]
+        return found
+
     def report_broken(self, slots: Ints) -> list[str]:
         """Warn once of each position that isn't finite, and make it NaN: in range of nothing."""
         slots = slots[~np.isfinite(self.position[slots]).all(axis=1)]

@@ -6,7 +6,8 @@ from functools import cached_property
 
 import numpy as np
 
-from .columns import Bools, Ints
+from .columns import NO_INTS, Bools, Ints
+from .cones import FULL_CIRCLE
 from .discovery import Discovery, Slices
 from .gates import Stage, sift
 from .ids import SLOT_MASK
@@ -35,6 +36,10 @@ class Audience:
         self.locals, self.globals = self.heads[~is_global], self.heads[is_global]
         head_anchors = self.anchor_of[self.heads]
         self.polled = head_anchors[anchors.polled[head_anchors]].astype(np.int32)
+        self.coned: Ints = NO_INTS
+        if listeners.has("cone_angle"):
+            coned = head_anchors[listeners.cone_angle[self.heads] < FULL_CIRCLE]
+            self.coned = coned[anchors.polled[coned]]
         spaces = anchors.space[head_anchors]
         alike = len(spaces) and (spaces == spaces[0]).all() and anchors.placed[head_anchors].all()
         self.only_space = int(spaces[0]) if alike else None

@@ -6,6 +6,7 @@ import numpy as np
 
 from .audience import Audience
 from .gates import Stage, sift
+from .ids import SLOT_BITS
 from .pairs import Pairs, Pulses
 from .replies import NO_LINK, Links
 from .scene import Scene
@@ -46,6 +47,9 @@ def follow_forwards(
             # Whoever hears the pulse has a chain of their own, even a closed one.
             start, end = heard.pulse.searchsorted([pulse, pulse + 1])
             taken = set(heard.listener[start:end].tolist())
+            if scene.served and pulses.carried[pulse]:
+                served = scene.served.serials_with(int(pulses.id[pulse]))
+                taken.update(np.isin(scene.roster.listeners.id >> SLOT_BITS, served).nonzero()[0])
         reached = _walk(audience.targets, int(heads.listener[row]), taken, links)
         head_rows += [row] * len(reached)
         members += reached

@@ -95,7 +95,7 @@ class Columns:
     @classmethod
     def of(cls, size: int, arrays: dict[str, Any]) -> Self:
         """Wrap arrays that are already right, unchecked."""
-        rows = object.__new__(cls)
+        rows = cls.__new__(cls)
         rows.size = size
         rows.__dict__ = arrays
         return rows
@@ -131,6 +131,13 @@ class Columns:
     def keep(self, mask: Bools) -> Self:
         index = mask.nonzero()[0]
         return self if len(index) == self.size else self.take(index)
+
+    def alias(self) -> Self:
+        """The same arrays, in rows to which columns can be added apart."""
+        return self.of(self.size, dict(self.__dict__))
+
+    def nbytes(self) -> int:
+        return sum(values.nbytes for values in self.__dict__.values())
 
     def copy(self) -> Self:
         return self.of(self.size, {name: values.copy() for name, values in self.__dict__.items()})

@@ -10,11 +10,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from .columns import Bools, Columns, Floats, Ints, Objects, column
+from .enums import AiMode, Relation
 from .ids import NO_ID
 from .table import Identified
 
 DEFAULT_CATEGORY = "default"
 NO_BUDGET = -1
+ALL_LAYERS = 0xFFFFFFFF
+UPDATE_SLOTS = 4
 
 
 class PutTypes(Identified):
@@ -31,6 +34,7 @@ class PutAnchors(Identified):
     parent: Ints = column(np.int64, NO_ID)
     space: Ints = column(np.int64)
     position: Floats = column(np.float32, width=3)
+    facing: Floats = column(np.float32, width=3)
     placed: Bools = column(bool, True)
     polled: Bools = column(bool, False)
     present: Bools = column(bool, True)
@@ -45,6 +49,11 @@ class PutListeners(Identified):
     radius: Floats = column(np.float32)
     enabled: Bools = column(bool, True)
     categories: Objects = column(object, ())
+    is_2d: Bools = column(bool, False)
+    mask: Ints = column(np.int64, ALL_LAYERS)
+    team: Objects = column(object, "")
+    max_range: Floats = column(np.float32, np.inf)
+    cone_angle: Floats = column(np.float64, 360.0)
 
 
 class PutResponders(Identified):
@@ -66,6 +75,8 @@ class PutHandlers(Identified):
     min_attenuation: Floats = column(np.float64)
     by_chance: Bools = column(bool, False)
     sensitivity: Floats = column(np.float64, 1.0)
+    relations: Ints = column(np.int32, Relation.ALL)
+    wakes_for: Floats = column(np.float64)
 
 
 class PutForwards(Identified):
@@ -75,6 +86,70 @@ class PutForwards(Identified):
     targets: Objects = column(object, ())
     types: Objects = column(object, ())
     shields: Bools = column(bool, False)
+
+
+class PutRooms(Identified):
+    """Boxes, each given by its centre and the three vectors from there to its faces."""
+
+    name: Objects = column(object, "")
+    space: Ints = column(np.int64)
+    centre: Floats = column(np.float32, width=3)
+    half_x: Floats = column(np.float32, width=3)
+    half_y: Floats = column(np.float32, width=3)
+    half_z: Floats = column(np.float32, width=3)
+
+
+class PutPortals(Identified):
+    """Openings between two rooms. NO_ID is the outside."""
+
+    name: Objects = column(object, "")
+    space: Ints = column(np.int64)
+    position: Floats = column(np.float32, width=3)
+    room_a: Ints = column(np.int64, NO_ID)
+    room_b: Ints = column(np.int64, NO_ID)
+    openness: Floats = column(np.float64, 1.0)
+    open_loss: Floats = column(np.float64)
+    shut_loss: Floats = column(np.float64, 1.0)
+
+
+class PutActivators(Identified):
+    """`anchor` is where it is, and `body` the object whose components it wakes."""
+
+    name: Objects = column(object, "")
+    anchor: Ints = column(np.int64, NO_ID)
+    body: Ints = column(np.int64, NO_ID)
+    ai_mode: Ints = column(np.int32, AiMode.VISIBLE_OR_IN_RANGE)
+    on_screen: Bools = column(bool, False)
+    enabled: Bools = column(bool, True)
+
+
+class PutObservers(Identified):
+    """`grid` is what its region snaps to. A change of `teleports` moves the region at once."""
+
+    anchor: Ints = column(np.int64, NO_ID)
+    radius: Floats = column(np.float32)
+    grid: Floats = column(np.float64)
+    teleports: Ints = column(np.int64)
+    enabled: Bools = column(bool, True)
+
+
+class PutComponents(Identified):
+    """Byte n of `conditions` is slot n's Condition, and bit n of `ignores_ai` is its flag."""
+
+    name: Objects = column(object, "")
+    anchor: Ints = column(np.int64, NO_ID)
+    conditions: Ints = column(np.int64)
+    ignores_ai: Ints = column(np.int32)
+    pre_physics: Ints = column(np.int32)
+
+
+class PutTraces(Identified):
+    """What one memory holds of one source, with that memory's settings."""
+
+    gain: Floats = column(np.float64, 1.0)
+    decay: Floats = column(np.float64)
+    threshold: Floats = column(np.float64)
+    span: Floats = column(np.float64)
 
 
 class RemoveAnchors(Identified):
@@ -95,6 +170,37 @@ class RemoveHandlers(Identified):
 
 class RemoveForwards(Identified):
     pass
+
+
+class RemoveRooms(Identified):
+    pass
+
+
+class RemovePortals(Identified):
+    pass
+
+
+class RemoveActivators(Identified):
+    pass
+
+
+class RemoveObservers(Identified):
+    pass
+
+
+class RemoveComponents(Identified):
+    pass
+
+
+class RemoveTraces(Identified):
+    pass
+
+
+class TurnAnchors(Columns):
+    """New directions, unasked or ahead of the answer to `Locate`."""
+
+    slot: Ints = column(np.int32)
+    facing: Floats = column(np.float32, width=3)
 
 
 class MoveAnchors(Columns):
@@ -124,6 +230,11 @@ class Emit(Identified):
     category: Objects = column(object, DEFAULT_CATEGORY)
     priority: Ints = column(np.int64)
     merges: Bools = column(bool, False)
+    layers: Ints = column(np.int64, 1)
+    team: Objects = column(object, "")
+    occluded: Bools = column(bool, False)
+    wall_mask: Ints = column(np.int64, 1)
+    through_portals: Bools = column(bool, False)
     cause: Ints = column(np.int64, NO_ID)
     echo: Ints = column(np.int64)
 
@@ -155,10 +266,44 @@ class Respond(Columns):
     response: Ints = column(np.int32)
 
 
+class RayResults(Columns):
+    """The answer to `CastRays`. If it is short, the other pairs go on waiting."""
+
+    transmission: Floats = column(np.float64)
+
+
+class Perceive(Identified):
+    """Pulses that reached memories, by the id of the trace that each feeds."""
+
+    attenuation: Floats = column(np.float64)
+
+
+class Report(Columns):
+    """For history: the Outcome of rows of the tables that have run, by the tables' numbers."""
+
+    table: Ints = column(np.int64)
+    row: Ints = column(np.int32)
+    outcome: Ints = column(np.int32)
+
+
+class DescribePings(Identified):
+    """For history: the fields that a game has added to its pings, as a dict of text each."""
+
+    payload: Objects = column(object, ())
+
+
 @dataclass(frozen=True, slots=True)
 class Configure:
     seed: int = 0
     max_deliveries: int = 1_000_000
+    history: bool = False
+    visibility_timeout: float = 5.0
+    region_interval: float = 1.0
+
+
+@dataclass(frozen=True, slots=True)
+class SetRayBudget:
+    rays: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -187,6 +332,35 @@ class AskAttenuation:
     ping: Emit
     point: tuple[float, float, float]
     listener_radius: float
+
+
+@dataclass(frozen=True, slots=True)
+class Recollect:
+    """After a step's table has run: bring the memories up to date."""
+
+
+@dataclass(frozen=True, slots=True)
+class AskPreview:
+    ping: Emit
+
+
+@dataclass(frozen=True, slots=True)
+class AskExplanation:
+    """Of the ping's latest pulse, or of its latest in the tables up to number `table`."""
+
+    ping: int
+    listener: int
+    table: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class AskWhyAwake:
+    activator: int
+
+
+@dataclass(frozen=True, slots=True)
+class AskRegions:
+    pass
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,63 +2,72 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Generator
-from typing import Any, TypeAlias
+from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 
 from . import commands as c
-from .clock import MAX_TIME, to_ticks
-from .columns import Bools, Ints
+from .activation.why import why_awake
+from .columns import Floats, Ints
+from .enums import Ending
+from .explain import explain
 from .falloff import attenuation_at
-from .lifetimes import Lifetimes
-from .pairs import Pulses
-from .pings import Pings
-from .planner import Plan, Planner
-from .replies import Deliveries, DeliveryTable, Locate, Runs, Stats
-from .scene import Scene
+from .jobs import Job
+from .preview import preview
+from .replies import Stats
+from .state import State
+from .stepping import send, step
 from .table import Identified, Table
-
-# Work that may have to ask the host for something: it yields each question and returns the reply.
-Job: TypeAlias = Generator[object, None, object]
 
 
 class Engine:
     """Takes commands one at a time. Some replies are questions, which the next command answers."""
 
-    def __init__(self, scene: Scene | None = None, pings: Pings | None = None) -> None:
-        self.now = 0
-        self.settings = c.Configure()
-        self.scene = scene or Scene()
-        self.lifetimes = Lifetimes(self.scene, pings or Pings.empty())
-        self.warnings: list[str] = []
-        self._last_deliveries = 0
-        self._job: Job | None = None
-
-        roster, lifetimes = self.scene.roster, self.lifetimes
+    def __init__(self, state: State | None = None) -> None:
+        state = self.state = state or State()
+        self._job: Job[object] | None = None
+        roster, lifetimes = state.scene.roster, state.lifetimes
         self._handlers: dict[type, Callable[[Any], object]] = {
-            c.Configure: self._configure,
+            c.Configure: state.configure,
             c.PutTypes: self._putter(roster.types),
             c.PutAnchors: self._put_anchors,
-            c.PutListeners: self._put_listeners,
-            c.PutResponders: self._putter(roster.responders),
-            c.PutHandlers: self._putter(roster.handlers),
-            c.PutForwards: self._putter(roster.forwards),
             c.RemoveAnchors: self._remove_anchors,
-            c.RemoveListeners: self._remove_listeners,
-            c.RemoveResponders: self._remove_responders,
-            c.RemoveHandlers: self._remover(roster.handlers),
-            c.RemoveForwards: self._remover(roster.forwards),
             c.MoveAnchors: self._move_anchors,
-            c.Emit: lifetimes.schedule.emit,
+            c.TurnAnchors: self._turn_anchors,
+            c.PutListeners: self._putter(roster.listeners),
+            c.RemoveListeners: self._remove_listeners,
+            c.PutResponders: self._putter(roster.responders),
+            c.RemoveResponders: self._remove_responders,
+            c.PutHandlers: self._putter(roster.handlers),
+            c.RemoveHandlers: self._remover(roster.handlers),
+            c.PutForwards: self._putter(roster.forwards),
+            c.RemoveForwards: self._remover(roster.forwards),
+            **_upkeep(roster.rooms, c.PutRooms, c.RemoveRooms),
+            **_upkeep(roster.portals, c.PutPortals, c.RemovePortals),
+            **_upkeep(state.activators, c.PutActivators, c.RemoveActivators),
+            **_upkeep(state.observers, c.PutObservers, c.RemoveObservers),
+            **_upkeep(state.components, c.PutComponents, c.RemoveComponents),
+            **_upkeep(state.traces, c.PutTraces, c.RemoveTraces),
+            c.Emit: self._emit,
             c.ReshapePings: lifetimes.reshape,
             c.Cancel: self._cancel,
             c.Refuse: self._refuse,
             c.Respond: lifetimes.respond,
+            c.Report: self._report,
+            c.DescribePings: self._describe,
+            c.Perceive: lambda rows: state.traces.perceive(rows, state.now),
             c.SetBudget: lambda order: lifetimes.hub.set_budget(order.pulses, order.category),
-            c.Step: lambda step: self._start(self._step(step)),
-            c.Send: self._send,
+            c.SetRayBudget: self._set_ray_budget,
+            c.Step: lambda order: self._start(step(state, order.dt)),
+            c.RayResults: self._resume,
+            c.Send: lambda order: send(state, order),
+            c.Recollect: lambda _: state.traces.recollect(state.now),
             c.AskAttenuation: lambda ask: attenuation_at(ask.ping, ask.point, ask.listener_radius),
+            c.AskPreview: lambda ask: self._start(preview(state, ask.ping)),
+            c.AskExplanation: lambda ask: explain(state, ask),
+            c.AskWhyAwake: lambda ask: why_awake(state.waking, ask.activator, state.now),
+            c.AskRegions: lambda _: state.waking.regions(),
             c.AskStats: self._stats,
         }
 
@@ -71,155 +80,127 @@ class Engine:
         """Carry out a command and return its reply, which for most is None."""
         return self._handlers[type(command)](command)
 
-    def _start(self, job: Job) -> object:
+    def _start(self, job: Job[object]) -> object:
         self._job = job
-        return self._resume()
+        return self._resume(None)
 
-    def _resume(self) -> object:
+    def _resume(self, answer: object) -> object:
         job, self._job = self._job, None
         if job is None:
             return None
         try:
-            question = next(job)
+            question = job.send(answer)
         except StopIteration as finished:
             return finished.value
         self._job = job
         return question
 
-    def _step(self, step: c.Step) -> Job:
-        if not 0 <= self.now + (dt := to_ticks(step.dt)) <= MAX_TIME:
-            raise ValueError(f"dt of {step.dt} s would take the clock past its end")
-        self.now += dt
-        lifetimes, anchors = self.lifetimes, self.scene.roster.anchors
-        table = DeliveryTable(self.now)
-        slots, ended = lifetimes.begin_step(self.now, self.warnings)
-        table.ended = ended if len(ended) else None
-        self._last_deliveries = 0
-
-        followers, sources = lifetimes.schedule.followers(anchors)
-        needed = [sources[anchors.polled[sources]]] if len(sources) else []
-        if len(slots):
-            pulses = lifetimes.pings.take(slots)
-            planner = Planner(self.scene, pulses)
-            needed += planner.polled_anchors()
-        yield from self._locate(needed)
-        if len(followers):
-            table.followed = lifetimes.schedule.follow(anchors, followers, sources)
-            if len(slots):
-                pulses = lifetimes.pings.take(slots)
-                planner = Planner(self.scene, pulses)
-
-        if len(slots):
-            plan = planner.plan(self.settings.max_deliveries)
-            lifetimes.hub.hold(slots[plan.pulse_count :], self.now)
-            _fill(table, pulses, plan, lifetimes.pulsed(slots[: plan.pulse_count], self.now))
-            self._last_deliveries = plan.rows.size
-        table.warnings, self.warnings = self.warnings, []
-        return table
-
-    def _locate(self, needed: list[Ints]) -> Job:
-        needed = [slots for slots in needed if len(slots)]
-        if len(needed) > 1:
-            wanted = np.zeros(self.scene.roster.anchors.size, bool)
-            for slots in needed:
-                wanted[slots] = True
-            needed = [wanted.nonzero()[0]]
-        if needed:
-            yield Locate(needed[0].astype(np.int32, copy=False))
-        return None
-
-    def _send(self, send: c.Send) -> DeliveryTable:
-        pulses = Pulses.of(1, dict(vars(send.ping)))
-        table = DeliveryTable(self.now)
-        plan = Planner(self.scene, pulses).plan_direct(send.listener)
-        _fill(table, pulses, plan, np.ones(1, bool))
-        return table
-
-    def _configure(self, settings: c.Configure) -> None:
-        self.settings = settings
-        self.scene.seed = settings.seed
-
     def _putter(self, table: Table) -> Callable[[Identified], None]:
         def put(rows: Identified) -> None:
             table.put(rows)
-            self.scene.roster_changed()
+            self.state.scene.roster_changed()
 
         return put
 
     def _remover(self, table: Table) -> Callable[[Identified], None]:
         def remove(rows: Identified) -> None:
             table.remove(rows.id)
-            self.scene.roster_changed()
+            self.state.scene.roster_changed()
 
         return remove
 
     def _put_anchors(self, rows: c.PutAnchors) -> None:
-        anchors = self.scene.roster.anchors
-        # A new anchor is in no audience yet, and most anchors are new sources.
-        known = rows.id[anchors.holds(rows.id)]
-        listens = len(known) and np.isin(known, self.scene.roster.listeners.anchor).any()
-        slots = anchors.put(rows)
-        self._moved(slots, rows.read("position"))
-        if listens:
-            self.scene.roster_changed()
+        state, roster = self.state, self.state.scene.roster
+        # A new anchor is in no audience and under no activator yet, and most are new sources.
+        if len(known := rows.id[roster.anchors.holds(rows.id)]):
+            state.waking.parents_changed()
+            if np.isin(known, roster.listeners.anchor).any():
+                state.scene.roster_changed()
+        self._moved(roster.anchors.put(rows), rows.read("position"))
         if rows.has("present"):
-            self.lifetimes.schedule.sources_changed()
+            state.lifetimes.schedule.sources_changed()
 
     def _remove_anchors(self, rows: c.RemoveAnchors) -> None:
-        self.scene.roster.anchors.remove(rows.id)
-        self.lifetimes.schedule.sources_changed()
+        self.state.scene.roster.anchors.remove(rows.id)
+        self.state.lifetimes.schedule.sources_changed()
 
     def _move_anchors(self, rows: c.MoveAnchors) -> object:
-        self.scene.roster.anchors.move(rows.slot, rows.position)
+        self.state.scene.roster.anchors.move(rows.slot, rows.position)
         self._moved(rows.slot, rows.position)
-        return self._resume()
+        return self._resume(rows)
 
-    def _moved(self, slots: Ints, positions: Any) -> None:
-        self.scene.places_version += 1
+    def _turn_anchors(self, rows: c.TurnAnchors) -> None:
+        self.state.scene.roster.anchors.facing[rows.slot] = np.nan_to_num(rows.facing)
+        self.state.scene.places_version += 1
+
+    def _moved(self, slots: Ints, positions: Floats) -> None:
+        self.state.scene.places_version += 1
         if not np.isfinite(positions).all():
-            self.warnings += self.scene.roster.anchors.report_broken(slots)
-
-    def _put_listeners(self, rows: c.PutListeners) -> None:
-        self.scene.roster.listeners.put(rows)
-        self.scene.roster_changed()
+            self.state.warnings += self.state.scene.roster.anchors.report_broken(slots)
 
     def _remove_listeners(self, rows: c.RemoveListeners) -> None:
-        self._remover(self.scene.roster.listeners)(rows)
-        self.scene.closed = self.scene.closed.without_others(rows.id)
+        scene = self.state.scene
+        self._remover(scene.roster.listeners)(rows)
+        scene.closed = scene.closed.without_others(rows.id)
 
     def _remove_responders(self, rows: c.RemoveResponders) -> None:
-        self._remover(self.scene.roster.responders)(rows)
-        self.scene.acknowledged = self.scene.acknowledged.without_others(rows.id)
+        scene = self.state.scene
+        self._remover(scene.roster.responders)(rows)
+        scene.acknowledged = scene.acknowledged.without_others(rows.id)
+
+    def _emit(self, rows: c.Emit) -> None:
+        state = self.state
+        state.lifetimes.schedule.emit(rows)
+        if state.history:
+            state.history.note_emit(state.now, rows, state.scene.roster)
+
+    def _describe(self, rows: c.DescribePings) -> None:
+        if self.state.history:
+            self.state.history.note_payloads(rows)
+
+    def _report(self, rows: c.Report) -> None:
+        if self.state.history:
+            self.state.history.note_outcomes(rows)
 
     def _cancel(self, rows: c.Cancel) -> None:
-        self.lifetimes.end(self.lifetimes.pings.slots_of(rows.id))
+        self.state.lifetimes.end(self.state.pings.slots_of(rows.id), Ending.CANCELLED)
 
     def _refuse(self, rows: c.Refuse) -> None:
+        state = self.state
         for category, count in zip(rows.category, rows.count.tolist(), strict=True):
-            self.lifetimes.hub.category(category).refusals += count
-        self.warnings += self.lifetimes.watchdog.refused(self.scene.roster.types, rows)
+            state.lifetimes.hub.category(category).refusals += count
+        state.warnings += state.lifetimes.watchdog.refused(state.scene.roster.types, rows)
+
+    def _set_ray_budget(self, order: c.SetRayBudget) -> None:
+        self.state.lifetimes.ray_queue.budget = order.rays
 
     def _stats(self, _: c.AskStats) -> Stats:
-        roster = self.scene.roster
-        categories = self.lifetimes.hub.stats(self.now)
+        state, roster = self.state, self.state.scene.roster
+        categories = state.lifetimes.hub.stats(state.now)
         return Stats(
-            live_pings=self.lifetimes.pings.used_count(),
+            live_pings=state.pings.used_count(),
             anchors=roster.anchors.used_count(),
             listeners=roster.listeners.used_count(),
             responders=roster.responders.used_count(),
             handlers=roster.handlers.used_count(),
             forwards=roster.forwards.used_count(),
-            deliveries=self._last_deliveries,
+            components=state.components.used_count(),
+            activators=state.activators.used_count(),
+            awake=state.waking.awake_count(),
+            deliveries=state.last_deliveries,
+            waiting_rays=state.lifetimes.ray_queue.waiting.size,
             backlog=sum(category.depth for category in categories.values()),
             categories=categories,
         )
 
 
-def _fill(table: DeliveryTable, pulses: Pulses, plan: Plan, last: Bools) -> None:
-    rows, count = plan.rows, plan.pulse_count
-    ends = np.bincount(rows.pulse, minlength=count).cumsum(dtype=np.int32)
-    table.runs = Runs.of(count, {"id": pulses.id[:count], "end": ends, "last": last})
-    optional = [name for name in ("is_global", "link") if rows.has(name)]
-    names = ("handler", "head", "distance_squared", "attenuation", *optional)
-    table.rows = Deliveries(**{name: getattr(rows, name) for name in names})
-    table.links = plan.links.to_columns()
+def _upkeep(table: Table, put: type, remove: type) -> dict[type, Callable[[Any], object]]:
+    """The handlers of a table whose readers watch its version."""
+
+    def put_rows(rows: Identified) -> None:
+        table.put(rows)
+
+    def remove_rows(rows: Identified) -> None:
+        table.remove(rows.id)
+
+    return {put: put_rows, remove: remove_rows}

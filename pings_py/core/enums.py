@@ -1,6 +1,6 @@
 """The enumerations that hosts share with the core. Their numbers are stored in users' files."""
 
-from enum import IntEnum
+from enum import IntEnum, IntFlag
 
 
 class Response(IntEnum):
@@ -25,3 +25,73 @@ class Falloff(IntEnum):
     SMOOTH = 1
     INVERSE_SQUARE = 2
     CONSTANT = 3
+
+
+class Relation(IntFlag):
+    """How a ping's team stands to a listener's. Whoever has no team is neutral to everyone."""
+
+    FRIENDS = 1
+    ENEMIES = 2
+    NEUTRALS = 4
+    ALL = 7
+
+
+class Condition(IntEnum):
+    """When an update slot votes for its object to be awake."""
+
+    NEVER = 0
+    ALWAYS = 1
+    VISIBLE = 2
+    IN_RANGE = 3
+    VISIBLE_OR_IN_RANGE = 4
+    VISIBLE_AND_IN_RANGE = 5
+
+
+class AiMode(IntEnum):
+    """When an object's AI is active."""
+
+    NEVER = 0
+    ALWAYS = 1
+    VISIBLE_OR_IN_RANGE = 2
+
+
+class PrePhysics(IntEnum):
+    """When a component gets its tick before the physics step."""
+
+    NEVER = 0
+    ALWAYS = 1
+    WHEN_AI_ACTIVE = 2
+
+
+class WakeReason(IntEnum):
+    """The main reason why an object is awake."""
+
+    ASLEEP = 0
+    ALWAYS = 1
+    VISIBLE = 2
+    IN_RANGE = 3
+    PING = 4
+
+
+class Outcome(IntEnum):
+    """What became of a row of a table, unless it was delivered and answered NONE."""
+
+    ACKNOWLEDGE = 1
+    SOFT_ACKNOWLEDGE = 2
+    CONSUME = 3
+    CLAIM = 4
+    SKIPPED_DISABLED = 5
+    SKIPPED_CONSUMED = 6
+    SKIPPED_CLAIMED = 7
+    SKIPPED_CANCELLED = 8
+    SKIPPED_CUT_OFF = 9
+
+
+class Ending(IntEnum):
+    """Why a ping ended."""
+
+    FINISHED = 0
+    CANCELLED = 1
+    CLAIMED = 2
+    MERGED = 3
+    ORPHANED = 4

@@ -13,8 +13,10 @@ import numpy as np
 
 from .chance import roll
 from .columns import Bools, Floats
+from .cones import degrees_inside
 from .ids import SLOT_BITS
 from .pairs import Pairs, Pulses
+from .rays import need_rays
 from .scene import Scene
 
 
@@ -65,8 +67,39 @@ def _world(_: Scene, pulses: Pulses, pairs: Pairs) -> Bools | None:
     return ~pairs.is_foreign | pairs.is_global | ~pulses.placed.take(pairs.pulse)
 
 
+def _layers(scene: Scene, pulses: Pulses, pairs: Pairs) -> Bools | None:
+    listeners = scene.roster.listeners
+    if not (pulses.has("layers") or listeners.has("mask")):
+        return None
+    shared: Bools = pulses.layers[pairs.pulse] & listeners.mask[pairs.listener] != 0
+    return shared
+
+
 def _range(_scene: Scene, _pulses: Pulses, pairs: Pairs) -> Bools:
     return np.sqrt(pairs.distance_squared) <= pairs.reach
+
+
+def _rooms(scene: Scene, pulses: Pulses, pairs: Pairs) -> Bools | None:
+    """Also makes the distance the way round, and adds the portals' losses and the origin."""
+    if not scene.layout.route(scene.roster, pulses, pairs):
+        return None
+    return _range(scene, pulses, pairs) & (pairs.transmission > 0)
+
+
+def _cone(scene: Scene, pulses: Pulses, pairs: Pairs) -> Bools | None:
+    if not scene.roster.listeners.has("cone_angle"):
+        return None
+    return degrees_inside(scene.roster, pulses, pairs) >= 0
+
+
+def _wall(scene: Scene, pulses: Pulses, pairs: Pairs) -> Bools | None:
+    """Also adds what the walls let through. A pair whose ray is yet to be cast doesn't pass."""
+    if scene.rays is None:
+        return None
+    through = scene.rays.transmissions(pulses.id[pairs.pulse], pairs.listener)
+    through = np.where(need_rays(pulses, pairs), through, ~pulses.carried[pairs.pulse])
+    pairs.transmission = pairs.transmission * through
+    return pairs.transmission > 0
 
 
 def _consumed(scene: Scene, pulses: Pulses, pairs: Pairs) -> Bools | None:
@@ -92,7 +125,8 @@ def _for_handlers_with(
         handlers = scene.roster.handlers
         if not handlers.has(option):
             return None
-        asking = handlers.read(option).take(rows.handler).nonzero()[0]
+        default = handlers.declared[option].default
+        asking = (handlers.read(option).take(rows.handler) != default).nonzero()[0]
         if not len(asking):
             return None
         passed = np.ones(rows.size, bool)
@@ -114,6 +148,12 @@ def _from_another_object(scene: Scene, pulses: Pulses, rows: Pairs) -> Bools:
         anchors.are_within(sources, listeners.body[rows.listener])
         | anchors.are_within(sources, listeners.anchor[rows.listener])
     )
+
+
+def _from_chosen_side(scene: Scene, pulses: Pulses, rows: Pairs) -> Bools:
+    chosen = scene.roster.handlers.relations[rows.handler]
+    wanted: Bools = scene.teams.relations(scene.roster, pulses, rows) & chosen != 0
+    return wanted
 
 
 def _strong_enough(scene: Scene, _: Pulses, rows: Pairs) -> Bools:
@@ -142,11 +182,16 @@ GATES = (
     Gate("type", Stage.REACH, _type),
     Gate("shielded", Stage.HEAD, _shielded),
     Gate("world", Stage.HEAR, _world),
+    Gate("layers", Stage.HEAR, _layers),
     Gate("range", Stage.HEAR, _range),
+    Gate("rooms", Stage.HEAR, _rooms),
+    Gate("cone", Stage.HEAR, _cone),
+    Gate("wall", Stage.HEAR, _wall),
     Gate("consumed", Stage.CHAIN, _consumed),
     Gate("acknowledged", Stage.HANDLE, _acknowledged),
     Gate("ancestor", Stage.HANDLE, _for_handlers_with("ancestors_only", _from_ancestor)),
     Gate("own", Stage.HANDLE, _for_handlers_with("ignore_own", _from_another_object)),
+    Gate("team", Stage.HANDLE, _for_handlers_with("relations", _from_chosen_side)),
     Gate("threshold", Stage.HANDLE, _for_handlers_with("min_attenuation", _strong_enough)),
     Gate("chance", Stage.HANDLE, _for_handlers_with("by_chance", _lucky)),
 )

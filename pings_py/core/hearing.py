@@ -24,6 +24,8 @@ def measure(scene: Scene, audience: Audience, pulses: Pulses, pulse: Ints, liste
     if len(audience.globals):
         pairs.is_global = np.isinf(pairs.reach)
     pairs.reach += pulses.radius.take(pulse)
+    if scene.roster.listeners.has("max_range"):
+        np.minimum(pairs.reach, scene.roster.listeners.max_range.take(listener), out=pairs.reach)
 
     if audience.only_space is None or (pulses.space != audience.only_space).any():
         pairs.is_foreign = anchors.space.take(anchor) != pulses.space.take(pulse)
@@ -44,6 +46,8 @@ def hear(scene: Scene, pulses: Pulses, pairs: Pairs) -> Pairs:
 def add_attenuation(pulses: Pulses, pairs: Pairs) -> None:
     falloff = pulses.falloff.take(pairs.pulse) if pulses.has("falloff") else None
     pairs.attenuation = attenuate(np.sqrt(pairs.distance_squared), pairs.reach, falloff)
+    if pairs.has("transmission"):
+        pairs.attenuation *= pairs.transmission
 
 
 def _delivery_order(scene: Scene, pulses: Pulses, pairs: Pairs) -> Ints:

@@ -88,7 +88,7 @@ class Hub:
         if self._has_budgets or self._queues:
             self.hold(due, now)
             due = self._take_turns(now)
-        return self._in_order(due)
+        return self.in_order(due)
 
     def hold(self, slots: Ints, now: int) -> None:
         if len(slots):
@@ -180,7 +180,7 @@ class Hub:
                 category.longest_wait = max(category.longest_wait, wait)
         return np.concatenate(chosen)
 
-    def _in_order(self, slots: Ints) -> Ints:
+    def in_order(self, slots: Ints) -> Ints:
         if len(slots) <= 1:
             return slots
         pings = self._pings

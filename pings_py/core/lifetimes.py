@@ -2,51 +2,62 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 import numpy as np
 
 from .columns import NO_INTS, Bools, Ints
 from .commands import ReshapePings, Respond
-from .enums import Response
+from .enums import Ending, Response
 from .hub import Hub
 from .ids import NO_ID, SLOT_MASK
 from .merging import Merger
-from .pings import Pings
+from .pings import Phase, Pings
+from .rays import RayQueue
 from .scene import Scene
 from .schedule import Schedule
 from .watchdog import Watchdog
 
 
 class Lifetimes:
-    def __init__(self, scene: Scene, pings: Pings) -> None:
+    def __init__(self, scene: Scene, pings: Pings, on_end: Callable[[Ints, Ending], None]) -> None:
         self.pings = pings
         self.schedule = Schedule(pings)
         self.hub = Hub(pings)
+        self.ray_queue = RayQueue()
         self.watchdog = Watchdog()
         self._merger = Merger(pings)
         self._scene = scene
+        self._on_end = on_end
 
     def begin_step(self, now: int, warnings: list[str]) -> tuple[Ints, Ints]:
         """The slots that pulse now, in order, and the ids of pings that end with no pulse."""
         roster = self._scene.roster
-        ended = [self.end(self.schedule.orphans(roster.anchors))]
+        ended = []
+        if len(orphans := self.schedule.orphans(roster.anchors)):
+            ended.append(self.end(orphans[~self._linger(orphans)], Ending.ORPHANED))
         admitted = self.schedule.admit(now)
         warnings += self.watchdog.watch(roster.types, self.pings, self.hub, admitted)
         due, over = self.schedule.fall_due(now, admitted)
-        ended.append(self.end(over))
-        replaced, _ = self._merger.merge(due)
-        if len(replaced):
-            ended.append(self.end(replaced))
+        if len(over):
+            ended.append(self.end(over[~self._linger(over)], Ending.FINISHED))
+        if len(replaced := self._merger.merge(due)):
+            ended.append(self.end(replaced, Ending.MERGED))
             due = due[self.pings.id[due] != NO_ID]
-        ended = [ids for ids in ended if len(ids)]
         return self.hub.choose(due, now), np.sort(np.concatenate(ended)) if ended else NO_INTS
 
-    def pulsed(self, slots: Ints, now: int) -> Bools:
+    def pulsed(self, slots: Ints, carried: Bools | None, now: int) -> Bools:
         """Move these pings on to their next pulses. Returns which of them ended instead."""
-        last = self.schedule.advance(slots, now)
-        self.end(slots[last])
+        if carried is None:
+            last = self.schedule.advance(slots, now)
+        else:
+            last = self.pings.phase[slots] == Phase.LINGERING
+            last[~carried] = self.schedule.advance(slots[~carried], now)
+            last[last] = ~self._linger(slots[last])
+        self.end(slots[last], Ending.FINISHED)
         return last
 
-    def end(self, slots: Ints) -> Ints:
+    def end(self, slots: Ints, why: Ending) -> Ints:
         """End these pings, and return their ids."""
         if not len(slots):
             return NO_INTS
@@ -55,8 +66,11 @@ class Lifetimes:
         if pings.has("answered") and len(answered := slots[pings.answered[slots]]):
             scene.acknowledged = scene.acknowledged.without_pings(answered)
             scene.closed = scene.closed.without_pings(answered)
+        scene.served = scene.served.without_pings(slots)
         ids = pings.id[slots]
         pings.id[slots] = NO_ID
+        self.ray_queue.forget_pings(ids)
+        self._on_end(ids, why)
         return ids
 
     def reshape(self, rows: ReshapePings) -> None:
@@ -76,4 +90,11 @@ class Lifetimes:
         consumed &= scene.roster.listeners.holds(rows.head)
         scene.acknowledged = scene.acknowledged.adding(rows.ping[done], rows.responder[done])
         scene.closed = scene.closed.adding(rows.ping[consumed], rows.head[consumed])
-        self.end(np.unique(rows.ping[rows.response == Response.CLAIM]) & SLOT_MASK)
+        claimed = np.unique(rows.ping[rows.response == Response.CLAIM])
+        self.end(claimed & SLOT_MASK, Ending.CLAIMED)
+
+    def _linger(self, slots: Ints) -> Bools:
+        """Of pings with no pulse left, keep those whose pairs wait for rays. Returns which."""
+        lingers = self.ray_queue.hold_up(self.pings.id[slots])
+        self.pings.phase[slots[lingers]] = Phase.LINGERING
+        return lingers

@@ -15,15 +15,15 @@ class Merger:
         self._waiting: dict[tuple[int, int], int] = {}
         self._forget_the_gone()
 
-    def merge(self, due: Ints) -> tuple[Ints, Ints]:
-        """Among `due` and the queued pings: the slots replaced, and the ids that replace them."""
+    def merge(self, due: Ints) -> Ints:
+        """The slots, among `due` and the queued pings, that newer ones replace."""
         pings = self._pings
         if not pings.has("merges"):
-            return NO_INTS, NO_INTS
+            return NO_INTS
         if len(self._waiting) > 2 * pings.size:
             self._forget_the_gone()
         newcomers = due[pings.merges[due] & (pings.count[due] == 0)]
-        replaced, successors = [], []
+        replaced = []
         for slot in newcomers[np.lexsort((pings.id[newcomers], pings.due[newcomers]))].tolist():
             key, ping = self._key(slot), int(pings.id[slot])
             older = self._waiting.get(key, 0)
@@ -33,9 +33,8 @@ class Merger:
                 pings.due[slot] = pings.due[old_slot]
                 pings.place_in_line[slot] = pings.place_in_line[old_slot]
                 replaced.append(old_slot)
-                successors.append(ping)
             self._waiting[key] = ping
-        return np.array(replaced, np.int64), np.array(successors, np.int64)
+        return np.array(replaced, np.int64)
 
     def _key(self, slot: int) -> tuple[int, int]:
         return int(self._pings.type[slot]), int(self._pings.source[slot])

@@ -34,6 +34,11 @@ class PairSet:
         keys = keys[~self._contains(keys)]
         return PairSet(np.insert(self.keys, self.keys.searchsorted(keys), keys))
 
+    def serials_with(self, ping: int) -> Ints:
+        first = (ping & SLOT_MASK) << SERIAL_BITS
+        start, end = self.keys.searchsorted([first, first + (1 << SERIAL_BITS) - 1])
+        return self.keys[start:end] - first
+
     def without_pings(self, slots: Ints) -> PairSet:
         return PairSet(self.keys[~np.isin(self.keys >> SERIAL_BITS, slots)]) if self else self
 

@@ -13,6 +13,8 @@ class Pulses(Emit):
     """Pings as they are at a pulse. `count` is how many pulses each has had before."""
 
     count: Ints = column(np.int64)
+    carried: Bools = column(bool, False)
+    """Whether this is an earlier pulse, here only for the pairs that still wait for a ray."""
 
 
 class Pairs(Columns):
@@ -25,6 +27,13 @@ class Pairs(Columns):
     distance_squared: Floats = column(np.float64)
     reach: Floats = column(np.float64)
     attenuation: Floats = column(np.float64, 1.0)
+    transmission: Floats = column(np.float64, 1.0)
+    origin: Floats = column(np.float32, width=3)
     head: Ints = column(np.int64)
     link: Ints = column(np.int64, NO_LINK)
     handler: Ints = column(np.int64)
+
+
+def origins(pulses: Pulses, pairs: Pairs) -> Floats:
+    """Where each pair's pulse seems to come from: the last portal on its way, or its centre."""
+    return pairs.origin if pairs.has("origin") else pulses.position.take(pairs.pulse, 0)

@@ -19,6 +19,8 @@ class Phase(IntEnum):
     """Waiting for its `due` time."""
     QUEUED = 2
     """Due, and waiting for its turn."""
+    LINGERING = 3
+    """With no pulse left, but pairs that still wait for a ray."""
 
 
 class Pings(Pulses, Table):

@@ -14,11 +14,13 @@ from .discovery import spell_out
 from .gates import Stage, sift
 from .hearing import hear, measure
 from .ids import NO_ID
-from .pairs import Pairs, Pulses
+from .pairs import Pairs, Pulses, origins
+from .rays import need_rays
 from .scene import Scene
 
 # Pulses are planned in batches of about this many candidates, which bounds the memory in use.
 _BATCH_ROWS = 1 << 18
+NO_LIMIT = 1 << 62
 
 
 class Plan(NamedTuple):
@@ -33,24 +35,26 @@ class Planner:
     """Plans pulses that are already in their order."""
 
     def __init__(self, scene: Scene, pulses: Pulses) -> None:
+        self._rows_for = self._deliveries
         self._scene = scene
-        self._pulses = pulses
+        self.pulses = pulses
         self._kinds = self._split(pulses)
         self._links = LinkList()
 
-    def polled_anchors(self) -> list[Ints]:
-        """The anchors whose positions the plan depends on, possibly with repeats."""
-        audiences = {
-            audience: None
-            for _, pulses, audience in self._kinds
-            if not pulses.has("placed") or pulses.placed.any()
-        }
-        return [audience.polled for audience in audiences]
+    def placed_audiences(self) -> list[Audience]:
+        """Those whose positions the plan depends on."""
+        placed = (kind for kind in self._kinds if not kind[1].has("placed") or kind[1].placed.any())
+        return list(dict.fromkeys(audience for _, _, audience in placed))
+
+    def pairs_for_rays(self) -> Pairs:
+        """The pairs that nothing but a wall could still stop, in order."""
+        self._rows_for = self._worth_a_ray
+        return self.plan(NO_LIMIT).rows
 
     def plan(self, max_deliveries: int) -> Plan:
         parts: list[Pairs] = []
         planned = 0
-        batches = [(0, self._pulses.size)]
+        batches = [(0, self.pulses.size)]
         while batches:
             start, end = batches.pop()
             rows = self._plan_batch(start, end)
@@ -66,7 +70,7 @@ class Planner:
                 return Plan(fitting, Pairs.join(parts), self._links)
             parts.append(rows)
             planned += rows.size
-        return Plan(self._pulses.size, Pairs.join(parts), self._links)
+        return Plan(self.pulses.size, Pairs.join(parts), self._links)
 
     def plan_direct(self, listener: int) -> Plan:
         """The one pulse for a listener's chain, or with NO_ID for every global listener's."""
@@ -91,8 +95,8 @@ class Planner:
     def _plan_batch(self, start: int, end: int) -> Pairs | int:
         """The rows of these pulses, or the number of batches to cut them into first."""
         scene = self._scene
-        whole = end - start == self._pulses.size
-        kinds = self._kinds if whole else self._split(self._pulses.take(np.arange(start, end)))
+        whole = end - start == self.pulses.size
+        kinds = self._kinds if whole else self._split(self.pulses.take(np.arange(start, end)))
         work = []
         most_rows = 0
         for index, pulses, audience in kinds:
@@ -108,7 +112,9 @@ class Planner:
         parts = []
         for index, pulses, audience, candidates in work:
             pairs = measure(scene, audience, pulses, *spell_out(candidates))
-            rows = self._deliveries(audience, pulses, hear(scene, pulses, pairs))
+            rows = self._rows_for(audience, pulses, hear(scene, pulses, pairs))
+            if self.pulses.has("through_portals"):
+                rows.origin = origins(pulses, rows)
             if len(kinds) > 1 or start:
                 rows.pulse = index.take(rows.pulse) + start
             parts.append(rows)
@@ -116,6 +122,15 @@ class Planner:
             return Pairs(pulse=NO_INTS)
         rows = Pairs.join(parts)
         return rows.take(rows.pulse.argsort(kind="stable")) if len(parts) > 1 else rows
+
+    def _worth_a_ray(self, audience: Audience, pulses: Pulses, heard: Pairs) -> Pairs:
+        heads = sift(Stage.CHAIN, self._scene, pulses, heard.keep(need_rays(pulses, heard)))
+        heads.head = np.arange(heads.size)
+        rows = audience.subscriptions.with_handlers(heads)
+        # Whether a forwarder's chain has takers depends on the other rays, so it always gets one.
+        worthy = audience.forwards[heads.listener]
+        worthy[sift(Stage.HANDLE, self._scene, pulses, rows).head] = True
+        return heads.keep(worthy)
 
     def _deliveries(self, audience: Audience, pulses: Pulses, heard: Pairs) -> Pairs:
         chains = follow_forwards(self._scene, audience, pulses, heard, self._links)

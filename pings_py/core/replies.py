@@ -17,6 +17,19 @@ class Locate:
     """The core needs these anchors' positions, as a `MoveAnchors`, before it can go on."""
 
     slot: Ints
+    facing_slot: Ints | None = None
+    """Those whose direction it needs too, as a `TurnAnchors` ahead of the positions."""
+
+
+class CastRays(Columns):
+    """The core needs a `RayResults`. `source` is an anchor's id and `listener` a slot."""
+
+    start: Floats = column(np.float32, width=3)
+    end: Floats = column(np.float32, width=3)
+    space: Ints = column(np.int64)
+    mask: Ints = column(np.int64)
+    source: Ints = column(np.int64)
+    listener: Ints = column(np.int32)
 
 
 class Runs(Identified):
@@ -35,6 +48,8 @@ class Deliveries(Columns):
     attenuation: Floats = column(np.float64)
     is_global: Bools = column(bool, False)
     link: Ints = column(np.int32, NO_LINK)
+    origin: Floats = column(np.float32, width=3)
+    """Where the pulse seems to come from. Left out if that is always the ping's position."""
 
 
 class Links(Columns):
@@ -48,11 +63,78 @@ class Followed(Identified):
     position: Floats = column(np.float32, width=3)
 
 
+class Activations(Columns):
+    """The activators whose situation has changed."""
+
+    slot: Ints = column(np.int32)
+    active: Bools = column(bool, False)
+    ai_active: Bools = column(bool, False)
+    reason: Ints = column(np.int32)
+
+
+class Votes(Columns):
+    """The components whose flags have changed: one bit for each update slot, then those below."""
+
+    slot: Ints = column(np.int32)
+    flags: Ints = column(np.int32)
+
+
+SLOT_FLAGS = 0b1111
+PRE_PHYSICS_FLAG = 1 << 4
+ACTIVE_FLAG = 1 << 5
+AI_ACTIVE_FLAG = 1 << 6
+
+
+class Recollection(Identified):
+    """Every trace, and whether it has just been noticed or has lapsed."""
+
+    awareness: Floats = column(np.float64)
+    noticed: Bools = column(bool, False)
+    lapsed: Bools = column(bool, False)
+
+
+class Preview(Columns):
+    """The listeners that would get a pulse, in order, by slot. `forwarder` is -1 for none."""
+
+    listener: Ints = column(np.int32)
+    distance_squared: Floats = column(np.float64)
+    attenuation: Floats = column(np.float64)
+    origin: Floats = column(np.float32, width=3)
+    forwarder: Ints = column(np.int32, -1)
+
+
+class Regions(Columns):
+    """Where the observers' regions are now."""
+
+    centre: Floats = column(np.float32, width=3)
+    radius: Floats = column(np.float32)
+    space: Ints = column(np.int64)
+
+
+@dataclass(frozen=True, slots=True)
+class Explanation:
+    """Why a listener did or didn't get a pulse. `str()` gives it as a sentence."""
+
+    delivered: bool
+    reason: str
+    """`"delivered"`, or the name of what decided, such as `"range"` or `"acknowledged"`."""
+    text: str
+    margin: float | None = None
+    """By how much a measured gate passed (above 0) or failed (below 0), in that gate's unit."""
+
+    def __str__(self) -> str:
+        return self.text
+
+
 @dataclass(slots=True)
 class DeliveryTable:
-    """The work of a step or a send: move `followed`, end `ended`, then run the rows."""
+    """The work of a step or a send, in the order of its fields."""
 
     time: int
+    number: int | None = None
+    """Given if history wants a `Report` of this table."""
+    activations: Activations | None = None
+    votes: Votes | None = None
     followed: Followed | None = None
     ended: Ints | None = None
     runs: Runs | None = None
@@ -85,8 +167,13 @@ class Stats:
     responders: int
     handlers: int
     forwards: int
+    components: int
+    activators: int
+    awake: int
+    """The activators that are active."""
     deliveries: int
     """The deliveries that the last step planned."""
+    waiting_rays: int
     backlog: int
     """The waiting pulses of all categories."""
     categories: dict[str, CategoryStats]

@@ -5,7 +5,15 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 
 from .anchors import Anchors
-from .commands import PutForwards, PutHandlers, PutListeners, PutResponders, PutTypes
+from .commands import (
+    PutForwards,
+    PutHandlers,
+    PutListeners,
+    PutPortals,
+    PutResponders,
+    PutRooms,
+    PutTypes,
+)
 from .ids import SLOT_MASK
 from .table import Table
 
@@ -31,6 +39,14 @@ class Forwards(PutForwards, Table):
     pass
 
 
+class Rooms(PutRooms, Table):
+    pass
+
+
+class Portals(PutPortals, Table):
+    pass
+
+
 @dataclass(slots=True)
 class Roster:
     types: Types = field(default_factory=Types.empty)
@@ -39,3 +55,5 @@ class Roster:
     responders: Responders = field(default_factory=Responders.empty)
     handlers: Handlers = field(default_factory=Handlers.empty)
     forwards: Forwards = field(default_factory=Forwards.empty)
+    rooms: Rooms = field(default_factory=Rooms.empty)
+    portals: Portals = field(default_factory=Portals.empty)

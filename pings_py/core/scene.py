@@ -6,8 +6,11 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from .pair_set import PairSet
+from .rays import Rays
+from .rooms import Layout
 from .roster import Roster
 from .subscriptions import Subscriptions
+from .teams import Teams
 
 if TYPE_CHECKING:
     from .audience import Audience
@@ -20,11 +23,17 @@ class Scene:
     """Pings with the responders that are done with them."""
     closed: PairSet = field(default_factory=PairSet)
     """Pings with the listeners whose chain consumed them."""
+    served: PairSet = field(default_factory=PairSet)
+    """Pings that wait for rays, with the listeners that have had their latest pulse."""
+    rays: Rays | None = None
+    """The rays cast for this plan. With none, walls are taken not to be there."""
     seed: int = 0
     places_version: int = 0
     """Changes whenever an anchor moves."""
     audiences: dict[tuple[int, str], Audience] = field(default_factory=dict)
     _subscriptions: dict[int, Subscriptions] = field(default_factory=dict)
+    layout: Layout = field(default_factory=Layout)
+    teams: Teams = field(default_factory=Teams)
 
     def subscriptions(self, type_id: int) -> Subscriptions:
         if type_id not in self._subscriptions:

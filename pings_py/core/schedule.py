@@ -78,10 +78,10 @@ class Schedule:
         self._check_sources = False
         slots: Ints = ((pings.span == FOREVER) & (pings.id != NO_ID)).nonzero()[0]
         sources = pings.source[slots]
-        slots = slots[(sources != NO_ID) & ~anchors.are_present(sources)]
+        slots = slots.compress((sources != NO_ID) & ~anchors.are_present(sources))
         pings.span[slots] = 0  # A first pulse, or one that waits, is still owed.
-        owed_nothing: Bools = (pings.count[slots] > 0) & (pings.phase[slots] != Phase.QUEUED)
-        return slots[owed_nothing]
+        owed_nothing: Bools = (pings.count[slots] > 0) & (pings.phase[slots] == Phase.TIMED)
+        return slots.compress(owed_nothing)
 
     def admit(self, now: int) -> Ints:
         """Start the pings emitted since the last step, and return their slots."""
@@ -101,7 +101,8 @@ class Schedule:
         slots = admitted
         if now >= self._earliest_due:
             self._earliest_due = FOREVER
-            slots = np.concatenate([self._timed.take_slots(), admitted])
+            timed = self._timed.take_slots()
+            slots = np.concatenate([timed[pings.phase[timed] == Phase.TIMED], admitted])
         is_due = pings.due[slots] <= now
         self._set_timers(slots[~is_due])
         slots = slots[is_due]
@@ -115,9 +116,10 @@ class Schedule:
     def advance(self, slots: Ints, now: int) -> Bools:
         """Note that these pings have pulsed. Returns which of them have no pulse left."""
         pings = self.pings
+        if pings.has("span") or pings.has("occluded"):
+            pings.count[slots] += 1
         if not pings.has("span"):
             return np.ones(len(slots), bool)
-        pings.count[slots] += 1
         start, period = pings.start[slots], pings.period[slots]
         age = now - start
         # The first multiple of the period after now, so that missed pulses collapse into this one.

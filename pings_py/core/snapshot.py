@@ -11,48 +11,60 @@ from .commands import Configure
 from .engine import Engine
 from .hub import Category
 from .pair_set import PairSet
-from .pings import Pings
+from .rays import Waiting
 from .roster import Roster
-from .scene import Scene
+from .state import OWN_TABLES, State
 from .watchdog import Watchdog
 
 Snapshot: TypeAlias = dict[str, Any]
+_PAIR_SETS = ("acknowledged", "closed", "served")
 
 
 def take_snapshot(engine: Engine) -> Snapshot:
-    """Queues, timers and indexes are left out: they follow from the columns."""
+    """History is left out, and so are queues and indexes, which follow from the columns."""
     if engine.is_busy:
         raise ValueError("a snapshot can't be taken while the core waits for an answer")
-    scene, lifetimes = engine.scene, engine.lifetimes
+    state = engine.state
+    scene, lifetimes = state.scene, state.lifetimes
     return {
-        "now": engine.now,
-        "settings": asdict(engine.settings),
+        "now": state.now,
+        "settings": asdict(state.settings),
         "roster": {part.name: _plain(getattr(scene.roster, part.name)) for part in fields(Roster)},
-        "pings": _plain(lifetimes.pings),
-        "acknowledged": scene.acknowledged.keys,
-        "closed": scene.closed.keys,
+        "tables": {name: _plain(getattr(state, name)) for name in OWN_TABLES},
+        "pairs": {name: getattr(scene, name).keys for name in _PAIR_SETS},
         "budget": lifetimes.hub.budget,
         "categories": {name: asdict(each) for name, each in lifetimes.hub.categories.items()},
+        "ray_budget": lifetimes.ray_queue.budget,
+        "waiting_rays": _plain(lifetimes.ray_queue.waiting),
         "watchdog": asdict(lifetimes.watchdog),
-        "warnings": list(engine.warnings),
+        "table_count": state.table_count,
+        "warnings": list(state.warnings),
     }
 
 
 def restore(snapshot: Snapshot) -> Engine:
     blank = Roster()
-    tables = {
+    roster = {
         name: type(getattr(blank, name))(**columns).copy()
         for name, columns in snapshot["roster"].items()
     }
-    scene = Scene(Roster(**tables), PairSet(snapshot["acknowledged"]), PairSet(snapshot["closed"]))
-    engine = Engine(scene, Pings(**snapshot["pings"]).copy())
-    engine.now = snapshot["now"]
-    engine.handle(Configure(**snapshot["settings"]))
-    engine.warnings = list(snapshot["warnings"])
+    tables: dict[str, Any] = {
+        name: OWN_TABLES[name](**columns).copy() for name, columns in snapshot["tables"].items()
+    }
+    state = State(Roster(**roster), **tables)
+    state.now = snapshot["now"]
+    state.configure(Configure(**snapshot["settings"]))
+    for name in _PAIR_SETS:
+        setattr(state.scene, name, PairSet(snapshot["pairs"][name]))
+    lifetimes = state.lifetimes
     categories = {name: Category(**each) for name, each in snapshot["categories"].items()}
-    engine.lifetimes.hub.restore(snapshot["budget"], categories)
-    engine.lifetimes.watchdog = Watchdog(**copy.deepcopy(snapshot["watchdog"]))
-    return engine
+    lifetimes.hub.restore(snapshot["budget"], categories)
+    lifetimes.ray_queue.budget = snapshot["ray_budget"]
+    lifetimes.ray_queue.waiting = Waiting(**snapshot["waiting_rays"])
+    lifetimes.watchdog = Watchdog(**copy.deepcopy(snapshot["watchdog"]))
+    state.table_count = snapshot["table_count"]
+    state.warnings = list(snapshot["warnings"])
+    return Engine(state)
 
 
 def _plain(table: Columns) -> dict[str, Any]:

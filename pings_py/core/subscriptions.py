@@ -30,7 +30,7 @@ class Subscriptions:
         """One row for each handler of each pair's listener, in calling order."""
         counts, starts = self._counts.take(pairs.listener), self._starts.take(pairs.listener)
         if self.most_handlers == 1 and counts.all():
-            rows, index = Pairs.of(pairs.size, dict(vars(pairs))), starts
+            rows, index = pairs.alias(), starts
         else:
             rows, index = pairs.take(np.arange(pairs.size).repeat(counts)), expand(starts, counts)
         rows.handler = self._handlers.take(index)

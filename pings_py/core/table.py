@@ -17,6 +17,15 @@ class Identified(Columns):
 class Table(Identified):
     """Row `id & SLOT_MASK` belongs to that id; a free row has NO_ID."""
 
+    __slots__ = ("version",)
+    version: int
+    """Changes with each put and remove."""
+
+    def __new__(cls, **_: object) -> Self:
+        table = super().__new__(cls)
+        table.version = 0
+        return table
+
     @classmethod
     def empty(cls) -> Self:
         return cls(id=np.zeros(16, np.int64))
@@ -27,6 +36,7 @@ class Table(Identified):
         Columns that the command declares but leaves out go back to their defaults. The table's own
         columns, which no command has, do so only in rows that are new.
         """
+        self.version += 1
         slots = rows.id & SLOT_MASK
         self._reserve(int(slots.max(initial=0)) + 1)
         new = slots[self.id[slots] != rows.id]
@@ -41,6 +51,7 @@ class Table(Identified):
 
     def remove(self, ids: Ints) -> Ints:
         """Free the rows of those ids that are here, and return their slots."""
+        self.version += 1
         slots = self.slots_of(ids)
         self.id[slots] = NO_ID
         return slots
@@ -55,6 +66,10 @@ class Table(Identified):
 
     def used_slots(self) -> Ints:
         return self.id.nonzero()[0]
+
+    def slots_by_age(self) -> Ints:
+        slots = self.used_slots()
+        return slots[self.id[slots].argsort()]
 
     def used_count(self) -> int:
         return int(np.count_nonzero(self.id))

@@ -101,8 +101,11 @@ func forward_to_group(group: StringName, types: Array, shields: bool) -> PingHan
 
 
 func add_responder(responder: Responder) -> void:
-	responder.rank = _next_rank
-	_next_rank += 1
+	# Reparenting the listener takes its responder nodes out and brings them back.
+	if responder.ranked_by != node_id:
+		responder.ranked_by = node_id
+		responder.rank = _next_rank
+		_next_rank += 1
 	_responders.append(responder)
 	if responder.node:
 		changed()

@@ -15,6 +15,8 @@ var who := 0
 var name := ""
 var listener: Listener
 var rank := 0
+## The instance id of the listener node that gave it that rank.
+var ranked_by := 0
 var is_enabled := true
 ## What its handlers take where they don't say otherwise.
 var options := {}

@@ -1,0 +1,140 @@
+"""The base class of components, which run the same in a `World` and on a Godot node."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from typing import Any, Protocol, TypeVar
+
+from ..core.commands import UPDATE_SLOTS
+from ..core.enums import Condition, PrePhysics
+from ..core.replies import ACTIVE_FLAG, AI_ACTIVE_FLAG
+from . import checks
+from .ping import Ping
+from .responder import Wish, handlers_of
+from .signal import Signal
+
+_Ping = TypeVar("_Ping", bound=Ping)
+
+
+class Home(Protocol):
+    """What a component asks of the host that it is attached in."""
+
+    @property
+    def time(self) -> float: ...
+    @property
+    def body(self) -> object: ...
+    @property
+    def position(self) -> checks.Point: ...
+    def move(self, position: checks.Point) -> None: ...
+    def emit(self, ping: Ping, *, placed: bool) -> None: ...
+    def signal(self, name: str, arguments: tuple[object, ...]) -> None: ...
+    def rules_changed(self) -> None: ...
+
+
+class Component:
+    """A part of a game object. Override the callbacks, and mark handlers with `@responds_to`."""
+
+    # Class attributes, so that a subclass's __init__ needn't call this one's.
+    _home: Home | None = None
+    _flags = 0
+    _conditions = 0
+    _ignores_ai = 0
+    _pre_physics = PrePhysics.NEVER
+
+    def ready(self) -> None:
+        """Called once it is attached."""
+
+    def update(self, slot: int, dt: float) -> None:
+        """Called at the end of each step, for each slot that votes."""
+
+    def pre_physics(self, dt: float) -> None:
+        """Called before the physics step, as `set_pre_physics` says."""
+
+    def activation_changed(self, active: bool) -> None:
+        """Called when its object wakes or falls asleep, whatever the AI mode."""
+
+    def ai_changed(self, active: bool) -> None:
+        """Called when its object's AI is activated or deactivated."""
+
+    def set_update(self, slot: int, condition: Condition, needs_ai: bool = True) -> None:
+        """Give one of the four update slots its rule. It counts from the next step on."""
+        slot = checks.whole("slot", slot, 0, UPDATE_SLOTS - 1)
+        condition = checks.member_of(Condition)("condition", condition)
+        ignores_ai = not checks.flag("needs_ai", needs_ai)
+        self._conditions = self._conditions & ~(0xFF << 8 * slot) | condition << 8 * slot
+        self._ignores_ai = self._ignores_ai & ~(1 << slot) | ignores_ai << slot
+        if self._home:
+            self._home.rules_changed()
+
+    def set_pre_physics(self, rule: PrePhysics) -> None:
+        self._pre_physics = checks.member_of(PrePhysics)("rule", rule)
+        if self._home:
+            self._home.rules_changed()
+
+    @property
+    def active(self) -> bool:
+        """Whether its object is awake. One with no activator always is."""
+        return bool(self._flags & ACTIVE_FLAG)
+
+    @property
+    def ai_active(self) -> bool:
+        return bool(self._flags & AI_ACTIVE_FLAG)
+
+    @property
+    def time(self) -> float:
+        return self._attached_home().time
+
+    @property
+    def body(self) -> object:
+        """Its object, as the `source` of that object's pings shows it."""
+        return self._attached_home().body
+
+    @property
+    def position(self) -> checks.Point:
+        """Its object's. Assigning it moves the object with everything below it."""
+        return self._attached_home().position
+
+    @position.setter
+    def position(self, value: Sequence[float]) -> None:
+        self._attached_home().move(checks.point("position", value))
+
+    def emit(self, ping: _Ping) -> _Ping:
+        """Emit a ping with its object as the source."""
+        self._attached_home().emit(ping, placed=True)
+        return ping
+
+    def broadcast(self, ping: _Ping) -> _Ping:
+        self._attached_home().emit(ping, placed=False)
+        return ping
+
+    def signal(self, name: str, *arguments: object) -> None:
+        """Tell its node: fires `signalled`, here and in Godot."""
+        name = checks.name("name", name)
+        self._attached_home().signal(name, arguments)
+        for callback in self.signalled:
+            callback(name, arguments)
+
+    @cached_property
+    def signalled(self) -> Signal:
+        """Fires with the name and the tuple of arguments of each `signal` call."""
+        return Signal("name", "arguments")
+
+    def _attached_home(self) -> Home:
+        if self._home is None:
+            raise RuntimeError(f"{type(self).__name__} isn't attached; wait for its ready()")
+        return self._home
+
+    def _handlers(self) -> list[tuple[Callable[..., Any], Wish]]:
+        return handlers_of(self)
+
+    def _detached(self) -> None:
+        """For the library's own components, which hold more than a seat."""
+
+    def _rules(self) -> dict[str, object]:
+        """Its columns of `PutComponents`."""
+        return {
+            "conditions": self._conditions,
+            "ignores_ai": self._ignores_ai,
+            "pre_physics": self._pre_physics,
+        }

@@ -1,0 +1,157 @@
+"""A component that remembers the sources of the pings that it gets."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING, Any, Unpack
+
+from ..core import commands as c
+from ..core.enums import Response
+from ..core.ids import NO_ID, SLOT_MASK
+from ..core.replies import Recollection
+from . import checks
+from .anchor import Anchor
+from .component import Component
+from .locality import Locality
+from .ping import Ping
+from .responder import Options, Wish
+from .seat import Seat
+from .setting import Setting
+from .signal import Signal
+
+if TYPE_CHECKING:
+    from .host import Host
+
+
+class Trace:
+    """What a memory holds of one source."""
+
+    def __init__(self, memory: Memory, source: object) -> None:
+        self._id = NO_ID
+        self._memory = memory
+        self._source = source
+        self._now = self._sensed_at = memory.time
+        self.position: checks.Point = checks.ORIGIN
+        """Where its last pulse seemed to come from."""
+        self.strength = 0.0
+        """The attenuation of that pulse."""
+        self.awareness = 0.0
+        """From 0 to 1."""
+        self.is_noticed = False
+
+    @property
+    def source(self) -> Any:
+        """None for pings with no source, or once it is removed."""
+        return None if isinstance(self._source, Anchor) and not self._source._id else self._source
+
+    @property
+    def age(self) -> float:
+        """Seconds since its last pulse."""
+        return self._now - self._sensed_at
+
+    def _row(self) -> dict[str, object]:
+        return Setting.values(self._memory)
+
+
+class Memory(Component):
+    """Attach it to a listener. It takes the options of `Listener.on` as filters."""
+
+    span = Setting(checks.seconds_or_forever)
+    """Seconds of silence after which a source is forgotten."""
+    gain = Setting(checks.finite_amount)
+    """Each pulse adds this, times its attenuation, to the awareness."""
+    decay = Setting(checks.finite_amount)
+    """What the awareness loses in a second."""
+    threshold = Setting(checks.share)
+    """The awareness at which a source is noticed."""
+
+    def __init__(
+        self,
+        types: Iterable[type[Ping]] = (Ping,),
+        *,
+        span: float = 5.0,
+        gain: float = 1.0,
+        decay: float = 0.2,
+        threshold: float = 0.0,
+        **options: Unpack[Options],
+    ) -> None:
+        Setting.fill(self, {"span": span, "gain": gain, "decay": decay, "threshold": threshold})
+        if options.get("threaded"):
+            raise ValueError("a Memory can't be threaded")
+        self._wishes = checks.list_of("types", types, lambda _, kind: Wish.checked(kind, options))
+        self.noticed = Signal("trace")
+        """Fires once when a source's awareness reaches the threshold."""
+        self.forgotten = Signal("trace")
+        """Fires once when a source that was noticed has been silent for the span."""
+        self._traces: dict[int, Trace] = {}
+
+    def get_traces(self) -> list[Trace]:
+        """Everything that it remembers, noticed or not, the highest awareness first."""
+        return sorted(self._traces.values(), key=lambda trace: -trace.awareness)
+
+    def get_trace(self, source: object) -> Trace | None:
+        return self._traces.get(id(source))
+
+    def clear(self) -> None:
+        """Forget everything, with no signals."""
+        for trace in self._traces.values():
+            self._host.traces.unregister(trace)
+        self._traces.clear()
+
+    def _handlers(self) -> list[tuple[Callable[..., Any], Wish]]:
+        perceive = self._perceive
+        return [(perceive, wish) for wish in self._wishes] + super()._handlers()
+
+    def _perceive(self, ping: Ping, locality: Locality) -> Response:
+        assert isinstance(self._home, Seat)
+        self._host: Host = self._home._host
+        source = getattr(ping._life, "given_source", None)
+        if not (trace := self._traces.get(id(source))):
+            trace = self._traces[id(source)] = Trace(self, source)
+            self._host.traces.register(trace)
+        trace.position, trace.strength = locality.origin, locality.attenuation
+        trace._now = trace._sensed_at = self.time
+        self._host.percepts.append({"id": trace._id, "attenuation": locality.attenuation})
+        return Response.NONE
+
+    def _detached(self) -> None:
+        self.clear()
+
+    def _setting_changed(self) -> None:
+        for trace in self._traces.values():
+            self._host.traces.changed(trace)
+
+
+def tell_percepts(host: Host) -> None:
+    if host.percepts:
+        host.flush()
+        host.tell(c.Perceive.from_rows(host.percepts))
+        host.percepts.clear()
+
+
+def recollect(host: Host) -> None:
+    """Bring every memory up to date, then fire their signals."""
+    if not any(host.traces.things):
+        return
+    host.flush()
+    rows: Recollection = host.tell(c.Recollect())
+    signals = []
+    for trace_id, awareness, noticed, lapsed in zip(
+        *(each.tolist() for each in (rows.id, rows.awareness, rows.noticed, rows.lapsed)),
+        strict=True,
+    ):
+        trace = host.traces.things[trace_id & SLOT_MASK]
+        assert trace
+        memory = trace._memory
+        trace.awareness, trace._now = awareness, memory.time
+        if noticed:
+            trace.is_noticed = True
+            signals.append((memory.noticed, trace))
+        if lapsed:
+            host.traces.unregister(trace)
+            del memory._traces[id(trace._source)]
+            if trace.is_noticed:
+                signals.append((memory.forgotten, trace))
+    for signal, trace in signals:
+        for callback in signal if trace._memory._home else ():
+            host.call(callback, trace)

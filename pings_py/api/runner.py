@@ -1,0 +1,142 @@
+"""The exchanges with the core that run the game's code: steps, sends and previews."""
+
+from __future__ import annotations
+
+import threading
+import warnings
+from typing import Any, cast
+
+from ..core import commands as c
+from ..core.ids import NO_ID
+from ..core.replies import CastRays, DeliveryTable, Explanation, Preview
+from . import checks
+from .delivery import Delivery
+from .errors import PingWarning
+from .life import Admission, Life
+from .listener import Listener
+from .live_pings import LivePings
+from .locality import Locality
+from .memory import recollect, tell_percepts
+from .ping import Ping
+from .updates import Updates
+from .walls import Occluder, ask_occluder
+from .workers import Workers
+
+_DEEPEST_SEND = 32
+
+
+class Runner:
+    def __init__(self, live: LivePings, occluder: Occluder | None) -> None:
+        self._live, self._host = live, live.host
+        self._occluder = occluder
+        self._workers = Workers()
+        self._updates = Updates(live.host)
+        self._send_depth = 0
+        self._send_overflowed = False
+
+    def step(self, dt: float) -> None:
+        host, live = self._host, self._live
+        if host.calls_running:
+            raise RuntimeError("step can't be called from a responder, a component or a signal")
+        self._updates.tick_pre_physics(dt)
+        live.take_in_threads()
+        live.flush()
+        table: DeliveryTable = self._work(c.Step(dt))
+        host.now = table.time
+        live.admitted(table.time)
+        self._deliver(table)
+        recollect(host)
+        self._updates.tick(dt)
+        for message in table.warnings:
+            warnings.warn(message, PingWarning, stacklevel=3)
+        host.failures += self._workers.take_failures()
+        host.raise_failures()
+
+    def send(self, ping: Ping, listener: Listener | None, source: object) -> bool:
+        host, live = self._host, self._live
+        if threading.get_ident() != live.thread:
+            raise RuntimeError("send only works on the thread that steps the world; use emit")
+        if self._send_overflowed and self._send_depth:
+            return False  # Responders that each send twice would otherwise go on for 2**32 calls.
+        self._send_overflowed = self._send_depth >= _DEEPEST_SEND
+        if self._send_overflowed:
+            raise RecursionError(
+                f"send of {type(ping).__name__} is nested more than {_DEEPEST_SEND} deep: "
+                "responders are sending to each other in a loop; emit instead"
+            )
+        life = ping._life = Life(live, ping, source, placed=False)
+        row = live.register(life)
+        life.admission, life.delay = Admission(host.now), 0.0
+        live.flush()
+        target = listener._entry._id if listener else NO_ID
+        table = host.tell(c.Send(c.Emit.from_rows([row]), target))
+        self._send_depth += 1
+        try:
+            consumed = self._deliver(table)
+        finally:
+            self._send_depth -= 1
+        host.raise_failures()
+        return consumed
+
+    def preview(self, ping: Ping, source: object) -> list[tuple[Listener, Locality]]:
+        with self._live.as_if_emitted(ping, source) as row:
+            self._live.flush()
+            rows: Preview = self._work(c.AskPreview(c.Emit.from_rows([row])))
+        self._host.raise_failures()
+        columns = (
+            rows.listener,
+            rows.distance_squared,
+            rows.attenuation,
+            rows.forwarder,
+            rows.origin,
+        )
+        return [
+            (
+                self._listener(slot),
+                Locality(squared, share, self._listener(by) if by >= 0 else None, tuple(origin)),
+            )
+            for slot, squared, share, by, origin in zip(*(x.tolist() for x in columns), strict=True)
+        ]
+
+    def explain(self, ping: Ping, listener: Listener) -> Explanation:
+        if not isinstance(ping, Ping):
+            raise checks.wrong_type("ping", "an instance of Ping", ping)
+        if not isinstance(listener, Listener):
+            raise checks.wrong_type("listener", "a Listener", listener)
+        life = ping._life
+        if not (isinstance(life, Life) and life.keeper is self._live):
+            raise ValueError(f"ping {type(ping).__name__} was never emitted in this world")
+        if listener._host is not self._host:
+            raise ValueError(f"listener {listener.name} belongs to another world")
+        self._live.flush()
+        return cast("Explanation", self._host.tell(c.AskExplanation(life.id, listener._first_id)))
+
+    def wait_for_threads(self) -> None:
+        self._workers.wait()
+        self._host.failures += self._workers.take_failures()
+        self._host.raise_failures()
+
+    def _work(self, command: object) -> Any:
+        """Send a command, and answer the core's questions until it gives its reply."""
+        host = self._host
+        reply = host.tell(command)
+        while isinstance(reply, CastRays):
+            results = c.RayResults()  # If the occluder fails, the pairs go on waiting.
+            try:
+                results = ask_occluder(self._occluder, reply)
+            except Exception as error:  # noqa: BLE001
+                host.failures.append(error)
+            finally:
+                reply = host.tell(results)
+        return reply
+
+    def _deliver(self, table: DeliveryTable) -> bool:
+        delivery = Delivery(self._live, self._workers, self._updates, table)
+        delivery.run()
+        tell_percepts(self._host)
+        return delivery.consumed
+
+    def _listener(self, slot: int) -> Listener:
+        entry = self._host.listeners.things[slot]
+        assert entry
+        return entry.owner

@@ -1,0 +1,1 @@
+"""Who is awake: visibility, regions round observers, pings, and the votes of update slots."""

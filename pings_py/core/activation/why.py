@@ -1,0 +1,57 @@
+"""Why an object is awake or asleep, in words."""
+
+from __future__ import annotations
+
+from ..clock import to_seconds
+from ..commands import UPDATE_SLOTS
+from ..enums import AiMode, Condition, PrePhysics, WakeReason
+from ..ids import SLOT_MASK
+from ..replies import PRE_PHYSICS_FLAG
+from .ballot import condition_of
+from .states import State
+from .waking import Waking
+
+_HEADLINES = {
+    WakeReason.ASLEEP: "asleep: nothing votes for it",
+    WakeReason.ALWAYS: "awake: a rule says always",
+    WakeReason.VISIBLE: "awake: it is visible",
+    WakeReason.IN_RANGE: "awake: it is in range of an observer",
+    WakeReason.PING: "awake: a ping woke it",
+}
+_SIGHT = {"HIDDEN": "not visible", "SEEN": "visible", "FADING": "visible until its timeout"}
+_RANGE = {"FAR": "out of range", "NEAR": "in range"}
+
+
+def why_awake(waking: Waking, activator_id: int, now: int) -> str:
+    verdict = waking.verdict(now)
+    activators, ballot, slot = waking.activators, waking.ballot, activator_id & SLOT_MASK
+    rows = (activators.id[ballot.activators] == activator_id).nonzero()[0]
+    if not len(rows):
+        return "It is not in the tree, so it is neither awake nor asleep."
+    row = int(rows[0])
+    sight, reach = State(activators.state[slot]).name.split("_")
+    facts = f"{_SIGHT[sight]}, {_RANGE[reach]}"
+    if (left := int(activators.woken_until[slot]) - now) > 0:
+        kind = waking.scene.roster.types.name_of(int(activators.woken_by[slot]))
+        facts += f", woken by {kind} for {to_seconds(left):.1f} s more"
+    ai = "active" if verdict.ai_active[row] else "inactive"
+    lines = [
+        f"{activators.name[slot]} is {_HEADLINES[WakeReason(verdict.reason[row])]}.",
+        f"It is {facts}.",
+        f"AI, {AiMode(activators.ai_mode[slot]).name}: {ai}",
+    ]
+    own = (ballot.owner == row).nonzero()[0]
+    components = waking.components.take(ballot.components[own])
+    for index, flags in enumerate(ballot.flags[own, verdict.situation[row]].tolist()):
+        name = components.name[index]
+        for update in range(UPDATE_SLOTS):
+            if condition := Condition(condition_of(components.conditions, update)[index]):
+                ai_rule = "ignores AI" if components.ignores_ai[index] >> update & 1 else "needs AI"
+                vote = "yes" if flags >> update & 1 else "no"
+                lines.append(f"{name} slot {update}, {condition.name}, {ai_rule}: votes {vote}")
+        if rule := PrePhysics(components.pre_physics[index]):
+            ticked = "ticks" if flags & PRE_PHYSICS_FLAG else "doesn't tick"
+            lines.append(f"{name} pre-physics, {rule.name}: {ticked}")
+    if not components.conditions.any():
+        lines.append("No update slot is in use, so it is awake while its AI is active.")
+    return "\n".join(lines)

@@ -1,0 +1,140 @@
+"""The recent past, kept as the planner's own inputs, so that it can be planned again."""
+
+from __future__ import annotations
+
+from collections import deque
+from dataclasses import dataclass, field, fields
+from typing import Any
+
+from .columns import Ints
+from .commands import DescribePings, Emit, Report
+from .enums import Ending
+from .pairs import Pairs, Pulses
+from .replies import Links
+from .roster import Roster
+from .scene import Scene
+from .table import Table
+
+_MOST_EVENTS = 8192
+_MOST_BYTES = 64 << 20
+
+
+@dataclass(slots=True)
+class Emitted:
+    time: int
+    pings: Emit
+    roster: Roster
+    payloads: dict[int, object]
+
+
+@dataclass(slots=True)
+class Moment:
+    """One table, and all that decided it."""
+
+    time: int
+    number: int
+    scene: Scene
+    pulses: Pulses
+    rows: Pairs
+    links: Links | None
+    sent_to: int | None = None
+    """For a send: the listener's id, or NO_ID for every global one."""
+    outcomes: dict[int, int] = field(default_factory=dict)
+    """The Outcome of each row that has one."""
+
+
+@dataclass(slots=True)
+class Ended:
+    time: int
+    ids: Ints
+    why: Ending
+
+
+Event = Emitted | Moment | Ended
+
+
+class History:
+    """Bounded in events and in bytes. The oldest go first."""
+
+    def __init__(self) -> None:
+        self.events: deque[Event] = deque()
+        self.event_count = 0
+        """Of all events ever, so that a reader can tell which are new."""
+        self._sizes: deque[int] = deque()
+        self._bytes = 0
+        self._payloads: dict[int, object] = {}
+        self._copies: dict[str, tuple[int, Any]] = {}
+        self._copied_bytes = 0
+        self._places_version = -1
+        self._anchors: Any = None
+
+    def note_emit(self, now: int, pings: Emit, roster: Roster) -> None:
+        payloads = {}
+        if self._payloads:
+            described = self._payloads.keys() & pings.id.tolist()
+            payloads = {ping: self._payloads.pop(ping) for ping in described}
+        self._add(Emitted(now, pings, self._freeze(roster), payloads), pings.nbytes())
+
+    def note_payloads(self, rows: DescribePings) -> None:
+        """They come right ahead of their emits."""
+        self._payloads = dict(zip(rows.id.tolist(), rows.payload, strict=True))
+
+    def note_table(self, moment: Moment) -> None:
+        live = moment.scene
+        roster = self._freeze(live.roster)
+        if self._places_version != live.places_version or self._anchors[0] is not roster.anchors:
+            moved = roster.anchors.alias()
+            for name in ("position", "facing"):
+                if live.roster.anchors.has(name):
+                    vars(moved)[name] = live.roster.anchors.read(name).copy()
+                    self._copied_bytes += vars(moved)[name].nbytes
+            self._places_version, self._anchors = live.places_version, (roster.anchors, moved)
+        roster.anchors = self._anchors[1]
+        moment.scene = Scene(
+            roster, live.acknowledged, live.closed, live.served, live.rays, live.seed
+        )
+        shared = live.acknowledged.keys.nbytes + live.closed.keys.nbytes
+        self._add(moment, moment.pulses.nbytes() + moment.rows.nbytes() + shared)
+
+    def note_outcomes(self, report: Report) -> None:
+        moment = None
+        for number, row, outcome in zip(
+            report.table.tolist(), report.row.tolist(), report.outcome.tolist(), strict=True
+        ):
+            if moment is None or moment.number != number:
+                moments = (each for each in reversed(self.events) if isinstance(each, Moment))
+                moment = next((each for each in moments if each.number == number), None)
+            if moment and 0 <= row < moment.rows.size:
+                moment.outcomes[row] = outcome
+
+    def note_end(self, now: int, ids: Ints, why: Ending) -> None:
+        self._add(Ended(now, ids, why), ids.nbytes)
+
+    def _freeze(self, roster: Roster) -> Roster:
+        """Copies of the tables, shared with earlier events where nothing has changed."""
+        frozen = {}
+        for name in _TABLES:
+            table: Table = getattr(roster, name)
+            version, copy = self._copies.get(name, (-1, None))
+            if version != table.version:
+                copy = table.copy()
+                self._copies[name] = table.version, copy
+                self._copied_bytes += copy.nbytes()
+            frozen[name] = copy
+        return Roster(**frozen)
+
+    def _add(self, event: Event, size: int) -> None:
+        size += self._copied_bytes
+        self._copied_bytes = 0
+        self.events.append(event)
+        self.event_count += 1
+        self._sizes.append(size)
+        self._bytes += size
+        while len(self.events) > _MOST_EVENTS or (
+            self._bytes > _MOST_BYTES and len(self.events) > 1
+        ):
+            self.events.popleft()
+            self._bytes -= self._sizes.popleft()
+
+
+_TABLES = [part.name for part in fields(Roster)]

@@ -1,0 +1,56 @@
+"""Work that may have to ask the host for something, and the questions that it can ask."""
+
+from __future__ import annotations
+
+from collections.abc import Generator
+from typing import Any, TypeAlias, TypeVar
+
+import numpy as np
+
+from .audience import Audience
+from .columns import Floats, Ints
+from .ids import SLOT_MASK
+from .pairs import Pairs, Pulses, origins
+from .rays import Rays, pair_keys
+from .replies import CastRays, Locate
+from .scene import Scene
+
+_Result = TypeVar("_Result")
+# It yields each question, is sent the command that answers it, and returns its result.
+Job: TypeAlias = Generator[object, Any, _Result]
+
+
+def locate(scene: Scene, audiences: list[Audience], others: list[Ints]) -> Job[None]:
+    """Have the host bring the positions of the audiences, and of other anchors, up to date."""
+    size = scene.roster.anchors.size
+    slots = _union([audience.polled for audience in audiences] + others, size)
+    if slots is not None:
+        yield Locate(slots, _union([audience.coned for audience in audiences], size))
+
+
+def cast_rays(scene: Scene, pulses: Pulses, pairs: Pairs) -> Job[tuple[Ints, Rays]]:
+    """The keys of the pairs that the host has cast a ray for, and the results."""
+    transmissions: Floats = np.empty(0)
+    if pairs.size:
+        anchors = scene.roster.listeners.anchor[pairs.listener] & SLOT_MASK
+        results = yield CastRays(
+            start=origins(pulses, pairs),
+            end=scene.roster.anchors.position[anchors],
+            space=pulses.space[pairs.pulse],
+            mask=pulses.wall_mask[pairs.pulse],
+            source=pulses.source[pairs.pulse],
+            listener=pairs.listener,
+        )
+        transmissions = np.clip(np.nan_to_num(results.transmission[: pairs.size]), 0, 1)
+    keys = pair_keys(pulses.id[pairs.pulse], pairs.listener)[: len(transmissions)]
+    return keys, Rays(keys, transmissions)
+
+
+def _union(parts: list[Ints], size: int) -> Ints | None:
+    parts = [slots for slots in parts if len(slots)]
+    if len(parts) > 1:
+        wanted = np.zeros(size, bool)
+        for slots in parts:
+            wanted[slots] = True
+        parts = [wanted.nonzero()[0]]
+    return parts[0].astype(np.int32, copy=False) if parts else None

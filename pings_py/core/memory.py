@@ -1,0 +1,43 @@
+"""What memories hold of each source: an awareness that rises and decays, until it lapses."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from .clock import TICKS_PER_SECOND, spans_to_ticks
+from .columns import Bools, Floats, Ints, column
+from .commands import Perceive, PutTraces
+from .ids import SLOT_MASK
+from .replies import Recollection
+from .table import Table
+
+
+class Traces(PutTraces, Table):
+    peak: Floats = column(np.float64)
+    """The awareness at `sensed_at`. It decays from there."""
+    sensed_at: Ints = column(np.int64)
+    was_noticed: Bools = column(bool, False)
+
+    def perceive(self, rows: Perceive, now: int) -> None:
+        rows = rows.keep(self.holds(rows.id))
+        slots = rows.id & SLOT_MASK
+        self.peak[slots] = self._awareness(slots, now)
+        self.sensed_at[slots] = now
+        np.add.at(self.peak, slots, self.gain[slots] * rows.attenuation)
+        self.peak[slots] = np.minimum(self.peak[slots], 1)
+
+    def recollect(self, now: int) -> Recollection:
+        slots = self.slots_by_age()
+        noticed = ~self.was_noticed[slots] & (self.peak[slots] >= self.threshold[slots])
+        self.was_noticed[slots[noticed]] = True
+        return Recollection(
+            id=self.id[slots],
+            awareness=self._awareness(slots, now),
+            noticed=noticed,
+            lapsed=now - self.sensed_at[slots] >= spans_to_ticks(self.span[slots]),
+        )
+
+    def _awareness(self, slots: Ints, now: int) -> Floats:
+        silence = (now - self.sensed_at[slots]) / TICKS_PER_SECOND
+        awareness: Floats = np.maximum(self.peak[slots] - self.decay[slots] * silence, 0)
+        return awareness

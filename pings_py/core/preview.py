@@ -1,0 +1,40 @@
+"""Who would hear a ping, with no side effects."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+import numpy as np
+
+from .commands import Emit
+from .ids import SLOT_MASK
+from .jobs import Job, cast_rays, locate
+from .pair_set import PairSet
+from .pairs import Pulses, origins
+from .planner import NO_LIMIT, Planner
+from .replies import NO_LINK, Preview
+from .state import State
+
+
+def preview(state: State, ping: Emit) -> Job[Preview]:
+    """A live ping is taken as at its next pulse, acknowledgements and all."""
+    scene = state.scene
+    pulses = Pulses.of(ping.size, dict(vars(ping)))
+    if state.pings.holds(ping.id).all():
+        pulses = state.pings.take(ping.id & SLOT_MASK)
+    yield from locate(scene, Planner(scene, pulses).placed_audiences(), [])
+    if not pulses.count.any():
+        scene = replace(scene, acknowledged=PairSet(), closed=PairSet())
+    if pulses.occluded.any():
+        _, rays = yield from cast_rays(scene, pulses, Planner(scene, pulses).pairs_for_rays())
+        scene = replace(scene, rays=rays)
+    plan = Planner(scene, pulses).plan(NO_LIMIT)
+    rows = plan.rows.take(np.sort(np.unique(plan.rows.listener, return_index=True)[1]))
+    forwarders = np.array([*plan.links.forwarder, NO_LINK])
+    return Preview(
+        listener=rows.listener,
+        distance_squared=rows.distance_squared,
+        attenuation=rows.attenuation,
+        origin=origins(pulses, rows),
+        forwarder=forwarders[rows.link],
+    )

@@ -1,0 +1,104 @@
+"""Rays against walls: the pairs that wait for one, and the results of those that were cast."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from .columns import NO_INTS, Bools, Columns, Floats, Ints, column
+from .commands import NO_BUDGET
+from .ids import SLOT_BITS, SLOT_MASK
+from .pairs import Pairs, Pulses
+
+
+def need_rays(pulses: Pulses, pairs: Pairs) -> Bools:
+    """Walls stop neither broadcasts nor what goes to a global listener."""
+    walled: Bools = (pulses.occluded & pulses.placed)[pairs.pulse] & ~pairs.read("is_global")
+    return walled
+
+
+def pair_keys(pings: Ints, listeners: Ints) -> Ints:
+    """From ids or slots."""
+    return (pings & SLOT_MASK) << SLOT_BITS | listeners & SLOT_MASK
+
+
+class Rays:
+    """The transmissions of some pairs."""
+
+    def __init__(self, keys: Ints, transmissions: Floats) -> None:
+        order = keys.argsort()
+        # The last entry is for the keys that searchsorted places past the end.
+        self._keys = np.append(keys[order], -1)
+        self._transmissions = np.append(transmissions[order], 0.0)
+
+    def transmissions(self, pings: Ints, listeners: Ints) -> Floats:
+        """0 where no ray was cast."""
+        index, found = self._find(pings, listeners)
+        return np.where(found, self._transmissions[index], 0.0)
+
+    def were_cast(self, pings: Ints, listeners: Ints) -> Bools:
+        return self._find(pings, listeners)[1]
+
+    def _find(self, pings: Ints, listeners: Ints) -> tuple[Ints, Bools]:
+        keys = pair_keys(pings, listeners)
+        index = self._keys[:-1].searchsorted(keys)
+        return index, self._keys[index] == keys
+
+
+class Waiting(Columns):
+    """Pairs of ids, oldest first."""
+
+    ping: Ints = column(np.int64)
+    listener: Ints = column(np.int64)
+
+    def keys(self) -> Ints:
+        return pair_keys(self.ping, self.listener)
+
+
+class RayQueue:
+    def __init__(self) -> None:
+        self.budget = NO_BUDGET
+        self.waiting = Waiting(ping=NO_INTS, listener=NO_INTS)
+
+    def pings_in_front(self) -> Ints:
+        """The ids of the pings whose pairs may get a ray now."""
+        # Twice the budget, because some pairs will turn out to need none any more.
+        front = self.waiting.ping[: None if self.budget == NO_BUDGET else 2 * self.budget]
+        return np.unique(front)
+
+    def line_up(self, looked_at: Ints, wanted: Waiting, fresh: Bools) -> Ints:
+        """Bring the queue up to date, and return the rows of `wanted` that get a ray now.
+
+        `wanted` is every pair that needs a ray among the pings `looked_at`. Those of a `fresh`
+        pulse join the back unless they wait already; the others only keep their places.
+        """
+        waiting, keys = self.waiting, wanted.keys()
+        order = keys.argsort()
+        seen = np.isin(waiting.ping, looked_at)
+        row_of = np.full(waiting.size, -1)
+        if wanted.size:
+            row_of = order.take(keys[order].searchsorted(waiting.keys()), mode="clip")
+            same = (wanted.ping[row_of] == waiting.ping) & (
+                wanted.listener[row_of] == waiting.listener
+            )
+            row_of[~same] = -1
+        stays = ~seen | (row_of >= 0)
+        joins = fresh.copy()
+        joins[row_of[row_of >= 0]] = False
+        self.waiting = Waiting.join([waiting.keep(stays), wanted.keep(joins)])
+
+        rows = np.concatenate([row_of[stays], joins.nonzero()[0]])
+        unseen = (rows < 0).nonzero()[0]  # Nobody may overtake these.
+        rows = rows[: unseen[0]] if len(unseen) else rows
+        return rows if self.budget == NO_BUDGET else rows[: self.budget]
+
+    def remove(self, keys: Ints) -> None:
+        if self.waiting.size:
+            self.waiting = self.waiting.keep(~np.isin(self.waiting.keys(), keys))
+
+    def forget_pings(self, ids: Ints) -> None:
+        if self.waiting.size:
+            self.waiting = self.waiting.keep(~np.isin(self.waiting.ping, ids))
+
+    def hold_up(self, ids: Ints) -> Bools:
+        """Which of these pings have pairs that wait."""
+        return np.isin(ids, self.waiting.ping)

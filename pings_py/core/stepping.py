@@ -1,0 +1,147 @@
+"""A step, and a send: from the state to a delivery table."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+import numpy as np
+
+from .clock import MAX_TIME, to_ticks
+from .columns import Bools, Ints
+from .commands import Send
+from .history import Moment
+from .ids import SLOT_BITS, SLOT_MASK
+from .jobs import Job, cast_rays, locate
+from .pairs import Pairs, Pulses
+from .planner import Plan, Planner
+from .rays import Rays, Waiting, pair_keys
+from .replies import Deliveries, DeliveryTable, Runs
+from .scene import Scene
+from .state import State
+
+_ALWAYS_SENT = ("handler", "head", "distance_squared", "attenuation")
+_SENT_IF_USED = ("is_global", "link", "origin")
+
+
+def step(state: State, dt: float) -> Job[DeliveryTable]:
+    before = state.now
+    if not (0 <= dt and before + dt * to_ticks(1) <= MAX_TIME):  # noqa: SIM300
+        raise ValueError(f"dt of {dt} s would take the clock past its end")
+    now = state.now = before + to_ticks(dt)
+    lifetimes, scene, anchors = state.lifetimes, state.scene, state.scene.roster.anchors
+    table = DeliveryTable(now)
+    slots, ended = lifetimes.begin_step(now, state.warnings)
+    table.ended = ended if len(ended) else None
+    slots, carried = _add_carried(state, slots)
+
+    followers, sources = lifetimes.schedule.followers(anchors)
+    others = state.waking.polled_anchors()
+    if len(sources):
+        others.append(sources[anchors.polled[sources]])
+    planner = Planner(scene, _pulses(state, slots, carried)) if len(slots) else None
+    yield from locate(scene, planner.placed_audiences() if planner else [], others)
+    if len(followers):
+        table.followed = lifetimes.schedule.follow(anchors, followers, sources)
+        planner = planner and Planner(scene, _pulses(state, slots, carried))
+    state.waking.observe(before, now, state.settings)
+
+    state.last_deliveries = 0
+    if planner:
+        pulses = planner.pulses
+        if carried is None:
+            plan = planner.plan(state.settings.max_deliveries)
+        else:
+            scene, plan = yield from _plan_through_walls(state, pulses)
+        count = plan.pulse_count
+        if count < len(slots):
+            lifetimes.hub.hold(slots[count:][~pulses.carried[count:]], now)
+            pulses = pulses.take(np.arange(count))
+        # Before the pings end, so that history has the acknowledgements that decided.
+        _fill(state, table, Moment(now, 0, scene, pulses, plan.rows, plan.links.to_columns()))
+        assert table.runs
+        table.runs.last = lifetimes.pulsed(slots[:count], _cut(carried, count), now)
+        state.last_deliveries = plan.rows.size
+    state.waking.tell(table, now)
+    table.warnings, state.warnings = state.warnings, []
+    return table
+
+
+def send(state: State, command: Send) -> DeliveryTable:
+    pulses = Pulses.of(command.ping.size, dict(vars(command.ping)))
+    table = DeliveryTable(state.now)
+    plan = Planner(state.scene, pulses).plan_direct(command.listener)
+    if state.history:
+        state.history.note_emit(state.now, command.ping, state.scene.roster)
+    links = plan.links.to_columns()
+    _fill(
+        state, table, Moment(state.now, 0, state.scene, pulses, plan.rows, links, command.listener)
+    )
+    assert table.runs
+    table.runs.last = np.ones(1, bool)
+    if state.scene.roster.handlers.has("wakes_for"):
+        state.waking.tell(table, state.now)
+    return table
+
+
+def _cut(carried: Bools | None, count: int) -> Bools | None:
+    return None if carried is None else carried[:count]
+
+
+def _add_carried(state: State, slots: Ints) -> tuple[Ints, Bools | None]:
+    """Add the pings whose pairs wait for rays, and say which they are: None if no wall matters."""
+    pings, queue = state.pings, state.lifetimes.ray_queue
+    if not pings.has("occluded") or not (queue.waiting.size or pings.occluded[slots].any()):
+        return slots, None
+    every = state.lifetimes.hub.in_order(np.union1d(slots, queue.pings_in_front() & SLOT_MASK))
+    return every, ~np.isin(every, slots)
+
+
+def _pulses(state: State, slots: Ints, carried: Bools | None) -> Pulses:
+    pulses = state.pings.take(slots)
+    if carried is not None:
+        pulses.carried = carried
+        pulses.count -= carried
+    return pulses
+
+
+def _plan_through_walls(state: State, pulses: Pulses) -> Job[tuple[Scene, Plan]]:
+    scene, queue, listeners = state.scene, state.lifetimes.ray_queue, state.scene.roster.listeners
+    scene.served = scene.served.without_pings(pulses.id[~pulses.carried] & SLOT_MASK)
+    occluded = pulses.keep(pulses.occluded)
+    keys, rays = yield from _cast_for_the_oldest(state, occluded)
+    walled = replace(scene, rays=rays)
+    plan = Planner(walled, pulses).plan(state.settings.max_deliveries)
+
+    ran = pulses.id[: plan.pulse_count] & SLOT_MASK
+    queue.remove(keys[np.isin(keys >> SLOT_BITS, ran)])
+    if queue.waiting.size and scene.roster.forwards.used_count():
+        # Whoever has the pulse now, by a ray or a forward, must not get it the other way later.
+        pings = pulses.id[plan.rows.pulse]
+        queue.remove(pair_keys(pings, plan.rows.listener))
+        waits = queue.hold_up(pings)
+        scene.served = scene.served.adding(pings[waits], listeners.id[plan.rows.listener[waits]])
+    return walled, plan
+
+
+def _cast_for_the_oldest(state: State, occluded: Pulses) -> Job[tuple[Ints, Rays]]:
+    scene = state.scene
+    pairs = Planner(scene, occluded).pairs_for_rays() if occluded.size else Pairs(pulse=[])
+    wanted = Waiting(
+        ping=occluded.id[pairs.pulse], listener=scene.roster.listeners.id[pairs.listener]
+    )
+    rows = state.lifetimes.ray_queue.line_up(occluded.id, wanted, ~occluded.carried[pairs.pulse])
+    return (yield from cast_rays(scene, occluded, pairs.take(rows)))
+
+
+def _fill(state: State, table: DeliveryTable, moment: Moment) -> None:
+    pulses, rows = moment.pulses, moment.rows
+    ends = np.bincount(rows.pulse, minlength=pulses.size).cumsum(dtype=np.int32)
+    table.runs = Runs.of(pulses.size, {"id": pulses.id, "end": ends})
+    names = (*_ALWAYS_SENT, *filter(rows.has, _SENT_IF_USED))
+    table.rows = Deliveries(**{name: getattr(rows, name) for name in names})
+    table.links = moment.links
+    state.waking.wake(pulses, rows, state.now)
+    state.table_count += 1
+    if state.history:
+        table.number = moment.number = state.table_count
+        state.history.note_table(moment)
