@@ -219,6 +219,7 @@ class Emit(Identified):
     type: Ints = column(np.int64, NO_ID)
     source: Ints = column(np.int64, NO_ID)
     space: Ints = column(np.int64)
+    is_2d: Bools = column(bool, False)
     placed: Bools = column(bool, True)
     position: Floats = column(np.float32, width=3)
     radius: Floats = column(np.float32, 1.0)

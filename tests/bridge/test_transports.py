@@ -184,7 +184,7 @@ def test_an_editor_plugin_can_open_transports(bare, transport):
     plugin = """@tool
 extends EditorPlugin
 const Connector := preload("res://addons/pings/bridge/connector.gd")
-var transport: Connector.Transport
+var transport: Connector._Transport
 func _enter_tree():
 	transport = Connector.open()
 func _exit_tree():

@@ -2,9 +2,9 @@
 extends RefCounted
 ## The pipes to one child. [code]pings_py/bridge/child.py[/code] describes what goes over them.
 
-enum Frame { REPLY, PRINTED, PRINTED_ERROR }
+enum _Frame { REPLY, PRINTED, PRINTED_ERROR }
 
-const ChildWatch := preload("child_watch.gd")
+const _ChildWatch := preload("child_watch.gd")
 
 const _GREETING_TEXT := "pings-child"
 const _HEADER_SIZE := 8
@@ -14,7 +14,7 @@ const _QUIT_SECONDS := 2.0
 
 var _pid: int
 var _pipe: FileAccess
-var _watch: ChildWatch
+var _watch: _ChildWatch
 var _size_prefix := PackedByteArray([0, 0, 0, 0])
 
 
@@ -22,7 +22,7 @@ var _size_prefix := PackedByteArray([0, 0, 0, 0])
 func _init(child: Dictionary) -> void:
 	_pid = child.pid
 	_pipe = child.stdio
-	_watch = ChildWatch.new(_pid, child.stderr)
+	_watch = _ChildWatch.new(_pid, child.stderr)
 
 
 ## Sets the seconds after which a silent child is killed; 0 for never.
@@ -92,12 +92,12 @@ func _read_reply() -> PackedByteArray:
 			break
 		var kind := header.decode_s32(0)
 		var size := header.decode_s32(4)
-		if size < 0 or kind < Frame.REPLY or kind > Frame.PRINTED_ERROR:
+		if size < 0 or kind < _Frame.REPLY or kind > _Frame.PRINTED_ERROR:
 			break
 		var body := _read(size)
-		if kind == Frame.REPLY:
+		if kind == _Frame.REPLY:
 			return body
-		if kind == Frame.PRINTED:
+		if kind == _Frame.PRINTED:
 			print(body.get_string_from_utf8())
 		else:
 			printerr(body.get_string_from_utf8())

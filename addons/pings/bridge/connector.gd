@@ -2,12 +2,12 @@
 extends RefCounted
 ## Opens transports: finds Python, picks the transport, and says so when either goes wrong.
 
-const EmbeddedTransport := preload("embedded_transport.gd")
-const ProbeCache := preload("probe_cache.gd")
-const ProcessTransport := preload("process_transport.gd")
-const PythonFinder := preload("python_finder.gd")
-const Transport := preload("transport.gd")
-const Version := preload("version.gd")
+const _EmbeddedTransport := preload("embedded_transport.gd")
+const _ProbeCache := preload("probe_cache.gd")
+const _ProcessTransport := preload("process_transport.gd")
+const _PythonFinder := preload("python_finder.gd")
+const _Transport := preload("transport.gd")
+const _Version := preload("version.gd")
 
 const TRANSPORT_SETTING := "pings/engine/transport"
 const TRANSPORTS: Array[String] = ["auto", "embedded", "process"]
@@ -26,7 +26,7 @@ static var _opening := Mutex.new()
 
 
 ## Returns a transport to a fresh session, or null after one error that says what to do.
-static func open() -> Transport:
+static func open() -> _Transport:
 	var wanted := _wanted_transport()
 	if wanted.is_empty():
 		return null
@@ -53,19 +53,19 @@ static func _wanted_transport() -> String:
 	return ""
 
 
-static func _find_and_open(wanted: String, timeout: float) -> Transport:
-	var finder := PythonFinder.new(timeout * _START_TIMEOUTS)
+static func _find_and_open(wanted: String, timeout: float) -> _Transport:
+	var finder := _PythonFinder.new(timeout * _START_TIMEOUTS)
 	var python := finder.find()
 	if python.is_empty():
 		var tried := "\n  ".join(finder.tried)
-		var advice := _ADVICE % Version.VERSION
+		var advice := _ADVICE % _Version.VERSION
 		push_error("Pings: found no usable Python. Tried:\n  %s\n%s" % [tried, advice])
 		return null
 	var transport := _open_in(python, wanted, timeout)
 	if transport.failure.is_empty():
 		return transport
 	# Something has changed that the cache can't see. A fresh probe says what, or finds another.
-	if finder.was_recalled and ProbeCache.forget():
+	if finder.was_recalled and _ProbeCache.forget():
 		return _find_and_open(wanted, timeout)
 	var remedy := "Run `pings doctor`"
 	if wanted == "embedded":
@@ -75,11 +75,11 @@ static func _find_and_open(wanted: String, timeout: float) -> Transport:
 	return null
 
 
-static func _open_in(python: Dictionary, wanted: String, timeout: float) -> Transport:
-	var embedded: Transport = null if wanted == "process" else EmbeddedTransport.new(python)
+static func _open_in(python: Dictionary, wanted: String, timeout: float) -> _Transport:
+	var embedded: _Transport = null if wanted == "process" else _EmbeddedTransport.new(python)
 	if embedded and (embedded.failure.is_empty() or wanted == "embedded"):
 		return embedded
-	var child := ProcessTransport.new(python, timeout * _START_TIMEOUTS, timeout)
+	var child := _ProcessTransport.new(python, timeout * _START_TIMEOUTS, timeout)
 	if embedded and child.failure.is_empty():
 		print("Pings: using the process transport, because %s." % embedded.failure)
 	return child

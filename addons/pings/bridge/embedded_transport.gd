@@ -2,9 +2,9 @@
 extends "transport.gd"
 ## A session in the Python that the native library runs inside Godot's process.
 
-const Boot := preload("boot.gd")
-const NativeLibrary := preload("native_library.gd")
-const Version := preload("version.gd")
+const _Boot := preload("boot.gd")
+const _NativeLibrary := preload("native_library.gd")
+const _Version := preload("version.gd")
 
 const _CONTROL_CHANNEL := 0
 
@@ -22,16 +22,16 @@ func _init(python: Dictionary) -> void:
 func _notification(what: int) -> void:
 	# A script's own methods can't be called any more at this point.
 	if what == NOTIFICATION_PREDELETE and _channel != _CONTROL_CHANNEL:
-		if ClassDB.class_exists(NativeLibrary.CLASS):
+		if ClassDB.class_exists(_NativeLibrary.CLASS):
 			var request := ("close %d" % _channel).to_utf8_buffer()
-			ClassDB.class_call_static(NativeLibrary.CLASS, &"exchange", _CONTROL_CHANNEL, request)
+			ClassDB.class_call_static(_NativeLibrary.CLASS, &"exchange", _CONTROL_CHANNEL, request)
 
 
 func exchange(request: PackedByteArray) -> PackedByteArray:
 	if failure:
 		return PackedByteArray()
 	var reply: Variant = ClassDB.class_call_static(
-		NativeLibrary.CLASS, &"exchange", _channel, request
+		_NativeLibrary.CLASS, &"exchange", _channel, request
 	)
 	if reply is PackedByteArray and reply:
 		return reply
@@ -50,15 +50,15 @@ func close() -> void:
 func _start(python: Dictionary) -> String:
 	if str(python.libpython).is_empty():
 		return "%s has no shared library (libpython)" % python.executable
-	var problem := NativeLibrary.ensure_loaded()
+	var problem := _NativeLibrary.ensure_loaded()
 	if problem:
 		return problem
 	return ClassDB.class_call_static(
-		NativeLibrary.CLASS,
+		_NativeLibrary.CLASS,
 		&"start",
 		_terminated(python.libpython),
 		_terminated(python.executable),
-		_terminated(Boot.embedded_source(python))
+		_terminated(_Boot.embedded_source(python))
 	)
 
 
@@ -71,12 +71,12 @@ func _open_channel(python: Dictionary) -> String:
 	# Python starts once in a process, and the editor may outlive an upgrade or a change of venv.
 	if greeting.executable != python.executable:
 		return "Godot already runs %s, until it restarts" % greeting.executable
-	return Version.mismatch(greeting.pings)
+	return _Version.mismatch(greeting.pings)
 
 
 static func _control(request: String) -> Variant:
 	return ClassDB.class_call_static(
-		NativeLibrary.CLASS, &"exchange", _CONTROL_CHANNEL, request.to_utf8_buffer()
+		_NativeLibrary.CLASS, &"exchange", _CONTROL_CHANNEL, request.to_utf8_buffer()
 	)
 
 

@@ -5,7 +5,7 @@ extends RefCounted
 ## A static variable or a reference cycle can keep one until Godot takes the scripts apart, and a
 ## script's thread that is still running then crashes the game.
 
-const ExitGuard := preload("exit_guard.gd")
+const _ExitGuard := preload("exit_guard.gd")
 
 const _META := &"_pings_exit_guard"
 
@@ -22,8 +22,8 @@ static func _add(transport: WeakRef) -> void:
 	if loop == null:
 		return
 	if not loop.has_meta(_META):
-		loop.set_meta(_META, ExitGuard.new())
-	var guard: ExitGuard = loop.get_meta(_META)
+		loop.set_meta(_META, _ExitGuard.new())
+	var guard: _ExitGuard = loop.get_meta(_META)
 	guard._transports = guard._transports.filter(_is_alive)
 	guard._transports.append(transport)
 

@@ -2,7 +2,7 @@
 extends RefCounted
 ## Runs an interpreter in a child to learn whether it can run the engine, at no risk to Godot.
 
-const Boot := preload("boot.gd")
+const _Boot := preload("boot.gd")
 
 const _ANSWER_MARK := "pings-probe:"
 const _POLL_MSEC := 2
@@ -12,7 +12,7 @@ const _KEPT_BYTES := 1 << 18
 ## Returns the answer of [code]pings_py/bridge/probe.py[/code], or a dictionary with only a
 ## [code]problem[/code]. Waits at most [param timeout] seconds, unless that is 0.
 static func run(executable: String, timeout: float) -> Dictionary:
-	var child := OS.execute_with_pipe(executable, Boot.child_arguments("probe", "main()"), false)
+	var child := OS.execute_with_pipe(executable, _Boot.child_arguments("probe", "main()"), false)
 	if child.is_empty():
 		return {"problem": "it can't be started"}
 	var deadline := Time.get_ticks_msec() + timeout * 1000.0

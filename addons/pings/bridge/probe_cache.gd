@@ -5,8 +5,8 @@ extends RefCounted
 ## An answer holds while the command, the environment and the modification times of its witnesses
 ## (the interpreter, its library, and every folder that it imports from) stay the same.
 
-const Boot := preload("boot.gd")
-const Version := preload("version.gd")
+const _Boot := preload("boot.gd")
+const _Version := preload("version.gd")
 
 const _VARIABLES: Array[String] = [
 	"PYTHONHOME",
@@ -61,7 +61,7 @@ static func _path() -> String:
 
 
 static func _seal(executable: String, answer: Dictionary) -> String:
-	var command := [Version.VERSION, executable, Boot.child_arguments("probe", "")]
+	var command := [_Version.VERSION, executable, _Boot.child_arguments("probe", "")]
 	var environment := _VARIABLES.map(OS.get_environment)
 	return JSON.stringify([command, environment, answer, _times(answer)]).sha256_text()
 

@@ -2,12 +2,12 @@
 extends "transport.gd"
 ## A session in a Python child process of its own.
 
-const Boot := preload("boot.gd")
-const ChildLink := preload("child_link.gd")
-const ExitGuard := preload("exit_guard.gd")
-const Version := preload("version.gd")
+const _Boot := preload("boot.gd")
+const _ChildLink := preload("child_link.gd")
+const _ExitGuard := preload("exit_guard.gd")
+const _Version := preload("version.gd")
 
-var _link: ChildLink
+var _link: _ChildLink
 
 
 ## Starts [param python], a probe's answer. Check [member failure] afterwards. The child has
@@ -16,19 +16,19 @@ func _init(python: Dictionary, start_timeout: float, timeout: float) -> void:
 	name = &"process"
 	var on_main_thread := OS.get_thread_caller_id() == OS.get_main_thread_id()
 	var entry := "main(%d, %s)" % [OS.get_process_id(), "True" if on_main_thread else "False"]
-	var child := OS.execute_with_pipe(python.executable, Boot.child_arguments("child", entry))
+	var child := OS.execute_with_pipe(python.executable, _Boot.child_arguments("child", entry))
 	if child.is_empty():
 		failure = "the Python process can't be started"
 		return
-	_link = ChildLink.new(child)
-	ExitGuard.add(self)
+	_link = _ChildLink.new(child)
+	_ExitGuard.add(self)
 	_link.set_timeout(start_timeout)
 	var version := _link.greet()
 	if version.is_empty():
 		_give_up()
 		return
 	_link.set_timeout(timeout)
-	failure = Version.mismatch(version.get_string_from_utf8())
+	failure = _Version.mismatch(version.get_string_from_utf8())
 
 
 func _notification(what: int) -> void:

@@ -2,9 +2,9 @@
 extends RefCounted
 ## Finds the first Python that can run this addon's engine.
 
-const Probe := preload("probe.gd")
-const ProbeCache := preload("probe_cache.gd")
-const Version := preload("version.gd")
+const _Probe := preload("probe.gd")
+const _ProbeCache := preload("probe_cache.gd")
+const _Version := preload("version.gd")
 
 ## Written by [code]pings install[/code]: the interpreter's absolute path, on one line.
 const PYTHON_FILE := "res://addons/pings/.local/python.txt"
@@ -67,16 +67,16 @@ func _examine(command: String) -> Dictionary:
 
 
 func _recall_or_probe(executable: String) -> Dictionary:
-	var python := ProbeCache.recall(executable)
+	var python := _ProbeCache.recall(executable)
 	was_recalled = not python.is_empty()
 	if was_recalled:
 		return python
-	python = Probe.run(executable, _timeout)
+	python = _Probe.run(executable, _timeout)
 	if python.has("problem"):
 		return python
-	if not Version.mismatch(python.pings).is_empty():
-		return {"problem": Version.mismatch(python.pings)}
-	ProbeCache.remember(executable, python)
+	if not _Version.mismatch(python.pings).is_empty():
+		return {"problem": _Version.mismatch(python.pings)}
+	_ProbeCache.remember(executable, python)
 	return python
 
 

@@ -4,18 +4,18 @@ extends RefCounted
 ##
 ## A command is a name and a dictionary of fields, both as pings_py/core/commands.py declares them.
 
-const Connector := preload("connector.gd")
-const Transport := preload("transport.gd")
+const _Connector := preload("connector.gd")
+const _Transport := preload("transport.gd")
 
 ## The name of the last reply; empty if the engine failed.
 var reply_name: String
-var transport: Transport
+var transport: _Transport
 
 var _outbox := []
 
 
 func _init() -> void:
-	transport = Connector.open()
+	transport = _Connector.open()
 
 
 ## Turns dictionaries that all have the same keys into packed columns.

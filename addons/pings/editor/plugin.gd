@@ -1,14 +1,26 @@
 @tool
 extends EditorPlugin
 
-const Settings := preload("../runtime/settings.gd")
+const _Settings := preload("../runtime/settings.gd")
 
 const AUTOLOAD := "Pings"
 const AUTOLOAD_PATH := "res://addons/pings/runtime/pings.gd"
+## Scripts with [code]enter(plugin)[/code] and [code]exit(plugin)[/code].
+const PARTS: Array[GDScript] = []
+
+var _parts: Array[RefCounted] = []
 
 
 func _enter_tree() -> void:
-	Settings.declare()
+	_Settings.declare()
+	for part in PARTS:
+		_parts.append(part.new())
+		_parts[-1].enter(self)
+
+
+func _exit_tree() -> void:
+	while not _parts.is_empty():
+		_parts.pop_back().exit(self)
 
 
 func _enable_plugin() -> void:

@@ -2,16 +2,16 @@
 extends RefCounted
 ## What the 3D, 2D and global emitter nodes share.
 
-const Checks := preload("../runtime/checks.gd")
-const Host := preload("../runtime/host.gd")
-const LivePings := preload("../runtime/live_pings.gd")
-const PingTypes := preload("../runtime/ping_types.gd")
-const Places := preload("../runtime/places.gd")
+const _Checks := preload("../runtime/checks.gd")
+const _Host := preload("../runtime/host.gd")
+const _LivePings := preload("../runtime/live_pings.gd")
+const _PingTypes := preload("../runtime/ping_types.gd")
+const _Places := preload("../runtime/places.gd")
 
 
 static func notify(emitter: Node, what: int) -> void:
 	if what == Node.NOTIFICATION_READY and not Engine.is_editor_hint():
-		var host := Host.find()
+		var host := _Host.find()
 		if host:
 			# A node that is added and then placed is still at the origin when it becomes ready.
 			host.before_step.append(_emit_if_wanted.bind(emitter.get_instance_id()))
@@ -20,9 +20,9 @@ static func notify(emitter: Node, what: int) -> void:
 ## A copy of the emitter's preset, or null after an error.
 static func copy_preset(emitter: Node) -> Ping:
 	if emitter.ping == null:
-		Checks.fail("%s has no ping to emit; give it one in the inspector." % emitter.name)
+		_Checks.fail("%s has no ping to emit; give it one in the inspector." % emitter.name)
 		return null
-	var host := Host.find()
+	var host := _Host.find()
 	return host.types.copy(emitter.ping) if host else null
 
 
@@ -34,13 +34,13 @@ static func emit_in_place(emitter: Node) -> Ping:
 	var ping := copy_preset(emitter)
 	if ping == null:
 		return null
-	var live := Host.find().live
+	var live := _Host.find().live
 	var source := source_of(emitter)
 	if source == emitter or not Thread.is_main_thread() or not emitter.is_inside_tree():
-		return live.emit(ping, source, LivePings.Where.AT_SOURCE)
-	var point := Places.position_of(emitter)
-	var where := LivePings.Where.AT_POINT_3D if emitter is Node3D else LivePings.Where.AT_POINT_2D
-	return live.emit(ping, source, where, point) if Checks.point("position", point) else null
+		return live.emit(ping, source, _LivePings.Where.AT_SOURCE)
+	var point := _Places.position_of(emitter)
+	var where := _LivePings.Where.AT_POINT_3D if emitter is Node3D else _LivePings.Where.AT_POINT_2D
+	return live.emit(ping, source, where, point) if _Checks.point("position", point) else null
 
 
 static func warnings(emitter: Node) -> PackedStringArray:
@@ -50,7 +50,7 @@ static func warnings(emitter: Node) -> PackedStringArray:
 	var found := PackedStringArray()
 	if preset.duration > 0.0 and preset.interval == 0.0:
 		found.append("Its ping lasts, and will pulse on every step. Give the ping an Interval.")
-	var trouble := PingTypes.preset_trouble(preset.get_script())
+	var trouble := _PingTypes.preset_trouble(preset.get_script())
 	if trouble:
 		found.append(trouble)
 	return found

@@ -2,16 +2,16 @@
 extends RefCounted
 ## What the pings that one step admits have in common, so that admitting touches none of them.
 
-const Clock := preload("clock.gd")
+const _Clock := preload("clock.gd")
 
 ## The time of that step; until it has run, the time of the step before.
 var ticks: int
-var clock: Clock
+var clock: _Clock
 ## The keeper of the live pings. Its instance id, because it holds the pings that hold this.
 var keeper_id: int
 
 
-func _init(keeper: Object, shared_clock: Clock) -> void:
+func _init(keeper: Object, shared_clock: _Clock) -> void:
 	keeper_id = keeper.get_instance_id()
 	clock = shared_clock
 	ticks = clock.ticks
@@ -22,12 +22,12 @@ func keeper() -> Object:
 
 
 func start_time(delay: float) -> float:
-	return _start(delay) / Clock.TICKS_PER_SECOND
+	return _start(delay) / _Clock.TICKS_PER_SECOND
 
 
 func age(delay: float) -> float:
-	return maxi(clock.ticks - _start(delay), 0) / Clock.TICKS_PER_SECOND
+	return maxi(clock.ticks - _start(delay), 0) / _Clock.TICKS_PER_SECOND
 
 
 func _start(delay: float) -> int:
-	return ticks + roundi(delay * Clock.TICKS_PER_SECOND)
+	return ticks + roundi(delay * _Clock.TICKS_PER_SECOND)

@@ -2,7 +2,7 @@
 extends "entry.gd"
 ## An object's identity in the core.
 
-const Places := preload("places.gd")
+const _Places := preload("places.gd")
 
 var object_id: int
 ## Things with a [code]remove[/code] method, which go when the object is freed.
@@ -32,13 +32,13 @@ func row() -> Dictionary:
 	var object := instance_from_id(object_id)
 	var node := object as Node
 	var present := node.is_inside_tree() if node else object != null
-	var placed := present and Places.has_place(node)
+	var placed := present and _Places.has_place(node)
 	var parent := node.get_parent() if node else null
 	return {
 		name = str(node.name) if node else object.get_class() if object else "",
 		parent = instance_from_id(_anchors_id).anchor_of(parent).id if parent else 0,
-		space = Places.space_of(node, node is CanvasItem) if placed else 0,
-		position = Places.position_of(node) if placed and is_static else Vector3.ZERO,
+		space = _Places.space_of(node, node is CanvasItem) if placed else 0,
+		position = _Places.position_of(node) if placed and is_static else Vector3.ZERO,
 		placed = placed,
 		polled = placed and not is_static,
 		present = present,

@@ -2,30 +2,30 @@
 extends "registry.gd"
 ## The anchors of sources, listeners and their ancestors, each kept until its object is freed.
 
-const Anchor := preload("anchor.gd")
-const Places := preload("places.gd")
+const _Anchor := preload("anchor.gd")
+const _Places := preload("places.gd")
 
 # Nothing tells of a node that is freed outside the tree, so each flush looks at a few.
 const _LOOKS_A_FLUSH := 16
 
-var by_object: Dictionary[int, Anchor] = {}
+var by_object: Dictionary[int, _Anchor] = {}
 
 # By slot, and null for all but 3D nodes.
 var _nodes_3d: Array[Node3D] = []
-var _to_review: Dictionary[Anchor, bool] = {}
-var _not_nodes: Dictionary[Anchor, bool] = {}
-var _outside_tree: Dictionary[Anchor, bool] = {}
-var _unseen: Array[Anchor] = []
+var _to_review: Dictionary[_Anchor, bool] = {}
+var _not_nodes: Dictionary[_Anchor, bool] = {}
+var _outside_tree: Dictionary[_Anchor, bool] = {}
+var _unseen: Array[_Anchor] = []
 
 
 func _init() -> void:
 	super("Anchors")
 
 
-func anchor_of(object: Object) -> Anchor:
-	var anchor: Anchor = by_object.get(object.get_instance_id())
+func anchor_of(object: Object) -> _Anchor:
+	var anchor: _Anchor = by_object.get(object.get_instance_id())
 	if not anchor:
-		anchor = Anchor.new(self, object)
+		anchor = _Anchor.new(self, object)
 		register(anchor)
 		by_object[anchor.object_id] = anchor
 		_nodes_3d.resize(entries.size())
@@ -37,12 +37,12 @@ func anchor_of(object: Object) -> Anchor:
 
 
 ## Has the next flush see whether the object is still there, and send its row again.
-func review(anchor: Anchor) -> void:
+func review(anchor: _Anchor) -> void:
 	_to_review[anchor] = true
 
 
 ## Forgets an object that is freed, and everything that depends on it.
-func drop(anchor: Anchor) -> void:
+func drop(anchor: _Anchor) -> void:
 	unregister(anchor)
 	by_object.erase(anchor.object_id)
 	_not_nodes.erase(anchor)
@@ -79,13 +79,13 @@ func gather(slots: PackedInt32Array) -> PackedVector3Array:
 		if node:
 			positions[index] = node.global_position
 		else:
-			var anchor: Anchor = entries[slot]
-			positions[index] = Places.position_of(instance_from_id(anchor.object_id))
+			var anchor: _Anchor = entries[slot]
+			positions[index] = _Places.position_of(instance_from_id(anchor.object_id))
 		index += 1
 	return positions
 
 
-func _review_now(anchor: Anchor) -> void:
+func _review_now(anchor: _Anchor) -> void:
 	_drop_if_freed(anchor)
 	if anchor.is_registered:
 		changed(anchor)
@@ -96,6 +96,6 @@ func _review_now(anchor: Anchor) -> void:
 			_outside_tree.erase(anchor)
 
 
-func _drop_if_freed(anchor: Anchor) -> void:
+func _drop_if_freed(anchor: _Anchor) -> void:
 	if anchor.is_registered and not is_instance_id_valid(anchor.object_id):
 		drop(anchor)

@@ -2,13 +2,13 @@
 extends RefCounted
 ## One run of one delivery table: calls the handlers, and skips the rows that have become moot.
 
-const Checks := preload("checks.gd")
-const Entry := preload("entry.gd")
-const Handler := preload("handler.gd")
-const Host := preload("host.gd")
-const Listener := preload("listener.gd")
-const LivePings := preload("live_pings.gd")
-const ResponseLog := preload("response_log.gd")
+const _Checks := preload("checks.gd")
+const _Entry := preload("entry.gd")
+const _Handler := preload("handler.gd")
+const _Host := preload("host.gd")
+const _Listener := preload("listener.gd")
+const _LivePings := preload("live_pings.gd")
+const _ResponseLog := preload("response_log.gd")
 
 const _NO_LINK := -1
 const _NO_HEAD := -1
@@ -18,9 +18,9 @@ const _OWN_REFERENCES := 2
 ## Whether any responder consumed or claimed.
 var was_consumed := false
 
-var _host: Host
-var _live: LivePings
-var _handlers: Array[Entry]
+var _host: _Host
+var _live: _LivePings
+var _handlers: Array[_Entry]
 var _locality := PingLocality.new()
 var _arguments := [null, _locality]
 
@@ -39,7 +39,7 @@ var _closed_head := _NO_HEAD
 var _responses: Dictionary
 
 
-func _init(host: Host) -> void:
+func _init(host: _Host) -> void:
 	_host = host
 	_live = host.live
 	_handlers = host.handlers.entries
@@ -98,7 +98,7 @@ func _run_rows(ping: Ping, id: int, start: int, end: int) -> void:
 	_arguments[0] = ping
 	var may_skip := not _link.is_empty()
 	for row in range(start, end):
-		var handler: Handler = _handlers[_handler[row]]
+		var handler: _Handler = _handlers[_handler[row]]
 		if not handler.is_active or may_skip and not _reaches(row):
 			continue
 		_locality.distance_squared = _distance_squared[row]
@@ -119,7 +119,7 @@ func _run_rows(ping: Ping, id: int, start: int, end: int) -> void:
 
 
 # The answer comes in an array, because returning a suspended call would abort the caller.
-func _call_with_care(handler: Handler) -> Array:
+func _call_with_care(handler: _Handler) -> Array:
 	if not handler.is_callable():
 		handler.remove()
 		return [null]
@@ -151,17 +151,17 @@ func _cross(link: int) -> bool:
 	return is_passable
 
 
-func _forwarder_of(link: int) -> Listener:
+func _forwarder_of(link: int) -> _Listener:
 	return _host.listeners.entries[_forwarder[link]]
 
 
-func _respond(ping: Ping, id: int, row: int, handler: Handler, answer: Variant) -> void:
+func _respond(ping: Ping, id: int, row: int, handler: _Handler, answer: Variant) -> void:
 	var response := _interpret(answer, handler)
 	if response == Ping.Response.NONE:
 		return
 	if ping._id == id or ping._id == 0:  # Otherwise it has been emitted afresh.
 		if not ping._log:
-			ping._log = ResponseLog.new()
+			ping._log = _ResponseLog.new()
 		ping._log.note(handler.responder.who, response, _host.clock.seconds(), get_instance_id())
 	if _responses.is_empty():
 		for column: String in ["ping", "responder", "head", "response"]:
@@ -176,11 +176,11 @@ func _respond(ping: Ping, id: int, row: int, handler: Handler, answer: Variant) 
 	was_consumed = was_consumed or _is_claimed or response == Ping.Response.CONSUME
 
 
-func _interpret(answer: Variant, handler: Handler) -> Ping.Response:
+func _interpret(answer: Variant, handler: _Handler) -> Ping.Response:
 	if answer is int and answer >= 0 and answer <= Ping.Response.CLAIM:
 		return answer
 	if answer is int or answer is bool:
-		Checks.fail(
+		_Checks.fail(
 			(
 				"responder %s returned the %s %s; return a Ping.Response, or nothing."
 				% [handler.responder.describe(), type_string(typeof(answer)), answer]

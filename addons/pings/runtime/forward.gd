@@ -8,11 +8,11 @@ enum Aim {
 	GROUP,  ## As NODES, for the members of a group.
 }
 
-const Checks := preload("checks.gd")
-const Forward := preload("forward.gd")
-const Host := preload("host.gd")
-const Listener := preload("listener.gd")
-const PingTypes := preload("ping_types.gd")
+const _Checks := preload("checks.gd")
+const _Forward := preload("forward.gd")
+const _Host := preload("host.gd")
+const _Listener := preload("listener.gd")
+const _PingTypes := preload("ping_types.gd")
 
 var aim: Aim
 var group: StringName
@@ -20,18 +20,20 @@ var group: StringName
 var roots := PackedInt64Array()
 var handle := PingHandle.new()
 
-var _host: Host
-var _listener: Listener
+var _host: _Host
+var _listener: _Listener
 var _type_ids := PackedInt64Array()
 var _shields: bool
 
 
 ## [param target] is an array of nodes, nothing or a group's name. Returns null after an error.
-static func make(from: Listener, at: Aim, target: Variant, types: Array, shields: bool) -> Forward:
-	var host := Host.find()
-	if not (host and Checks.main_thread("forward_to") and _check(from, at, target, types)):
+static func make(
+	from: _Listener, at: Aim, target: Variant, types: Array, shields: bool
+) -> _Forward:
+	var host := _Host.find()
+	if not (host and _Checks.main_thread("forward_to") and _check(from, at, target, types)):
 		return null
-	var forward := Forward.new()
+	var forward := _Forward.new()
 	forward._host = host
 	forward._listener = from
 	forward._shields = shields
@@ -55,7 +57,7 @@ static func make(from: Listener, at: Aim, target: Variant, types: Array, shields
 
 ## Appends the ids of the listeners at or below a node, in tree order.
 static func collect(node: Node, ids: PackedInt64Array, look_past_listener := false) -> void:
-	var listener := Listener.of(node)
+	var listener := _Listener.of(node)
 	if listener and listener.is_registered:
 		ids.append(listener.id)
 	if look_past_listener or not listener:
@@ -84,13 +86,13 @@ func row() -> Dictionary:
 	return {listener = _listener.id, targets = targets, types = _type_ids, shields = _shields}
 
 
-static func _check(from: Listener, at: Aim, target: Variant, types: Array) -> bool:
-	if at == Aim.GROUP and not Checks.named("group", target):
+static func _check(from: _Listener, at: Aim, target: Variant, types: Array) -> bool:
+	if at == Aim.GROUP and not _Checks.named("group", target):
 		return false
 	if at == Aim.NODES:
 		for node: Variant in target:
 			if not is_instance_valid(node):
-				return Checks.fail("other must be a listener, or a node with listeners below it.")
+				return _Checks.fail("other must be a listener, or a node with listeners below it.")
 			if node == from.node:
-				return Checks.fail("other is %s itself; forward_below may be meant." % node.name)
-	return types.all(func(type: Variant) -> bool: return PingTypes.check("each of types", type))
+				return _Checks.fail("other is %s itself; forward_below may be meant." % node.name)
+	return types.all(func(type: Variant) -> bool: return _PingTypes.check("each of types", type))

@@ -2,42 +2,42 @@
 extends "registry.gd"
 ## All forwards, kept up with the scene as listeners come, go and change groups.
 
-const Forward := preload("forward.gd")
+const _Forward := preload("forward.gd")
 
 
-class Team:
+class _Team:
 	var members: Array[Node] = []
 	var member_ids: Dictionary[int, bool] = {}
 	var listener_ids := PackedInt64Array()
-	var forwards: Dictionary[Forward, bool] = {}
+	var forwards: Dictionary[_Forward, bool] = {}
 	var is_stale := true
 
 
 # The forwards that look at and below a node, by its instance id.
 var _watchers: Dictionary[int, Dictionary] = {}
-var _teams: Dictionary[StringName, Team] = {}
+var _teams: Dictionary[StringName, _Team] = {}
 
 
 func _init() -> void:
 	super("Forwards")
 
 
-func add(forward: Forward) -> void:
+func add(forward: _Forward) -> void:
 	register(forward)
 	for root in forward.roots:
 		_watchers.get_or_add(root, {})[forward] = true
-	if forward.aim == Forward.Aim.GROUP:
+	if forward.aim == _Forward.Aim.GROUP:
 		if not _teams.has(forward.group):
-			_teams[forward.group] = Team.new()
+			_teams[forward.group] = _Team.new()
 		_teams[forward.group].forwards[forward] = true
 
 
-func drop(forward: Forward) -> void:
+func drop(forward: _Forward) -> void:
 	unregister(forward)
 	for root in forward.roots:
 		if _watchers.has(root) and _watchers[root].erase(forward) and _watchers[root].is_empty():
 			_watchers.erase(root)
-	if forward.aim == Forward.Aim.GROUP:
+	if forward.aim == _Forward.Aim.GROUP:
 		_teams[forward.group].forwards.erase(forward)
 		if _teams[forward.group].forwards.is_empty():
 			_teams.erase(forward.group)
@@ -49,7 +49,7 @@ func listener_moved(node: Node) -> void:
 		return
 	while node:
 		var node_id := node.get_instance_id()
-		for forward: Forward in _watchers.get(node_id, {}):
+		for forward: _Forward in _watchers.get(node_id, {}):
 			changed(forward)
 		for group in _teams:
 			if _teams[group].member_ids.has(node_id):
@@ -70,14 +70,14 @@ func listeners_in(group: StringName) -> PackedInt64Array:
 	return _teams[group].listener_ids
 
 
-func _gather(team: Team, members: Array[Node]) -> void:
+func _gather(team: _Team, members: Array[Node]) -> void:
 	team.members = members
 	team.is_stale = false
 	team.member_ids.clear()
 	var ids := PackedInt64Array()
 	for member in members:
 		team.member_ids[member.get_instance_id()] = true
-		Forward.collect(member, ids)
+		_Forward.collect(member, ids)
 	if ids != team.listener_ids:
 		team.listener_ids = ids
 		for forward in team.forwards:

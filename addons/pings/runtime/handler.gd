@@ -2,9 +2,9 @@
 extends "entry.gd"
 ## One callable for one ping type.
 
-const Anchor := preload("anchor.gd")
-const HandlerChecks := preload("handler_checks.gd")
-const Responder := preload("responder.gd")
+const _Anchor := preload("anchor.gd")
+const _HandlerChecks := preload("handler_checks.gd")
+const _Responder := preload("responder.gd")
 
 var callable: Callable
 ## False makes its rows in a running table moot.
@@ -12,13 +12,13 @@ var is_active := false
 ## Whether it can simply be called: it is not threaded, and can't outlive its callable's object.
 var is_plain := true
 var is_threaded := false
-var responder: Responder
+var responder: _Responder
 var type_id: int
 var depth: int
 var options: Dictionary
 var handle := PingHandle.new()
 ## The anchor of another node that the callable belongs to.
-var owner: Anchor
+var owner: _Anchor
 
 
 func _init() -> void:
@@ -31,7 +31,7 @@ func remove() -> void:
 
 
 func option(name: StringName) -> Variant:
-	return options.get(name, responder.options.get(name, HandlerChecks.DEFAULT_OPTIONS[name]))
+	return options.get(name, responder.options.get(name, _HandlerChecks.DEFAULT_OPTIONS[name]))
 
 
 ## Whether the callable's object and the owner are still there.

@@ -2,8 +2,8 @@
 extends RefCounted
 ## Checks the arguments of [code]on[/code], and finds where a handler stands in its class tree.
 
-const Checks := preload("checks.gd")
-const PingTypes := preload("ping_types.gd")
+const _Checks := preload("checks.gd")
+const _PingTypes := preload("ping_types.gd")
 
 const DEFAULT_OPTIONS := {
 	ancestors_only = false,
@@ -21,15 +21,15 @@ var _methods: Dictionary[Script, Dictionary] = {}
 
 
 func check(type: Variant, callable: Callable, options: Dictionary) -> bool:
-	if not PingTypes.check("type", type):
+	if not _PingTypes.check("type", type):
 		return false
 	if not callable.is_valid():
-		return Checks.fail("callable is not valid: %s." % callable)
+		return _Checks.fail("callable is not valid: %s." % callable)
 	if not _takes_a_delivery(type, callable):
-		return Checks.fail(
+		return _Checks.fail(
 			(
 				"callable must take (ping: %s, locality: PingLocality), and %s doesn't."
-				% [PingTypes.name_of(type), callable]
+				% [_PingTypes.name_of(type), callable]
 			)
 		)
 	return options.keys().all(func(key: Variant) -> bool: return _check_option(key, options[key]))
@@ -42,17 +42,17 @@ func depth_of(callable: Callable) -> int:
 
 func _check_option(option: Variant, value: Variant) -> bool:
 	if str(option) == "owner":
-		return is_instance_valid(value) and value is Node or Checks.fail("owner must be a Node.")
+		return is_instance_valid(value) and value is Node or _Checks.fail("owner must be a Node.")
 	if not DEFAULT_OPTIONS.has(option):
 		var known := ", ".join(DEFAULT_OPTIONS.keys())
-		return Checks.fail("%s is not an option; those are %s, owner." % [option, known])
+		return _Checks.fail("%s is not an option; those are %s, owner." % [option, known])
 	if DEFAULT_OPTIONS[option] is bool:
-		return value is bool or Checks.fail("%s must be true or false, not %s." % [option, value])
+		return value is bool or _Checks.fail("%s must be true or false, not %s." % [option, value])
 	if not (value is float or value is int):
-		return Checks.fail("%s must be a number, not %s." % [option, value])
+		return _Checks.fail("%s must be a number, not %s." % [option, value])
 	if option == &"min_attenuation":
-		return Checks.share(option, value)
-	return Checks.finite_amount(option, value)
+		return _Checks.share(option, value)
+	return _Checks.finite_amount(option, value)
 
 
 func _takes_a_delivery(type: Script, callable: Callable) -> bool:

@@ -2,20 +2,20 @@
 extends RefCounted
 ## The parts behind the Pings autoload, which nodes register with, and the exchanges with the core.
 
-const Anchors := preload("anchors.gd")
-const Checks := preload("checks.gd")
-const Clock := preload("clock.gd")
-const Delivery := preload("delivery.gd")
-const Forwards := preload("forwards.gd")
-const HandlerChecks := preload("handler_checks.gd")
-const Host := preload("host.gd")
-const Listener := preload("listener.gd")
-const LivePings := preload("live_pings.gd")
-const PingTypes := preload("ping_types.gd")
-const Registry := preload("registry.gd")
-const Settings := preload("settings.gd")
-const Wire := preload("../bridge/wire.gd")
-const Workers := preload("workers.gd")
+const _Anchors := preload("anchors.gd")
+const _Checks := preload("checks.gd")
+const _Clock := preload("clock.gd")
+const _Delivery := preload("delivery.gd")
+const _Forwards := preload("forwards.gd")
+const _HandlerChecks := preload("handler_checks.gd")
+const _Host := preload("host.gd")
+const _Listener := preload("listener.gd")
+const _LivePings := preload("live_pings.gd")
+const _PingTypes := preload("ping_types.gd")
+const _Registry := preload("registry.gd")
+const _Settings := preload("settings.gd")
+const _Wire := preload("../bridge/wire.gd")
+const _Workers := preload("workers.gd")
 
 const _DEEPEST_SEND := 32
 # Replacing a CollisionShape's shape sends no signal, so each flush looks at a few.
@@ -25,43 +25,43 @@ const _RADIUS_LOOKS := 16
 static var _open_hosts: Array[int] = []
 static var _has_reported_none := false
 
-var wire := Wire.new()
-var clock := Clock.new()
-var types := PingTypes.new(wire)
-var anchors := Anchors.new()
-var listeners := Registry.new("Listeners")
-var responders := Registry.new("Responders")
-var handlers := Registry.new("Handlers")
-var forwards := Forwards.new()
-var live := LivePings.new(types, anchors, clock, Settings.read(Settings.MAX_LIVE_PINGS))
-var handler_checks := HandlerChecks.new()
-var workers := Workers.new()
+var wire := _Wire.new()
+var clock := _Clock.new()
+var types := _PingTypes.new(wire)
+var anchors := _Anchors.new()
+var listeners := _Registry.new("Listeners")
+var responders := _Registry.new("Responders")
+var handlers := _Registry.new("Handlers")
+var forwards := _Forwards.new()
+var live := _LivePings.new(types, anchors, clock, _Settings.read(_Settings.MAX_LIVE_PINGS))
+var handler_checks := _HandlerChecks.new()
+var workers := _Workers.new()
 ## Called once, at the start of the next step.
 var before_step: Array[Callable] = []
 
 # In this order, because making a listener's row can change responders and add anchors.
-var _registries: Array[Registry] = [listeners, responders, handlers, forwards, anchors]
+var _registries: Array[_Registry] = [listeners, responders, handlers, forwards, anchors]
 var _tables_running := 0
 var _send_depth := 0
 var _send_overflowed := false
-var _shaped: Dictionary[Listener, bool] = {}
-var _shaped_unseen: Array[Listener] = []
+var _shaped: Dictionary[_Listener, bool] = {}
+var _shaped_unseen: Array[_Listener] = []
 
 
 func _init() -> void:
 	_open_hosts.append(get_instance_id())
-	var seed_value: int = Settings.read(Settings.SEED)
-	var max_deliveries: int = Settings.read(Settings.MAX_DELIVERIES)
+	var seed_value: int = _Settings.read(_Settings.SEED)
+	var max_deliveries: int = _Settings.read(_Settings.MAX_DELIVERIES)
 	wire.queue("Configure", {"seed": seed_value, "max_deliveries": max_deliveries})
 
 
 ## The host that nodes register with. Null in the editor, or after one error if there is none.
-static func find() -> Host:
+static func find() -> _Host:
 	if not _open_hosts.is_empty():
 		return instance_from_id(_open_hosts[-1])
 	if not _has_reported_none and not Engine.is_editor_hint():
 		_has_reported_none = true
-		Checks.fail("the Pings autoload is missing. Enable Pings in Project Settings > Plugins.")
+		_Checks.fail("the Pings autoload is missing. Enable Pings in Project Settings > Plugins.")
 	return null
 
 
@@ -72,7 +72,7 @@ func close() -> void:
 	before_step.clear()
 	_shaped.clear()
 	_shaped_unseen.clear()
-	for anchor: Anchors.Anchor in anchors.by_object.values():
+	for anchor: _Anchors._Anchor in anchors.by_object.values():
 		anchors.drop(anchor)
 	for registry in _registries:
 		registry.close()
@@ -81,7 +81,7 @@ func close() -> void:
 
 func step(dt: float) -> void:
 	if _tables_running:
-		Checks.fail("step can't be called from a responder.")
+		_Checks.fail("step can't be called from a responder.")
 		return
 	workers.reap()
 	if not before_step.is_empty():
@@ -91,7 +91,7 @@ func step(dt: float) -> void:
 	var table: Variant = _work("Step", {dt = dt})
 	if table == null:
 		# With no engine, time still passes and nothing piles up.
-		clock.ticks += roundi(dt * Clock.TICKS_PER_SECOND)
+		clock.ticks += roundi(dt * _Clock.TICKS_PER_SECOND)
 		live.matching(null, null).map(live.cancel)
 		return
 	clock.ticks = table.time
@@ -99,7 +99,7 @@ func step(dt: float) -> void:
 	_deliver(table)
 
 
-func send(given: Ping, listener: Listener, source: Object) -> bool:
+func send(given: Ping, listener: _Listener, source: Object) -> bool:
 	if _send_overflowed and _send_depth:
 		return false  # Responders that each send twice would otherwise go on for 2^32 calls.
 	var ping := live.prepare(given)
@@ -108,12 +108,12 @@ func send(given: Ping, listener: Listener, source: Object) -> bool:
 	_send_overflowed = _send_depth >= _DEEPEST_SEND
 	if _send_overflowed:
 		return (
-			Checks
+			_Checks
 			. fail(
 				(
 					(
 						"send of %s is nested more than %d deep: responders are sending to each other in a"
-						% [PingTypes.name_of(ping.get_script()), _DEEPEST_SEND]
+						% [_PingTypes.name_of(ping.get_script()), _DEEPEST_SEND]
 					)
 					+ " loop; emit instead."
 				)
@@ -121,7 +121,7 @@ func send(given: Ping, listener: Listener, source: Object) -> bool:
 		)
 	var row := live.begin_send(ping, source)
 	flush()
-	var fields := {ping = Wire.to_columns([row]), listener = listener.id if listener else 0}
+	var fields := {ping = _Wire.to_columns([row]), listener = listener.id if listener else 0}
 	var table: Variant = wire.ask("Send", fields)
 	if table == null:
 		live.end(ping)
@@ -134,15 +134,15 @@ func send(given: Ping, listener: Listener, source: Object) -> bool:
 
 func attenuation_at(ping: Ping, point: Vector3, listener_radius: float) -> float:
 	var fields := {
-		ping = Wire.to_columns([live.row_of(ping, null, 0)]),
+		ping = _Wire.to_columns([live.row_of(ping, null, 0)]),
 		point = point,
-		listener_radius = Checks.as_radius(listener_radius),
+		listener_radius = _Checks.as_radius(listener_radius),
 	}
 	var attenuation: Variant = wire.ask("AskAttenuation", fields)
 	return 0.0 if attenuation == null else attenuation
 
 
-func watch_radius(listener: Listener, comes_from_shape: bool) -> void:
+func watch_radius(listener: _Listener, comes_from_shape: bool) -> void:
 	if comes_from_shape:
 		_shaped[listener] = true
 	else:
@@ -174,7 +174,7 @@ func _work(command: String, fields: Dictionary) -> Variant:
 func _deliver(table: Dictionary) -> bool:
 	for warning: String in table.warnings:
 		push_warning("Pings: " + warning)
-	var delivery := Delivery.new(self)
+	var delivery := _Delivery.new(self)
 	_tables_running += 1
 	delivery.run(table)
 	_tables_running -= 1
@@ -193,6 +193,6 @@ func _look_at_shapes() -> void:
 	if _shaped_unseen.is_empty():
 		_shaped_unseen.assign(_shaped.keys())
 	for _look in mini(_RADIUS_LOOKS, _shaped_unseen.size()):
-		var listener: Listener = _shaped_unseen.pop_back()
+		var listener: _Listener = _shaped_unseen.pop_back()
 		if listener.is_registered:
 			listener.check_radius()

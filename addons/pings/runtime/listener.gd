@@ -2,23 +2,23 @@
 extends "entry.gd"
 ## What the 3D, 2D and global listener nodes share.
 
-const Anchor := preload("anchor.gd")
-const Checks := preload("checks.gd")
-const Forward := preload("forward.gd")
-const Host := preload("host.gd")
-const Listener := preload("listener.gd")
-const Responder := preload("responder.gd")
+const _Anchor := preload("anchor.gd")
+const _Checks := preload("checks.gd")
+const _Forward := preload("forward.gd")
+const _Host := preload("host.gd")
+const _Listener := preload("listener.gd")
+const _Responder := preload("responder.gd")
 
 var node: Node
 var node_id: int
 ## Enabled and in the tree.
 var is_listening := false
-var forwards: Dictionary[Forward, bool] = {}
+var forwards: Dictionary[_Forward, bool] = {}
 
-var _host: Host
-var _anchor: Anchor
+var _host: _Host
+var _anchor: _Anchor
 var _is_in_tree := false
-var _responders: Array[Responder] = []
+var _responders: Array[_Responder] = []
 var _next_rank := 0
 var _radius_sent := 0.0
 
@@ -29,13 +29,13 @@ func _init(own_node: Node) -> void:
 
 
 ## The listener of a listener node, or null for any other node.
-static func of(candidate: Node) -> Listener:
+static func of(candidate: Node) -> _Listener:
 	var found: Variant = candidate.get(&"_listener")
-	return found if found is Listener else null
+	return found if found is _Listener else null
 
 
 ## The nearest listener above a node, or null.
-static func above(descendant: Node) -> Listener:
+static func above(descendant: Node) -> _Listener:
 	var ancestor := descendant.get_parent()
 	while ancestor and not of(ancestor):
 		ancestor = ancestor.get_parent()
@@ -79,7 +79,7 @@ func placement_changed() -> void:
 
 
 func on(type: Variant, callable: Callable, options: Dictionary) -> PingHandle:
-	var responder := Responder.new()
+	var responder := _Responder.new()
 	responder.listener = self
 	var handler := responder.add_handler(type, callable, options)
 	if not handler:
@@ -89,18 +89,18 @@ func on(type: Variant, callable: Callable, options: Dictionary) -> PingHandle:
 
 
 func forward_to(other: Node, types: Array, shields: bool) -> PingHandle:
-	return _forward(Forward.Aim.NODES, [other], types, shields)
+	return _forward(_Forward.Aim.NODES, [other], types, shields)
 
 
 func forward_below(types: Array, shields: bool) -> PingHandle:
-	return _forward(Forward.Aim.BELOW, null, types, shields)
+	return _forward(_Forward.Aim.BELOW, null, types, shields)
 
 
 func forward_to_group(group: StringName, types: Array, shields: bool) -> PingHandle:
-	return _forward(Forward.Aim.GROUP, group, types, shields)
+	return _forward(_Forward.Aim.GROUP, group, types, shields)
 
 
-func add_responder(responder: Responder) -> void:
+func add_responder(responder: _Responder) -> void:
 	# Reparenting the listener takes its responder nodes out and brings them back.
 	if responder.ranked_by != node_id:
 		responder.ranked_by = node_id
@@ -111,7 +111,7 @@ func add_responder(responder: Responder) -> void:
 		changed()
 
 
-func forget_responder(responder: Responder) -> void:
+func forget_responder(responder: _Responder) -> void:
 	_responders.erase(responder)
 
 
@@ -146,21 +146,21 @@ func row() -> Dictionary:
 		name = str(node.name) if body == node else "%s/%s" % [body.name, node.name],
 		anchor = _anchor.id,
 		body = _host.anchors.anchor_of(body).id,
-		radius = Checks.as_radius(_radius_sent),
+		radius = _Checks.as_radius(_radius_sent),
 		enabled = is_listening,
 		categories = PackedStringArray(node.categories),
 	}
 
 
-func _forward(aim: Forward.Aim, target: Variant, types: Array, shields: bool) -> PingHandle:
-	var made := Forward.make(self, aim, target, types, shields)
+func _forward(aim: _Forward.Aim, target: Variant, types: Array, shields: bool) -> PingHandle:
+	var made := _Forward.make(self, aim, target, types, shields)
 	return made.handle if made else null
 
 
 func _enter() -> void:
 	_is_in_tree = true
 	if not is_registered:
-		_host = Host.find()
+		_host = _Host.find()
 		if not _host:
 			return
 		_host.listeners.register(self)
@@ -187,7 +187,7 @@ func _free() -> void:
 			responder.attach(null)
 		else:
 			responder.remove()
-	for each: Forward in forwards.keys():
+	for each: _Forward in forwards.keys():
 		each.remove()
 	if is_registered:
 		_host.listeners.unregister(self)
@@ -197,13 +197,13 @@ func _free() -> void:
 
 # Bare calls keep their places, and the nodes share out the others in child order.
 func _rank_nodes_in_tree_order() -> void:
-	var nodes := _responders.filter(func(each: Responder) -> bool: return each.node != null)
+	var nodes := _responders.filter(func(each: _Responder) -> bool: return each.node != null)
 	if nodes.size() < 2:
 		return
-	var ranks := nodes.map(func(each: Responder) -> int: return each.rank)
+	var ranks := nodes.map(func(each: _Responder) -> int: return each.rank)
 	ranks.sort()
 	nodes.sort_custom(
-		func(a: Responder, b: Responder) -> bool: return b.node.is_greater_than(a.node)
+		func(a: _Responder, b: _Responder) -> bool: return b.node.is_greater_than(a.node)
 	)
 	for index in nodes.size():
 		if nodes[index].rank != ranks[index]:

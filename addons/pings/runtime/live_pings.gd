@@ -9,15 +9,15 @@ enum Where {
 	NOWHERE,
 }
 
-const Admission := preload("admission.gd")
-const Anchors := preload("anchors.gd")
-const Checks := preload("checks.gd")
-const Clock := preload("clock.gd")
-const PingTypes := preload("ping_types.gd")
-const Places := preload("places.gd")
-const Refusals := preload("refusals.gd")
-const Registry := preload("registry.gd")
-const Wire := preload("../bridge/wire.gd")
+const _Admission := preload("admission.gd")
+const _Anchors := preload("anchors.gd")
+const _Checks := preload("checks.gd")
+const _Clock := preload("clock.gd")
+const _PingTypes := preload("ping_types.gd")
+const _Places := preload("places.gd")
+const _Refusals := preload("refusals.gd")
+const _Registry := preload("registry.gd")
+const _Wire := preload("../bridge/wire.gd")
 
 # The id of a ping that was emitted on another thread and waits for the step to take it in.
 const _FROM_THREAD := -1
@@ -29,10 +29,10 @@ var cause_id := 0
 var cause_echo := 0
 var limit: int
 
-var _types: PingTypes
-var _anchors: Anchors
-var _admission: Admission
-var _refusals: Refusals
+var _types: _PingTypes
+var _anchors: _Anchors
+var _admission: _Admission
+var _refusals: _Refusals
 var _serial := 0
 var _slot_count := 0
 var _free_slots: Array[int] = []
@@ -53,22 +53,22 @@ var _from_threads: Dictionary[Ping, Where] = {}
 var _threads_lock := Mutex.new()
 
 
-func _init(types: PingTypes, anchors: Anchors, clock: Clock, most: int) -> void:
+func _init(types: _PingTypes, anchors: _Anchors, clock: _Clock, most: int) -> void:
 	_types = types
 	_anchors = anchors
-	_admission = Admission.new(self, clock)
-	_refusals = Refusals.new(types)
+	_admission = _Admission.new(self, clock)
+	_refusals = _Refusals.new(types)
 	limit = most
 
 
 ## The ping itself, or a copy if it is a preset. Null, after an error, if it can't be emitted.
 func prepare(ping: Ping) -> Ping:
 	if ping == null:
-		Checks.fail("ping must be a Ping, not null.")
+		_Checks.fail("ping must be a Ping, not null.")
 		return null
 	if ping._id:
-		var type := PingTypes.name_of(ping.get_script())
-		Checks.fail("ping %s is still live; emit a new one, or cancel it first." % type)
+		var type := _PingTypes.name_of(ping.get_script())
+		_Checks.fail("ping %s is still live; emit a new one, or cancel it first." % type)
 		return null
 	if ping.resource_path.is_empty() and not ping.resource_local_to_scene:
 		return ping
@@ -96,8 +96,8 @@ func emit(given: Ping, source: Object, where: Where, point := Vector3.ZERO) -> P
 ## Makes a ping live for a send, and returns its row of Emit.
 func begin_send(ping: Ping, source: Object) -> Dictionary:
 	_begin(ping, source, Where.NOWHERE)
-	ping._admission = Admission.new(self, _admission.clock)
-	ping._admission.ticks -= roundi(ping.delay * Clock.TICKS_PER_SECOND)  # It starts now.
+	ping._admission = _Admission.new(self, _admission.clock)
+	ping._admission.ticks -= roundi(ping.delay * _Clock.TICKS_PER_SECOND)  # It starts now.
 	return row_of(ping, source, 0)
 
 
@@ -109,7 +109,7 @@ func row_of(ping: Ping, source: Object, space: int) -> Dictionary:
 		space = space,
 		placed = ping._placed,
 		position = ping.position,
-		radius = Checks.as_radius(ping.radius),
+		radius = _Checks.as_radius(ping.radius),
 		falloff = ping.falloff,
 		delay = ping.delay,
 		duration = ping.duration,
@@ -166,7 +166,7 @@ func cancel(ping: Ping) -> void:
 ## For a ping that the core has ended, or will on hearing of it.
 func end(ping: Ping) -> void:
 	by_id.erase(ping._id)
-	_ended_slots.append(ping._id & Registry.SLOT_MASK)
+	_ended_slots.append(ping._id & _Registry.SLOT_MASK)
 	ping._id = 0
 	ping.ended.emit()
 
@@ -189,11 +189,11 @@ func take_in_threads() -> void:
 			ping.ended.emit()
 
 
-func flush(wire: Wire, may_recycle: bool) -> void:
+func flush(wire: _Wire, may_recycle: bool) -> void:
 	if not _ids.is_empty():
 		_flush_plain(wire)
 	if not _detailed.is_empty():
-		wire.queue("Emit", Wire.to_columns(_detailed))
+		wire.queue("Emit", _Wire.to_columns(_detailed))
 		_detailed = []
 	if not _reshaped.is_empty():
 		_flush_reshaped(wire)
@@ -209,7 +209,7 @@ func flush(wire: Wire, may_recycle: bool) -> void:
 ## The step at this time has admitted everything that was flushed.
 func admitted(ticks: int) -> void:
 	_admission.ticks = ticks
-	_admission = Admission.new(self, _admission.clock)
+	_admission = _Admission.new(self, _admission.clock)
 
 
 ## Ends every ping without a signal, as the game quits.
@@ -222,14 +222,14 @@ func close() -> void:
 
 
 func _place_at(source: Object, ping: Ping) -> bool:
-	if not Places.has_place(source):
+	if not _Places.has_place(source):
 		return true
 	var node: Node = source
 	if not node.is_inside_tree():
-		return Checks.fail("source %s is not in the tree, so it has no place." % node.name)
-	var position := Places.position_of(node)
+		return _Checks.fail("source %s is not in the tree, so it has no place." % node.name)
+	var position := _Places.position_of(node)
 	if not position.is_finite():
-		return Checks.point("the position of source %s" % node.name, position)
+		return _Checks.point("the position of source %s" % node.name, position)
 	ping.position = position
 	return true
 
@@ -241,7 +241,7 @@ func _begin(ping: Ping, source: Object, where: Where) -> void:
 	else:
 		slot = _free_slots.pop_back()
 	_serial += 1
-	ping._id = _serial << Registry.SLOT_BITS | slot
+	ping._id = _serial << _Registry.SLOT_BITS | slot
 	ping._source_id = source.get_instance_id() if source else 0
 	ping._placed = where != Where.NOWHERE
 	ping._echo = _echo_of(ping) if cause_id else 0
@@ -253,7 +253,7 @@ func _begin(ping: Ping, source: Object, where: Where) -> void:
 func _queue(ping: Ping, source: Object, where: Where) -> void:
 	_begin(ping, source, where)
 	var is_2d := where == Where.AT_POINT_2D or where == Where.AT_SOURCE and source is CanvasItem
-	var space := Places.space_of(source, is_2d)
+	var space := _Places.space_of(source, is_2d)
 	if ping._has_options or cause_id or where == Where.NOWHERE:
 		_detailed.append(row_of(ping, source, space))
 		return
@@ -275,7 +275,7 @@ func _emit_from_thread(ping: Ping, source: Object, where: Where, point: Vector3)
 		ping._source_id = source.get_instance_id() if source else 0
 		ping._admission = _admission
 		ping._log = null
-		_from_threads[ping] = where if Places.has_place(source) or where else Where.AT_POINT_3D
+		_from_threads[ping] = where if _Places.has_place(source) or where else Where.AT_POINT_3D
 	else:
 		_refusals.refuse.call_deferred(ping, 0, by_id, limit)
 	_threads_lock.unlock()
@@ -285,8 +285,8 @@ func _emit_from_thread(ping: Ping, source: Object, where: Where, point: Vector3)
 # The source of a ping from another thread was freed before the step could look at it.
 func _outlive_source(ping: Ping, where: Where) -> void:
 	if where == Where.AT_SOURCE:
-		var type := PingTypes.name_of(ping.get_script())
-		Checks.fail("the source of %s was freed before its position was read; use emit_at." % type)
+		var type := _PingTypes.name_of(ping.get_script())
+		_Checks.fail("the source of %s was freed before its position was read; use emit_at." % type)
 		cancel(ping)
 	elif ping._has_options:
 		_detailed[-1].source = -1  # An id that the core doesn't know counts as a freed source.
@@ -297,7 +297,7 @@ func _echo_of(ping: Ping) -> int:
 	return 0 if not cause_id else 1 if ping.delay > 0.0 else cause_echo + 1
 
 
-func _flush_plain(wire: Wire) -> void:
+func _flush_plain(wire: _Wire) -> void:
 	var columns := {id = _ids, type = _type_ids, source = _sources, space = _spaces}
 	columns.position = _positions
 	columns.radius = _radii
@@ -310,12 +310,12 @@ func _flush_plain(wire: Wire) -> void:
 	_radii = PackedFloat32Array()
 
 
-func _flush_reshaped(wire: Wire) -> void:
+func _flush_reshaped(wire: _Wire) -> void:
 	var rows: Array[Dictionary] = []
 	_threads_lock.lock()
 	for id in _reshaped:
 		var ping := _reshaped[id]
-		rows.append({id = id, position = ping.position, radius = Checks.as_radius(ping.radius)})
+		rows.append({id = id, position = ping.position, radius = _Checks.as_radius(ping.radius)})
 	_reshaped.clear()
 	_threads_lock.unlock()
-	wire.queue("ReshapePings", Wire.to_columns(rows))
+	wire.queue("ReshapePings", _Wire.to_columns(rows))

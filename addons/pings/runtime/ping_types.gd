@@ -2,9 +2,9 @@
 extends RefCounted
 ## Ping types, which are scripts: their ids in the core, their names, and copies of presets.
 
-const Checks := preload("checks.gd")
-const Registry := preload("registry.gd")
-const Wire := preload("../bridge/wire.gd")
+const _Checks := preload("checks.gd")
+const _Registry := preload("registry.gd")
+const _Wire := preload("../bridge/wire.gd")
 
 # Ping's own variables that describe an emission and not the preset.
 const _NOT_COPIED: Array[StringName] = [
@@ -25,13 +25,13 @@ const _NOT_COPIED: Array[StringName] = [
 
 var ids: Dictionary[Script, int] = {}
 
-var _wire: Wire
+var _wire: _Wire
 var _names: Dictionary[Script, String] = {}
 var _variables: Dictionary[Script, Array] = {}
 var _variables_lock := Mutex.new()
 
 
-func _init(wire: Wire) -> void:
+func _init(wire: _Wire) -> void:
 	_wire = wire
 
 
@@ -43,7 +43,7 @@ static func check(field: String, value: Variant) -> bool:
 	if is_type(value):
 		return true
 	var given: String = name_of(value) if value is Script else str(value)
-	return Checks.fail("%s must be Ping or a script that extends it, not %s." % [field, given])
+	return _Checks.fail("%s must be Ping or a script that extends it, not %s." % [field, given])
 
 
 static func inherits(type: Script, base: Script) -> bool:
@@ -89,7 +89,7 @@ func id_of(type: Script) -> int:
 		while base:
 			lineage.append(id_of(base))
 			base = base.get_base_script()
-		var id := (ids.size() + 1) << Registry.SLOT_BITS | ids.size()
+		var id := (ids.size() + 1) << _Registry.SLOT_BITS | ids.size()
 		ids[type] = id
 		lineage.append(id)
 		_names[type] = name_of(type)

@@ -2,17 +2,17 @@
 extends RefCounted
 ## Emits that were turned away at the limit of live pings.
 
-const Checks := preload("checks.gd")
-const PingTypes := preload("ping_types.gd")
-const Wire := preload("../bridge/wire.gd")
+const _Checks := preload("checks.gd")
+const _PingTypes := preload("ping_types.gd")
+const _Wire := preload("../bridge/wire.gd")
 
-var _types: PingTypes
+var _types: _PingTypes
 # How often each [type id, category, echo] was refused.
 var _counts: Dictionary[Array, int] = {}
 var _has_reported := false
 
 
-func _init(types: PingTypes) -> void:
+func _init(types: _PingTypes) -> void:
 	_types = types
 
 
@@ -28,7 +28,7 @@ func refuse(ping: Ping, echo: int, live: Dictionary[int, Ping], limit: int) -> v
 		var type: Script = live[id].get_script()
 		tally[type] = tally.get(type, 0) + 1
 	var most: int = tally.values().max()
-	Checks.fail(
+	_Checks.fail(
 		(
 			"%s was refused: %d pings are live (pings/limits/max_live_pings), %d of them %s."
 			% [
@@ -41,12 +41,12 @@ func refuse(ping: Ping, echo: int, live: Dictionary[int, Ping], limit: int) -> v
 	)
 
 
-func flush(wire: Wire) -> void:
+func flush(wire: _Wire) -> void:
 	if _counts.is_empty():
 		return
 	var rows: Array[Dictionary] = []
 	for key in _counts:
 		rows.append({type = key[0], category = key[1], echo = key[2], count = _counts[key]})
-	wire.queue("Refuse", Wire.to_columns(rows))
+	wire.queue("Refuse", _Wire.to_columns(rows))
 	_counts.clear()
 	_has_reported = false

@@ -2,21 +2,21 @@
 extends RefCounted
 ## The entries of one kind: their ids, and what the core has yet to hear of them.
 
-const Entry := preload("entry.gd")
-const Wire := preload("../bridge/wire.gd")
+const _Entry := preload("entry.gd")
+const _Wire := preload("../bridge/wire.gd")
 
 ## An id is a serial number, never reused, above a slot.
 const SLOT_BITS := 24
 const SLOT_MASK := (1 << SLOT_BITS) - 1
 
 ## By slot. An unregistered entry stays until [method recycle].
-var entries: Array[Entry] = []
+var entries: Array[_Entry] = []
 
 var _kind: String
 var _serial := 0
 var _free := PackedInt32Array()
 var _released := PackedInt32Array()
-var _changed: Dictionary[Entry, bool] = {}
+var _changed: Dictionary[_Entry, bool] = {}
 var _removed := PackedInt64Array()
 
 
@@ -25,7 +25,7 @@ func _init(kind: String) -> void:
 	_kind = kind
 
 
-func register(entry: Entry) -> void:
+func register(entry: _Entry) -> void:
 	var slot := entries.size()
 	if _free.is_empty():
 		entries.append(entry)
@@ -39,12 +39,12 @@ func register(entry: Entry) -> void:
 	_changed[entry] = true
 
 
-func changed(entry: Entry) -> void:
+func changed(entry: _Entry) -> void:
 	if entry.is_registered:
 		_changed[entry] = true
 
 
-func unregister(entry: Entry) -> void:
+func unregister(entry: _Entry) -> void:
 	if entry.is_registered:
 		entry.is_registered = false
 		_changed.erase(entry)
@@ -55,7 +55,7 @@ func has_news() -> bool:
 	return not (_changed.is_empty() and _removed.is_empty())
 
 
-func flush(wire: Wire) -> void:
+func flush(wire: _Wire) -> void:
 	var rows: Array[Dictionary] = []
 	# Making a row may register further entries, such as an anchor's parent.
 	while not _changed.is_empty():
@@ -71,7 +71,7 @@ func flush(wire: Wire) -> void:
 			_released.append(id & SLOT_MASK)
 		_removed = PackedInt64Array()
 	if not rows.is_empty():
-		wire.queue("Put" + _kind, Wire.to_columns(rows))
+		wire.queue("Put" + _kind, _Wire.to_columns(rows))
 
 
 ## Frees the slots of flushed removals. Only safe while no delivery table runs.

@@ -2,18 +2,18 @@
 extends "entry.gd"
 ## A responder node, or a bare [code]on[/code] call, with all its handlers.
 
-const Checks := preload("checks.gd")
-const Handler := preload("handler.gd")
-const HandlerChecks := preload("handler_checks.gd")
-const Host := preload("host.gd")
-const Listener := preload("listener.gd")
+const _Checks := preload("checks.gd")
+const _Handler := preload("handler.gd")
+const _HandlerChecks := preload("handler_checks.gd")
+const _Host := preload("host.gd")
+const _Listener := preload("listener.gd")
 
 ## Null for a bare call.
 var node: Node
 ## The instance id of what a ping's log names for it.
 var who := 0
 var name := ""
-var listener: Listener
+var listener: _Listener
 var rank := 0
 ## The instance id of the listener node that gave it that rank.
 var ranked_by := 0
@@ -21,8 +21,8 @@ var is_enabled := true
 ## What its handlers take where they don't say otherwise.
 var options := {}
 
-var _host: Host
-var _handlers: Array[Handler] = []
+var _host: _Host
+var _handlers: Array[_Handler] = []
 
 
 func _init(own_node: Node = null) -> void:
@@ -30,13 +30,13 @@ func _init(own_node: Node = null) -> void:
 
 
 ## Returns null after an error.
-func add_handler(type: Variant, callable: Callable, own_options: Dictionary) -> Handler:
-	_host = _host if _host else Host.find()
-	if not (_host and Checks.main_thread("on")):
+func add_handler(type: Variant, callable: Callable, own_options: Dictionary) -> _Handler:
+	_host = _host if _host else _Host.find()
+	if not (_host and _Checks.main_thread("on")):
 		return null
 	if not _host.handler_checks.check(type, callable, own_options):
 		return null
-	var handler := Handler.new()
+	var handler := _Handler.new()
 	handler.responder = self
 	handler.callable = callable
 	handler.type_id = _host.types.id_of(type)
@@ -53,7 +53,7 @@ func add_handler(type: Variant, callable: Callable, own_options: Dictionary) -> 
 	return handler
 
 
-func remove_handler(handler: Handler) -> void:
+func remove_handler(handler: _Handler) -> void:
 	_handlers.erase(handler)
 	handler.is_active = false
 	_host.handlers.unregister(handler)
@@ -72,7 +72,7 @@ func remove() -> void:
 
 
 ## Moves it to a listener, or to none. It stays the same responder, with all it has acknowledged.
-func attach(new_listener: Listener) -> void:
+func attach(new_listener: _Listener) -> void:
 	if listener:
 		listener.forget_responder(self)
 	listener = new_listener
@@ -120,7 +120,7 @@ func _home() -> Node:
 	return node if node else listener.node if listener else null
 
 
-func _tie_to_owner(handler: Handler, owner: Object) -> void:
+func _tie_to_owner(handler: _Handler, owner: Object) -> void:
 	if owner is Node and owner != _home():
 		handler.owner = _host.anchors.anchor_of(owner)
 		handler.owner.dependents[handler] = true
@@ -128,10 +128,10 @@ func _tie_to_owner(handler: Handler, owner: Object) -> void:
 
 # A lambda's class can't be known, so it stays behind what was registered before it.
 func _depth_of(callable: Callable) -> int:
-	var depth := HandlerChecks.UNKNOWN_DEPTH
+	var depth := _HandlerChecks.UNKNOWN_DEPTH
 	if node and callable.get_object() == node:
 		depth = _host.handler_checks.depth_of(callable)
-	if depth == HandlerChecks.UNKNOWN_DEPTH:
+	if depth == _HandlerChecks.UNKNOWN_DEPTH:
 		for handler in _handlers:
 			depth = maxi(depth, handler.depth)
 	return depth

@@ -2,8 +2,8 @@
 extends RefCounted
 ## The project settings under [code]pings/[/code].
 
-const Checks := preload("checks.gd")
-const Connector := preload("../bridge/connector.gd")
+const _Checks := preload("checks.gd")
+const _Connector := preload("../bridge/connector.gd")
 
 const STEP_CALLBACK := "pings/engine/step_callback"
 const SEED := "pings/engine/seed"
@@ -16,12 +16,12 @@ const MAX_DELIVERIES := "pings/limits/max_deliveries"
 const ALL := {
 	STEP_CALLBACK: {default = "physics", choices = ["physics", "frame"]},
 	SEED: {default = 0},
-	Connector.TRANSPORT_SETTING: {default = "auto", choices = Connector.TRANSPORTS},
-	Connector.TIMEOUT_SETTING: {default = Connector.DEFAULT_TIMEOUT, least = 0, most = 3600},
-	BUDGET: {default = -1, least = -1, most = Checks.MAX_INT},
+	_Connector.TRANSPORT_SETTING: {default = "auto", choices = _Connector.TRANSPORTS},
+	_Connector.TIMEOUT_SETTING: {default = _Connector.DEFAULT_TIMEOUT, least = 0, most = 3600},
+	BUDGET: {default = -1, least = -1, most = _Checks.MAX_INT},
 	CATEGORY_BUDGETS: {default = {}, items = "String;int"},
 	MAX_LIVE_PINGS: {default = 100_000, least = 1, most = 0x3FFFFF},
-	MAX_DELIVERIES: {default = 1_000_000, least = 1, most = Checks.MAX_INT},
+	MAX_DELIVERIES: {default = 1_000_000, least = 1, most = _Checks.MAX_INT},
 }
 
 
@@ -55,7 +55,7 @@ static func read(setting: String) -> Variant:
 		wanted = "from %s to %s" % [about.least, about.most]
 	if wanted.is_empty():
 		return value
-	Checks.fail("the setting %s must be %s, not %s." % [setting, wanted, var_to_str(value)])
+	_Checks.fail("the setting %s must be %s, not %s." % [setting, wanted, var_to_str(value)])
 	return about.default
 
 

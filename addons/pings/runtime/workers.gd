@@ -2,13 +2,13 @@
 extends RefCounted
 ## Runs threaded handlers on the WorkerThreadPool.
 
-const Handler := preload("handler.gd")
+const _Handler := preload("handler.gd")
 
 # The running tasks' ids, each with the node that must outlive it, or null.
 var _tasks: Dictionary[int, Variant] = {}
 
 
-func start(handler: Handler, ping: Ping, locality: PingLocality) -> void:
+func start(handler: _Handler, ping: Ping, locality: PingLocality) -> void:
 	var object := handler.callable.get_object()
 	var node := object as Node
 	# The extra argument keeps a reference-counted object alive until the task is done.
