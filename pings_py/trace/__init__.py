@@ -1,0 +1,1 @@
+"""Recordings, their replay, and the timeline behind the debugger and `pings history`."""
