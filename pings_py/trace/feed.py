@@ -1,0 +1,52 @@
+"""The news of a live engine, in bounded batches."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from ..core.clock import to_seconds
+from ..core.history import History
+from ..core.state import State
+from .chronicler import Chronicler, latest_events
+
+
+class Feed:
+    """Rows are made only as they are asked for, so a slow reader costs the game no memory."""
+
+    def __init__(self) -> None:
+        self._chronicler = Chronicler()
+        self._history: History | None = None
+        self._events_seen = 0
+        self._has_gap = True
+
+    def news(self, state: State, limit: int) -> dict[str, Any]:
+        history, chronicler = state.history, self._chronicler
+        if history is not self._history:
+            self._history, self._events_seen, self._has_gap = history, 0, True
+        unseen = lost = 0
+        if history:
+            events = latest_events(history, history.event_count - self._events_seen)
+            lost = history.event_count - self._events_seen - len(events)
+            self._events_seen += lost
+            self._has_gap |= lost > 0
+            for event in events:
+                if chronicler.waiting_rows >= limit:
+                    break
+                chronicler.note(event)
+                self._events_seen += 1
+            unseen = history.event_count - self._events_seen
+            if not unseen and chronicler.waiting_rows < limit:
+                self._add_the_present(state)
+        return {
+            **chronicler.take(limit).as_plain(),
+            "time": to_seconds(state.now),
+            "more": bool(unseen or chronicler.waiting_rows),
+            "lost": lost,
+            "history": history is not None,
+        }
+
+    def _add_the_present(self, state: State) -> None:
+        if self._has_gap:
+            self._chronicler.catch_up(state)
+            self._has_gap = False
+        self._chronicler.note_listeners(to_seconds(state.now), state.scene.roster)
