@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import inspect
 from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import Any, Protocol, TypeVar
@@ -15,6 +16,13 @@ from .responder import Wish, handlers_of
 from .signal import Signal
 
 _Ping = TypeVar("_Ping", bound=Ping)
+_CALLBACKS = {
+    "ready": (),
+    "update": ("slot", "dt"),
+    "pre_physics": ("dt",),
+    "activation_changed": ("active",),
+    "ai_changed": ("active",),
+}
 
 
 class Home(Protocol):
@@ -41,6 +49,15 @@ class Component:
     _conditions = 0
     _ignores_ai = 0
     _pre_physics = PrePhysics.NEVER
+
+    def __init_subclass__(cls, **options: Any) -> None:
+        """A callback with the wrong arguments fails here, once, and not on every step."""
+        super().__init_subclass__(**options)
+        for name, arguments in _CALLBACKS.items():
+            if inspect.isfunction(method := vars(cls).get(name)):
+                checks.callback(name, method, "self", *arguments)
+                if inspect.iscoroutinefunction(method):
+                    raise TypeError(f"{name} of {cls.__name__} can't be async")
 
     def ready(self) -> None:
         """Called once it is attached."""

@@ -32,7 +32,7 @@ class Trace:
         self._source = source
         self._now = self._sensed_at = memory.time
         self.position: checks.Point = checks.ORIGIN
-        """Where its last pulse seemed to come from."""
+        """Where its last pulse seemed to come from. A broadcast or a send leaves it as it is."""
         self.strength = 0.0
         """The attenuation of that pulse."""
         self.awareness = 0.0
@@ -79,11 +79,14 @@ class Memory(Component):
         if options.get("threaded"):
             raise ValueError("a Memory can't be threaded")
         self._wishes = checks.list_of("types", types, lambda _, kind: Wish.checked(kind, options))
+        if not self._wishes:
+            raise ValueError("types must hold at least one ping type")
         self.noticed = Signal("trace")
         """Fires once when a source's awareness reaches the threshold."""
         self.forgotten = Signal("trace")
         """Fires once when a source that was noticed has been silent for the span."""
         self._traces: dict[int, Trace] = {}
+        self._clearings = 0
 
     def get_traces(self) -> list[Trace]:
         """Everything that it remembers, noticed or not, the highest awareness first."""
@@ -97,19 +100,23 @@ class Memory(Component):
         for trace in self._traces.values():
             self._host.traces.unregister(trace)
         self._traces.clear()
+        self._clearings += 1
 
     def _handlers(self) -> list[tuple[Callable[..., Any], Wish]]:
         perceive = self._perceive
         return [(perceive, wish) for wish in self._wishes] + super()._handlers()
 
     def _perceive(self, ping: Ping, locality: Locality) -> Response:
-        assert isinstance(self._home, Seat)
+        if not isinstance(self._home, Seat):
+            raise TypeError("a Memory works only in a World; in Godot, add a PingMemory node")
         self._host: Host = self._home._host
         source = getattr(ping._life, "given_source", None)
         if not (trace := self._traces.get(id(source))):
             trace = self._traces[id(source)] = Trace(self, source)
             self._host.traces.register(trace)
-        trace.position, trace.strength = locality.origin, locality.attenuation
+        if ping._life and ping._life.placed:
+            trace.position = locality.origin
+        trace.strength = locality.attenuation
         trace._now = trace._sensed_at = self.time
         self._host.percepts.append({"id": trace._id, "attenuation": locality.attenuation})
         return Response.NONE
@@ -146,12 +153,13 @@ def recollect(host: Host) -> None:
         trace.awareness, trace._now = awareness, memory.time
         if noticed:
             trace.is_noticed = True
-            signals.append((memory.noticed, trace))
+            signals.append((memory.noticed, trace, memory._clearings))
         if lapsed:
             host.traces.unregister(trace)
             del memory._traces[id(trace._source)]
             if trace.is_noticed:
-                signals.append((memory.forgotten, trace))
-    for signal, trace in signals:
-        for callback in signal if trace._memory._home else ():
+                signals.append((memory.forgotten, trace, memory._clearings))
+    for signal, trace, clearings in signals:
+        # An earlier callback may have cleared or removed the memory.
+        for callback in signal if trace._memory._clearings == clearings else ():
             host.call(callback, trace)

@@ -24,8 +24,8 @@ class Updates:
             for slot, ai_active, reason in zip(
                 rows.slot.tolist(), rows.ai_active.tolist(), rows.reason.tolist(), strict=True
             ):
-                entry = host.activators.things[slot]
-                assert entry
+                if not (entry := host.activators.things[slot]):
+                    continue  # An occluder has removed it, in the middle of the step.
                 activator = entry.owner
                 was_active, ai_was_active = activator.active, activator.ai_active
                 activator._reason, activator._ai_active = WakeReason(reason), ai_active
@@ -36,9 +36,8 @@ class Updates:
                     calls += [(entry, callback, ai_active) for callback in activator.ai_changed]
         if votes := table.votes:
             for slot, flags in zip(votes.slot.tolist(), votes.flags.tolist(), strict=True):
-                seat = host.components.things[slot]
-                assert seat
-                calls += self._vote(seat, flags)
+                if seat := host.components.things[slot]:
+                    calls += self._vote(seat, flags)
             self._ticking = dict.fromkeys(sorted(self._ticking, key=lambda seat: seat._id))
         self._call_all(calls)
 

@@ -36,24 +36,26 @@ class BoxOccluder:
     """Walls that are boxes along the axes, for `World(occluder=...)`."""
 
     def __init__(self) -> None:
-        self._boxes: list[tuple[checks.Point, checks.Point, float]] = []
+        self._boxes: list[tuple[NDArray[np.float32], float]] = []
 
     def add(self, low: Sequence[float], high: Sequence[float], transmission: float = 0.0) -> None:
         """Add the box between two corners, which lets this share of a signal through."""
-        corners = checks.point("low", low), checks.point("high", high)
-        self._boxes.append((*corners, checks.share("transmission", transmission)))
+        # Rounded as positions are, so that whoever stands on a box isn't a hair inside it.
+        corners = np.array([checks.point("low", low), checks.point("high", high)], np.float32)
+        self._boxes.append((corners, checks.share("transmission", transmission)))
 
     def __call__(
         self, starts: NDArray[np.float64], ends: NDArray[np.float64]
     ) -> NDArray[np.float64]:
         """The product of the transmissions of the boxes that each segment enters."""
         transmissions = np.ones(len(starts))
-        for low, high, transmission in self._boxes:
+        for corners, transmission in self._boxes:
             # Along each axis, the shares of the way at which the segment crosses the two faces.
             with np.errstate(divide="ignore", invalid="ignore"):
-                crossings = (np.array([low, high])[:, None] - starts) / (ends - starts)
+                crossings = (corners[:, None] - starts) / (ends - starts)
             enters = np.fmax.reduce(crossings.min(axis=0), axis=1)
             leaves = np.fmin.reduce(crossings.max(axis=0), axis=1)
-            # As with Godot's rays, a box round the start doesn't count.
-            transmissions[(enters >= 0) & (enters <= 1) & (enters <= leaves)] *= transmission
+            # As with Godot's rays, a box round the start doesn't count. Nor does one that the
+            # segment only ends on, such as a listener's floor.
+            transmissions[(enters >= 0) & (enters < 1) & (enters <= leaves)] *= transmission
         return transmissions

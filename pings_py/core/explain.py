@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -11,16 +10,18 @@ from .audience import audience_of
 from .chains import LinkList, follow_forwards
 from .commands import AskExplanation
 from .discovery import spell_out
+from .enums import Ending, Outcome
 from .gates import GATES, Stage
 from .hearing import add_attenuation, hear, measure
-from .history import Ended, History, Moment
+from .history import Emitted, Ended, History, Moment
 from .ids import NO_ID, SLOT_MASK
+from .pair_set import PairSet
 from .pairs import Pairs, Pulses
 from .pings import Phase
 from .replies import Explanation
 from .scene import Scene
 from .state import State
-from .wording import Case, not_delivered, word_ending, word_gate, word_rows
+from .wording import Case, not_delivered, word_ending, word_gate, word_rows, word_sequel
 
 
 def explain(state: State, question: AskExplanation) -> Explanation:
@@ -30,43 +31,107 @@ def explain(state: State, question: AskExplanation) -> Explanation:
     live = state.pings.slots_of(np.array([question.ping]))
     if question.table is None and len(live) and state.pings.phase[live[0]] == Phase.QUEUED:
         return _not_yet(state, int(live[0]))
-    for moment, index in _moments_of(history, question):
-        if explanation := explain_moment(moment, index, question.listener):
-            return explanation
+    past = _Past(history, question)
+    if explanation := past.latest_pulse():
+        return explanation
     if len(live) and not state.pings.count[live[0]]:
         return _not_yet(state, int(live[0]))
-    for event in reversed(history.events):
-        if isinstance(event, Ended) and question.ping in event.ids:
-            return word_ending(event.why)
-    return not_delivered("forgotten", "History holds no pulse of that ping.")
+    if question.ping == NO_ID:
+        return not_delivered("pending", "No step has taken the ping in from its thread.")
+    # Without its emit, history may have lost pulses too. Only a merged ping is sure to have none.
+    whole = past.is_whole or past.ending is Ending.MERGED
+    return word_ending(past.ending if whole else None)
+
+
+class _Past:
+    """What history holds of the ping in a question."""
+
+    def __init__(self, history: History, question: AskExplanation) -> None:
+        self._listener = question.listener
+        self._pulses: list[tuple[Moment, int]] = []
+        """The newest first, each with its index in the table."""
+        self.ending: Ending | None = None
+        self.is_whole = False
+        for event in reversed(history.events):
+            if isinstance(event, Emitted):
+                if question.ping in event.pings.id:
+                    self.is_whole = True
+                    break
+            elif isinstance(event, Ended):
+                self.ending = event.why if question.ping in event.ids else self.ending
+            elif len(index := (event.pulses.id == question.ping).nonzero()[0]):
+                if question.table is None or event.number <= question.table:
+                    self._pulses.append((event, int(index[0])))
+                else:
+                    self.ending = None  # It went on after the table in question.
+
+    def latest_pulse(self) -> Explanation | None:
+        """Under a ray budget, one pulse is spread over several tables."""
+        for count, (moment, index) in enumerate(self._pulses):
+            if explanation := explain_moment(moment, index, self._listener):
+                if explanation.reason == "ray_budget":
+                    explanation = self._while_waiting(self._pulses[:count]) or explanation
+                if explanation.reason == "consumed":
+                    explanation = self._consumption(self._pulses[count:]) or explanation
+                return word_sequel(explanation, self.ending)
+        return None
+
+    def _while_waiting(self, later: list[tuple[Moment, int]]) -> Explanation | None:
+        """What took a pair out of the ray queue before its turn."""
+        for moment, index in reversed(later):
+            case = _case(moment, index, self._listener)
+            if not case:
+                return not_delivered("absent", "The listener was removed as it waited for a ray.")
+            if explanation := _first_obstacle(_without_walls(case), moment):
+                return explanation
+        return None
+
+    def _consumption(self, pulses: list[tuple[Moment, int]]) -> Explanation | None:
+        """The pulse that closed the listener's chain, which names the responder that did it."""
+        for moment, index in pulses:
+            rows = moment.rows
+            own = (rows.pulse == index) & (
+                moment.scene.roster.listeners.id[rows.listener] == self._listener
+            )
+            if own.any():
+                outcome = moment.outcomes.get(int(own.argmax()))
+                skipped = outcome == Outcome.SKIPPED_CONSUMED
+                return explain_moment(moment, index, self._listener) if skipped else None
+        return None
 
 
 def explain_moment(moment: Moment, index: int, listener_id: int) -> Explanation | None:
     """Of one pulse of a table. None if the table only served other listeners' rays."""
-    # A scene of its own, so that history isn't left holding the indexes that this builds.
-    scene = replace(moment.scene, audiences={}, _subscriptions={})
-    pulse = moment.pulses.take(np.array([index]))
-    slots = scene.roster.listeners.slots_of(np.array([listener_id]))
-    if not len(slots):
-        return not_delivered("absent", "The listener wasn't there at the time of that pulse.")
-    case = Case(scene, pulse, int(slots[0]))
+    case = _case(moment, index, listener_id)
+    carried = moment.pulses.read("carried")[index]
+    if not case:
+        absent = not_delivered("absent", "The listener wasn't there at the time of that pulse.")
+        return None if carried else absent
     rows = ((moment.rows.pulse == index) & (moment.rows.listener == case.listener)).nonzero()[0]
     if len(rows):
         return word_rows(case, moment, rows)
-    if pulse.carried[0] and not (scene.rays and scene.rays.were_cast(pulse.id, slots)[0]):
+    pair, rays = Pairs(listener=[case.listener]), case.scene.rays
+    had_ray = rays is not None and rays.were_cast(case.pulse.id, pair.listener)[0]
+    if had_ray or _membership(case, moment).size:
+        obstacle = _first_obstacle(case, moment)
+    elif carried:
         return None
-    # No ray is cast for a pair that another gate stops, so the others have the first word.
-    for rays in (None, scene.rays):
-        if explanation := _first_obstacle(case._replace(scene=replace(scene, rays=rays)), moment):
-            return explanation
-    return word_gate(case, "passed_on", Pairs(listener=slots))
+    else:
+        # No ray is cast for a pair that another gate stops, so the others have the first word.
+        obstacle = _first_obstacle(_without_walls(case), moment) or _first_obstacle(case, moment)
+    return obstacle or word_gate(case, "passed_on", pair)
 
 
-def _moments_of(history: History, question: AskExplanation) -> Iterator[tuple[Moment, int]]:
-    for event in reversed(history.events):
-        if isinstance(event, Moment) and (question.table is None or event.number <= question.table):
-            for index in (event.pulses.id == question.ping).nonzero()[0].tolist():
-                yield event, index
+def _case(moment: Moment, index: int, listener_id: int) -> Case | None:
+    past = moment.scene
+    slots = past.roster.listeners.slots_of(np.array([listener_id]))
+    # A scene of its own, so that history isn't left holding the indexes that this builds.
+    scene = Scene(past.roster, past.acknowledged, past.closed, past.served, past.rays, past.seed)
+    return Case(scene, moment.pulses.take(np.array([index])), int(slots[0])) if len(slots) else None
+
+
+def _without_walls(case: Case) -> Case:
+    return case._replace(scene=replace(case.scene, rays=None))
 
 
 def _not_yet(state: State, slot: int) -> Explanation:
@@ -89,16 +154,17 @@ def _first_obstacle(case: Case, moment: Moment) -> Explanation | None:
     if stopped := _run(case, Stage.REACH, pair):
         return stopped
     audience = audience_of(scene, pulse)
-    chains = follow_forwards(scene, audience, pulse, _heads(scene, pulse, moment), LinkList())
-    member = chains.keep(chains.listener == case.listener)
-    if member.size:
+    if (member := _membership(case, moment)).size:
         rows = audience.subscriptions.with_handlers(member)
         return _run(case, Stage.HANDLE, rows) if rows.size else None
     if moment.sent_to is not None:
         return word_gate(case, "sent_elsewhere", pair)
     pair = measure(scene, audience, pulse, pair.pulse, pair.listener)
-    if closed := _closed_chain(case, moment):
-        return closed
+    if scene.closed:
+        # Would it have got the pulse through a chain that an earlier pulse closed?
+        reopened = case._replace(scene=replace(scene, closed=PairSet()))
+        if (member := _membership(reopened, moment)).size:
+            return word_gate(case, "consumed", member)
     return (
         _run(case, Stage.HEAD, pair)
         or _run(case, Stage.HEAR, pair)
@@ -106,13 +172,12 @@ def _first_obstacle(case: Case, moment: Moment) -> Explanation | None:
     )
 
 
-def _closed_chain(case: Case, moment: Moment) -> Explanation | None:
-    """If it would have got the pulse through a chain that an earlier pulse closed."""
-    scene = replace(case.scene, closed=type(case.scene.closed)())
-    heads = _heads(scene, case.pulse, moment)
-    chains = follow_forwards(scene, audience_of(scene, case.pulse), case.pulse, heads, LinkList())
-    member = chains.keep(chains.listener == case.listener)
-    return word_gate(case, "consumed", member) if member.size else None
+def _membership(case: Case, moment: Moment) -> Pairs:
+    """The listener's place in a chain, or no row."""
+    scene, pulse = case.scene, case.pulse
+    heads = _heads(scene, pulse, moment)
+    chains = follow_forwards(scene, audience_of(scene, pulse), pulse, heads, LinkList())
+    return chains.keep(chains.listener == case.listener)
 
 
 def _heads(scene: Scene, pulse: Pulses, moment: Moment) -> Pairs:

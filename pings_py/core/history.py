@@ -93,15 +93,17 @@ class History:
         moment.scene = Scene(
             roster, live.acknowledged, live.closed, live.served, live.rays, live.seed
         )
-        shared = live.acknowledged.keys.nbytes + live.closed.keys.nbytes
+        shared = sum(pairs.keys.nbytes for pairs in (live.acknowledged, live.closed, live.served))
+        shared += live.rays.nbytes() if live.rays else 0
         self._add(moment, moment.pulses.nbytes() + moment.rows.nbytes() + shared)
 
     def note_outcomes(self, report: Report) -> None:
-        moment = None
+        moment, looked_up = None, None
         for number, row, outcome in zip(
             report.table.tolist(), report.row.tolist(), report.outcome.tolist(), strict=True
         ):
-            if moment is None or moment.number != number:
+            if number != looked_up:
+                looked_up = number
                 moments = (each for each in reversed(self.events) if isinstance(each, Moment))
                 moment = next((each for each in moments if each.number == number), None)
             if moment and 0 <= row < moment.rows.size:

@@ -11,6 +11,9 @@ from .ids import SLOT_MASK
 from .replies import Recollection
 from .table import Table
 
+# Ten gains of 0.1 add up to just under 1, and should reach a threshold of 1.
+_ROUNDING = 1e-9
+
 
 class Traces(PutTraces, Table):
     peak: Floats = column(np.float64)
@@ -28,7 +31,8 @@ class Traces(PutTraces, Table):
 
     def recollect(self, now: int) -> Recollection:
         slots = self.slots_by_age()
-        noticed = ~self.was_noticed[slots] & (self.peak[slots] >= self.threshold[slots])
+        aware = self.peak[slots] + _ROUNDING >= self.threshold[slots]
+        noticed = aware & ~self.was_noticed[slots]
         self.was_noticed[slots[noticed]] = True
         return Recollection(
             id=self.id[slots],

@@ -19,10 +19,18 @@ from .state import State
 def preview(state: State, ping: Emit) -> Job[Preview]:
     """A live ping is taken as at its next pulse, acknowledgements and all."""
     scene = state.scene
-    pulses = Pulses.of(ping.size, dict(vars(ping)))
+    pulses = Pulses.of(ping.size, vars(ping.copy()))
     if state.pings.holds(ping.id).all():
         pulses = state.pings.take(ping.id & SLOT_MASK)
-    yield from locate(scene, Planner(scene, pulses).placed_audiences(), [])
+    anchors = scene.roster.anchors
+    follows = pulses.follows_source & pulses.placed & anchors.are_present(pulses.source)
+    follows[follows] = anchors.placed[pulses.source[follows] & SLOT_MASK]
+    sources = pulses.source[follows] & SLOT_MASK
+    audiences = Planner(scene, pulses).placed_audiences()
+    yield from locate(scene, audiences, [sources[anchors.polled[sources]]])
+    pulses.space[follows] = anchors.space[sources]
+    places = anchors.position[sources]
+    pulses.position[follows] = np.where(np.isnan(places), pulses.position[follows], places)
     if not pulses.count.any():
         scene = replace(scene, acknowledged=PairSet(), closed=PairSet())
     if pulses.occluded.any():

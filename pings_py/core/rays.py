@@ -38,6 +38,9 @@ class Rays:
     def were_cast(self, pings: Ints, listeners: Ints) -> Bools:
         return self._find(pings, listeners)[1]
 
+    def nbytes(self) -> int:
+        return self._keys.nbytes + self._transmissions.nbytes
+
     def _find(self, pings: Ints, listeners: Ints) -> tuple[Ints, Bools]:
         keys = pair_keys(pings, listeners)
         index = self._keys[:-1].searchsorted(keys)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
+
 import numpy as np
 
 from .columns import NO_INTS, Floats, Ints
@@ -12,6 +14,9 @@ from .roster import Roster
 
 # Places are tested against rooms in blocks of about this many pairs.
 _BLOCK = 1 << 16
+# What a portal adds to the cost of a way. Doors along a corridor lie in a line, and without it a
+# way could lead through one that the sound only passes by, and take its loss.
+_TOLL = 1e-7
 
 
 def _distances(points: Floats, portals: Floats) -> Floats:
@@ -29,29 +34,44 @@ class _Network:
     """
 
     def __init__(self, positions: Floats, zones: Ints) -> None:
-        self.positions, self.zones = positions, zones
+        self.positions = positions
         self.portals_of = {
             zone: (zones == zone).any(axis=1).nonzero()[0] for zone in np.unique(zones).tolist()
         }
         count = len(positions)
-        self.length = np.full((count, count), np.inf)
+        self.cost = np.full((count, count), np.inf)
         for portals in self.portals_of.values():
-            self.length[np.ix_(portals, portals)] = _distances(*[positions[portals]] * 2)
-        self.next = np.tile(np.arange(count), (count, 1))
+            self.cost[np.ix_(portals, portals)] = _distances(*[positions[portals]] * 2) + _TOLL
+        np.fill_diagonal(self.cost, 0)
+        self.next = np.tile(np.arange(count, dtype=np.int32), (count, 1))
         for via in range(count):  # Floyd-Warshall.
-            detour = self.length[:, via, None] + self.length[via]
-            shorter = detour < self.length
-            self.length[shorter] = detour[shorter]
-            self.next = np.where(shorter, self.next[:, via, None], self.next)
+            detour = self.cost[:, via, None] + self.cost[via]
+            shorter = detour < self.cost
+            np.copyto(self.cost, detour, where=shorter)
+            np.copyto(self.next, self.next[:, via, None].copy(), where=shorter)
 
-    def transmission(self, first: Ints, last: Ints, passing: Floats) -> Floats:
-        """The product of `passing` over each way's portals. All ways advance a portal at a time."""
-        product = passing[first]
+    def walk(self, first: Ints, last: Ints, passing: Floats) -> tuple[Floats, Floats]:
+        """Each way's length, and the product of `passing` over its portals."""
+        length, product = np.zeros(len(first)), passing[first]
         here = first.copy()
-        while len(walking := (here != last).nonzero()[0]):
+        while len(walking := (here != last).nonzero()[0]):  # All advance a portal at a time.
+            left = self.positions[here[walking]]
             here[walking] = self.next[here[walking], last[walking]]
+            length[walking] += np.sqrt(squared_distances(left, self.positions[here[walking]]))
             product[walking] *= passing[here[walking]]
-        return product
+        return length, product
+
+
+@lru_cache(maxsize=4)
+def _network_of(positions: bytes, zones: bytes) -> _Network:
+    """Cached, because a swinging door changes no way's length, and history asks for old ones."""
+    return _Network(
+        np.frombuffer(positions, np.float32).reshape(-1, 3),
+        np.frombuffer(zones, np.int64).reshape(-1, 2),
+    )
+
+
+_NO_PORTALS = _network_of(b"", b"")
 
 
 def _outside(spaces: Ints) -> Ints:
@@ -64,7 +84,7 @@ class Layout:
     def __init__(self) -> None:
         self._versions = (-1, -1)
         self._rooms = NO_INTS
-        self._network = _Network(np.empty((0, 3), np.float32), np.empty((0, 2), np.int64))
+        self._network = _NO_PORTALS
         self._passing: Floats = np.empty(0)
 
     def route(self, roster: Roster, pulses: Pulses, pairs: Pairs) -> bool:
@@ -103,31 +123,33 @@ class Layout:
         network = self._network
         # First from each pulse to every portal, then from the portals of each listener's room.
         sounding, pulse_of = np.unique(pairs.pulse[rows], return_inverse=True)
-        length = np.full((len(sounding), len(network.positions)), np.inf)
-        first = np.zeros(length.shape, np.int64)
+        cost = np.full((len(sounding), len(network.positions)), np.inf)
+        first = np.zeros(cost.shape, np.int64)
         for zone in np.unique(from_zone[sounding]).tolist():
             inside = (from_zone[sounding] == zone).nonzero()[0]
             exits = network.portals_of.get(zone, NO_INTS)
             legs = _distances(pulses.position[sounding[inside]], network.positions[exits])
             for leg, portal in zip(legs.T, exits.tolist(), strict=True):
-                way = leg[:, None] + network.length[portal]
-                first[inside] = np.where(way < length[inside], portal, first[inside])
-                length[inside] = np.minimum(way, length[inside])
+                way = leg[:, None] + network.cost[portal]
+                first[inside] = np.where(way < cost[inside], portal, first[inside])
+                cost[inside] = np.minimum(way, cost[inside])
 
         for zone in np.unique(to_zone).tolist():
             entrances = network.portals_of.get(zone, NO_INTS)
             if not len(entrances):
                 continue
             inside = (to_zone == zone).nonzero()[0]
-            ways = length[np.ix_(pulse_of[inside], entrances)]
+            ways = cost[np.ix_(pulse_of[inside], entrances)]
             ways += _distances(places[inside], network.positions[entrances])
-            shortest, last = ways.min(axis=1), entrances[ways.argmin(axis=1)]
-            found = np.isfinite(shortest)
-            inside, last, reached = inside[found], last[found], rows[inside[found]]
-            pairs.distance_squared[reached] = shortest[found] ** 2
+            found = np.isfinite(ways.min(axis=1))
+            inside, last = inside[found], entrances[ways.argmin(axis=1)[found]]
+            reached, start = rows[inside], first[pulse_of[inside], last]
+            length, pairs.transmission[reached] = network.walk(start, last, self._passing)
+            centres = pulses.position[pairs.pulse[reached]]
+            length += np.sqrt(squared_distances(centres, network.positions[start]))
+            length += np.sqrt(squared_distances(places[inside], network.positions[last]))
+            pairs.distance_squared[reached] = length * length
             pairs.origin[reached] = network.positions[last]
-            start = first[pulse_of[inside], last]
-            pairs.transmission[reached] = network.transmission(start, last, self._passing)
 
     def _zones(self, roster: Roster, points: Floats, spaces: Ints) -> Ints:
         """The smallest room round each point, or else the outside."""
@@ -164,10 +186,4 @@ class Layout:
         )
         usable = (passing > 0) & (zones[:, 0] != zones[:, 1])
         self._passing = passing[usable]
-        positions, zones = rows.position[usable], zones[usable]
-        # A swinging door changes its loss on every step, and no way's length.
-        network = self._network
-        if not (
-            np.array_equal(positions, network.positions) and np.array_equal(zones, network.zones)
-        ):
-            self._network = _Network(positions, zones)
+        self._network = _network_of(rows.position[usable].tobytes(), zones[usable].tobytes())

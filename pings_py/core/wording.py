@@ -10,7 +10,7 @@ import numpy as np
 
 from .columns import Ints
 from .cones import degrees_inside
-from .enums import Ending, Outcome, Relation
+from .enums import Ending, Outcome, Relation, Response
 from .gates import rolls_and_odds
 from .history import Moment
 from .ids import SLOT_MASK
@@ -55,12 +55,23 @@ def not_delivered(reason: str, text: str, margin: float | None = None) -> Explan
     return Explanation(False, reason, text, margin)
 
 
-def word_ending(why: Ending) -> Explanation:
+def word_ending(why: Ending | None) -> Explanation:
     if why is Ending.MERGED:
         return not_delivered("merged", "The ping was merged into a newer one before it pulsed.")
     if why is Ending.CANCELLED:
         return not_delivered("cancelled", "The ping was cancelled before it pulsed.")
     return not_delivered("forgotten", "History no longer holds a pulse of that ping.")
+
+
+def word_sequel(explanation: Explanation, ending: Ending | None) -> Explanation:
+    """Add why no later pulse made up for the one that was missed."""
+    if explanation.delivered or ending not in (Ending.CANCELLED, Ending.CLAIMED):
+        return explanation
+    verb = "cancelled" if ending is Ending.CANCELLED else "claimed"
+    if explanation.reason == verb:
+        return explanation
+    reason = verb if explanation.reason == "ray_budget" else explanation.reason
+    return not_delivered(reason, f"{explanation} The ping was then {verb}.", explanation.margin)
 
 
 def word_gate(case: Case, gate: str, rows: Pairs) -> Explanation:
@@ -95,14 +106,17 @@ def word_rows(case: Case, moment: Moment, rows: Ints) -> Explanation:
     text += f" at a distance of {case.length(distance)} and attenuation {row.attenuation[0]:.2f}"
     if threshold := case.scene.roster.handlers.min_attenuation[row.handler[0]]:
         text += f" (threshold {threshold:.2f})"
-    answers = (
-        f"{case.responder_name(int(moment.rows.handler[rows[at]]))} answered "
-        + (Outcome(outcomes[at]).name if outcomes[at] else "NONE")
-        for at in called
-    )
+    answers: dict[int, str] = {}  # By responder, which may have several handlers.
+    for at in called:
+        handler = int(moment.rows.handler[rows[at]])
+        responder = int(case.scene.roster.handlers.responder[handler])
+        if outcomes[at] or responder not in answers:
+            answers[responder] = (
+                f"{case.responder_name(handler)} answered {Response(outcomes[at]).name}"
+            )
     has_range = row.has("reach") and math.isfinite(row.reach[0]) and case.pulse.placed[0]
     margin = float(row.reach[0]) - distance if has_range else None
-    return Explanation(True, "delivered", f"{text}: {', '.join(answers)}.", margin)
+    return Explanation(True, "delivered", f"{text}: {', '.join(answers.values())}.", margin)
 
 
 def _word_skip(case: Case, moment: Moment, row: int, outcome: Outcome) -> Explanation:

@@ -1,8 +1,9 @@
 """Ping types and a builder for small game situations."""
 
+import pytest
 from hypothesis import Phase, settings
 
-from pings_py import Ping, World
+from pings_py import Component, Ping, World
 
 
 class Noise(Ping):
@@ -32,6 +33,12 @@ class Yard(World):
         self.responder(ears, name, **responder)
         return ears
 
+    def sensor(self, name, position=(0, 0, 0), **settings):
+        """A guard anywhere, with any of a listener's settings."""
+        ears = self.add_listener(position, name=name, **settings)
+        self.responder(ears, name)
+        return ears
+
     def responder(self, ears, name, *, kind=Ping, answer=None, then=None, **options):
         def hear(ping, locality):
             self.heard.append(name)
@@ -50,6 +57,35 @@ class Yard(World):
         for _ in range(steps):
             self.step(dt)
         return self.heard[before:]
+
+
+class Brain(Component):
+    """Notes every call that it gets. The conditions are those of its slots, from 0."""
+
+    def __init__(self, *conditions, needs_ai=True):
+        self.calls = []
+        for slot, condition in enumerate(conditions):
+            self.set_update(slot, condition, needs_ai)
+
+    def update(self, slot, dt):
+        self.calls.append(slot)
+
+    def pre_physics(self, dt):
+        self.calls.append("pre-physics")
+
+    def activation_changed(self, active):
+        self.calls.append("awake" if active else "asleep")
+
+    def ai_changed(self, active):
+        self.calls.append("AI on" if active else "AI off")
+
+    def take_calls(self):
+        calls, self.calls = self.calls, []
+        return calls
+
+
+def refused(field):
+    return pytest.raises((ValueError, TypeError), match=field)
 
 
 def at(x):

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from pings_py import Ping, World, responds_to
-from tests.engine.support import Noise, at
+from tests.engine.support import Noise, at, refused
 
 NAN, INF = math.nan, math.inf
 BAD_POSITIONS = [at(NAN), (0, INF, 0), (0, 0, -1e39), (1, 2), (1, 2, 3, 4), "abc", 5, at("1")]
@@ -24,10 +24,6 @@ BAD_FIELDS = {
     "category": ["", 3, None],
     "priority": [1.5, "high", 2**70],
 }
-
-
-def refused(field):
-    return pytest.raises((ValueError, TypeError), match=field)
 
 
 def shrug(ping, locality):

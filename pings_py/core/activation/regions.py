@@ -12,9 +12,10 @@ from ..ids import SLOT_MASK
 from .tables import Observers
 
 # An object leaves a region further out than it enters. The gap is wider than the jump of a region
-# whose observer paces over a grid line, so that neither of them can make it flicker.
-_GAP_IN_CELLS = 1.5
+# whose observer paces over a cell's corner, so that neither of them can make it flicker.
+_GAP_IN_CELLS = 1.75
 _GAP_IN_RADII = 0.05
+_FINEST_GRID = 1e-9
 
 
 def move_regions(observers: Observers, slots: Ints, anchors: Anchors, now: int, wait: int) -> None:
@@ -22,8 +23,9 @@ def move_regions(observers: Observers, slots: Ints, anchors: Anchors, now: int, 
     sound = ~np.isnan(anchors.position[anchor, 0])
     slots, anchor = slots[sound], anchor[sound]
     position, grid = anchors.position[anchor], observers.grid[slots, None]
-    cells = np.floor(position / np.where(grid > 0, grid, 1) + 0.5)
-    snapped = np.where(grid > 0, cells * grid, position).astype(np.float32)
+    snaps = grid > _FINEST_GRID
+    cells = np.floor(position / np.where(snaps, grid, 1) + 0.5)
+    snapped = np.where(snaps, cells * grid, position).astype(np.float32)
 
     jump = np.sqrt(squared_distances(observers.last_position[slots], position))
     teleported = (

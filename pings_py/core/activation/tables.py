@@ -6,10 +6,12 @@ import numpy as np
 
 from ..columns import Bools, Floats, Ints, column
 from ..commands import PutActivators, PutComponents, PutObservers
-from ..table import Table
+from ..ids import SLOT_MASK
+from ..table import Identified, Table
 from .states import State
 
 UNTOLD = -1
+_RULES = ("anchor", "body", "ai_mode", "enabled")
 
 
 class Activators(PutActivators, Table):
@@ -21,6 +23,17 @@ class Activators(PutActivators, Table):
     told: Ints = column(np.int32, UNTOLD)
     """What the host last heard of it, packed into one number."""
     active: Bools = column(bool, False)
+
+    def put(self, rows: Identified) -> Ints:
+        """Coming on or off the screen leaves `version` alone, or a pan would redo every ballot."""
+        version = self.version
+        same_rules = self.holds(rows.id).all() and all(
+            np.array_equal(self.read(name)[rows.id & SLOT_MASK], rows.read(name)) for name in _RULES
+        )
+        slots = super().put(rows)
+        if same_rules:
+            self.version = version
+        return slots
 
 
 class Observers(PutObservers, Table):

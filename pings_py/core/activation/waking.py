@@ -65,7 +65,12 @@ class Waking:
         state = np.where(timed_out, TRANSITIONS[:, Event.TIMED_OUT][state], state)
 
         inside = close = np.zeros(len(slots), bool)
-        if len(observers := self._watching()):
+        observers = self._watching()
+        # One that comes back starts afresh, wherever it is by then.
+        had_region = self.observers.has_region[observers]
+        self.observers.has_region[:] = False
+        self.observers.has_region[observers] = had_region
+        if len(observers):
             anchors = self.scene.roster.anchors
             move_regions(
                 self.observers, observers, anchors, now, to_ticks(settings.region_interval)
@@ -143,9 +148,7 @@ class Waking:
         if not len(slots := observers.used_slots()):
             return NO_INTS
         present = self.scene.roster.anchors.are_present(observers.anchor[slots])
-        watching = observers.enabled[slots] & present
-        observers.has_region[slots[~watching]] = False
-        return slots[watching]
+        return slots.compress(observers.enabled[slots] & present)
 
     def _refresh(self) -> None:
         if self._versions != (versions := (self.activators.version, self.components.version)):

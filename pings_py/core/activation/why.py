@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ..clock import to_seconds
+from ..clock import FOREVER, to_seconds
 from ..commands import UPDATE_SLOTS
 from ..enums import AiMode, Condition, PrePhysics, WakeReason
 from ..ids import SLOT_MASK
@@ -33,7 +33,8 @@ def why_awake(waking: Waking, activator_id: int, now: int) -> str:
     facts = f"{_SIGHT[sight]}, {_RANGE[reach]}"
     if (left := int(activators.woken_until[slot]) - now) > 0:
         kind = waking.scene.roster.types.name_of(int(activators.woken_by[slot]))
-        facts += f", woken by {kind} for {to_seconds(left):.1f} s more"
+        span = "good" if left + now >= FOREVER else f"{to_seconds(left):.1f} s more"
+        facts += f", woken by {kind} for {span}"
     ai = "active" if verdict.ai_active[row] else "inactive"
     lines = [
         f"{activators.name[slot]} is {_HEADLINES[WakeReason(verdict.reason[row])]}.",
