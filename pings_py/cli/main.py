@@ -2,14 +2,21 @@
 
 import argparse
 import io
+import os
 import sys
 from collections.abc import Sequence
 
 from pings_py import __version__
-from pings_py.cli.commands import demo, doctor, install
+from pings_py.cli.commands import demo, doctor, history, install, replay
 from pings_py.cli.errors import CommandError
 
-COMMANDS = {"install": install, "doctor": doctor, "demo": demo}
+COMMANDS = {
+    "install": install,
+    "doctor": doctor,
+    "demo": demo,
+    "replay": replay,
+    "history": history,
+}
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -18,7 +25,13 @@ def main(argv: Sequence[str] | None = None) -> int:
         sys.stdout.reconfigure(errors="backslashreplace")
     arguments = _parser().parse_args(argv)
     try:
-        return int(COMMANDS[arguments.command].run(arguments))
+        exit_code = int(COMMANDS[arguments.command].run(arguments))
+        sys.stdout.flush()
+        return exit_code
+    except BrokenPipeError:
+        # `| head` has seen enough. Python flushes once more as it exits, and must not fail then.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1
     except (CommandError, OSError) as error:
         print(f"pings {arguments.command}: {_describe(error)}", file=sys.stderr)
         return 1

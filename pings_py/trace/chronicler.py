@@ -108,9 +108,9 @@ class Chronicler:
         self._live.update(ids)
         rows = PingRows(
             id=pings.id,
-            type=_names(roster.types, pings.read("type")),
+            type=names_of(roster.types, pings.read("type")),
             category=_as_text(pings.read("category")),
-            source=_names(roster.anchors, pings.read("source")),
+            source=names_of(roster.anchors, pings.read("source")),
             payload=[_payload(payloads.get(ping)) for ping in pings.id.tolist()],
             **{x: pings.read(x) for x in ("cause", "position", "radius", "placed", "is_2d")},
         )
@@ -162,8 +162,8 @@ def deliveries_of(moment: Moment) -> DeliveryRows:
         ping=moment.pulses.id[rows.pulse],
         table=np.full(rows.size, moment.number),
         listener=listeners,
-        listener_name=_names(roster.listeners, listeners),
-        responder=_names(roster.responders, roster.handlers.responder[rows.handler]),
+        listener_name=names_of(roster.listeners, listeners),
+        responder=names_of(roster.responders, roster.handlers.responder[rows.handler]),
         position=roster.anchors.read("position")[anchors],
         distance=np.sqrt(rows.distance_squared),
         attenuation=rows.attenuation,
@@ -172,7 +172,7 @@ def deliveries_of(moment: Moment) -> DeliveryRows:
     )
 
 
-def _names(table: Table, ids: Ints) -> Objects:
+def names_of(table: Table, ids: Ints) -> Objects:
     """A row keeps its name when it is freed, which serves a source that has just been removed."""
     slots = np.minimum(ids & SLOT_MASK, table.size - 1)
     held = table.id[slots]

@@ -1,0 +1,187 @@
+"""`pings history FILE`"""
+
+import argparse
+import math
+from collections import Counter
+from pathlib import Path
+
+from pings_py.cli.errors import CommandError
+from pings_py.cli.files import write_atomically
+from pings_py.cli.terminal import (
+    counted,
+    print_notices,
+    print_table,
+    progress_line,
+    refusing_bad_input,
+    say,
+)
+from pings_py.core.ids import SLOT_BITS
+from pings_py.trace.page import render_page
+from pings_py.trace.recording import Recording
+from pings_py.trace.records import RecordedPing
+
+HELP = "Say what happened in a recording and why, or write it as a web page."
+
+_MOST_IN_SUMMARY = 20
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("file", metavar="FILE", type=Path, help="a recording")
+    add = parser.add_mutually_exclusive_group().add_argument
+    add("--pings", metavar="TYPE", nargs="?", const="", help="list the pings, or those of a type")
+    add("--listener", metavar="NAME", help="list all that one listener got")
+    add(
+        "--explain",
+        metavar=("PING", "LISTENER"),
+        nargs=2,
+        help="why a listener did or didn't get a ping, given by its number or as a type's latest",
+    )
+    add("--html", metavar="OUT", type=Path, help="write one page with a timeline and a map")
+    for option, name, default in (("--from", "start", 0.0), ("--to", "end", math.inf)):
+        parser.add_argument(
+            option,
+            dest=name,
+            metavar="SECONDS",
+            type=_seconds,
+            default=default,
+            help=f"the game time at which to {name}",
+        )
+
+
+def run(arguments: argparse.Namespace) -> int:
+    if arguments.start > arguments.end:
+        raise CommandError("--from must not be later than --to")
+    page: Path | None = arguments.html
+    if page and page.exists() and page.samefile(arguments.file):
+        raise CommandError("--html would overwrite the recording; give the page another name")
+    with refusing_bad_input():
+        with progress_line("Reading") as progress:
+            recording = Recording(
+                arguments.file,
+                start=arguments.start,
+                end=arguments.end,
+                progress=progress,
+                follows_moves=page is not None,
+            )
+            notices = recording.notices
+        print_notices(notices)
+        if page:
+            write_atomically(page, render_page(recording).encode())
+            say(f"Wrote {page}")
+        elif arguments.explain:
+            _explain(recording, *arguments.explain)
+        elif arguments.listener is not None:
+            _print_listener(recording, arguments.listener)
+        elif arguments.pings is not None:
+            _print_pings(recording, arguments.pings)
+        else:
+            _print_summary(recording)
+    return 0
+
+
+def _seconds(text: str) -> float:
+    try:
+        if (seconds := float(text)) >= 0:
+            return seconds
+    except ValueError:
+        pass
+    raise argparse.ArgumentTypeError(f"{text!r} is not a number of seconds")
+
+
+def _print_summary(recording: Recording) -> None:
+    timeline, (start, end) = recording.timeline, recording.span
+    calls = timeline.deliveries.keep(timeline.deliveries.were_called())
+    totals = (
+        counted(timeline.pings.size, "ping"),
+        counted(timeline.pulses.size, "pulse"),
+        counted(calls.size, "delivery", "deliveries"),
+        counted(len(recording.listener_names), "listener"),
+    )
+    say(f"From {start:.1f} s to {end:.1f} s: {', '.join(totals)}.")
+
+    kinds = {ping.id: (ping.type, ping.category) for ping in recording.pings()}
+    heard = set(calls.ping.tolist())
+    pulses = Counter(kinds[ping] for ping in timeline.pulses.ping.tolist())
+    deliveries = Counter(kinds[ping] for ping in calls.ping.tolist())
+    unheard = Counter(kind for ping, kind in kinds.items() if ping not in heard)
+    _print_top(
+        ["type", "category", ">pings", ">unheard", ">pulses", ">deliveries"],
+        [
+            [*kind, count, unheard[kind], pulses[kind], deliveries[kind]]
+            for kind, count in Counter(kinds.values()).most_common()
+        ],
+    )
+    got = Counter(calls.listener.tolist())
+    listeners = sorted(recording.listener_names.items(), key=lambda each: -got[each[0]])
+    _print_top(
+        [">number", "listener", ">deliveries"],
+        [[f"#{key >> SLOT_BITS}", name, got[key]] for key, name in listeners],
+    )
+
+
+def _print_top(heads: list[str], rows: list[list[object]]) -> None:
+    if rows:
+        say()
+        print_table(heads, rows[:_MOST_IN_SUMMARY])
+    if len(rows) > _MOST_IN_SUMMARY:
+        say(f"... and {len(rows) - _MOST_IN_SUMMARY:,} more")
+
+
+def _print_pings(recording: Recording, type_name: str) -> None:
+    calls = recording.timeline.deliveries
+    got = Counter(calls.ping[calls.were_called()].tolist())
+    print_table(
+        [">time", ">ping", "type", "source", ">cause", ">deliveries", "ending", "payload"],
+        [
+            [
+                f"{ping.time:.3f}",
+                *_about(ping),
+                f"#{ping.cause}" if ping.cause else "-",
+                got[ping.id],
+                ping.ending or "live",
+                " ".join(f"{name}={value}" for name, value in ping.payload.items()),
+            ]
+            for ping in (_of_type(recording, type_name) if type_name else recording.pings())
+        ],
+    )
+
+
+def _print_listener(recording: Recording, listener: str) -> None:
+    measures = ("distance", "attenuation", "threshold")
+    print_table(
+        [">time", ">ping", "type", "source", *(f">{x}" for x in measures), "responder", "response"],
+        [
+            [
+                f"{call.time:.3f}",
+                *_about(call.ping),
+                *(f"{getattr(call, name):.2f}" for name in measures),
+                call.responder,
+                call.response,
+            ]
+            for call in recording.deliveries(listener)
+        ],
+    )
+
+
+def _explain(recording: Recording, which: str, listener: str) -> None:
+    number = which.removeprefix("#")
+    ping = recording.ping(int(number)) if number.isdecimal() else _of_type(recording, which)[-1]
+    say(f"#{ping.number} {ping.type}, emitted at {ping.time:.3f} s")
+    calls, pulses = recording.deliveries(listener, ping), recording.timeline.pulses
+    pulses = pulses.keep(pulses.ping == ping.id)
+    # A lasting ping's latest pulse alone would hide that an earlier one got through.
+    if calls and calls[0].table != pulses.table[-1]:
+        say(f"At {calls[0].time:.3f} s: {recording.explain(ping, listener, table=calls[0].table)}")
+    when = f"At {pulses.time[-1]:.3f} s: " if pulses.size else ""
+    say(f"{when}{recording.explain(ping, listener)}")
+
+
+def _of_type(recording: Recording, type_name: str) -> list[RecordedPing]:
+    if pings := recording.pings(type_name):
+        return pings
+    types = ", ".join(sorted({ping.type for ping in recording.pings()})) or "none"
+    raise ValueError(f"there is no ping of type {type_name!r}; the types are: {types}")
+
+
+def _about(ping: RecordedPing) -> list[str]:
+    return [f"#{ping.number}", ping.type, ping.source or "-"]

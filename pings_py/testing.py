@@ -1,0 +1,133 @@
+"""For a game's own tests: a spy responder, assertions that explain themselves, and recordings."""
+
+from __future__ import annotations
+
+from typing import Unpack
+
+from .api import checks
+from .api.life import Life
+from .api.listener import Listener
+from .api.locality import Locality
+from .api.ping import Ping
+from .api.responder import Options
+from .api.world import World
+from .core.clock import to_seconds
+from .core.enums import Response
+from .core.explain import explain_moment
+from .core.history import Emitted, Moment
+from .core.replies import Explanation
+from .trace.differences import Difference, Replay
+from .trace.frames import RecordingError
+from .trace.recording import Recording
+from .trace.records import RecordedDelivery, RecordedPing
+
+__all__ = [
+    "Difference",
+    "RecordedDelivery",
+    "RecordedPing",
+    "Recording",
+    "RecordingError",
+    "Replay",
+    "Spy",
+    "assert_heard",
+    "assert_not_heard",
+]
+
+
+class Spy:
+    """A responder that notes each pulse that it gets, and answers `response`."""
+
+    def __init__(
+        self,
+        listener: Listener,
+        type: type[Ping] = Ping,  # noqa: A002
+        response: Response = Response.NONE,
+        **options: Unpack[Options],
+    ) -> None:
+        if not isinstance(listener, Listener):
+            raise checks.wrong_type("listener", "a Listener", listener)
+        if not isinstance(response, Response):
+            raise checks.wrong_type("response", "a Response", response)
+        self.response = response
+        self.pings: list[Ping] = []
+        self.localities: list[Locality] = []
+        self.times: list[float] = []
+        self._host = listener._host
+        self._responder = listener.on(type, self.hear, **options)
+
+    @property
+    def count(self) -> int:
+        return len(self.pings)
+
+    def hear(self, ping: Ping, locality: Locality) -> Response:
+        self.pings.append(ping)
+        self.localities.append(locality)
+        self.times.append(to_seconds(self._host.now))
+        return self.response
+
+    def remove(self) -> None:
+        self._responder.remove()
+
+
+def assert_heard(
+    world: World | Recording, ping: Ping | RecordedPing | int, listener: Listener | str
+) -> None:
+    """Fail, with the explanation, unless some pulse of the ping reached the listener."""
+    __tracebackhide__ = True
+    explanation = _explain(world, ping, listener)
+    if not explanation.delivered:
+        raise AssertionError(explanation.text)
+
+
+def assert_not_heard(
+    world: World | Recording,
+    ping: Ping | RecordedPing | int,
+    listener: Listener | str,
+    reason: str | None = None,
+) -> None:
+    """Fail if any pulse reached the listener, or if the latest was stopped for another reason."""
+    __tracebackhide__ = True
+    explanation = _explain(world, ping, listener)
+    if explanation.delivered or explanation.reason in ("no_history", "forgotten"):
+        raise AssertionError(explanation.text)
+    if reason not in (None, explanation.reason):
+        raise AssertionError(f"The reason is {explanation.reason!r}, not {reason!r}: {explanation}")
+
+
+def _explain(world: object, ping: object, listener: object) -> Explanation:
+    """Of a pulse that was delivered if there is one, and otherwise of the latest."""
+    if isinstance(world, World) and isinstance(ping, Ping) and isinstance(listener, Listener):
+        return _explain_live(world, ping, listener)
+    if not (
+        isinstance(world, Recording)
+        and isinstance(ping, (RecordedPing, int))
+        and isinstance(listener, str)
+    ):
+        raise TypeError(
+            "the arguments must be a World, a Ping and a Listener, or a Recording, one of its "
+            "pings and a listener's name"
+        )
+    calls = world.deliveries(listener, ping)
+    return world.explain(ping, listener, table=calls[0].table if calls else None)
+
+
+def _explain_live(world: World, ping: Ping, listener: Listener) -> Explanation:
+    latest = world.explain(ping, listener)
+    history, life = world._host.engine.state.history, ping._life
+    if latest.delivered or history is None:
+        return latest
+    assert isinstance(life, Life)
+    is_all_there = len(history.events) == history.event_count
+    for event in history.events:
+        if isinstance(event, Emitted):
+            is_all_there |= life.id in event.pings.id
+        elif isinstance(event, Moment):
+            rows = event.rows
+            own = event.scene.roster.listeners.id[rows.listener] == listener._first_id
+            for index in rows.pulse[own & (event.pulses.id[rows.pulse] == life.id)][:1].tolist():
+                earlier = explain_moment(event, index, listener._first_id)
+                if earlier and earlier.delivered:
+                    return earlier
+    if is_all_there:
+        return latest
+    return Explanation(False, "forgotten", f"History has lost the ping's first pulses. {latest}")

@@ -1,0 +1,52 @@
+"""The result of a replay."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+Kind = Literal["gained", "lost", "unknown"]
+MOST_LISTED = 100_000
+
+
+@dataclass(frozen=True, slots=True)
+class Difference:
+    """A delivery that changed values add or take away, or one that can't be known."""
+
+    time: float
+    ping: int
+    """The ping's number, as `pings history` has it."""
+    type: str
+    source: str
+    listener: str
+    """Empty if the whole ping is in doubt."""
+    responder: str = ""
+    distance: float | None = None
+    why: str = ""
+    """What the recording doesn't tell, for an unknown one."""
+
+
+@dataclass(slots=True)
+class Replay:
+    steps: int = 0
+    seconds: float = 0.0
+    deliveries: int = 0
+    """The recorded calls of responders."""
+    mismatch: str = ""
+    """Where the unchanged recording first failed to replay. The replay stops there."""
+    notices: list[str] = field(default_factory=list)
+    gained: list[Difference] = field(default_factory=list)
+    lost: list[Difference] = field(default_factory=list)
+    unknown: list[Difference] = field(default_factory=list)
+    counts: dict[Kind, int] = field(default_factory=lambda: {"gained": 0, "lost": 0, "unknown": 0})
+    """The whole numbers: each list keeps only its first 100,000."""
+
+    @property
+    def matches(self) -> bool:
+        """Whether every delivery is known to be as recorded."""
+        return not (self.mismatch or any(self.counts.values()))
+
+    def add(self, kind: Kind, difference: Difference) -> None:
+        self.counts[kind] += 1
+        if self.counts[kind] <= MOST_LISTED:
+            getattr(self, kind).append(difference)
