@@ -2,10 +2,6 @@
 
 from __future__ import annotations
 
-import inspect
-from functools import partial
-from numbers import Integral
-
 import numpy as np
 
 from ..core import commands as c
@@ -13,6 +9,7 @@ from ..core.clock import to_seconds
 from ..core.enums import Outcome, Response
 from ..core.replies import NO_LINK, DeliveryTable
 from . import checks
+from .answers import call_handler
 from .errors import PingLimitError
 from .life import Life
 from .listener import Listener
@@ -150,36 +147,20 @@ class Delivery:
             self._claimed = self.consumed = True
 
     def _call(self, handler: Handler, life: Life, locality: Locality) -> Response:
-        if handler.threaded:
-            self._workers.submit(
-                partial(handler.function, life.ping, locality), _blame(handler, life)
-            )
-            return Response.ACKNOWLEDGE
         try:
-            answer = handler.function(life.ping, locality)
-            if answer is None:
-                return Response.NONE
-            return self._interpret(answer, handler, life)
+            return call_handler(
+                handler.function,
+                life.ping,
+                locality,
+                self._workers,
+                handler.responder,
+                threaded=handler.threaded,
+            )
         except PingLimitError:
             pass  # Counted and warned of once. A runaway would raise thousands in each step.
         except Exception as error:  # noqa: BLE001
-            error.add_note(_blame(handler, life))
             self._host.failures.append(error)
         return Response.NONE
-
-    def _interpret(self, answer: object, handler: Handler, life: Life) -> Response:
-        if isinstance(answer, Response):
-            return answer
-        if inspect.iscoroutine(answer):
-            self._workers.spawn(answer, _blame(handler, life))
-            return Response.ACKNOWLEDGE
-        if isinstance(answer, (Integral, np.bool_)):
-            kind = "bool" if isinstance(answer, (bool, np.bool_)) else "number"
-            raise TypeError(
-                f"responder {handler.responder._name} returned the {kind} {answer}; "
-                "return a Response, such as Response.ACKNOWLEDGE, or nothing"
-            )
-        return Response.NONE  # A lambda returns whatever its last call did.
 
     def _cross(self, link: int) -> bool:
         """Whether each listener on the way to a link still listened when the pulse got there."""
@@ -202,7 +183,3 @@ class Delivery:
         self._listeners |= {
             slot: (entry.owner, entry._id) for slot in slots if (entry := entries[slot])
         }
-
-
-def _blame(handler: Handler, life: Life) -> str:
-    return f"in {handler.responder!r}, handling {type(life.ping).__name__}"

@@ -76,18 +76,22 @@ def responds_to(*types: type[Ping], **options: Unpack[Options]) -> Callable[[_Me
     return mark
 
 
-def handlers_of(thing: object) -> list[tuple[Callable[..., Any], Wish]]:
-    """An object's marked methods, those of base classes first. An override keeps its place."""
+def marked_methods(kind: type) -> dict[str, list[Wish]]:
+    """By name, those of base classes first. An override keeps its place."""
     marked: dict[str, list[Wish]] = {}
-    for owner in reversed(type(thing).__mro__):
+    for owner in reversed(kind.__mro__):
         for name, member in vars(owner).items():
             wishes = getattr(member, _MARK, None) or getattr(
                 getattr(member, "__func__", None), _MARK, None
             )
             if isinstance(wishes, list):
                 marked[name] = wishes
+    return marked
+
+
+def handlers_of(thing: object) -> list[tuple[Callable[..., Any], Wish]]:
     found = []
-    for name, wishes in marked.items():
+    for name, wishes in marked_methods(type(thing)).items():
         method = checks.callback("a handler", getattr(thing, name), "ping", "locality")
         found += [(method, wish) for wish in wishes]
     return found

@@ -12,7 +12,11 @@ from .variant import WireError, decode, encode
 from .wire import to_command, to_plain
 
 # A command named `service.call` is no business of the core's. Services load on first use.
-_SERVICES = {"script": "pings_py.scripts.service", "trace": "pings_py.trace.service"}
+_SERVICES = {
+    "net": "pings_py.net.service",
+    "script": "pings_py.scripts.service",
+    "trace": "pings_py.trace.service",
+}
 
 
 class Service(Protocol):

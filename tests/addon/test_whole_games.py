@@ -173,5 +173,5 @@ def test_in_the_editor_nodes_say_what_they_lack_and_need_no_python(new_game, tmp
     placed = "".join(line for line in run.lines if line.startswith("placed: "))
     assert run.output.count("No listener is above it") == 2
     assert "No listener is above it" not in placed
-    for lack in ("answers nothing", "forwards to nobody", "nothing to emit"):
+    for lack in ("forwards to nobody", "nothing to emit"):
         assert lack in placed

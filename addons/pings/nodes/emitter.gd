@@ -6,7 +6,6 @@ const _Checks := preload("../runtime/checks.gd")
 const _Host := preload("../runtime/host.gd")
 const _LivePings := preload("../runtime/live_pings.gd")
 const _PingTypes := preload("../runtime/ping_types.gd")
-const _Places := preload("../runtime/places.gd")
 
 
 static func notify(emitter: Node, what: int) -> void:
@@ -34,13 +33,7 @@ static func emit_in_place(emitter: Node) -> Ping:
 	var ping := copy_preset(emitter)
 	if ping == null:
 		return null
-	var live := _Host.find().live
-	var source := source_of(emitter)
-	if source == emitter or not Thread.is_main_thread() or not emitter.is_inside_tree():
-		return live.emit(ping, source, _LivePings.Where.AT_SOURCE)
-	var point := _Places.position_of(emitter)
-	var where := _LivePings.Where.AT_POINT_3D if emitter is Node3D else _LivePings.Where.AT_POINT_2D
-	return live.emit(ping, source, where, point) if _Checks.point("position", point) else null
+	return _Host.find().live.emit(ping, source_of(emitter), _LivePings.Where.AT_SOURCE, emitter)
 
 
 static func warnings(emitter: Node) -> PackedStringArray:

@@ -14,15 +14,17 @@ enum Target {
 	GROUP,  ## As [constant NODES], for the members of [member group].
 }
 
+const _Checks := preload("../runtime/checks.gd")
 const _Forward := preload("../runtime/forward.gd")
 const _Listener := preload("../runtime/listener.gd")
 
 ## Whom it forwards to.
 @export var target := Target.NODES:
 	set(value):
-		target = value
-		_remake()
-		notify_property_list_changed()
+		if _Checks.whole("target", value, 0, Target.GROUP):
+			target = value
+			_remake()
+			notify_property_list_changed()
 ## Listeners, or nodes with listeners below them. Assign a new array to change them.
 @export var nodes: Array[Node] = []:
 	set(value):
@@ -47,16 +49,25 @@ const _Listener := preload("../runtime/listener.gd")
 @export var enabled := true:
 	set(value):
 		enabled = value
-		_remake()
+		if _forward:
+			_forward.is_enabled = enabled and is_inside_tree()
 
 var _forward: _Forward
 
 
 func _notification(what: int) -> void:
-	if what == NOTIFICATION_ENTER_TREE:
-		_remake()
-	elif what == NOTIFICATION_EXIT_TREE:
-		_undo()
+	match what:
+		NOTIFICATION_ENTER_TREE:
+			# Moved along with its listener, it keeps its place among that one's forwards.
+			if _forward and _forward.is_from(_Listener.above(self)):
+				_forward.is_enabled = enabled
+			else:
+				_remake()
+		NOTIFICATION_EXIT_TREE:
+			if _forward:
+				_forward.is_enabled = false
+		NOTIFICATION_PREDELETE:
+			_undo()
 
 
 func _validate_property(property: Dictionary) -> void:
@@ -67,7 +78,7 @@ func _validate_property(property: Dictionary) -> void:
 
 func _get_configuration_warnings() -> PackedStringArray:
 	var warnings := PackedStringArray()
-	if not _Listener.above(self):
+	if not _Listener.node_above(self):
 		warnings.append("No listener is above it. Make it a child of the listener that forwards.")
 	if target == Target.NODES and _valid_nodes().is_empty():
 		warnings.append("It forwards to nobody. Add Nodes, or choose another Target.")
@@ -77,16 +88,18 @@ func _get_configuration_warnings() -> PackedStringArray:
 
 
 func _remake() -> void:
+	_undo()
 	if not is_inside_tree():
 		return
 	if Engine.is_editor_hint():
 		update_configuration_warnings()
 		return
-	_undo()
 	var listener := _Listener.above(self)
-	if listener and enabled and (target != Target.GROUP or not group.is_empty()):
+	if listener and (target != Target.GROUP or not group.is_empty()):
 		var aimed_at: Variant = group if target == Target.GROUP else _valid_nodes()
 		_forward = _Forward.make(listener, target as int, aimed_at, ping_types, shields)
+		if _forward:
+			_forward.is_enabled = enabled
 
 
 func _undo() -> void:

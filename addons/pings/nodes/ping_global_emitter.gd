@@ -46,9 +46,10 @@ func dispatch(event: Ping) -> Ping:
 	if receivers.is_empty():
 		return host.live.emit(event, _Emitter.source_of(self), host.live.Where.NOWHERE)
 	var sent := host.live.prepare(event) if _Checks.main_thread("a wired dispatch") else null
-	var sender_id := _Emitter.source_of(self).get_instance_id()
-	for receiver: Variant in receivers.duplicate() if sent else []:
+	var targets: Array[_Listener] = []
+	for receiver: Variant in receivers:
 		if is_instance_valid(receiver):
-			if host.send(sent, _Listener.of(receiver), instance_from_id(sender_id)):
-				break
+			targets.append(_Listener.of(receiver))
+	if sent:
+		host.send(sent, targets, _Emitter.source_of(self))
 	return sent

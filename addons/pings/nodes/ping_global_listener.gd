@@ -18,13 +18,27 @@ const _Listener := preload("../runtime/listener.gd")
 ## The categories that it keeps to; with none it hears all. Assign a new array to change them.
 @export var categories: Array[StringName] = []:
 	set(value):
-		categories = value
-		_listener.changed()
+		if _Checks.all_named("categories", value):
+			categories = value
+			_listener.changed()
 ## See [member PingListener3D.body].
 @export var body: Node:
 	set(value):
 		body = value
 		_listener.changed()
+
+@export_group("Senses")
+## Its side, which its object's pings are on too. Responders can choose friends or enemies.
+@export var team := &"":
+	set(value):
+		team = value
+		_listener.changed()
+## It hears only pings that are on one of these layers.
+@export_flags("1", "2", "3", "4", "5", "6", "7", "8") var mask := _Checks.ALL_LAYERS:
+	set(value):
+		if _Checks.mask("mask", value):
+			mask = value
+			_listener.changed()
 
 ## Always infinite.
 var radius: float:

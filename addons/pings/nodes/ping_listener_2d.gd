@@ -35,14 +35,42 @@ const _Listener := preload("../runtime/listener.gd")
 ## The categories that it keeps to; with none it hears all. Assign a new array to change them.
 @export var categories: Array[StringName] = []:
 	set(value):
-		categories = value
-		_listener.changed()
+		if _Checks.all_named("categories", value):
+			categories = value
+			_listener.changed()
 ## The object that it belongs to, whose pings are its own. By default the nearest physics body above
 ## it, or else its parent; but itself if it is a scene's root or lies directly in the level.
 @export var body: Node:
 	set(value):
 		body = value
 		_listener.changed()
+
+@export_group("Senses")
+## The full width of the cone in which it senses, along its +X axis.
+@export_range(0.0, 360.0, 0.1, "degrees") var cone_angle := 360.0:
+	set(value):
+		if _Checks.angle("cone_angle", value):
+			cone_angle = value
+			_listener.changed()
+			queue_redraw()
+## It senses nothing from further away, however large the ping. 0 is no such limit.
+@export_range(0.0, 1000.0, 0.1, "or_greater", "suffix:px") var max_range := 0.0:
+	set(value):
+		if _Checks.amount("max_range", value):
+			max_range = value
+			_listener.changed()
+			queue_redraw()
+## Its side, which its object's pings are on too. Responders can choose friends or enemies.
+@export var team := &"":
+	set(value):
+		team = value
+		_listener.changed()
+## It hears only pings that are on one of these layers.
+@export_flags("1", "2", "3", "4", "5", "6", "7", "8") var mask := _Checks.ALL_LAYERS:
+	set(value):
+		if _Checks.mask("mask", value):
+			mask = value
+			_listener.changed()
 @export_storage var _physics_turned_on := {}:
 	get:
 		return _area.turned_on()

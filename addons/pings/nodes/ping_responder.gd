@@ -1,7 +1,7 @@
 @tool
 @icon("../icons/ping_responder.svg")
 class_name PingResponder
-extends Node
+extends PingComponent
 ## A component that answers the pulses of the listener above it.
 ##
 ## Extend it and call [method on] in [code]_ready[/code]; or, with no code, list
@@ -11,7 +11,9 @@ extends Node
 ## A pulse of one of [member ping_types] has arrived.
 signal pinged(ping: Ping, locality: PingLocality)
 
-const _Checks := preload("../runtime/checks.gd")
+## How a ping's team stands to the listener's. Whoever has no team is neutral to everyone.
+enum Relation { FRIENDS = 1, ENEMIES = 2, NEUTRALS = 4, ALL = 7 }
+
 const _Listener := preload("../runtime/listener.gd")
 const _PingTypes := preload("../runtime/ping_types.gd")
 const _Responder := preload("../runtime/responder.gd")
@@ -24,15 +26,24 @@ const _Responder := preload("../runtime/responder.gd")
 			_handle_listed_types()
 			update_configuration_warnings()
 ## The answer to each of those pulses.
-@export var default_response := Ping.Response.NONE
+@export var default_response := Ping.Response.NONE:
+	set(value):
+		if _Checks.whole("default_response", value, 0, Ping.Response.CLAIM):
+			default_response = value
+## Each delivery keeps the listener's object awake for this long. See [PingActivator3D].
+@export_range(0.0, 60.0, 0.01, "or_greater", "suffix:s") var wakes_for := 0.0:
+	set(value):
+		if _Checks.seconds_or_forever("wakes_for", value):
+			wakes_for = value
+			_responder.set_option(&"wakes_for", value)
 ## Turning it off acts at once, even in the middle of a step.
 @export var enabled := true:
 	set(value):
 		enabled = value
 		_responder.is_enabled = value
 		_responder.changed()
-## Runs its handlers on the WorkerThreadPool, for slow work that touches no node. Each pulse counts
-## as acknowledged, and the step doesn't wait. Leaving the tree waits for the work.
+## Runs the handlers given to [method on] on the WorkerThreadPool, for slow work that touches no
+## node. Each pulse counts as acknowledged, and the step doesn't wait; leaving the tree does.
 @export var threaded := false:
 	set(value):
 		threaded = value
@@ -50,6 +61,12 @@ const _Responder := preload("../runtime/responder.gd")
 	set(value):
 		ignore_own = value
 		_responder.set_option(&"ignore_own", value)
+## Takes only the pings of these sides.
+@export_flags("Friends", "Enemies", "Neutrals") var relations: int = Relation.ALL:
+	set(value):
+		if _Checks.whole("relations", value, 0, Relation.ALL):
+			relations = value
+			_responder.set_option(&"relations", value)
 ## Takes only pulses that arrive at least this strong.
 @export_range(0.0, 1.0, 0.01) var min_attenuation := 0.0:
 	set(value):
@@ -93,10 +110,10 @@ func _validate_property(property: Dictionary) -> void:
 
 func _get_configuration_warnings() -> PackedStringArray:
 	var warnings := PackedStringArray()
-	if not _Listener.above(self) and self != get_tree().edited_scene_root:
+	if not _Listener.node_above(self) and self != get_tree().edited_scene_root:
 		warnings.append("No listener is above it. Make it a child of a ping listener.")
-	if get_script() == PingResponder and ping_types.is_empty():
-		warnings.append("It answers nothing. Add Ping Types, or extend its script and call on().")
+	if ping_types.is_empty() and _has_saved_connection():
+		warnings.append("Its pinged signal is connected, but never fires. Add Ping Types.")
 	for type in ping_types:
 		if not _PingTypes.is_type(type):
 			warnings.append("Each of Ping Types must be Ping or a script that extends it.")
@@ -111,16 +128,26 @@ func on(type: Script, callable: Callable, options := {}) -> PingHandle:
 	return handler.handle if handler else null
 
 
+func _has_saved_connection() -> bool:
+	return pinged.get_connections().any(
+		func(connection: Dictionary) -> bool: return connection.flags & CONNECT_PERSIST != 0
+	)
+
+
+func _types_to_handle() -> Array:
+	return ping_types
+
+
 func _handle_listed_types() -> void:
 	if Engine.is_editor_hint():
 		return
-	var types := ping_types.filter(
+	var types := _types_to_handle().filter(
 		func(type: Script) -> bool: return _PingTypes.check("each of ping_types", type)
 	)
 	# A type that is listed beside its base would fire the signal twice.
 	types = types.filter(
 		func(type: Script) -> bool:
-			var base := type.get_base_script()
+			var base := _PingTypes.base_of(type)
 			return not types.any(
 				func(other: Script) -> bool: return _PingTypes.inherits(base, other)
 			)
@@ -131,17 +158,12 @@ func _handle_listed_types() -> void:
 			_listed.erase(type)
 	for type: Script in types:
 		if not _listed.has(type):
-			var handle := on(type, _on_listed_type)
+			var handle := on(type, _on_listed_type, {threaded = false})
 			if handle:
 				_listed[type] = handle
 
 
 func _on_listed_type(ping: Ping, locality: PingLocality) -> Ping.Response:
 	var response := default_response
-	if Thread.is_main_thread():
-		pinged.emit(ping, locality)
-	else:
-		# Emitting a node's signal is refused on other threads, but its callables can be called.
-		for connection in pinged.get_connections():
-			connection.callable.callv([ping, locality])
+	pinged.emit(ping, locality)
 	return response

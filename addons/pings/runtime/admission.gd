@@ -30,4 +30,4 @@ func age(delay: float) -> float:
 
 
 func _start(delay: float) -> int:
-	return ticks + roundi(delay * _Clock.TICKS_PER_SECOND)
+	return ticks + _Clock.to_ticks(delay)

@@ -20,6 +20,7 @@ func _init(anchors: Object, object: Object) -> void:
 	if object is Node:
 		(object as Node).tree_entered.connect(moved_in_tree)
 		(object as Node).tree_exiting.connect(moved_in_tree)
+		(object as Node).tree_exited.connect(moved_in_tree)  # A flush may come between the two.
 
 
 func moved_in_tree() -> void:
@@ -39,6 +40,7 @@ func row() -> Dictionary:
 		parent = instance_from_id(_anchors_id).anchor_of(parent).id if parent else 0,
 		space = _Places.space_of(node, node is CanvasItem) if placed else 0,
 		position = _Places.position_of(node) if placed and is_static else Vector3.ZERO,
+		facing = _Places.facing_of(node) if placed and is_static else Vector3.ZERO,
 		placed = placed,
 		polled = placed and not is_static,
 		present = present,

@@ -36,6 +36,12 @@ func anchor_of(object: Object) -> _Anchor:
 	return anchor
 
 
+## The object of an anchor's id, or null.
+func object_of(id: int) -> Object:
+	var anchor: _Anchor = entries[id & SLOT_MASK] if id > 0 else null
+	return instance_from_id(anchor.object_id) if anchor and anchor.id == id else null
+
+
 ## Has the next flush see whether the object is still there, and send its row again.
 func review(anchor: _Anchor) -> void:
 	_to_review[anchor] = true
@@ -83,6 +89,13 @@ func gather(slots: PackedInt32Array) -> PackedVector3Array:
 			positions[index] = _Places.position_of(instance_from_id(anchor.object_id))
 		index += 1
 	return positions
+
+
+func gather_facings(slots: PackedInt32Array) -> PackedVector3Array:
+	var facings := PackedVector3Array()
+	for slot in slots:
+		facings.append(_Places.facing_of(instance_from_id((entries[slot] as _Anchor).object_id)))
+	return facings
 
 
 func _review_now(anchor: _Anchor) -> void:

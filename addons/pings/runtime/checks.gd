@@ -5,6 +5,7 @@ extends RefCounted
 ## The longest finite time that the core's clock takes.
 const MAX_SECONDS := 1e9
 const MAX_INT := 0x7FFFFFFF
+const ALL_LAYERS := 0xFFFFFFFF
 const _FLOAT32_OVERFLOW := 3.4028235677973366e38
 
 
@@ -44,6 +45,18 @@ static func whole(field: String, value: int, least := -MAX_INT, most := MAX_INT)
 	if value < least or value > most:
 		return fail("%s must be from %d to %d, not %d." % [field, least, most, value])
 	return true
+
+
+static func mask(field: String, value: int) -> bool:
+	return whole(field, value, 0, ALL_LAYERS)
+
+
+static func angle(field: String, value: float) -> bool:
+	return value >= 0.0 and value <= 360.0 or fail("%s must be 0 to 360, not %s." % [field, value])
+
+
+static func all_named(field: String, values: Array) -> bool:
+	return &"" not in values or fail("each of %s must have a name." % field)
 
 
 static func named(field: String, value: String) -> bool:

@@ -2,6 +2,8 @@
 extends RefCounted
 ## One run of one delivery table: calls the handlers, and skips the rows that have become moot.
 
+enum _Skip { DISABLED = 5, CONSUMED, CLAIMED, CANCELLED, CUT_OFF }
+
 const _Checks := preload("checks.gd")
 const _Entry := preload("entry.gd")
 const _Handler := preload("handler.gd")
@@ -12,8 +14,8 @@ const _ResponseLog := preload("response_log.gd")
 
 const _NO_LINK := -1
 const _NO_HEAD := -1
-# The member and the array of arguments. Any further reference means that a script kept it.
-const _OWN_REFERENCES := 2
+# Any further reference to the locality means that a script kept it.
+const _OWN_REFERENCES := 1
 
 ## Whether any responder consumed or claimed.
 var was_consumed := false
@@ -22,13 +24,13 @@ var _host: _Host
 var _live: _LivePings
 var _handlers: Array[_Entry]
 var _locality := PingLocality.new()
-var _arguments := [null, _locality]
 
 var _handler: PackedInt32Array
 var _head: PackedInt32Array
 var _distance_squared: PackedFloat64Array
 var _attenuation: PackedFloat64Array
 var _is_global: PackedByteArray
+var _origin: PackedVector3Array
 var _link: PackedInt32Array
 var _forwarder: PackedInt32Array
 var _link_before: PackedInt32Array
@@ -37,6 +39,8 @@ var _crossed: Dictionary[int, bool] = {_NO_LINK: true}
 var _is_claimed := false
 var _closed_head := _NO_HEAD
 var _responses: Dictionary
+# For history, by row: a response, or why it was skipped.
+var _outcomes: Dictionary[int, int] = {}
 
 
 func _init(host: _Host) -> void:
@@ -51,6 +55,8 @@ func run(table: Dictionary) -> void:
 		var positions: PackedVector3Array = table.followed.position
 		for index in ids.size():
 			_live.follow(ids[index], positions[index])
+	if table.has("activations") or table.has("votes"):
+		_host.updates.apply(table.get("activations", {}), table.get("votes", {}))
 	for id: int in table.get("ended", []):
 		if _live.by_id.has(id):
 			_live.end(_live.by_id[id])
@@ -60,8 +66,7 @@ func run(table: Dictionary) -> void:
 		_run_pulses(table.runs.id, table.runs.end, table.runs.last)
 		_live.cause_id = outer_cause[0]
 		_live.cause_echo = outer_cause[1]
-		if not _responses.is_empty():
-			_host.wire.queue("Respond", _responses)
+		_report(table.get("number", 0))
 
 
 func _read_columns(table: Dictionary) -> void:
@@ -72,6 +77,8 @@ func _read_columns(table: Dictionary) -> void:
 	_attenuation = rows.attenuation
 	if rows.has("is_global"):
 		_is_global = rows.is_global
+	if rows.has("origin"):
+		_origin = rows.origin
 	if table.has("links") and rows.has("link"):
 		_link = rows.link
 		_forwarder = table.links.forwarder
@@ -87,54 +94,77 @@ func _run_pulses(ids: PackedInt64Array, ends: PackedInt32Array, last: PackedByte
 			_live.cause_id = id
 			_live.cause_echo = ping._echo
 			_is_claimed = false
-			_run_rows(ping, id, start, ends[index])
+			_closed_head = _NO_HEAD
+			start = _run_rows(ping, id, start, ends[index])
 			if (last[index] or _is_claimed) and ping._id == id:
 				_live.end(ping)
+		for row in range(start, ends[index]):
+			_outcomes[row] = _Skip.CANCELLED
 		start = ends[index]
 
 
-func _run_rows(ping: Ping, id: int, start: int, end: int) -> void:
-	_closed_head = _NO_HEAD
-	_arguments[0] = ping
+# Returns the first row that it didn't get to, because the ping was cancelled; or the end.
+func _run_rows(ping: Ping, id: int, start: int, end: int) -> int:
+	var centre := ping.position
 	var may_skip := not _link.is_empty()
 	for row in range(start, end):
 		var handler: _Handler = _handlers[_handler[row]]
-		if not handler.is_active or may_skip and not _reaches(row):
+		if not handler.is_active:
+			_outcomes[row] = _Skip.DISABLED
+			continue
+		if may_skip and not _reaches(row):
 			continue
 		_locality.distance_squared = _distance_squared[row]
 		_locality.attenuation = _attenuation[row]
-		# Called here and with callv, since any other way lets an await or a bad signature in the
-		# handler abort this loop.
-		var answer: Variant = (
-			handler.callable.callv(_arguments) if handler.is_plain else _call_with_care(handler)[0]
-		)
+		_locality.origin = centre if _origin.is_empty() else _origin[row]
+		var answers := _call(handler, ping)
 		if _locality.get_reference_count() > _OWN_REFERENCES:
 			_locality = PingLocality.new()
-			_arguments[1] = _locality
-		if answer or answer is bool:
-			_respond(ping, id, row, handler, answer)
+		if answers and (answers[0] or answers[0] is bool):
+			_respond(ping, id, row, handler, answers[0])
 			may_skip = may_skip or _is_claimed or _closed_head != _NO_HEAD
 		if ping._id != id:
-			return
+			return row + 1
+	return end
 
 
-# The answer comes in an array, because returning a suspended call would abort the caller.
-func _call_with_care(handler: _Handler) -> Array:
-	if not handler.is_callable():
-		handler.remove()
-		return [null]
-	if handler.is_threaded:
-		_host.workers.start(handler, _arguments[0], _locality)
-		return [Ping.Response.ACKNOWLEDGE]
-	return [handler.callable.callv(_arguments)]
+# The answer comes in an array, which is empty if the call failed. `map` is the one way to call that
+# logs a wrong signature, and lets neither that nor an await abort the caller.
+func _call(handler: _Handler, ping: Ping) -> Array:
+	if not handler.is_plain:
+		if not handler.is_callable():
+			handler.remove()
+			return []
+		if handler.is_threaded:
+			_host.workers.start(handler, ping, _locality)
+			return [Ping.Response.ACKNOWLEDGE]
+	return [ping].map(handler.callable.bind(_locality))
 
 
 func _reaches(row: int) -> bool:
-	if _head[row] == _closed_head or _is_claimed and (_is_global.is_empty() or not _is_global[row]):
-		return false
 	var link := _NO_LINK if _link.is_empty() else _link[row]
-	_locality._forwarder_id = 0 if link == _NO_LINK else _forwarder_of(link).node_id
-	return _cross(link)
+	if _head[row] == _closed_head:
+		_outcomes[row] = _Skip.CONSUMED
+	elif _is_claimed and (_is_global.is_empty() or not _is_global[row]):
+		_outcomes[row] = _Skip.CLAIMED
+	elif not _cross(link):
+		_outcomes[row] = _Skip.CUT_OFF
+	else:
+		_locality._forwarder_id = 0 if link == _NO_LINK else _forwarder_of(link).node_id
+		return true
+	return false
+
+
+func _report(table_number: int) -> void:
+	if not _responses.is_empty():
+		_host.wire.queue("Respond", _responses)
+	if table_number and not _outcomes.is_empty():
+		var numbers := PackedInt64Array()
+		numbers.resize(_outcomes.size())
+		numbers.fill(table_number)
+		var rows := PackedInt32Array(_outcomes.keys())
+		var outcomes := PackedInt32Array(_outcomes.values())
+		_host.wire.queue("Report", {table = numbers, row = rows, outcome = outcomes})
 
 
 # Whether each listener on the way to a link still listened when the pulse got there.
@@ -159,6 +189,7 @@ func _respond(ping: Ping, id: int, row: int, handler: _Handler, answer: Variant)
 	var response := _interpret(answer, handler)
 	if response == Ping.Response.NONE:
 		return
+	_outcomes[row] = response
 	if ping._id == id or ping._id == 0:  # Otherwise it has been emitted afresh.
 		if not ping._log:
 			ping._log = _ResponseLog.new()

@@ -14,7 +14,12 @@ const _Host := preload("host.gd")
 const _Listener := preload("listener.gd")
 const _PingTypes := preload("ping_types.gd")
 
-var aim: Aim
+var aim: int
+## A forward that is switched off keeps its place among the others.
+var is_enabled := true:
+	set(value):
+		is_enabled = value
+		changed()
 var group: StringName
 ## The instance ids of the nodes at and below which it looks, unless it aims at a group.
 var roots := PackedInt64Array()
@@ -28,7 +33,7 @@ var _shields: bool
 
 ## [param target] is an array of nodes, nothing or a group's name. Returns null after an error.
 static func make(
-	from: _Listener, at: Aim, target: Variant, types: Array, shields: bool
+	from: _Listener, at: int, target: Variant, types: Array, shields: bool
 ) -> _Forward:
 	var host := _Host.find()
 	if not (host and _Checks.main_thread("forward_to") and _check(from, at, target, types)):
@@ -55,14 +60,23 @@ static func make(
 	return forward
 
 
-## Appends the ids of the listeners at or below a node, in tree order.
-static func collect(node: Node, ids: PackedInt64Array, look_past_listener := false) -> void:
+## Appends the ids of the listeners at or below a node, in tree order, and connects
+## [param on_reorder] to whatever could change that order.
+static func collect(
+	node: Node, ids: PackedInt64Array, on_reorder: Callable, look_past_listener := false
+) -> void:
 	var listener := _Listener.of(node)
 	if listener and listener.is_registered:
 		ids.append(listener.id)
 	if look_past_listener or not listener:
+		if node.get_child_count() > 1 and not node.child_order_changed.is_connected(on_reorder):
+			node.child_order_changed.connect(on_reorder)
 		for child in node.get_children():
-			collect(child, ids, true)
+			collect(child, ids, on_reorder, true)
+
+
+func is_from(listener: _Listener) -> bool:
+	return is_registered and listener == _listener
 
 
 func changed() -> void:
@@ -70,9 +84,9 @@ func changed() -> void:
 
 
 func remove() -> void:
+	_listener.forwards.erase(self)
 	if not is_registered:
 		return
-	_listener.forwards.erase(self)
 	_host.forwards.drop(self)
 	if aim == Aim.NODES and roots.size() == 1 and _host.anchors.by_object.has(roots[0]):
 		_host.anchors.by_object[roots[0]].dependents.erase(self)
@@ -82,11 +96,12 @@ func row() -> Dictionary:
 	var targets := _host.forwards.listeners_in(group) if aim == Aim.GROUP else PackedInt64Array()
 	for root in roots:
 		if is_instance_id_valid(root):
-			collect(instance_from_id(root), targets, aim == Aim.BELOW)
-	return {listener = _listener.id, targets = targets, types = _type_ids, shields = _shields}
+			collect(instance_from_id(root), targets, changed, aim == Aim.BELOW)
+	var forwarder := _listener.id if is_enabled else 0
+	return {listener = forwarder, targets = targets, types = _type_ids, shields = _shields}
 
 
-static func _check(from: _Listener, at: Aim, target: Variant, types: Array) -> bool:
+static func _check(from: _Listener, at: int, target: Variant, types: Array) -> bool:
 	if at == Aim.GROUP and not _Checks.named("group", target):
 		return false
 	if at == Aim.NODES:

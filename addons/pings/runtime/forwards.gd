@@ -12,6 +12,9 @@ class _Team:
 	var forwards: Dictionary[_Forward, bool] = {}
 	var is_stale := true
 
+	func go_stale() -> void:
+		is_stale = true
+
 
 # The forwards that look at and below a node, by its instance id.
 var _watchers: Dictionary[int, Dictionary] = {}
@@ -41,6 +44,12 @@ func drop(forward: _Forward) -> void:
 		_teams[forward.group].forwards.erase(forward)
 		if _teams[forward.group].forwards.is_empty():
 			_teams.erase(forward.group)
+
+
+func close() -> void:
+	super()
+	_watchers.clear()
+	_teams.clear()
 
 
 ## A listener has entered the tree or is leaving it.
@@ -77,7 +86,7 @@ func _gather(team: _Team, members: Array[Node]) -> void:
 	var ids := PackedInt64Array()
 	for member in members:
 		team.member_ids[member.get_instance_id()] = true
-		_Forward.collect(member, ids)
+		_Forward.collect(member, ids, team.go_stale)
 	if ids != team.listener_ids:
 		team.listener_ids = ids
 		for forward in team.forwards:

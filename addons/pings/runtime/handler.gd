@@ -49,4 +49,6 @@ func row() -> Dictionary:
 		min_attenuation = float(option(&"min_attenuation")),
 		by_chance = option(&"by_chance"),
 		sensitivity = float(option(&"sensitivity")),
+		relations = option(&"relations"),
+		wakes_for = float(option(&"wakes_for")),
 	}

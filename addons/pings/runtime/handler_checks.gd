@@ -11,6 +11,8 @@ const DEFAULT_OPTIONS := {
 	min_attenuation = 0.0,
 	by_chance = false,
 	sensitivity = 1.0,
+	relations = 7,
+	wakes_for = 0.0,
 	threaded = false,
 }
 const UNKNOWN_DEPTH := -1
@@ -48,10 +50,19 @@ func _check_option(option: Variant, value: Variant) -> bool:
 		return _Checks.fail("%s is not an option; those are %s, owner." % [option, known])
 	if DEFAULT_OPTIONS[option] is bool:
 		return value is bool or _Checks.fail("%s must be true or false, not %s." % [option, value])
-	if not (value is float or value is int):
+	if not (value is int or value is float and option != &"relations"):
 		return _Checks.fail("%s must be a number, not %s." % [option, value])
-	if option == &"min_attenuation":
-		return _Checks.share(option, value)
+	return _check_number(option, value)
+
+
+func _check_number(option: StringName, value: Variant) -> bool:
+	match option:
+		&"min_attenuation":
+			return _Checks.share(option, value)
+		&"relations":
+			return _Checks.whole(option, value, 0, DEFAULT_OPTIONS.relations)
+		&"wakes_for":
+			return _Checks.seconds_or_forever(option, value)
 	return _Checks.finite_amount(option, value)
 
 

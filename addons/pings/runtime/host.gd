@@ -2,6 +2,10 @@
 extends RefCounted
 ## The parts behind the Pings autoload, which nodes register with, and the exchanges with the core.
 
+## A step is over.
+signal stepped
+
+const _Anchor := preload("anchor.gd")
 const _Anchors := preload("anchors.gd")
 const _Checks := preload("checks.gd")
 const _Clock := preload("clock.gd")
@@ -11,9 +15,13 @@ const _HandlerChecks := preload("handler_checks.gd")
 const _Host := preload("host.gd")
 const _Listener := preload("listener.gd")
 const _LivePings := preload("live_pings.gd")
+const _Memories := preload("memories.gd")
 const _PingTypes := preload("ping_types.gd")
+const _Rays := preload("rays.gd")
 const _Registry := preload("registry.gd")
+const _Scripts := preload("../python/scripts.gd")
 const _Settings := preload("settings.gd")
+const _Updates := preload("updates.gd")
 const _Wire := preload("../bridge/wire.gd")
 const _Workers := preload("workers.gd")
 
@@ -35,12 +43,34 @@ var handlers := _Registry.new("Handlers")
 var forwards := _Forwards.new()
 var live := _LivePings.new(types, anchors, clock, _Settings.read(_Settings.MAX_LIVE_PINGS))
 var handler_checks := _HandlerChecks.new()
+var rooms := _Registry.new("Rooms")
+var portals := _Registry.new("Portals")
+var rays := _Rays.new(anchors, listeners)
+var memories := _Memories.new(clock)
+var activators := _Registry.new("Activators")
+var observers := _Registry.new("Observers")
+var components := _Registry.new("Components")
+var scripts := _Scripts.new(wire, live, clock)
+var updates := _Updates.new(activators, components, scripts)
 var workers := _Workers.new()
 ## Called once, at the start of the next step.
 var before_step: Array[Callable] = []
 
-# In this order, because making a listener's row can change responders and add anchors.
-var _registries: Array[_Registry] = [listeners, responders, handlers, forwards, anchors]
+# In this order, because making a row can change responders and portals, and add anchors.
+var _registries: Array[_Registry] = [
+	listeners,
+	responders,
+	handlers,
+	forwards,
+	rooms,
+	portals,
+	activators,
+	observers,
+	components,
+	memories,
+	anchors
+]
+var _is_stepping := false
 var _tables_running := 0
 var _send_depth := 0
 var _send_overflowed := false
@@ -50,9 +80,14 @@ var _shaped_unseen: Array[_Listener] = []
 
 func _init() -> void:
 	_open_hosts.append(get_instance_id())
-	var seed_value: int = _Settings.read(_Settings.SEED)
-	var max_deliveries: int = _Settings.read(_Settings.MAX_DELIVERIES)
-	wire.queue("Configure", {"seed": seed_value, "max_deliveries": max_deliveries})
+	var settings := {
+		seed = _Settings.read(_Settings.SEED),
+		max_deliveries = _Settings.read(_Settings.MAX_DELIVERIES),
+		history = _Settings.read(_Settings.HISTORY),
+		visibility_timeout = _Settings.read(_Settings.VISIBILITY_TIMEOUT),
+		region_interval = _Settings.read(_Settings.REGION_INTERVAL),
+	}
+	wire.queue("Configure", settings)
 
 
 ## The host that nodes register with. Null in the editor, or after one error if there is none.
@@ -69,10 +104,12 @@ func close() -> void:
 	workers.wait()
 	_open_hosts.erase(get_instance_id())
 	live.close()
+	updates.close()
+	scripts.close()
 	before_step.clear()
 	_shaped.clear()
 	_shaped_unseen.clear()
-	for anchor: _Anchors._Anchor in anchors.by_object.values():
+	for anchor: _Anchor in anchors.by_object.values():
 		anchors.drop(anchor)
 	for registry in _registries:
 		registry.close()
@@ -80,31 +117,37 @@ func close() -> void:
 
 
 func step(dt: float) -> void:
-	if _tables_running:
-		_Checks.fail("step can't be called from a responder.")
+	if _is_stepping or _tables_running:
+		_Checks.fail("step can't be called from a responder or a component.")
 		return
+	_is_stepping = true
 	workers.reap()
 	if not before_step.is_empty():
 		_run_before_step()
 	live.take_in_threads()
 	flush()
-	var table: Variant = _work("Step", {dt = dt})
-	if table == null:
+	var table: Variant = work("Step", {dt = dt})
+	if table != null:
+		clock.ticks = table.time
+		live.admitted(clock.ticks)
+		_deliver(table)
+		if not memories.is_empty():
+			memories.recollect(wire)
+		updates.tick(dt)
+		scripts.settle()
+	elif not wire.transport:
 		# With no engine, time still passes and nothing piles up.
-		clock.ticks += roundi(dt * _Clock.TICKS_PER_SECOND)
-		live.matching(null, null).map(live.cancel)
-		return
-	clock.ticks = table.time
-	live.admitted(clock.ticks)
-	_deliver(table)
+		clock.ticks += _Clock.to_ticks(dt)
+		live.cancel_all(live.matching(null, null))
+	_is_stepping = false
+	stepped.emit()
 
 
-func send(given: Ping, listener: _Listener, source: Object) -> bool:
+## Runs each listener's chain in turn, until one consumes the ping. A null stands for every global
+## listener. [param ping] has been through [code]live.prepare[/code].
+func send(ping: Ping, targets: Array[_Listener], source: Object) -> bool:
 	if _send_overflowed and _send_depth:
 		return false  # Responders that each send twice would otherwise go on for 2^32 calls.
-	var ping := live.prepare(given)
-	if ping == null or listener and not listener.is_registered:
-		return false
 	_send_overflowed = _send_depth >= _DEEPEST_SEND
 	if _send_overflowed:
 		return (
@@ -119,27 +162,33 @@ func send(given: Ping, listener: _Listener, source: Object) -> bool:
 				)
 			)
 		)
-	var row := live.begin_send(ping, source)
-	flush()
-	var fields := {ping = _Wire.to_columns([row]), listener = listener.id if listener else 0}
-	var table: Variant = wire.ask("Send", fields)
-	if table == null:
-		live.end(ping)
-		return false
+	var columns := _Wire.to_columns([live.begin_send(ping, source)])
+	var id := ping._id
+	var was_consumed := false
 	_send_depth += 1
-	var was_consumed := _deliver(table)
+	for target in targets:
+		if was_consumed or ping._id != id or target and not target.is_registered:
+			continue
+		flush()
+		var table: Variant = wire.ask(
+			"Send", {ping = columns, listener = target.id if target else 0}
+		)
+		if table != null:
+			table.runs.last = PackedByteArray([0])
+			was_consumed = _deliver(table)
 	_send_depth -= 1
+	if ping._id == id:
+		live.end(ping)
 	return was_consumed
 
 
-func attenuation_at(ping: Ping, point: Vector3, listener_radius: float) -> float:
-	var fields := {
-		ping = _Wire.to_columns([live.row_of(ping, null, 0)]),
-		point = point,
-		listener_radius = _Checks.as_radius(listener_radius),
-	}
-	var attenuation: Variant = wire.ask("AskAttenuation", fields)
-	return 0.0 if attenuation == null else attenuation
+## Says whether an anchor is static, and has its place read again.
+func place(anchor: _Anchor, is_static: bool) -> void:
+	anchor.is_static = is_static
+	anchors.review(anchor)
+	if is_static:
+		# A node is often placed after it is added, and a send may flush in between.
+		before_step.append(anchors.review.bind(anchor))
 
 
 func watch_radius(listener: _Listener, comes_from_shape: bool) -> void:
@@ -163,12 +212,23 @@ func flush() -> void:
 	live.flush(wire, not _tables_running)
 
 
-# Sends a command, and answers the core's questions until it gives its reply.
-func _work(command: String, fields: Dictionary) -> Variant:
+## Sends a command, and answers the core's questions until it gives its reply.
+func work(command: String, fields: Dictionary) -> Variant:
 	var reply: Variant = wire.ask(command, fields)
-	while wire.reply_name == "Locate":
+	while wire.reply_name == "Locate" or wire.reply_name == "CastRays":
+		if wire.reply_name == "CastRays":
+			reply = wire.ask("RayResults", {transmission = rays.cast(reply)})
+			continue
+		if reply.has("facing_slot"):
+			var facings := anchors.gather_facings(reply.facing_slot)
+			wire.queue("TurnAnchors", {slot = reply.facing_slot, facing = facings})
 		reply = wire.ask("MoveAnchors", {slot = reply.slot, position = anchors.gather(reply.slot)})
 	return reply
+
+
+## Whether a responder or a component may be running.
+func is_busy() -> bool:
+	return _is_stepping or _tables_running > 0
 
 
 func _deliver(table: Dictionary) -> bool:

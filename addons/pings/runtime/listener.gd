@@ -7,6 +7,7 @@ const _Checks := preload("checks.gd")
 const _Forward := preload("forward.gd")
 const _Host := preload("host.gd")
 const _Listener := preload("listener.gd")
+const _Places := preload("places.gd")
 const _Responder := preload("responder.gd")
 
 var node: Node
@@ -20,6 +21,7 @@ var _anchor: _Anchor
 var _is_in_tree := false
 var _responders: Array[_Responder] = []
 var _next_rank := 0
+var _body_id := 0
 var _radius_sent := 0.0
 
 
@@ -30,15 +32,28 @@ func _init(own_node: Node) -> void:
 
 ## The listener of a listener node, or null for any other node.
 static func of(candidate: Node) -> _Listener:
-	var found: Variant = candidate.get(&"_listener")
-	return found if found is _Listener else null
+	return candidate.get(&"_listener") if is_listener(candidate) else null
 
 
-## The nearest listener above a node, or null.
-static func above(descendant: Node) -> _Listener:
+## Unlike [method of], this also works in the editor on a node whose script is not a tool.
+static func is_listener(candidate: Node) -> bool:
+	return (
+		candidate is PingListener3D
+		or candidate is PingListener2D
+		or candidate is PingGlobalListener
+	)
+
+
+## The nearest listener node above a node, or null.
+static func node_above(descendant: Node) -> Node:
 	var ancestor := descendant.get_parent()
-	while ancestor and not of(ancestor):
+	while ancestor and not is_listener(ancestor):
 		ancestor = ancestor.get_parent()
+	return ancestor
+
+
+static func above(descendant: Node) -> _Listener:
+	var ancestor := node_above(descendant)
 	return of(ancestor) if ancestor else null
 
 
@@ -74,8 +89,7 @@ func changed() -> void:
 
 func placement_changed() -> void:
 	if is_registered:
-		_anchor.is_static = node.get(&"is_static") == true
-		_host.anchors.review(_anchor)
+		_host.place(_anchor, node.get(&"is_static") == true)
 
 
 func on(type: Variant, callable: Callable, options: Dictionary) -> PingHandle:
@@ -109,6 +123,9 @@ func add_responder(responder: _Responder) -> void:
 	_responders.append(responder)
 	if responder.node:
 		changed()
+		var reordered := responder.node.get_parent().child_order_changed
+		if responder.node.get_parent() != node and not reordered.is_connected(changed):
+			reordered.connect(changed)
 
 
 func forget_responder(responder: _Responder) -> void:
@@ -133,26 +150,37 @@ func find_body() -> Node:
 		if ancestor is PhysicsBody3D or ancestor is PhysicsBody2D:
 			return ancestor
 		ancestor = ancestor.get_parent()
-	var is_level := parent == null or parent is Viewport or parent.get_parent() is Viewport
-	return node if is_level else parent
+	return node if _Places.is_level(parent) else parent
+
+
+## What [method find_body] gave when the core was last told; null once that is freed.
+func body() -> Node:
+	return instance_from_id(_body_id)
 
 
 func row() -> Dictionary:
 	_rank_nodes_in_tree_order()
-	var body := find_body()
+	var own_body := find_body()
+	var is_placed := node is not PingGlobalListener
+	_body_id = own_body.get_instance_id()
 	_radius_sent = node.radius
-	_host.watch_radius(self, node is not PingGlobalListener and node._area.has_shape_nodes())
+	_host.watch_radius(self, is_placed and node._area.has_shape_nodes())
 	return {
-		name = str(node.name) if body == node else "%s/%s" % [body.name, node.name],
+		name = str(node.name) if own_body == node else "%s/%s" % [own_body.name, node.name],
 		anchor = _anchor.id,
-		body = _host.anchors.anchor_of(body).id,
+		body = _host.anchors.anchor_of(own_body).id,
 		radius = _Checks.as_radius(_radius_sent),
 		enabled = is_listening,
 		categories = PackedStringArray(node.categories),
+		is_2d = node is CanvasItem,
+		mask = node.mask,
+		team = node.team,
+		max_range = _Checks.as_radius(node.max_range) if is_placed and node.max_range else INF,
+		cone_angle = node.cone_angle if is_placed else 360.0,
 	}
 
 
-func _forward(aim: _Forward.Aim, target: Variant, types: Array, shields: bool) -> PingHandle:
+func _forward(aim: int, target: Variant, types: Array, shields: bool) -> PingHandle:
 	var made := _Forward.make(self, aim, target, types, shields)
 	return made.handle if made else null
 

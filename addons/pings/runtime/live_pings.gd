@@ -1,6 +1,9 @@
 @tool
 extends RefCounted
-## The live pings, and the news of them that the core has yet to hear.
+## The live pings, from emit to end.
+
+## A ping has been emitted, while [member announces] is on.
+signal emitted(ping: Ping)
 
 enum Where {
 	AT_SOURCE,  ## Or, if the source has no place, at the ping's own position.
@@ -13,6 +16,8 @@ const _Admission := preload("admission.gd")
 const _Anchors := preload("anchors.gd")
 const _Checks := preload("checks.gd")
 const _Clock := preload("clock.gd")
+const _EmitBatch := preload("emit_batch.gd")
+const _PingFields := preload("ping_fields.gd")
 const _PingTypes := preload("ping_types.gd")
 const _Places := preload("places.gd")
 const _Refusals := preload("refusals.gd")
@@ -21,6 +26,8 @@ const _Wire := preload("../bridge/wire.gd")
 
 # The id of a ping that was emitted on another thread and waits for the step to take it in.
 const _FROM_THREAD := -1
+# An id that the core doesn't know counts as a source that is gone.
+const _FREED_SOURCE := -1
 
 ## By id, oldest first.
 var by_id: Dictionary[int, Ping] = {}
@@ -28,28 +35,22 @@ var by_id: Dictionary[int, Ping] = {}
 var cause_id := 0
 var cause_echo := 0
 var limit: int
+## How many pings have been given an id.
+var serial := 0
+var announces := false
+## While above zero, the fields that the game has added to its pings go to the core's history.
+var describers := 0
 
 var _types: _PingTypes
 var _anchors: _Anchors
 var _admission: _Admission
 var _refusals: _Refusals
-var _serial := 0
+var _batch := _EmitBatch.new()
 var _slot_count := 0
 var _free_slots: Array[int] = []
 var _ended_slots: Array[int] = []
-
-# Most pings differ only in these six columns, which are filled as the pings come.
-var _ids := PackedInt64Array()
-var _type_ids := PackedInt64Array()
-var _sources := PackedInt64Array()
-var _spaces := PackedInt64Array()
-var _positions := PackedVector3Array()
-var _radii := PackedFloat32Array()
-var _detailed: Array[Dictionary] = []
-var _reshaped: Dictionary[int, Ping] = {}
-var _cancelled := PackedInt64Array()
-
-var _from_threads: Dictionary[Ping, Where] = {}
+# Each with where it goes, and the instance id of the node whose place that is, or zero.
+var _from_threads: Dictionary[Ping, Array] = {}
 var _threads_lock := Mutex.new()
 
 
@@ -75,65 +76,86 @@ func prepare(ping: Ping) -> Ping:
 	return _types.copy(ping)
 
 
-func emit(given: Ping, source: Object, where: Where, point := Vector3.ZERO) -> Ping:
+## [param at] is the point, or for AT_SOURCE a node to take the position from instead of the source.
+func emit(given: Ping, source: Object, where: int, at: Variant = null) -> Ping:
 	var ping := prepare(given)
 	if ping == null:
 		return null
 	if not Thread.is_main_thread():
-		return _emit_from_thread(ping, source, where, point)
+		return _emit_from_thread(ping, source, where, at)
 	if by_id.size() >= limit:
 		_refusals.refuse(ping, _echo_of(ping), by_id, limit)
 		return null
 	if where == Where.AT_SOURCE:
-		if not _place_at(source, ping):
+		if not _place_at(at if at else source, ping):
 			return null
 	elif where != Where.NOWHERE:
-		ping.position = point
-	_queue(ping, source, where)
+		ping.position = at
+		ping._is_2d = where == Where.AT_POINT_2D
+	_queue(ping, source, where != Where.NOWHERE)
 	return ping
 
 
 ## Makes a ping live for a send, and returns its row of Emit.
 func begin_send(ping: Ping, source: Object) -> Dictionary:
-	_begin(ping, source, Where.NOWHERE)
+	adopt(ping, source, false, _admission.clock.ticks - _Clock.to_ticks(ping.delay))
+	if describers:
+		_batch.describe(ping)
+	return row_of(ping, source)
+
+
+## Makes a ping live as if the step at [param ticks] had admitted it. The core isn't told.
+func adopt(ping: Ping, source: Object, placed: bool, ticks: int) -> void:
+	_begin(ping, source, placed)
 	ping._admission = _Admission.new(self, _admission.clock)
-	ping._admission.ticks -= roundi(ping.delay * _Clock.TICKS_PER_SECOND)  # It starts now.
-	return row_of(ping, source, 0)
+	ping._admission.ticks = ticks
 
 
-func row_of(ping: Ping, source: Object, space: int) -> Dictionary:
-	return {
-		id = ping._id,
-		type = _types.id_of(ping.get_script()),
-		source = _anchors.anchor_of(source).id if source else 0,
-		space = space,
-		placed = ping._placed,
-		position = ping.position,
-		radius = _Checks.as_radius(ping.radius),
-		falloff = ping.falloff,
-		delay = ping.delay,
-		duration = ping.duration,
-		interval = ping.interval,
-		follows_source = ping.follows_source,
-		category = ping.category,
-		priority = ping.priority,
-		merges = ping.merges,
-		cause = cause_id,
-		echo = ping._echo,
-	}
+## The row of Emit that the ping has, or would have if it were emitted now; empty after an error.
+func row_as_if_emitted(given: Ping, source: Object) -> Dictionary:
+	if given and given._id > 0:
+		return row_of(given, null)
+	if given == null:
+		prepare(given)
+		return {}
+	var probe := Ping.new()
+	probe.position = given.position
+	probe._is_2d = given._is_2d
+	if not _place_at(source, probe):
+		return {}
+	var row := row_of(given, source)
+	var space := _Places.space_of(source, probe._is_2d)
+	row.merge({position = probe.position, is_2d = probe._is_2d, space = space, placed = true}, true)
+	row.id = (serial + 1) << _Registry.SLOT_BITS | _Registry.SLOT_MASK
+	return row
+
+
+func row_of(ping: Ping, source: Object) -> Dictionary:
+	var row := _PingFields.built_in(ping)
+	row.radius = _Checks.as_radius(ping.radius)
+	row.id = ping._id
+	row.type = _types.id_of(ping.get_script())
+	row.source = _anchors.anchor_of(source).id if source else 0
+	row.space = _Places.space_of(source, ping._is_2d)
+	row.is_2d = ping._is_2d
+	row.placed = ping._placed
+	row.cause = cause_id
+	row.echo = ping._echo
+	return row
 
 
 func reshaped(ping: Ping) -> void:
-	_threads_lock.lock()
-	if ping._id > 0:
-		_reshaped[ping._id] = ping
-	_threads_lock.unlock()
+	if not Thread.is_main_thread():
+		reshaped.call_deferred(ping)
+	elif ping._id > 0:
+		_batch.reshape(ping)
 
 
 ## Moves a ping to where the core has already put it.
 func follow(id: int, position: Vector3) -> void:
-	by_id[id].position = position
-	_reshaped.erase(id)
+	if by_id.has(id):
+		by_id[id].position = position
+		_batch.forget_reshape(id)
 
 
 func matching(type: Script, source: Object) -> Array[Ping]:
@@ -143,10 +165,9 @@ func matching(type: Script, source: Object) -> Array[Ping]:
 	var source_id := source.get_instance_id() if source else 0
 	var found: Array[Ping] = []
 	for ping: Ping in pings:
-		if (
-			(not source or ping._source_id == source_id)
-			and (not type or is_instance_of(ping, type))
-		):
+		if source and ping._source_id != source_id:
+			continue
+		if not type or _PingTypes.inherits(ping.get_script(), type):
 			found.append(ping)
 	return found
 
@@ -156,52 +177,44 @@ func cancel(ping: Ping) -> void:
 		_threads_lock.lock()
 		_from_threads.erase(ping)
 		_threads_lock.unlock()
-		ping._id = 0
-		ping.ended.emit()
+		ping._end()
 	elif ping._id:
-		_cancelled.append(ping._id)
+		_batch.cancel(ping._id)
 		end(ping)
+
+
+## An `ended` handler may emit one of these pings afresh, and that emission is left alone.
+func cancel_all(pings: Array[Ping]) -> void:
+	var ids := pings.map(func(ping: Ping) -> int: return ping._id)
+	for index in pings.size():
+		if pings[index]._id == ids[index]:
+			cancel(pings[index])
 
 
 ## For a ping that the core has ended, or will on hearing of it.
 func end(ping: Ping) -> void:
-	by_id.erase(ping._id)
-	_ended_slots.append(ping._id & _Registry.SLOT_MASK)
-	ping._id = 0
-	ping.ended.emit()
+	var id := ping._id
+	by_id.erase(id)
+	_ended_slots.append(id & _Registry.SLOT_MASK)
+	ping._end()
 
 
 func take_in_threads() -> void:
+	if _from_threads.is_empty():
+		return
 	_threads_lock.lock()
 	var waiting := _from_threads
-	if not waiting.is_empty():
-		_from_threads = {}
+	_from_threads = {}
 	_threads_lock.unlock()
 	for ping in waiting:
-		var source := ping.source
-		ping._id = 0
-		if waiting[ping] != Where.AT_SOURCE or _place_at(source, ping):
-			var source_id := ping._source_id
-			_queue(ping, source, waiting[ping])
-			if source_id and not source:
-				_outlive_source(ping, waiting[ping])
-		else:
-			ping.ended.emit()
+		if ping._id == _FROM_THREAD:
+			_take_in(ping, waiting[ping][0], waiting[ping][1])
 
 
 func flush(wire: _Wire, may_recycle: bool) -> void:
-	if not _ids.is_empty():
-		_flush_plain(wire)
-	if not _detailed.is_empty():
-		wire.queue("Emit", _Wire.to_columns(_detailed))
-		_detailed = []
-	if not _reshaped.is_empty():
-		_flush_reshaped(wire)
-	if not _cancelled.is_empty():
-		wire.queue("Cancel", {id = _cancelled})
-		_cancelled = PackedInt64Array()
+	_batch.flush(wire)
 	_refusals.flush(wire)
-	if may_recycle:
+	if may_recycle and not _ended_slots.is_empty():
 		_free_slots.append_array(_ended_slots)
 		_ended_slots.clear()
 
@@ -218,104 +231,84 @@ func close() -> void:
 		ping._id = 0
 	by_id.clear()
 	_from_threads.clear()
-	_reshaped.clear()
+	_batch = _EmitBatch.new()
 
 
-func _place_at(source: Object, ping: Ping) -> bool:
-	if not _Places.has_place(source):
+func _place_at(place: Object, ping: Ping) -> bool:
+	if not _Places.has_place(place):
 		return true
-	var node: Node = source
+	var node: Node = place
 	if not node.is_inside_tree():
 		return _Checks.fail("source %s is not in the tree, so it has no place." % node.name)
 	var position := _Places.position_of(node)
 	if not position.is_finite():
 		return _Checks.point("the position of source %s" % node.name, position)
 	ping.position = position
+	ping._is_2d = node is CanvasItem
 	return true
 
 
-func _begin(ping: Ping, source: Object, where: Where) -> void:
+func _begin(ping: Ping, source: Object, placed: bool) -> int:
 	var slot := _slot_count
 	if _free_slots.is_empty():
 		_slot_count += 1
 	else:
 		slot = _free_slots.pop_back()
-	_serial += 1
-	ping._id = _serial << _Registry.SLOT_BITS | slot
-	ping._source_id = source.get_instance_id() if source else 0
-	ping._placed = where != Where.NOWHERE
-	ping._echo = _echo_of(ping) if cause_id else 0
-	ping._admission = _admission
-	ping._log = null
-	by_id[ping._id] = ping
+	serial += 1
+	var id := serial << _Registry.SLOT_BITS | slot
+	var echo := _echo_of(ping) if cause_id else 0
+	ping._begin(id, source.get_instance_id() if source else 0, placed, echo, _admission)
+	by_id[id] = ping
+	return id
 
 
-func _queue(ping: Ping, source: Object, where: Where) -> void:
-	_begin(ping, source, where)
-	var is_2d := where == Where.AT_POINT_2D or where == Where.AT_SOURCE and source is CanvasItem
-	var space := _Places.space_of(source, is_2d)
-	if ping._has_options or cause_id or where == Where.NOWHERE:
-		_detailed.append(row_of(ping, source, space))
-		return
-	_ids.append(ping._id)
-	_type_ids.append(_types.id_of(ping.get_script()))
-	_sources.append(_anchors.anchor_of(source).id if source else 0)
-	_spaces.append(space)
-	_positions.append(ping.position)
-	_radii.append(ping.radius)
+func _queue(ping: Ping, source: Object, placed: bool, source_is_gone := false) -> void:
+	var id := _begin(ping, source, placed)
+	if ping._has_options or ping._is_2d or cause_id or not placed:
+		var row := row_of(ping, source)
+		row.source = _FREED_SOURCE if source_is_gone else row.source
+		_batch.add_detailed(row)
+	else:
+		var anchor_id := _anchors.anchor_of(source).id if source else 0
+		var type_id := _types.id_of(ping.get_script())
+		_batch.add_plain(ping, id, type_id, anchor_id, _Places.space_of(source, false))
+	if describers:
+		_batch.describe(ping)
+	if announces:
+		emitted.emit(ping)
 
 
-func _emit_from_thread(ping: Ping, source: Object, where: Where, point: Vector3) -> Ping:
+func _emit_from_thread(ping: Ping, source: Object, where: int, at: Variant) -> Ping:
+	var place_id := 0
+	if at is Vector3:
+		ping.position = at
+		ping._is_2d = where == Where.AT_POINT_2D
+	elif where == Where.AT_SOURCE and _Places.has_place(at if at else source):
+		place_id = (at if at else source).get_instance_id()
+	var placed := where != Where.NOWHERE
 	_threads_lock.lock()
 	var has_room := by_id.size() + _from_threads.size() < limit
 	if has_room:
-		if where in [Where.AT_POINT_3D, Where.AT_POINT_2D]:
-			ping.position = point
-		ping._id = _FROM_THREAD
-		ping._source_id = source.get_instance_id() if source else 0
-		ping._admission = _admission
-		ping._log = null
-		_from_threads[ping] = where if _Places.has_place(source) or where else Where.AT_POINT_3D
+		ping._begin(_FROM_THREAD, source.get_instance_id() if source else 0, placed, 0, _admission)
+		_from_threads[ping] = [placed, place_id]
 	else:
 		_refusals.refuse.call_deferred(ping, 0, by_id, limit)
 	_threads_lock.unlock()
 	return ping if has_room else null
 
 
-# The source of a ping from another thread was freed before the step could look at it.
-func _outlive_source(ping: Ping, where: Where) -> void:
-	if where == Where.AT_SOURCE:
+func _take_in(ping: Ping, placed: bool, place_id: int) -> void:
+	var place := instance_from_id(place_id)
+	if place_id and not place:
 		var type := _PingTypes.name_of(ping.get_script())
 		_Checks.fail("the source of %s was freed before its position was read; use emit_at." % type)
-		cancel(ping)
-	elif ping._has_options:
-		_detailed[-1].source = -1  # An id that the core doesn't know counts as a freed source.
+		ping._end()
+	elif _place_at(place, ping):
+		_queue(ping, ping.source, placed, ping._source_id != 0 and ping.source == null)
+	else:
+		ping._end()
 
 
 # A ping that waits before it answers is a heartbeat, not a runaway.
 func _echo_of(ping: Ping) -> int:
 	return 0 if not cause_id else 1 if ping.delay > 0.0 else cause_echo + 1
-
-
-func _flush_plain(wire: _Wire) -> void:
-	var columns := {id = _ids, type = _type_ids, source = _sources, space = _spaces}
-	columns.position = _positions
-	columns.radius = _radii
-	wire.queue("Emit", columns)
-	_ids = PackedInt64Array()
-	_type_ids = PackedInt64Array()
-	_sources = PackedInt64Array()
-	_spaces = PackedInt64Array()
-	_positions = PackedVector3Array()
-	_radii = PackedFloat32Array()
-
-
-func _flush_reshaped(wire: _Wire) -> void:
-	var rows: Array[Dictionary] = []
-	_threads_lock.lock()
-	for id in _reshaped:
-		var ping := _reshaped[id]
-		rows.append({id = id, position = ping.position, radius = _Checks.as_radius(ping.radius)})
-	_reshaped.clear()
-	_threads_lock.unlock()
-	wire.queue("ReshapePings", _Wire.to_columns(rows))

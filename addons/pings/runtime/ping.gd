@@ -7,8 +7,8 @@ extends Resource
 ## Extend it to make a ping type, add fields of your own, and hand an instance to
 ## [code]Pings.emit[/code]. Make the type a [code]@tool[/code] script, and set its defaults in an
 ## [code]_init[/code] that takes no arguments, so that the editor sees them too.
-## [br][br]While a ping is live, only its position and [member radius] may change. A saved preset is
-## never live itself: a copy of it is emitted.
+## [br][br]While a ping is live, only its position, its [member radius] and your own fields may
+## change. A saved preset is never live itself: a copy of it is emitted.
 
 ## The ping has had its last pulse, or was cancelled, claimed or replaced.
 signal ended
@@ -85,6 +85,41 @@ const _Checks := preload("checks.gd")
 		if _may_set("merges"):
 			merges = value
 
+@export_group("Senses")
+## Only listeners whose mask has one of these layers hear it.
+@export_flags("1", "2", "3", "4", "5", "6", "7", "8") var layers := 1:
+	set(value):
+		if _Checks.mask("layers", value) and _may_set("layers"):
+			layers = value
+## Whose side it is on. If empty, that of the listeners of its source's object.
+@export var team := &"":
+	set(value):
+		if _may_set("team"):
+			team = value
+## Whether walls muffle or block it. See [PingWall].
+@export var occluded := false:
+	set(value):
+		if _may_set("occluded"):
+			occluded = value
+			notify_property_list_changed()
+## The physics layers, 3D or 2D, that are walls to it.
+@export_flags_3d_physics var wall_mask := 1:
+	set(value):
+		if _Checks.mask("wall_mask", value) and _may_set("wall_mask"):
+			wall_mask = value
+## Whether it reaches other rooms only by way of portals. See [PingRoom3D].
+@export var through_portals := false:
+	set(value):
+		if _may_set("through_portals"):
+			through_portals = value
+# Godot saves no value that equals the declared default, and then `_init` would override it.
+@export_storage var _set_back: Variant:
+	get:
+		return _defaults_set_back()
+	set(values):
+		for field: StringName in values if values is Dictionary else {}:
+			set(field, values[field])
+
 ## Where it is, in world space. [code]Pings.emit[/code] takes this from a source that has a place.
 var position := Vector3.ZERO:
 	set(value):
@@ -99,6 +134,9 @@ var position_2d: Vector2:
 	set(value):
 		if _Checks.point("position_2d", Vector3(value.x, value.y, 0.0)):
 			position = Vector3(value.x, value.y, 0.0)
+			_is_2d = true
+## The multiplayer peer that it came from, or 0 if it was emitted on this machine.
+var peer_id := 0
 ## What emitted it; null if nothing did, or once that is freed.
 var source: Object:
 	get:
@@ -135,13 +173,20 @@ var acknowledgements: Array[PingAcknowledgement]:
 
 # Not zero while the ping is live.
 var _id := 0
+var _ended_id := 0
 var _source_id := 0
+var _is_2d := false
 var _echo := 0
 var _placed := true
 # Whether any field but position and radius was ever set. If not, less goes to the core.
 var _has_options := false
 var _admission: _Admission
 var _log: RefCounted
+
+
+func _validate_property(property: Dictionary) -> void:
+	if property.name == "wall_mask" and not occluded:
+		property.usage &= ~PROPERTY_USAGE_EDITOR
 
 
 ## Ends the ping at once, even in the middle of a pulse. Does nothing if it has ended.
@@ -160,7 +205,43 @@ func attenuation_at(point: Vector3, listener_radius := 0.0) -> float:
 		return 0.0
 	# Loaded late, because the host's scripts all depend on this one.
 	var host: Object = load("res://addons/pings/runtime/host.gd").find()
-	return host.attenuation_at(self, point, listener_radius) if host else 0.0
+	var asking := load("res://addons/pings/runtime/asking.gd")
+	return asking.attenuation_at(host, self, point, listener_radius) if host else 0.0
+
+
+func _begin(id: int, source_id: int, placed: bool, echo: int, admission: _Admission) -> void:
+	_id = id
+	_source_id = source_id
+	_placed = placed
+	_echo = echo
+	_admission = admission
+	_log = null
+
+
+func _end() -> void:
+	_ended_id = _id
+	_id = 0
+	ended.emit()
+
+
+# The stored fields that hold their declared default, although a new instance doesn't; or null.
+func _defaults_set_back() -> Variant:
+	var type: GDScript = get_script()
+	if load("res://addons/pings/runtime/ping_types.gd").needs_arguments(type):
+		return null
+	var fresh: Resource = type.new()
+	var values := {}
+	for property in type.get_script_property_list():
+		var field: StringName = property.name
+		if property.usage & PROPERTY_USAGE_STORAGE and field != &"_set_back":
+			var declared: Variant = type.get_property_default_value(field)
+			if _equal(get(field), declared) and not _equal(get(field), fresh.get(field)):
+				values[field] = get(field)
+	return values if values else null
+
+
+static func _equal(a: Variant, b: Variant) -> bool:
+	return typeof(a) == typeof(b) and a == b
 
 
 func _may_set(field: String) -> bool:

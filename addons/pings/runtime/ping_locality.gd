@@ -14,6 +14,12 @@ var distance: float:
 		return sqrt(distance_squared)
 ## The share of the signal that is left, from 0 to 1.
 var attenuation := 1.0
+## Where the pulse seems to come from: the last portal on its way, or else the ping's position.
+var origin := Vector3.ZERO
+## [member origin] for 2D games.
+var origin_2d: Vector2:
+	get:
+		return Vector2(origin.x, origin.y)
 ## The listener that passed the pulse on; null if this one heard it itself, or once that is freed.
 var forwarded_by: Node:
 	get:

@@ -14,7 +14,10 @@ const _NOT_COPIED: Array[StringName] = [
 	&"start_time",
 	&"age",
 	&"acknowledgements",
+	&"peer_id",
+	&"_set_back",
 	&"_id",
+	&"_ended_id",
 	&"_source_id",
 	&"_echo",
 	&"_placed",
@@ -48,13 +51,43 @@ static func check(field: String, value: Variant) -> bool:
 
 static func inherits(type: Script, base: Script) -> bool:
 	while type and type != base:
-		type = type.get_base_script()
+		type = base_of(type)
 	return type != null
+
+
+static func base_of(type: Script) -> Script:
+	return (
+		type.get_meta(&"python_base") if type.has_meta(&"python_base") else type.get_base_script()
+	)
+
+
+## The names of the type and of its bases.
+static func lineage_names(type: Script) -> PackedStringArray:
+	var names := PackedStringArray()
+	while type:
+		names.append(name_of(type))
+		type = base_of(type)
+	return names
+
+
+## The description of the [code]_init[/code] that the type has or inherits; empty if none.
+static func init_of(type: Script) -> Dictionary:
+	for method in type.get_script_method_list():
+		if method.name == "_init":
+			return method
+	return {}
+
+
+static func needs_arguments(type: Script) -> bool:
+	var init := init_of(type)
+	return not init.is_empty() and init.args.size() > init.default_args.size()
 
 
 static func name_of(type: Script) -> String:
 	if not type.get_global_name().is_empty():
 		return type.get_global_name()
+	if type.has_meta(&"python_base"):
+		return type.resource_name
 	if not type.resource_path.is_empty():
 		return type.resource_path.get_file()
 	# An inner class doesn't know its name, but a script that is using it now probably does.
@@ -68,10 +101,9 @@ static func name_of(type: Script) -> String:
 
 ## Says what is wrong with a type's presets, or nothing.
 static func preset_trouble(type: Script) -> String:
-	var has_init := type.get_script_method_list().any(
-		func(method: Dictionary) -> bool: return method.name == "_init"
-	)
-	if type.is_tool() or not has_init:
+	if needs_arguments(type):
+		return "the _init of %s needs arguments, so it can't be copied." % name_of(type)
+	if type.is_tool() or init_of(type).is_empty():
 		return ""
 	return (
 		(
@@ -85,10 +117,10 @@ static func preset_trouble(type: Script) -> String:
 func id_of(type: Script) -> int:
 	if not ids.has(type):
 		var lineage := PackedInt64Array()
-		var base := type.get_base_script()
+		var base := base_of(type)
 		while base:
 			lineage.append(id_of(base))
-			base = base.get_base_script()
+			base = base_of(base)
 		var id := (ids.size() + 1) << _Registry.SLOT_BITS | ids.size()
 		ids[type] = id
 		lineage.append(id)
@@ -102,11 +134,15 @@ func known_name(type: Script) -> String:
 	return _names[type] if _names.has(type) else name_of(type)
 
 
-## A new ping with all of the preset's script variables. Safe on any thread.
+## A new ping with all of the preset's script variables; null after an error. Safe on any thread.
 func copy(preset: Ping) -> Ping:
 	var type: GDScript = preset.get_script()
+	var variables := _variables_of(type)
+	if variables.is_empty():
+		_Checks.fail(preset_trouble(type) + " Give each of them a default value.")
+		return null
 	var ping: Ping = type.new()
-	for variable: StringName in _variables_of(type):
+	for variable: StringName in variables:
 		var value: Variant = preset.get(variable)
 		if value is Array or value is Dictionary:
 			value = value.duplicate(true)
@@ -116,6 +152,7 @@ func copy(preset: Ping) -> Ping:
 	return ping
 
 
+# Empty for a type that can't be copied.
 func _variables_of(type: Script) -> Array:
 	_variables_lock.lock()
 	if not _variables.has(type):
@@ -123,9 +160,9 @@ func _variables_of(type: Script) -> Array:
 		for property in type.get_script_property_list():
 			if property.usage & PROPERTY_USAGE_SCRIPT_VARIABLE and property.name not in _NOT_COPIED:
 				names.append(StringName(property.name))
-		_variables[type] = names
+		_variables[type] = [] if needs_arguments(type) else names
 		var trouble := preset_trouble(type)
-		if trouble:
+		if trouble and not needs_arguments(type):
 			push_warning("Pings: " + trouble)
 	var variables := _variables[type]
 	_variables_lock.unlock()

@@ -5,12 +5,16 @@ extends Node
 ## thread. Each returns the live ping, or null after an error. They call no responder: the next step
 ## admits the ping.
 
+const _Asking := preload("asking.gd")
 const _Checks := preload("checks.gd")
+const _ComponentTypes := preload("component_types.gd")
+const _EarlyTick := preload("early_tick.gd")
 const _Host := preload("host.gd")
 const _Listener := preload("listener.gd")
 const _LivePings := preload("live_pings.gd")
 const _PingTypes := preload("ping_types.gd")
 const _Places := preload("places.gd")
+const _Recording := preload("../debug/recording.gd")
 const _Settings := preload("settings.gd")
 
 ## Whether it steps by itself: last in each physics tick, or in each frame if the setting
@@ -28,15 +32,31 @@ var transport: String:
 		return _host.wire.transport.name if _host.wire.transport else &""
 	set(_value):
 		_Checks.read_only("transport")
+## Whether each object on the screen has a label that says why it is awake or asleep. It starts as
+## the setting [code]pings/debug/activation_labels[/code].
+var show_activation_labels: bool:
+	get:
+		return _host.updates.shows_labels
+	set(value):
+		_host.updates.shows_labels = value
 
 var _host := _Host.new()
 var _live := _host.live
+var _component_types := _ComponentTypes.new()
+var _recording := _Recording.new(_host)
 
 
 func _init() -> void:
 	process_mode = Node.PROCESS_MODE_PAUSABLE
 	process_priority = _Checks.MAX_INT
 	process_physics_priority = _Checks.MAX_INT
+	var early_tick := _EarlyTick.new()
+	early_tick.ticked.connect(_on_early_tick)
+	add_child(early_tick, false, Node.INTERNAL_MODE_FRONT)
+	show_activation_labels = _Settings.read(_Settings.ACTIVATION_LABELS)
+	if not OS.get_environment("PINGS_RECORD").is_empty():
+		start_recording(OS.get_environment("PINGS_RECORD"))
+	set_ray_budget(_Settings.read(_Settings.RAY_BUDGET))
 	set_budget(_Settings.read(_Settings.BUDGET))
 	var budgets: Dictionary = _Settings.read(_Settings.CATEGORY_BUDGETS)
 	for category: Variant in budgets:
@@ -67,6 +87,7 @@ func _notification(what: int) -> void:
 	if what == NOTIFICATION_EXIT_TREE:
 		_host.workers.wait()
 	elif what == NOTIFICATION_PREDELETE:
+		_recording.stop()
 		_host.close()
 
 
@@ -98,16 +119,18 @@ func broadcast(ping: Ping, source: Object = null) -> Ping:
 ## Runs the chain of [param listener] now, or with none that of every global listener: with no range
 ## check, queue or budget, and also while paused. Returns whether the ping was consumed or claimed.
 func send(ping: Ping, listener: Node = null, source: Object = null) -> bool:
-	if listener and not _Listener.of(listener):
-		return _Checks.fail("listener must be a ping listener, and %s isn't." % listener.name)
-	var target := _Listener.of(listener) if listener else null
-	return _Checks.main_thread("send") and _host.send(ping, target, source)
+	if listener and not _is_listener(listener) or not _Checks.main_thread("send"):
+		return false
+	var sent := _live.prepare(ping)
+	return sent != null and _host.send(sent, [_Listener.of(listener) if listener else null], source)
 
 
 ## Advances the clock and delivers what is due. Does nothing while the tree is paused.
 func step(dt: float) -> void:
 	if _Checks.seconds("dt", dt) and _Checks.main_thread("step"):
 		if not (is_inside_tree() and get_tree().paused):
+			if not (auto_step or _host.is_busy()):
+				_host.updates.tick_pre_physics(dt)
 			_host.step(dt)
 
 
@@ -119,6 +142,13 @@ func set_budget(pulses: int, category := &"") -> void:
 		if not category.is_empty():
 			fields.category = category
 		_host.wire.queue("SetBudget", fields)
+
+
+## Caps the rays that a step casts for occluded pings. Pairs over the budget wait, oldest first. 0
+## holds them all; -1 lifts the cap.
+func set_ray_budget(rays: int) -> void:
+	if _Checks.whole("rays", rays, -1) and _Checks.main_thread("set_ray_budget"):
+		_host.wire.queue("SetRayBudget", {rays = rays})
 
 
 ## The live pings, oldest first, optionally of one type and from one source.
@@ -133,30 +163,73 @@ func cancel_from(source: Object, type: Script = null) -> void:
 	if source == null:
 		_Checks.fail("source must not be null; clear() cancels every ping.")
 	else:
-		_cancel(get_live(type, source))
+		_live.cancel_all(get_live(type, source))
 
 
 ## Cancels every live ping. Listeners and the clock stay.
 func clear() -> void:
-	_cancel(get_live())
+	_live.cancel_all(get_live())
 
 
 ## What the engine holds now: [code]live_pings[/code], [code]anchors[/code], [code]listeners[/code],
-## [code]responders[/code], [code]handlers[/code], [code]forwards[/code], the last step's
-## [code]deliveries[/code], the [code]backlog[/code], and under [code]categories[/code] each queue's
+## [code]responders[/code], [code]handlers[/code], [code]forwards[/code], [code]components[/code],
+## [code]activators[/code], those [code]awake[/code], the last step's [code]deliveries[/code],
+## [code]waiting_rays[/code], the [code]backlog[/code], and in [code]categories[/code] each queue's
 ## [code]depth[/code], [code]longest_wait[/code], [code]refusals[/code] and [code]budget[/code].
 func get_stats() -> Dictionary:
-	if not _Checks.main_thread("get_stats"):
-		return {}
-	_host.anchors.sweep(true)
-	_host.flush()
-	var stats: Variant = _host.wire.ask("AskStats")
-	return {} if stats == null else stats
+	return _Asking.stats(_host) if _Checks.main_thread("get_stats") else {}
 
 
-# An `ended` handler may emit one of these pings afresh, and that emission is not to be cancelled.
-func _cancel(pings: Array[Ping]) -> void:
-	var ids := pings.map(func(ping: Ping) -> int: return ping._id)
-	for index in pings.size():
-		if pings[index]._id == ids[index]:
-			_live.cancel(pings[index])
+## Who would get the ping if it pulsed now, in order, as [code][listener, locality][/code] pairs. It
+## is at its source, or else at its own position. Nothing changes.
+func preview(ping: Ping, source: Object = null) -> Array[Array]:
+	if _Checks.main_thread("preview"):
+		return _Asking.preview(_host, ping, source)
+	return []
+
+
+## Why a listener did or didn't get the latest pulse of a live or recent ping. It needs the setting
+## [code]pings/debug/history[/code], which is off in release builds.
+func explain(ping: Ping, listener: Node) -> PingExplanation:
+	if _is_listener(listener) and _Checks.main_thread("explain"):
+		return _Asking.explain(_host, ping, _Listener.of(listener))
+	return null
+
+
+## Writes everything from now on to a file, for [code]pings replay[/code], [code]pings
+## history[/code] and the debugger. Returns whether it began. The environment variable
+## [code]PINGS_RECORD[/code] names a file to record the whole run to.
+func start_recording(path: String) -> bool:
+	return _recording.start(path)
+
+
+## Finishes the recording, if one is running.
+func stop_recording() -> void:
+	_recording.stop()
+
+
+## Gives a component a name to be spawned by. [param type] is a script that extends [PingComponent],
+## a scene of one, or a Python class as [code]"res://brain.py:Brain"[/code].
+func register_component(component_name: StringName, type: Variant) -> void:
+	_component_types.register(component_name, type)
+
+
+## Makes a registered component, and adds it to [param parent].
+func spawn_component(component_name: StringName, parent: Node) -> PingComponent:
+	return _component_types.spawn(component_name, parent)
+
+
+## The ping type that a Python file declares, for [code]on[/code] and [code]new[/code].
+func get_python_type(file: String, type_name: String) -> Script:
+	return _host.scripts.find_type(file, type_name)
+
+
+func _is_listener(node: Node) -> bool:
+	if node and _Listener.of(node):
+		return true
+	return _Checks.fail("listener must be a ping listener, not %s." % node)
+
+
+func _on_early_tick(delta: float) -> void:
+	if auto_step:
+		_host.updates.tick_pre_physics(delta)

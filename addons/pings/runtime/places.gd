@@ -14,6 +14,18 @@ static func position_of(node: Node) -> Vector3:
 	return from_2d((node as CanvasItem).get_global_transform().origin)
 
 
+## The direction in which a node looks: -Z in 3D, +X in 2D.
+static func facing_of(node: Node) -> Vector3:
+	if node is Node3D:
+		return -(node as Node3D).global_basis.z
+	return from_2d((node as CanvasItem).get_global_transform().x)
+
+
+## Whether a node is a whole level or screen, and not an object in one.
+static func is_level(node: Node) -> bool:
+	return node == null or node is Viewport or node.get_parent() is Viewport
+
+
 static func from_2d(point: Vector2) -> Vector3:
 	return Vector3(point.x, point.y, 0.0)
 

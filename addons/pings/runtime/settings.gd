@@ -9,6 +9,14 @@ const STEP_CALLBACK := "pings/engine/step_callback"
 const SEED := "pings/engine/seed"
 const BUDGET := "pings/hub/budget"
 const CATEGORY_BUDGETS := "pings/hub/category_budgets"
+const RAY_BUDGET := "pings/senses/ray_budget"
+const VISIBILITY_TIMEOUT := "pings/activation/visibility_timeout"
+const REGION_INTERVAL := "pings/activation/region_interval"
+const REGION_GRID_3D := "pings/activation/region_grid_3d"
+const REGION_GRID_2D := "pings/activation/region_grid_2d"
+const HISTORY := "pings/debug/history"
+const ACTIVATION_LABELS := "pings/debug/activation_labels"
+const OVERLAY := "pings/debug/overlay"
 const MAX_LIVE_PINGS := "pings/limits/max_live_pings"
 const MAX_DELIVERIES := "pings/limits/max_deliveries"
 
@@ -20,6 +28,15 @@ const ALL := {
 	_Connector.TIMEOUT_SETTING: {default = _Connector.DEFAULT_TIMEOUT, least = 0, most = 3600},
 	BUDGET: {default = -1, least = -1, most = _Checks.MAX_INT},
 	CATEGORY_BUDGETS: {default = {}, items = "String;int"},
+	RAY_BUDGET: {default = -1, least = -1, most = _Checks.MAX_INT},
+	VISIBILITY_TIMEOUT: {default = 5.0, least = 0, most = 3600},
+	REGION_INTERVAL: {default = 1.0, least = 0, most = 3600},
+	REGION_GRID_3D: {default = 2.0, least = 0, most = 10_000},
+	REGION_GRID_2D: {default = 64.0, least = 0, most = 10_000},
+	HISTORY: {default = true},
+	HISTORY + ".release": {default = false},
+	ACTIVATION_LABELS: {default = false},
+	OVERLAY: {default = false},
 	MAX_LIVE_PINGS: {default = 100_000, least = 1, most = 0x3FFFFF},
 	MAX_DELIVERIES: {default = 1_000_000, least = 1, most = _Checks.MAX_INT},
 }
@@ -39,6 +56,8 @@ static func declare() -> void:
 
 ## The setting's value, or after an error its default.
 static func read(setting: String) -> Variant:
+	if not OS.is_debug_build() and ALL.has(setting + ".release"):
+		setting += ".release"
 	var about: Dictionary = ALL[setting]
 	if not ProjectSettings.has_setting(setting):
 		return about.default

@@ -12,7 +12,7 @@ func start(handler: _Handler, ping: Ping, locality: PingLocality) -> void:
 	var object := handler.callable.get_object()
 	var node := object as Node
 	# The extra argument keeps a reference-counted object alive until the task is done.
-	var work := _run.bind(handler.callable, [ping, locality], object as RefCounted)
+	var work := _run.bind(handler.callable, ping, locality, object as RefCounted)
 	_tasks[WorkerThreadPool.add_task(work, false, "Pings responder")] = node
 	if node and not node.tree_exiting.is_connected(_wait_for.bind(node)):
 		node.tree_exiting.connect(_wait_for.bind(node))
@@ -28,9 +28,11 @@ func wait() -> void:
 	_tasks.keys().map(_finish)
 
 
-static func _run(callable: Callable, arguments: Array, _keep_alive: RefCounted) -> void:
+static func _run(
+	callable: Callable, ping: Ping, locality: PingLocality, _keep_alive: RefCounted
+) -> void:
 	if callable.is_valid():
-		callable.callv(arguments)
+		[ping].map(callable.bind(locality))  # Unlike callv, this logs a wrong signature.
 
 
 func _wait_for(node: Node) -> void:

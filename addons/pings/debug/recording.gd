@@ -1,0 +1,37 @@
+extends RefCounted
+## Starts and stops a recording, which the Python side writes.
+
+const _Checks := preload("../runtime/checks.gd")
+const _Host := preload("../runtime/host.gd")
+
+var _host: _Host
+var _is_running := false
+
+
+func _init(host: _Host) -> void:
+	_host = host
+
+
+func start(path: String) -> bool:
+	if not (_Checks.named("path", path) and _Checks.main_thread("start_recording")):
+		return false
+	if _is_running:
+		return _Checks.fail("a recording is running; call stop_recording first.")
+	if _host.is_busy():
+		return _Checks.fail("start_recording can't be called from a responder; defer the call.")
+	_host.flush()
+	_host.wire.ask("trace.start", {path = ProjectSettings.globalize_path(path)})
+	_is_running = not _host.wire.reply_name.is_empty()
+	_host.live.describers += int(_is_running)
+	return _is_running
+
+
+func stop() -> void:
+	if not (_is_running and _Checks.main_thread("stop_recording")):
+		return
+	if _host.is_busy():
+		_host.stepped.connect(stop, CONNECT_ONE_SHOT | CONNECT_REFERENCE_COUNTED)
+		return
+	_is_running = false
+	_host.live.describers -= 1
+	_host.wire.ask("trace.stop")

@@ -1,0 +1,48 @@
+@tool
+@icon("../icons/ping_observer_3d.svg")
+class_name PingObserver3D
+extends Node3D
+## Keeps the objects in a region round it in range. Put one on each player or camera.
+##
+## The region snaps to a grid and moves at most once a second; both are project settings. A jump of
+## more than the radius moves it at once.
+
+const _Checks := preload("../runtime/checks.gd")
+const _NodeEntry := preload("../runtime/node_entry.gd")
+const _Settings := preload("../runtime/settings.gd")
+
+## The radius of the region. Scale doesn't affect it.
+@export_range(0.0, 200.0, 0.1, "or_greater", "suffix:m") var radius := 30.0:
+	set(value):
+		if _Checks.amount("radius", value):
+			radius = value
+			_entry.changed()
+			update_gizmos()
+## Whether it has a region.
+@export var enabled := true:
+	set(value):
+		enabled = value
+		_entry.changed()
+
+var _entry := _NodeEntry.new(&"observers", _row)
+var _teleports := 0
+
+
+func _notification(what: int) -> void:
+	_entry.notify(what)
+
+
+## Has the next step move the region to it, however lately that moved: call it after a teleport.
+func teleported() -> void:
+	_teleports += 1
+	_entry.changed()
+
+
+func _row() -> Dictionary:
+	return {
+		anchor = _entry.host.anchors.anchor_of(self).id,
+		radius = _Checks.as_radius(radius),
+		grid = _Settings.read(_Settings.REGION_GRID_3D),
+		teleports = _teleports,
+		enabled = enabled,
+	}

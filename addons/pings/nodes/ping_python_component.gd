@@ -1,0 +1,97 @@
+@tool
+@icon("../icons/ping_python_component.svg")
+class_name PingPythonComponent
+extends PingResponder
+## A component or responder that is written in Python.
+##
+## It points at a class in one of the game's [code].py[/code] files, and makes one instance when it
+## is ready. The same file runs in pytest with no Godot. Its handlers keep this node's place among
+## the listener's responders.
+
+## The Python object has called [code]self.signal(name, *arguments)[/code]. If a script on this node
+## declares a signal of that name, that is emitted too.
+signal signalled(name: StringName, arguments: Array)
+
+const _Host := preload("../runtime/host.gd")
+const _Places := preload("../runtime/places.gd")
+
+## The Python file.
+@export_file_path("*.py") var file := "":
+	set(value):
+		file = value
+		update_configuration_warnings()
+## The name of the class in it. It may be left empty if the file defines only one component.
+@export var python_class := ""
+## Attributes to set on the instance before its [code]ready[/code] is called.
+@export var properties: Dictionary[String, Variant] = {}
+
+var _host: _Host
+var _python_handles: Array[PingHandle] = []
+var _known_body: Node
+
+
+func _notification(what: int) -> void:
+	if Engine.is_editor_hint():
+		return
+	match what:
+		NOTIFICATION_ENTER_TREE:
+			_known_body = null
+			_component.is_python = true
+		NOTIFICATION_READY:
+			if not _host:
+				_host = _Host.find()
+				_create()
+		NOTIFICATION_PREDELETE:
+			if _host:
+				_host.scripts.remove(self)
+
+
+func _validate_property(property: Dictionary) -> void:
+	if property.name == "threaded":  # A Python handler says so itself.
+		property.usage &= ~PROPERTY_USAGE_EDITOR
+
+
+func _get_configuration_warnings() -> PackedStringArray:
+	if file.is_empty():
+		return ["It runs nothing. Choose a Python File."]
+	if not FileAccess.file_exists(file):
+		return ["The file %s is missing. Choose the Python File again." % file]
+	return []
+
+
+# Makes the Python object, or makes it anew.
+func _create() -> void:
+	while not _python_handles.is_empty():
+		_python_handles.pop_back().remove()
+	if _host and _Checks.named("the file of %s" % name, file):
+		_host.scripts.create(self)
+
+
+func _handle(index: int, type: Script, options: Dictionary) -> void:
+	if not _Listener.above(self):
+		_Checks.fail("%s has Python handlers, but no listener is above it." % name)
+		return
+	var handle := on(type, _deliver.bind(index), options.merged({threaded = false}))
+	if handle:
+		_python_handles.append(handle)
+
+
+func _deliver(ping: Ping, locality: PingLocality, index: int) -> Ping.Response:
+	return _host.scripts.deliver(self, index, ping, locality)
+
+
+func _signal(signal_name: StringName, arguments: Array) -> void:
+	if get_script().has_script_signal(signal_name) and signal_name not in [&"signalled", &"pinged"]:
+		callv(&"emit_signal", [signal_name] + arguments)
+	signalled.emit(signal_name, arguments)
+
+
+# Its listener's object, or else the nearest ancestor that has a place.
+func _body() -> Node:
+	if not is_instance_valid(_known_body):
+		var listener := _Listener.above(self)
+		var body := listener.find_body() if listener else get_parent()
+		while body and not listener and not _Places.has_place(body):
+			body = body.get_parent()
+		_known_body = body if body else self
+	return _known_body

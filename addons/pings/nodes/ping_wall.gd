@@ -1,0 +1,29 @@
+@tool
+@icon("../icons/ping_wall.svg")
+class_name PingWall
+extends Node
+## Says how much of an occluded ping its parent lets through. A body without one lets nothing pass.
+##
+## It applies to its parent and the bodies below that, in 3D or 2D, unless a nearer one does.
+
+const _Checks := preload("../runtime/checks.gd")
+const _Host := preload("../runtime/host.gd")
+
+## The share that passes: about 0.8 for a curtain, 0.3 for a door, 0 for concrete.
+@export_range(0.0, 1.0, 0.01) var transmission := 0.5:
+	set(value):
+		if _Checks.share("transmission", value):
+			transmission = value
+			if _host:
+				_host.rays.transmissions[get_parent().get_instance_id()] = value
+
+var _host: _Host
+
+
+func _notification(what: int) -> void:
+	if what == NOTIFICATION_ENTER_TREE:
+		_host = _Host.find()
+		transmission = transmission
+	elif what == NOTIFICATION_EXIT_TREE and _host:
+		_host.rays.transmissions.erase(get_parent().get_instance_id())
+		_host = null

@@ -1,0 +1,103 @@
+@tool
+extends "registry.gd"
+## The traces of all memories.
+
+const _Clock := preload("clock.gd")
+
+
+class _Trace:
+	extends "entry.gd"
+
+	var memory: Node
+	var shown := PingTrace.new()
+
+	func row() -> Dictionary:
+		return {
+			span = memory.span,
+			gain = memory.gain,
+			decay = memory.decay,
+			threshold = memory.threshold
+		}
+
+
+var _clock: _Clock
+var _count := 0
+var _perceived := PackedInt64Array()
+var _attenuations := PackedFloat64Array()
+
+
+func _init(clock: _Clock) -> void:
+	super("Traces")
+	_clock = clock
+
+
+func is_empty() -> bool:
+	return _count == 0
+
+
+## The memory's trace of a source, which is made if it has none.
+func trace_of(memory: Node, source_id: int) -> _Trace:
+	var trace: _Trace = memory._traces.get(source_id)
+	if not trace:
+		trace = _Trace.new()
+		trace.memory = memory
+		trace.shown._source_id = source_id
+		trace.shown._clock = _clock
+		memory._traces[source_id] = trace
+		register(trace)
+		_count += 1
+	return trace
+
+
+func perceive(memory: Node, ping: Ping, locality: PingLocality) -> void:
+	var trace := trace_of(memory, ping._source_id)
+	trace.shown.position = locality.origin
+	trace.shown.strength = locality.attenuation
+	trace.shown._sensed_at = _clock.ticks
+	_perceived.append(trace.id)
+	_attenuations.append(locality.attenuation)
+
+
+func drop(trace: _Trace) -> void:
+	if trace.is_registered:
+		unregister(trace)
+		_count -= 1
+	trace.memory._traces.erase(trace.shown._source_id)
+
+
+func has_news() -> bool:
+	return super() or not _perceived.is_empty()
+
+
+func flush(wire: _Wire) -> void:
+	super(wire)
+	if not _perceived.is_empty():
+		wire.queue("Perceive", {id = _perceived, attenuation = _attenuations})
+		_perceived = PackedInt64Array()
+		_attenuations = PackedFloat64Array()
+
+
+## Brings every memory up to date, then fires their signals.
+func recollect(wire: _Wire) -> void:
+	flush(wire)
+	var rows: Variant = wire.ask("Recollect")
+	if rows == null:
+		return
+	var ids: PackedInt64Array = rows.id
+	var awareness: PackedFloat64Array = rows.awareness
+	var noticed: PackedByteArray = rows.noticed
+	var lapsed: PackedByteArray = rows.lapsed
+	var signals := []
+	for index in ids.size():
+		var trace: _Trace = entries[ids[index] & SLOT_MASK]
+		trace.shown.awareness = awareness[index]
+		if noticed[index]:
+			trace.shown.is_noticed = true
+			signals.append([trace.memory.noticed, trace.shown])
+		if lapsed[index]:
+			drop(trace)
+			if trace.shown.is_noticed:
+				signals.append([trace.memory.forgotten, trace.shown])
+	for each: Array in signals:
+		if each[0].get_object():
+			each[0].emit(each[1])

@@ -1,0 +1,1 @@
+"""The Python end of components that sit on Godot nodes."""

@@ -1,0 +1,84 @@
+"""A Python object's place on a Godot node."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from ..api import checks
+from ..api.component import Component
+from ..api.ping import Ping
+from ..api.responder import handlers_of
+from ..core.commands import UPDATE_SLOTS
+from ..core.enums import PrePhysics
+from ..core.replies import ACTIVE_FLAG, AI_ACTIVE_FLAG, PRE_PHYSICS_FLAG
+from .remote_pings import RemotePings
+from .values import GodotObject, to_godot
+
+
+class NodeHome:
+    def __init__(
+        self, key: int, thing: object, pings: RemotePings, moves: dict[int, checks.Point]
+    ) -> None:
+        self._key, self._pings, self._moves = key, pings, moves
+        self.thing = thing
+        self.component = thing if isinstance(thing, Component) else None
+        self.handlers = handlers_of(thing)
+        self.body: GodotObject | None = None
+        self.position: checks.Point = checks.ORIGIN
+
+    def __str__(self) -> str:
+        return f"{type(self.thing).__name__} on {self.body.name if self.body else 'its node'}"
+
+    def settle_in(self, inspector_rules: dict[str, Any]) -> None:
+        """Ask for the handlers, and add the rules that Python has set to the inspector's."""
+        for index, (_, wish) in enumerate(self.handlers):
+            filters = {name: value for name, value in wish.options.items() if name != "threaded"}
+            threaded = bool(wish.options.get("threaded"))
+            name = self._pings.declare(wish.kind)
+            self._pings.effects.append(["handler", self._key, index, name, filters, threaded])
+        if component := self.component:
+            for slot in range(UPDATE_SLOTS):
+                if not component._conditions >> 8 * slot & 0xFF:
+                    component._conditions |= inspector_rules["conditions"] & 0xFF << 8 * slot
+                    component._ignores_ai |= inspector_rules["ignores_ai"] & 1 << slot
+            component._pre_physics = component._pre_physics or PrePhysics(
+                inspector_rules["pre_physics"]
+            )
+            component._home = self
+            self.rules_changed()
+
+    def calls(self, flags: int, wanted: int, dt: float) -> list[tuple[Any, ...]]:
+        """Take the node's flags, and list the callbacks that are due, with their arguments."""
+        if not (component := self.component):
+            return []
+        changed, component._flags = component._flags ^ flags, flags
+        calls: list[tuple[Any, ...]] = []
+        if changed & ACTIVE_FLAG:
+            calls.append((component.activation_changed, component.active))
+        if changed & AI_ACTIVE_FLAG:
+            calls.append((component.ai_changed, component.ai_active))
+        if due := flags & wanted:
+            calls += [
+                (component.update, slot, dt) for slot in range(UPDATE_SLOTS) if due >> slot & 1
+            ]
+            if due & PRE_PHYSICS_FLAG:
+                calls.append((component.pre_physics, dt))
+        return calls
+
+    @property
+    def time(self) -> float:
+        return self._pings.time
+
+    def move(self, position: checks.Point) -> None:
+        self.position = self._moves[self._key] = position
+
+    def emit(self, ping: Ping, *, placed: bool) -> None:
+        self._pings.emit(self._key, ping, self.body, self.position, placed=placed)
+
+    def signal(self, name: str, arguments: tuple[object, ...]) -> None:
+        converted = to_godot(f"an argument of signal {name}", list(arguments))
+        self._pings.effects.append(["signal", self._key, name, converted])
+
+    def rules_changed(self) -> None:
+        assert self.component
+        self._pings.effects.append(["rules", self._key, *self.component._rules().values()])
