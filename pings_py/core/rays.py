@@ -57,6 +57,11 @@ class Waiting(Columns):
         return pair_keys(self.ping, self.listener)
 
 
+def _among(pairs: Waiting, others: Waiting) -> Bools:
+    # A key has only the listener's slot, which a newer listener may have taken.
+    return np.isin(pairs.keys(), others.keys()) & np.isin(pairs.listener, others.listener)
+
+
 class RayQueue:
     def __init__(self) -> None:
         self.budget = NO_BUDGET
@@ -93,6 +98,12 @@ class RayQueue:
         unseen = (rows < 0).nonzero()[0]  # Nobody may overtake these.
         rows = rows[: unseen[0]] if len(unseen) else rows
         return rows if self.budget == NO_BUDGET else rows[: self.budget]
+
+    def put_back(self, ids: Ints, before: Waiting) -> None:
+        """Undo `line_up` for pings that didn't fit into the step after all."""
+        waiting = self.waiting.keep(~np.isin(self.waiting.ping, ids))
+        old = np.isin(before.ping, ids) | _among(before, waiting)
+        self.waiting = Waiting.join([before.keep(old), waiting.keep(~_among(waiting, before))])
 
     def remove(self, keys: Ints) -> None:
         if self.waiting.size:
