@@ -5,6 +5,7 @@ import os
 import site
 import sys
 import sysconfig
+from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from importlib import import_module
 from pathlib import Path
@@ -14,6 +15,8 @@ import numpy as np
 import pings_py
 
 ANSWER_MARK = "pings-probe:"
+BUNDLE_MANIFEST = "bundle.json"
+"""Lies beside the interpreter of an exported game."""
 
 
 @dataclass(frozen=True)
@@ -44,6 +47,10 @@ def find_libpython() -> Path | None:
     sysconfig alone won't do: Debian and conda link the executable statically and name the static
     library there, and a moved installation still names the folder that it was built in.
     """
+    manifest = Path(sys.executable).with_name(BUNDLE_MANIFEST)
+    if manifest.is_file():
+        name = json.loads(manifest.read_bytes())["libpython"]
+        return (manifest.parent / name).resolve() if name else None
     prefix = Path(sys.base_prefix)
     setting = sysconfig.get_config_vars()
     if os.name == "nt":
@@ -64,7 +71,7 @@ def find_libpython() -> Path | None:
 
 
 def main() -> None:
-    """Answer bridge/probe.gd, on a marked line, since anything else may have printed too."""
+    """Answer bridge/probe.gd."""
     import_module("pings_py.bridge.session")  # a broken engine should fail here, not in Godot
     found = report()
     user_site = site.getusersitepackages() if site.ENABLE_USER_SITE else ""
@@ -72,9 +79,14 @@ def main() -> None:
     witnesses = [found.executable, found.libpython, user_site, np.__file__, pings_py.__file__]
     witnesses += [str(Path(sys.prefix, "pyvenv.cfg")), *sys.path]
     witnesses += [str(file) for folder in sys.path for file in Path(folder).glob("*.pth")]
-    answer = asdict(found) | {
+    details = {
         "path": sys.path,
         "user_site": user_site,
         "witnesses": [path for path in witnesses if path],
     }
-    print(f"\n{ANSWER_MARK}{json.dumps(answer)}", flush=True)
+    answer(asdict(found) | details)
+
+
+def answer(facts: Mapping[str, object]) -> None:
+    """Print them on a marked line, since anything else may have printed too."""
+    print(f"\n{ANSWER_MARK}{json.dumps(facts)}", flush=True)

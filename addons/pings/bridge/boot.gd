@@ -4,7 +4,7 @@ extends RefCounted
 ## that every export carries it.
 
 ## Folders that hold the engine's source in some projects. They go before an installed copy.
-const ENGINE_FOLDERS: Array[String] = ["res://"]
+const ENGINE_FOLDERS: Array[String] = ["res://", "res://addons/pings/engine/"]
 
 # Any Python must parse this. It has no double quotes, which Windows' command line would eat.
 # Each thread of a BLAS pool spins on a core that the game needs, and the engine uses none.
@@ -43,14 +43,20 @@ exchange = Host(write).exchange
 """
 
 
-## Returns the interpreter's arguments that make [param call] in [code]pings_py.bridge[/code].
-static func child_arguments(module: String, call: String) -> PackedStringArray:
-	var entry := "from pings_py.bridge import %s\n%s.%s" % [module, module, call]
+## Returns the interpreter's arguments that make [param call] in a module of the engine.
+static func child_arguments(module: String, call: String, package := "bridge") -> PackedStringArray:
+	var entry := "from pings_py.%s import %s\n%s.%s" % [package, module, module, call]
 	var arguments := PackedStringArray(["-X", "utf8", "-c", _CHILD_PATH + _PRELUDE + entry])
+	return arguments + engine_folders()
+
+
+## Returns those of [constant ENGINE_FOLDERS] that hold an engine, as paths on disk.
+static func engine_folders() -> PackedStringArray:
+	var folders := PackedStringArray()
 	for folder in ENGINE_FOLDERS:
 		if OS.has_feature("editor") and FileAccess.file_exists(folder + "pings_py/__init__.py"):
-			arguments.append(ProjectSettings.globalize_path(folder))
-	return arguments
+			folders.append(ProjectSettings.globalize_path(folder))
+	return folders
 
 
 ## Returns the source that the native library runs, for a Python that the probe has described.

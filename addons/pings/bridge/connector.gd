@@ -2,6 +2,8 @@
 extends RefCounted
 ## Opens transports: finds Python, picks the transport, and says so when either goes wrong.
 
+const _Boot := preload("boot.gd")
+const _Bundle := preload("bundle.gd")
 const _EmbeddedTransport := preload("embedded_transport.gd")
 const _ProbeCache := preload("probe_cache.gd")
 const _ProcessTransport := preload("process_transport.gd")
@@ -21,6 +23,8 @@ const _ADVICE := (
 	"Install godot-pings %s into Python 3.11 or newer and run `pings install` on this project,"
 	+ " or name that Python in PINGS_PYTHON. `pings doctor` checks the result."
 )
+const _SET_UP_ADVICE := "In the editor, choose Project > Tools > Set Up Python for Pings."
+const _PLAYERS_ADVICE := "The game needs the whole of its folder %s. Install the game again."
 
 static var _opening := Mutex.new()
 
@@ -38,6 +42,15 @@ static func open() -> _Transport:
 	var transport := _find_and_open(wanted, timeout)
 	_opening.unlock()
 	return transport
+
+
+## Says what to do about a missing Python.
+static func advice() -> String:
+	if not OS.has_feature("editor"):
+		return _PLAYERS_ADVICE % _Bundle.folder().get_file()
+	if _Boot.engine_folders().is_empty():
+		return _ADVICE % _Version.VERSION
+	return "%s Or: %s" % [_SET_UP_ADVICE, _ADVICE % _Version.VERSION]
 
 
 ## Returns one of [constant TRANSPORTS], or an empty string after an error.
@@ -58,8 +71,7 @@ static func _find_and_open(wanted: String, timeout: float) -> _Transport:
 	var python := finder.find()
 	if python.is_empty():
 		var tried := "\n  ".join(finder.tried)
-		var advice := _ADVICE % _Version.VERSION
-		push_error("Pings: found no usable Python. Tried:\n  %s\n%s" % [tried, advice])
+		push_error("Pings: found no usable Python. Tried:\n  %s\n%s" % [tried, advice()])
 		return null
 	var transport := _open_in(python, wanted, timeout)
 	if transport.failure.is_empty():

@@ -2,7 +2,11 @@
 extends RefCounted
 ## Where Python finds the game's own .py files.
 
+const _Bundle := preload("bundle.gd")
+
 
 ## The folder on disk that stands for [code]res://[/code].
 static func root() -> String:
-	return ProjectSettings.globalize_path("res://")
+	if OS.has_feature("editor"):
+		return ProjectSettings.globalize_path("res://")
+	return _Bundle.folder().path_join("game/")

@@ -4,7 +4,8 @@ extends RefCounted
 
 const _Boot := preload("boot.gd")
 
-const _ANSWER_MARK := "pings-probe:"
+const ANSWER_MARK := "pings-probe:"
+
 const _POLL_MSEC := 2
 const _KEPT_BYTES := 1 << 18
 
@@ -12,7 +13,12 @@ const _KEPT_BYTES := 1 << 18
 ## Returns the answer of [code]pings_py/bridge/probe.py[/code], or a dictionary with only a
 ## [code]problem[/code]. Waits at most [param timeout] seconds, unless that is 0.
 static func run(executable: String, timeout: float) -> Dictionary:
-	var child := OS.execute_with_pipe(executable, _Boot.child_arguments("probe", "main()"), false)
+	return ask(executable, _Boot.child_arguments("probe", "main()"), timeout)
+
+
+## Like [method run], for any program that answers as the probe does.
+static func ask(executable: String, arguments: PackedStringArray, timeout: float) -> Dictionary:
+	var child := OS.execute_with_pipe(executable, arguments, false)
 	if child.is_empty():
 		return {"problem": "it can't be started"}
 	var deadline := Time.get_ticks_msec() + timeout * 1000.0
@@ -29,7 +35,7 @@ static func run(executable: String, timeout: float) -> Dictionary:
 			return {"problem": "it didn't answer within %s s" % String.num(timeout)}
 	var json := JSON.new()
 	for line in _lines_of(printed):
-		if line.begins_with(_ANSWER_MARK) and json.parse(line.trim_prefix(_ANSWER_MARK)) == OK:
+		if line.begins_with(ANSWER_MARK) and json.parse(line.trim_prefix(ANSWER_MARK)) == OK:
 			return json.data
 	return {"problem": _explain(_lines_of(errors), OS.get_process_exit_code(child.pid))}
 

@@ -2,12 +2,15 @@
 extends RefCounted
 ## Finds the first Python that can run this addon's engine.
 
+const _Bundle := preload("bundle.gd")
 const _Probe := preload("probe.gd")
 const _ProbeCache := preload("probe_cache.gd")
 const _Version := preload("version.gd")
 
 ## Written by [code]pings install[/code]: the interpreter's absolute path, on one line.
 const PYTHON_FILE := "res://addons/pings/.local/python.txt"
+## The environment that the editor makes on request.
+const PRIVATE_VENV := "res://addons/pings/.local/venv"
 
 const _RUNNABLE := (
 	FileAccess.UNIX_EXECUTE_OWNER | FileAccess.UNIX_EXECUTE_GROUP | FileAccess.UNIX_EXECUTE_OTHER
@@ -36,23 +39,34 @@ func find() -> Dictionary:
 	return {}
 
 
+static func interpreter_of(venv: String) -> String:
+	var inside := "Scripts/python.exe" if OS.has_feature("windows") else "bin/python"
+	return ProjectSettings.globalize_path(venv).path_join(inside)
+
+
 ## Returns [origin, command] pairs, in the order of preference.
 func _candidates() -> Array[Array]:
+	if _Bundle.exists():
+		_Bundle.make_runnable()
+		return [["the game's own", _Bundle.interpreter()]]
 	var chosen := OS.get_environment("PINGS_PYTHON")
 	if not chosen.is_empty():
 		return [["PINGS_PYTHON", chosen]]  # never swapped for another behind the user's back
 	var candidates: Array[Array] = []
+	if not OS.has_feature("editor"):
+		candidates.append(["the game's own", _Bundle.interpreter()])
 	if FileAccess.file_exists(PYTHON_FILE):
 		var installed := FileAccess.get_file_as_string(PYTHON_FILE).strip_edges()
 		candidates.append([PYTHON_FILE, installed])
-	var inside := "Scripts/python.exe" if OS.has_feature("windows") else "bin/python"
-	candidates.append([".venv", _project_folder().path_join(".venv").path_join(inside)])
+	if DirAccess.dir_exists_absolute(PRIVATE_VENV):
+		candidates.append(["private environment", interpreter_of(PRIVATE_VENV)])
+	candidates.append([".venv", interpreter_of(_project_folder().path_join(".venv"))])
 	candidates.append_array([["PATH", "python3"], ["PATH", "python"]])
 	return candidates
 
 
 func _examine(command: String) -> Dictionary:
-	var executable := _locate(command)
+	var executable := locate(command)
 	if executable.is_empty():
 		return {"problem": "not found"}
 	if executable in _seen:
@@ -81,7 +95,7 @@ func _recall_or_probe(executable: String) -> Dictionary:
 
 
 ## Returns the file that a path or a bare name stands for. Starting a missing one would not fail.
-static func _locate(command: String) -> String:
+static func locate(command: String) -> String:
 	var is_windows := OS.has_feature("windows")
 	var folders := PackedStringArray([""])
 	if command == command.get_file():

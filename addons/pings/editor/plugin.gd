@@ -6,7 +6,10 @@ const _Settings := preload("../runtime/settings.gd")
 const AUTOLOAD := "Pings"
 const AUTOLOAD_PATH := "res://addons/pings/runtime/pings.gd"
 ## Scripts with [code]enter(plugin)[/code] and [code]exit(plugin)[/code].
-const PARTS: Array[GDScript] = []
+const PARTS: Array[GDScript] = [
+	preload("export/export_part.gd"),
+	preload("setup/setup_part.gd"),
+]
 
 var _parts: Array[RefCounted] = []
 

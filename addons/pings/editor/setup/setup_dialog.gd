@@ -1,0 +1,128 @@
+@tool
+extends ConfirmationDialog
+## Says which Python the game has. Without one, a click makes a private environment with numpy.
+
+const _Boot := preload("../../bridge/boot.gd")
+const _Connector := preload("../../bridge/connector.gd")
+const _PythonSurvey := preload("python_survey.gd")
+const _VenvJob := preload("venv_job.gd")
+
+const _OFFER := (
+	"Pings needs Python with numpy. It can make a private environment from Python %s and download"
+	+ " numpy into it with pip.\nThat goes into addons/pings/.local, which git ignores."
+)
+const _NO_PYTHON := (
+	"Pings needs Python 3.11 or newer, and there is none on PATH."
+	+ " Install one from python.org or your package manager, then restart the editor."
+)
+const _NAMED_PYTHON := (
+	"PINGS_PYTHON names a Python that can't run Pings."
+	+ " Install numpy into it, or start the editor without that variable."
+)
+const _WIDTH := 620.0
+const _LOG_HEIGHT := 170.0
+
+var _message := Label.new()
+var _progress := ProgressBar.new()
+var _log := RichTextLabel.new()
+var _survey: _PythonSurvey
+var _action := Callable()
+
+
+## Starts from a finished [param survey], or makes its own.
+func _init(survey: _PythonSurvey = null) -> void:
+	_survey = survey
+	title = "Python for Pings"
+	dialog_hide_on_ok = false
+	confirmed.connect(func() -> void: _action.call())
+	canceled.connect(queue_free)
+	var editor_scale := EditorInterface.get_editor_scale()
+	_message.autowrap_mode = TextServer.AUTOWRAP_WORD_SMART
+	_message.custom_minimum_size.x = _WIDTH * editor_scale
+	_message.size.x = _WIDTH * editor_scale  # or its first height is that of a word a line
+	_progress.max_value = _VenvJob.STEP_COUNT + 1
+	_log.custom_minimum_size.y = _LOG_HEIGHT * editor_scale
+	_log.size_flags_vertical = Control.SIZE_EXPAND_FILL
+	_log.scroll_following = true
+	_log.selection_enabled = true
+	var rows := VBoxContainer.new()
+	for row: Control in [_message, _progress, _log]:
+		rows.add_child(row)
+	add_child(rows)
+
+
+func _ready() -> void:
+	if _survey:
+		_show_survey()
+	else:
+		_look()
+
+
+func _exit_tree() -> void:
+	_survey.abandon()
+
+
+func _look() -> void:
+	_show_work("Looking for Python...", _VenvJob.STEP_COUNT)
+	_survey = _PythonSurvey.new()
+	_survey.finished.connect(_show_survey)
+	_survey.start()
+
+
+func _show_survey() -> void:
+	var python := _survey.python
+	if python:
+		_log.add_text("The game uses %s\n" % python.executable)
+		var facts := [python.python, python.numpy]
+		_show_choice("Pings is ready, with Python %s and numpy %s." % facts, "Done", queue_free)
+		get_cancel_button().hide()
+		return
+	_log.add_text("Tried:\n  %s\n" % "\n  ".join(_survey.tried))
+	if OS.get_environment("PINGS_PYTHON"):
+		_show_choice(_NAMED_PYTHON, "Look Again", _look)
+	elif _Boot.engine_folders().is_empty():
+		_show_choice(_Connector.advice(), "Look Again", _look)
+	elif _survey.base.is_empty():
+		_show_choice(_NO_PYTHON, "Look Again", _look)
+	else:
+		_show_choice(_OFFER % _survey.base.python, "Set Up", _set_up)
+
+
+func _set_up() -> void:
+	_log.clear()
+	_show_work("Starting...", 0)
+	var job := _VenvJob.new(_survey.base.executable)
+	job.printed.connect(_log.add_text)
+	job.step_started.connect(_on_step_started)
+	job.finished.connect(_on_job_finished.bind(job))
+	add_child(job)
+
+
+func _on_step_started(index: int, step: String) -> void:
+	_show_work("Step %d of %d: %s..." % [index + 1, _VenvJob.STEP_COUNT, step], index)
+
+
+func _on_job_finished(problem: String, job: Node) -> void:
+	job.queue_free()
+	if problem:
+		_show_choice(problem, "Try Again", _set_up)
+	else:
+		_look()
+
+
+func _show_work(text: String, steps_done: int) -> void:
+	_message.text = text
+	_progress.value = steps_done
+	_progress.show()
+	_action = func() -> void: pass
+	get_ok_button().disabled = true
+	cancel_button_text = "Cancel"
+
+
+func _show_choice(text: String, button: String, action: Callable) -> void:
+	_message.text = text
+	_progress.hide()
+	_action = action
+	ok_button_text = button
+	get_ok_button().disabled = false
+	cancel_button_text = "Not Now"
