@@ -1,0 +1,41 @@
+@tool
+extends "registry.gd"
+## All handlers, with what the native delivery loop needs of them laid out by slot.
+
+## Null unless the handler is active and the loop may call it.
+var callables := []
+## The instance id of the object that must still be there for that call.
+var object_ids := PackedInt64Array()
+
+
+func _init() -> void:
+	super("Handlers")
+
+
+func register(entry: _Entry) -> void:
+	super(entry)
+	callables.resize(entries.size())
+	object_ids.resize(entries.size())
+
+
+func unregister(entry: _Entry) -> void:
+	withhold(entry)
+	super(entry)
+
+
+func close() -> void:
+	super()
+	callables.clear()
+
+
+## Lets the native loop call a handler for as long as an object is there.
+func offer(handler: _Entry, callable: Callable, object_id: int) -> void:
+	if handler.is_registered:
+		callables[handler.id & SLOT_MASK] = callable
+		object_ids[handler.id & SLOT_MASK] = object_id
+
+
+## Leaves a handler's rows to GDScript.
+func withhold(handler: _Entry) -> void:
+	if handler.is_registered:
+		callables[handler.id & SLOT_MASK] = null
