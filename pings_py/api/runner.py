@@ -79,6 +79,8 @@ class Runner:
         return consumed
 
     def preview(self, ping: Ping, source: object) -> list[tuple[Listener, Locality]]:
+        if ping.is_live and getattr(ping._life, "keeper", None) is not self._live:
+            raise ValueError(f"ping {type(ping).__name__} is live in another world")
         with self._live.as_if_emitted(ping, source) as row:
             self._live.flush()
             rows: Preview = self._work(c.AskPreview(c.Emit.from_rows([row])))

@@ -47,6 +47,6 @@ def _plain(value: Any) -> Any:
         return vars(value)
     if isinstance(value, dict):
         return {key: _plain(each) for key, each in value.items()}
-    if names := getattr(value, "__dataclass_fields__", None):
+    if (names := getattr(value, "__dataclass_fields__", None)) is not None:
         return {name: _plain(each) for name in names if (each := getattr(value, name)) is not None}
     return value

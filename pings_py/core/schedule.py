@@ -49,7 +49,7 @@ class Schedule:
         self._earliest_due = FOREVER
         self._check_sources = True
 
-        slots = pings.used_slots()
+        slots = pings.slots_by_age()
         if len(slots):
             self._arriving.add(pings.id[slots[pings.phase[slots] == Phase.ARRIVING]])
             self._set_timers(slots[pings.phase[slots] == Phase.TIMED])

@@ -106,15 +106,17 @@ def _pulses(state: State, slots: Ints, carried: Bools | None) -> Pulses:
 
 def _plan_through_walls(state: State, pulses: Pulses) -> Job[tuple[Scene, Plan]]:
     scene, queue, listeners = state.scene, state.lifetimes.ray_queue, state.scene.roster.listeners
-    scene.served = scene.served.without_pings(pulses.id[~pulses.carried] & SLOT_MASK)
-    occluded = pulses.keep(pulses.occluded)
+    occluded, before = pulses.keep(pulses.occluded), queue.waiting
     keys, rays = yield from _cast_for_the_oldest(state, occluded)
     walled = replace(scene, rays=rays)
     plan = Planner(walled, pulses).plan(state.settings.max_deliveries)
 
+    if plan.pulse_count < pulses.size:
+        queue.put_back(pulses.id[plan.pulse_count :], before)
     ran = pulses.id[: plan.pulse_count] & SLOT_MASK
+    scene.served = scene.served.without_pings(ran[~pulses.carried[: plan.pulse_count]])
     queue.remove(keys[np.isin(keys >> SLOT_BITS, ran)])
-    if queue.waiting.size and scene.roster.forwards.used_count():
+    if queue.waiting.size:
         # Whoever has the pulse now, by a ray or a forward, must not get it the other way later.
         pings = pulses.id[plan.rows.pulse]
         queue.remove(pair_keys(pings, plan.rows.listener))
