@@ -4,6 +4,8 @@ extends RefCounted
 
 ## A step is over.
 signal stepped
+## A table is about to run. [param outcomes] then fills with responses and skips, by row.
+signal delivering(table: Dictionary, outcomes: Dictionary)
 
 const _Anchor := preload("anchor.gd")
 const _Anchors := preload("anchors.gd")
@@ -12,6 +14,7 @@ const _Clock := preload("clock.gd")
 const _Delivery := preload("delivery.gd")
 const _Forwards := preload("forwards.gd")
 const _HandlerChecks := preload("handler_checks.gd")
+const _Handlers := preload("handlers.gd")
 const _Host := preload("host.gd")
 const _Listener := preload("listener.gd")
 const _LivePings := preload("live_pings.gd")
@@ -39,7 +42,7 @@ var types := _PingTypes.new(wire)
 var anchors := _Anchors.new()
 var listeners := _Registry.new("Listeners")
 var responders := _Registry.new("Responders")
-var handlers := _Registry.new("Handlers")
+var handlers := _Handlers.new()
 var forwards := _Forwards.new()
 var live := _LivePings.new(types, anchors, clock, _Settings.read(_Settings.MAX_LIVE_PINGS))
 var handler_checks := _HandlerChecks.new()
@@ -235,6 +238,7 @@ func _deliver(table: Dictionary) -> bool:
 	for warning: String in table.warnings:
 		push_warning("Pings: " + warning)
 	var delivery := _Delivery.new(self)
+	delivering.emit(table, delivery._outcomes)
 	_tables_running += 1
 	delivery.run(table)
 	_tables_running -= 1
