@@ -1,4 +1,4 @@
-"""Set up a checkout and run its demo, tests or linters. Needs only Python."""
+"""Set up a checkout and run its demo, tests, linters or builds. Needs only Python."""
 
 import argparse
 import hashlib
@@ -13,6 +13,7 @@ VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 NATIVE = ROOT / "addons/pings/native"
 MINIMUM_PYTHON = (3, 11)
+ZIG = "ziglang>=0.13"  # the cross-compiler: 400 MB, so only `package` installs it
 
 FIND_GODOT = """
 from pings_py.cli.errors import CommandError
@@ -47,11 +48,26 @@ def bench(arguments: list[str]) -> int:
     return python("benchmarks/run.py", *arguments)
 
 
+def package(arguments: list[str]) -> int:
+    """[--output ZIP]: build the Asset Library zip, for Linux, Windows and macOS"""
+    if python("-m", "pip", "install", "-q", "--disable-pip-version-check", ZIG) != 0:
+        sys.exit("dev.py: pip failed, for the reason above")
+    return python("tools/package.py", *arguments)
+
+
+def pythons(arguments: list[str]) -> int:
+    """[PYTHON...]: test embedding and export with other Pythons"""
+    prepare_godot(required=True)
+    return python("tools/pythons.py", *arguments)
+
+
 COMMANDS: dict[str, Callable[[list[str]], int]] = {
     "demo": demo,
     "test": test,
     "lint": lint,
     "bench": bench,
+    "package": package,
+    "pythons": pythons,
 }
 
 
@@ -110,7 +126,7 @@ def say(message: str) -> None:
 def main() -> int:
     parser = argparse.ArgumentParser(
         description=__doc__,
-        epilog="\n".join(f"  {name:6}{command.__doc__}" for name, command in COMMANDS.items()),
+        epilog="\n".join(f"  {name:9}{command.__doc__}" for name, command in COMMANDS.items()),
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     parser.add_argument("command", choices=COMMANDS)

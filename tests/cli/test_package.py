@@ -1,5 +1,6 @@
 """A wheel built from the checkout works outside it, and `pings demo` runs its scenes."""
 
+import shutil
 import sys
 import sysconfig
 import zipfile
@@ -26,8 +27,8 @@ DEMOS = {
 }
 
 
-def build_wheel(folder, **environment):
-    """Build as pip does from an sdist, with small demos in place of the real ones."""
+def small_checkout(folder):
+    """With small demos in place of the real ones."""
     source = copy_checkout(folder / "source", *SOURCES)
     (source / "project.godot").write_text(
         'config_version=5\n[autoload]\nPings="*res://addons/pings/runtime/pings.gd"\n'
@@ -40,7 +41,12 @@ def build_wheel(folder, **environment):
         scene.with_suffix(".gd").write_text(f"extends Node\nfunc _ready():\n\t{body}\n")
     (source / "addons/pings/.local").mkdir()
     (source / "addons/pings/.local/python.txt").write_text("/the/builder/python\n")
+    return source
 
+
+def build_wheel(folder, **environment):
+    """Build as pip does from an sdist."""
+    source = small_checkout(folder)
     build = [sys.executable, "-m", "hatchling", "build", "-d", folder, "-t"]
     assert run(*build, "sdist", cwd=source).returncode == 0
     run("tar", "xf", *folder.glob("*.tar.gz"), cwd=folder)
@@ -59,12 +65,15 @@ class Installation:
         self.python = Path(self.paths["scripts"], "python")
 
     def create(self, **environment):
-        wheel = build_wheel(self.folder, **environment)
+        return self.install(build_wheel(self.folder, **environment))
+
+    def install(self, package):
         run(sys.executable, "-m", "venv", "--without-pip", self.folder / "venv")
         # A folder named in a .pth file has its own .pth files ignored, so the checkout stays out.
         Path(self.paths["purelib"], "numpy.pth").write_text(str(Path(np.__file__).parents[1]))
         pip = [sys.executable, "-m", "pip", "--python", self.python]
-        result = run(*pip, "install", "--no-index", "--no-deps", "--ignore-installed", wheel)
+        offline = ["--no-index", "--no-deps", "--no-build-isolation"]
+        result = run(*pip, "install", *offline, "--ignore-installed", package)
         assert result.returncode == 0, result.stderr
         return str(self.folder)
 
@@ -96,6 +105,21 @@ def test_a_wheel_installs_an_addon_that_embeds_its_python(wheel, new_game):
     assert not file.name.endswith("-any.whl")
     with zipfile.ZipFile(file) as archive:
         assert not [name for name in archive.namelist() if "/.local/" in name]
+
+
+def test_pip_installs_it_straight_from_a_git_repository(tmp_path, new_game):
+    source = small_checkout(tmp_path)
+    git = ["git", "-c", "user.name=Test", "-c", "user.email=test@example.com"]
+    for command in (["init"], ["add", "."], ["commit", "-m", "Add Pings"]):
+        assert run(*git, *command, cwd=source).returncode == 0
+    installation = Installation(tmp_path)
+    installation.install(f"git+{source.as_uri()}")
+    shutil.rmtree(source)
+
+    game = new_game(install=False)
+    assert installation.pings("install", game.path).returncode == 0
+    assert (game.path / "addons/pings/plugin.cfg").is_file()
+    assert '["--autoplay"] ' in installation.pings("demo").stdout
 
 
 def test_without_a_compiler_the_process_transport_takes_over(tmp_path, new_game):

@@ -1,0 +1,65 @@
+"""Pythons for other platforms, made of binaries that have headers and no code."""
+
+import struct
+import zipfile
+
+
+def windows_binary(*imports, machine=0x8664):
+    """One section, at address 0x1000 and offset 0x200, that holds the table of imports."""
+    names_at = 0x1000 + 20 * (len(imports) + 1)
+    table = b"".join(struct.pack("<12xI4x", names_at + 64 * i) for i in range(len(imports)))
+    names = b"".join(name.encode().ljust(64, b"\0") for name in imports)
+    head = b"MZ".ljust(0x3C, b"\0") + struct.pack("<I4sHH12xH2x", 0x40, b"PE", machine, 1, 240)
+    head += struct.pack("<H118xI116x", 0x20B, 0x1000)
+    head += struct.pack("<8s4xI4xI16x", b".idata", 0x1000, 0x200)
+    return head.ljust(0x200, b"\0") + table + bytes(20) + names
+
+
+def mac_binary(*needed, machine=0x0100000C):
+    loads = [struct.pack("<III12x104s", 0xC, 128, 24, name.encode()) for name in needed]
+    return struct.pack("<II8xI12x", 0xFEEDFACF, machine, len(loads)) + b"".join(loads)
+
+
+def write_files(folder, files):
+    for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(content)
+    return folder
+
+
+def windows_python(folder):
+    """Python 3.99, so that it is never the version that runs the tests."""
+    files = {
+        "python.exe": windows_binary("python399.dll", "VCRUNTIME140.dll", "KERNEL32.dll"),
+        "python399.dll": windows_binary("api-ms-win-crt-math-l1-1-0.dll"),
+        "vcruntime140.dll": windows_binary(),
+        "DLLs/_ctypes.pyd": windows_binary("python399.dll", "libffi-8.dll"),
+        "DLLs/libffi-8.dll": windows_binary(),
+        "DLLs/_tkinter.pyd": windows_binary("tcl86t.dll"),
+        "DLLs/tcl86t.dll": windows_binary(),
+        "Lib/os.py": b"",
+        "Lib/tkinter/__init__.py": b"",
+        "Lib/site-packages/private.py": b"",
+        "LICENSE.txt": b"Python's licence",
+    }
+    return write_files(folder, files)
+
+
+def mac_python(folder, libpython="@rpath/libpython3.99.dylib"):
+    files = {
+        "bin/python3.99": mac_binary(libpython, "/usr/lib/libSystem.B.dylib"),
+        "lib/libpython3.99.dylib": mac_binary(),
+        "lib/python3.99/os.py": b"",
+        "lib/python3.99/LICENSE.txt": b"Python's licence",
+    }
+    return write_files(folder, files)
+
+
+def numpy_wheel(folder, name="numpy-2.0.0-cp399-cp399-win_amd64.whl", binary=None):
+    suffix = "pyd" if binary is None else "so"
+    with zipfile.ZipFile(folder / name, "w") as archive:
+        archive.writestr("numpy/__init__.py", "")
+        archive.writestr("numpy/tests/test_all.py", "")
+        archive.writestr(f"numpy/_core/_multiarray_umath.{suffix}", binary or windows_binary())
+        archive.writestr("numpy-2.0.0.dist-info/LICENSE.txt", "numpy's licence")
+    return folder / name

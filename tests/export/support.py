@@ -1,0 +1,98 @@
+"""Shared by the tests of shipping: the Asset Library zip, a numpy wheel, presets and exports."""
+
+import importlib.metadata
+import json
+import os
+import re
+import zipfile
+from pathlib import Path
+
+import pytest
+
+from tests.godot.harness.game import ROOT
+from tests.godot.harness.process import Run, run_process
+from tools.package import write_zip
+
+ENABLED = """
+[autoload]
+
+Pings="*res://addons/pings/runtime/pings.gd"
+
+[editor_plugins]
+
+enabled=PackedStringArray("res://addons/pings/plugin.cfg")
+"""
+
+# Debian's release template logs this for any Control in a container, also without Pings.
+_TEMPLATE_NOISE = re.compile(
+    r"(?m)^ERROR: Attempt to disconnect .*'(size_flags|visibility)_changed', callable: ''.\n.*\n"
+)
+_PRESET = """[preset.0]
+
+name="Game"
+platform="{platform}"
+runnable=true
+export_filter="all_resources"
+include_filter=""
+exclude_filter="{exclude}"
+
+[preset.0.options]
+
+"""
+
+
+def unzip_addon(game):
+    """Install as from the Asset Library, with the native library of this machine alone."""
+    archive = game.path.with_name(f"{game.path.name}.zip")
+    write_zip(archive, ROOT.glob("addons/pings/native/bin/libpings.*"))
+    with zipfile.ZipFile(archive) as zipped:
+        zipped.extractall(game.path)
+
+
+def repack_numpy(folder):
+    """A wheel of the installed numpy, so that no test needs the network."""
+    numpy = importlib.metadata.distribution("numpy")
+    tag = numpy.read_text("WHEEL").partition("Tag: ")[2].split()[0]
+    wheel = folder / f"numpy-{numpy.version}-{tag}.whl"
+    folder.mkdir(exist_ok=True)
+    with zipfile.ZipFile(wheel, "w") as archive:
+        for file in numpy.files:
+            if {"..", "__pycache__", "f2py"}.isdisjoint(file.parts):
+                archive.write(file.locate(), file.as_posix())
+    return wheel
+
+
+def template(godot):
+    path = Path(os.environ.get("GODOT_TEMPLATE") or godot.with_name("godot-template-release"))
+    if not path.is_file():
+        pytest.skip("needs Godot's Linux release template; name it in GODOT_TEMPLATE")
+    return path
+
+
+def write_preset(game, options=None, platform="Linux", exclude=""):
+    architecture = os.uname().machine.replace("aarch64", "arm64")
+    options = {
+        "custom_template/release": template(game.godot),
+        "binary_format/architecture": architecture,
+    } | (options or {})
+    lines = [f"{name}={json.dumps(value, default=str)}\n" for name, value in options.items()]
+    preset = _PRESET.format(platform=platform, exclude=exclude)
+    game.write("export_presets.cfg", preset + "".join(lines))
+
+
+def export(game, output, how="--export-release", **options):
+    __tracebackhide__ = True
+    output.parent.mkdir(parents=True, exist_ok=True)
+    return game.run(how, "Game", output, timeout=240, **options)
+
+
+def play(program, *arguments, env=None, wrapper=()):
+    """Run an exported game as a player with no Python would: in an all but empty environment."""
+    env = {"LANG": "C", "XDG_DATA_HOME": str(program.parents[1] / "user data"), **(env or {})}
+    command = [*wrapper, program, "--headless", "--fixed-fps", "60", "--", *arguments]
+    run = run_process(command, env, timeout=120)
+    return Run(_TEMPLATE_NOISE.sub("", run.output), run.exit_code)
+
+
+def size_of(folder):
+    return sum(file.stat().st_size for file in folder.rglob("*") if file.is_file())

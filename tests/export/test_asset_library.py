@@ -1,0 +1,113 @@
+"""The zip in an empty project: enabling, the one-click Python, a teammate, upgrade and removal."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.bridge.bare_game import make_venv
+from tests.cli.support import snapshot
+from tests.export.support import ENABLED, repack_numpy, unzip_addon
+from tests.godot.harness.game import PROJECT, ROOT, Game
+from tests.godot.harness.shared import require_transport
+from tools.package import TARGETS
+
+DRIVEN = '\n[editor_plugins]\n\nenabled=PackedStringArray("res://addons/driver/plugin.cfg")\n'
+DRIVER = '[plugin]\nname="Driver"\ndescription=""\nauthor=""\nversion=""\nscript="driver.gd"\n'
+
+HEAR = """extends Node
+func _ready():
+	var radio := PingGlobalListener.new()
+	add_child(radio)
+	radio.on(Ping, func(_ping, _locality): print("heard, ", Pings.transport))
+	Pings.broadcast(Ping.new())
+	Pings.step(0.1)
+	get_tree().quit()
+"""
+
+
+@pytest.fixture
+def unzipped(new_game):
+    require_transport("embedded")
+    game = new_game(PROJECT + DRIVEN, install=False)
+    game.write("addons/driver/plugin.cfg", DRIVER)
+    game.write("addons/driver/driver.gd", Path(__file__).with_name("driver.gd").read_text())
+    unzip_addon(game)
+    return game
+
+
+def git(*arguments, cwd):
+    identity = ["-c", "user.name=Test", "-c", "user.email=test@example.com"]
+    subprocess.run(["git", *identity, *arguments], cwd=cwd, check=True, capture_output=True)
+
+
+def test_the_package_has_a_library_for_each_platform_that_the_addon_names():
+    listing = (ROOT / "addons/pings/native/pings.gdextension").read_text()
+    assert set(TARGETS) == set(re.findall(r'^(\S+) = "bin/', listing, re.MULTILINE))
+
+
+def test_one_click_sets_up_a_python_that_stays_out_of_git(unzipped, display, tmp_path):
+    without_numpy = make_venv(tmp_path / "python", with_numpy=False)
+    repack_numpy(tmp_path / "wheels-later")
+    offline = {"PIP_NO_INDEX": 1, "PIP_FIND_LINKS": tmp_path / "wheels", "PIP_COMPILE": 0}
+    env = {"PATH": without_numpy.parent, "PYTHONPATH": None, "PYTHONDONTWRITEBYTECODE": None}
+    run = unzipped.run_editor("--", "set_up", display=display, env=env | offline, timeout=300)
+
+    said = [line.removeprefix("dialog: ") for line in run.lines if line.startswith("dialog: ")]
+    assert said[0].startswith("Pings needs Python with numpy. It can make a private environment")
+    assert "Step 3 of 3: Installing numpy..." in said
+    assert "Installing numpy failed. Check your connection and pip's settings." in said
+    assert said[-1].startswith("Pings is ready, with Python 3.")
+    assert "heard, embedded" in unzipped.run_script(HEAR, env=env).lines
+
+    unzipped.write(".gitignore", ".godot/\n")  # as Godot's project manager does
+    for command in (
+        ["init"],
+        ["add", "."],
+        ["commit", "-m", "Add Pings"],
+        ["clone", ".", "../mate"],
+    ):
+        git(*command, cwd=unzipped.path)
+    teammate = Game(unzipped.godot, tmp_path / "mate")
+    shutil.rmtree(teammate.path / ".git")
+    paths = [os.fsencode(path) for path in (tmp_path, sys.base_prefix + "/bin/python3")]
+    cloned = snapshot(teammate.path)
+    assert [file for file in cloned if any(path in cloned[file] for path in paths)] == []
+
+    teammate.import_files()
+    run = teammate.run_script(HEAR, env=env, expect=["found no usable Python"])
+    assert "Project > Tools > Set Up Python for Pings" in run.output
+    with_numpy = make_venv(tmp_path / "their python")
+    assert "heard, embedded" in teammate.run_script(HEAR, env={"PATH": with_numpy.parent}).lines
+
+
+def test_enabling_disabling_and_removing_leave_no_error_and_no_litter(unzipped, tmp_path):
+    def games_files():
+        files = (file.relative_to(unzipped.path) for file in snapshot(unzipped.path))
+        return {file for file in files if file.parts[0] not in (".godot", "addons", "scratch")}
+
+    before = games_files()
+    unzipped.run_editor("--", "toggle")
+    python = {"PATH": make_venv(tmp_path / "python").parent}
+    assert "heard, embedded" in unzipped.run_script(HEAR, env=python).lines
+    shutil.rmtree(unzipped.path / "scratch")
+
+    unzipped.run_editor("--", "disable")
+    assert "pings" not in (unzipped.path / "project.godot").read_text().lower()
+    shutil.rmtree(unzipped.path / "addons/pings")
+    unzipped.import_files()
+    assert games_files() == before
+
+
+def test_pings_install_upgrades_an_older_zip_and_takes_its_engine_away(new_game):
+    game = new_game(PROJECT + ENABLED, install=False)
+    unzip_addon(game)
+    game.write("addons/pings/engine/pings_py/__init__.py", '__version__ = "0.0.1"')
+    game.install()
+    assert not (game.path / "addons/pings/engine").exists()
+    game.import_files()
+    assert any(line.startswith("heard, ") for line in game.run_script(HEAR, env={"PATH": ""}).lines)

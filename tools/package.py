@@ -1,0 +1,101 @@
+"""Build the Asset Library zip: the addon, the engine inside it, and each platform's library."""
+
+import argparse
+import os
+import shlex
+import struct
+import subprocess
+import sys
+import tempfile
+import zipfile
+from collections.abc import Iterable
+from pathlib import Path
+
+from pings_py import __version__
+from pings_py.cli.addon_copy import copy_addon
+from pings_py.cli.files import ADDON, read_tree, write_atomically
+
+ROOT = Path(__file__).resolve().parents[1]
+
+# Zig's names for each key of pings.gdextension. The glibc is the oldest that Godot 4.6 runs on.
+TARGETS = {
+    "linux.x86_64": ["x86_64-linux-gnu.2.28"],
+    "linux.arm64": ["aarch64-linux-gnu.2.28"],
+    "windows.x86_64": ["x86_64-windows-gnu"],
+    "windows.arm64": ["aarch64-windows-gnu"],
+    "macos": ["x86_64-macos.10.13", "aarch64-macos.11.0"],
+}
+_MAC_PAGE_BITS = 14
+
+
+def write_zip(path: Path, libraries: Iterable[Path]) -> None:
+    files = read_tree(ROOT / ADDON)
+    # A game commits the libraries, so that a teammate's clone has them.
+    local = ("native/bin/", "native/.gitignore")
+    files = {name: content for name, content in files.items() if not name.startswith(local)}
+    files |= {f"native/bin/{library.name}": library.read_bytes() for library in libraries}
+    for name, content in read_tree(ROOT / "pings_py").items():
+        if not name.startswith(("cli/", "__main__.py")):
+            files[f"engine/pings_py/{name}"] = content
+    # Bytecode holds the paths of the machine that made it.
+    files |= {"engine/.gdignore": b"", "engine/.gitignore": b"__pycache__/\n"}
+
+    with tempfile.TemporaryDirectory() as scratch:
+        for name, content in files.items():
+            write_atomically(Path(scratch, "source", name), content)
+        # This adds the manifest, by which a later `pings install` knows what to replace.
+        copy_addon(Path(scratch, "source"), Path(scratch, "addon"))
+        files = read_tree(Path(scratch, "addon"))
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with zipfile.ZipFile(path, "w") as archive:
+        for name, content in files.items():
+            entry = zipfile.ZipInfo((ADDON / name).as_posix())
+            entry.external_attr = 0o100644 << 16
+            archive.writestr(entry, content, zipfile.ZIP_DEFLATED)
+
+
+def cross_compile(target: str, folder: Path) -> Path:
+    built = [_compile(target, triple, folder / triple) for triple in TARGETS[target]]
+    if len(built) > 1:
+        built[0].write_bytes(universal([library.read_bytes() for library in built]))
+    return built[0]
+
+
+def universal(libraries: list[bytes]) -> bytes:
+    """One Mac library out of one for each architecture, as `lipo -create` makes it."""
+    page = 1 << _MAC_PAGE_BITS
+    header, body = struct.pack(">II", 0xCAFEBABE, len(libraries)), b""
+    for library in libraries:
+        body += bytes(-len(body) % page)
+        machine = struct.unpack_from("<II", library, 4)
+        header += struct.pack(">5I", *machine, page + len(body), len(library), _MAC_PAGE_BITS)
+        body += library
+    return header.ljust(page, b"\0") + body
+
+
+def _compile(target: str, triple: str, folder: Path) -> Path:
+    print(f"Compiling for {triple}", flush=True)
+    compiler = [sys.executable, "-m", "ziglang", "cc", "-s", "-target", triple]
+    script = ROOT / ADDON / "native/build.py"
+    build = subprocess.run(
+        [sys.executable, str(script), "--strict", "--target", target, "--output-dir", str(folder)],
+        env=os.environ | {"CC": (shlex.join if os.name == "posix" else " ".join)(compiler)},
+        stdout=subprocess.DEVNULL,
+        check=False,
+    )
+    if build.returncode != 0:
+        sys.exit(f"package.py: the library for {triple} didn't build, for the reason above")
+    return next(folder.iterdir())
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--output", type=Path, default=ROOT / f"dist/pings-{__version__}.zip")
+    output = parser.parse_args().output
+    with tempfile.TemporaryDirectory() as scratch:
+        write_zip(output, [cross_compile(target, Path(scratch)) for target in TARGETS])
+    print(f"Wrote {output} ({output.stat().st_size / 1e6:.1f} MB)")
+
+
+if __name__ == "__main__":
+    main()
