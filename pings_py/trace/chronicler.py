@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 from collections import deque
+from dataclasses import replace
 from itertools import islice
 
 import numpy as np
 
 from ..core.clock import to_seconds
-from ..core.columns import Ints, Objects
+from ..core.columns import NO_INTS, Bools, Ints, Objects
 from ..core.commands import Emit
 from ..core.enums import Ending, Outcome
 from ..core.history import Emitted, Event, History, Moment
 from ..core.ids import NO_ID, SLOT_MASK
+from ..core.planner import Planner
 from ..core.roster import Roster
 from ..core.state import State
 from ..core.table import Table
@@ -53,23 +55,28 @@ class Chronicler:
         self._live.intersection_update(live.id.tolist())
         self._note_pings(to_seconds(state.now), live, state.scene.roster, {})
 
-    def note_listeners(self, time: float, roster: Roster) -> None:
+    def note_listeners(self, time: float, roster: Roster, located: Ints = NO_INTS) -> None:
+        """`located` holds the slots of anchors whose positions the host has just given."""
         table, before = roster.listeners, self._listeners
         if self._listeners_seen == (table, table.version) and not self._follows_moves:
             return
         self._listeners_seen = (table, table.version)
         slots = table.slots_by_age()
+        anchors = table.read("anchor")[slots] & SLOT_MASK
         now = self._listeners = ListenerRows(
             id=table.id[slots],
             name=table.read("name")[slots],
-            position=roster.anchors.read("position")[table.read("anchor")[slots] & SLOT_MASK],
+            position=roster.anchors.read("position")[anchors],
+            placed=_are_placed(roster, anchors, np.isin(anchors, located)),
             **{name: table.read(name)[slots] for name in ("radius", "is_2d", "enabled")},
         )
         changed = np.ones(now.size, bool)
         if before.size:
             old = before.take(np.minimum(before.id.searchsorted(now.id), before.size - 1))
-            changed = (old.id != now.id) | (old.name != now.name) | (old.radius != now.radius)
-            changed |= (old.enabled != now.enabled) | (old.position != now.position).any(axis=1)
+            changed = (old.id != now.id) | (old.position != now.position).any(axis=1)
+            now.placed |= old.placed & ~changed & roster.anchors.read("placed")[anchors]
+            for name in ("name", "placed", "radius", "enabled"):
+                changed |= old.read(name) != now.read(name)
             if not np.array_equal(before.id, now.id):
                 gone = before.keep(~np.isin(before.id, now.id)).alias()
                 gone.gone = np.ones(gone.size, bool)
@@ -118,7 +125,7 @@ class Chronicler:
 
     def _note_moment(self, time: float, moment: Moment) -> None:
         roster, pulses = moment.scene.roster, moment.pulses
-        self.note_listeners(time, roster)
+        self.note_listeners(time, roster, _located(moment) if self._follows_moves else NO_INTS)
         self._note_pings(time, pulses, roster, {})
         is_send = moment.sent_to is not None
         rows = PulseRows(
@@ -158,6 +165,7 @@ def deliveries_of(moment: Moment) -> DeliveryRows:
         raise ValueError("a delivery's outcome is unknown")
     listeners = roster.listeners.id[rows.listener]
     anchors = roster.listeners.read("anchor")[rows.listener] & SLOT_MASK
+    was_measured = (rows.listener == rows.head) & moment.pulses.read("placed")[rows.pulse]
     return DeliveryRows(
         ping=moment.pulses.id[rows.pulse],
         table=np.full(rows.size, moment.number),
@@ -165,11 +173,27 @@ def deliveries_of(moment: Moment) -> DeliveryRows:
         listener_name=names_of(roster.listeners, listeners),
         responder=names_of(roster.responders, roster.handlers.responder[rows.handler]),
         position=roster.anchors.read("position")[anchors],
+        placed=_are_placed(roster, anchors, was_measured),
         distance=np.sqrt(rows.distance_squared),
         attenuation=rows.attenuation,
         threshold=roster.handlers.read("min_attenuation")[rows.handler],
         outcome=outcome,
     )
+
+
+def _located(moment: Moment) -> Ints:
+    # A scene of its own, so that history isn't left holding the indexes that this builds.
+    scene = replace(moment.scene, audiences={}, _subscriptions={})
+    audiences = Planner(scene, moment.pulses).placed_audiences()
+    return np.concatenate([NO_INTS, *(audience.polled for audience in audiences)])
+
+
+def _are_placed(roster: Roster, slots: Ints, just_located: Bools) -> Bools:
+    """A polled anchor lies at the origin until the core first asks where it is."""
+    anchors = roster.anchors
+    has_moved = anchors.read("position")[slots].any(axis=1)
+    placed: Bools = anchors.read("placed")[slots]
+    return placed & (just_located | has_moved | ~anchors.read("polled")[slots])
 
 
 def names_of(table: Table, ids: Ints) -> Objects:

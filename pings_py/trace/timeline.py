@@ -18,11 +18,12 @@ class Rows(Columns):
 
 
 class ListenerRows(Rows):
-    """Each row replaces what is known of its listener."""
+    """Each row replaces what is known of its listener. `placed` is whether its position is."""
 
     id: Ints = column(np.int64)
     name: Objects = column(object, "")
     position: Floats = column(np.float32, width=3)
+    placed: Bools = column(bool, True)
     radius: Floats = column(np.float32)
     is_2d: Bools = column(bool, False)
     enabled: Bools = column(bool, True)
@@ -55,7 +56,7 @@ class PulseRows(Rows):
 
 
 class DeliveryRows(Rows):
-    """`position` is the listener's. An `outcome` is an Outcome, or 0 for the answer NONE."""
+    """`position` and `placed` are the listener's. An `outcome` is an Outcome, or 0 for the answer NONE."""
 
     ping: Ints = column(np.int64)
     table: Ints = column(np.int64)
@@ -63,6 +64,7 @@ class DeliveryRows(Rows):
     listener_name: Objects = column(object, "")
     responder: Objects = column(object, "")
     position: Floats = column(np.float32, width=3)
+    placed: Bools = column(bool, True)
     distance: Floats = column(np.float64)
     attenuation: Floats = column(np.float64)
     threshold: Floats = column(np.float64)

@@ -103,5 +103,5 @@ showPlane(view.is2d);
 showDetails();
 goTo(START);
 if (!selectFromAddress() && pings.length) {
-  select(pings.find((ping) => ping.placed && ping.heardBy) ?? pings[0]);
+  select(pings.reduce((best, ping) => (ping.placed && ping.heardBy > best.heardBy ? ping : best)));
 }

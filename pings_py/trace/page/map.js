@@ -17,7 +17,7 @@ function toScreen(position) {
 }
 
 const isOnMap = (ping) => ping.placed && ping.is_2d === view.is2d;
-const hasPlace = (listener) => listener.radius !== null && listener.is_2d === view.is2d;
+const hasPlace = (listener) => listener.placed && listener.radius !== null && listener.is_2d === view.is2d;
 
 function fitMap() {
   const listeners = [...listenerTracks.values()].flat().filter(hasPlace);
@@ -94,7 +94,7 @@ function drawPulse(pen, pulse, strength) {
   circle(pen, centre, 3.5);
   pen.fill();
   for (const delivery of pulse.deliveries.slice(0, MOST_DRAWN)) {
-    if (!hasPlace(listenerTracks.get(delivery.listener)[0])) continue;
+    if (!hasPlace({ ...listenerTracks.get(delivery.listener)[0], placed: delivery.placed })) continue;
     pen.strokeStyle = outcomeColour(delivery.outcome);
     pen.setLineDash(wasCalled(delivery) ? [] : [4, 4]);
     pen.beginPath();

@@ -1,0 +1,107 @@
+"""Headless Chromium on a local file, driven through the pipes of its DevTools protocol."""
+
+import json
+import os
+import select
+import subprocess
+
+_TIMEOUT = 60
+_OPTIONS = (
+    "--headless",
+    "--remote-debugging-pipe",
+    "--window-size=1280,900",
+    "--no-first-run",
+    "--disable-gpu",
+    "--disable-dev-shm-usage",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--no-proxy-server",
+    "--host-resolver-rules=MAP * ~NOTFOUND",
+)
+
+
+class Browser:
+    def __init__(self, binary, profile):
+        self.problems = []
+        self.requests = []
+        self._unread = b""
+        self._last_id = 0
+        self._session = {}
+        self._is_loaded = False
+        sandbox = ["--no-sandbox"] if os.geteuid() == 0 else []
+        command = [binary, *_OPTIONS, *sandbox, f"--user-data-dir={profile}", "about:blank"]
+        # Chromium reads the protocol from descriptor 3 and writes it to 4.
+        self._process = subprocess.Popen(
+            ["sh", "-c", 'exec "$@" 3<&0 4>&1 </dev/null >/dev/null', "sh", *command],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            bufsize=0,
+        )
+        target = self.call("Target.createTarget", url="about:blank")
+        self._session = self.call("Target.attachToTarget", **target, flatten=True)
+        for domain in ("Page", "Runtime", "Log", "Network"):
+            self.call(f"{domain}.enable")
+        size = {"width": 1280, "height": 800, "deviceScaleFactor": 1, "mobile": False}
+        self.call("Emulation.setDeviceMetricsOverride", **size)
+
+    def open(self, path, fragment=""):
+        for url in ("about:blank", path.as_uri() + fragment):
+            self.problems, self.requests, self._is_loaded = [], [], False
+            self.call("Page.navigate", url=url)
+            while not self._is_loaded:
+                self._receive()
+
+    def ask(self, expression):
+        answer = self.call("Runtime.evaluate", expression=expression, returnByValue=True)
+        assert "exceptionDetails" not in answer, answer
+        return answer["result"].get("value")
+
+    def texts(self, selector):
+        return self.ask(
+            f"[...document.querySelectorAll({json.dumps(selector)})].map((x) => x.textContent)"
+        )
+
+    def box(self, selector):
+        return self.ask(
+            f"document.querySelector({json.dumps(selector)}).getBoundingClientRect().toJSON()"
+        )
+
+    def click(self, selector):
+        box = self.box(selector)
+        self.click_at(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+
+    def click_at(self, x, y):
+        for kind in ("mousePressed", "mouseReleased"):
+            self.call("Input.dispatchMouseEvent", type=kind, x=x, y=y, button="left", clickCount=1)
+
+    def call(self, method, **params):
+        self._last_id += 1
+        message = {"id": self._last_id, "method": method, "params": params, **self._session}
+        self._process.stdin.write(json.dumps(message).encode() + b"\0")
+        while (answer := self._receive()).get("id") != self._last_id:
+            pass
+        assert "error" not in answer, answer
+        return answer["result"]
+
+    def close(self):
+        with self._process:
+            self._process.terminate()
+
+    def _receive(self):
+        while b"\0" not in self._unread:
+            assert select.select([self._process.stdout], [], [], _TIMEOUT)[0], "Chromium hangs"
+            chunk = self._process.stdout.read(1 << 16)
+            assert chunk, "Chromium has quit"
+            self._unread += chunk
+        text, _, self._unread = self._unread.partition(b"\0")
+        message = json.loads(text)
+        match message.get("method"):
+            case "Page.loadEventFired":
+                self._is_loaded = True
+            case "Network.requestWillBeSent":
+                self.requests.append(message["params"]["request"]["url"])
+            case "Runtime.exceptionThrown" | "Log.entryAdded":
+                self.problems.append(message["params"])
+        return message

@@ -1,0 +1,1 @@
+from tests.demos.conftest import demos  # noqa: F401

@@ -1,0 +1,175 @@
+"""Any file gives a value or a RecordingError. PINGS_FUZZ=20000 makes the fuzzing longer."""
+
+import os
+import random
+import struct
+import tracemalloc
+import zlib
+from collections import Counter
+
+import numpy as np
+import pytest
+
+from pings_py.testing import Recording, RecordingError
+from pings_py.trace.frames import MOST_FRAME_BYTES, VERSION
+from pings_py.trace.page import render_page
+from tests.trace import make_sample
+from tests.trace.support import frame_ends, frames_of, record_a_walk, write_frames
+
+SAMPLE = make_sample.SAMPLES / "format-1.pings"
+ROUNDS = int(os.environ.get("PINGS_FUZZ", "100"))
+ODD_VALUES = [None, True, -1, 0, 2**62, 2**24 - 1, -1e300, float("nan"), "Step", [], [[]], {}]
+
+
+@pytest.mark.parametrize("made_now", [False, True])
+def test_the_sample_of_format_1(tmp_path, made_now):
+    if made_now:
+        make_sample.record(tmp_path / "sample")
+    recording = Recording(tmp_path / "sample" if made_now else SAMPLE)
+
+    replay = recording.replay()
+    assert (replay.mismatch, replay.notices, replay.steps) == ("", [], 5)
+    assert [
+        (each.time, each.ping.type, each.listener, each.attenuation, each.response)
+        for each in recording.deliveries()
+    ] == [
+        (0.5, "Footstep", "Truck", 0.75, "CONSUME"),
+        (0.5, "Footstep", "Scout", 0.25, "NONE"),
+        (0.75, "Alarm", "Radio", 1, "NONE"),
+        (0.75, "Footstep", "Truck", 1, "CONSUME"),
+        (1.25, "Alarm", "Radio", 0.6, "NONE"),
+    ]
+    assert recording.pings(source="Player")[0].payload == {"surface": "'gravel'"}
+    assert recording.explain(2, "Passenger").reason == "consumed"
+
+
+def test_a_file_cut_anywhere_opens_up_to_its_last_whole_step(tmp_path):
+    data = record_a_walk(tmp_path / "walk").path.read_bytes()
+    snapshot_end, *step_ends, _ = frame_ends(data)
+    assert len(step_ends) == 6
+    cuts = {end + by for end in (snapshot_end, *step_ends) for by in (-1, 0, 1, 9, 10, 11)}
+    for cut in sorted({0, 5, 12, 40, len(data) - 1} | cuts):
+        (tmp_path / "cut").write_bytes(data[:cut])
+        if cut < snapshot_end:
+            with pytest.raises(RecordingError, match=r"not a Pings rec|before its first step"):
+                Recording(tmp_path / "cut")
+            continue
+        replay = Recording(tmp_path / "cut").replay()
+        assert (replay.matches, replay.steps) == (True, sum(end <= cut for end in step_ends))
+        assert "cut short" in replay.notices[0]
+
+
+def test_zeros_after_a_power_cut_are_no_damage(tmp_path):
+    data = record_a_walk(tmp_path / "walk").path.read_bytes()
+    (tmp_path / "cut").write_bytes(data[: frame_ends(data)[2]] + bytes(5000))
+    assert Recording(tmp_path / "cut").replay().steps == 2
+
+
+def test_a_flipped_bit_is_always_noticed(tmp_path):
+    data, dice = SAMPLE.read_bytes(), random.Random(1)
+    heads = [at for start in (12, *frame_ends(data)[:-1]) for at in range(start, start + 10)]
+    for at in [*range(12), *heads, *dice.sample(range(len(data)), 60)]:
+        damaged = bytearray(data)
+        damaged[at] ^= 1 << dice.randrange(8)
+        (tmp_path / "flipped").write_bytes(damaged)
+        with pytest.raises(RecordingError):
+            Recording(tmp_path / "flipped").replay()
+
+
+@pytest.mark.parametrize(
+    ("change", "words"),
+    [
+        (lambda data: b"", "is not a Pings recording"),
+        (lambda data: b"\x89PNG\r\n\x1a\n" + data[8:], "is not a Pings recording"),
+        (lambda data: data[:8] + struct.pack("<I", VERSION + 1) + data[12:], "upgrade godot-pings"),
+        (lambda data: data + b"more", "something follows its end"),
+        (lambda data: data[: frame_ends(data)[1]] + data[frame_ends(data)[2] :], "checksum"),
+    ],
+    ids=["empty", "foreign", "newer", "appended", "a frame missing"],
+)
+def test_a_refusal_names_the_file_and_the_cause(tmp_path, change, words):
+    (tmp_path / "odd.pings").write_bytes(change(SAMPLE.read_bytes()))
+    with pytest.raises(RecordingError, match=rf"odd\.pings.*{words}"):
+        Recording(tmp_path / "odd.pings").replay()
+
+
+def test_a_folder_is_no_recording(tmp_path):
+    with pytest.raises(RecordingError, match="not a plain file"):
+        Recording(tmp_path)
+
+
+def peak_of_refusal(path, words):
+    tracemalloc.start()
+    try:
+        with pytest.raises(RecordingError, match=words):
+            Recording(path).replay()
+        return tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+
+
+def test_a_frame_is_never_inflated_past_the_limit(tmp_path):
+    deflate = zlib.compressobj(1, wbits=-15)
+    megabyte = deflate.compress(bytes(1 << 20)) + deflate.flush(zlib.Z_FULL_FLUSH)
+    data = megabyte * 1000
+    size = struct.pack("<I", len(data))
+    head = size + struct.pack("<HI", zlib.crc32(size) & 0xFFFF, zlib.crc32(data))
+    (tmp_path / "huge").write_bytes(SAMPLE.read_bytes()[:12] + head + data)
+    assert peak_of_refusal(tmp_path / "huge", "more than 64 MB") < 3 * MOST_FRAME_BYTES
+
+
+def test_a_far_slot_does_not_grow_a_table(tmp_path):
+    frames = [frames_of(SAMPLE)[0], [["PutAnchors", {"id": [2**25 - 1]}]]]
+    assert peak_of_refusal(write_frames(tmp_path / "far", frames), "out of range") < 1 << 20
+
+
+def places_in(value):
+    keys = value if isinstance(value, dict) else range(len(value))
+    for key in keys:
+        yield value, key
+        if isinstance(value[key], (dict, list)):
+            yield from places_in(value[key])
+
+
+def spoil(frames, dice):
+    holder, key = dice.choice(list(places_in(dice.choice(frames))) or [([0], 0)])
+    value = holder[key]
+    if isinstance(value, np.ndarray) and value.size and dice.random() < 0.8:
+        holder[key] = value = value.copy()
+        odd = (
+            [np.nan, np.inf, -1, 1e30] if value.dtype.kind == "f" else [0, 1, 7, 99, -1, 2**25 - 1]
+        )
+        value.flat[dice.randrange(value.size)] = np.array(dice.choice(odd)).astype(value.dtype)
+    elif dice.random() < 0.3:
+        del holder[key]
+    else:
+        holder[key] = dice.choice(ODD_VALUES)
+
+
+def use_in_every_way(path):
+    recording = Recording(path, follows_moves=True)
+    recording.replay()
+    render_page(recording)
+    recording.deliveries()
+    for ping in recording.pings()[:2]:
+        for listener in list(recording.listener_names)[:2]:
+            recording.explain(ping, f"#{listener >> 24}")
+    if recording.pings("Footstep"):
+        recording.replay({"Footstep.radius": 3})
+
+
+def test_nonsense_in_sound_frames_gives_a_value_or_a_recording_error(tmp_path):
+    ends = Counter()
+    for seed in range(ROUNDS):
+        dice, frames = random.Random(seed), frames_of(SAMPLE)
+        for _ in range(dice.randint(1, 2)):
+            spoil(frames, dice)
+        try:
+            use_in_every_way(write_frames(tmp_path / "spoilt", frames))
+            ends["read"] += 1
+        except RecordingError:
+            ends["refused"] += 1
+        except Exception as error:
+            error.add_note(f"seed {seed}")
+            raise
+    assert min(ends["read"], ends["refused"]) > ROUNDS // 10
