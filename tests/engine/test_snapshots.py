@@ -6,10 +6,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pings_py.bridge import variant, wire
-from pings_py.core.commands import Step
+from pings_py.core.commands import RayResults, Step
 from pings_py.core.snapshot import restore, take_snapshot
 from tests.engine.support import seeded
 from tests.scenarios.random_games import FEATURES, random_game
+from tests.scenarios.random_senses import SENSES, random_senses
 from tests.scenarios.runner import Runner
 
 
@@ -49,7 +50,7 @@ def record(game):
             snapshots[len(exchanges)] = take_snapshot(host.engine)
         reply = tell(command)
         exchanges.append((command, meaning(reply)))
-        if isinstance(command, Step):
+        if isinstance(command, (Step, RayResults)) and not host.engine.is_busy:
             snapshots[len(exchanges)] = take_snapshot(host.engine)
         return reply
 
@@ -66,7 +67,19 @@ def record(game):
     moments=st.sets(st.integers(0, 39), min_size=2, max_size=2),
 )
 def test_a_restored_core_carries_on_alike(wired, seed, left_out, moments):
-    exchanges, snapshots = record(random_game(seed, {*FEATURES, "chance"} - left_out))
+    follow(random_game(seed, {*FEATURES, "chance"} - left_out), wired, moments)
+
+
+@pytest.mark.parametrize("wired", [False, True], ids=["in memory", "over the wire"])
+@pytest.mark.parametrize("seed", range(6))
+def test_it_keeps_who_is_awake_what_waits_for_a_ray_and_what_is_remembered(wired, seed):
+    # History is no part of a snapshot, so these games ask no questions.
+    left_out = {"questions", *(["budgets", "delivery_limit"] if seed % 2 else [])}
+    follow(random_senses(seed, {*FEATURES, *SENSES} - left_out), wired, {10, 21})
+
+
+def follow(game, wired, moments):
+    exchanges, snapshots = record(game)
     for moment, start in enumerate(snapshots):
         # Every snapshot is followed for a while, and some to the end of the game.
         end = None if moment in moments else start + 6

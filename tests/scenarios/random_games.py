@@ -22,10 +22,10 @@ _ANSWERS = ["NONE"] * 4 + ["SOFT_ACKNOWLEDGE", "ACKNOWLEDGE", "CONSUME"] * 2 + [
 
 def random_game(seed, features, steps=20):
     """`features` are some of FEATURES, and "chance", which the reference model leaves out."""
-    return _Writer(seed, features).game(steps)
+    return Writer(seed, features).game(steps)
 
 
-class _Writer:
+class Writer:
     def __init__(self, seed, features):
         self.seed, self.features = seed, features
         self.random = random.Random(seed)
@@ -34,11 +34,14 @@ class _Writer:
         self.anchors, self.spheres, self.listeners, self.parts, self.pings = [], [], [], [], []
         self.depth = 0
 
-    def game(self, steps):
+    def opening(self):
         ops = [self.anchor() for _ in range(3)]
         ops += [self.listener() for _ in range(6)]
         ops += [self.respond() for _ in range(10)]
-        ops += [self.forward() for _ in range(7) if "forwards" in self.features]
+        return ops + [self.forward() for _ in range(7) if "forwards" in self.features]
+
+    def game(self, steps):
+        ops = self.opening()
         for _ in range(steps):
             ops += [self.any_op() for _ in range(self.random.randrange(8))]
             ops.append({"op": "step", "dt": self.pick([0, 1 / 60, 0.1, 0.1, 0.1, 0.25, 0.7])})

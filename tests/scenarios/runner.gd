@@ -7,8 +7,9 @@ const TYPES := {
 	"Footstep": preload("types/footstep.gd"),
 	"Blast": preload("types/blast.gd"),
 }
-const REFERENCES := ["target", "parent", "source", "listener", "to"]
+const REFERENCES := ["target", "parent", "source", "listener", "to", "room_a", "room_b"]
 const FILTERS := ["ancestors_only", "ignore_own", "min_attenuation", "by_chance", "sensitivity"]
+const SENSES := ["layers", "team", "occluded", "through_portals"]
 const NUMBERS := ["radius", "delay", "duration", "interval"]
 
 var transport: String
@@ -27,6 +28,10 @@ func play(scenario: Dictionary) -> Array:
 	ProjectSettings.set_setting("pings/engine/seed", int(settings.get("seed", 0)))
 	var most := int(settings.get("max_deliveries", 1_000_000))
 	ProjectSettings.set_setting("pings/limits/max_deliveries", most)
+	for setting: Array in [["visibility_timeout", 5.0], ["region_interval", 1.0]]:
+		ProjectSettings.set_setting(
+			"pings/activation/" + setting[0], settings.callv("get", setting)
+		)
 	_engine = Autoload.new()
 	transport = _engine.transport
 
@@ -76,6 +81,18 @@ func _point(numbers: Array) -> Vector3:
 	return Vector3(numbers[0], numbers[1], numbers[2])
 
 
+func _numbers(point: Vector3) -> Array:
+	return [point.x, point.y, point.z]
+
+
+func _assign(target: Object, op: Dictionary, fields: Array) -> void:
+	for field: String in op.keys().filter(fields.has):
+		if field == "facing":
+			target.basis = Basis.looking_at(_point(op.facing))
+		else:
+			target.set(field, op[field])
+
+
 func _add(op: Dictionary, node: Node) -> void:
 	_keep(op, node)
 	node.name = op.name
@@ -96,6 +113,7 @@ func _do_listener(op: Dictionary) -> void:
 	var categories: Array[StringName] = []
 	categories.assign(op.get("categories", []))
 	ears.categories = categories
+	_assign(ears, op, ["team", "mask", "max_range", "cone_angle", "facing"])
 	_add(op, ears)
 
 
@@ -116,6 +134,9 @@ func _handle(home: Node, listener: Node, label: String, given: Dictionary) -> Pi
 	var options := {}
 	for filter: String in given.keys().filter(FILTERS.has):
 		options[StringName(filter)] = given[filter]
+	if given.has("relations"):
+		options.relations = int(given.relations)
+	options.wakes_for = given.get("wakes_for", 0.0)
 	# The delivery loop treats a callable that can outlive its object with more care. Use both.
 	var callable := _hear.bind(handler)
 	if home is PingResponder:
@@ -134,6 +155,8 @@ func _note_call(ping: Ping, locality: PingLocality, handler: Dictionary) -> int:
 	var who := [_name_of(ping), handler.listener, handler.label]
 	var how := [locality.distance, locality.attenuation, _names.get(locality._forwarder_id)]
 	_log.append(["heard", _steps] + who + how)
+	if ping.through_portals:
+		_log.append(["from", _steps] + _numbers(locality.origin))
 	if turn == 0:
 		_perform(handler.then)
 	return Ping.Response[handler.answers[turn % handler.answers.size()]]
@@ -176,7 +199,7 @@ func _make_ping(op: Dictionary) -> Ping:
 	for field: String in op:
 		if field in NUMBERS:
 			ping.set(field, _number(op[field]))
-		elif field in ["follows_source", "merges", "category", "priority"]:
+		elif field in ["follows_source", "merges", "category", "priority"] + SENSES:
 			ping.set(field, op[field])
 		elif field == "falloff":
 			ping.falloff = Ping.Falloff[op.falloff]

@@ -1,6 +1,20 @@
 """Plays a scenario on `World`. README.md in this folder describes the format and the log."""
 
-from pings_py import Falloff, Ping, Response, World, responds_to
+import numpy as np
+
+from pings_py import (
+    AiMode,
+    BoxOccluder,
+    Component,
+    Condition,
+    Falloff,
+    Memory,
+    Ping,
+    Relation,
+    Response,
+    World,
+    responds_to,
+)
 
 
 class Noise(Ping):
@@ -15,8 +29,26 @@ class Blast(Ping):
     pass
 
 
+class Diarist(Component):
+    def __init__(self, note):
+        self.note = note
+
+    def update(self, slot, dt):
+        self.note("update", slot)
+
+    def activation_changed(self, active):
+        self.note("active", active)
+
+    def ai_changed(self, active):
+        self.note("ai", active)
+
+
 TYPES = {kind.__name__: kind for kind in (Ping, Noise, Footstep, Blast)}
-REFERENCES = ("target", "parent", "source", "listener", "to")
+REFERENCES = ("target", "parent", "source", "listener", "to", "room_a", "room_b")
+
+
+def float32(number):
+    return float(np.float32(number))
 
 
 def play(scenario):
@@ -28,7 +60,8 @@ class Runner:
 
     def __init__(self, scenario):
         self.scenario = scenario
-        self.world = World(**scenario.get("settings", {}))
+        self.walls = BoxOccluder()
+        self.world = World(occluder=self.walls, **scenario.get("settings", {}))
         self.things = {}
         self.pings = {}
         self.names = {}
@@ -61,9 +94,9 @@ class Runner:
     def do_anchor(self, name, position, parent=None):
         self.keep(name, self.world.add_anchor(position, parent, name=name), parent)
 
-    def do_listener(self, name, position=None, radius=0, parent=None, categories=()):
+    def do_listener(self, name, position=None, radius=0, parent=None, **settings):
         radius = float("inf" if position is None else radius)
-        ears = self.world.add_listener(position, radius, parent, name=name, categories=categories)
+        ears = self.world.add_listener(position, radius, parent, name=name, **settings)
         self.keep(name, ears, parent)
 
     def do_respond(self, name, listener, handlers):
@@ -83,6 +116,8 @@ class Runner:
 
     def handler(self, listener, label, answers=("NONE",), then=(), **options):
         del options["type"]
+        if "relations" in options:
+            options["relations"] = Relation(options["relations"])
         calls = 0
 
         def call(ping, locality):
@@ -92,6 +127,8 @@ class Runner:
             who = [self.names[ping], listener.name, label]
             how = [locality.distance, locality.attenuation, forwarder]
             self.log.append(["heard", self.steps, *who, *how])
+            if ping.through_portals:
+                self.log.append(["from", self.steps, *map(float32, locality.origin)])
             if turn == 0:
                 self.perform(then)
             return Response[answers[turn % len(answers)]]
@@ -155,6 +192,53 @@ class Runner:
 
     def do_budget(self, pulses, category=None):
         self.world.set_budget(pulses, category)
+
+    def do_set(self, target, field, value):
+        setattr(target, field, AiMode[value] if field == "ai_mode" else value)
+
+    def do_room(self, name, position, size):
+        self.keep(name, self.world.add_room(position, size))
+
+    def do_portal(self, name, position, room_a, room_b=None, **settings):
+        self.keep(name, self.world.add_portal(position, room_a, room_b, **settings))
+
+    def do_wall(self, low, high, transmission):
+        self.walls.add(low, high, transmission)
+
+    def do_ray_budget(self, rays):
+        self.world.set_ray_budget(rays)
+
+    def do_activator(self, name, position, ai_mode="VISIBLE_OR_IN_RANGE"):
+        self.keep(name, self.world.add_activator(position, AiMode[ai_mode], name=name))
+
+    def do_observer(self, name, position, radius):
+        self.keep(name, self.world.add_observer(position, radius, name=name))
+
+    def do_component(self, name, parent, slots):
+        diarist = Diarist(lambda what, value: self.log.append([what, self.steps, name, value]))
+        for slot, (condition, needs_ai) in enumerate(slots):
+            diarist.set_update(slot, Condition[condition], needs_ai)
+        self.keep(name, parent.attach(diarist), parent)
+
+    def do_memory(self, name, listener, **settings):
+        def note(signal, trace):
+            where = [*map(float32, trace.position), trace.strength, trace.awareness]
+            self.log.append([signal, self.steps, name, self.names.get(trace.source), *where])
+
+        memory = Memory([Noise], **settings)
+        memory.noticed.connect(lambda trace: note("noticed", trace))
+        memory.forgotten.connect(lambda trace: note("forgotten", trace))
+        self.keep(name, listener.attach(memory), listener)
+
+    def do_explain(self, target, listener):
+        explanation = self.world.explain(target, listener)
+        who = [self.names[target], listener.name]
+        self.log.append(["explained", self.steps, *who, explanation.reason, explanation.margin])
+
+    def do_preview(self, target):
+        for listener, locality in self.world.preview(target) if target.is_live else ():
+            who = [self.names[target], listener.name]
+            self.log.append(["foretold", self.steps, *who, locality.distance, locality.attenuation])
 
     def do_step(self, dt, times=1):
         for _ in range(times):

@@ -1,6 +1,7 @@
 """One set of scenarios gives the same logs in Python, in Godot embedded and over the pipe."""
 
 import json
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -8,6 +9,7 @@ import pytest
 from tests.engine import reference
 from tests.scenarios import runner
 from tests.scenarios.random_games import FEATURES, random_game
+from tests.scenarios.random_senses import SENSES, random_senses
 
 CASES = [
     {"name": path.stem, **json.loads(path.read_text())}
@@ -19,16 +21,31 @@ RANDOM_GAMES = [
     random_game(seed, {*FEATURES, "chance"} - (_THROTTLES if seed % 2 else set()), steps=40)
     for seed in range(20)
 ]
+# Headless Godot draws nothing, so nothing is ever visible there.
+_EVERYTHING = {*FEATURES, *SENSES, "chance"} - {"visibility"}
+SENSES_GAMES = [
+    random_senses(seed, _EVERYTHING - (_THROTTLES if seed % 4 else set()), steps=40)
+    for seed in range(12)
+]
 
 
-@pytest.mark.parametrize("play", [runner.play, reference.play], ids=["python", "reference"])
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["name"])
-def test_a_case_gives_the_log_that_was_worked_out_for_it(case, play):
-    assert play(case) == case["expect"]
+def test_a_case_gives_the_log_that_was_worked_out_for_it(case):
+    assert runner.play(case) == case["expect"]
+    if not case.get("senses"):
+        assert reference.play(case) == case["expect"]
+
+
+def test_the_games_use_every_sense():
+    logs = [entry for game in SENSES_GAMES for entry in runner.play(game)]
+    kinds = Counter(entry[4] if entry[0] == "explained" else entry[0] for entry in logs)
+    for kind in ("active", "ai", "update", "from", "noticed", "forgotten", "foretold"):
+        assert kinds[kind] > 20, kind
+    assert {"rooms", "cone", "wall", "ray_budget", "team", "layers"} <= kinds.keys()
 
 
 def test_godot_gives_the_same_logs_as_python(game, transport, tmp_path):
-    scenarios = CASES + RANDOM_GAMES
+    scenarios = CASES + RANDOM_GAMES + SENSES_GAMES
     given, taken = tmp_path / "scenarios.json", tmp_path / "logs.json"
     given.write_text(json.dumps(scenarios))
     script = "res://tests/scenarios/play_all.gd"
