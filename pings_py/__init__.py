@@ -14,6 +14,7 @@ from .api.walls import BoxOccluder
 from .api.world import World
 from .core.enums import AiMode, Condition, Falloff, PrePhysics, Relation, Response, WakeReason
 from .core.replies import CategoryStats, Explanation, Stats
+from .saves.forms import SaveError
 
 __version__ = "0.1.0"
 
@@ -42,6 +43,7 @@ __all__ = [
     "Responder",
     "Response",
     "Room",
+    "SaveError",
     "Stats",
     "Trace",
     "WakeReason",

@@ -11,6 +11,7 @@ from . import checks
 if TYPE_CHECKING:
     from .component import Component
     from .host import Host
+    from .responder import Responder
     from .seat import Seat
 
 _Anchor = TypeVar("_Anchor", bound="Anchor")
@@ -43,6 +44,8 @@ class Anchor:
         self._name = name if name is None else checks.name("name", name)
         host.anchors.register(self)
         self._name = self._name or f"{type(self).__name__}{self._id >> SLOT_BITS}"
+        self._key: str | None = self._name
+        """What a save calls it."""
         if self._parent:
             self._parent._children[self] = None
 
@@ -83,11 +86,15 @@ class Anchor:
             value._children[self] = None
         self._changed()
 
-    def attach(self, component: Component) -> object:
+    def attach(self, component: Component, *, key: str | None = None) -> Responder | Seat:
         """Add a component, which answers pings through the nearest listener from here upwards."""
         from .seat import seat_component  # It needs the subclasses of this one.
 
-        return seat_component(self, component)
+        key = checks.key(key)
+        attached = seat_component(self, component)
+        if responder := getattr(attached, "responder", attached):
+            responder._key = key
+        return attached
 
     def remove(self) -> None:
         """Free it and everything below it, at once. Doing so twice is harmless."""

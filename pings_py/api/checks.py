@@ -130,6 +130,10 @@ def name(field: str, value: object) -> str:
     return checked
 
 
+def key(value: object) -> str | None:
+    return None if value is None else name("key", value)
+
+
 def member_of(kind: type[_Enum]) -> Callable[[str, object], _Enum]:
     def check(field: str, value: object) -> _Enum:
         if not isinstance(value, kind):

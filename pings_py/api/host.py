@@ -65,7 +65,7 @@ class Host:
         self.calls_running = 0
         """How many tables and signals are calling into the game's code."""
         self.failures: list[Exception] = []
-        self._type_ids: dict[type[Ping], int] = {}
+        self.type_ids: dict[type[Ping], int] = {}
 
     def tell(self, command: object) -> Any:
         reply = self.engine.handle(command)
@@ -89,12 +89,12 @@ class Host:
             self.moves.clear()
 
     def type_id(self, kind: type[Ping]) -> int:
-        if kind not in self._type_ids:
+        if kind not in self.type_ids:
             bases = [self.type_id(base) for base in kind.__mro__[1:] if issubclass(base, Ping)]
-            slot = len(self._type_ids)
-            own = self._type_ids[kind] = (slot + 1) << SLOT_BITS | slot
+            slot = len(self.type_ids)
+            own = self.type_ids[kind] = (slot + 1) << SLOT_BITS | slot
             self.tell(c.PutTypes(id=[own], name=[kind.__name__], lineage=[(own, *bases)]))
-        return self._type_ids[kind]
+        return self.type_ids[kind]
 
     def call(self, callback: Callable[..., object], *arguments: object) -> None:
         """Call the game's code, and keep its failure for `raise_failures`."""

@@ -75,20 +75,23 @@ class Listener(Anchor):
         self,
         type: type[_Ping],  # noqa: A002
         callable: Callable[[_Ping, Locality], object],  # noqa: A002
+        *,
+        key: str | None = None,
         **options: Unpack[Options],
     ) -> Responder:
         """Call `callable(ping, locality)` for each pulse of this type or a subtype."""
         self._check_alive()
         wish = Wish.checked(type, options)
-        return Responder(self, [(checks.callback("callable", callable, "ping", "locality"), wish)])
+        function = checks.callback("callable", callable, "ping", "locality")
+        return Responder(self, [(function, wish)], key=checks.key(key))
 
-    def attach(self, object: object) -> Responder:  # noqa: A002
+    def attach(self, object: object, *, key: str | None = None) -> Responder:  # noqa: A002
         """Make an object one responder, with its `@responds_to` methods as the handlers.
 
         A `Component` also gets its updates, and needs no handlers.
         """
         if isinstance(object, Component):
-            return cast("Responder", super().attach(object))
+            return cast("Responder", super().attach(object, key=key))
         self._check_alive()
         if isinstance(object, type):
             raise TypeError(f"object must be an instance, not the class {object.__name__}")
@@ -96,7 +99,7 @@ class Listener(Anchor):
             raise ValueError(f"object {object!r:.60} is already attached to {self.name}")
         if not (handlers := handlers_of(object)):
             raise TypeError(f"object {object!r:.60} has no method marked with @responds_to")
-        return Responder(self, handlers, object)
+        return Responder(self, handlers, object, checks.key(key))
 
     def forward_to(
         self, other: Listener, types: Iterable[type[Ping]] | None = None, shields: bool = False

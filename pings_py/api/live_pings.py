@@ -44,6 +44,11 @@ class LivePings:
         self._refusals: Counter[tuple[type[Ping], str, int]] = Counter()
         self._refusal_lock = threading.Lock()
 
+    @property
+    def serial(self) -> int:
+        """How many pings have been given an id."""
+        return self._slots.serial
+
     def emit(self, ping: Ping, source: object, *, placed: bool) -> None:
         self.check(ping, source)
         on_own_thread = threading.get_ident() == self.thread
@@ -93,7 +98,7 @@ class LivePings:
         if ping.is_live and isinstance(life := ping._life, Life) and life.id:
             yield self._row_of(ping, life.id)
             return
-        row = self._row_of(ping, (self._slots.serial + 1) << SLOT_BITS | SLOT_MASK)
+        row = self._row_of(ping, (self.serial + 1) << SLOT_BITS | SLOT_MASK)
         if isinstance(source, Anchor) and not ping._has_own_position:
             row["position"] = source.position
         row["source"] = self._sources.hold(source)

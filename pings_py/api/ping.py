@@ -193,3 +193,10 @@ def own_fields(ping: Ping) -> dict[str, object]:
     """The fields that its type adds to those of Ping."""
     names = (field.name for field in dataclasses.fields(ping))
     return {name: getattr(ping, name, None) for name in names if name not in _CHECKS}
+
+
+def default_of(field: dataclasses.Field[Any]) -> object:
+    """None for a field that has no default."""
+    if field.default_factory is not dataclasses.MISSING:
+        return field.default_factory()
+    return None if field.default is dataclasses.MISSING else field.default

@@ -126,9 +126,11 @@ class Responder:
         listener: Listener,
         handlers: list[tuple[Callable[..., Any], Wish]],
         attached: object = None,
+        key: str | None = None,
     ) -> None:
         self._id = NO_ID
         self._listener = listener
+        self._key = key
         self._also_undo: Callable[[], None] | None = None
         self._who = self if attached is None else attached
         self._name = checks.name_of(handlers[0][0]) if attached is None else type(attached).__name__

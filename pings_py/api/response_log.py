@@ -15,17 +15,17 @@ _ROOMY = 1024
 
 class ResponseLog:
     def __init__(self) -> None:
-        self._entries: dict[Responder, Acknowledgement] = {}
+        self.by_responder: dict[Responder, Acknowledgement] = {}
         self._latest: tuple[Responder, object] | None = None
         self._prune_at = _ROOMY
 
     def entries(self) -> list[Acknowledgement]:
-        return list(self._entries.values())
+        return list(self.by_responder.values())
 
     def note(self, responder: Responder, response: Response, time: float, pulse: object) -> None:
         """`pulse` is anything that tells this pulse from the ping's others."""
         first_time, count = time, 1
-        if earlier := self._entries.get(responder):
+        if earlier := self.by_responder.get(responder):
             # The handlers of one responder give one answer to a pulse, and the firmer one stands.
             first_time, count = earlier.first_time, earlier.count
             count += self._latest != (responder, pulse)
@@ -34,10 +34,12 @@ class ResponseLog:
             elif earlier.response is not Response.SOFT_ACKNOWLEDGE:
                 response = max(response, earlier.response)
         self._latest = responder, pulse
-        self._entries[responder] = Acknowledgement(
+        self.by_responder[responder] = Acknowledgement(
             responder._who, response, first_time, time, count
         )
-        if len(self._entries) > self._prune_at:
+        if len(self.by_responder) > self._prune_at:
             # An endless ping would otherwise remember everyone who ever came and went.
-            self._entries = {each: entry for each, entry in self._entries.items() if each._id}
-            self._prune_at = max(_ROOMY, 2 * len(self._entries))
+            self.by_responder = {
+                each: entry for each, entry in self.by_responder.items() if each._id
+            }
+            self._prune_at = max(_ROOMY, 2 * len(self.by_responder))

@@ -13,6 +13,7 @@ class _StandIn(Anchor):
     def __init__(self, host: Host, source: object) -> None:
         super().__init__(host, None, None, type(source).__name__, placed=False)
         self._parent = host.attached_to.get(id(source))
+        self._key = None
         self.pings = 0
 
 

@@ -6,7 +6,7 @@ import inspect
 import math
 import os
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, TypeVar, cast, overload
+from typing import TYPE_CHECKING, Any, TypeVar, cast, overload
 
 from ..core import commands as c
 from ..core.clock import to_seconds
@@ -25,12 +25,14 @@ from .locality import Locality
 from .ping import Ping, ping_type
 from .rooms import Portal, Room
 from .runner import Runner
+from .saving import load_state, save_state
 from .walls import Occluder
 
 if TYPE_CHECKING:
     from ..trace.recorder import Recorder
 
 _Ping = TypeVar("_Ping", bound=Ping)
+_Anchor = TypeVar("_Anchor", bound=Anchor)
 
 
 class World:
@@ -79,9 +81,10 @@ class World:
         parent: Anchor | None = None,
         *,
         name: str | None = None,
+        key: str | None = None,
     ) -> Anchor:
         """Add something to emit from or to group listeners under, by default at its parent."""
-        return Anchor(self._host, position, parent, name)
+        return _keyed(key, Anchor, self._host, position, parent, key if name is None else name)
 
     def add_listener(
         self,
@@ -90,6 +93,7 @@ class World:
         parent: Anchor | None = None,
         *,
         name: str | None = None,
+        key: str | None = None,
         enabled: bool = True,
         categories: Iterable[str] = (),
         mask: int = c.ALL_LAYERS,
@@ -99,11 +103,13 @@ class World:
         facing: Sequence[float] = (0, 0, -1),
     ) -> Listener:
         """Add a listener, by default at its parent. It hears from the next step on."""
-        return Listener(
+        return _keyed(
+            key,
+            Listener,
             self._host,
             position,
             parent,
-            name,
+            key if name is None else name,
             facing,
             radius=radius,
             enabled=enabled,
@@ -121,9 +127,12 @@ class World:
         parent: Anchor | None = None,
         *,
         name: str | None = None,
+        key: str | None = None,
     ) -> Activator:
         """Add an object that sleeps and wakes. Give it listeners as children."""
-        return Activator(self._host, position, parent, name, ai_mode)
+        return _keyed(
+            key, Activator, self._host, position, parent, key if name is None else name, ai_mode
+        )
 
     def add_observer(
         self,
@@ -132,10 +141,21 @@ class World:
         parent: Anchor | None = None,
         *,
         name: str | None = None,
+        key: str | None = None,
         grid: float = 2.0,
     ) -> Observer:
         """Add something, such as a player, round which objects are in range."""
-        return Observer(self._host, position, parent, name, radius=radius, grid=grid, enabled=True)
+        return _keyed(
+            key,
+            Observer,
+            self._host,
+            position,
+            parent,
+            key if name is None else name,
+            radius=radius,
+            grid=grid,
+            enabled=True,
+        )
 
     def add_room(self, position: Sequence[float], size: Sequence[float]) -> Room:
         """Add a box, by its centre, that `through_portals` pings leave only by portals."""
@@ -225,6 +245,17 @@ class World:
             self._host.tap, self._live.describes = None, False
             recorder.close()
 
+    def save_state(self) -> dict[str, Any]:
+        """The live pings and all that hangs on them, as data that survives strict JSON."""
+        return save_state(self._live)
+
+    def load_state(self, data: dict[str, Any]) -> list[str]:
+        """Replace the live pings and the clock with a save's. Returns the keys that it can't match.
+
+        A bad save raises `SaveError` and changes nothing.
+        """
+        return load_state(self._live, data)
+
     def set_ray_budget(self, rays: int) -> None:
         """Cap the rays of a step. Pairs wait, oldest first. 0 holds them all; -1 lifts the cap."""
         self._host.tell(c.SetRayBudget(checks.whole("rays", rays, c.NO_BUDGET)))
@@ -263,3 +294,11 @@ class World:
 
     def _matching(self, kind: type[Ping] | None, source: object) -> list[Life]:
         return self._live.matching(Ping if kind is None else ping_type("type", kind), source)
+
+
+def _keyed(key: str | None, kind: type[_Anchor], *arguments: Any, **settings: Any) -> _Anchor:
+    """Make an anchor that a save knows by `key`, or with none by its name."""
+    key = checks.key(key)
+    anchor = kind(*arguments, **settings)
+    anchor._key = key or anchor._key
+    return anchor

@@ -2,18 +2,21 @@
 
 from __future__ import annotations
 
+import contextlib
 import importlib
 import traceback
 from collections.abc import Callable
-from typing import Any, Protocol
+from typing import Any, Protocol, cast
 
 from ..core.engine import Engine
+from ..core.snapshot import Snapshot, restore, take_snapshot
 from .variant import WireError, decode, encode
 from .wire import to_command, to_plain
 
 # A command named `service.call` is no business of the core's. Services load on first use.
 _SERVICES = {
     "net": "pings_py.net.service",
+    "save": "pings_py.saves.service",
     "script": "pings_py.scripts.service",
     "trace": "pings_py.trace.service",
 }
@@ -56,10 +59,25 @@ class Session:
 
     def _run(self, plain: Any) -> object:
         match plain:
+            case ["session.checkpoint", _]:
+                return None if self.engine.is_busy else encode(take_snapshot(self.engine))
+            case ["session.restore", {"checkpoint": checkpoint}]:
+                self.engine = restore(cast("Snapshot", decode(bytes(checkpoint))))
+                return None
+            case ["session.replay", {"request": request}]:
+                return self._replay(cast("list[Any]", decode(bytes(request))))
             case [str(name), dict(fields)] if "." in name:
                 service, _, call = name.partition(".")
                 return self._service(service).handle(call, fields)
         return self.tell(to_command(plain))
+
+    def _replay(self, commands: list[Any]) -> None:
+        """Run again what an earlier session was told, but only the core's share of it."""
+        # A request that failed then fails now, at the same command.
+        with contextlib.suppress(Exception):
+            for command in commands:
+                if "." not in command[0]:
+                    self.tell(to_command(command))
 
     def _service(self, name: str) -> Service:
         if name not in self._services:

@@ -9,14 +9,15 @@ from __future__ import annotations
 import dataclasses
 from typing import Any
 
-from ..core import commands
+from ..core import commands, saved
 from ..core.columns import Columns
 from .variant import WireError
 
 _COMMANDS: dict[str, type] = {
     name: kind
-    for name, kind in vars(commands).items()
-    if isinstance(kind, type) and kind.__module__ == commands.__name__
+    for module in (commands, saved)
+    for name, kind in vars(module).items()
+    if isinstance(kind, type) and kind.__module__ == module.__name__
 }
 # The fields that hold rows of their own, such as the ping of a `Send`.
 _NESTED: dict[type, dict[str, type]] = {

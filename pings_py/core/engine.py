@@ -16,6 +16,8 @@ from .falloff import attenuation_at
 from .jobs import Job
 from .preview import preview
 from .replies import Stats
+from .restoring import restore_save
+from .saved import Restore
 from .state import State
 from .stepping import send, step
 from .table import Identified, Table
@@ -49,6 +51,7 @@ class Engine:
             **_upkeep(state.observers, c.PutObservers, c.RemoveObservers),
             **_upkeep(state.components, c.PutComponents, c.RemoveComponents),
             **_upkeep(state.traces, c.PutTraces, c.RemoveTraces),
+            Restore: lambda save: restore_save(state, save),
             c.Emit: self._emit,
             c.ReshapePings: lifetimes.reshape,
             c.Cancel: self._cancel,

@@ -95,3 +95,12 @@ class Ending(IntEnum):
     CLAIMED = 2
     MERGED = 3
     ORPHANED = 4
+
+
+class Pairing(IntEnum):
+    """What a save can say of a ping and a responder or listener."""
+
+    ACKNOWLEDGED = 0
+    CLOSED = 1
+    SERVED = 2
+    WAITING = 3

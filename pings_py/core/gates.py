@@ -12,9 +12,9 @@ from typing import NamedTuple
 import numpy as np
 
 from .chance import roll
-from .columns import Bools, Floats
+from .columns import Bools, Floats, Ints
 from .cones import degrees_inside
-from .ids import SLOT_BITS
+from .ids import SLOT_BITS, SLOT_MASK
 from .pairs import Pairs, Pulses
 from .rays import need_rays
 from .scene import Scene
@@ -160,13 +160,22 @@ def _strong_enough(scene: Scene, _: Pulses, rows: Pairs) -> Bools:
     return rows.attenuation >= scene.roster.handlers.min_attenuation[rows.handler]
 
 
+def ping_dice(scene: Scene, pulses: Pulses) -> Ints:
+    return np.where(pulses.dice > 0, pulses.dice, (pulses.id >> SLOT_BITS) + scene.dice_offsets[0])
+
+
+def responder_dice(scene: Scene, ids: Ints) -> Ints:
+    loaded = scene.roster.responders.dice[ids & SLOT_MASK]
+    return np.where(loaded > 0, loaded, (ids >> SLOT_BITS) + scene.dice_offsets[1])
+
+
 def rolls_and_odds(scene: Scene, pulses: Pulses, rows: Pairs) -> tuple[Floats, Floats]:
     handlers = scene.roster.handlers
     rolls = roll(
         scene.seed,
-        pulses.id[rows.pulse] >> SLOT_BITS,
+        ping_dice(scene, pulses)[rows.pulse],
         pulses.count[rows.pulse],
-        handlers.responder[rows.handler] >> SLOT_BITS,
+        responder_dice(scene, handlers.responder[rows.handler]),
     )
     return rolls, rows.attenuation * handlers.sensitivity[rows.handler]
 

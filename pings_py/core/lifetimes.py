@@ -9,11 +9,11 @@ import numpy as np
 from .columns import NO_INTS, Bools, Ints
 from .commands import ReshapePings, Respond
 from .enums import Ending, Response
-from .hub import Hub
+from .hub import Category, Hub
 from .ids import NO_ID, SLOT_MASK
 from .merging import Merger
 from .pings import Phase, Pings
-from .rays import RayQueue
+from .rays import RayQueue, Waiting
 from .scene import Scene
 from .schedule import Schedule
 from .watchdog import Watchdog
@@ -29,6 +29,22 @@ class Lifetimes:
         self._merger = Merger(pings)
         self._scene = scene
         self._on_end = on_end
+
+    def rebuild(self, turns: dict[str, int], waiting: Waiting) -> None:
+        """Start again from the table, into which a saved game's pings have been put."""
+        pings, old_hub = self.pings, self.hub
+        self.ray_queue.waiting = waiting
+        slots = pings.used_slots()
+        lingering = slots[pings.phase[slots] == Phase.LINGERING]
+        # Those whose listeners are all missing are made too old, so the next step ends them.
+        lost = lingering[~self.ray_queue.hold_up(pings.id[lingering])]
+        pings.phase[lost], pings.period[lost], pings.span[lost] = Phase.TIMED, 0, 0
+        pings.count[lost], pings.due[lost], pings.start[lost] = 1, 0, 0
+        self.schedule, self.hub, self._merger = Schedule(pings), Hub(pings), Merger(pings)
+        categories = {name: Category(each.budget) for name, each in old_hub.categories.items()}
+        for name, turn in turns.items():
+            categories.setdefault(name, Category()).last_turn = turn
+        self.hub.restore(old_hub.budget, categories)
 
     def begin_step(self, now: int, warnings: list[str]) -> tuple[Ints, Ints]:
         """The slots that pulse now, in order, and the ids of pings that end with no pulse."""

@@ -13,6 +13,8 @@ class Pulses(Emit):
     """Pings as they are at a pulse. `count` is how many pulses each has had before."""
 
     count: Ints = column(np.int64)
+    dice: Ints = column(np.int64)
+    """What a loaded ping rolls with. Otherwise 0, and it rolls with its serial number."""
     carried: Bools = column(bool, False)
     """Whether this is an earlier pulse, here only for the pairs that still wait for a ray."""
 

@@ -4,7 +4,10 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
+import numpy as np
+
 from .anchors import Anchors
+from .columns import Ints, column
 from .commands import (
     PutForwards,
     PutHandlers,
@@ -28,7 +31,8 @@ class Listeners(PutListeners, Table):
 
 
 class Responders(PutResponders, Table):
-    pass
+    dice: Ints = column(np.int64)
+    """What it rolled with in the game that was loaded, or 0."""
 
 
 class Handlers(PutHandlers, Table):

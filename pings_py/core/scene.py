@@ -28,6 +28,8 @@ class Scene:
     rays: Rays | None = None
     """The rays cast for this plan. With none, walls are taken not to be there."""
     seed: int = 0
+    dice_offsets: tuple[int, int] = (0, 0)
+    """Added to the serial numbers of pings and responders, so a loaded game's rolls go on alike."""
     places_version: int = 0
     """Changes whenever an anchor moves."""
     audiences: dict[tuple[int, str], Audience] = field(default_factory=dict)

@@ -32,6 +32,7 @@ def take_snapshot(engine: Engine) -> Snapshot:
         "roster": {part.name: _plain(getattr(scene.roster, part.name)) for part in fields(Roster)},
         "tables": {name: _plain(getattr(state, name)) for name in OWN_TABLES},
         "pairs": {name: getattr(scene, name).keys for name in _PAIR_SETS},
+        "dice_offsets": list(scene.dice_offsets),
         "budget": lifetimes.hub.budget,
         "categories": {name: asdict(each) for name, each in lifetimes.hub.categories.items()},
         "ray_budget": lifetimes.ray_queue.budget,
@@ -56,6 +57,7 @@ def restore(snapshot: Snapshot) -> Engine:
     state.configure(Configure(**snapshot["settings"]))
     for name in _PAIR_SETS:
         setattr(state.scene, name, PairSet(snapshot["pairs"][name]))
+    state.scene.dice_offsets = tuple(snapshot.get("dice_offsets", (0, 0)))
     lifetimes = state.lifetimes
     categories = {name: Category(**each) for name, each in snapshot["categories"].items()}
     lifetimes.hub.restore(snapshot["budget"], categories)

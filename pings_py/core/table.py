@@ -9,6 +9,10 @@ import numpy as np
 from .columns import Bools, Columns, Ints, column
 from .ids import NO_ID, SLOT_MASK
 
+# Hosts hand out slots densely, but the core never stores the pings that are only sent. The bound
+# keeps one damaged id from allocating gigabytes.
+_UNSEEN_SLOTS = 1 << 18
+
 
 class Identified(Columns):
     id: Ints = column(np.int64, NO_ID)
@@ -17,13 +21,14 @@ class Identified(Columns):
 class Table(Identified):
     """Row `id & SLOT_MASK` belongs to that id; a free row has NO_ID."""
 
-    __slots__ = ("version",)
+    __slots__ = ("_ids_seen", "version")
+    _ids_seen: int
     version: int
     """Changes with each put and remove."""
 
     def __new__(cls, **_: object) -> Self:
         table = super().__new__(cls)
-        table.version = 0
+        table.version = table._ids_seen = 0
         return table
 
     @classmethod
@@ -38,7 +43,8 @@ class Table(Identified):
         """
         self.version += 1
         slots = rows.id & SLOT_MASK
-        self._reserve(int(slots.max(initial=0)) + 1)
+        self._ids_seen += rows.size
+        self._reserve(int(slots.max(initial=0)) + 1, rows.size)
         new = slots[self.id[slots] != rows.id]
         given = rows.__dict__
         for name, values in self.__dict__.items():
@@ -52,6 +58,7 @@ class Table(Identified):
     def remove(self, ids: Ints) -> Ints:
         """Free the rows of those ids that are here, and return their slots."""
         self.version += 1
+        self._ids_seen += len(ids)
         slots = self.slots_of(ids)
         self.id[slots] = NO_ID
         return slots
@@ -79,9 +86,11 @@ class Table(Identified):
         # Assigned bare, an empty tuple would be taken for a sequence of no values.
         return declared.filled(1) if declared.dtype == object else declared.default
 
-    def _reserve(self, size: int) -> None:
+    def _reserve(self, size: int, rows: int) -> None:
         if size <= self.size:
             return
+        if size > self._ids_seen + _UNSEEN_SLOTS and size > self.size + rows:
+            raise ValueError(f"slot {size - 1} is far beyond those in use")
         extra = max(size, 2 * self.size) - self.size
         for name, values in self.__dict__.items():
             self.__dict__[name] = np.concatenate([values, self.declared[name].filled(extra)])

@@ -5,6 +5,7 @@ extends RefCounted
 ## A command is a name and a dictionary of fields, both as pings_py/core/commands.py declares them.
 
 const _Connector := preload("connector.gd")
+const _Recovery := preload("recovery.gd")
 const _Transport := preload("transport.gd")
 
 ## The name of the last reply; empty if the engine failed.
@@ -15,7 +16,7 @@ var _outbox := []
 
 
 func _init() -> void:
-	transport = _Connector.open()
+	transport = _Recovery.around(_Connector.open())
 
 
 ## Turns dictionaries that all have the same keys into packed columns.
@@ -27,6 +28,11 @@ static func to_columns(rows: Array[Dictionary]) -> Dictionary:
 			values.append(row[key])
 		columns[key] = _packed(values)
 	return columns
+
+
+## How often the engine's process has been replaced.
+func restarts() -> int:
+	return transport.restarts if transport is _Recovery else 0
 
 
 ## Adds a command to the next exchange.

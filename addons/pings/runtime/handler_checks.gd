@@ -45,9 +45,11 @@ func depth_of(callable: Callable) -> int:
 func _check_option(option: Variant, value: Variant) -> bool:
 	if str(option) == "owner":
 		return is_instance_valid(value) and value is Node or _Checks.fail("owner must be a Node.")
+	if str(option) == "key":
+		return value is String or value is StringName or _Checks.fail("key must be a String.")
 	if not DEFAULT_OPTIONS.has(option):
 		var known := ", ".join(DEFAULT_OPTIONS.keys())
-		return _Checks.fail("%s is not an option; those are %s, owner." % [option, known])
+		return _Checks.fail("%s is not an option; those are %s, owner, key." % [option, known])
 	if DEFAULT_OPTIONS[option] is bool:
 		return value is bool or _Checks.fail("%s must be true or false, not %s." % [option, value])
 	if not (value is int or value is float and option != &"relations"):

@@ -12,9 +12,11 @@ const _EarlyTick := preload("early_tick.gd")
 const _Host := preload("host.gd")
 const _Listener := preload("listener.gd")
 const _LivePings := preload("live_pings.gd")
+const _Loading := preload("../saves/loading.gd")
 const _PingTypes := preload("ping_types.gd")
 const _Places := preload("places.gd")
 const _Recording := preload("../debug/recording.gd")
+const _Saving := preload("../saves/saving.gd")
 const _Settings := preload("settings.gd")
 
 ## Whether it steps by itself: last in each physics tick, or in each frame if the setting
@@ -206,6 +208,19 @@ func start_recording(path: String) -> bool:
 ## Finishes the recording, if one is running.
 func stop_recording() -> void:
 	_recording.stop()
+
+
+## The live pings and all that hangs on them, as data for the game's own save file, which survives
+## a trip through JSON. Objects are named by node path; give a spawned node the metadata
+## [code]ping_key[/code], and a lambda the option [code]key[/code]. Empty after an error.
+func save_state() -> Dictionary:
+	return _Saving.save(_host)
+
+
+## Replaces the live pings and the clock with those of [method save_state]. Returns an array of the
+## keys that it couldn't match; or null, with nothing changed, if the save is bad.
+func load_state(data: Variant) -> Variant:
+	return _Loading.new(_host).load_save(data)
 
 
 ## Gives a component a name to be spawned by. [param type] is a script that extends [PingComponent],

@@ -11,9 +11,10 @@ const SLOT_MASK := (1 << SLOT_BITS) - 1
 
 ## By slot. An unregistered entry stays until [method recycle].
 var entries: Array[_Entry] = []
+## That of the newest id.
+var serial := 0
 
 var _kind: String
-var _serial := 0
 var _free := PackedInt32Array()
 var _released := PackedInt32Array()
 var _changed: Dictionary[_Entry, bool] = {}
@@ -33,8 +34,8 @@ func register(entry: _Entry) -> void:
 		slot = _free[-1]
 		_free.resize(_free.size() - 1)
 		entries[slot] = entry
-	_serial += 1
-	entry.id = _serial << SLOT_BITS | slot
+	serial += 1
+	entry.id = serial << SLOT_BITS | slot
 	entry.is_registered = true
 	_changed[entry] = true
 

@@ -106,6 +106,11 @@ func refresh() -> void:
 		handler.is_plain = lasts and not handler.is_threaded and handler.owner == null
 
 
+## What a save knows a bare call by; empty if it wasn't given a key.
+func key() -> String:
+	return _handlers[0].options.get("key", "") if _handlers else ""
+
+
 func describe() -> String:
 	return str(node.name) if is_instance_valid(node) else name
 

@@ -1,0 +1,1 @@
+"""Save games: the live state as plain data, for both hosts."""
