@@ -88,11 +88,11 @@ class Anchor:
 
     def attach(self, component: Component, *, key: str | None = None) -> Responder | Seat:
         """Add a component, which answers pings through the nearest listener from here upwards."""
-        from .seat import seat_component  # It needs the subclasses of this one.
+        from .seat import Seat, seat_component  # It needs the subclasses of this one.
 
         key = checks.key(key)
         attached = seat_component(self, component)
-        if responder := getattr(attached, "responder", attached):
+        if responder := attached.responder if isinstance(attached, Seat) else attached:
             responder._key = key
         return attached
 

@@ -63,7 +63,7 @@ class _Keys:
         return value
 
     def refer_to_source(self, source: object) -> object:
-        """A source that has no key is saved by the name of its class, so that loading reports it."""
+        """A source with no key is saved by the name of its class, so that loading reports it."""
         try:
             return self.refer(source)
         except TypeError:
@@ -89,7 +89,7 @@ class _Keys:
 
 def save_state(live: LivePings) -> dict[str, Any]:
     keys = _Keys(live)
-    traces = [
+    traces: list[dict[str, Any]] = [
         {"id": trace._id, "memory": memory_id, "source": keys.refer_to_source(trace._source)}
         | {name: getattr(trace, name) for name in ("position", "strength", "awareness")}
         for memory_id, memory in keys.memories.items()
@@ -146,10 +146,10 @@ def load_state(live: LivePings, data: object) -> list[str]:
 
 def _known_types(used: list[type[Ping]]) -> dict[str, type[Ping]]:
     """By name, among the classes that are imported already. The world's own come first."""
-    found = [Ping]
+    found: list[type[Ping]] = [Ping]
     for kind in found:
         found += kind.__subclasses__()
-    return {kind.__name__: kind for kind in (*found, *used)}
+    return {kind.__name__: kind for kind in found + used}
 
 
 def _remake(saved: dict[str, Any], types: dict[str, type[Ping]], keys: _Keys) -> Ping | None:

@@ -65,7 +65,8 @@ class Session:
                 self.engine = restore(cast("Snapshot", decode(bytes(checkpoint))))
                 return None
             case ["session.replay", {"request": request}]:
-                return self._replay(cast("list[Any]", decode(bytes(request))))
+                self._replay(cast("list[Any]", decode(bytes(request))))
+                return None
             case [str(name), dict(fields)] if "." in name:
                 service, _, call = name.partition(".")
                 return self._service(service).handle(call, fields)

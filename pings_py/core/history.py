@@ -90,10 +90,9 @@ class History:
                     self._copied_bytes += vars(moved)[name].nbytes
             self._places_version, self._anchors = live.places_version, (roster.anchors, moved)
         roster.anchors = self._anchors[1]
-        moment.scene = Scene(
-            roster, live.acknowledged, live.closed, live.served, live.rays, live.seed
-        )
-        shared = sum(pairs.keys.nbytes for pairs in (live.acknowledged, live.closed, live.served))
+        pair_sets = live.acknowledged, live.closed, live.served
+        moment.scene = Scene(roster, *pair_sets, live.rays, live.seed, live.dice_offsets)
+        shared = sum(pairs.keys.nbytes for pairs in pair_sets)
         shared += live.rays.nbytes() if live.rays else 0
         self._add(moment, moment.pulses.nbytes() + moment.rows.nbytes() + shared)
 

@@ -36,8 +36,8 @@ class Directory:
         listener_of = roster.responders.read("listener").tolist()
         scoped = _numbered(
             {
-                responder: f"{self.listener_keys.get(listener_of[responder & SLOT_MASK], '')}:{name}"
-                for responder, (name, _) in responders.items()
+                each: f"{self.listener_keys.get(listener_of[each & SLOT_MASK], '')}:{name}"
+                for each, (name, _) in responders.items()
             }
         )
         uses = Counter(name for name, is_key in responders.values() if is_key)

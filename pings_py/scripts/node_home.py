@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import Any, TypeAlias
 
 from ..api import checks
 from ..api.component import Component
@@ -14,17 +14,18 @@ from ..core.replies import ACTIVE_FLAG, AI_ACTIVE_FLAG, PRE_PHYSICS_FLAG
 from .remote_pings import RemotePings
 from .values import GodotObject, to_godot
 
+# The objects that have moved since Godot last heard: the key of who moved each, and where to.
+Moves: TypeAlias = dict[GodotObject | None, tuple[int, checks.Point]]
+
 
 class NodeHome:
-    def __init__(
-        self, key: int, thing: object, pings: RemotePings, moves: dict[int, checks.Point]
-    ) -> None:
+    def __init__(self, key: int, thing: object, pings: RemotePings, moves: Moves) -> None:
         self._key, self._pings, self._moves = key, pings, moves
         self.thing = thing
         self.component = thing if isinstance(thing, Component) else None
         self.handlers = handlers_of(thing)
         self.body: GodotObject | None = None
-        self.position: checks.Point = checks.ORIGIN
+        self.reported_position: checks.Point = checks.ORIGIN
 
     def __str__(self) -> str:
         return f"{type(self.thing).__name__} on {self.body.name if self.body else 'its node'}"
@@ -69,14 +70,21 @@ class NodeHome:
     def time(self) -> float:
         return self._pings.time
 
+    @property
+    def position(self) -> checks.Point:
+        return self._moves[self.body][1] if self.body in self._moves else self.reported_position
+
     def move(self, position: checks.Point) -> None:
-        self.position = self._moves[self._key] = position
+        self.reported_position = position
+        self._moves[self.body] = self._key, position
 
     def emit(self, ping: Ping, *, placed: bool) -> None:
         self._pings.emit(self._key, ping, self.body, self.position, placed=placed)
 
     def signal(self, name: str, arguments: tuple[object, ...]) -> None:
         converted = to_godot(f"an argument of signal {name}", list(arguments))
+        if self.body in self._moves:  # Whoever gets the signal must find the object moved.
+            self._pings.effects.append(["move", self._key, to_godot("position", self.position)])
         self._pings.effects.append(["signal", self._key, name, converted])
 
     def rules_changed(self) -> None:

@@ -51,6 +51,7 @@ class RemotePings:
         self._classes: dict[str, type[Ping]] = {"Ping": Ping}
         self._stand_ins: dict[tuple[str, type[Ping]], type[Ping]] = {}
         self._live: dict[int, tuple[Ping, RemoteLife]] = {}
+        self._unsent: deque[tuple[Ping, dict[str, object]]] = deque()
         self._own_keys = itertools.count(-1, -1)
 
     def declare(self, kind: type[Ping]) -> str:
@@ -110,6 +111,13 @@ class RemotePings:
         name, key = self.declare(type(ping)), next(self._own_keys)
         self._hold(key, ping, source).placed = placed
         self.effects.append(["emit", emitter, key, name, fields, placed])
+        self._unsent.append((ping, fields))
+
+    def finish_emits(self) -> None:
+        """A ping's own fields may still be set after the emit, until the callback returns."""
+        while self._unsent:
+            ping, fields = self._unsent.popleft()
+            fields.update(to_godot(type(ping).__name__, own_fields(ping)))
 
     def end(self, key: int) -> Ping | None:
         if key not in self._live:

@@ -13,13 +13,12 @@ from typing import TYPE_CHECKING, Any, cast
 import numpy as np
 
 from ..api.answers import call_handler
-from ..api.checks import Point
 from ..api.locality import Locality
 from ..api.ping import Ping, ping_type
 from ..api.workers import Workers
 from ..bridge.variant import WireError
 from .loading import find_class, load_module
-from .node_home import NodeHome
+from .node_home import Moves, NodeHome
 from .remote_pings import Effects, RemotePings
 from .values import GodotObject, from_godot
 
@@ -33,7 +32,8 @@ Message = dict[str, Any]
 class Service:
     def __init__(self, _session: Session) -> None:
         self._effects: Effects = deque()
-        self._moves: dict[int, Point] = {}
+        self._moves: Moves = {}
+        self._last_call: tuple[object, int] = None, 0
         self._pings = RemotePings(self._effects)
         self._homes: dict[int, NodeHome] = {}
         self._workers = Workers()
@@ -47,7 +47,12 @@ class Service:
         }
 
     def handle(self, call: str, message: Message) -> object:
-        if call == "remove":  # Godot doesn't wait for this one, so it must take no effects along.
+        # Godot doesn't wait for these two, so they must take no effects along.
+        if call == "rehome":
+            if home := self._homes.get(message["key"]):
+                home.body = GodotObject.described(message["body"])
+            return None
+        if call == "remove":
             if (home := self._homes.pop(message["key"], None)) and home.component:
                 home.component._home = None
             return None
@@ -61,8 +66,9 @@ class Service:
         reply = {"result": self._guarded(self._calls[call], message)}
         for failure in self._workers.take_failures():
             self._report(failure)
+        self._guarded(self._pings.finish_emits)
         reply["effects"] = [self._effects.popleft() for _ in range(len(self._effects))]
-        if moves := [self._moves.popitem() for _ in range(len(self._moves))]:
+        if moves := [self._moves.popitem()[1] for _ in range(len(self._moves))]:
             reply["moved"] = np.array([key for key, _ in moves])
             reply["positions"] = np.array([place for _, place in moves], np.float32)
         return reply
@@ -70,11 +76,14 @@ class Service:
     def _create(self, message: Message) -> None:
         thing = find_class(self._module(message), message["path"], message["name"])()
         for name, value in message["properties"].items():
+            if not (hasattr(thing, name) or name in _annotated(type(thing))):
+                raise AttributeError(f"{type(thing).__name__} has no attribute {name} to set")
             setattr(thing, name, from_godot(value))
         home = self._homes[message["key"]] = NodeHome(
             message["key"], thing, self._pings, self._moves
         )
-        home.body, home.position = GodotObject.described(message["body"]), message["position"]
+        home.body = GodotObject.described(message["body"])
+        home.reported_position = message["position"]
         if not (home.component or home.handlers):
             raise ValueError(f"{home} is no Component, and has no method marked with @responds_to")
         home.settle_in(message["rules"])
@@ -99,8 +108,13 @@ class Service:
         ping = self._pings.receive(message)
         if not (home := self._homes.get(message["key"])):
             return 0
-        home.position = message["position"]
+        home.reported_position = message["position"]
         function, wish = home.handlers[message["handler"]]
+        # A method that is marked for several of a ping's types still runs once a pulse.
+        pulse = message["key"], message["ping"], message["time"], id(function)
+        earlier, self._last_call = self._last_call, (pulse, message["handler"])
+        if earlier[0] == pulse and earlier[1] < message["handler"]:
+            return 0
         distance_squared, attenuation, forwarder, origin = message["locality"]
         forwarded_by = cast("Any", GodotObject.described(forwarder))
         locality = Locality(distance_squared, attenuation, forwarded_by, origin)
@@ -114,7 +128,7 @@ class Service:
         columns = (message[name].tolist() for name in ("keys", "flags", "positions"))
         for key, flags, position in zip(*columns, strict=True):
             if home := self._homes.get(key):
-                home.position = tuple(position)
+                home.reported_position = tuple(position)
                 for call in home.calls(flags, message["wanted"], message["dt"]):
                     self._guarded(*call)
 
@@ -132,3 +146,7 @@ class Service:
             frames = frames.tb_next
         text = "".join(traceback.format_exception(type(error), error, frames))
         self._effects.append(["error", text.rstrip()])
+
+
+def _annotated(kind: type) -> set[str]:
+    return {name for base in kind.__mro__ for name in inspect.get_annotations(base)}

@@ -192,8 +192,9 @@ def _are_placed(roster: Roster, slots: Ints, just_located: Bools) -> Bools:
     """A polled anchor lies at the origin until the core first asks where it is."""
     anchors = roster.anchors
     has_moved = anchors.read("position")[slots].any(axis=1)
-    placed: Bools = anchors.read("placed")[slots]
-    return placed & (just_located | has_moved | ~anchors.read("polled")[slots])
+    is_known = just_located | has_moved | ~anchors.read("polled")[slots]
+    placed: Bools = anchors.read("placed")[slots] & is_known
+    return placed
 
 
 def names_of(table: Table, ids: Ints) -> Objects:

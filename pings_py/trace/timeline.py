@@ -56,7 +56,7 @@ class PulseRows(Rows):
 
 
 class DeliveryRows(Rows):
-    """`position` and `placed` are the listener's. An `outcome` is an Outcome, or 0 for the answer NONE."""
+    """`position` and `placed` are the listener's. An `outcome` is an Outcome, or 0 for NONE."""
 
     ping: Ints = column(np.int64)
     table: Ints = column(np.int64)

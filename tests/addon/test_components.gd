@@ -156,7 +156,7 @@ func test_a_failing_update_costs_the_others_nothing() -> void:
 	tick()
 	clumsy.on_update = func(): [].front().call("fall")
 	expect_error("Can't take value from empty array")
-	expect_error("null")
+	expect_error("Nonexistent function")
 	check_eq(tick(), ["clumsy 0", "next 0"])
 
 

@@ -100,7 +100,7 @@ def checked(kind, game):
 
 def test_explain_agrees_with_the_deliveries_for_every_ping_and_listener():
     reasons = Counter()
-    for seed in range(20):
+    for seed in (*range(20), 24):
         features = EVERYTHING - (THROTTLES if seed % 4 else set())
         reasons += checked(Inquisitor, random_senses(seed, features, steps=12))
     assert set(reasons) == {

@@ -28,10 +28,9 @@ func play(scenario: Dictionary) -> Array:
 	ProjectSettings.set_setting("pings/engine/seed", int(settings.get("seed", 0)))
 	var most := int(settings.get("max_deliveries", 1_000_000))
 	ProjectSettings.set_setting("pings/limits/max_deliveries", most)
-	for setting: Array in [["visibility_timeout", 5.0], ["region_interval", 1.0]]:
-		ProjectSettings.set_setting(
-			"pings/activation/" + setting[0], settings.callv("get", setting)
-		)
+	var defaults := {visibility_timeout = 5.0, region_interval = 1.0}
+	for key: String in defaults:
+		ProjectSettings.set_setting("pings/activation/" + key, settings.get(key, defaults[key]))
 	_engine = Autoload.new()
 	transport = _engine.transport
 
@@ -203,6 +202,8 @@ func _make_ping(op: Dictionary) -> Ping:
 			ping.set(field, op[field])
 		elif field == "falloff":
 			ping.falloff = Ping.Falloff[op.falloff]
+		elif field == "position":
+			ping.position = _point(op.position)
 	ping.ended.connect(_note_end.bind(op.name))
 	return ping
 

@@ -25,7 +25,7 @@ RANDOM_GAMES = [
 _EVERYTHING = {*FEATURES, *SENSES, "chance"} - {"visibility"}
 SENSES_GAMES = [
     random_senses(seed, _EVERYTHING - (_THROTTLES if seed % 4 else set()), steps=40)
-    for seed in range(12)
+    for seed in (*range(11), 20, 24)  # The last two are there for teams and walls.
 ]
 
 

@@ -46,7 +46,10 @@ def facts(browser):
 
 
 def colour_on_map(browser, x):
-    pixel = f"mapCanvas.getContext('2d').getImageData(...toScreen([{x}, 0, 0]), 1, 1).data"
+    # Chromium warns of reading one canvas twice, so each look takes a copy.
+    copy = "new OffscreenCanvas(mapCanvas.width, mapCanvas.height).getContext('2d')"
+    copy = f"(copy => (copy.drawImage(mapCanvas, 0, 0), copy))({copy})"
+    pixel = f"{copy}.getImageData(...toScreen([{x}, 0, 0]), 1, 1).data"
     return tuple(browser.ask(f"[...{pixel}]")[:3])
 
 

@@ -111,7 +111,7 @@ def test_a_recording_pages_and_explains_as_the_live_engine_did(tmp_path):
     assert (pages[-1]["progress"], pages[-1]["notice"]) == (1, "")
     for table in ("pings", "pulses", "deliveries", "endings"):
         assert rows(pages, table, *news[0][table]) == rows(news, table, *news[0][table])
-    [(listener,)] = rows(pages, "listeners", "id")
+    [(listener,)] = set(rows(pages, "listeners", "id"))
     latest = [(ping, 0) for (ping,) in rows(pages, "pings", "id")]
     reasons = set()
     for ping, table in rows(pages, "pulses", "ping", "table") + latest:

@@ -7,7 +7,7 @@ const _Bundle := preload("bundle.gd")
 const CLASS := &"PingNative"
 const EXTENSION := "res://addons/pings/native/pings.gdextension"
 ## Must equal REVISION in native/library.c.
-const REVISION := 1
+const REVISION := 2
 
 
 ## Loads the library unless it is loaded. Returns why it can't be used, or an empty string.
@@ -21,6 +21,13 @@ static func ensure_loaded() -> String:
 	if ClassDB.class_call_static(CLASS, &"revision") != REVISION:
 		return "the native library was built for another version of the addon"
 	return ""
+
+
+## Whether the gather and delivery loops can run in the library, with either transport.
+static func has_loops() -> bool:
+	if OS.get_environment("PINGS_LOOPS") == "gdscript" or OS.has_feature("double"):
+		return false
+	return ensure_loaded().is_empty()
 
 
 static func _is_built() -> bool:

@@ -5,14 +5,20 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-#include "godot_abi.h"
+#include "interface.h"
 
 typedef struct {
     const char *data;
     size_t size;
 } Bytes;
 
-enum { GODOT_MAX_ARGUMENTS = 8 };
+/* The items of a packed array. */
+typedef struct {
+    const void *data;
+    int64_t size;
+} Column;
+
+enum { GODOT_MAX_ARGUMENTS = 11 };
 
 /* A static method of the PingNative class. `call` gets arguments of exactly the listed types
  * and a null `result`, which it may set once. */
@@ -28,12 +34,20 @@ bool godot_bind(GdGetProcAddress get_proc_address, void *library);
 void godot_register_class(const char *name, const GodotMethod *methods, size_t count);
 void godot_unregister_class(void);
 
+GdStringName godot_name(const char *text);
+void godot_destroy_name(GdStringName *name);
+/* For ptrcalls. `hash` identifies the signature; see extension_api.json. */
+const void *godot_find_method(const char *owner, const char *method, int64_t hash);
+
 int64_t godot_int_of(const GdVariant *value);
-/* Borrowed from a PackedByteArray, until the call returns. */
+/* Both are borrowed from a packed array, until the call returns. */
+Column godot_column_of(const GdVariant *value);
 Bytes godot_bytes_of(const GdVariant *value);
 
 void godot_set_int(GdVariant *result, int64_t value);
 void godot_set_bytes(GdVariant *result, Bytes bytes);
+/* Returns the items for the caller to fill, or NULL if there are none. */
+GdVector3 *godot_set_vectors(GdVariant *result, int64_t count);
 void godot_set_text(GdVariant *result, Bytes utf8);
 
 /* `print` or `printerr`, from any thread. Does nothing once the class is unregistered. */

@@ -8,9 +8,20 @@
 enum {
     GD_TYPE_NIL = 0,
     GD_TYPE_INT = 2,
+    GD_TYPE_FLOAT = 3,
     GD_TYPE_STRING = 4,
+    GD_TYPE_VECTOR3 = 9,
     GD_TYPE_STRING_NAME = 21,
+    GD_TYPE_OBJECT = 24,
+    GD_TYPE_CALLABLE = 25,
+    GD_TYPE_DICTIONARY = 27,
+    GD_TYPE_ARRAY = 28,
     GD_TYPE_PACKED_BYTE_ARRAY = 29,
+    GD_TYPE_PACKED_INT32_ARRAY = 30,
+    GD_TYPE_PACKED_INT64_ARRAY = 31,
+    GD_TYPE_PACKED_FLOAT64_ARRAY = 33,
+    GD_TYPE_PACKED_VECTOR3_ARRAY = 36,
+    GD_TYPE_VARIANT_MAX = 39,
     GD_INITIALIZATION_SCENE = 2,
     GD_METHOD_FLAG_VARARG = 16,
     GD_METHOD_FLAG_STATIC = 32,
@@ -24,6 +35,9 @@ typedef struct { uint64_t opaque[5]; } GdVariant;
 typedef struct { uint64_t opaque[2]; } GdPackedArray;
 typedef struct { uint64_t opaque[1]; } GdString;
 typedef struct { uint64_t opaque[1]; } GdStringName;
+
+/* In single-precision builds, the only ones that the addon supports. */
+typedef struct { float x, y, z; } GdVector3;
 
 typedef void (*GdFunction)(void);
 typedef GdFunction (*GdGetProcAddress)(const char *name);

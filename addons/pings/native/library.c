@@ -4,9 +4,10 @@
 
 #include "godot.h"
 #include "interpreter.h"
+#include "loops.h"
 
 /* Raise this, and REVISION in bridge/native_library.gd, whenever a method comes or changes. */
-#define REVISION 1
+#define REVISION 2
 
 #ifdef _WIN32
 #define EXPORTED __declspec(dllexport)
@@ -38,22 +39,34 @@ static void exchange(const GdVariant *const *arguments, GdVariant *result) {
     interpreter_exchange(godot_int_of(arguments[0]), godot_bytes_of(arguments[1]), result);
 }
 
+#define OBJECT GD_TYPE_OBJECT
 #define BYTES GD_TYPE_PACKED_BYTE_ARRAY
+#define INT32S GD_TYPE_PACKED_INT32_ARRAY
+#define INT64S GD_TYPE_PACKED_INT64_ARRAY
+#define FLOAT64S GD_TYPE_PACKED_FLOAT64_ARRAY
+#define VECTORS GD_TYPE_PACKED_VECTOR3_ARRAY
 static const GodotMethod METHODS[] = {
     {"revision", revision, 0, {0}},
     {"start", start, 3, {BYTES, BYTES, BYTES}},
     {"exchange", exchange, 2, {GD_TYPE_INT, BYTES}},
+    {"gather", gather, 3, {INT32S, INT64S, INT64S}},
+    {"deliver", deliver, 11,
+     {OBJECT, OBJECT, OBJECT, INT64S, INT32S, BYTES, INT32S, FLOAT64S, FLOAT64S, VECTORS, INT32S}},
 };
 
 static void initialize(void *userdata, int32_t level) {
     (void)userdata;
     if (level != GD_INITIALIZATION_SCENE) return;
+    gather_open();
+    deliver_open();
     godot_register_class("PingNative", METHODS, sizeof METHODS / sizeof *METHODS);
 }
 
 static void deinitialize(void *userdata, int32_t level) {
     (void)userdata;
-    if (level == GD_INITIALIZATION_SCENE) godot_unregister_class();
+    if (level != GD_INITIALIZATION_SCENE) return;
+    godot_unregister_class();
+    deliver_close();
 }
 
 EXPORTED uint8_t pings_library_init(GdGetProcAddress get_proc_address, void *library,

@@ -42,6 +42,7 @@ const _Host := preload("../runtime/host.gd")
 var _host: _Host
 # The entries of memories.gd, by the instance id of their source.
 var _traces := {}
+var _clearings := 0
 
 
 func _notification(what: int) -> void:
@@ -68,6 +69,7 @@ func get_trace(source: Object) -> PingTrace:
 
 ## Forgets everything, with no signals.
 func clear() -> void:
+	_clearings += 1
 	_traces.values().map(func(entry: RefCounted) -> void: _host.memories.drop(entry))
 
 

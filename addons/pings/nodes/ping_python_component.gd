@@ -26,7 +26,7 @@ const _Places := preload("../runtime/places.gd")
 @export var properties: Dictionary[String, Variant] = {}
 
 var _host: _Host
-var _python_handles: Array[PingHandle] = []
+var _python_handlers: Dictionary[int, bool] = {}
 var _known_body: Node
 
 
@@ -37,6 +37,8 @@ func _notification(what: int) -> void:
 		NOTIFICATION_ENTER_TREE:
 			_known_body = null
 			_component.is_python = true
+			if _host:
+				_host.scripts.rehome(self)
 		NOTIFICATION_READY:
 			if not _host:
 				_host = _Host.find()
@@ -59,21 +61,18 @@ func _get_configuration_warnings() -> PackedStringArray:
 	return []
 
 
-# Makes the Python object, or makes it anew.
 func _create() -> void:
-	while not _python_handles.is_empty():
-		_python_handles.pop_back().remove()
 	if _host and _Checks.named("the file of %s" % name, file):
 		_host.scripts.create(self)
+		if _python_handlers and not _Listener.above(self):
+			_Checks.fail("%s has Python handlers, but no listener is above it." % name)
 
 
+# An object that is made anew after a fault asks again, and keeps the rows that it has.
 func _handle(index: int, type: Script, options: Dictionary) -> void:
-	if not _Listener.above(self):
-		_Checks.fail("%s has Python handlers, but no listener is above it." % name)
-		return
-	var handle := on(type, _deliver.bind(index), options.merged({threaded = false}))
-	if handle:
-		_python_handles.append(handle)
+	if not _python_handlers.has(index):
+		_python_handlers[index] = true
+		on(type, _deliver.bind(index), options.merged({threaded = false}))
 
 
 func _deliver(ping: Ping, locality: PingLocality, index: int) -> Ping.Response:

@@ -27,6 +27,7 @@ var _pings: Dictionary[int, Ping] = {}
 var _keys: Dictionary[Ping, int] = {}
 var _ended := PackedInt64Array()
 var _has_workers := false
+var _restarts_seen := 0
 
 
 func _init(wire: _Wire, live: _LivePings, clock: _Clock) -> void:
@@ -37,6 +38,7 @@ func _init(wire: _Wire, live: _LivePings, clock: _Clock) -> void:
 
 ## Makes the node's Python object, which then asks for its handlers.
 func create(node: Node) -> void:
+	_recover()
 	var fields := _file_fields(node.file, node.python_class)
 	var body: Node = node._body()
 	fields.properties = node.properties
@@ -44,6 +46,12 @@ func create(node: Node) -> void:
 	fields.rules = node._component.row()
 	nodes[node.get_instance_id()] = node
 	_call("create", _about(node).merged(fields))
+
+
+## Tells the Python object which object its node belongs to now.
+func rehome(node: Node) -> void:
+	if nodes.has(node.get_instance_id()):
+		_wire.queue("script.rehome", {key = node.get_instance_id(), body = _describe(node._body())})
 
 
 func remove(node: Node) -> void:
@@ -56,6 +64,7 @@ func find_type(file: String, name: String) -> Script:
 
 
 func deliver(node: Node, handler: int, ping: Ping, locality: PingLocality) -> Ping.Response:
+	_recover()
 	var fields := _about(node)
 	fields.handler = handler
 	fields.ping = _key_of(ping)
@@ -75,7 +84,7 @@ func tick(components: Array[_Component], wanted: int, dt: float) -> void:
 	var flags := PackedInt32Array()
 	var positions := PackedVector3Array()
 	for component in components:
-		if component.is_in_tree:
+		if component.is_in_tree or not wanted and component.is_registered:
 			keys.append(component.node.get_instance_id())
 			flags.append(component.flags)
 			positions.append(_position_of(component.node))
@@ -85,6 +94,7 @@ func tick(components: Array[_Component], wanted: int, dt: float) -> void:
 
 ## Lets Python hear of ended pings, and hands over what its threads have done.
 func settle() -> void:
+	_recover()
 	if _has_workers or not _ended.is_empty():
 		_call("settle", {})
 
@@ -95,7 +105,26 @@ func close() -> void:
 	nodes.clear()
 
 
+# A restarted child has the core's state, but none of the game's Python objects.
+func _recover() -> void:
+	if _restarts_seen == _wire.restarts():
+		return
+	_restarts_seen = _wire.restarts()
+	for ping in _keys:
+		ping.ended.disconnect(_let_go)
+	_pings.clear()
+	_keys.clear()
+	_ended.clear()
+	var components: Array[_Component] = []
+	for key: int in nodes.keys():
+		if nodes.has(key):
+			components.append(nodes[key]._component)
+			create(nodes[key])
+	tick(components, 0, 0.0)
+
+
 func _call(name: String, fields: Dictionary) -> Variant:
+	_recover()
 	fields.time = _clock.seconds()
 	if not _ended.is_empty():
 		fields.ended = _ended
@@ -197,7 +226,8 @@ func _about(node: Node) -> Dictionary:
 
 static func _position_of(node: Node) -> Vector3:
 	var body: Node = node._body()
-	return _Places.position_of(body) if _Places.has_place(body) else Vector3.ZERO
+	var has_place := _Places.has_place(body) and body.is_inside_tree()
+	return _Places.position_of(body) if has_place else Vector3.ZERO
 
 
 static func _describe(object: Object) -> Array:

@@ -6,6 +6,9 @@ const _Anchor := preload("anchor.gd")
 const _Host := preload("host.gd")
 const _Label := preload("../debug/activation_label.gd")
 
+# The process mode to give back. It is kept on the parent, so that a copy of a sleeper has it too.
+const _MODE_WHEN_AWAKE := &"_pings_mode_when_awake"
+
 var node: Node
 ## A WakeReason of the nodes.
 var reason := 0
@@ -16,9 +19,8 @@ var _anchor: _Anchor
 var _is_in_tree := false
 var _announced := [0, false]
 var _has_been_decided := false
-# The parent whose processing is off, by instance id, and the mode to give back to it.
+# The parent whose processing is off, by instance id.
 var _stopped_id := 0
-var _stopped_mode := Node.PROCESS_MODE_INHERIT
 var _label: _Label
 
 
@@ -84,7 +86,7 @@ func switch_parent() -> void:
 	elif not _stopped_id:
 		var parent := node.get_parent()
 		_stopped_id = parent.get_instance_id()
-		_stopped_mode = parent.process_mode
+		parent.set_meta(_MODE_WHEN_AWAKE, parent.process_mode)
 		parent.process_mode = Node.PROCESS_MODE_DISABLED
 
 
@@ -112,6 +114,8 @@ func row() -> Dictionary:
 
 func _enter() -> void:
 	_is_in_tree = true
+	if node.get_parent().has_meta(_MODE_WHEN_AWAKE):
+		_stopped_id = node.get_parent().get_instance_id()
 	if not _host:
 		_host = _Host.find()
 		if not _host:
@@ -124,6 +128,8 @@ func _enter() -> void:
 
 func _restart_parent() -> void:
 	var parent := instance_from_id(_stopped_id) as Node
-	if parent:
-		parent.process_mode = _stopped_mode
+	if parent and parent.has_meta(_MODE_WHEN_AWAKE):
+		if parent.process_mode == Node.PROCESS_MODE_DISABLED:  # Or else the game has set one.
+			parent.process_mode = parent.get_meta(_MODE_WHEN_AWAKE)
+		parent.remove_meta(_MODE_WHEN_AWAKE)
 	_stopped_id = 0

@@ -3,15 +3,19 @@ extends "registry.gd"
 ## The anchors of sources, listeners and their ancestors, each kept until its object is freed.
 
 const _Anchor := preload("anchor.gd")
+const _NativeLibrary := preload("../bridge/native_library.gd")
 const _Places := preload("places.gd")
 
 # Nothing tells of a node that is freed outside the tree, so each flush looks at a few.
 const _LOOKS_A_FLUSH := 16
 
 var by_object: Dictionary[int, _Anchor] = {}
+var is_native := false
 
-# By slot, and null for all but 3D nodes.
+# By slot: the 3D nodes, their instance ids, and those of the 2D nodes. Null or zero for the rest.
 var _nodes_3d: Array[Node3D] = []
+var _ids_3d := PackedInt64Array()
+var _ids_2d := PackedInt64Array()
 var _to_review: Dictionary[_Anchor, bool] = {}
 var _not_nodes: Dictionary[_Anchor, bool] = {}
 var _outside_tree: Dictionary[_Anchor, bool] = {}
@@ -28,8 +32,12 @@ func anchor_of(object: Object) -> _Anchor:
 		anchor = _Anchor.new(self, object)
 		register(anchor)
 		by_object[anchor.object_id] = anchor
-		_nodes_3d.resize(entries.size())
-		_nodes_3d[anchor.id & SLOT_MASK] = object as Node3D
+		for column: Variant in [_nodes_3d, _ids_3d, _ids_2d]:
+			column.resize(entries.size())
+		var slot := anchor.id & SLOT_MASK
+		_nodes_3d[slot] = object as Node3D
+		_ids_3d[slot] = anchor.object_id if object is Node3D else 0
+		_ids_2d[slot] = anchor.object_id if object is CanvasItem else 0
 		_to_review[anchor] = true
 		if object is not Node:
 			_not_nodes[anchor] = true
@@ -76,6 +84,8 @@ func sweep(thorough := false) -> void:
 
 ## The positions of the anchors in these slots.
 func gather(slots: PackedInt32Array) -> PackedVector3Array:
+	if is_native:
+		return ClassDB.class_call_static(_NativeLibrary.CLASS, &"gather", slots, _ids_3d, _ids_2d)
 	var positions := PackedVector3Array()
 	positions.resize(slots.size())
 	var nodes := _nodes_3d

@@ -10,6 +10,7 @@ const _Handler := preload("handler.gd")
 const _Host := preload("host.gd")
 const _Listener := preload("listener.gd")
 const _LivePings := preload("live_pings.gd")
+const _NativeLibrary := preload("../bridge/native_library.gd")
 const _ResponseLog := preload("response_log.gd")
 
 const _NO_LINK := -1
@@ -25,6 +26,9 @@ var _live: _LivePings
 var _handlers: Array[_Entry]
 var _locality := PingLocality.new()
 
+var _ids: PackedInt64Array
+var _ends: PackedInt32Array
+var _last: PackedByteArray
 var _handler: PackedInt32Array
 var _head: PackedInt32Array
 var _distance_squared: PackedFloat64Array
@@ -63,13 +67,17 @@ func run(table: Dictionary) -> void:
 	if table.has("runs"):
 		_read_columns(table)
 		var outer_cause := [_live.cause_id, _live.cause_echo]
-		_run_pulses(table.runs.id, table.runs.end, table.runs.last)
+		_run_pulses()
 		_live.cause_id = outer_cause[0]
 		_live.cause_echo = outer_cause[1]
 		_report(table.get("number", 0))
 
 
 func _read_columns(table: Dictionary) -> void:
+	var runs: Dictionary = table.runs
+	_ids = runs.id
+	_ends = runs.end
+	_last = runs.last
 	var rows: Dictionary = table.rows
 	_handler = rows.handler
 	_head = rows.head
@@ -85,28 +93,64 @@ func _read_columns(table: Dictionary) -> void:
 		_link_before = table.links.before
 
 
-func _run_pulses(ids: PackedInt64Array, ends: PackedInt32Array, last: PackedByteArray) -> void:
-	var start := 0
-	for index in ids.size():
-		var id := ids[index]
-		var ping: Ping = _live.by_id.get(id)
-		if ping:
-			_live.cause_id = id
-			_live.cause_echo = ping._echo
-			_is_claimed = false
-			_closed_head = _NO_HEAD
-			start = _run_rows(ping, id, start, ends[index])
-			if (last[index] or _is_claimed) and ping._id == id:
-				_live.end(ping)
-		for row in range(start, ends[index]):
-			_outcomes[row] = _Skip.CANCELLED
-		start = ends[index]
+func _run_pulses() -> void:
+	if _host.has_native_loops:
+		var ran: int = ClassDB.class_call_static(
+			_NativeLibrary.CLASS,
+			&"deliver",
+			self,
+			_live,
+			_host.handlers,
+			_ids,
+			_ends,
+			_last,
+			_handler,
+			_distance_squared,
+			_attenuation,
+			_origin,
+			_link
+		)
+		if ran:
+			return
+	for pulse in _ids.size():
+		_run_pulse(pulse, _ends[pulse - 1] if pulse else 0)
+
+
+# Runs a pulse from one of its rows on. native/deliver.c calls this too, and gives the position that
+# the ping had when the pulse began.
+func _run_pulse(pulse: int, start: int, centre: Variant = null) -> void:
+	var id := _ids[pulse]
+	var ping: Ping = _live.by_id.get(id)
+	if ping:
+		_live.cause_id = id
+		_live.cause_echo = ping._echo
+		start = _run_rows(
+			ping, id, ping.position if centre == null else centre, start, _ends[pulse]
+		)
+		if (_last[pulse] or _is_claimed) and ping._id == id:
+			_live.end(ping)
+	for row in range(start, _ends[pulse]):
+		_outcomes[row] = _Skip.CANCELLED
+	_is_claimed = false
+	_closed_head = _NO_HEAD
+	_locality._forwarder_id = 0
+
+
+# Takes over after a call that native/deliver.c has made. Returns whether that may go on.
+func _answered(pulse: int, row: int, centre: Vector3, ping: Ping, answer: Variant) -> bool:
+	if _locality.get_reference_count() > _OWN_REFERENCES:
+		_locality = PingLocality.new()
+	if answer or answer is bool:
+		_respond(ping, _ids[pulse], row, _handlers[_handler[row]], answer)
+	if ping._id == _ids[pulse] and not _is_claimed and _closed_head == _NO_HEAD:
+		return true
+	_run_pulse(pulse, row + 1, centre)
+	return false
 
 
 # Returns the first row that it didn't get to, because the ping was cancelled; or the end.
-func _run_rows(ping: Ping, id: int, start: int, end: int) -> int:
-	var centre := ping.position
-	var may_skip := not _link.is_empty()
+func _run_rows(ping: Ping, id: int, centre: Vector3, start: int, end: int) -> int:
+	var may_skip := not _link.is_empty() or _is_claimed or _closed_head != _NO_HEAD
 	for row in range(start, end):
 		var handler: _Handler = _handlers[_handler[row]]
 		if not handler.is_active:

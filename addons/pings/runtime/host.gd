@@ -19,6 +19,7 @@ const _Host := preload("host.gd")
 const _Listener := preload("listener.gd")
 const _LivePings := preload("live_pings.gd")
 const _Memories := preload("memories.gd")
+const _NativeLibrary := preload("../bridge/native_library.gd")
 const _PingTypes := preload("ping_types.gd")
 const _Rays := preload("rays.gd")
 const _Registry := preload("registry.gd")
@@ -56,6 +57,7 @@ var components := _Registry.new("Components")
 var scripts := _Scripts.new(wire, live, clock)
 var updates := _Updates.new(activators, components, scripts)
 var workers := _Workers.new()
+var has_native_loops := _NativeLibrary.has_loops()
 ## Called once, at the start of the next step.
 var before_step: Array[Callable] = []
 
@@ -83,6 +85,7 @@ var _shaped_unseen: Array[_Listener] = []
 
 func _init() -> void:
 	_open_hosts.append(get_instance_id())
+	anchors.is_native = has_native_loops
 	var settings := {
 		seed = _Settings.read(_Settings.SEED),
 		max_deliveries = _Settings.read(_Settings.MAX_DELIVERIES),

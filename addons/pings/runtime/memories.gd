@@ -51,7 +51,8 @@ func trace_of(memory: Node, source_id: int) -> _Trace:
 
 func perceive(memory: Node, ping: Ping, locality: PingLocality) -> void:
 	var trace := trace_of(memory, ping._source_id)
-	trace.shown.position = locality.origin
+	if ping._placed:
+		trace.shown.position = locality.origin
 	trace.shown.strength = locality.attenuation
 	trace.shown._sensed_at = _clock.ticks
 	_perceived.append(trace.id)
@@ -93,11 +94,12 @@ func recollect(wire: _Wire) -> void:
 		trace.shown.awareness = awareness[index]
 		if noticed[index]:
 			trace.shown.is_noticed = true
-			signals.append([trace.memory.noticed, trace.shown])
+			signals.append([trace.memory.noticed, trace.shown, trace.memory._clearings])
 		if lapsed[index]:
 			drop(trace)
 			if trace.shown.is_noticed:
-				signals.append([trace.memory.forgotten, trace.shown])
+				signals.append([trace.memory.forgotten, trace.shown, trace.memory._clearings])
 	for each: Array in signals:
-		if each[0].get_object():
+		# An earlier callback may have cleared or freed the memory.
+		if each[0].get_object() and each[0].get_object()._clearings == each[2]:
 			each[0].emit(each[1])

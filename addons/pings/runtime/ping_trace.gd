@@ -9,7 +9,7 @@ const _Clock := preload("clock.gd")
 var source: Object:
 	get:
 		return instance_from_id(_source_id)
-## Where its last pulse seemed to come from.
+## Where its last pulse seemed to come from. A broadcast or a send leaves it as it is.
 var position := Vector3.ZERO
 ## [member position] for 2D games.
 var position_2d: Vector2:

@@ -104,6 +104,17 @@ func refresh() -> void:
 		var object := handler.callable.get_object()
 		var lasts := object is Script or object == _home()
 		handler.is_plain = lasts and not handler.is_threaded and handler.owner == null
+		# The native loop can watch one object, so an owner must be the callable's own.
+		var watched := handler.owner.object_id if handler.owner else 0
+		var object_id := handler.callable.get_object_id()
+		if (
+			is_active
+			and not handler.is_threaded
+			and (watched in [0, object_id] or object is Script)
+		):
+			_host.handlers.offer(handler, handler.callable, watched if watched else object_id)
+		else:
+			_host.handlers.withhold(handler)
 
 
 ## What a save knows a bare call by; empty if it wasn't given a key.

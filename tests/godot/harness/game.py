@@ -1,6 +1,7 @@
 """A temporary Godot project, and the ways to run it."""
 
 import os
+import re
 import shutil
 import uuid
 from pathlib import Path
@@ -31,7 +32,7 @@ _SCENE = """\
 
 [ext_resource type="Script" path="{script}" id="1"]
 
-[node name="Main" type="Node"]
+[node name="Main" type="{base}"]
 script = ExtResource("1")
 """
 
@@ -70,9 +71,12 @@ class Game:
         """Run a script that extends Node as the scene. `script` is source or a res:// path."""
         __tracebackhide__ = True
         name = f"scratch/{uuid.uuid4().hex}"
+        base = re.match(r"extends (Node[23]D)\b", script)
         if not script.startswith("res://"):
             script = self.write(f"{name}.gd", script)
-        scene = self.write(f"{name}.tscn", _SCENE.format(script=script))
+        scene = self.write(
+            f"{name}.tscn", _SCENE.format(script=script, base=base[1] if base else "Node")
+        )
         return self.run_scene(scene, *user_arguments, **options)
 
     def run_scene(self, scene, *user_arguments, **options):
@@ -94,7 +98,10 @@ class Game:
     ):
         screen = ["--audio-driver", "Dummy"] if display else ["--headless"]
         command = [self.godot, "--path", self.path, *screen, *arguments]
-        changes = {"PINGS_TRANSPORT": transport, "DISPLAY": display, **(env or {})}
+        # One transport runs the native loops and the other their twins, so both are held to all.
+        loops = "gdscript" if transport == "process" else None
+        changes = {"PINGS_TRANSPORT": transport, "PINGS_LOOPS": loops, "DISPLAY": display}
+        changes |= env or {}
         return run_process(command, self.environment(**changes), timeout, heartbeat)
 
     def environment(self, **changes):

@@ -12,6 +12,7 @@ from pathlib import Path
 import pytest
 
 TIMEOUT = 60
+_GRACE = 15
 
 _COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 _PROBLEM = re.compile(
@@ -82,8 +83,11 @@ def _wait(process, log, timeout, heartbeat):
     with log.open("rb") as output:
         while process.poll() is None and time.monotonic() < deadline:
             time.sleep(0.02)
-            if heartbeat and heartbeat.encode() in output.read():
+            news = output.read()
+            if heartbeat and heartbeat.encode() in news:
                 deadline = time.monotonic() + timeout
+            elif not heartbeat and b"Failed to load script" in news:  # It will never quit.
+                deadline = min(deadline, time.monotonic() + _GRACE)
     return process.returncode
 
 

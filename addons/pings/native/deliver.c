@@ -1,0 +1,230 @@
+/* Calls the handlers of a delivery table. Its twin is `_run_pulse` in runtime/delivery.gd, which is
+ * handed each answer but NONE, and the rest of any pulse that needs more than plain calls. */
+#include "loops.h"
+
+#define HASH_OF_GET_REFERENCE_COUNT 3905245786
+
+enum { AHEAD = 4, OBJECT_BYTES = 256, NO_LINK = -1 };
+/* The delivery's own, and this loop's. Any further one means that a script kept the locality. */
+enum { OWN_REFERENCES = 2 };
+
+#define NAMES(X) \
+    X(_answered) X(_echo) X(_id) X(_locality) X(_run_pulse) X(attenuation) X(by_id) X(call) \
+    X(callables) X(cause_echo) X(cause_id) X(distance_squared) X(end) X(object_ids) X(origin) \
+    X(position)
+
+static struct {
+#define DECLARE(name) GdStringName name;
+    NAMES(DECLARE)
+#undef DECLARE
+} names;
+static const void *get_reference_count;
+
+typedef struct {
+    const GdVariant *delivery, *live;
+    Column handler, distance_squared, attenuation, origin, link;
+    GdVariant by_id, callables, object_ids, locality;
+    const void *callable_array, *object_id_array;
+    GdVector3 centre; /* where the ping was when its pulse began */
+} Run;
+
+void deliver_open(void) {
+#define MAKE(name) names.name = godot_name(#name);
+    NAMES(MAKE)
+#undef MAKE
+    get_reference_count =
+        godot_find_method("RefCounted", "get_reference_count", HASH_OF_GET_REFERENCE_COUNT);
+}
+
+void deliver_close(void) {
+#define DESTROY(name) godot_destroy_name(&names.name);
+    NAMES(DESTROY)
+#undef DESTROY
+}
+
+/* Leaves `value` to be destroyed either way. */
+static bool get(const GdVariant *object, const GdStringName *name, int32_t type, GdVariant *value) {
+    uint8_t found;
+    gd.variant_get_named(object, name, value, &found);
+    return gd.variant_get_type(value) == type;
+}
+
+static int64_t get_int(const GdVariant *object, const GdStringName *name) {
+    GdVariant value;
+    if (get(object, name, GD_TYPE_INT, &value)) return godot_int_of(&value);
+    gd.variant_destroy(&value);
+    return 0;
+}
+
+/* For types that own no memory. */
+static void set(const GdVariant *object, const GdStringName *name, int32_t type, const void *to) {
+    GdVariant value;
+    uint8_t found;
+    gd.to_variant[type](&value, (void *)to);
+    gd.variant_set_named(object, name, &value, &found);
+}
+
+static bool call(const GdVariant *object, const GdStringName *method,
+                 const GdVariant *const *arguments, int64_t count) {
+    GdVariant result;
+    GdCallError error;
+    gd.variant_call(object, method, arguments, count, &result, &error);
+    bool truth = gd.variant_booleanize(&result);
+    gd.variant_destroy(&result);
+    return truth;
+}
+
+/* Calls the delivery's `method(pulse, row, centre)`, with the ping and the answer if there is one. */
+static bool hand_over(Run *run, const GdStringName *method, int64_t pulse, int64_t row,
+                      const GdVariant *ping, const GdVariant *answer) {
+    GdVariant pulse_value, row_value, centre;
+    gd.to_variant[GD_TYPE_VECTOR3](&centre, &run->centre);
+    godot_set_int(&pulse_value, pulse);
+    godot_set_int(&row_value, row);
+    const GdVariant *arguments[] = {&pulse_value, &row_value, &centre, ping, answer};
+    gd.variant_destroy(&run->locality); /* or GDScript would count it as kept */
+    bool result = call(run->delivery, method, arguments, answer ? 5 : 3);
+    get(run->delivery, &names._locality, GD_TYPE_OBJECT, &run->locality);
+    return result;
+}
+
+/* Looked up each time, because a handler may register others and so move both arrays. */
+static void *object_of_row(const Run *run, int64_t row) {
+    int32_t slot = ((const int32_t *)run->handler.data)[row];
+    const uint64_t *id = gd.packed_int64_array_operator_index_const(run->object_id_array, slot);
+    return id && *id ? gd.object_get_instance_from_id(*id) : NULL;
+}
+
+static const GdVariant *callable_of_row(const Run *run, int64_t row) {
+    return gd.array_operator_index_const(run->callable_array,
+                                         ((const int32_t *)run->handler.data)[row]);
+}
+
+static bool is_locality_kept(const Run *run) {
+    if (gd.variant_get_type(&run->locality) != GD_TYPE_OBJECT) return true;
+    int64_t count = 0;
+    void *locality = *(void **)gd.inside[GD_TYPE_OBJECT](&run->locality);
+    if (locality) gd.object_method_bind_ptrcall(get_reference_count, locality, NULL, &count);
+    return count != OWN_REFERENCES;
+}
+
+static bool is_none(const GdVariant *answer) {
+    int32_t type = gd.variant_get_type(answer);
+    return type == GD_TYPE_NIL || (type == GD_TYPE_INT && godot_int_of(answer) == 0);
+}
+
+/* False, with nothing called and no `answer` made, if the row is not a plain call. */
+static bool call_row(const Run *run, int64_t row, const GdVariant *ping, GdVariant *answer) {
+    if (row + AHEAD < run->handler.size) {
+        prefetch(object_of_row(run, row + AHEAD), OBJECT_BYTES);
+        prefetch(callable_of_row(run, row + AHEAD), 1);
+    }
+    if (run->link.size && ((const int32_t *)run->link.data)[row] != NO_LINK) return false;
+    const GdVariant *offered = callable_of_row(run, row);
+    if (!offered || gd.variant_get_type(offered) != GD_TYPE_CALLABLE) return false;
+    if (!object_of_row(run, row)) return false;
+
+    const GdVariant *locality = &run->locality;
+    const double *distance_squared = run->distance_squared.data;
+    set(locality, &names.distance_squared, GD_TYPE_FLOAT, distance_squared + row);
+    set(locality, &names.attenuation, GD_TYPE_FLOAT, (const double *)run->attenuation.data + row);
+    if (run->origin.size) {
+        set(locality, &names.origin, GD_TYPE_VECTOR3, (const GdVector3 *)run->origin.data + row);
+    }
+    GdVariant callable; /* a copy, since the handler may remove itself */
+    GdCallError error;
+    const GdVariant *arguments[] = {ping, locality};
+    gd.variant_new_copy(&callable, offered);
+    gd.variant_call(&callable, &names.call, arguments, 2, answer, &error);
+    gd.variant_destroy(&callable);
+    /* Godot refuses wrong arguments before it runs anything. GDScript will try again, and log. */
+    if (error.error) gd.variant_destroy(answer);
+    return !error.error;
+}
+
+/* False if GDScript has finished the pulse. */
+static bool run_rows(Run *run, int64_t pulse, int64_t id, const GdVariant *ping, int64_t start,
+                     int64_t end) {
+    int64_t echo = get_int(ping, &names._echo);
+    set(run->live, &names.cause_id, GD_TYPE_INT, &id);
+    set(run->live, &names.cause_echo, GD_TYPE_INT, &echo);
+    GdVariant position;
+    if (get(ping, &names.position, GD_TYPE_VECTOR3, &position)) {
+        run->centre = *(const GdVector3 *)gd.inside[GD_TYPE_VECTOR3](&position);
+    }
+    gd.variant_destroy(&position);
+    set(&run->locality, &names.origin, GD_TYPE_VECTOR3, &run->centre);
+
+    for (int64_t row = start; row < end; row++) {
+        GdVariant answer;
+        if (!call_row(run, row, ping, &answer)) {
+            hand_over(run, &names._run_pulse, pulse, row, NULL, NULL);
+            return false;
+        }
+        if (is_none(&answer) && !is_locality_kept(run) && get_int(ping, &names._id) == id) continue;
+        bool goes_on = hand_over(run, &names._answered, pulse, row, ping, &answer);
+        gd.variant_destroy(&answer);
+        if (!goes_on) return false;
+        set(&run->locality, &names.origin, GD_TYPE_VECTOR3, &run->centre);
+    }
+    return true;
+}
+
+static void run_pulses(Run *run, Column ids, const int32_t *ends, const uint8_t *last) {
+    for (int64_t pulse = 0; pulse < ids.size; pulse++) {
+        int64_t id = ((const int64_t *)ids.data)[pulse], start = pulse ? ends[pulse - 1] : 0;
+        if (start == ends[pulse] && !last[pulse]) continue;
+        GdVariant key, ping;
+        uint8_t found;
+        godot_set_int(&key, id);
+        gd.variant_get_keyed(&run->by_id, &key, &ping, &found);
+        if (!found) {
+            hand_over(run, &names._run_pulse, pulse, start, NULL, NULL);
+        } else if (run_rows(run, pulse, id, &ping, start, ends[pulse]) && last[pulse]) {
+            const GdVariant *argument = &ping;
+            call(run->live, &names.end, &argument, 1);
+        }
+        gd.variant_destroy(&ping);
+    }
+}
+
+static bool is_sound(const Run *run, Column ids, Column ends, Column last) {
+    int64_t rows = run->handler.size, before = 0;
+    for (int64_t pulse = 0; pulse < ends.size; pulse++) {
+        int32_t end = ((const int32_t *)ends.data)[pulse];
+        if (end < before || end > rows) return false;
+        before = end;
+    }
+    return ends.size == ids.size && last.size == ids.size && run->attenuation.size == rows &&
+           run->distance_squared.size == rows && (!run->link.size || run->link.size == rows) &&
+           (!run->origin.size || run->origin.size == rows);
+}
+
+void deliver(const GdVariant *const *arguments, GdVariant *result) {
+    Run run = {
+        .delivery = arguments[0],
+        .live = arguments[1],
+        .handler = godot_column_of(arguments[6]),
+        .distance_squared = godot_column_of(arguments[7]),
+        .attenuation = godot_column_of(arguments[8]),
+        .origin = godot_column_of(arguments[9]),
+        .link = godot_column_of(arguments[10]),
+    };
+    Column ids = godot_column_of(arguments[3]);
+    Column ends = godot_column_of(arguments[4]), last = godot_column_of(arguments[5]);
+    bool can_run = is_sound(&run, ids, ends, last);
+    can_run &= get(run.delivery, &names._locality, GD_TYPE_OBJECT, &run.locality);
+    can_run &= get(run.live, &names.by_id, GD_TYPE_DICTIONARY, &run.by_id);
+    can_run &= get(arguments[2], &names.callables, GD_TYPE_ARRAY, &run.callables);
+    can_run &= get(arguments[2], &names.object_ids, GD_TYPE_PACKED_INT64_ARRAY, &run.object_ids);
+    if (can_run) {
+        run.callable_array = gd.inside[GD_TYPE_ARRAY](&run.callables);
+        run.object_id_array = gd.inside[GD_TYPE_PACKED_INT64_ARRAY](&run.object_ids);
+        run_pulses(&run, ids, ends.data, last.data);
+    }
+    gd.variant_destroy(&run.object_ids);
+    gd.variant_destroy(&run.callables);
+    gd.variant_destroy(&run.by_id);
+    gd.variant_destroy(&run.locality);
+    godot_set_int(result, can_run);
+}

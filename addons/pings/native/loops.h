@@ -1,0 +1,29 @@
+/* The two loops that touch every listener. Each has a twin in GDScript, for platforms without this
+ * library, and leaves to that twin whatever is out of the ordinary. */
+#ifndef PINGS_LOOPS_H
+#define PINGS_LOOPS_H
+
+#include "godot.h"
+
+/* Both loops spend their time waiting for objects to come from memory, so they ask early. */
+static inline void prefetch(const void *object, int bytes) {
+#ifdef __GNUC__
+    for (int offset = 0; object && offset < bytes; offset += 64) {
+        __builtin_prefetch((const char *)object + offset);
+    }
+#else
+    (void)object, (void)bytes;
+#endif
+}
+
+void gather_open(void);
+/* gather(slots, ids of 3D nodes by slot, ids of 2D nodes by slot) -> PackedVector3Array */
+void gather(const GdVariant *const *arguments, GdVariant *result);
+
+void deliver_open(void);
+void deliver_close(void);
+/* deliver(delivery, live, handlers, id, end, last, handler, distance_squared, attenuation, origin,
+ * link) -> whether it ran. The objects are those of runtime/, and the rest a table's columns. */
+void deliver(const GdVariant *const *arguments, GdVariant *result);
+
+#endif
