@@ -9,9 +9,9 @@ enum { AHEAD = 4, OBJECT_BYTES = 256, NO_LINK = -1 };
 enum { OWN_REFERENCES = 2 };
 
 #define NAMES(X) \
-    X(_answered) X(_echo) X(_id) X(_locality) X(_run_pulse) X(attenuation) X(by_id) X(call) \
-    X(callables) X(cause_echo) X(cause_id) X(distance_squared) X(end) X(object_ids) X(origin) \
-    X(position)
+    X(_answered) X(_echo) X(_locality) X(_run_pulse) X(attenuation) X(by_id) X(call) \
+    X(callables) X(cancellations) X(cause_echo) X(cause_id) X(distance_squared) X(end) \
+    X(object_ids) X(origin) X(position)
 
 static struct {
 #define DECLARE(name) GdStringName name;
@@ -23,8 +23,8 @@ static const void *get_reference_count;
 typedef struct {
     const GdVariant *delivery, *live;
     Column handler, distance_squared, attenuation, origin, link;
-    GdVariant by_id, callables, object_ids, locality;
-    const void *callable_array, *object_id_array;
+    GdVariant by_id, callables, object_ids, cancellations, locality;
+    const void *callable_array, *object_id_array, *cancellation_array;
     GdVector3 centre; /* where the ping was when its pulse began */
 } Run;
 
@@ -108,6 +108,11 @@ static bool is_locality_kept(const Run *run) {
     return count != OWN_REFERENCES;
 }
 
+static int64_t cancellations(const Run *run) {
+    const int64_t *count = gd.packed_int64_array_operator_index_const(run->cancellation_array, 0);
+    return count ? *count : 0;
+}
+
 static bool is_none(const GdVariant *answer) {
     int32_t type = gd.variant_get_type(answer);
     return type == GD_TYPE_NIL || (type == GD_TYPE_INT && godot_int_of(answer) == 0);
@@ -157,11 +162,12 @@ static bool run_rows(Run *run, int64_t pulse, int64_t id, const GdVariant *ping,
 
     for (int64_t row = start; row < end; row++) {
         GdVariant answer;
+        int64_t before = cancellations(run);
         if (!call_row(run, row, ping, &answer)) {
             hand_over(run, &names._run_pulse, pulse, row, NULL, NULL);
             return false;
         }
-        if (is_none(&answer) && !is_locality_kept(run) && get_int(ping, &names._id) == id) continue;
+        if (is_none(&answer) && !is_locality_kept(run) && cancellations(run) == before) continue;
         bool goes_on = hand_over(run, &names._answered, pulse, row, ping, &answer);
         gd.variant_destroy(&answer);
         if (!goes_on) return false;
@@ -217,11 +223,14 @@ void deliver(const GdVariant *const *arguments, GdVariant *result) {
     can_run &= get(run.live, &names.by_id, GD_TYPE_DICTIONARY, &run.by_id);
     can_run &= get(arguments[2], &names.callables, GD_TYPE_ARRAY, &run.callables);
     can_run &= get(arguments[2], &names.object_ids, GD_TYPE_PACKED_INT64_ARRAY, &run.object_ids);
+    can_run &= get(run.live, &names.cancellations, GD_TYPE_PACKED_INT64_ARRAY, &run.cancellations);
     if (can_run) {
+        run.cancellation_array = gd.inside[GD_TYPE_PACKED_INT64_ARRAY](&run.cancellations);
         run.callable_array = gd.inside[GD_TYPE_ARRAY](&run.callables);
         run.object_id_array = gd.inside[GD_TYPE_PACKED_INT64_ARRAY](&run.object_ids);
         run_pulses(&run, ids, ends.data, last.data);
     }
+    gd.variant_destroy(&run.cancellations);
     gd.variant_destroy(&run.object_ids);
     gd.variant_destroy(&run.callables);
     gd.variant_destroy(&run.by_id);

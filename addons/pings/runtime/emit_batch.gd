@@ -20,13 +20,13 @@ var _reshaped: Dictionary[int, Ping] = {}
 var _cancelled := PackedInt64Array()
 
 
-func add_plain(ping: Ping, id: int, type_id: int, source: int, space: int) -> void:
+func add_plain(id: int, type_id: int, source: int, space: int, at: Vector3, radius: float) -> void:
 	_ids.append(id)
 	_type_ids.append(type_id)
 	_sources.append(source)
 	_spaces.append(space)
-	_positions.append(ping.position)
-	_radii.append(ping.radius)
+	_positions.append(at)
+	_radii.append(radius)
 
 
 func add_detailed(row: Dictionary) -> void:

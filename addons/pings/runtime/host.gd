@@ -75,6 +75,7 @@ var _registries: Array[_Registry] = [
 	memories,
 	anchors
 ]
+var _changes_flushed := -1
 var _is_stepping := false
 var _tables_running := 0
 var _send_depth := 0
@@ -210,11 +211,8 @@ func flush() -> void:
 	forwards.poll_groups()
 	if not _shaped.is_empty():
 		_look_at_shapes()
-	for registry in _registries:
-		if registry.has_news():
-			registry.flush(wire)
-		if not _tables_running:
-			registry.recycle()
+	if _changes_flushed != _Registry.change_count:
+		_flush_registries()
 	live.flush(wire, not _tables_running)
 
 
@@ -235,6 +233,16 @@ func work(command: String, fields: Dictionary) -> Variant:
 ## Whether a responder or a component may be running.
 func is_busy() -> bool:
 	return _is_stepping or _tables_running > 0
+
+
+func _flush_registries() -> void:
+	if not _tables_running:
+		_changes_flushed = _Registry.change_count
+	for registry in _registries:
+		if registry.has_news():
+			registry.flush(wire)
+		if not _tables_running:
+			registry.recycle()
 
 
 func _deliver(table: Dictionary) -> bool:

@@ -38,6 +38,8 @@ var limit: int
 ## How many pings have been given an id.
 var serial := 0
 var announces := false
+## Its one item counts the cancellations. The native delivery loop watches it through a pointer.
+var cancellations := PackedInt64Array([0])
 ## While above zero, the fields that the game has added to its pings go to the core's history.
 var describers := 0
 
@@ -46,6 +48,9 @@ var _anchors: _Anchors
 var _admission: _Admission
 var _refusals: _Refusals
 var _batch := _EmitBatch.new()
+var _root := (Engine.get_main_loop() as SceneTree).root
+var _last_type: Script
+var _last_type_id := 0
 var _slot_count := 0
 var _free_slots: Array[int] = []
 var _ended_slots: Array[int] = []
@@ -94,6 +99,36 @@ func emit(given: Ping, source: Object, where: int, at: Variant = null) -> Ping:
 		ping._is_2d = where == Where.AT_POINT_2D
 	_queue(ping, source, where != Where.NOWHERE)
 	return ping
+
+
+## The short way for the commonest emit, from the main thread at a finite point. Returns false, with
+## nothing done, unless everything about it is ordinary. [param source] is null or in the tree.
+func emit_plain(ping: Ping, at: Vector3, source: Node3D) -> bool:
+	if cause_id or describers or announces or ping == null or by_id.size() >= limit:
+		return false
+	var id := (
+		(serial + 1) << _Registry.SLOT_BITS | (_free_slots[-1] if _free_slots else _slot_count)
+	)
+	if not ping._begin_plain(id, at, source.get_instance_id() if source else 0, _admission):
+		return false
+	serial += 1
+	if _free_slots:
+		_free_slots.pop_back()
+	else:
+		_slot_count += 1
+	by_id[id] = ping
+	var type: Script = ping.get_script()
+	if type != _last_type:
+		_last_type = type
+		_last_type_id = _types.id_of(type)
+	if source:
+		var space := source.get_world_3d().get_instance_id()
+		_batch.add_plain(id, _last_type_id, _anchors.anchor_of(source).id, space, at, ping.radius)
+	else:
+		_batch.add_plain(
+			id, _last_type_id, 0, _root.find_world_3d().get_instance_id(), at, ping.radius
+		)
+	return true
 
 
 ## Makes a ping live for a send, and returns its row of Emit.
@@ -179,6 +214,7 @@ func cancel(ping: Ping) -> void:
 		_threads_lock.unlock()
 		ping._end()
 	elif ping._id:
+		cancellations[0] += 1
 		_batch.cancel(ping._id)
 		end(ping)
 
@@ -271,7 +307,8 @@ func _queue(ping: Ping, source: Object, placed: bool, source_is_gone := false) -
 	else:
 		var anchor_id := _anchors.anchor_of(source).id if source else 0
 		var type_id := _types.id_of(ping.get_script())
-		_batch.add_plain(ping, id, type_id, anchor_id, _Places.space_of(source, false))
+		var space := _Places.space_of(source, false)
+		_batch.add_plain(id, type_id, anchor_id, space, ping.position, ping.radius)
 	if describers:
 		_batch.describe(ping)
 	if announces:

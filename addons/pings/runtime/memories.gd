@@ -55,6 +55,7 @@ func perceive(memory: Node, ping: Ping, locality: PingLocality) -> void:
 		trace.shown.position = locality.origin
 	trace.shown.strength = locality.attenuation
 	trace.shown._sensed_at = _clock.ticks
+	change_count += 1
 	_perceived.append(trace.id)
 	_attenuations.append(locality.attenuation)
 

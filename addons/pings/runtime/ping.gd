@@ -218,10 +218,22 @@ func _begin(id: int, source_id: int, placed: bool, echo: int, admission: _Admiss
 	_log = null
 
 
+# Like _begin, at a point of a 3D world, but only for a new ping that is no preset and has no option.
+func _begin_plain(id: int, at: Vector3, source_id: int, admission: _Admission) -> bool:
+	if _admission or _has_options or resource_local_to_scene or not resource_path.is_empty():
+		return false
+	position = at
+	_is_2d = false
+	_id = id
+	_source_id = source_id
+	_admission = admission
+	return true
+
+
 func _end() -> void:
 	_ended_id = _id
 	_id = 0
-	ended.emit()
+	emit_signal(&"ended")
 
 
 # The stored fields that hold their declared default, although a new instance doesn't; or null.

@@ -95,14 +95,23 @@ func _notification(what: int) -> void:
 
 ## Emits a ping at the position of [param source], or, if that has none, at the ping's own.
 func emit(ping: Ping, source: Object = null) -> Ping:
+	var node := source as Node3D
+	if node and Thread.is_main_thread() and node.is_inside_tree():
+		var position := node.global_position
+		if position.is_finite() and _live.emit_plain(ping, position, node):
+			return ping
 	return _live.emit(ping, source, _LivePings.Where.AT_SOURCE)
 
 
 ## Emits a ping at a point of its source's 3D world.
 func emit_at(ping: Ping, position: Vector3, source: Object = null) -> Ping:
-	if position.is_finite() or _Checks.point("position", position):
-		return _live.emit(ping, source, _LivePings.Where.AT_POINT_3D, position)
-	return null
+	if not position.is_finite():
+		_Checks.point("position", position)
+		return null
+	if Thread.is_main_thread() and (source == null or source is Node3D and source.is_inside_tree()):
+		if _live.emit_plain(ping, position, source):
+			return ping
+	return _live.emit(ping, source, _LivePings.Where.AT_POINT_3D, position)
 
 
 ## Emits a ping at a point of its source's 2D world.

@@ -9,6 +9,9 @@ const _Wire := preload("../bridge/wire.gd")
 const SLOT_BITS := 24
 const SLOT_MASK := (1 << SLOT_BITS) - 1
 
+## Counts the changes to all registries, so that a flush can pass over them when there are none.
+static var change_count := 0
+
 ## By slot. An unregistered entry stays until [method recycle].
 var entries: Array[_Entry] = []
 ## That of the newest id.
@@ -37,17 +40,20 @@ func register(entry: _Entry) -> void:
 	serial += 1
 	entry.id = serial << SLOT_BITS | slot
 	entry.is_registered = true
+	change_count += 1
 	_changed[entry] = true
 
 
 func changed(entry: _Entry) -> void:
 	if entry.is_registered:
+		change_count += 1
 		_changed[entry] = true
 
 
 func unregister(entry: _Entry) -> void:
 	if entry.is_registered:
 		entry.is_registered = false
+		change_count += 1
 		_changed.erase(entry)
 		_removed.append(entry.id)
 
