@@ -61,6 +61,18 @@ def pythons(arguments: list[str]) -> int:
     return python("tools/pythons.py", *arguments)
 
 
+def fuzz(arguments: list[str]) -> int:
+    """[CASES]: feed the readers spoilt messages, recordings and saves"""
+    os.environ["PINGS_FUZZ_CASES"] = arguments[0] if arguments else "20000"
+    return test(["-rP", "tests/faults/test_fuzz.py"])
+
+
+def soak(arguments: list[str]) -> int:
+    """[STEPS]: check that memory stays flat in Godot while nodes come and go"""
+    os.environ["PINGS_SOAK_STEPS"] = arguments[0] if arguments else "1000000"
+    return test(["-rP", "tests/faults/test_soak.py"])
+
+
 COMMANDS: dict[str, Callable[[list[str]], int]] = {
     "demo": demo,
     "test": test,
@@ -68,6 +80,8 @@ COMMANDS: dict[str, Callable[[list[str]], int]] = {
     "bench": bench,
     "package": package,
     "pythons": pythons,
+    "fuzz": fuzz,
+    "soak": soak,
 }
 
 

@@ -1,4 +1,4 @@
-"""The calls of addons/pings/saves/saves.gd."""
+"""The calls of addons/pings/saves."""
 
 from __future__ import annotations
 

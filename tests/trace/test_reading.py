@@ -1,24 +1,18 @@
-"""Any file gives a value or a RecordingError. PINGS_FUZZ=20000 makes the fuzzing longer."""
+"""Any file gives a value or a RecordingError."""
 
-import os
 import random
 import struct
 import tracemalloc
 import zlib
-from collections import Counter
 
-import numpy as np
 import pytest
 
 from pings_py.testing import Recording, RecordingError
 from pings_py.trace.frames import MOST_FRAME_BYTES, VERSION
-from pings_py.trace.page import render_page
 from tests.trace import make_sample
 from tests.trace.support import frame_ends, frames_of, record_a_walk, write_frames
 
 SAMPLE = make_sample.SAMPLES / "format-1.pings"
-ROUNDS = int(os.environ.get("PINGS_FUZZ", "100"))
-ODD_VALUES = [None, True, -1, 0, 2**62, 2**24 - 1, -1e300, float("nan"), "Step", [], [[]], {}]
 
 
 @pytest.mark.parametrize("made_now", [False, True])
@@ -121,55 +115,3 @@ def test_a_frame_is_never_inflated_past_the_limit(tmp_path):
 def test_a_far_slot_does_not_grow_a_table(tmp_path):
     frames = [frames_of(SAMPLE)[0], [["PutAnchors", {"id": [2**25 - 1]}]]]
     assert peak_of_refusal(write_frames(tmp_path / "far", frames), "out of range") < 1 << 20
-
-
-def places_in(value):
-    keys = value if isinstance(value, dict) else range(len(value))
-    for key in keys:
-        yield value, key
-        if isinstance(value[key], (dict, list)):
-            yield from places_in(value[key])
-
-
-def spoil(frames, dice):
-    holder, key = dice.choice(list(places_in(dice.choice(frames))) or [([0], 0)])
-    value = holder[key]
-    if isinstance(value, np.ndarray) and value.size and dice.random() < 0.8:
-        holder[key] = value = value.copy()
-        odd = (
-            [np.nan, np.inf, -1, 1e30] if value.dtype.kind == "f" else [0, 1, 7, 99, -1, 2**25 - 1]
-        )
-        value.flat[dice.randrange(value.size)] = np.array(dice.choice(odd)).astype(value.dtype)
-    elif dice.random() < 0.3:
-        del holder[key]
-    else:
-        holder[key] = dice.choice(ODD_VALUES)
-
-
-def use_in_every_way(path):
-    recording = Recording(path, follows_moves=True)
-    recording.replay()
-    render_page(recording)
-    recording.deliveries()
-    for ping in recording.pings()[:2]:
-        for listener in list(recording.listener_names)[:2]:
-            recording.explain(ping, f"#{listener >> 24}")
-    if recording.pings("Footstep"):
-        recording.replay({"Footstep.radius": 3})
-
-
-def test_nonsense_in_sound_frames_gives_a_value_or_a_recording_error(tmp_path):
-    ends = Counter()
-    for seed in range(ROUNDS):
-        dice, frames = random.Random(seed), frames_of(SAMPLE)
-        for _ in range(dice.randint(1, 2)):
-            spoil(frames, dice)
-        try:
-            use_in_every_way(write_frames(tmp_path / "spoilt", frames))
-            ends["read"] += 1
-        except RecordingError:
-            ends["refused"] += 1
-        except Exception as error:
-            error.add_note(f"seed {seed}")
-            raise
-    assert min(ends["read"], ends["refused"]) > ROUNDS // 10

@@ -218,7 +218,7 @@ func _begin(id: int, source_id: int, placed: bool, echo: int, admission: _Admiss
 	_log = null
 
 
-# Like _begin, at a point of a 3D world, but only for a new ping that is no preset and has no option.
+# Like _begin, at a point in 3D, but only for a new ping that is no preset and has no option.
 func _begin_plain(id: int, at: Vector3, source_id: int, admission: _Admission) -> bool:
 	if _admission or _has_options or resource_local_to_scene or not resource_path.is_empty():
 		return false

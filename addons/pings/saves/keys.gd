@@ -7,6 +7,7 @@ extends RefCounted
 const _Host := preload("../runtime/host.gd")
 
 const META := &"ping_key"
+const _DEEPEST := 32
 
 var _keyed_nodes: Dictionary[String, Node] = {}
 var _has_looked := false
@@ -40,15 +41,23 @@ static func directory(host: _Host) -> Dictionary:
 	return {anchors = anchors, responders = responders}
 
 
-## Adds the key of each object in a value to [param keys], by instance id.
-static func collect(value: Variant, keys: Dictionary, depth := 0) -> void:
-	if value is Dictionary:
+## Adds the key of each object in a value to [param keys], by instance id. Returns what in the value
+## can't cross the wire, or nothing.
+static func collect(value: Variant, keys: Dictionary, depth := 0) -> String:
+	if typeof(value) in [TYPE_CALLABLE, TYPE_SIGNAL]:
+		return "it holds a " + type_string(typeof(value))
+	if depth > _DEEPEST:
+		return "its containers nest more than %d deep, or one holds itself" % _DEEPEST
+	if typeof(value) == TYPE_DICTIONARY:
 		value = value.keys() + value.values()
 	if typeof(value) == TYPE_OBJECT and is_instance_valid(value):
 		keys[value.get_instance_id()] = key_of(value)
-	elif typeof(value) == TYPE_ARRAY and depth < 100:
+	elif typeof(value) == TYPE_ARRAY:
 		for item: Variant in value:
-			collect(item, keys, depth + 1)
+			var trouble := collect(item, keys, depth + 1)
+			if trouble:
+				return trouble
+	return ""
 
 
 func find(key: String) -> Object:

@@ -20,7 +20,12 @@ static func save(host: _Host) -> Dictionary:
 	facts.traces = _describe_traces(host, responder_ids)
 	facts.objects = {}
 	for holder: Dictionary in facts.pings + facts.traces:
-		_Keys.collect([holder.source, holder.get("own")], facts.objects)
+		_Keys.collect(holder.source, facts.objects)
+		for field: String in holder.get("own", {}):
+			var trouble := _Keys.collect(holder.own[field], facts.objects)
+			if trouble:
+				_Checks.fail("%s.%s can't be saved: %s." % [holder.type, field, trouble])
+				return {}
 	var data: Variant = host.wire.ask("save.write", facts)
 	return {} if data == null else data
 

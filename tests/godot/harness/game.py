@@ -71,9 +71,10 @@ class Game:
         """Run a script that extends Node as the scene. `script` is source or a res:// path."""
         __tracebackhide__ = True
         name = f"scratch/{uuid.uuid4().hex}"
-        base = re.match(r"extends (Node[23]D)\b", script)
         if not script.startswith("res://"):
             script = self.write(f"{name}.gd", script)
+        source = (self.path / script.removeprefix("res://")).read_text()
+        base = re.match(r"extends (Node[23]D)\b", source)
         scene = self.write(
             f"{name}.tscn", _SCENE.format(script=script, base=base[1] if base else "Node")
         )
@@ -97,7 +98,7 @@ class Game:
         self, *arguments, transport=None, display=None, env=None, timeout=TIMEOUT, heartbeat=None
     ):
         screen = ["--audio-driver", "Dummy"] if display else ["--headless"]
-        command = [self.godot, "--path", self.path, *screen, *arguments]
+        command = [self.godot, "--path", self.path, *screen, *map(str, arguments)]
         # One transport runs the native loops and the other their twins, so both are held to all.
         loops = "gdscript" if transport == "process" else None
         changes = {"PINGS_TRANSPORT": transport, "PINGS_LOOPS": loops, "DISPLAY": display}

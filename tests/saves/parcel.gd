@@ -1,0 +1,3 @@
+extends Ping
+
+@export var content: Variant
