@@ -64,6 +64,9 @@ class Session:
             case ["session.restore", {"checkpoint": checkpoint}]:
                 self.engine = restore(cast("Snapshot", decode(bytes(checkpoint))))
                 return None
+            case ["session.reset", _]:
+                self.engine = Engine()
+                return None
             case ["session.replay", {"request": request}]:
                 self._replay(cast("list[Any]", decode(bytes(request))))
                 return None
@@ -77,8 +80,8 @@ class Session:
         # A request that failed then fails now, at the same command.
         with contextlib.suppress(Exception):
             for command in commands:
-                if "." not in command[0]:
-                    self.tell(to_command(command))
+                if "." not in command[0] or command[0] == "session.reset":
+                    self._run(command)
 
     def _service(self, name: str) -> Service:
         if name not in self._services:

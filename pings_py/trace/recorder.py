@@ -14,7 +14,7 @@ from ..core.engine import Engine
 from ..core.replies import DeliveryTable
 from ..core.snapshot import take_snapshot
 from .entries import END, SNAPSHOT, results_of
-from .frames import FrameWriter
+from .frames import FrameReader, FrameWriter
 
 # A game that only sends, or is paused, has no step to end a frame.
 _FULL_FRAME_BYTES = 1 << 16
@@ -112,3 +112,19 @@ class Recorder:
 
     def _set_history(self, is_on: bool) -> None:
         self._engine.handle(replace(self._engine.state.settings, history=is_on))
+
+
+def copy_whole(path: Path, to: Path) -> None:
+    """Copy a recording as far as it has been written, and give the copy an end."""
+    partial = to.with_name(to.name + ".part")
+    try:
+        with (
+            contextlib.closing(FrameReader(path)) as reader,
+            contextlib.closing(FrameWriter(partial)) as writer,
+        ):
+            while (entries := reader.read()) is not None:
+                writer.write([encode(entry) for entry in entries if entry != [END, {}]])
+            writer.write([encode([END, {}])])
+        partial.replace(to)
+    finally:
+        partial.unlink(missing_ok=True)

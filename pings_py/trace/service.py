@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from ..core.commands import AskExplanation
 from .feed import Feed
 from .pager import Pager
-from .recorder import Recorder
+from .recorder import Recorder, copy_whole
 
 if TYPE_CHECKING:
     from ..bridge.session import Session
@@ -23,12 +23,14 @@ _ROWS_A_BATCH = 4000
 class Service:
     def __init__(self, session: Session) -> None:
         self._session = session
-        self._recorder: Recorder | None = None
+        # By name: the game has one, and the debugger another.
+        self._recorders: dict[str, Recorder] = {}
         self._feed = Feed()
         self._pager: Pager | None = None
         self._calls: dict[str, Callable[[_Fields], _Fields]] = {
             "start": self._start,
             "stop": self._stop,
+            "copy": self._copy,
             "news": self._news,
             "open": self._open,
             "page": self._page,
@@ -42,19 +44,28 @@ class Service:
         return self._calls[call](fields)
 
     def _start(self, fields: _Fields) -> _Fields:
-        if self._recorder and not self._recorder.failure:
+        name = _field(fields, "name", str, "")
+        if name in self._recorders and not self._recorders[name].failure:
             raise ValueError("a recording is running; call stop_recording first")
-        self._recorder = Recorder(_field(fields, "path", str), self._session.engine)
-        self._session.tap = self._recorder.saw
+        self._recorders[name] = Recorder(_field(fields, "path", str), self._session.engine)
+        self._session.tap = self._saw
         return {}
 
-    def _stop(self, _: _Fields) -> _Fields:
-        recorder, self._recorder = self._recorder, None
+    def _saw(self, command: object, reply: object) -> None:
+        for recorder in self._recorders.values():
+            recorder.saw(command, reply)
+
+    def _stop(self, fields: _Fields) -> _Fields:
+        recorder = self._recorders.pop(_field(fields, "name", str, ""), None)
         if recorder is None:
             return {"path": "", "failure": ""}
-        self._session.tap = None
+        self._session.tap = self._saw if self._recorders else None
         recorder.close()
         return {"path": str(recorder.path), "failure": recorder.failure}
+
+    def _copy(self, fields: _Fields) -> _Fields:
+        copy_whole(Path(_field(fields, "path", str)), Path(_field(fields, "to", str)))
+        return {}
 
     def _news(self, fields: _Fields) -> _Fields:
         return self._feed.news(self._session.engine.state, _limit(fields))

@@ -30,8 +30,9 @@ static var _opening := Mutex.new()
 
 
 ## Returns a transport to a fresh session, or null after one error that says what to do.
-static func open() -> _Transport:
-	var wanted := _wanted_transport()
+## [param preferred] overrules the user's choice.
+static func open(preferred := "") -> _Transport:
+	var wanted := preferred if preferred else _wanted_transport()
 	if wanted.is_empty():
 		return null
 	var timeout: Variant = ProjectSettings.get_setting(TIMEOUT_SETTING, DEFAULT_TIMEOUT)

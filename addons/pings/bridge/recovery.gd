@@ -79,7 +79,7 @@ func _restart() -> bool:
 	if _recent_restarts > _MOST_RESTARTS:
 		failure = "%s, and it had just been restarted %d times" % [cause, _MOST_RESTARTS]
 		return false
-	var child := _Connector.open()
+	var child := _Connector.open(name)
 	if not child:
 		failure = cause
 		return false

@@ -10,13 +10,16 @@ const _Transport := preload("transport.gd")
 
 ## The name of the last reply; empty if the engine failed.
 var reply_name: String
+## Why the engine refused the last command, if it did.
+var refusal: String
+var logs_refusals := true
 var transport: _Transport
 
 var _outbox := []
 
 
-func _init() -> void:
-	transport = _Recovery.around(_Connector.open())
+func _init(preferred_transport := "") -> void:
+	transport = _Recovery.around(_Connector.open(preferred_transport))
 
 
 ## Turns dictionaries that all have the same keys into packed columns.
@@ -55,7 +58,9 @@ func ask(command: String, fields := {}) -> Variant:
 		return null
 	var reply: Array = bytes_to_var(bytes)
 	if reply[0] == "Failure":
-		push_error("Pings: the engine refused %s: %s" % [command, reply[1]])
+		refusal = reply[1]
+		if logs_refusals:
+			push_error("Pings: the engine refused %s: %s" % [command, refusal])
 		return null
 	reply_name = reply[0]
 	return reply[1]

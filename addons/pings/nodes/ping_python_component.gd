@@ -89,7 +89,7 @@ func _signal(signal_name: StringName, arguments: Array) -> void:
 func _body() -> Node:
 	if not is_instance_valid(_known_body):
 		var listener := _Listener.above(self)
-		var body := listener.find_body() if listener else get_parent()
+		var body := _Listener.body_of(listener.node) if listener else get_parent()
 		while body and not listener and not _Places.has_place(body):
 			body = body.get_parent()
 		_known_body = body if body else self

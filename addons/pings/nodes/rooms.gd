@@ -40,6 +40,10 @@ static func _room_row(room: Node) -> Dictionary:
 	for portal: _NodeEntry in room._entry.host.portals.entries:
 		if portal:
 			portal.changed()
+	return room_columns(room)
+
+
+static func room_columns(room: Node) -> Dictionary:
 	var row := _placed_row(room)
 	row.centre = row.position
 	row.erase("position")
@@ -55,9 +59,13 @@ static func _room_row(room: Node) -> Dictionary:
 
 
 static func _portal_row(portal: Node) -> Dictionary:
+	return portal_columns(portal, func(room: Node) -> int: return room._entry.id)
+
+
+static func portal_columns(portal: Node, id_of_room: Callable) -> Dictionary:
 	var row := _placed_row(portal)
 	for side: String in ["room_a", "room_b"]:
-		row[side] = portal.get(side)._entry.id if is_instance_valid(portal.get(side)) else 0
+		row[side] = id_of_room.call(portal.get(side)) if is_instance_valid(portal.get(side)) else 0
 	for property: String in ["openness", "open_loss", "shut_loss"]:
 		row[property] = portal.get(property)
 	return row

@@ -49,7 +49,7 @@ var live := _LivePings.new(types, anchors, clock, _Settings.read(_Settings.MAX_L
 var handler_checks := _HandlerChecks.new()
 var rooms := _Registry.new("Rooms")
 var portals := _Registry.new("Portals")
-var rays := _Rays.new(anchors, listeners)
+var rays := _Rays.new()
 var memories := _Memories.new(clock)
 var activators := _Registry.new("Activators")
 var observers := _Registry.new("Observers")
@@ -58,6 +58,8 @@ var scripts := _Scripts.new(wire, live, clock)
 var updates := _Updates.new(activators, components, scripts)
 var workers := _Workers.new()
 var has_native_loops := _NativeLibrary.has_loops()
+## How long the last step took, with its responders.
+var step_usec := 0
 ## Called once, at the start of the next step.
 var before_step: Array[Callable] = []
 
@@ -127,6 +129,7 @@ func step(dt: float) -> void:
 	if _is_stepping or _tables_running:
 		_Checks.fail("step can't be called from a responder or a component.")
 		return
+	var began := Time.get_ticks_usec()
 	_is_stepping = true
 	workers.reap()
 	if not before_step.is_empty():
@@ -147,6 +150,7 @@ func step(dt: float) -> void:
 		clock.ticks += _Clock.to_ticks(dt)
 		live.cancel_all(live.matching(null, null))
 	_is_stepping = false
+	step_usec = Time.get_ticks_usec() - began
 	stepped.emit()
 
 
@@ -221,7 +225,7 @@ func work(command: String, fields: Dictionary) -> Variant:
 	var reply: Variant = wire.ask(command, fields)
 	while wire.reply_name == "Locate" or wire.reply_name == "CastRays":
 		if wire.reply_name == "CastRays":
-			reply = wire.ask("RayResults", {transmission = rays.cast(reply)})
+			reply = wire.ask("RayResults", {transmission = rays.cast(reply, _ends_of_ray)})
 			continue
 		if reply.has("facing_slot"):
 			var facings := anchors.gather_facings(reply.facing_slot)
@@ -233,6 +237,11 @@ func work(command: String, fields: Dictionary) -> Variant:
 ## Whether a responder or a component may be running.
 func is_busy() -> bool:
 	return _is_stepping or _tables_running > 0
+
+
+func _ends_of_ray(source_id: int, listener_slot: int) -> Array:
+	var listener: _Listener = listeners.entries[listener_slot]
+	return [anchors.object_of(source_id), listener.node, listener.body()]
 
 
 func _flush_registries() -> void:

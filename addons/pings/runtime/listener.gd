@@ -138,46 +138,54 @@ func check_radius() -> void:
 		changed()
 
 
-## The object that the listener belongs to: its pings are the listener's own.
-func find_body() -> Node:
-	if is_instance_valid(node.body):
-		return node.body
-	if not node.scene_file_path.is_empty():
-		return node
-	var parent := node.get_parent()
+## The object that a listener belongs to: its pings are the listener's own.
+static func body_of(ears: Node) -> Node:
+	if is_instance_valid(ears.body):
+		return ears.body
+	if not ears.scene_file_path.is_empty():
+		return ears
+	var parent := ears.get_parent()
 	var ancestor := parent
 	while ancestor:
 		if ancestor is PhysicsBody3D or ancestor is PhysicsBody2D:
 			return ancestor
 		ancestor = ancestor.get_parent()
-	return node if _Places.is_level(parent) else parent
+	return ears if _Places.is_level(parent) else parent
 
 
-## What [method find_body] gave when the core was last told; null once that is freed.
+## The columns of a listener's row that are plain properties of its node.
+static func settings_of(ears: Node) -> Dictionary:
+	var is_placed := ears is not PingGlobalListener
+	return {
+		categories = PackedStringArray(ears.categories),
+		is_2d = ears is CanvasItem,
+		mask = ears.mask,
+		team = ears.team,
+		max_range = _Checks.as_radius(ears.max_range) if is_placed and ears.max_range else INF,
+		cone_angle = ears.cone_angle if is_placed else 360.0,
+	}
+
+
+## What [method body_of] gave when the core was last told; null once that is freed.
 func body() -> Node:
 	return instance_from_id(_body_id)
 
 
 func row() -> Dictionary:
 	_rank_nodes_in_tree_order()
-	var own_body := find_body()
+	var own_body := body_of(node)
 	var is_placed := node is not PingGlobalListener
 	_body_id = own_body.get_instance_id()
 	_radius_sent = node.radius
 	_host.watch_radius(self, is_placed and node._area.has_shape_nodes())
-	return {
+	var columns := {
 		name = str(node.name) if own_body == node else "%s/%s" % [own_body.name, node.name],
 		anchor = _anchor.id,
 		body = _host.anchors.anchor_of(own_body).id,
 		radius = _Checks.as_radius(_radius_sent),
 		enabled = is_listening,
-		categories = PackedStringArray(node.categories),
-		is_2d = node is CanvasItem,
-		mask = node.mask,
-		team = node.team,
-		max_range = _Checks.as_radius(node.max_range) if is_placed and node.max_range else INF,
-		cone_angle = node.cone_angle if is_placed else 360.0,
 	}
+	return columns.merged(settings_of(node))
 
 
 func _forward(aim: int, target: Variant, types: Array, shields: bool) -> PingHandle:

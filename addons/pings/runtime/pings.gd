@@ -8,11 +8,14 @@ extends Node
 const _Asking := preload("asking.gd")
 const _Checks := preload("checks.gd")
 const _ComponentTypes := preload("component_types.gd")
+const _DebuggerLink := preload("../debug/debugger_link.gd")
 const _EarlyTick := preload("early_tick.gd")
 const _Host := preload("host.gd")
 const _Listener := preload("listener.gd")
 const _LivePings := preload("live_pings.gd")
 const _Loading := preload("../saves/loading.gd")
+const _Monitors := preload("../debug/monitors.gd")
+const _Overlay := preload("../debug/overlay.gd")
 const _PingTypes := preload("ping_types.gd")
 const _Places := preload("places.gd")
 const _Recording := preload("../debug/recording.gd")
@@ -42,7 +45,22 @@ var show_activation_labels: bool:
 	set(value):
 		_host.updates.shows_labels = value
 
+## Whether pulses, their sources and their responders are drawn over the game. It starts as the
+## setting [code]pings/debug/overlay[/code].
+var show_overlay: bool:
+	get:
+		return _overlay != null
+	set(value):
+		if value == show_overlay or not _Checks.main_thread("show_overlay"):
+			return
+		if value:
+			_overlay = _Overlay.new(_host)
+		else:
+			_overlay.close()
+			_overlay = null
+
 var _host := _Host.new()
+var _overlay: _Overlay
 var _live := _host.live
 var _component_types := _ComponentTypes.new()
 var _recording := _Recording.new(_host)
@@ -56,6 +74,11 @@ func _init() -> void:
 	early_tick.ticked.connect(_on_early_tick)
 	add_child(early_tick, false, Node.INTERNAL_MODE_FRONT)
 	show_activation_labels = _Settings.read(_Settings.ACTIVATION_LABELS)
+	show_overlay = _Settings.read(_Settings.OVERLAY)
+	if OS.is_debug_build():
+		add_child(_Monitors.new(_host), false, Node.INTERNAL_MODE_BACK)
+	if EngineDebugger.is_active():
+		add_child(_DebuggerLink.new(_host, self), false, Node.INTERNAL_MODE_BACK)
 	if not OS.get_environment("PINGS_RECORD").is_empty():
 		start_recording(OS.get_environment("PINGS_RECORD"))
 	set_ray_budget(_Settings.read(_Settings.RAY_BUDGET))
@@ -89,6 +112,7 @@ func _notification(what: int) -> void:
 	if what == NOTIFICATION_EXIT_TREE:
 		_host.workers.wait()
 	elif what == NOTIFICATION_PREDELETE:
+		show_overlay = false
 		_recording.stop()
 		_host.close()
 

@@ -2,28 +2,19 @@
 extends RefCounted
 ## Casts the rays that the core asks for.
 
-const _Anchors := preload("anchors.gd")
-const _Listener := preload("listener.gd")
 const _Places := preload("places.gd")
-const _Registry := preload("registry.gd")
 
 ## What each body lets through, by its instance id or an ancestor's. All others let nothing through.
 var transmissions: Dictionary[int, float] = {}
 
-var _anchors: _Anchors
-var _listeners: _Registry
 var _query_3d := PhysicsRayQueryParameters3D.new()
 var _query_2d := PhysicsRayQueryParameters2D.new()
 var _has_warned := false
 
 
-func _init(anchors: _Anchors, listeners: _Registry) -> void:
-	_anchors = anchors
-	_listeners = listeners
-
-
 ## The transmission along each ray, up to the first that can't be cast now.
-func cast(rays: Dictionary) -> PackedFloat64Array:
+## [param ends_of] takes a source's id and a listener's slot, and gives the nodes that don't count.
+func cast(rays: Dictionary, ends_of: Callable) -> PackedFloat64Array:
 	var results := PackedFloat64Array()
 	for index: int in rays.listener.size():
 		var world := instance_from_id(rays.space[index])
@@ -35,8 +26,7 @@ func cast(rays: Dictionary) -> PackedFloat64Array:
 		query.from = start if world is World3D else Vector2(start.x, start.y)
 		query.to = end if world is World3D else Vector2(end.x, end.y)
 		query.collision_mask = rays.mask[index]
-		var listener: _Listener = _listeners.entries[rays.listener[index]]
-		var ends := [_anchors.object_of(rays.source[index]), listener.node, listener.body()]
+		var ends: Array = ends_of.call(rays.source[index], rays.listener[index])
 		var has_length := world != null and not start.is_equal_approx(end)
 		results.append(_pierce(world.direct_space_state, query, ends) if has_length else 1.0)
 	return results

@@ -86,7 +86,8 @@ def _wait(process, log, timeout, heartbeat):
             news = output.read()
             if heartbeat and heartbeat.encode() in news:
                 deadline = time.monotonic() + timeout
-            elif not heartbeat and b"Failed to load script" in news:  # It will never quit.
+            elif not heartbeat and (b"Failed to load script" in news or b"Parse Error" in news):
+                # It will never quit.
                 deadline = min(deadline, time.monotonic() + _GRACE)
     return process.returncode
 

@@ -1,0 +1,88 @@
+extends Node
+## The game's end of the debugger's Pings tab.
+##
+## While the tab listens, the game is recorded and its news is sent. A batch goes only when the tab
+## has taken the last, so Godot's debugger queue can't fill up.
+
+const _Host := preload("../runtime/host.gd")
+const _Settings := preload("../runtime/settings.gd")
+
+const CAPTURE := &"pings"
+## The editor sets these, so that they hold from a game's first frame.
+const FOLDER_VARIABLE := "PINGS_TAB_FOLDER"
+const OVERLAY_VARIABLE := "PINGS_TAB_OVERLAY"
+const _RECORDER := "debugger"
+const _MOST_RECORDED_BYTES := 256 << 20
+const _FRAMES_A_SIZE_CHECK := 120
+
+var _host: _Host
+var _front: Node
+var _is_listened_to := false
+var _may_send := true
+var _recording := ""
+
+
+func _init(host: _Host, front: Node) -> void:
+	_host = host
+	_front = front
+	process_mode = Node.PROCESS_MODE_ALWAYS
+	front.show_overlay = front.show_overlay or OS.has_environment(OVERLAY_VARIABLE)
+	_listen(OS.get_environment(FOLDER_VARIABLE))
+
+
+func _enter_tree() -> void:
+	EngineDebugger.register_message_capture(CAPTURE, _on_message)
+
+
+func _exit_tree() -> void:
+	_listen("")
+	EngineDebugger.unregister_message_capture(CAPTURE)
+
+
+func _process(_delta: float) -> void:
+	if _is_listened_to and _may_send:
+		var news: Variant = _host.wire.ask("trace.news")
+		if news != null:
+			_may_send = false
+			_send("news", [news, _recording])
+	if _recording and Engine.get_process_frames() % _FRAMES_A_SIZE_CHECK == 0:
+		if FileAccess.get_size(_recording) > _MOST_RECORDED_BYTES:
+			_host.wire.queue("trace.stop", {name = _RECORDER})
+			_recording = ""
+
+
+func _on_message(message: String, data: Array) -> bool:
+	match message:
+		"taken":
+			_may_send = true
+		"listen":
+			# At a breakpoint a step may be half done.
+			_listen.call_deferred(data[0])
+		"overlay":
+			_front.show_overlay = data[0]
+		"explain":
+			var reply: Variant = _host.wire.ask("trace.explain", data[0])
+			_send("explanation", [data[0], reply.text if reply else ""])
+		_:
+			return false
+	return true
+
+
+# The recording goes into the folder. With none, the tab has stopped listening.
+func _listen(folder: String) -> void:
+	if _is_listened_to == (folder != ""):
+		return
+	_is_listened_to = folder != ""
+	_host.live.describers += 1 if _is_listened_to else -1
+	_recording = ""
+	if not _is_listened_to:
+		_host.wire.ask("trace.stop", {name = _RECORDER})
+	elif _Settings.read(_Settings.HISTORY) and DirAccess.dir_exists_absolute(folder):
+		_host.flush()
+		var path := folder.path_join("%d.pings" % OS.get_process_id())
+		if _host.wire.ask("trace.start", {name = _RECORDER, path = path}) != null:
+			_recording = path
+
+
+func _send(message: String, data: Array) -> void:
+	EngineDebugger.send_message("%s:%s" % [CAPTURE, message], data)

@@ -1,0 +1,35 @@
+@tool
+extends RefCounted
+## The colours of ping types and responses, which are the same in the overlay and in the editor.
+
+## By response, and then by the reason for which a row was skipped.
+const OUTCOME_NAMES: Array[String] = [
+	"NONE",
+	"ACKNOWLEDGE",
+	"SOFT_ACKNOWLEDGE",
+	"CONSUME",
+	"CLAIM",
+	"skipped: disabled",
+	"skipped: consumed",
+	"skipped: claimed",
+	"skipped: cancelled",
+	"skipped: cut off",
+]
+const SOURCE := Color(1.0, 0.85, 0.3)
+const _RESPONSES: Array[Color] = [
+	Color(0.95, 0.95, 0.95),
+	Color(0.3, 0.95, 0.4),
+	Color(0.35, 0.75, 1.0),
+	Color(1.0, 0.35, 0.3),
+	Color(0.9, 0.45, 1.0),
+]
+const _SKIPPED := Color(0.5, 0.5, 0.5)
+
+
+static func of_type(type_name: String) -> Color:
+	# String.hash gives like names like hues.
+	return Color.from_hsv(type_name.md5_buffer()[0] / 256.0, 0.55, 1.0)
+
+
+static func of_outcome(outcome: int) -> Color:
+	return _RESPONSES[outcome] if outcome < _RESPONSES.size() else _SKIPPED

@@ -1,0 +1,135 @@
+@tool
+extends EditorDebuggerPlugin
+## Gives each debugger session a Pings tab, and the Debug menu a switch for the overlay.
+
+const _Link := preload("../../debug/debugger_link.gd")
+const _Tab := preload("tab.gd")
+
+const MENU_ITEM := "Visible Pings"
+# Far above the editor's own ids.
+const _MENU_ID := 0x71965
+
+var _tabs: Dictionary[int, _Tab] = {}
+var _menu: PopupMenu
+var _folder := _Tab.runs_folder()
+
+
+func enter(plugin: EditorPlugin) -> void:
+	_delete_old_runs()
+	plugin.add_debugger_plugin(self)
+	_listen(_recall("listens"))
+	_menu = _find_debug_menu()
+	if _menu:
+		_menu.add_check_item(MENU_ITEM, _MENU_ID)
+		_menu.id_pressed.connect(_on_menu_pressed)
+		_show_overlay(_recall("overlay"))
+
+
+func exit(plugin: EditorPlugin) -> void:
+	if is_instance_valid(_menu):
+		_menu.id_pressed.disconnect(_on_menu_pressed)
+		_menu.remove_item(_menu.get_item_index(_MENU_ID))
+	plugin.remove_debugger_plugin(self)
+	OS.unset_environment(_Link.FOLDER_VARIABLE)
+	OS.unset_environment(_Link.OVERLAY_VARIABLE)
+	_delete_old_runs()
+
+
+func _has_capture(capture: String) -> bool:
+	return capture == _Link.CAPTURE
+
+
+func _capture(message: String, data: Array, session_id: int) -> bool:
+	match message.get_slice(":", 1):
+		"news":
+			_tabs[session_id].take_news(data[0], data[1])
+			_tell(session_id, "taken", [])
+		"explanation":
+			_tabs[session_id].take_explanation(data[0], data[1])
+		_:
+			return false
+	return true
+
+
+func _setup_session(session_id: int) -> void:
+	var tab := _Tab.new()
+	_tabs[session_id] = tab
+	tab.bar.listen.button_pressed = _recall("listens")
+	tab.bar.listen.toggled.connect(_listen)
+	tab.visibility_changed.connect(_on_tab_shown.bind(tab))
+	tab.asked.connect(func(question: Dictionary) -> void: _tell(session_id, "explain", [question]))
+	var session := get_session(session_id)
+	session.started.connect(_on_started.bind(tab))
+	session.stopped.connect(tab.set.bind(&"is_game_running", false))
+	session.add_session_tab(tab)
+
+
+func _on_started(tab: _Tab) -> void:
+	tab.begin_anew()
+	tab.is_game_running = true
+
+
+# Until the user has chosen, looking at the tab is the choice.
+func _on_tab_shown(tab: _Tab) -> void:
+	if tab.is_visible_in_tree() and not _recall("has_chosen"):
+		_listen(true)
+
+
+func _listen(listens: bool) -> void:
+	_remember("listens", listens)
+	if listens:
+		_remember("has_chosen", true)
+		DirAccess.make_dir_recursive_absolute(_folder)
+	_set_variable(_Link.FOLDER_VARIABLE, _folder if listens else "")
+	for session_id in _tabs:
+		_tabs[session_id].bar.listen.set_pressed_no_signal(listens)
+		_tell(session_id, "listen", [_folder if listens else ""])
+
+
+func _on_menu_pressed(id: int) -> void:
+	if id == _MENU_ID:
+		_show_overlay(not _recall("overlay"))
+
+
+func _show_overlay(shows: bool) -> void:
+	_remember("overlay", shows)
+	_menu.set_item_checked(_menu.get_item_index(_MENU_ID), shows)
+	_set_variable(_Link.OVERLAY_VARIABLE, "1" if shows else "")
+	for session_id in _tabs:
+		_tell(session_id, "overlay", [shows])
+
+
+func _tell(session_id: int, message: String, data: Array) -> void:
+	if get_session(session_id).is_active():
+		get_session(session_id).send_message("%s:%s" % [_Link.CAPTURE, message], data)
+
+
+func _delete_old_runs() -> void:
+	if DirAccess.dir_exists_absolute(_folder):
+		for file in DirAccess.get_files_at(_folder):
+			DirAccess.remove_absolute(_folder.path_join(file))
+
+
+# Godot has no call for this menu.
+static func _find_debug_menu() -> PopupMenu:
+	for bar in EditorInterface.get_base_control().find_children("*", "MenuBar", true, false):
+		for menu in bar.find_children("*", "PopupMenu", false, false):
+			if menu.name == "Debug":
+				return menu
+	return null
+
+
+static func _set_variable(variable: String, value: String) -> void:
+	if value:
+		OS.set_environment(variable, value)
+	else:
+		OS.unset_environment(variable)
+
+
+static func _recall(choice: String) -> bool:
+	return EditorInterface.get_editor_settings().get_project_metadata("pings", choice, false)
+
+
+static func _remember(choice: String, value: bool) -> void:
+	if value != _recall(choice):
+		EditorInterface.get_editor_settings().set_project_metadata("pings", choice, value)

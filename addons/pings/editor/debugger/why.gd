@@ -1,0 +1,44 @@
+@tool
+extends VBoxContainer
+## Lets a listener be chosen, and shows why it did or didn't get the chosen pulse.
+
+signal listener_chosen(id: int)
+
+const _Ledger := preload("ledger.gd")
+
+const _MOST_LISTED := 200
+
+var search := LineEdit.new()
+var names := ItemList.new()
+var answer := RichTextLabel.new()
+
+var _ledger: _Ledger
+
+
+func _init() -> void:
+	search.placeholder_text = "Why didn't he hear it? Find a listener"
+	search.text_changed.connect(_list.unbind(1))
+	names.item_selected.connect(
+		func(index: int) -> void: listener_chosen.emit(names.get_item_metadata(index))
+	)
+	answer.selection_enabled = true
+	for part: Control in [names, answer]:
+		part.size_flags_vertical = Control.SIZE_EXPAND_FILL
+	for part: Control in [search, names, answer]:
+		add_child(part)
+
+
+func show_listeners(ledger: _Ledger) -> void:
+	_ledger = ledger
+	answer.text = ""
+	_list()
+
+
+func _list() -> void:
+	names.clear()
+	for id: int in _ledger.listeners if _ledger else {}:
+		var label := "%s #%d" % [_ledger.listeners[id][0], id >> 24]
+		if search.text.is_empty() or label.containsn(search.text):
+			names.set_item_metadata(names.add_item(label), id)
+			if names.item_count == _MOST_LISTED:
+				return

@@ -1,0 +1,81 @@
+@tool
+extends Node
+## Keeps the outlines of the edited scene, and the preview of the selected emitter, up to date.
+
+const _Gizmo2D := preload("gizmo_2d.gd")
+const _Gizmo3D := preload("gizmo_3d.gd")
+const _Outline := preload("outline.gd")
+const _Preview := preload("preview.gd")
+
+const _REFRESH_MSEC := 100
+
+var canvas := _Gizmo2D.new()
+var preview := _Preview.new()
+
+var _plugin: EditorPlugin
+var _spatial := _Gizmo3D.new()
+var _is_stale := true
+var _next_refresh := 0
+var _selection_seen := []
+
+
+func _init(plugin: EditorPlugin) -> void:
+	_plugin = plugin
+	canvas.dragged.connect(plugin.update_overlays)
+
+
+func _enter_tree() -> void:
+	_plugin.add_node_3d_gizmo_plugin(_spatial)
+	_plugin.set_force_draw_over_forwarding_enabled()
+	_plugin.scene_changed.connect(_go_stale.unbind(1))
+	EditorInterface.get_editor_undo_redo().version_changed.connect(_go_stale)
+	EditorInterface.get_editor_undo_redo().history_changed.connect(_go_stale)
+
+
+func _exit_tree() -> void:
+	_plugin.remove_node_3d_gizmo_plugin(_spatial)
+	preview.stage.close()
+
+
+func _process(_delta: float) -> void:
+	if Time.get_ticks_msec() < _next_refresh:
+		return
+	var began := Time.get_ticks_msec()
+	var selected := EditorInterface.get_selection().get_selected_nodes()
+	# A drag changes no history until it ends.
+	var selection := selected.map(_look_of)
+	if _is_stale or selection != _selection_seen:
+		_is_stale = false
+		_selection_seen = selection
+		_refresh(selected)
+	# In a big scene, refreshing takes no more than a fifth of the editor's time.
+	var took := Time.get_ticks_msec() - began
+	_next_refresh = Time.get_ticks_msec() + clampi(4 * took, _REFRESH_MSEC, 10 * _REFRESH_MSEC)
+
+
+func _go_stale() -> void:
+	_is_stale = true
+
+
+func _look_of(node: Node) -> Array:
+	var radius: float = node.ping.radius if _Outline.is_emitter(node) and node.ping else 0.0
+	return [node.get_instance_id(), node.get(&"global_transform"), radius]
+
+
+func _refresh(selected: Array[Node]) -> void:
+	var scene := EditorInterface.get_edited_scene_root()
+	var nodes: Array[Node] = []
+	if scene:
+		nodes.append(scene)
+		nodes.append_array(scene.find_children("*", "", true, false))
+	canvas.nodes = nodes.filter(_Outline.has_outline)
+	for node in canvas.nodes:
+		if node is Node3D:
+			node.update_gizmos()
+		if _Outline.is_emitter(node):
+			node.update_configuration_warnings()
+	var emitters := selected.filter(
+		func(node: Node) -> bool: return _Outline.is_emitter(node) and node.ping and node in nodes
+	)
+	preview.show_for(emitters[0] if emitters else null, nodes)
+	_plugin.update_overlays()

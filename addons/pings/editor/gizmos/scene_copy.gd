@@ -1,0 +1,156 @@
+@tool
+extends RefCounted
+## Tells a blank core of the edited scene, whose nodes don't register themselves in the editor.
+##
+## Handlers that scripts add can't be known here. So a responder that has a script or lists no type,
+## and a listener with no responder, are taken to answer every type.
+
+const _Checks := preload("../../runtime/checks.gd")
+const _Links := preload("links.gd")
+const _Listener := preload("../../runtime/listener.gd")
+const _Outline := preload("outline.gd")
+const _PingFields := preload("../../runtime/ping_fields.gd")
+const _PingTypes := preload("../../runtime/ping_types.gd")
+const _Places := preload("../../runtime/places.gd")
+const _Rays := preload("../../runtime/rays.gd")
+const _Registry := preload("../../runtime/registry.gd")
+const _Rooms := preload("../../nodes/rooms.gd")
+const _Wire := preload("../../bridge/wire.gd")
+
+const _FILTERS := {ancestors_only = false, ignore_own = false, min_attenuation = 0.0, relations = 7}
+
+## By slot.
+var listeners: Array[Node] = []
+
+var _wire: _Wire
+var _types: _PingTypes
+var _rays := _Rays.new()
+# By kind, in the order in which the core needs them.
+var _rows: Dictionary[String, Array] = {
+	Anchors = [],
+	Listeners = [],
+	Responders = [],
+	Handlers = [],
+	Forwards = [],
+	Rooms = [],
+	Portals = []
+}
+var _anchor_ids: Dictionary[Node, int] = {}
+var _ids: Dictionary[Node, int] = {}
+
+
+func _init(wire: _Wire, nodes: Array[Node]) -> void:
+	_wire = wire
+	wire.queue("session.reset", {})
+	_types = _PingTypes.new(wire)
+	for node in nodes:
+		if _Listener.is_listener(node):
+			_add_listener(node)
+		elif node is PingRoom3D or node is PingRoom2D:
+			_ids[node] = _add("Rooms", _Rooms.room_columns(node))
+		elif node is PingWall:
+			_rays.transmissions[node.get_parent().get_instance_id()] = node.transmission
+	for node in nodes:
+		if node is PingPortal3D or node is PingPortal2D:
+			_add("Portals", _Rooms.portal_columns(node, _id_of))
+		elif node is PingForwarder and node.enabled and _ids.has(_Listener.node_above(node)):
+			_add_forward(node)
+
+
+func name_of(listener: Node) -> String:
+	var body := _Listener.body_of(listener)
+	var is_own := body == listener or body == EditorInterface.get_edited_scene_root()
+	return str(listener.name) if is_own else "%s/%s" % [body.name, listener.name]
+
+
+## The core's answer, or null if it refused. Call it once.
+func preview(ping: Resource, at: Vector3, source: Node, emitter: Node) -> Variant:
+	var row := {
+		id = 1 << _Registry.SLOT_BITS,
+		type = _types.id_of(ping.get_script()),
+		source = _anchor_of(source),
+		space = _Places.space_of(emitter, emitter is CanvasItem),
+		is_2d = emitter is CanvasItem,
+		position = at,
+		radius = _Checks.as_radius(ping.radius),
+	}
+	for field in _PingFields.BUILT_IN:
+		row.get_or_add(field, ping.get(field))
+	for kind in _rows:
+		if _rows[kind]:
+			_wire.queue(
+				"Put" + kind, _Wire.to_columns(Array(_rows[kind], TYPE_DICTIONARY, "", null))
+			)
+	var ends_of := func(_source_id: int, slot: int) -> Array:
+		return [source, listeners[slot], _Listener.body_of(listeners[slot])]
+	var reply: Variant = _wire.ask("AskPreview", {ping = _Wire.to_columns([row])})
+	while _wire.reply_name == "CastRays":
+		reply = _wire.ask("RayResults", {transmission = _rays.cast(reply, ends_of)})
+	return reply
+
+
+func _add(kind: String, row: Dictionary) -> int:
+	var slot := _rows[kind].size()
+	row.id = (slot + 1) << _Registry.SLOT_BITS | slot
+	_rows[kind].append(row)
+	return row.id
+
+
+func _id_of(node: Node) -> int:
+	return _ids.get(node, 0)
+
+
+func _anchor_of(node: Node) -> int:
+	if not _anchor_ids.has(node):
+		var is_root := node == EditorInterface.get_edited_scene_root() or not node.is_inside_tree()
+		var placed := _Places.has_place(node) and node.is_inside_tree()
+		var row := {
+			parent = 0 if is_root or not node.get_parent() else _anchor_of(node.get_parent()),
+			space = _Places.space_of(node, node is CanvasItem) if placed else 0,
+			position = _Places.position_of(node) if placed else Vector3.ZERO,
+			facing = _Places.facing_of(node) if placed else Vector3.ZERO,
+			placed = placed,
+		}
+		_anchor_ids[node] = _add("Anchors", row)
+	return _anchor_ids[node]
+
+
+func _add_listener(node: Node) -> void:
+	var row := _Listener.settings_of(node)
+	row.anchor = _anchor_of(node)
+	row.body = _anchor_of(_Listener.body_of(node))
+	row.enabled = node.enabled
+	row.radius = INF if node is PingGlobalListener else _Outline.radius_holder(node).radius
+	_ids[node] = _add("Listeners", row)
+	listeners.append(node)
+	var parts := _Links.parts_of(node)
+	var responders := parts.filter(func(part: Node) -> bool: return part is PingResponder)
+	for responder: Node in responders:
+		if responder.enabled:
+			_add_responder(_ids[node], responder)
+	if responders.is_empty():
+		_add_responder(_ids[node], null)
+
+
+func _add_responder(listener_id: int, node: Node) -> void:
+	var id := _add("Responders", {listener = listener_id, rank = _rows.Responders.size()})
+	var is_codeless: bool = node and node.get_script() in [PingResponder, PingMemory]
+	for type_id in _type_ids(node.ping_types if is_codeless and node.ping_types else [Ping]):
+		var row := {responder = id, type = type_id}
+		for filter: String in _FILTERS:
+			row[filter] = node.get(filter) if node else _FILTERS[filter]
+		_add("Handlers", row)
+
+
+func _add_forward(forwarder: Node) -> void:
+	var row := {
+		listener = _ids[_Listener.node_above(forwarder)],
+		targets = PackedInt64Array(_Links.targets_of(forwarder).map(_id_of)),
+		types = _type_ids(forwarder.ping_types),
+		shields = forwarder.shields,
+	}
+	_add("Forwards", row)
+
+
+func _type_ids(types: Array) -> PackedInt64Array:
+	return PackedInt64Array(types.filter(_PingTypes.is_type).map(_types.id_of))

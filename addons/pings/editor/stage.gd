@@ -1,0 +1,29 @@
+@tool
+extends RefCounted
+## A still picture in the editor's 3D and 2D viewports.
+
+const _Painter := preload("../debug/painter.gd")
+
+var _painters: Dictionary[bool, _Painter] = {}
+
+
+func painter(is_2d: bool) -> _Painter:
+	if not _painters.has(is_2d):
+		var viewport := EditorInterface.get_editor_viewport_3d()
+		viewport = EditorInterface.get_editor_viewport_2d() if is_2d else viewport
+		_painters[is_2d] = _Painter.new(is_2d)
+		_painters[is_2d].stamp = 1.0
+		viewport.add_child(_painters[is_2d], false, Node.INTERNAL_MODE_BACK)
+	return _painters[is_2d]
+
+
+func clear() -> void:
+	for each: _Painter in _painters.values():
+		each.clear()
+
+
+func close() -> void:
+	for each: Variant in _painters.values():
+		if is_instance_valid(each):
+			each.queue_free()
+	_painters.clear()

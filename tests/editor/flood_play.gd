@@ -1,0 +1,21 @@
+@tool
+extends "driver.gd"
+
+
+func play() -> void:
+	var tab := await show_tab()
+	ProjectSettings.set_setting("editor/run/main_run_args", "--headless")
+	EditorInterface.play_custom_scene("res://flood.tscn")
+	await until(func() -> bool: return tab.ledger.ping_count > 0)
+	await show_tab()
+	var longest := 0
+	var frames := 0
+	while tab.ledger.time < 60.5 and tab.is_game_running:
+		var before := Time.get_ticks_msec()
+		await get_tree().process_frame
+		longest = maxi(longest, Time.get_ticks_msec() - before)
+		frames += 1
+	await shoot("flood")
+	tell("flood", [tab.ledger.ping_count, tab.ledger.lost, tab.pings.item_count, frames])
+	tell("longest frame in ms", longest)
+	EditorInterface.stop_playing_scene()

@@ -1,0 +1,132 @@
+"""The scenes and scripts of the game that the editor tests open."""
+
+NODES = "res://addons/pings/nodes"
+
+STORY = """extends Node3D
+func _ready():
+	for place in [["Near", 3.0], ["Far", 8.4]]:
+		var ears := PingListener3D.new()
+		ears.name = place[0]
+		ears.position.x = place[1]
+		add_child(ears)
+		ears.on(KnockPing, _on_knock.bind(ears))
+	var knock := KnockPing.new()
+	knock.names = ["[b]bold[/b]"]
+	Pings.emit(knock, self)
+	await get_tree().physics_frame
+	await get_tree().physics_frame
+	$Far.position.x = 1
+	print("overlay: ", Pings.show_overlay)
+
+func _on_knock(_ping, _locality, ears):
+	var alarm := Ping.new()
+	alarm.category = &"alarms"
+	alarm.delay = 1.0
+	Pings.emit(alarm, ears)
+	return Ping.Response.ACKNOWLEDGE
+"""
+
+FLOOD = """extends Node3D
+var emitted := 0
+func _ready():
+	for index in 100:
+		var ears := PingListener3D.new()
+		ears.position.x = index
+		add_child(ears)
+		ears.on(KnockPing, func(_ping, _locality): pass)
+
+func _physics_process(_delta):
+	while emitted < mini(int(Pings.time * 1000), 60_000):
+		emitted += 1
+		Pings.emit_at(KnockPing.new(), Vector3(emitted % 100, 0, 4), self)
+"""
+
+
+def scene(nodes, resources=""):
+    """Each node is its path, type, script or None, and further lines."""
+    scripts = {script: f"s{n}" for n, (_, _, script, *_) in enumerate(nodes) if script}
+    text = (
+        '[gd_scene format=3]\n[ext_resource type="Script" path="res://knock_ping.gd" id="knock"]\n'
+    )
+    for script, key in scripts.items():
+        path = script if script.startswith("res:") else f"{NODES}/ping_{script}.gd"
+        text += f'[ext_resource type="Script" path="{path}" id="{key}"]\n'
+    text += resources
+    for index, (path, kind, script, *lines) in enumerate(nodes):
+        parent, _, name = path.rpartition("/")
+        where = f' parent="{parent or "."}"' if index else ""
+        linked = ", ".join(f'"{line.split()[0]}"' for line in lines if "NodePath" in line)
+        text += (
+            f'[node name="{name}" type="{kind}"{where} node_paths=PackedStringArray({linked})]\n'
+        )
+        text += f'script = ExtResource("{scripts[script]}")\n' if script else ""
+        text += "".join(f"{line}\n" for line in lines)
+    return text
+
+
+def at(x, z=0):
+    return f"position = Vector3({x}, 0, {z})"
+
+
+def knock(radius):
+    head = '[sub_resource type="Resource" id="ping"]\nscript = ExtResource("knock")\n'
+    return f"{head}radius = {radius}\noccluded = true\n"
+
+
+LEVEL_3D = scene(
+    [
+        ("Level", "Node3D", None),
+        ("Bell", "Node3D", "emitter_3d", 'ping = SubResource("ping")'),
+        ("Near", "Area3D", "listener_3d", at(3), "radius = 2.0", "scale = Vector3(2, 2, 2)"),
+        ("Near/Radio", "Node", "forwarder", 'nodes = [NodePath("../../Far")]'),
+        ("Far", "Area3D", "res://no_tool.gd", at(7, -4)),
+        (
+            "Far/Armour",
+            "Node",
+            "forwarder",
+            'nodes = [NodePath("../../Eyes")]',
+            "shields = true",
+            "enabled = true",
+        ),
+        ("Eyes", "Area3D", "listener_3d", at(-4, -1), "cone_angle = 70.0", "max_range = 4.0"),
+        ("Shaped", "Area3D", "listener_3d", at(0, 3)),
+        ("Shaped/Shape", "CollisionShape3D", None, 'shape = SubResource("ball")'),
+        ("Curtain", "StaticBody3D", None, at(0, 1.5)),
+        ("Curtain/Shape", "CollisionShape3D", None, 'shape = SubResource("box")'),
+        ("Curtain/Wall", "Node", "wall", "transmission = 0.4"),
+        ("Camera", "Node3D", "observer_3d", at(-5, 3), "radius = 1.5"),
+        ("Hall", "Node3D", "room_3d", at(0, -6)),
+        ("Door", "Node3D", "portal_3d", at(0, -4), 'room_a = NodePath("../Hall")'),
+    ],
+    knock(4.0)
+    + '[sub_resource type="SphereShape3D" id="ball"]\nradius = 2.0\n'
+    + '[sub_resource type="BoxShape3D" id="box"]\n',
+)
+
+LEVEL_2D = scene(
+    [
+        ("Level", "Node2D", None),
+        (
+            "Bell",
+            "Node2D",
+            "emitter_2d",
+            "position = Vector2(250, 250)",
+            'ping = SubResource("ping")',
+        ),
+        ("Near", "Area2D", "listener_2d", "position = Vector2(350, 250)", "radius = 50.0"),
+        ("Near/Hearing", "Node", "responder"),
+        ("Eyes", "Area2D", "listener_2d", "position = Vector2(300, 350)", "cone_angle = 70.0"),
+        ("Hall", "Node2D", "room_2d", "position = Vector2(620, 250)"),
+    ],
+    knock(150.0),
+)
+
+FILES = {
+    "no_tool.gd": "extends PingListener3D\n",
+    "level_3d.tscn": LEVEL_3D,
+    "level_2d.tscn": LEVEL_2D,
+    "story.gd": STORY,
+    "story.tscn": scene([("Thief", "Node3D", "res://story.gd")]),
+    "flood.gd": FLOOD,
+    "flood.tscn": scene([("Flood", "Node3D", "res://flood.gd")]),
+}
