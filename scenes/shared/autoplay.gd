@@ -46,6 +46,22 @@ func wait(seconds: float) -> void:
 		await get_tree().physics_frame
 
 
+## Holds the four movement keys as a stick would.
+func steer(keys: Vector2) -> void:
+	Input.action_press(&"left", maxf(-keys.x, 0.0))
+	Input.action_press(&"right", maxf(keys.x, 0.0))
+	Input.action_press(&"up", maxf(-keys.y, 0.0))
+	Input.action_press(&"down", maxf(keys.y, 0.0))
+
+
+func tap(action: StringName) -> void:
+	var event := InputEventAction.new()
+	event.action = action
+	event.pressed = true
+	get_viewport().push_input(event)
+	await wait(0.3)
+
+
 func _stop_after(seconds: float) -> void:
 	await wait(seconds)
 	print("Played for %.1f seconds." % Pings.time)

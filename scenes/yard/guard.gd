@@ -2,7 +2,7 @@ class_name Guard
 extends CharacterBody3D
 ## Keeps a post or walks a beat, until its senses give it something to look at or walk to.
 
-enum State { ON_DUTY, LOOKING, INVESTIGATING, RETURNING }
+enum State { ON_DUTY, LOOKING, INVESTIGATING, CHASING, SEARCHING, RETURNING }
 
 const CALM_SPEED := 1.7
 const ALERT_SPEED := 2.8
@@ -35,16 +35,22 @@ func _physics_process(delta: float) -> void:
 			_face(_spot - global_position, delta)
 			_lose_patience(delta)
 		State.INVESTIGATING:
-			if _trail.is_empty() or global_position.distance_to(_trail[-1]) > 1.0:
-				_trail.append(global_position)
-			_approach(_spot, 2.0, ALERT_SPEED, delta)
+			_follow_lead(2.0, delta)
 			_lose_patience(delta)
+		State.CHASING:
+			_follow_lead(0.9, delta)
+		State.SEARCHING:
+			if global_position.distance_to(_spot) > 0.6:
+				_follow_lead(0.0, delta)
+			else:
+				rotate_y(delta * 2.0)
 		State.RETURNING:
 			if _trail.is_empty():
 				state = State.ON_DUTY
 			elif _approach(_trail[-1], 0.9, CALM_SPEED, delta):
 				_trail.pop_back()
-	move_and_slide()
+	if move_and_slide() and get_last_slide_collision().get_collider() is YardDoor:
+		get_last_slide_collision().get_collider().is_open = true
 	_figure.stride(velocity.length(), delta)
 
 
@@ -54,8 +60,42 @@ func look_towards(spot: Vector3) -> void:
 
 
 func investigate(spot: Vector3) -> void:
-	_attend(State.INVESTIGATING, spot, INVESTIGATE_SECONDS)
-	_badge.pop("!", StoryPing.BAD)
+	if not is_hunting():
+		_attend(State.INVESTIGATING, spot, INVESTIGATE_SECONDS)
+		_badge.pop("!", StoryPing.BAD)
+
+
+func chase(spot: Vector3) -> void:
+	_attend(State.CHASING, spot, INF)
+	_badge.pop("!!", StoryPing.BAD)
+
+
+## Goes on to where the chase was leading, and looks round there until [method give_up].
+func search() -> void:
+	state = State.SEARCHING
+	_badge.pop("?", StoryPing.BAD)
+
+
+func give_up() -> void:
+	if state != State.LOOKING:
+		StoryPing.tell("%s gives up and goes back." % title)
+	state = State.RETURNING
+	_badge.text = ""
+
+
+func is_hunting() -> bool:
+	return state in [State.CHASING, State.SEARCHING]
+
+
+## Shows how loud a noise would be to this guard; with 0, nothing.
+func show_forecast(attenuation: float) -> void:
+	$Forecast.text = "%d%%" % (attenuation * 100) if attenuation else ""
+
+
+func _follow_lead(gap: float, delta: float) -> void:
+	if _trail.is_empty() or global_position.distance_to(_trail[-1]) > 1.0:
+		_trail.append(global_position)
+	_approach(_spot, gap, ALERT_SPEED, delta)
 
 
 func _attend(new_state: State, spot: Vector3, seconds: float) -> void:
@@ -67,10 +107,7 @@ func _attend(new_state: State, spot: Vector3, seconds: float) -> void:
 func _lose_patience(delta: float) -> void:
 	_patience -= delta
 	if _patience <= 0.0:
-		if state == State.INVESTIGATING:
-			StoryPing.tell("%s gives up and goes back." % title)
-		state = State.RETURNING
-		_badge.text = ""
+		give_up()
 
 
 func _keep_post(delta: float) -> void:

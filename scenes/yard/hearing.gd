@@ -11,15 +11,19 @@ func _ready() -> void:
 
 
 func _on_noise(noise: NoisePing, locality: PingLocality) -> void:
+	if guard.is_hunting():
+		return
 	var heard := (
 		"%s hears %s at %d%%" % [guard.title, noise.description, locality.attenuation * 100]
 	)
+	if locality.origin != noise.position:
+		heard += " via a door"
 	var was_investigating := guard.state == Guard.State.INVESTIGATING
 	if locality.attenuation >= loud:
 		if not was_investigating or noise is GunPing:
 			StoryPing.tell(heard + " and investigates.", StoryPing.BAD)
-		guard.investigate(noise.position)
+		guard.investigate(locality.origin)
 	elif not was_investigating:
 		if guard.state != Guard.State.LOOKING:
 			StoryPing.tell(heard + " and looks round.", StoryPing.WARY)
-		guard.look_towards(noise.position)
+		guard.look_towards(locality.origin)

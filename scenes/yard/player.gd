@@ -8,18 +8,22 @@ const STEP_LENGTH := 1.4
 
 var _since_step := 0.0
 
+@onready var _start := position
 @onready var _figure: Figure = $Figure
 @onready var _wishes: Dictionary[StringName, PingEmitter3D] = {
 	&"reload": $WantsReload,
 	&"fire": $WantsFire,
 	&"drop": $WantsDrop,
 	&"pick_up": $WantsPickUp,
+	&"door": $WantsDoor,
 }
+@onready var _sight: Ping = $Sight.emit()
 
 
 func _physics_process(delta: float) -> void:
 	var is_sneaking := Input.is_action_pressed(&"sneak")
 	_figure.scale.y = move_toward(_figure.scale.y, 0.8 if is_sneaking else 1.0, delta * 2.0)
+	_sight.radius = $Sight.ping.radius * (0.5 if is_sneaking else 1.0)
 	if is_sneaking:
 		_move(SNEAK_SPEED, $SneakStep, delta)
 	elif Input.is_action_pressed(&"run"):
@@ -32,6 +36,10 @@ func _unhandled_input(event: InputEvent) -> void:
 	for action in _wishes:
 		if event.is_action_pressed(action):
 			_wishes[action].emit()
+
+
+func start_again() -> void:
+	position = _start
 
 
 func _move(speed: float, footstep: PingEmitter3D, delta: float) -> void:

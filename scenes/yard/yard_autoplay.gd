@@ -5,9 +5,11 @@ const WEST := Vector3(-9, 0, 3)
 const EAST := Vector3(-3, 0, 3)
 const BESIDE_THE_GATE_GUARD := Vector3(7, 0, 3.4)
 const MIDDLE := Vector3(1, 0, 1)
+const DOORSTEP := Vector3(-6, 0, -2)
 const HIDEOUT := Vector3(-6, 0, 8)
 
 @export var player: Node3D
+@export var clerk: Guard
 @export var ammo_count: Label
 
 
@@ -23,22 +25,50 @@ func play() -> void:
 	StoryPing.tell("Player sneaks up to the gate.")
 	await _go(BESIDE_THE_GATE_GUARD, &"sneak")
 	_read_hud()
-	await _tap(&"reload")
+	await tap(&"reload")
 	_read_hud()
 
 	StoryPing.tell("Player runs to the middle of the yard.")
 	await _go(MIDDLE, &"run")
-	await _tap(&"fire")
+	await tap(&"fire")
 	_read_hud()
-	await _tap(&"drop")
+	await tap(&"drop")
 	await _go(HIDEOUT, &"sneak")
 	await wait(6.0)
 	for ping in Pings.get_live(DroppedWeaponPing):
 		var facts := [ping.age, ping.acknowledgements.size()]
 		StoryPing.tell("After %d seconds the gun still pulses, and %d guards know of it." % facts)
 	await _go(MIDDLE, &"sneak")
-	await _tap(&"pick_up")
+	await tap(&"pick_up")
 	StoryPing.tell("%d dropped guns are pulsing." % Pings.get_live(DroppedWeaponPing).size())
+	await _go(HIDEOUT, &"sneak")
+	await wait(9.0)
+	await _break_in()
+
+
+func _break_in() -> void:
+	StoryPing.tell("Player creeps round to the store.")
+	await _go(Vector3(-11, 0, 5), &"sneak")
+	await _go(Vector3(-10.5, 0, 0), &"sneak")
+	await _go(Vector3(-9, 0, 0.6), &"sneak")
+	Input.action_press(&"throw")
+	await wait(1.0)
+	Input.action_release(&"throw")
+	await wait(1.0)
+	await _go(DOORSTEP, &"sneak")
+	await tap(&"door")
+	StoryPing.tell("Player walks in.")
+	var deadline := Pings.time + 4.0
+	await _go(Vector3(-6, 0, -3.8))
+	while not (clerk.is_hunting() or is_over or Pings.time > deadline):
+		await wait(0.05)
+	StoryPing.tell("Player runs away.")
+	await _go(DOORSTEP, &"run")
+	await _go(Vector3(-12, 0, 1), &"run")
+	await _go(Vector3(-11, 0, 8.5), &"run")
+	await _go(Vector3(1, 0, 8.5), &"run")
+	await _go(Vector3(9, 0, 9), &"sneak")
+	await wait(9.0)
 
 
 func _read_hud() -> void:
@@ -61,15 +91,4 @@ func _go(goal: Vector3, gait := &"") -> void:
 
 func _steer(way: Vector3) -> void:
 	var keys := way.rotated(Vector3.UP, -get_viewport().get_camera_3d().global_rotation.y)
-	Input.action_press(&"left", maxf(-keys.x, 0.0))
-	Input.action_press(&"right", maxf(keys.x, 0.0))
-	Input.action_press(&"up", maxf(-keys.z, 0.0))
-	Input.action_press(&"down", maxf(keys.z, 0.0))
-
-
-func _tap(action: StringName) -> void:
-	var event := InputEventAction.new()
-	event.action = action
-	event.pressed = true
-	get_viewport().push_input(event)
-	await wait(0.3)
+	steer(Vector2(keys.x, keys.z))

@@ -16,14 +16,14 @@ def test_the_yard_tells_its_story(demos, transport):
     assert between(story, "Player sneaks past", "Player walks past") == []
     [walking] = between(story, "Player walks past", "Player runs past")
     assert re.fullmatch(r"Store Guard hears footsteps at \d+% and looks round\.", walking)
-    [running] = between(story, "Player runs past", "Player sneaks up")
+    [running, _] = between(story, "Player runs past", "Player sneaks up")
     assert re.fullmatch(r"Store Guard hears footsteps at \d+% and investigates\.", running)
 
     assert mentioning(story, "reloads") == ["Player's gun reloads."]
     reload = between(story, 'The HUD reads "Not loaded"', 'The HUD reads "6 rounds"')
     assert len(mentioning(reload, "Gate Guard hears a reload")) == 1
     shot = between(story, "Player's gun fires", 'The HUD reads "5 rounds"')
-    assert len(mentioning(shot, "hears a shot")) == 3
+    assert len(mentioning(shot, "hears a shot")) == 4
 
     assert sorted(mentioning(story, "notices the dropped gun")) == [
         "Gate Guard notices the dropped gun.",
@@ -31,7 +31,45 @@ def test_the_yard_tells_its_story(demos, transport):
         "Store Guard notices the dropped gun.",
     ]
     assert mentioning(story, "the gun still pulses, and 3 guards know of it")
-    assert story[-2:] == ["Player's gun is back in hand.", "0 dropped guns are pulsing."]
+    assert between(story, "Player's gun is back", "Player creeps") == [
+        "0 dropped guns are pulsing."
+    ]
+    assert "Store Guard catches the player, who must start again." in story
+
+    bottle = between(story, "Player throws a bottle that 3 will hear", "The door opens")
+    assert len(mentioning(bottle, "hears a bottle")) == 3
+    assert "via a door" in mentioning(bottle, "Clerk")[0]
+    assert mentioning(story[story.index("The door opens.") :], "Clerk")[-3:] == [
+        "Clerk spots the player.",
+        "Clerk searches where the player was last.",
+        "Clerk gives up and goes back.",
+    ]
+
+
+def test_an_open_door_lets_more_through_and_the_strongbox_can_be_taken(demos):
+    script = """extends Node
+func _ready():
+	var yard = load("%s").instantiate()
+	add_child(yard)
+	var player = yard.get_node("Player")
+	player.position = Vector3(-9, 0, -1.5)
+	var smash = player.get_node("Thrower").smash
+	for is_open in [false, true]:
+		yard.get_node("Level/Store/Door").is_open = is_open
+		await get_tree().create_timer(1).timeout
+		for pair in Pings.preview(smash, player):
+			if pair[0].get_parent().name == "Clerk":
+				print("clerk ", pair[1].attenuation, " ", pair[1].origin)
+	player.position = Vector3(-11, 0, -5.5)
+	player.get_node("WantsPickUp").emit()
+	await get_tree().create_timer(0.2).timeout
+	get_tree().quit()
+"""
+    lines = demos.run_script(script % YARD).lines
+    shut, opened = (line.split(" ", 2) for line in mentioning(lines, "clerk "))
+    assert float(shut[1]) == pytest.approx(0.3 * float(opened[1]))
+    assert shut[2] == opened[2] == "(-5.95, 1.0, -2.95)"
+    assert mentioning(lines, "has the strongbox")
 
 
 def test_only_the_ancestor_filter_keeps_the_guards_gun_from_reloading(demos):
@@ -46,10 +84,10 @@ func _ready():
 
 
 def test_with_seconds_it_plays_on_and_always_in_the_same_way(demos):
-    first, second = (demos.run_scene(YARD, "--autoplay", "--seconds=60").lines for _ in range(2))
+    first, second = (demos.run_scene(YARD, "--autoplay", "--seconds=100").lines for _ in range(2))
     assert first == second
     assert first.count("Player's gun reloads.") == 2
-    assert first[-1] == "Played for 60.0 seconds."
+    assert first[-1] == "Played for 100.0 seconds."
 
 
 def test_seconds_must_be_a_positive_number(demos):

@@ -126,7 +126,7 @@ func _run() -> void:
 	get_window().position = Vector2i.ZERO
 	get_window().size = Vector2i(1600, 900)
 	await pause()
-	OS.execute("xdotool", ["mousemove", "800", "22"])
+	OS.execute("xdotool", ["mousemove", "450", "22", "click", "1"])
 	await pause()
 	await play()
 	get_tree().quit()

@@ -37,7 +37,7 @@ func _in_3d() -> void:
 	scene.get_node("Bell").position.x = -5
 	await pause(1.2)
 	tell("preview after moving", _labels(painter))
-	for path: String in ["Near", "Shaped"]:
+	for path: String in ["Shaped", "Near"]:
 		var ears := scene.get_node(path)
 		await select(ears)
 		var radii := [ears.radius]

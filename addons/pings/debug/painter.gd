@@ -132,8 +132,9 @@ func _draw_labels() -> void:
 		to_screen = get_viewport().global_canvas_transform
 	_text.draw_set_transform_matrix(to_screen.affine_inverse())
 	var font := ThemeDB.fallback_font
-	var taken: Array[Rect2] = []
-	for label in labels:
+	var taken: Dictionary[Rect2, String] = {}
+	for index in range(labels.size() - 1, -1, -1):
+		var label := labels[index]
 		var at := Vector2(12, get_viewport().get_visible_rect().size.y / 2)
 		if label[1] != null and _is_2d:
 			at = to_screen * Vector2(label[1].x, label[1].y)
@@ -142,8 +143,12 @@ func _draw_labels() -> void:
 				continue
 			at = camera.unproject_position(label[1])
 		var box := Rect2(at + Vector2(6, -6), font.get_string_size(label[0], 0, -1, _FONT_SIZE))
-		while taken.any(box.intersects):
-			box.position.y += box.size.y
-		taken.append(box)
+		var under := taken.keys().filter(box.intersects)
+		while under and taken[under[0]] != label[0]:
+			box.position.y = under[0].end.y
+			under = taken.keys().filter(box.intersects)
+		if under:
+			continue
+		taken[box] = label[0]
 		_text.draw_string_outline(font, box.position, label[0], 0, -1, _FONT_SIZE, 5, Color.BLACK)
 		_text.draw_string(font, box.position, label[0], 0, -1, _FONT_SIZE, label[2])

@@ -1,0 +1,89 @@
+extends "res://tests/addon/support/stage.gd"
+
+
+func test_a_cone_turns_with_its_node_and_has_a_range_of_its_own() -> void:
+	var eyes: PingListener3D = with(add_ears("eyes", Vector3(0, 0, 4)), {cone_angle = 90})
+	check_eq(blast(), ["eyes"])
+	eyes.rotation_degrees.y = 50
+	check_eq(blast(), [])
+	eyes.rotation_degrees.y = 40
+	check_eq(blast(), ["eyes"])
+	eyes.max_range = 3.9
+	var ping := Pings.emit(Blast.new())
+	check_eq(step(), [])
+	check_near(Pings.explain(ping, eyes).margin, -0.1)
+
+
+func test_a_2d_cone_looks_along_x() -> void:
+	var eyes: PingListener2D = add(PingListener2D.new(), {cone_angle = 60})
+	eyes.on(Ping, note("eyes"))
+	for case: Array in [[0, Vector2(5, 0), 1], [0, Vector2(0, 5), 0], [90, Vector2(0, 5), 1]]:
+		eyes.rotation_degrees = case[0]
+		Pings.emit_at_2d(Blast.new(), case[1])
+		check_eq(step().size(), case[2])
+
+
+func test_a_ping_is_on_the_team_of_its_source_and_on_its_layers() -> void:
+	var thief := add_spot()
+	add(PingListener3D.new(), {team = &"thieves"}, thief)
+	for team: StringName in [&"thieves", &"guards", &""]:
+		var ears: PingListener3D = add(PingListener3D.new(), {team = team, mask = 0b01})
+		for relation: String in ["FRIENDS", "ENEMIES", "NEUTRALS"]:
+			var only := {relations = PingResponder.Relation[relation]}
+			ears.on(Ping, note("%s %s" % [team, relation]), only)
+	check_eq(blast(thief), ["thieves FRIENDS", "guards ENEMIES", " NEUTRALS"])
+	Pings.emit(with(Blast.new(), {layers = 0b10}), thief)
+	check_eq(step(), [])
+
+
+func test_sound_goes_round_by_a_door_that_can_shut() -> void:
+	var room: PingRoom3D = add(PingRoom3D.new(), {size = Vector3(2, 9, 8)})
+	var door: PingPortal3D = add(PingPortal3D.new(), {position = Vector3(0, 0, 4), room_a = room})
+	var ears: PingListener3D = add(PingListener3D.new(), {position = Vector3(3, 0, 0)})
+	ears.on(Ping, func(_ping, at): heard.append([at.distance, at.attenuation, at.origin]))
+	var shout := func() -> Array:
+		Pings.emit(with(Ping.new(), {radius = 18, through_portals = true}))
+		return step()
+	check_eq(shout.call(), [[9.0, 0.5, door.position]])
+	door.openness = 0.5
+	check_eq(shout.call(), [[9.0, 0.25, door.position]])
+	door.openness = 0
+	check_eq(shout.call(), [])
+	room.position.y = 50
+	await physics_ticks(2)
+	check_eq(shout.call()[0][0], 3.0)
+
+
+func test_2d_rooms_are_rectangles() -> void:
+	var room: PingRoom2D = add(PingRoom2D.new(), {size = Vector2(20, 80)})
+	add(PingPortal2D.new(), {position = Vector2(0, 40), room_a = room})
+	var ears: PingListener2D = add(PingListener2D.new(), {position = Vector2(30, 0)})
+	ears.on(Ping, func(_ping, at): heard.append([at.distance, at.origin_2d]))
+	Pings.emit_at_2d(with(Ping.new(), {radius = 180, through_portals = true}), Vector2.ZERO)
+	check_eq(step(), [[90.0, Vector2(0, 40)]])
+
+
+func test_a_memory_notices_once_and_forgets_once_at_three_seconds() -> void:
+	var settings := {span = 3, gain = 0.4, decay = 0, threshold = 0.7}
+	var memory: PingMemory = add(PingMemory.new(), settings, add(PingListener3D.new()))
+	memory.noticed.connect(func(trace): heard.append(["noticed", trace.awareness]))
+	memory.forgotten.connect(func(trace): heard.append(["forgotten", trace.age, trace.position]))
+	var thief := add_spot()
+	check_eq(blast(thief) + blast(thief), [["noticed", 0.8]])
+	thief.position.x = 1
+	check_eq(blast(thief), [])
+	thief.position.x = 2
+	for _step in 100:
+		Pings.step(0.25)
+	check_eq(heard, [["forgotten", 3.0, Vector3(1, 0, 0)]])
+	check_eq(memory.get_trace(thief), null)
+
+
+func test_the_monitors_count() -> void:
+	add_ears("Ann")
+	Pings.emit(endless())
+	step()
+	await physics_ticks(2)
+	var read := func(what: String): return Performance.get_custom_monitor("Pings/" + what)
+	check_eq(["Live pings", "Deliveries", "Backlog", "Awake objects"].map(read), [1, 1, 0, 0])
+	check(read.call("Step time (ms)") > 0)
