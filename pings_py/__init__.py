@@ -8,6 +8,7 @@ from .api.listener import Forward, Listener
 from .api.locality import Locality
 from .api.memory import Memory, Trace
 from .api.ping import Acknowledgement, Ping
+from .api.remote import Callers, remote
 from .api.responder import Responder, responds_to
 from .api.rooms import Portal, Room
 from .api.walls import BoxOccluder
@@ -24,6 +25,7 @@ __all__ = [
     "AiMode",
     "Anchor",
     "BoxOccluder",
+    "Callers",
     "CategoryStats",
     "Component",
     "Condition",
@@ -48,5 +50,6 @@ __all__ = [
     "Trace",
     "WakeReason",
     "World",
+    "remote",
     "responds_to",
 ]

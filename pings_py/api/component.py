@@ -12,6 +12,7 @@ from ..core.enums import Condition, PrePhysics
 from ..core.replies import ACTIVE_FLAG, AI_ACTIVE_FLAG
 from . import checks
 from .ping import Ping
+from .remote import TO_CLIENTS, TO_SERVER, remote_methods
 from .responder import Wish, handlers_of
 from .signal import Signal
 
@@ -39,9 +40,14 @@ class Home(Protocol):
     def signal(self, name: str, arguments: tuple[object, ...]) -> None: ...
     def rules_changed(self) -> None: ...
 
+    def call_twin(self, to: int, method: str, arguments: tuple[object, ...]) -> None: ...
+
 
 class Component:
     """A part of a game object. Override the callbacks, and mark handlers with `@responds_to`."""
+
+    remote_caller = 0
+    """While a remote call runs, the peer that made it."""
 
     # Class attributes, so that a subclass's __init__ needn't call this one's.
     _home: Home | None = None
@@ -132,10 +138,34 @@ class Component:
         for callback in self.signalled:
             callback(name, arguments)
 
+    def call_server(self, method: str, *arguments: object) -> None:
+        """Call a `@remote()` method of its twin on the server. With no network that is itself."""
+        self._call_twin(TO_SERVER, method, arguments)
+
+    def call_client(self, peer_id: int, method: str, *arguments: object) -> None:
+        """On the server, call a `@remote()` method of its twin on one client."""
+        self._call_twin(checks.whole("peer_id", peer_id, 1, 2**31 - 1), method, arguments)
+
+    def call_clients(self, method: str, *arguments: object) -> None:
+        """On the server, call a `@remote()` method of its twin on every client."""
+        self._call_twin(TO_CLIENTS, method, arguments)
+
     @cached_property
     def signalled(self) -> Signal:
         """Fires with the name and the tuple of arguments of each `signal` call."""
         return Signal("name", "arguments")
+
+    def _call_twin(self, to: int, method: str, arguments: tuple[object, ...]) -> None:
+        if checks.name("method", method) not in remote_methods(type(self)):
+            raise ValueError(f"{type(self).__name__} has no method {method} marked with @remote()")
+        self._attached_home().call_twin(to, method, arguments)
+
+    def _answer(self, method: str, arguments: Sequence[object], caller: int) -> None:
+        outer, self.remote_caller = self.remote_caller, caller
+        try:
+            getattr(self, method)(*arguments)
+        finally:
+            self.remote_caller = outer
 
     def _attached_home(self) -> Home:
         if self._home is None:

@@ -105,9 +105,12 @@ class Ping(_Fields):
     """Whether it reaches other rooms only by way of portals."""
 
     if TYPE_CHECKING:
+        peer_id: int = dataclasses.field(init=False)
+        """In Godot, the multiplayer peer that it came from; 0 if it was emitted here."""
         _life: Emission | None = dataclasses.field(init=False)
         _has_own_position: bool = dataclasses.field(init=False)
     else:
+        peer_id = 0
         _life = None
         _has_own_position = False
 

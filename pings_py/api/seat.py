@@ -12,6 +12,7 @@ from .anchor import Anchor
 from .component import Component
 from .listener import Listener
 from .ping import Ping
+from .remote import SERVER_ID, TO_CLIENTS, TO_SERVER
 from .responder import Responder
 
 
@@ -67,6 +68,13 @@ class Seat:
 
     def signal(self, name: str, arguments: tuple[object, ...]) -> None:
         """There is no node to tell."""
+
+    def call_twin(self, to: int, method: str, arguments: tuple[object, ...]) -> None:
+        """A World is a server with no clients."""
+        if to == TO_SERVER:
+            self.component._answer(method, arguments, SERVER_ID)
+        elif to != TO_CLIENTS:
+            raise ValueError(f"peer {to} is not connected")
 
     def rules_changed(self) -> None:
         self._host.components.changed(self)

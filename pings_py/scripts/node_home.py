@@ -7,6 +7,7 @@ from typing import Any, TypeAlias
 from ..api import checks
 from ..api.component import Component
 from ..api.ping import Ping
+from ..api.remote import remote_methods
 from ..api.responder import handlers_of
 from ..core.commands import UPDATE_SLOTS
 from ..core.enums import PrePhysics
@@ -45,6 +46,8 @@ class NodeHome:
             component._pre_physics = component._pre_physics or PrePhysics(
                 inspector_rules["pre_physics"]
             )
+            for method, callers in remote_methods(type(component)).items():
+                self._pings.effects.append(["remote", self._key, method, int(callers)])
             component._home = self
             self.rules_changed()
 
@@ -86,6 +89,10 @@ class NodeHome:
         if self.body in self._moves:  # Whoever gets the signal must find the object moved.
             self._pings.effects.append(["move", self._key, to_godot("position", self.position)])
         self._pings.effects.append(["signal", self._key, name, converted])
+
+    def call_twin(self, to: int, method: str, arguments: tuple[object, ...]) -> None:
+        converted = to_godot(f"an argument of {method}", list(arguments))
+        self._pings.effects.append(["call", self._key, to, method, converted])
 
     def rules_changed(self) -> None:
         assert self.component

@@ -7,7 +7,7 @@ import itertools
 from collections import deque
 from typing import Any, TypeAlias
 
-from ..api.ping import BUILT_IN_FIELDS, Acknowledgement, Ping, own_fields
+from ..api.ping import BUILT_IN_FIELDS, Acknowledgement, Ping, default_of, own_fields
 from ..bridge.variant import encode
 from ..core.enums import Falloff
 from .values import GodotObject, from_godot, to_godot
@@ -58,7 +58,7 @@ class RemotePings:
         """Have Godot know a type, and return its name."""
         if kind.__name__ not in self._classes:
             base = self.declare(next(each for each in kind.__mro__[1:] if issubclass(each, Ping)))
-            defaults = {each.name: _default(each) for each in dataclasses.fields(kind)}
+            defaults = {each.name: default_of(each) for each in dataclasses.fields(kind)}
             defaults = {
                 name: value
                 for name, value in defaults.items()
@@ -74,7 +74,7 @@ class RemotePings:
         if key not in self._live:
             kind = self._class_of(message["lineage"])
             ping = object.__new__(kind)
-            vars(ping).update({each.name: _default(each) for each in dataclasses.fields(kind)})
+            vars(ping).update({each.name: default_of(each) for each in dataclasses.fields(kind)})
             self._hold(key, ping, None)
         ping, life = self._live[key]
         vars(ping).update(message["built_in"], **from_godot(message["own"]))
@@ -140,9 +140,3 @@ class RemotePings:
         if (name, base) not in self._stand_ins:
             self._stand_ins[name, base] = type(name, (base,), {})
         return self._stand_ins[name, base]
-
-
-def _default(field: dataclasses.Field[Any]) -> object:
-    if field.default_factory is not dataclasses.MISSING:
-        return field.default_factory()
-    return None if field.default is dataclasses.MISSING else field.default

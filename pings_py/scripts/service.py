@@ -15,6 +15,7 @@ import numpy as np
 from ..api.answers import call_handler
 from ..api.locality import Locality
 from ..api.ping import Ping, ping_type
+from ..api.remote import takes
 from ..api.workers import Workers
 from ..bridge.variant import WireError
 from .loading import find_class, load_module
@@ -43,6 +44,7 @@ class Service:
             "declare": self._declare,
             "deliver": self._deliver,
             "tick": self._tick,
+            "answer": self._answer,
             "settle": lambda _: None,
         }
 
@@ -123,6 +125,15 @@ class Service:
         if not threaded:
             self._guarded(self._pings.write_back, ping, message)
         return response
+
+    def _answer(self, message: Message) -> bool:
+        home = self._homes.get(message["key"])
+        method, arguments = message["method"], from_godot(message["arguments"])
+        if not (home and home.component and takes(getattr(home.component, method), arguments)):
+            return False
+        home.reported_position = message["position"]
+        home.component._answer(method, arguments, message["caller"])
+        return True
 
     def _tick(self, message: Message) -> None:
         columns = (message[name].tolist() for name in ("keys", "flags", "positions"))

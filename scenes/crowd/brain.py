@@ -1,6 +1,7 @@
 """A guard's mind. Godot runs this file on 5,000 nodes, and pytest runs it with no Godot."""
 
 import math
+from collections.abc import Sequence
 
 from pings_py import Component, Condition, Locality, Ping, Response, responds_to
 
@@ -21,7 +22,7 @@ class Brain(Component):
     def ready(self) -> None:
         self.post = self.position
         self.turn = self.post[0] + self.post[2]
-        self.shot = self.post
+        self.shot: Sequence[float] = self.post
         self.alert_until = 0.0
         self.set_update(0, Condition.VISIBLE_OR_IN_RANGE)
 
@@ -39,7 +40,7 @@ class Brain(Component):
             beat = (x + BEAT_RADIUS * math.cos(self.turn), y, z + BEAT_RADIUS * math.sin(self.turn))
             self._go(beat, RUN_SPEED * dt, 0.0)
 
-    def _go(self, goal: tuple[float, float, float], stride: float, gap: float) -> None:
+    def _go(self, goal: Sequence[float], stride: float, gap: float) -> None:
         x, y, z = self.position
         distance = math.hypot(goal[0] - x, goal[2] - z)
         if distance > gap:

@@ -64,7 +64,7 @@ func _ready():
 	var ears = place(PingListener2D.new() if flat else PingListener3D.new(), 3)
 	ears.on(Ping, func(_ping, _locality): return Ping.Response.ACKNOWLEDGE)
 	var seen := []
-	for case in [[false, 1, 0.1], [true, 1, 0.1], [true, 0, 1.0], [true, 1000, 0.1], [false, 0, 0.0]]:
+	for case in [[false, 1, 0.1], [true, 1, 0.1], [true, 0, 1], [true, 1000, 0.1], [false, 0, 0]]:
 		Pings.show_overlay = case[0]
 		for _ping in case[1]:
 			shout(thief, 4.0 if case[1] == 1 else randf())

@@ -71,7 +71,8 @@ func test_a_memory_notices_once_and_forgets_once_at_three_seconds() -> void:
 	var thief := add_spot()
 	check_eq(blast(thief) + blast(thief), [["noticed", 0.8]])
 	thief.position.x = 1
-	check_eq(blast(thief), [])
+	Pings.emit(Blast.new(), thief)
+	check_eq(step(), [])
 	thief.position.x = 2
 	for _step in 100:
 		Pings.step(0.25)

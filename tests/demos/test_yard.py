@@ -86,7 +86,7 @@ func _ready():
 def test_with_seconds_it_plays_on_and_always_in_the_same_way(demos):
     first, second = (demos.run_scene(YARD, "--autoplay", "--seconds=100").lines for _ in range(2))
     assert first == second
-    assert first.count("Player's gun reloads.") == 2
+    assert first.count("Player sneaks past the store.") == 2
     assert first[-1] == "Played for 100.0 seconds."
 
 

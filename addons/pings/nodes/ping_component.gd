@@ -12,7 +12,14 @@ extends Node
 enum Condition { NEVER, ALWAYS, VISIBLE, IN_RANGE, VISIBLE_OR_IN_RANGE, VISIBLE_AND_IN_RANGE }
 ## When [method _pre_physics_process] is called.
 enum PrePhysics { NEVER, ALWAYS, WHEN_AI_ACTIVE }
+## Who may call a method from another machine. The server always may.
+enum Callers {
+	SERVER,  ## Nobody else.
+	OWNER,  ## The peer that has authority over this node.
+	ANYONE,  ## Every client.
+}
 
+const _Calls := preload("../net/calls.gd")
 const _Checks := preload("../runtime/checks.gd")
 const _Component := preload("../runtime/component.gd")
 
@@ -46,7 +53,12 @@ const _Component := preload("../runtime/component.gd")
 			pre_physics = value
 			_component.changed()
 
+## While a remote call runs, the peer that made it; otherwise 0.
+var remote_caller := 0
+
 var _component := _Component.new(self)
+# By name: the callable, and who may call it.
+var _remote_methods := {}
 
 
 func _notification(what: int) -> void:
@@ -71,6 +83,32 @@ func is_active() -> bool:
 ## Whether its object's AI is active, as of the last step.
 func is_ai_active() -> bool:
 	return _component.flags & _Component.AI_ACTIVE_FLAG != 0
+
+
+## Lets this component's twins on other machines call one of its methods. See [PingNetwork].
+func allow_remote(method: Callable, callers := Callers.SERVER) -> void:
+	var trouble := _Calls.trouble_allowing(self, method)
+	if trouble:
+		_Checks.fail("%s can't be called remotely: %s." % [method, trouble])
+	elif _Checks.whole("callers", callers, 0, Callers.ANYONE):
+		_remote_methods[method.get_method()] = [method, callers]
+
+
+## Calls an allowed method of its twin on the server. On the server, and with no network, that is
+## its own, at once.
+func call_server(method: StringName, ...arguments: Array) -> void:
+	_Calls.send(self, _Calls.TO_SERVER, method, arguments)
+
+
+## On the server, calls an allowed method of its twin on one client.
+func call_client(peer_id: int, method: StringName, ...arguments: Array) -> void:
+	if _Checks.whole("peer_id", peer_id, 1):
+		_Calls.send(self, peer_id, method, arguments)
+
+
+## On the server, calls an allowed method of its twin on every client.
+func call_clients(method: StringName, ...arguments: Array) -> void:
+	_Calls.send(self, _Calls.TO_CLIENTS, method, arguments)
 
 
 ## Override it. It is called at the end of each step, for each slot that votes, whatever the node's

@@ -79,6 +79,14 @@ func _deliver(ping: Ping, locality: PingLocality, index: int) -> Ping.Response:
 	return _host.scripts.deliver(self, index, ping, locality)
 
 
+func _allow_remote(method: StringName, callers: int) -> void:
+	_remote_methods[method] = [_answer.bind(method), callers]
+
+
+func _answer(arguments: Array, method: StringName) -> bool:
+	return _host.scripts.answer(self, method, arguments)
+
+
 func _signal(signal_name: StringName, arguments: Array) -> void:
 	if get_script().has_script_signal(signal_name) and signal_name not in [&"signalled", &"pinged"]:
 		callv(&"emit_signal", [signal_name] + arguments)

@@ -4,6 +4,7 @@ extends RefCounted
 ##
 ## The other end is pings_py/scripts/service.py.
 
+const _Calls := preload("../net/calls.gd")
 const _Checks := preload("../runtime/checks.gd")
 const _Clock := preload("../runtime/clock.gd")
 const _Component := preload("../runtime/component.gd")
@@ -70,12 +71,19 @@ func deliver(node: Node, handler: int, ping: Ping, locality: PingLocality) -> Pi
 	fields.ping = _key_of(ping)
 	fields.lineage = _PingTypes.lineage_names(ping.get_script())
 	fields.built_in = _PingFields.built_in(ping)
+	fields.built_in.peer_id = ping.peer_id
 	fields.own = _PingFields.own(ping)
 	fields.emission = [_describe(ping.source), ping.start_time, ping._placed]
 	var forwarder := _describe(locality.forwarded_by)
 	fields.locality = [locality.distance_squared, locality.attenuation, forwarder, locality.origin]
 	var response: Variant = _call("deliver", fields)
 	return response if response else Ping.Response.NONE
+
+
+## Runs a remote call. Returns false if the method doesn't take those arguments.
+func answer(node: Node, method: StringName, arguments: Array) -> bool:
+	var fields := {method = method, arguments = arguments, caller = node.remote_caller}
+	return _call("answer", _about(node).merged(fields)) != false
 
 
 ## Gives Python these components' flags, and runs the callbacks of the [param wanted] ones.
@@ -152,6 +160,16 @@ func _on_handler(key: int, index: int, type: String, options: Dictionary, thread
 	_has_workers = _has_workers or threaded
 	if nodes.has(key) and types.named(type):
 		nodes[key]._handle(index, types.named(type), options)
+
+
+func _on_remote(key: int, method: StringName, callers: int) -> void:
+	if nodes.has(key):
+		nodes[key]._allow_remote(method, callers)
+
+
+func _on_call(key: int, to: int, method: StringName, arguments: Array) -> void:
+	if nodes.has(key):
+		_Calls.send(nodes[key], to, method, arguments)
 
 
 func _on_rules(key: int, conditions: int, ignores_ai: int, pre_physics: int) -> void:

@@ -58,6 +58,8 @@ var scripts := _Scripts.new(wire, live, clock)
 var updates := _Updates.new(activators, components, scripts)
 var workers := _Workers.new()
 var has_native_loops := _NativeLibrary.has_loops()
+## The game's PingNetwork, if it has one.
+var network: Node
 ## How long the last step took, with its responders.
 var step_usec := 0
 ## Called once, at the start of the next step.

@@ -2,8 +2,10 @@
 extends RefCounted
 ## The live pings, from emit to end.
 
-## A ping has been emitted, while [member announces] is on.
-signal emitted(ping: Ping)
+## A ping has been emitted or loaded, while [member announces] is on.
+signal emitted(ping: Ping, is_old: bool)
+## A ping is about to end by being cancelled, while [member announces] is on.
+signal cancelling(id: int, ping: Ping)
 
 enum Where {
 	AT_SOURCE,  ## Or, if the source has no place, at the ping's own position.
@@ -215,6 +217,8 @@ func cancel(ping: Ping) -> void:
 		ping._end()
 	elif ping._id:
 		cancellations[0] += 1
+		if announces:
+			cancelling.emit(ping._id, ping)
 		_batch.cancel(ping._id)
 		end(ping)
 
@@ -312,7 +316,7 @@ func _queue(ping: Ping, source: Object, placed: bool, source_is_gone := false) -
 	if describers:
 		_batch.describe(ping)
 	if announces:
-		emitted.emit(ping)
+		emitted.emit(ping, false)
 
 
 func _emit_from_thread(ping: Ping, source: Object, where: int, at: Variant) -> Ping:

@@ -31,6 +31,10 @@ func changed() -> void:
 		_registry().changed(self)
 
 
+func owner() -> Node:
+	return _row.get_object()
+
+
 func row() -> Dictionary:
 	return _row.call()
 

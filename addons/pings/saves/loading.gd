@@ -87,6 +87,7 @@ func _adopt(ping: Ping, saved: Dictionary) -> Dictionary:
 	_host.live.adopt(ping, source, saved.placed, saved.admitted if saved.admitted != null else 0)
 	if saved.admitted == null:
 		ping._admission = _host.live._admission
+	_host.live.emitted.emit(ping, true)
 	for entry: Dictionary in saved.log:
 		if entry.responder:
 			_restore_entry(ping, entry)

@@ -1,0 +1,109 @@
+@tool
+extends RefCounted
+## The remote calls of components.
+
+const _Checks := preload("../runtime/checks.gd")
+const _Host := preload("../runtime/host.gd")
+const _Keys := preload("../saves/keys.gd")
+const _Schema := preload("schema.gd")
+
+const TO_SERVER := -1
+const TO_CLIENTS := 0
+
+
+## [param to] is one of the two constants, or a client's peer id.
+static func send(component: Node, to: int, method: StringName, arguments: Array) -> void:
+	var trouble := _trouble_sending(component, to, method, arguments)
+	if trouble:
+		_Checks.fail("%s can't call %s remotely: %s." % [component.name, method, trouble])
+
+
+## Runs a call from a peer. Returns why it was refused, or nothing.
+static func answer(node: Node, method: StringName, arguments: Array, sender: int) -> String:
+	var component := node as PingComponent
+	if not (component and component._remote_methods.has(method)):
+		return "it calls a method that no component there allows"
+	var callers: int = component._remote_methods[method][1]
+	var is_owner := sender == component.get_multiplayer_authority()
+	var allowed := [false, is_owner, true][callers] as bool
+	if not (allowed or sender == _server()):
+		return "it may not call %s" % method
+	return _run(component, method, arguments, sender)
+
+
+static func _trouble_sending(
+	component: Node, to: int, method: StringName, arguments: Array
+) -> String:
+	if not (Thread.is_main_thread() and component.is_inside_tree()):
+		return "it must be in the tree, and on the main thread"
+	if not component._remote_methods.has(method):
+		return "mark it with allow_remote, or in Python with @remote"
+	var api := component.multiplayer
+	var server := _server()
+	var is_server := not api.has_multiplayer_peer() or api.get_unique_id() == server
+	if to == TO_SERVER and is_server:
+		return _run(component, method, arguments, server)
+	if to != TO_SERVER and not is_server:
+		return "only the server calls clients"
+	var clients: Array = api.get_peers() if api.has_multiplayer_peer() else []
+	var peers := [server] if to == TO_SERVER else [to] if to else clients
+	return _queue(component, peers, method, arguments) if peers else ""
+
+
+static func _queue(component: Node, peers: Array, method: StringName, arguments: Array) -> String:
+	var network: Node = _Host.find().network if _Host.find() else null
+	if not network:
+		return "the game has no PingNetwork"
+	network._follow_the_connection()
+	if not (network._link and peers[0] in component.multiplayer.get_peers()):
+		return "peer %d is not connected" % peers[0]
+	var trouble := _Keys.collect(arguments, {})
+	if not trouble:
+		network._link.queue_call(peers, component, method, arguments)
+	return trouble
+
+
+static func _server() -> int:
+	var network: Node = _Host.find().network if _Host.find() else null
+	return network.get_multiplayer_authority() if network else 1
+
+
+static func _run(component: Node, method: StringName, arguments: Array, sender: int) -> String:
+	var callable: Callable = component._remote_methods[method][0]
+	var outer: int = component.remote_caller
+	component.remote_caller = sender
+	var was_called := true
+	if component._component.is_python and callable.is_custom():
+		was_called = callable.call(arguments)
+	elif _takes(component, method, arguments):
+		# Through `map`, so that neither an error nor an await aborts the calls that follow.
+		[0].map(callable.bindv(arguments).unbind(1))
+	else:
+		was_called = false
+	if is_instance_valid(component):
+		component.remote_caller = outer
+	return "" if was_called else "%s doesn't take those arguments" % method
+
+
+static func _takes(component: Node, method: StringName, arguments: Array) -> bool:
+	for about: Dictionary in component.get_script().get_script_method_list():
+		if about.name == method:
+			var spare: int = about.args.size() - arguments.size()
+			if spare < 0 or spare > about.default_args.size():
+				return false
+			for index in arguments.size():
+				if not _Schema.fits(arguments[index], about.args[index].type):
+					return false
+			return true
+	return false
+
+
+## Says what keeps a callable from being called remotely, or nothing.
+static func trouble_allowing(component: Node, callable: Callable) -> String:
+	if callable.is_custom() or callable.get_object() != component:
+		return "it must be one of the component's own methods"
+	for about: Dictionary in component.get_script().get_script_method_list():
+		for argument: Dictionary in about.args if about.name == callable.get_method() else []:
+			if argument.type == TYPE_OBJECT or argument.hint_string:
+				return "its argument %s must be no object and no typed container" % argument.name
+	return ""

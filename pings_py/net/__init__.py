@@ -1,0 +1,1 @@
+"""Pings and remote calls between machines: what is sent to whom, and what is let in."""
