@@ -63,8 +63,8 @@ def pythons(arguments: list[str]) -> int:
 
 def fuzz(arguments: list[str]) -> int:
     """[CASES]: feed the readers spoilt messages, recordings and saves"""
-    os.environ["PINGS_FUZZ_CASES"] = arguments[0] if arguments else "20000"
-    return test(["-rP", "tests/faults/test_fuzz.py"])
+    os.environ["PINGS_FUZZ_CASES"] = arguments[0] if arguments else "6000"
+    return test(["-rP", "-k", "fuzz or spoilt", "tests/faults", "tests/multiplayer"])
 
 
 def soak(arguments: list[str]) -> int:

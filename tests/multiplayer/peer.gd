@@ -184,6 +184,7 @@ func _flood() -> void:
 
 
 func _leave() -> void:
+	$Bob.position.x = 60
 	var knock := KnockPing.new()
 	knock.duration = INF
 	Pings.emit(knock, $Bob)

@@ -5,6 +5,8 @@ import socket
 from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
 
+from tests.demos.story import mentioning
+
 ROLES = ("server", "Ann", "Bob")
 
 
@@ -81,7 +83,7 @@ def test_a_game_of_three(game, transport, tmp_path):
     let_in = len(of(server["flood"], "knock"))
     assert 50 <= let_in < 200
     assert (len(bob["flood"]), dropped["flood"] - 14) == (let_in, 1000 - let_in)
-    assert log.count("dropped something from peer") == 1
+    assert len(mentioning(log.splitlines(), "dropped something from peer")) == 1
 
     # Bob's endless ping goes when he does.
     from_bob = ["knock", 1, [], 0, "", "Bob", "Bob"]
