@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from benchmarks.model import EACH_DELIVERY, MEMORY, TAIL, Case, Contender, Row
-from benchmarks.referee import nobody, once_each
+from benchmarks.referee import nobody, once_each, through_walls
 from benchmarks.workload import Workload, clump, mixed_radii, outlier, tower
 
 _SMALL = Workload(100, 10)
@@ -117,6 +117,27 @@ def _backlog() -> Case:
     return Case("backlog", "A budget of 100 pulses", [Row(long, short, 1.25)], steps=1_000)
 
 
+def _history() -> Case:
+    on = _pings(_MEDIUM, "history on", settings={"pings/debug/history": True})
+    rows = [Row(on, _pings(_MEDIUM, "history off"), 1.25)]
+    return Case("history", "1,000 listeners, 100 pings", rows, steps=1_000)
+
+
+def _crowd() -> Case:
+    workload = Workload(5_000, 0, is_static=True)
+    few = Contender("about 300 awake", "crowd", workload, {"radius": 50.0}, nobody)
+    everyone = Contender("all awake", "crowd", workload, {"radius": 1000.0}, nobody)
+    return Case("crowd", "5,000 guards with Python brains", [Row(few, everyone, 1 / 5)], steps=200)
+
+
+def _guards() -> Case:
+    workload = Workload(200, 10)
+    ours = Contender("Pings", "guards", workload, expected=through_walls)
+    rival = Contender("loop with rays", "guard_loop", workload, expected=through_walls)
+    title = "200 guards who see and hear 10 intruders through walls"
+    return Case("guards", title, [Row(ours, rival)], steps=1_000)
+
+
 def _python() -> Case:
     rows = [Row(Contender("World", "world", _MEDIUM), Contender("plain loop", "loop", _MEDIUM))]
     return Case("python", "Python, 1,000 and 100", rows, steps=300, host="python")
@@ -145,6 +166,9 @@ CASES = [
     _uneven(),
     _process(),
     _backlog(),
+    _history(),
+    _crowd(),
+    _guards(),
     _python(),
     _discovery(),
     _scaling(),

@@ -46,6 +46,10 @@ class Game:
         godot = find_godot()
         print("  importing the benchmark's game", file=sys.stderr, flush=True)
         shutil.copytree(_SOURCE, self._folder, dirs_exist_ok=True)
+        crowd = self._folder / "scenes/crowd"
+        crowd.mkdir(parents=True, exist_ok=True)
+        for name in ("guard.tscn", "brain.py"):
+            shutil.copy(_SOURCE.parents[1] / "scenes/crowd" / name, crowd)
         install(self._folder)
         import_project(godot, self._folder)
         return godot

@@ -79,5 +79,21 @@ def once_each(workload: Workload, step: int) -> Tally:
     return tally_pairs(Pairs(ping[is_new], listener[is_new], attenuation[is_new]))
 
 
+def through_walls(workload: Workload, step: int) -> Tally:
+    """Ears and eyes, among the walls of game/walls.gd."""
+    scene = scene_of(workload)
+    pings, guards = scene.pings[step % FRAMES][:, None], scene.listeners[step % FRAMES][None]
+    way = pings - guards
+    distance = np.linalg.norm(way, axis=2)
+    strips = [np.floor((places[..., 0] - 1 / 128) / 10) for places in (pings, guards)]
+    through = 0.5 ** np.abs(strips[0] - strips[1])
+    in_cone = -way[..., 2] >= math.cos(math.radians(50)) * distance
+    senses = []
+    for reach, is_facing in ((9, True), (15, in_cone)):
+        pair = ((distance <= reach) & is_facing).nonzero()
+        senses.append(Pairs(pair[0], pair[1], (1 - distance[pair] / reach) * through[pair]))
+    return tally_pairs(Pairs(*map(np.concatenate, zip(*senses, strict=True))))
+
+
 def nobody(workload: Workload, step: int) -> Tally:
     return Tally()

@@ -99,7 +99,7 @@ def split_by_kind(scene: Scene, pulses: Pulses) -> list[tuple[Ints, Pulses]]:
         numbers: dict[str, int] = {}
         categories = [numbers.setdefault(name, len(numbers)) for name in pulses.category]
         kinds = kinds * len(numbers) + np.array(categories)
-    if (kinds == kinds[0]).all():
+    if not np.count_nonzero(kinds != kinds[0]):
         return [(np.arange(pulses.size), pulses)]
     order = kinds.argsort(kind="stable")
     groups = np.split(order, np.diff(kinds[order]).nonzero()[0] + 1)

@@ -42,7 +42,7 @@ class Column:
 
     def is_blank(self, values: NDArray[Any]) -> bool:
         if self.dtype != object:
-            return not (values != self.default).any()
+            return not np.count_nonzero(values if self.default == 0 else values != self.default)
         if self.default == ():
             return not any(map(len, values))
         return all(value == self.default for value in values)

@@ -56,10 +56,13 @@ class _Band:
         self._anchors = anchors
 
     def near(self, places: Floats, pulses: Ints, centres: Floats, reach: Floats) -> Slices:
+        """`reach` is each pulse's radius plus the band's."""
         if len(pulses) * len(self.listeners) <= _FEW_PAIRS:
             return Slices.of_all(pulses, self.listeners)
         # Rounded up to a few sizes, so that pings of slightly different radii find the same grid.
-        cell_size = 2 ** (math.ceil(2 * math.log2(max(reach.max(), _SMALLEST_CELL))) / 2)
+        cell_size = 2 ** (
+            math.ceil(2 * math.log2(max(float(np.maximum.reduce(reach)), _SMALLEST_CELL))) / 2
+        )
         if cell_size not in self.grids:
             self.grids[cell_size] = self._index(places, cell_size)
         if (indexed := self.grids[cell_size]) is None:
@@ -70,7 +73,7 @@ class _Band:
 
     def _index(self, places: Floats, cell_size: float) -> tuple[Grid, Ints] | None:
         points, listeners = places.take(self._anchors, 0), self.listeners
-        if math.isnan(points.min()):
+        if math.isnan(np.minimum.reduce(points, None)):
             sound = ~np.isnan(points[:, 0])
             if not sound.any():
                 return None
@@ -94,7 +97,9 @@ class Discovery:
             radii = radii.astype(np.float64)
             typical = float(np.partition(radii, len(radii) // 2)[len(radii) // 2])
             for index in _bands(radii, max(2 * typical, _SMALLEST_CELL)):
-                self._bands.append(_Band(listeners[index], anchors[index], radii[index].max()))
+                self._bands.append(
+                    _Band(listeners[index], anchors[index], float(radii[index].max()))
+                )
 
     def candidates(
         self, places: Floats, places_version: int, pulses: Ints, centres: Floats, radii: Floats
@@ -107,16 +112,18 @@ class Discovery:
             for band in self._bands:
                 band.grids.clear()
         found = []
-        if math.isinf(radii.max()):
+        least, most = float(np.minimum.reduce(radii)), float(np.maximum.reduce(radii))
+        if math.isinf(most):
             finite = np.isfinite(radii)
             found.append(Slices.of_all(pulses[~finite], self._listeners))
             if not finite.any():
                 return found
             pulses, centres, radii = pulses[finite], centres[finite], radii[finite]
+            most = float(radii.max())
         for band in self._bands:
             reach = radii + band.radius
-            floor = max(float(reach.min()), _SMALLEST_CELL) * _BAND_FACTOR
-            if reach.max() <= floor:
+            floor = max(least + band.radius, _SMALLEST_CELL) * _BAND_FACTOR
+            if most + band.radius <= floor:
                 found.append(band.near(places, pulses, centres, reach))
                 continue
             found += [

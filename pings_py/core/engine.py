@@ -138,7 +138,7 @@ class Engine:
 
     def _moved(self, slots: Ints, positions: Floats) -> None:
         self.state.scene.places_version += 1
-        if not np.isfinite(positions).all():
+        if np.count_nonzero(np.isfinite(positions)) < positions.size:
             self.state.warnings += self.state.scene.roster.anchors.report_broken(slots)
 
     def _remove_listeners(self, rows: c.RemoveListeners) -> None:

@@ -36,7 +36,8 @@ def attenuate(distance: Floats, reach: Floats, falloff: Ints | None) -> Floats:
 
 def squared_distances(starts: Floats, ends: Floats) -> Floats:
     """Between two (n, 3) arrays, summed in one fixed order so that every machine agrees."""
-    offset = np.subtract(ends, starts, dtype=np.float64)
+    offset = ends.astype(np.float64)
+    offset -= starts
     offset *= offset
     squared: Floats = offset[:, 0] + offset[:, 1]
     squared += offset[:, 2]

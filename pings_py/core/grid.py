@@ -12,7 +12,9 @@ _MAX_CELLS = 1 << 20
 _ROW_REFINEMENT = 4
 _RADIX_KEYS = 1 << 16
 # Rounding in the distance test can admit a point that is a hair beyond the exact reach.
-_PADDING = 1 + 1e-9
+_BOTH_WAYS = np.array([-1, 1])[:, None, None] * (1 + 1e-9)
+# The methods `min` and `max` only wrap these, in Python.
+_least, _most = np.minimum.reduce, np.maximum.reduce
 
 
 class Grid:
@@ -21,22 +23,29 @@ class Grid:
     def __init__(self, points: Floats, cell_size: float) -> None:
         """Index finite (n, 3) points for queries whose reach is at most about `cell_size`."""
         coordinates = np.array(points.T, np.float64, order="C")
-        low, high = coordinates.min(axis=1), coordinates.max(axis=1)
-        self._axes = (low - high).argsort()  # Rows run along the widest axis.
-        coordinates, low, high = coordinates[self._axes], low[self._axes], high[self._axes]
-        scale = np.array([_ROW_REFINEMENT, 1, 1]) / cell_size
-        for axis in ((high - low) * scale >= _MAX_CELLS).nonzero()[0]:
-            # Keep the cells where most points are, not where an outlier is.
-            middle = np.partition(coordinates[axis], len(points) // 2)[len(points) // 2]
-            low[axis] = max(low[axis], middle - _MAX_CELLS / 2 / scale[axis])
-        last_cell = np.minimum((high - low) * scale, _MAX_CELLS - 1).astype(np.int64)
-        self._origin, self._scale, self._last = low[:, None], scale[:, None], last_cell[:, None]
-        along, across, layers = (last_cell + 1).tolist()
-        self._row_stride, self._layer_stride = along, along * across
+        # Three numbers are quicker to work on in plain Python.
+        low, high = _least(coordinates, 1).tolist(), _most(coordinates, 1).tolist()
+        self._axes = sorted(range(3), key=lambda axis: low[axis] - high[axis])
+        scale, last, strides = [1 / cell_size] * 3, [0] * 3, [0] * 3
+        scale[self._axes[0]] *= _ROW_REFINEMENT  # Rows run along the widest axis.
+        key_count, has_outliers = 1, False
+        for axis in self._axes:
+            if (high[axis] - low[axis]) * scale[axis] >= _MAX_CELLS:
+                # Keep the cells where most points are, not where an outlier is.
+                middle = np.partition(coordinates[axis], len(points) // 2)[len(points) // 2]
+                low[axis] = max(low[axis], middle - _MAX_CELLS / 2 / scale[axis])
+                has_outliers = True
+            last[axis] = int(min((high[axis] - low[axis]) * scale[axis], _MAX_CELLS - 1))
+            strides[axis] = key_count
+            key_count *= last[axis] + 1
+        self._strides = strides
+        self._origin, self._scale, self._last = np.array([low, scale, last])[:, :, None]
 
-        cells = self._cells(coordinates)
-        keys = cells[0] + cells[1] * self._row_stride + cells[2] * self._layer_stride
-        key_count = along * across * layers
+        cells = self._cells(coordinates, may_lie_outside=has_outliers)
+        keys = cells[self._axes[0]]
+        for axis in self._axes[1:]:
+            if last[axis]:
+                keys += cells[axis] * strides[axis]
         if key_count <= _RADIX_KEYS:
             self.order: Ints = keys.astype(np.uint16).argsort(kind="stable")  # A radix sort.
         else:
@@ -44,31 +53,42 @@ class Grid:
         # A table of cell starts answers fastest, unless the points are too sparse to afford it.
         self._dense = key_count <= max(_RADIX_KEYS, 8 * len(points))
         if self._dense:
-            self._lookup = np.zeros(key_count + 1, np.int64)
-            np.bincount(keys, minlength=key_count).cumsum(out=self._lookup[1:])
+            self._lookup = np.bincount(keys + 1, minlength=key_count + 1).cumsum()
         else:
             self._lookup = keys[self.order]
 
     def slices(self, centres: Floats, reach: Floats) -> tuple[Ints, Ints]:
         """Starts and counts in `order`, each (centres, rows), covering a box round each centre."""
-        coordinates = centres.T[self._axes]
-        reach = reach * _PADDING
-        low, high = self._cells(coordinates - reach), self._cells(coordinates + reach)
-        _, rows, layers = (high - low).max(axis=1).tolist()
-        row_offset, layer_offset = np.divmod(np.arange((rows + 1) * (layers + 1)), layers + 1)
-        row, layer = low[1, :, None] + row_offset, low[2, :, None] + layer_offset
-        inside = (row <= high[1, :, None]) & (layer <= high[2, :, None])
-        row_keys = (row * self._row_stride + layer * self._layer_stride) * inside
-        starts = self._first_at(row_keys + low[0, :, None])
-        counts = (self._first_at(row_keys + (high[0, :, None] + 1)) - starts) * inside
+        low, high = self._cells(centres.T + reach * _BOTH_WAYS, may_lie_outside=True)
+        along, across, up = self._axes
+        spans = _most(high - low, 1).tolist()
+        rows = low[across, :, None] + np.arange(spans[across] + 1)
+        inside = rows <= high[across, :, None]
+        rows *= self._strides[across]
+        if self._last[up, 0]:
+            layers = low[up, :, None] + np.arange(spans[up] + 1)
+            inside = inside[:, :, None] & (layers <= high[up, :, None])[:, None]
+            rows = rows[:, :, None] + (layers * self._strides[up])[:, None]
+            rows, inside = rows.reshape(len(reach), -1), inside.reshape(len(reach), -1)
+        starts = self._first_at(rows + low[along, :, None])
+        counts = self._first_at(rows + (high[along, :, None] + 1))
+        counts -= starts
+        counts *= inside
         return starts, counts
 
-    def _cells(self, coordinates: Floats) -> Ints:
-        """Never decreases as a coordinate grows, which is all that correctness needs."""
-        cells: Floats = (coordinates - self._origin) * self._scale
-        np.minimum(cells, self._last, out=cells)
-        np.maximum(cells, 0, out=cells)
-        return cells.astype(np.int64)
+    def _cells(self, coordinates: Floats, *, may_lie_outside: bool) -> Ints:
+        """Never decreases as a coordinate grows, which is all that correctness needs.
+
+        It overwrites the coordinates, whose last two axes are (3, n).
+        """
+        coordinates -= self._origin
+        coordinates *= self._scale
+        if may_lie_outside:
+            np.minimum(coordinates, self._last, out=coordinates)
+            np.maximum(coordinates, 0, out=coordinates)
+        return coordinates.astype(np.int64)
 
     def _first_at(self, keys: Ints) -> Ints:
-        return self._lookup.take(keys) if self._dense else self._lookup.searchsorted(keys)
+        if self._dense:
+            return self._lookup.take(keys, mode="clip")  # Rows outside a box may be off the grid.
+        return self._lookup.searchsorted(keys)

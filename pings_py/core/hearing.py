@@ -27,7 +27,7 @@ def measure(scene: Scene, audience: Audience, pulses: Pulses, pulse: Ints, liste
     if scene.roster.listeners.has("max_range"):
         np.minimum(pairs.reach, scene.roster.listeners.max_range.take(listener), out=pairs.reach)
 
-    if audience.only_space is None or (pulses.space != audience.only_space).any():
+    if audience.only_space is None or np.count_nonzero(pulses.space != audience.only_space):
         pairs.is_foreign = anchors.space.take(anchor) != pulses.space.take(pulse)
         pairs.distance_squared[pairs.is_foreign | ~anchors.placed.take(anchor)] = 0
     if pulses.has("placed"):
@@ -37,10 +37,18 @@ def measure(scene: Scene, audience: Audience, pulses: Pulses, pulse: Ints, liste
 
 def hear(scene: Scene, pulses: Pulses, pairs: Pairs) -> Pairs:
     """The measured pairs that hear, in delivery order."""
+    return in_delivery_order(scene, pulses, hear_in_any_order(scene, pulses, pairs))
+
+
+def hear_in_any_order(scene: Scene, pulses: Pulses, pairs: Pairs) -> Pairs:
     pairs = sift(Stage.HEAR, scene, pulses, pairs)
-    pairs = pairs.take(_delivery_order(scene, pulses, pairs))
     add_attenuation(pulses, pairs)
     return pairs
+
+
+def in_delivery_order(scene: Scene, pulses: Pulses, pairs: Pairs) -> Pairs:
+    """The rows of one pair keep their order."""
+    return pairs.take(_delivery_order(scene, pulses, pairs))
 
 
 def add_attenuation(pulses: Pulses, pairs: Pairs) -> None:

@@ -12,7 +12,7 @@ from .chains import LinkList, follow_forwards
 from .columns import NO_INTS, Ints
 from .discovery import spell_out
 from .gates import Stage, sift
-from .hearing import hear, measure
+from .hearing import hear, hear_in_any_order, in_delivery_order, measure
 from .ids import NO_ID
 from .pairs import Pairs, Pulses, origins
 from .rays import need_rays
@@ -103,7 +103,7 @@ class Planner:
             if len(audience.heads):
                 candidates = audience.candidates(scene, pulses)
                 work.append((index, pulses, audience, candidates))
-                listeners = sum(int(part.counts.sum()) for part in candidates)
+                listeners = sum(int(np.add.reduce(part.counts)) for part in candidates)
                 listeners += pulses.size * audience.most_forwarded
                 most_rows += listeners * max(audience.subscriptions.most_handlers, 1)
         if most_rows > _BATCH_ROWS and end - start > 1:
@@ -112,7 +112,12 @@ class Planner:
         parts = []
         for index, pulses, audience, candidates in work:
             pairs = measure(scene, audience, pulses, *spell_out(candidates))
-            rows = self._rows_for(audience, pulses, hear(scene, pulses, pairs))
+            if scene.acknowledged and not audience.targets:
+                # Most rows may be acknowledged, and with no chain the order can wait for the rest.
+                rows = self._rows_for(audience, pulses, hear_in_any_order(scene, pulses, pairs))
+                rows = in_delivery_order(scene, pulses, rows)
+            else:
+                rows = self._rows_for(audience, pulses, hear(scene, pulses, pairs))
             if self.pulses.has("through_portals"):
                 rows.origin = origins(pulses, rows)
             if len(kinds) > 1 or start:

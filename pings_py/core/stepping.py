@@ -21,6 +21,7 @@ from .state import State
 
 _ALWAYS_SENT = ("handler", "head", "distance_squared", "attenuation")
 _SENT_IF_USED = ("is_global", "link", "origin")
+_SENT_AS = {name: column.dtype for name, column in Deliveries.declared.items()}
 
 
 def step(state: State, dt: float) -> Job[DeliveryTable]:
@@ -140,7 +141,8 @@ def _fill(state: State, table: DeliveryTable, moment: Moment) -> None:
     ends = np.bincount(rows.pulse, minlength=pulses.size).cumsum(dtype=np.int32)
     table.runs = Runs.of(pulses.size, {"id": pulses.id, "end": ends})
     names = (*_ALWAYS_SENT, *filter(rows.has, _SENT_IF_USED))
-    table.rows = Deliveries(**{name: getattr(rows, name) for name in names})
+    columns = {name: np.asarray(getattr(rows, name), _SENT_AS[name]) for name in names}
+    table.rows = Deliveries.of(rows.size, columns)
     table.links = moment.links
     state.waking.wake(pulses, rows, state.now)
     state.table_count += 1

@@ -29,7 +29,7 @@ class Subscriptions:
     def with_handlers(self, pairs: Pairs) -> Pairs:
         """One row for each handler of each pair's listener, in calling order."""
         counts, starts = self._counts.take(pairs.listener), self._starts.take(pairs.listener)
-        if self.most_handlers == 1 and counts.all():
+        if self.most_handlers == 1 and np.count_nonzero(counts) == len(counts):
             rows, index = pairs.alias(), starts
         else:
             rows, index = pairs.take(np.arange(pairs.size).repeat(counts)), expand(starts, counts)

@@ -44,7 +44,7 @@ class Table(Identified):
         self.version += 1
         slots = rows.id & SLOT_MASK
         self._ids_seen += rows.size
-        self._reserve(int(slots.max(initial=0)) + 1, rows.size)
+        self._reserve(int(np.maximum.reduce(slots, initial=0)) + 1, rows.size)
         new = slots[self.id[slots] != rows.id]
         given = rows.__dict__
         for name, values in self.__dict__.items():
