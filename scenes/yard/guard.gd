@@ -89,7 +89,7 @@ func is_hunting() -> bool:
 
 ## Shows how loud a noise would be to this guard; with 0, nothing.
 func show_forecast(attenuation: float) -> void:
-	$Forecast.text = "%d%%" % (attenuation * 100) if attenuation else ""
+	$Forecast.text = "%d%%" % ceili(attenuation * 100) if attenuation else ""
 
 
 func _follow_lead(gap: float, delta: float) -> void:

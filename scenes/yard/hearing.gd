@@ -14,7 +14,7 @@ func _on_noise(noise: NoisePing, locality: PingLocality) -> void:
 	if guard.is_hunting():
 		return
 	var heard := (
-		"%s hears %s at %d%%" % [guard.title, noise.description, locality.attenuation * 100]
+		"%s hears %s at %d%%" % [guard.title, noise.description, ceili(locality.attenuation * 100)]
 	)
 	if locality.origin != noise.position:
 		heard += " via a door"

@@ -4,7 +4,6 @@ extends "driver.gd"
 
 func play() -> void:
 	var tab := await show_tab()
-	ProjectSettings.set_setting("editor/run/main_run_args", "--headless")
 	EditorInterface.play_custom_scene("res://flood.tscn")
 	await until(func() -> bool: return tab.ledger.ping_count > 0)
 	await show_tab()

@@ -45,9 +45,7 @@ func _physics_process(_delta):
 def scene(nodes, resources=""):
     """Each node is its path, type, script or None, and further lines."""
     scripts = {script: f"s{n}" for n, (_, _, script, *_) in enumerate(nodes) if script}
-    text = (
-        '[gd_scene format=3]\n[ext_resource type="Script" path="res://knock_ping.gd" id="knock"]\n'
-    )
+    text = "[gd_scene format=3]\n"
     for script, key in scripts.items():
         path = script if script.startswith("res:") else f"{NODES}/ping_{script}.gd"
         text += f'[ext_resource type="Script" path="{path}" id="{key}"]\n'
@@ -69,7 +67,8 @@ def at(x, z=0):
 
 
 def knock(radius):
-    head = '[sub_resource type="Resource" id="ping"]\nscript = ExtResource("knock")\n'
+    head = '[ext_resource type="Script" path="res://knock_ping.gd" id="knock"]\n'
+    head += '[sub_resource type="Resource" id="ping"]\nscript = ExtResource("knock")\n'
     return f"{head}radius = {radius}\noccluded = true\n"
 
 

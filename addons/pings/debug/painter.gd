@@ -9,7 +9,7 @@ const LIFETIME := 0.6
 const MOST_SPHERES := 2048
 const MOST_LINES := 8192
 const _MOST_LABELS := 40
-const _FONT_SIZE := 13
+const _FONT_SIZE := 15
 
 ## In seconds. What was added at a later time than this is drawn in full.
 var now := 0.0:
@@ -151,4 +151,4 @@ func _draw_labels() -> void:
 			continue
 		taken[box] = label[0]
 		_text.draw_string_outline(font, box.position, label[0], 0, -1, _FONT_SIZE, 5, Color.BLACK)
-		_text.draw_string(font, box.position, label[0], 0, -1, _FONT_SIZE, label[2])
+		_text.draw_string(font, box.position, label[0], 0, -1, _FONT_SIZE, label[2].lightened(0.3))

@@ -126,8 +126,9 @@ static bool call_row(const Run *run, int64_t row, const GdVariant *ping, GdVaria
     }
     if (run->link.size && ((const int32_t *)run->link.data)[row] != NO_LINK) return false;
     const GdVariant *offered = callable_of_row(run, row);
-    if (!offered || gd.variant_get_type(offered) != GD_TYPE_CALLABLE) return false;
-    if (!object_of_row(run, row)) return false;
+    int32_t type = offered ? gd.variant_get_type(offered) : GD_TYPE_NIL;
+    void *object = type == GD_TYPE_NIL ? NULL : object_of_row(run, row);
+    if (!object) return false;
 
     const GdVariant *locality = &run->locality;
     const double *distance_squared = run->distance_squared.data;
@@ -136,12 +137,18 @@ static bool call_row(const Run *run, int64_t row, const GdVariant *ping, GdVaria
     if (run->origin.size) {
         set(locality, &names.origin, GD_TYPE_VECTOR3, (const GdVector3 *)run->origin.data + row);
     }
-    GdVariant callable; /* a copy, since the handler may remove itself */
     GdCallError error;
     const GdVariant *arguments[] = {ping, locality};
-    gd.variant_new_copy(&callable, offered);
-    gd.variant_call(&callable, &names.call, arguments, 2, answer, &error);
-    gd.variant_destroy(&callable);
+    /* Both are copied, since the handler may remove itself. Its script keeps a name alive. */
+    if (type == GD_TYPE_STRING_NAME) {
+        GdStringName method = *(const GdStringName *)gd.inside[type](offered);
+        gd.object_call_script_method(object, &method, arguments, 2, answer, &error);
+    } else {
+        GdVariant callable;
+        gd.variant_new_copy(&callable, offered);
+        gd.variant_call(&callable, &names.call, arguments, 2, answer, &error);
+        gd.variant_destroy(&callable);
+    }
     /* Godot refuses wrong arguments before it runs anything. GDScript will try again, and log. */
     if (error.error) gd.variant_destroy(answer);
     return !error.error;

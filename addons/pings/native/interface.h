@@ -38,6 +38,8 @@ typedef void (*Destructor)(void *value);
     X(const void *, packed_float64_array_operator_index_const, (const void *, int64_t)) \
     X(const void *, packed_vector3_array_operator_index_const, (const void *, int64_t)) \
     X(void *, object_get_instance_from_id, (uint64_t)) \
+    X(void, object_call_script_method, (void *, const GdStringName *, const GdVariant *const *, \
+                                        int64_t, GdVariant *, GdCallError *)) \
     X(void, object_method_bind_ptrcall, (const void *, void *, const void *const *, void *)) \
     X(const void *, classdb_get_method_bind, \
       (const GdStringName *, const GdStringName *, int64_t)) \

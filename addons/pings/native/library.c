@@ -7,7 +7,7 @@
 #include "loops.h"
 
 /* Raise this, and REVISION in bridge/native_library.gd, whenever a method comes or changes. */
-#define REVISION 2
+#define REVISION 3
 
 #ifdef _WIN32
 #define EXPORTED __declspec(dllexport)

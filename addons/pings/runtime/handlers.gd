@@ -2,7 +2,8 @@
 extends "registry.gd"
 ## All handlers, with what the native delivery loop needs of them laid out by slot.
 
-## Null unless the handler is active and the loop may call it.
+## The callable, or just its name if it is a method of the object below. Null unless the handler is
+## active and the loop may call it.
 var callables := []
 ## The instance id of the object that must still be there for that call.
 var object_ids := PackedInt64Array()
@@ -31,7 +32,8 @@ func close() -> void:
 ## Lets the native loop call a handler for as long as an object is there.
 func offer(handler: _Entry, callable: Callable, object_id: int) -> void:
 	if handler.is_registered:
-		callables[handler.id & SLOT_MASK] = callable
+		var is_method := callable.is_standard() and callable.get_object_id() == object_id
+		callables[handler.id & SLOT_MASK] = callable.get_method() if is_method else callable
 		object_ids[handler.id & SLOT_MASK] = object_id
 
 

@@ -68,7 +68,11 @@ func _init(node: Node) -> void:
 	if _Listener.is_listener(node):
 		_add_listener()
 	elif is_emitter(node) and node.ping:
-		_add_radius(node.ping, EMITTER)
+		# A few characters bring dozens of emitters, whose spheres would hide the level.
+		var scene := EditorInterface.get_edited_scene_root()
+		var is_selected := node in EditorInterface.get_selection().get_selected_nodes()
+		if is_selected or scene in [node, node.owner]:
+			_add_radius(node.ping, EMITTER)
 	elif node is PingObserver3D or node is PingObserver2D:
 		_add_radius(node, OBSERVER)
 	elif node is PingRoom3D or node is PingRoom2D:
