@@ -25,7 +25,7 @@ def venv_from(python: Path, folder: Path) -> Path:
 
 def from_conda_forge(python: str, folder: Path) -> Path:
     create = ["micromamba", "create", "-q", "-y", "--override-channels", "-c", "conda-forge"]
-    subprocess.run([*create, "-p", str(folder), python, "pip"], check=True)
+    subprocess.run([*create, "-p", str(folder), *python.split(), "pip"], check=True)
     made = folder / "bin/python"
     subprocess.run([made, "-m", "pip", "install", "-q", "numpy"], check=True)
     return made
@@ -40,7 +40,8 @@ def at_hand() -> Iterator[tuple[str, Callable[[Path], Path]]]:
         yield "a venv of pyenv's newest", partial(venv_from, versions[-1] / "bin/python")
     if shutil.which("micromamba"):
         yield "conda-forge's 3.11", partial(from_conda_forge, "python=3.11")
-        yield "conda-forge's newest", partial(from_conda_forge, "python")
+        # Its 3.15 has no libpython yet, so that one can't be embedded.
+        yield "conda-forge's 3.14", partial(from_conda_forge, "python=3.14 libpython")
     else:
         print("Without micromamba, conda-forge's Pythons are left out.")
 

@@ -69,6 +69,8 @@ class Linker:
             data = source.read_bytes()
             if self.target.system == "linux":
                 data = self._relinked(Elf(data), place)
+                if place.name.startswith("libcrypto"):
+                    data = self._with_the_systems_settings(data)
             (bundle / place).parent.mkdir(parents=True, exist_ok=True)
             (bundle / place).write_bytes(data)
             (bundle / place).chmod(0o755)
@@ -80,6 +82,12 @@ class Linker:
         search_path = sorted(PurePosixPath("$ORIGIN", *step.parts).as_posix() for step in steps)
         renamed = {name: link.name for name, link in links.items() if name != link.name}
         return image.rewritten(search_path, renamed)
+
+    def _with_the_systems_settings(self, library: bytes) -> bytes:
+        """conda's OpenSSL has the folder of its settings compiled in, and that stays behind."""
+        own = os.fsencode(self._prefix / "ssl")
+        systems = b"/etc/ssl".rjust(len(own), b"/")
+        return library.replace(own, systems) if len(own) == len(systems) else library
 
     def _resolve(
         self, name: str, user: Path, binary: Binary, sources: dict[Path, Path]
