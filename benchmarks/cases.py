@@ -50,10 +50,18 @@ def _medium() -> Case:
         Row(ours, _physics(_MEDIUM)),
         Row(ours, _bus(_MEDIUM, every=3), 1 / 8),
         Row(ours, Contender("loop over all pairs", "pair_loop", _MEDIUM, every=3), 1 / 5),
+        Row(ours, Contender("the same, for one radius", "lean_pair_loop", _MEDIUM, every=3)),
         Row(ours, _floor(_MEDIUM)),
         Row(ours, _hash(_MEDIUM), 1.25, TAIL),
     ]
     return Case("medium", "1,000 listeners, 100 pings", rows, steps=1_000)
+
+
+def _released(case: Case) -> Case:
+    """The case in an exported game, as players run it."""
+    rows = [row for row in case.rows if row.measure is not TAIL]
+    title = f"Release build, {case.title}"
+    return replace(case, name=f"{case.name}-release", title=title, rows=rows, host="release")
 
 
 def _small() -> Case:
@@ -169,6 +177,8 @@ CASES = [
     _history(),
     _crowd(),
     _guards(),
+    _released(_large()),
+    _released(_medium()),
     _python(),
     _discovery(),
     _scaling(),

@@ -8,7 +8,7 @@ from benchmarks.model import WARM_UP, BenchmarkError, Case, Contender, Record, R
 
 
 def run_case(case: Case, steps: int, game: Game) -> list[Result]:
-    play = game.play if case.host == "godot" else in_python.play
+    play = in_python.play if case.host == "python" else game.play
     records = {}
     for contender, record in zip(case.contenders, play(case, _turns(case, steps)), strict=True):
         _check(case, contender, record)

@@ -2,6 +2,8 @@
 
 import contextlib
 import json
+import os
+import platform
 import shutil
 import sys
 from pathlib import Path
@@ -18,6 +20,18 @@ from pings_py.cli.godot_run import import_project, run_godot
 
 _SOURCE = Path(__file__).with_name("game")
 _TIMEOUT = 1800
+_PRESET = """[preset.0]
+name="Game"
+platform="Linux"
+runnable=true
+export_filter="all_resources"
+include_filter=""
+exclude_filter=""
+
+[preset.0.options]
+custom_template/release={template}
+binary_format/architecture="{architecture}"
+"""
 
 
 class Game:
@@ -26,6 +40,7 @@ class Game:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
         self._godot: Path | None = None
+        self._program: Path | None = None
 
     def play(self, case: Case, turns: list[list[int]]) -> list[Record]:
         self._godot = self._godot or self._build()
@@ -34,7 +49,11 @@ class Game:
         job.write_bytes(variant.encode({"contenders": contenders, "turns": turns}))
         answer.unlink(missing_ok=True)
         command: list[str | Path] = [self._godot, "--headless", "--no-header", "--fixed-fps", "60"]
-        command += ["--path", self._folder, "--", job, answer]
+        if case.host == "release":
+            command[0] = self._program = self._program or self._export(self._godot)
+        else:
+            command += ["--path", self._folder]
+        command += ["--", job, answer]
         env = {"PINGS_PYTHON": sys.executable, "PINGS_TRANSPORT": "embedded"}
         with contextlib.redirect_stdout(sys.stderr):
             run = run_godot(command, timeout=_TIMEOUT, env=env, echo=True)
@@ -53,6 +72,24 @@ class Game:
         install(self._folder)
         import_project(godot, self._folder)
         return godot
+
+    def _export(self, godot: Path) -> Path:
+        print("  exporting the benchmark's game", file=sys.stderr, flush=True)
+        named = os.environ.get("GODOT_TEMPLATE")
+        template = Path(named) if named else godot.with_name("godot-template-release")
+        preset = _PRESET.format(
+            template=json.dumps(str(template) if template.is_file() else ""),
+            architecture=platform.machine().replace("aarch64", "arm64"),
+        )
+        (self._folder / "export_presets.cfg").write_text(preset, encoding="utf-8")
+        program = self._folder / ".exported/game"
+        program.parent.mkdir(exist_ok=True)
+        command: list[str | Path] = [godot, "--headless", "--path", self._folder]
+        command += ["--export-release", "Game", program]
+        run = run_godot(command, timeout=_TIMEOUT, env={"PINGS_PYTHON": sys.executable})
+        if sys.platform != "linux" or not program.is_file():
+            raise BenchmarkError(f"release cases need Linux and its template: {run.failure()}")
+        return program
 
 
 def _describe(contender: Contender) -> dict[str, object]:

@@ -96,7 +96,7 @@ class Case:
     title: str
     rows: list[Row]
     steps: int
-    host: Literal["godot", "python"] = "godot"
+    host: Literal["editor", "release", "python"] = "editor"
 
     @property
     def contenders(self) -> list[Contender]:

@@ -21,7 +21,7 @@ def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(
         prog="dev.py bench",
         description=__doc__,
-        epilog="cases:\n" + "\n".join(f"  {case.name:14}{case.title}" for case in CASES),
+        epilog="cases:\n" + "\n".join(f"  {case.name:16}{case.title}" for case in CASES),
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     parser.add_argument("names", metavar="CASE", nargs="*", help="default: all")

@@ -9,13 +9,16 @@ from .commands import PutAnchors
 from .ids import NO_ID, SLOT_MASK
 from .table import Table
 
+# Seen as single 12-byte items, rows are scattered several times faster.
+_POINT = np.dtype("V12")
+
 
 class Anchors(PutAnchors, Table):
     reported_broken: Bools = column(bool, False)
 
     def move(self, slots: Ints, positions: Floats) -> None:
-        # Seen as single 12-byte items, rows are scattered several times faster.
-        self.position.view("V12")[:, 0][slots] = np.ascontiguousarray(positions).view("V12")[:, 0]
+        rows = np.ascontiguousarray(positions).view(_POINT)
+        self.position.view(_POINT).put(slots, rows)
 
     def are_present(self, ids: Ints) -> Bools:
         return self.holds(ids) & self.present.take(ids & SLOT_MASK, mode="clip")

@@ -49,7 +49,10 @@ class Column:
 
     def convert(self, values: Any) -> NDArray[Any]:
         """Give the values this column's dtype and shape, without a copy if they have them."""
-        if self.dtype == object:
+        if type(values) is np.ndarray and values.dtype is self.dtype:
+            if values.shape[1:] == self.shape and values.ndim:
+                return values
+        elif self.dtype == object:
             # np.asarray would turn a list of equally long lists into a matrix.
             return np.fromiter(values, object, len(values))
         array = np.asarray(values, self.dtype)

@@ -187,4 +187,7 @@ class Hub:
         keys = [pings.place_in_line[slots], pings.due[slots]]
         if pings.has("priority"):
             keys.append(-pings.priority[slots])
+        # They mostly are in order, and finding that out is far cheaper than sorting.
+        if not any(np.count_nonzero(key[1:] < key[:-1]) for key in keys):
+            return slots
         return slots[np.lexsort(keys)]

@@ -138,7 +138,7 @@ def _cast_for_the_oldest(state: State, occluded: Pulses) -> Job[tuple[Ints, Rays
 
 def _fill(state: State, table: DeliveryTable, moment: Moment) -> None:
     pulses, rows = moment.pulses, moment.rows
-    ends = np.bincount(rows.pulse, minlength=pulses.size).cumsum(dtype=np.int32)
+    ends = np.bincount(rows.pulse, minlength=pulses.size).cumsum().astype(np.int32)
     table.runs = Runs.of(pulses.size, {"id": pulses.id, "end": ends})
     names = (*_ALWAYS_SENT, *filter(rows.has, _SENT_IF_USED))
     columns = {name: np.asarray(getattr(rows, name), _SENT_AS[name]) for name in names}

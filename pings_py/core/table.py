@@ -46,12 +46,12 @@ class Table(Identified):
         self._ids_seen += rows.size
         self._reserve(int(np.maximum.reduce(slots, initial=0)) + 1, rows.size)
         new = slots[self.id[slots] != rows.id]
-        given = rows.__dict__
-        for name, values in self.__dict__.items():
+        given, held = rows.__dict__, self.__dict__
+        for name, values in held.items():
             if name not in given:
                 values[slots if name in rows.declared else new] = self._blank(name)
         for name, values in given.items():
-            if self.has(name) or not self.declared[name].is_blank(values):
+            if name in held or not self.declared[name].is_blank(values):
                 getattr(self, name)[slots] = values
         return slots
 

@@ -4,6 +4,7 @@ extends RefCounted
 
 const _Checks := preload("checks.gd")
 const _PingFields := preload("ping_fields.gd")
+const _Places := preload("places.gd")
 const _Wire := preload("../bridge/wire.gd")
 
 # Most pings differ only in these six columns, which are filled as the pings come.
@@ -21,10 +22,20 @@ var _cancelled := PackedInt64Array()
 
 
 func add_plain(id: int, type_id: int, source: int, space: int, at: Vector3, radius: float) -> void:
+	if _sources.size() < _ids.size():
+		_fill_in_sourceless()
 	_ids.append(id)
 	_type_ids.append(type_id)
 	_sources.append(source)
 	_spaces.append(space)
+	_positions.append(at)
+	_radii.append(radius)
+
+
+## It lies in the root viewport's world, which is looked up once for all of them.
+func add_sourceless(id: int, type_id: int, at: Vector3, radius: float) -> void:
+	_ids.append(id)
+	_type_ids.append(type_id)
 	_positions.append(at)
 	_radii.append(radius)
 
@@ -76,7 +87,17 @@ func flush(wire: _Wire) -> void:
 		_cancelled = PackedInt64Array()
 
 
+func _fill_in_sourceless() -> void:
+	var spaces := PackedInt64Array()
+	spaces.resize(_ids.size() - _spaces.size())
+	spaces.fill(_Places.space_of(null, false))
+	_spaces.append_array(spaces)
+	_sources.resize(_ids.size())
+
+
 func _flush_plain(wire: _Wire) -> void:
+	if _sources.size() < _ids.size():
+		_fill_in_sourceless()
 	var columns := {id = _ids, type = _type_ids, source = _sources, space = _spaces}
 	columns.position = _positions
 	columns.radius = _radii

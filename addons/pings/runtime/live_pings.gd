@@ -50,7 +50,6 @@ var _anchors: _Anchors
 var _admission: _Admission
 var _refusals: _Refusals
 var _batch := _EmitBatch.new()
-var _root := (Engine.get_main_loop() as SceneTree).root
 var _last_type: Script
 var _last_type_id := 0
 var _slot_count := 0
@@ -127,9 +126,7 @@ func emit_plain(ping: Ping, at: Vector3, source: Node3D) -> bool:
 		var space := source.get_world_3d().get_instance_id()
 		_batch.add_plain(id, _last_type_id, _anchors.anchor_of(source).id, space, at, ping.radius)
 	else:
-		_batch.add_plain(
-			id, _last_type_id, 0, _root.find_world_3d().get_instance_id(), at, ping.radius
-		)
+		_batch.add_sourceless(id, _last_type_id, at, ping.radius)
 	return true
 
 
