@@ -6,7 +6,7 @@ import numpy as np
 
 from .audience import Audience
 from .columns import Ints
-from .falloff import attenuate, squared_distances
+from .falloff import attenuate, squared_distances_of
 from .gates import Stage, sift
 from .pairs import Pairs, Pulses
 from .scene import Scene
@@ -17,9 +17,7 @@ def measure(scene: Scene, audience: Audience, pulses: Pulses, pulse: Ints, liste
     anchors = scene.roster.anchors
     anchor = audience.anchor_of.take(listener)
     pairs = Pairs.of(len(pulse), {"pulse": pulse, "listener": listener})
-    pairs.distance_squared = squared_distances(
-        pulses.position.take(pulse, 0), anchors.position.take(anchor, 0)
-    )
+    pairs.distance_squared = squared_distances_of(pulses.position, pulse, anchors.position, anchor)
     pairs.reach = audience.radius_of.take(listener)
     if len(audience.globals):
         pairs.is_global = np.isinf(pairs.reach)

@@ -16,44 +16,62 @@ var _has_warned := false
 ## [param ends_of] takes a source's id and a listener's slot, and gives the nodes that don't count.
 func cast(rays: Dictionary, ends_of: Callable) -> PackedFloat64Array:
 	var results := PackedFloat64Array()
-	for index: int in rays.listener.size():
-		var world := instance_from_id(rays.space[index])
-		if not _may_cast(world is World3D):
-			break
-		var start: Vector3 = rays.start[index]
-		var end: Vector3 = rays.end[index]
+	var spaces: PackedInt64Array = rays.space
+	var starts: PackedVector3Array = rays.start
+	var ends: PackedVector3Array = rays.end
+	var masks: PackedInt64Array = rays.mask
+	var world: Object
+	var space: Object
+	for index in spaces.size():
+		if index == 0 or spaces[index] != spaces[index - 1]:
+			world = instance_from_id(spaces[index])
+			if not _may_cast(world is World3D):
+				break
+			space = world.direct_space_state if world else null
 		var query: RefCounted = _query_3d if world is World3D else _query_2d
+		var start := starts[index]
+		var end := ends[index]
 		query.from = start if world is World3D else Vector2(start.x, start.y)
 		query.to = end if world is World3D else Vector2(end.x, end.y)
-		query.collision_mask = rays.mask[index]
-		var ends: Array = ends_of.call(rays.source[index], rays.listener[index])
-		var has_length := world != null and not start.is_equal_approx(end)
-		results.append(_pierce(world.direct_space_state, query, ends) if has_length else 1.0)
+		query.collision_mask = masks[index]
+		var has_length := space != null and not start.is_equal_approx(end)
+		var hit: Dictionary = space.intersect_ray(query) if has_length else {}
+		if hit.is_empty():
+			results.append(1.0)
+		else:
+			var own: Array = ends_of.call(rays.source[index], rays.listener[index])
+			results.append(_pierce(space, query, hit, own))
 	return results
 
 
-func _pierce(space: Object, query: RefCounted, ends: Array) -> float:
+# Goes on from a ray's first hit.
+func _pierce(space: Object, query: RefCounted, hit: Dictionary, own: Array) -> float:
 	var through := 1.0
 	var passed: Array[RID] = []
-	while through > 0.0:
-		query.exclude = passed
-		var hit: Dictionary = space.intersect_ray(query)
-		if hit.is_empty():
+	while not hit.is_empty():
+		var collider := hit.collider as Node
+		if not (collider and _belongs_to_any(own, collider)):
+			through *= _transmission_of(collider)
+		if through == 0.0:
 			break
 		passed.append(hit.rid)
-		var collider := hit.collider as Node
-		if not (collider and ends.any(_belongs_to.bind(collider))):
-			through *= _transmission_of(collider)
+		query.exclude = passed
+		hit = space.intersect_ray(query)
+	if not passed.is_empty():
+		passed.clear()
+		query.exclude = passed
 	return through
 
 
-static func _belongs_to(end: Object, collider: Node) -> bool:
-	var node := end as Node
-	if not node:
-		return false
-	if collider == node or collider.is_ancestor_of(node):
-		return true
-	return collider.get_parent() == node and not _Places.is_level(node)
+static func _belongs_to_any(own: Array, collider: Node) -> bool:
+	var parent := collider.get_parent()
+	for end: Object in own:
+		if end is Node:
+			if collider == end or collider.is_ancestor_of(end):
+				return true
+			if parent == end and not _Places.is_level(parent):
+				return true
+	return false
 
 
 func _transmission_of(collider: Node) -> float:
