@@ -49,12 +49,17 @@ def _medium() -> Case:
         Row(ours, _hash(_MEDIUM), 1.25),
         Row(ours, _physics(_MEDIUM)),
         Row(ours, _bus(_MEDIUM, every=3), 1 / 8),
-        Row(ours, Contender("loop over all pairs", "pair_loop", _MEDIUM, every=3), 1 / 5),
+        Row(ours, Contender("loop over all pairs", "pair_loop", _MEDIUM, every=3)),
         Row(ours, Contender("the same, for one radius", "lean_pair_loop", _MEDIUM, every=3)),
         Row(ours, _floor(_MEDIUM)),
         Row(ours, _hash(_MEDIUM), 1.25, TAIL),
     ]
     return Case("medium", "1,000 listeners, 100 pings", rows, steps=1_000)
+
+
+def _pairs() -> Case:
+    rows = [Row(_pings(_MEDIUM), Contender("loop over all pairs", "pair_loop", _MEDIUM), 1 / 5)]
+    return Case("pairs", "1,000 and 100, with no other rival", rows, steps=1_000)
 
 
 def _released(case: Case) -> Case:
@@ -167,6 +172,7 @@ def _scaling() -> Case:
 CASES = [
     _large(),
     _medium(),
+    _pairs(),
     _small(),
     _static(),
     _idle(),
@@ -179,6 +185,7 @@ CASES = [
     _guards(),
     _released(_large()),
     _released(_medium()),
+    _released(_pairs()),
     _python(),
     _discovery(),
     _scaling(),

@@ -19,6 +19,7 @@ def test_every_case_runs_at_a_tiny_size_and_the_rivals_agree(godot, tmp_path, mo
     require_transport("embedded")
     for kind in ("CONFIG", "DATA", "CACHE"):
         monkeypatch.setenv(f"XDG_{kind}_HOME", str(tmp_path / kind))
+    monkeypatch.setenv("GODOT", str(godot))
     game = Game(tmp_path / "game")
 
     for case in CASES:
