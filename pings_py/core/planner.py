@@ -18,8 +18,9 @@ from .pairs import Pairs, Pulses, origins
 from .rays import need_rays
 from .scene import Scene
 
-# Pulses are planned in batches of about this many candidates, which bounds the memory in use.
-_BATCH_ROWS = 1 << 18
+# Pulses are planned in batches of about this many candidates, which bounds the memory in use and
+# keeps it in the cache.
+_BATCH_ROWS = 1 << 16
 NO_LIMIT = 1 << 62
 
 

@@ -80,6 +80,21 @@ func test_a_memory_notices_once_and_forgets_once_at_three_seconds() -> void:
 	check_eq(memory.get_trace(thief), null)
 
 
+func test_the_overlay_draws_a_steady_ping_seldom_but_shows_each_answer() -> void:
+	Pings.show_overlay = true
+	Pings.emit(endless())
+	step(0.01)
+	add_ears("Ann", Vector3.RIGHT)
+	add_ears("Bob", Vector3.RIGHT, self, Ping.Response.ACKNOWLEDGE)
+	step(0.01)
+	var painter: Node = Pings._overlay.painters.values()[0]
+	check_eq([painter.sphere_count, painter.line_count], [1, 1])
+	step(0.5)
+	check_eq([painter.sphere_count, painter.line_count], [2, 2])
+	Pings.show_overlay = false
+	await physics_ticks(2)
+
+
 func test_the_monitors_count() -> void:
 	add_ears("Ann")
 	Pings.emit(endless())

@@ -8,6 +8,7 @@ const _Places := preload("../runtime/places.gd")
 
 # The Compatibility renderer keeps a mark's time in a half float, so painters count from this often.
 const _EPOCH := 30.0
+const _LINES_A_STEP := 500
 
 ## By world. Each lives in a viewport that shows that world, and goes with it.
 var painters: Dictionary[int, Variant] = {}
@@ -15,11 +16,12 @@ var painters: Dictionary[int, Variant] = {}
 var _host: _Host
 var _colours: Dictionary[Script, Color] = {}
 var _epoch := 0.0
-# A ping that pulses on every step is drawn only as often as a picture of it fades.
-var _drawn: Dictionary[int, bool] = {}
-var _drawn_since := 0.0
+# By id. A ping that pulses on every step is drawn only before its last picture fades.
+var _next_drawing: Dictionary[int, float] = {}
+# Each has a table, its outcomes, and by their index the pulses that were passed over.
+var _undrawn: Array[Array] = []
 # Lines wait for their answers. Each has its painter, its ends, its row and the table's outcomes.
-var _unanswered: Array[Array] = []
+var _lines: Array[Array] = []
 
 
 func _init(host: _Host) -> void:
@@ -38,20 +40,30 @@ func _on_delivering(table: Dictionary, outcomes: Dictionary) -> void:
 	_keep_time()
 	if not table.has("runs"):
 		return
+	var time := _host.clock.seconds()
+	var ids: PackedInt64Array = table.runs.id
 	var ends: PackedInt32Array = table.runs.end
-	for pulse in mini(ends.size(), _Painter.MOST_SPHERES):
-		var ping: Ping = _host.live.by_id.get(table.runs.id[pulse])
-		if not ping:
+	var drawn := 0
+	var undrawn: Dictionary[int, Ping] = {}
+	for pulse in ids.size():
+		var ping: Ping = _host.live.by_id.get(ids[pulse])
+		if not ping or drawn == _Painter.MOST_SPHERES:
 			continue
+		if time < _next_drawing.get(ids[pulse], -INF):
+			undrawn[pulse] = ping
+			continue
+		# Each waits a little differently, so that pings which began together spread over the steps.
+		_next_drawing[ids[pulse]] = (
+			time + _Painter.LIFETIME * (0.25 + hash(ids[pulse]) % 64 / 160.0)
+		)
+		drawn += 1
 		var painter := _painter_for(ping)
-		var rows := range(ends[pulse - 1] if pulse else 0, ends[pulse])
-		if _drawn.has(ping._id):
-			# Only an answer is news then.
-			_await_answers(painter, ping, table, rows, outcomes, true)
-		else:
-			_drawn[ping._id] = true
-			_draw_pulse(painter, ping)
-			_await_answers(painter, ping, table, rows, outcomes, false)
+		_draw_pulse(painter, ping)
+		var start := ends[pulse - 1] if pulse else 0
+		for row in range(start, mini(ends[pulse], start + _LINES_A_STEP - _lines.size())):
+			_add_line(painter, ping, table, row, outcomes)
+	if undrawn:
+		_undrawn.append([table, outcomes, undrawn])
 
 
 func _draw_pulse(painter: _Painter, ping: Ping) -> void:
@@ -67,32 +79,33 @@ func _draw_pulse(painter: _Painter, ping: Ping) -> void:
 			painter.add_line(ping.position, _Places.position_of(source), _Palette.SOURCE)
 
 
-func _await_answers(
-	painter: _Painter, ping: Ping, table: Dictionary, rows: Array, outcomes: Dictionary, again: bool
+func _add_line(
+	painter: _Painter, ping: Ping, table: Dictionary, row: int, outcomes: Dictionary
 ) -> void:
-	if not ping._placed or _unanswered.size() >= _Painter.MOST_LINES:
-		return
-	var handlers: PackedInt32Array = table.rows.handler
-	for row: int in rows:
-		var listener: RefCounted = _host.handlers.entries[handlers[row]].responder.listener
-		if listener and listener.is_listening and listener.node is not PingGlobalListener:
-			var to := _Places.position_of(listener.node)
-			_unanswered.append([painter, ping.position, to, row, outcomes, again])
+	var handler: RefCounted = _host.handlers.entries[table.rows.handler[row]]
+	var listener: RefCounted = handler.responder.listener if handler else null
+	if ping._placed and listener and listener.is_listening and _Places.has_place(listener.node):
+		_lines.append([painter, ping.position, _Places.position_of(listener.node), row, outcomes])
 
 
 func _on_stepped() -> void:
-	for line in _unanswered:
-		var outcome: int = line[4].get(line[3], Ping.Response.NONE)
-		if is_instance_valid(line[0]) and (outcome or not line[5]):
-			line[0].add_line(line[1], line[2], _Palette.of_outcome(outcome))
-	_unanswered.clear()
+	# Of a pulse that wasn't drawn, only an answer is news.
+	for each in _undrawn:
+		for row: int in each[1].keys().slice(0, maxi(_LINES_A_STEP - _lines.size(), 0)):
+			var ping: Ping = each[2].get(each[0].runs.end.bsearch(row, false))
+			if ping:
+				_add_line(_painter_for(ping), ping, each[0], row, each[1])
+	_undrawn.clear()
+	for line in _lines:
+		if is_instance_valid(line[0]):
+			line[0].add_line(line[1], line[2], _Palette.of_outcome(line[4].get(line[3], 0)))
+	_lines.clear()
 
 
 func _keep_time() -> void:
 	var time := _host.clock.seconds()
-	if absf(time - _drawn_since) > _Painter.LIFETIME / 2:
-		_drawn_since = time
-		_drawn.clear()
+	if _next_drawing.size() > 2 * _host.live.by_id.size() + _Painter.MOST_SPHERES or time < _epoch:
+		_next_drawing.clear()
 	var begins_anew := time < _epoch or time > _epoch + _EPOCH
 	_epoch = time if begins_anew else _epoch
 	for world: int in painters.keys():

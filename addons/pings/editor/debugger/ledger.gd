@@ -41,7 +41,8 @@ class _Mark:
 	var radius: float
 	## Its deliveries: each item has a batch's columns, and the first and the end of its rows.
 	var spans: Array[Array] = []
-	var is_shown := false
+	## The number of the sieve's filtering that it has passed.
+	var passed := 0
 
 
 var records: Dictionary[int, _Record] = {}

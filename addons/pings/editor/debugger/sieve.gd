@@ -18,6 +18,9 @@ var _ledger: _Ledger
 var _search := ""
 var _category := ""
 var _type := ""
+var _filtering := 1
+# The oldest last.
+var _unsifted: Array[_Ledger._Mark] = []
 
 
 func _init(ledger: _Ledger) -> void:
@@ -34,9 +37,21 @@ func filter(search: String, category: String, type: String) -> void:
 	marks = []
 	times.clear()
 	lanes.clear()
-	for mark in _ledger.marks:
-		mark.is_shown = false
-		_offer(mark)
+	_filtering += 1
+	_unsifted = _ledger.marks.duplicate()
+	_unsifted.reverse()
+
+
+func is_sifting() -> bool:
+	return not _unsifted.is_empty()
+
+
+## Goes on with the last [method filter], which is too much work for one frame in a long run.
+func sift_some() -> void:
+	for _mark in mini(_unsifted.size(), _MOST_LOOKED_AT):
+		var mark: _Ledger._Mark = _unsifted.pop_back()
+		if _ledger.records.has(mark.ping):
+			_offer(mark)
 
 
 ## For the latest pings up to a time, newest first: the last mark of each.
@@ -51,7 +66,7 @@ func latest(time: float, since: float, most: int) -> Array[_Ledger._Mark]:
 
 
 func _offer(mark: _Ledger._Mark) -> void:
-	if mark.is_shown:
+	if mark.passed == _filtering:
 		return
 	var record := _ledger.records[mark.ping]
 	types[record.type] = true
@@ -60,7 +75,7 @@ func _offer(mark: _Ledger._Mark) -> void:
 		return
 	if _search and not _mentions(record, mark):
 		return
-	mark.is_shown = true
+	mark.passed = _filtering
 	# A mark that passes by its deliveries may come after later ones.
 	var index := times.bsearch(mark.time, false)
 	marks.insert(index, mark)
@@ -80,6 +95,8 @@ func _mentions(record: _Ledger._Record, mark: _Ledger._Mark) -> bool:
 
 func _trim() -> void:
 	var start := _ledger.marks[0].time if _ledger.marks else INF
+	while _unsifted and _unsifted[-1].time <= start:
+		_unsifted.pop_back()
 	# Of the marks at the very start, some are gone.
 	var gone := times.bsearch(start, false)
 	marks = marks.slice(gone)

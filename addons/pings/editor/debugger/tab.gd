@@ -18,7 +18,7 @@ const _Why := preload("why.gd")
 
 const _MOST_LISTED := 100
 const _REFRESH_MSEC := 100
-const _READING_MSEC := 20
+const _READING_MSEC := 40
 
 var is_game_running := false
 var ledger: _Ledger
@@ -75,6 +75,9 @@ func _process(_delta: float) -> void:
 	var began := Time.get_ticks_msec()
 	while _shelf.is_reading and Time.get_ticks_msec() < began + _READING_MSEC:
 		_read_page()
+	while _sieve.is_sifting() and Time.get_ticks_msec() < began + _READING_MSEC:
+		_sieve.sift_some()
+		_go_stale()
 	if _is_stale and began >= _next_refresh:
 		_is_stale = false
 		_next_refresh = began + _REFRESH_MSEC
