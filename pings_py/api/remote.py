@@ -5,6 +5,7 @@ from __future__ import annotations
 import enum
 import inspect
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Any, TypeVar
 
 from . import checks
@@ -48,6 +49,12 @@ def remote(callers: Callers = Callers.SERVER) -> Callable[[_Method], _Method]:
 
 
 def remote_methods(kind: type) -> dict[str, Callers]:
+    return _marked_in(kind)
+
+
+# Asked for each component that is made, and on each call.
+@lru_cache(maxsize=256)
+def _marked_in(kind: type) -> dict[str, Callers]:
     marked = inspect.getmembers_static(kind, lambda member: hasattr(member, _MARK))
     return {name: getattr(method, _MARK) for name, method in marked}
 

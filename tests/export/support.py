@@ -23,6 +23,15 @@ Pings="*res://addons/pings/runtime/pings.gd"
 enabled=PackedStringArray("res://addons/pings/plugin.cfg")
 """
 
+HEAR = """extends Node
+func _ready():
+	var radio := PingGlobalListener.new()
+	add_child(radio)
+	radio.on(Ping, func(_ping, _locality): print("heard, ", Pings.transport))
+	Pings.broadcast(Ping.new())
+	Pings.step(0.1)
+	get_tree().quit()
+"""
 # Debian's release template logs this for any Control in a container, also without Pings.
 _TEMPLATE_NOISE = re.compile(
     r"(?m)^ERROR: Attempt to disconnect .*'(size_flags|visibility)_changed', callable: ''.\n.*\n"

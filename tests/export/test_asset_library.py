@@ -11,23 +11,13 @@ import pytest
 
 from tests.bridge.bare_game import make_venv
 from tests.cli.support import snapshot
-from tests.export.support import ENABLED, repack_numpy, unzip_addon
+from tests.export.support import ENABLED, HEAR, repack_numpy, unzip_addon
 from tests.godot.harness.game import PROJECT, ROOT, Game
 from tests.godot.harness.shared import require_transport
 from tools.package import TARGETS
 
 DRIVEN = '\n[editor_plugins]\n\nenabled=PackedStringArray("res://addons/driver/plugin.cfg")\n'
 DRIVER = '[plugin]\nname="Driver"\ndescription=""\nauthor=""\nversion=""\nscript="driver.gd"\n'
-
-HEAR = """extends Node
-func _ready():
-	var radio := PingGlobalListener.new()
-	add_child(radio)
-	radio.on(Ping, func(_ping, _locality): print("heard, ", Pings.transport))
-	Pings.broadcast(Ping.new())
-	Pings.step(0.1)
-	get_tree().quit()
-"""
 
 
 @pytest.fixture

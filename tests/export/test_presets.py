@@ -6,7 +6,7 @@ import zipfile
 import pytest
 
 from tests.export import foreign
-from tests.export.support import export, play, repack_numpy, write_preset
+from tests.export.support import HEAR, export, play, repack_numpy, write_preset
 from tests.godot.harness.game import PROJECT
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="exports from Linux")
@@ -16,15 +16,6 @@ MAIN_SCENE = """[gd_scene format=3]
 [node name="Main" type="Node"]
 script = ExtResource("1")
 """
-MAIN = """extends Node
-func _ready():
-	var radio := PingGlobalListener.new()
-	add_child(radio)
-	radio.on(Ping, func(_ping, _locality): print("heard, ", Pings.transport))
-	Pings.broadcast(Ping.new())
-	Pings.step(0.1)
-	get_tree().quit()
-"""
 FAILED = ["could not bundle", "Project export for preset"]
 
 
@@ -32,7 +23,7 @@ FAILED = ["could not bundle", "Project export for preset"]
 def small_game(new_game):
     game = new_game(PROJECT.replace("[debug]", 'run/main_scene="res://main.tscn"\n[debug]'))
     game.write("main.tscn", MAIN_SCENE)
-    game.write("main.gd", MAIN)
+    game.write("main.gd", HEAR)
     return game
 
 

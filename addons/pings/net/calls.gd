@@ -51,7 +51,7 @@ static func _trouble_sending(
 
 
 static func _queue(component: Node, peers: Array, method: StringName, arguments: Array) -> String:
-	var network: Node = _Host.find().network if _Host.find() else null
+	var network := _network()
 	if not network:
 		return "the game has no PingNetwork"
 	network._follow_the_connection()
@@ -63,8 +63,13 @@ static func _queue(component: Node, peers: Array, method: StringName, arguments:
 	return trouble
 
 
+static func _network() -> Node:
+	var host := _Host.find()
+	return host.network if host else null
+
+
 static func _server() -> int:
-	var network: Node = _Host.find().network if _Host.find() else null
+	var network := _network()
 	return network.get_multiplayer_authority() if network else 1
 
 
