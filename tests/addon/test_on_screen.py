@@ -80,14 +80,18 @@ func _ready():
 """
 
 
-def play(game, display, script, dimensions):
-    lines = game.run_script(script + HELPERS, dimensions, display=display).lines
+def play(game, display, script, dimensions, transport):
+    lines = game.run_script(
+        script + HELPERS, dimensions, display=display, transport=transport
+    ).lines
     return dict(json.loads(line[5:]) for line in lines if line.startswith("told "))
 
 
 @pytest.mark.parametrize("dimensions", ["3d", "2d"])
-def test_an_object_is_visible_at_once_and_invisible_after_five_seconds(game, display, dimensions):
-    told = play(game, display, VISIBILITY, dimensions)
+def test_an_object_is_visible_at_once_and_invisible_after_five_seconds(
+    game, display, dimensions, transport
+):
+    told = play(game, display, VISIBILITY, dimensions, transport)
     asleep, visible = 0, 2
     assert told["reasons"] == [asleep, visible, visible, visible, asleep]
     assert "visible" in told["label"][0]
@@ -95,8 +99,10 @@ def test_an_object_is_visible_at_once_and_invisible_after_five_seconds(game, dis
 
 
 @pytest.mark.parametrize("dimensions", ["3d", "2d"])
-def test_the_overlay_draws_fades_batches_and_leaves_nothing(game, display, dimensions):
-    off, one, faded, thousand, off_again = play(game, display, OVERLAY, dimensions)["seen"]
+def test_the_overlay_draws_fades_batches_and_leaves_nothing(game, display, dimensions, transport):
+    off, one, faded, thousand, off_again = play(game, display, OVERLAY, dimensions, transport)[
+        "seen"
+    ]
     assert (off[0], faded[0]) == (0, 0)
     assert min(one[0], thousand[0]) > 100
     assert thousand[1] <= one[1] + 2

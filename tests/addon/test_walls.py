@@ -87,10 +87,10 @@ func _ready():
 
 @pytest.mark.parametrize("threaded", ["false", "true"])
 @pytest.mark.parametrize("engine", ["Jolt Physics", "GodotPhysics3D"])
-def test_walls_muffle_and_block_in_3d_and_2d_under_a_budget(new_game, engine, threaded):
+def test_walls_muffle_and_block_in_3d_and_2d_under_a_budget(new_game, engine, threaded, transport):
     game = new_game(PROJECT + PHYSICS.format(engine=engine, threaded=threaded))
     game.import_files()
-    lines = game.run_script(WALLS).lines
+    lines = game.run_script(WALLS, transport=transport).lines
     expected = {"other layer": 0.5, "curtain and door": pytest.approx(0.5 * 0.8 * 0.25)}
     heard = [json.loads(line[6:]) for line in lines if line.startswith("heard ")]
     assert heard == [[expected, "wall"]] * 2

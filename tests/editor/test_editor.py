@@ -27,7 +27,7 @@ def play(new_game, display, tmp_path):
     if not shutil.which("xdotool"):
         pytest.skip("needs xdotool, from the package xdotool")
 
-    def run(script):
+    def run(script, transport=None):
         game = new_game(PROJECT + DRIVER)
         files = FILES | {
             "knock_ping.gd": (ROOT / "tests/addon/support/knock_ping.gd").read_text(),
@@ -39,7 +39,7 @@ def play(new_game, display, tmp_path):
         for name, text in files.items():
             game.write(name, text)
         game.import_files()
-        options = {"display": display, "timeout": 400}
+        options = {"display": display, "timeout": 400, "transport": transport}
         lines = game.run_editor(
             "--single-window", "--resolution", "1600x900", "--", tmp_path, **options
         ).lines
@@ -68,8 +68,8 @@ def test_gizmos_are_drawn_dragged_and_undone_and_an_emitter_is_previewed(play):
     assert told["left"] == [None, False]
 
 
-def test_the_tab_lists_explains_scrubs_saves_and_opens(play, tmp_path):
-    told = play("tab_play.gd")
+def test_the_tab_lists_explains_scrubs_saves_and_opens(play, tmp_path, transport):
+    told = play("tab_play.gd", transport)
     alarm, knock = "1.03  Ping #2  Near", "0.02  KnockPing #1  Thief"
     for stage in ("live", "stopped", "file"):
         assert told[f"{stage} list"] == [alarm, knock]
