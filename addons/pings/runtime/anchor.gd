@@ -9,6 +9,7 @@ var object_id: int
 var dependents: Dictionary[RefCounted, bool] = {}
 ## Whether its position is read once and not polled.
 var is_static := false
+var awaits_review := false
 
 # The `anchors.gd` that holds this, which would hold itself if this held it.
 var _anchors_id: int

@@ -16,7 +16,7 @@ var is_native := false
 var _nodes_3d: Array[Node3D] = []
 var _ids_3d := PackedInt64Array()
 var _ids_2d := PackedInt64Array()
-var _to_review: Dictionary[_Anchor, bool] = {}
+var _to_review: Array[_Anchor] = []
 var _not_nodes: Dictionary[_Anchor, bool] = {}
 var _outside_tree: Dictionary[_Anchor, bool] = {}
 var _unseen: Array[_Anchor] = []
@@ -38,7 +38,7 @@ func anchor_of(object: Object) -> _Anchor:
 		_nodes_3d[slot] = object as Node3D
 		_ids_3d[slot] = anchor.object_id if object is Node3D else 0
 		_ids_2d[slot] = anchor.object_id if object is CanvasItem else 0
-		_to_review[anchor] = true
+		review(anchor)
 		if object is not Node:
 			_not_nodes[anchor] = true
 	return anchor
@@ -52,7 +52,9 @@ func object_of(id: int) -> Object:
 
 ## Has the next flush see whether the object is still there, and send its row again.
 func review(anchor: _Anchor) -> void:
-	_to_review[anchor] = true
+	if not anchor.awaits_review:
+		anchor.awaits_review = true
+		_to_review.append(anchor)
 
 
 ## Forgets an object that is freed, and everything that depends on it.
@@ -70,7 +72,7 @@ func drop(anchor: _Anchor) -> void:
 func sweep(thorough := false) -> void:
 	if not _to_review.is_empty():
 		var batch := _to_review
-		_to_review = {}
+		_to_review = []
 		for anchor in batch:
 			_review_now(anchor)
 	if not _not_nodes.is_empty():
@@ -109,6 +111,7 @@ func gather_facings(slots: PackedInt32Array) -> PackedVector3Array:
 
 
 func _review_now(anchor: _Anchor) -> void:
+	anchor.awaits_review = false
 	_drop_if_freed(anchor)
 	if anchor.is_registered:
 		changed(anchor)

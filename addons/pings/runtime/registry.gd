@@ -20,7 +20,10 @@ var serial := 0
 var _kind: String
 var _free := PackedInt32Array()
 var _released := PackedInt32Array()
-var _changed: Dictionary[_Entry, bool] = {}
+# Slots, and by slot whether each is among them. A Dictionary would allocate beside every new node,
+# and leave a level's heap full of holes that slow down all later allocations.
+var _changed := PackedInt32Array()
+var _is_changed := PackedByteArray()
 var _removed := PackedInt64Array()
 
 
@@ -33,6 +36,7 @@ func register(entry: _Entry) -> void:
 	var slot := entries.size()
 	if _free.is_empty():
 		entries.append(entry)
+		_is_changed.append(0)
 	else:
 		slot = _free[-1]
 		_free.resize(_free.size() - 1)
@@ -40,21 +44,22 @@ func register(entry: _Entry) -> void:
 	serial += 1
 	entry.id = serial << SLOT_BITS | slot
 	entry.is_registered = true
-	change_count += 1
-	_changed[entry] = true
+	changed(entry)
 
 
 func changed(entry: _Entry) -> void:
-	if entry.is_registered:
+	var slot := entry.id & SLOT_MASK
+	if entry.is_registered and not _is_changed[slot]:
 		change_count += 1
-		_changed[entry] = true
+		_is_changed[slot] = 1
+		_changed.append(slot)
 
 
 func unregister(entry: _Entry) -> void:
 	if entry.is_registered:
 		entry.is_registered = false
 		change_count += 1
-		_changed.erase(entry)
+		_is_changed[entry.id & SLOT_MASK] = 0
 		_removed.append(entry.id)
 
 
@@ -67,11 +72,13 @@ func flush(wire: _Wire) -> void:
 	# Making a row may register further entries, such as an anchor's parent.
 	while not _changed.is_empty():
 		var batch := _changed
-		_changed = {}
-		for entry in batch:
-			var row := entry.row()
-			row.id = entry.id
-			rows.append(row)
+		_changed = PackedInt32Array()
+		for slot in batch:
+			if _is_changed[slot]:
+				_is_changed[slot] = 0
+				var row := entries[slot].row()
+				row.id = entries[slot].id
+				rows.append(row)
 	if not _removed.is_empty():
 		wire.queue("Remove" + _kind, {id = _removed})
 		for id in _removed:
@@ -96,3 +103,4 @@ func close() -> void:
 			entry.is_registered = false
 	entries.clear()
 	_changed.clear()
+	_is_changed.clear()
