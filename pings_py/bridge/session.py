@@ -59,21 +59,24 @@ class Session:
 
     def _run(self, plain: Any) -> object:
         match plain:
-            case ["session.checkpoint", _]:
+            case [name, fields] if type(name) is str and "." in name and type(fields) is dict:
+                return self._serve(name, fields)
+        return self.tell(to_command(plain))
+
+    def _serve(self, name: str, fields: dict[str, Any]) -> object:
+        match name, fields:
+            case "session.checkpoint", _:
                 return None if self.engine.is_busy else encode(take_snapshot(self.engine))
-            case ["session.restore", {"checkpoint": checkpoint}]:
+            case "session.restore", {"checkpoint": checkpoint}:
                 self.engine = restore(cast("Snapshot", decode(bytes(checkpoint))))
-                return None
-            case ["session.reset", _]:
+            case "session.reset", _:
                 self.engine = Engine()
-                return None
-            case ["session.replay", {"request": request}]:
+            case "session.replay", {"request": request}:
                 self._replay(cast("list[Any]", decode(bytes(request))))
-                return None
-            case [str(name), dict(fields)] if "." in name:
+            case _:
                 service, _, call = name.partition(".")
                 return self._service(service).handle(call, fields)
-        return self.tell(to_command(plain))
+        return None
 
     def _replay(self, commands: list[Any]) -> None:
         """Run again what an earlier session was told, but only the core's share of it."""

@@ -4,21 +4,14 @@ from __future__ import annotations
 
 import numpy as np
 
-from .columns import Bools, Floats, Ints, column
+from .columns import Bools, Ints, column
 from .commands import PutAnchors
 from .ids import NO_ID, SLOT_MASK
 from .table import Table
 
-# Seen as single 12-byte items, rows are scattered several times faster.
-_POINT = np.dtype("V12")
-
 
 class Anchors(PutAnchors, Table):
     reported_broken: Bools = column(bool, False)
-
-    def move(self, slots: Ints, positions: Floats) -> None:
-        rows = np.ascontiguousarray(positions).view(_POINT)
-        self.position.view(_POINT).put(slots, rows)
 
     def are_present(self, ids: Ints) -> Bools:
         return self.holds(ids) & self.present.take(ids & SLOT_MASK, mode="clip")

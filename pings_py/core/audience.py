@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from .columns import NO_INTS, Bools, Ints
+from .columns import NO_INTS, Bools, Ints, are_alike
 from .cones import FULL_CIRCLE
 from .discovery import Discovery, Slices
 from .gates import Stage, sift
@@ -41,7 +41,7 @@ class Audience:
             coned = head_anchors[listeners.cone_angle[self.heads] < FULL_CIRCLE]
             self.coned = coned[anchors.polled[coned]]
         spaces = anchors.space[head_anchors]
-        alike = len(spaces) and (spaces == spaces[0]).all() and anchors.placed[head_anchors].all()
+        alike = len(spaces) and are_alike(spaces) and anchors.placed[head_anchors].all()
         self.only_space = int(spaces[0]) if alike else None
 
     @cached_property
@@ -84,7 +84,7 @@ class Audience:
 def audience_of(scene: Scene, pulses: Pulses) -> Audience:
     """The audience of pulses that are all of one kind."""
     category = pulses.read("category")[0] if scene.roster.listeners.has("categories") else ""
-    key = (int(pulses.type[0]), category)
+    key = (pulses.type.item(0), category)
     if key not in scene.audiences:
         if len(scene.audiences) >= _MOST_CACHED:
             scene.audiences.clear()
@@ -94,12 +94,12 @@ def audience_of(scene: Scene, pulses: Pulses) -> Audience:
 
 def split_by_kind(scene: Scene, pulses: Pulses) -> list[tuple[Ints, Pulses]]:
     """The pulses in groups that share an audience, each with its indices."""
-    kinds = pulses.type & SLOT_MASK
+    kinds = pulses.type
     if pulses.has("category") and scene.roster.listeners.has("categories"):
         numbers: dict[str, int] = {}
         categories = [numbers.setdefault(name, len(numbers)) for name in pulses.category]
-        kinds = kinds * len(numbers) + np.array(categories)
-    if not np.count_nonzero(kinds != kinds[0]):
+        kinds = (kinds & SLOT_MASK) * len(numbers) + np.array(categories)
+    if are_alike(kinds):
         return [(np.arange(pulses.size), pulses)]
     order = kinds.argsort(kind="stable")
     groups = np.split(order, np.diff(kinds[order]).nonzero()[0] + 1)

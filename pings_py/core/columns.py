@@ -14,6 +14,8 @@ Bools: TypeAlias = NDArray[np.bool_]
 Objects: TypeAlias = NDArray[np.object_]
 
 NO_INTS: Ints = np.empty(0, np.int64)
+# Seen as single 12-byte items, points are scattered several times faster.
+_POINT = np.dtype("V12")
 
 
 class Column:
@@ -25,6 +27,9 @@ class Column:
         self.dtype = np.dtype(dtype)
         self.default = default
         self.shape = (width,) if width else ()
+        self.blank = np.empty((), dtype)
+        """The default, fit to assign. Bare, an empty tuple would be taken for no values."""
+        self.blank.fill(default)
 
     def __set_name__(self, owner: type, name: str) -> None:
         self.name = name
@@ -42,7 +47,7 @@ class Column:
 
     def is_blank(self, values: NDArray[Any]) -> bool:
         if self.dtype != object:
-            return not np.count_nonzero(values if self.default == 0 else values != self.default)
+            return values.tobytes() == self.blank.tobytes() * values.size
         if self.default == ():
             return not any(map(len, values))
         return all(value == self.default for value in values)
@@ -128,7 +133,9 @@ class Columns:
         return self.declared[name].filled(self.size) if values is None else values
 
     def take(self, index: Ints) -> Self:
-        arrays = {name: values.take(index, 0) for name, values in self.__dict__.items()}
+        arrays = {}
+        for name, values in self.__dict__.items():
+            arrays[name] = values.take(index, 0)
         return self.of(len(index), arrays)
 
     def keep(self, mask: Bools) -> Self:
@@ -150,11 +157,33 @@ class Columns:
         return f"{type(self).__name__}({columns})"
 
 
-def expand(starts: Ints, counts: Ints) -> Ints:
-    """The concatenation of range(start, start + count) for each pair."""
-    ends = counts.cumsum()
+def expand(starts: Ints, counts: Ints, ends: Ints) -> Ints:
+    """The concatenation of range(start, start + count) for each. `ends` sums up the counts."""
     if not len(ends):
         return NO_INTS
-    indices: Ints = np.arange(ends[-1])
+    indices: Ints = np.arange(ends.item(-1))
     indices += (starts - ends + counts).repeat(counts)
     return indices
+
+
+def scatter(into: NDArray[Any], index: Ints, rows: NDArray[Any]) -> None:
+    """`into[index] = rows`."""
+    if into.ndim == 2 and into.dtype is rows.dtype and into.strides[0] == _POINT.itemsize:
+        into.view(_POINT).put(index, np.ascontiguousarray(rows).view(_POINT))
+    else:
+        into[index] = rows
+
+
+def least(values: NDArray[Any]) -> Any:
+    """As a plain number, or NaN if one is. `min` takes three times as long to set up."""
+    return values.item(values.argmin())
+
+
+def greatest(values: NDArray[Any]) -> Any:
+    return values.item(values.argmax())
+
+
+def are_alike(values: Ints) -> bool:
+    """Comparing bytes is several times quicker than `(values == values[0]).all()`."""
+    raw = values.tobytes()
+    return raw == raw[: values.itemsize] * len(values)

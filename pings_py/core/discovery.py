@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 import math
-from typing import NamedTuple
 
 import numpy as np
 
-from .columns import NO_INTS, Floats, Ints, expand
+from .columns import NO_INTS, Floats, Ints, expand, greatest, least
 from .grid import Grid
 
 # Below this many pairs, testing them all beats asking a grid.
@@ -15,29 +14,36 @@ _FEW_PAIRS = 3000
 # Radii within this factor of each other share a grid.
 _BAND_FACTOR = 4.0
 _SMALLEST_CELL = 2.0**-10
+# A grid is kept until a listener has strayed by this many cells from where it was indexed.
+_MOST_DRIFT = 1 / 8
 
 
-class Slices(NamedTuple):
+class Slices:
     """Candidates before they are spelled out: each pulse with a slice of `listeners`."""
 
-    pulses: Ints
-    starts: Ints
-    counts: Ints
-    listeners: Ints
+    __slots__ = ("_counts", "_ends", "_listeners", "_pulses", "_starts", "size")
+
+    def __init__(self, pulses: Ints, starts: Ints, counts: Ints, listeners: Ints) -> None:
+        self._pulses, self._listeners = pulses, listeners
+        self._starts, self._counts, self._ends = starts, counts, counts.cumsum()
+        self.size: int = self._ends.item(-1) if len(counts) else 0
 
     @classmethod
     def of_all(cls, pulses: Ints, listeners: Ints) -> Slices:
         starts = np.zeros(len(pulses), np.int64)
         return cls(pulses, starts, starts + len(listeners), listeners)
 
+    def spell_out(self) -> tuple[Ints, Ints]:
+        listeners = self._listeners.take(expand(self._starts, self._counts, self._ends))
+        return self._pulses.repeat(self._counts), listeners
+
 
 def spell_out(candidates: list[Slices]) -> tuple[Ints, Ints]:
     """The pulse and the listener of each candidate."""
-    pulses = [part.pulses.repeat(part.counts) for part in candidates]
-    listeners = [part.listeners.take(expand(part.starts, part.counts)) for part in candidates]
     if len(candidates) == 1:
-        return pulses[0], listeners[0]
-    return np.concatenate([NO_INTS, *pulses]), np.concatenate([NO_INTS, *listeners])
+        return candidates[0].spell_out()
+    pulses, listeners = zip((NO_INTS, NO_INTS), *map(Slices.spell_out, candidates), strict=True)
+    return np.concatenate(pulses), np.concatenate(listeners)
 
 
 def _bands(sizes: Floats, floor: float) -> list[Ints]:
@@ -46,40 +52,58 @@ def _bands(sizes: Floats, floor: float) -> list[Ints]:
     return [(levels == level).nonzero()[0] for level in np.unique(levels)]
 
 
+class _Index:
+    """A grid of listeners, and how far they have moved since it was made."""
+
+    def __init__(self, listeners: Ints, points: Floats, cell_size: float) -> None:
+        self.drift = 0.0
+        self._points = points
+        if math.isnan(least(points)):
+            sound = ~np.isnan(points[:, 0])
+            points, listeners = points[sound], listeners[sound]
+        self._grid = Grid(points, cell_size) if len(points) else None
+        self._listeners = listeners.take(self._grid.order) if self._grid else NO_INTS
+
+    def follow(self, points: Floats) -> float:
+        """Note where the listeners are now. Returns the drift, which is NaN if a place is."""
+        offsets = points - self._points
+        self.drift = greatest(np.abs(offsets, offsets))
+        return self.drift
+
+    def near(self, pulses: Ints, centres: Floats, reach: Floats) -> Slices:
+        if not self._grid:
+            return Slices.of_all(pulses, NO_INTS)
+        starts, counts = self._grid.slices(centres, reach + self.drift)
+        pulses = pulses[None].repeat(len(starts), 0).ravel()
+        return Slices(pulses, starts.ravel(), counts.ravel(), self._listeners)
+
+
 class _Band:
-    """Listeners of like radius, with the grids made for them since they last moved."""
+    """Listeners of like radius, with their indexes by cell size."""
 
     def __init__(self, listeners: Ints, anchors: Ints, radius: float) -> None:
         self.listeners = listeners
         self.radius = radius
-        self.grids: dict[float, tuple[Grid, Ints] | None] = {}
         self._anchors = anchors
+        self._current: dict[float, _Index] = {}
+        self._earlier: dict[float, _Index] = {}
+
+    def moved(self) -> None:
+        self._earlier, self._current = self._current, {}
 
     def near(self, places: Floats, pulses: Ints, centres: Floats, reach: Floats) -> Slices:
         """`reach` is each pulse's radius plus the band's."""
         if len(pulses) * len(self.listeners) <= _FEW_PAIRS:
             return Slices.of_all(pulses, self.listeners)
         # Rounded up to a few sizes, so that pings of slightly different radii find the same grid.
-        cell_size = 2 ** (
-            math.ceil(2 * math.log2(max(float(np.maximum.reduce(reach)), _SMALLEST_CELL))) / 2
-        )
-        if cell_size not in self.grids:
-            self.grids[cell_size] = self._index(places, cell_size)
-        if (indexed := self.grids[cell_size]) is None:
-            return Slices.of_all(pulses, NO_INTS)
-        grid, listeners = indexed
-        starts, counts = grid.slices(centres, reach)
-        return Slices(pulses.repeat(starts.shape[1]), starts.ravel(), counts.ravel(), listeners)
-
-    def _index(self, places: Floats, cell_size: float) -> tuple[Grid, Ints] | None:
-        points, listeners = places.take(self._anchors, 0), self.listeners
-        if math.isnan(np.minimum.reduce(points, None)):
-            sound = ~np.isnan(points[:, 0])
-            if not sound.any():
-                return None
-            points, listeners = points[sound], listeners[sound]
-        grid = Grid(points, cell_size)
-        return grid, listeners.take(grid.order)
+        cell_size = 2 ** (math.ceil(2 * math.log2(max(greatest(reach), _SMALLEST_CELL))) / 2)
+        if cell_size not in self._current:
+            points = places.take(self._anchors, 0).astype(np.float64)
+            index = self._earlier.get(cell_size)
+            if not (index and index.follow(points) <= _MOST_DRIFT * cell_size):
+                index = _Index(self.listeners, points, cell_size)
+            self._current[cell_size] = index
+        return self._current[cell_size].near(pulses, centres, reach)
 
 
 class Discovery:
@@ -110,19 +134,19 @@ class Discovery:
         if places_version != self._places_version:
             self._places_version = places_version
             for band in self._bands:
-                band.grids.clear()
+                band.moved()
         found = []
-        least, most = float(np.minimum.reduce(radii)), float(np.maximum.reduce(radii))
+        smallest, most = least(radii), greatest(radii)
         if math.isinf(most):
             finite = np.isfinite(radii)
             found.append(Slices.of_all(pulses[~finite], self._listeners))
             if not finite.any():
                 return found
             pulses, centres, radii = pulses[finite], centres[finite], radii[finite]
-            most = float(radii.max())
+            most = greatest(radii)
         for band in self._bands:
             reach = radii + band.radius
-            floor = max(least + band.radius, _SMALLEST_CELL) * _BAND_FACTOR
+            floor = max(smallest + band.radius, _SMALLEST_CELL) * _BAND_FACTOR
             if most + band.radius <= floor:
                 found.append(band.near(places, pulses, centres, reach))
                 continue

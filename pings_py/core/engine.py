@@ -9,7 +9,7 @@ import numpy as np
 
 from . import commands as c
 from .activation.why import why_awake
-from .columns import Floats, Ints
+from .columns import Floats, Ints, least, scatter
 from .enums import Ending
 from .explain import explain
 from .falloff import attenuation_at
@@ -128,7 +128,7 @@ class Engine:
         self.state.lifetimes.schedule.sources_changed()
 
     def _move_anchors(self, rows: c.MoveAnchors) -> object:
-        self.state.scene.roster.anchors.move(rows.slot, rows.position)
+        scatter(self.state.scene.roster.anchors.position, rows.slot, rows.position)
         self._moved(rows.slot, rows.position)
         return self._resume(rows)
 
@@ -138,7 +138,7 @@ class Engine:
 
     def _moved(self, slots: Ints, positions: Floats) -> None:
         self.state.scene.places_version += 1
-        if np.count_nonzero(np.isfinite(positions)) < positions.size:
+        if len(slots) and not least(np.isfinite(positions)):
             self.state.warnings += self.state.scene.roster.anchors.report_broken(slots)
 
     def _remove_listeners(self, rows: c.RemoveListeners) -> None:

@@ -38,7 +38,7 @@ def attenuate(distance: Floats, reach: Floats, falloff: Ints | None) -> Floats:
 def squared_distances(starts: Floats, ends: Floats) -> Floats:
     """Between two (n, 3) arrays, summed in one fixed order so that every machine agrees."""
     offset = ends.astype(np.float64)
-    offset -= starts
+    offset -= starts.astype(np.float64, copy=False)  # Quicker than leaving the cast to numpy.
     offset *= offset
     squared: Floats = offset[:, 0] + offset[:, 1]
     squared += offset[:, 2]
@@ -48,7 +48,7 @@ def squared_distances(starts: Floats, ends: Floats) -> Floats:
 def squared_distances_of(starts: Floats, start: Ints, ends: Floats, end: Ints) -> Floats:
     """Between the rows `start` of one array and the rows `end` of another."""
     if len(start) < max(_MANY_PAIRS, len(starts) + len(ends)):
-        return squared_distances(starts.take(start, 0), ends.take(end, 0))
+        return squared_distances(starts.astype(np.float64).take(start, 0), ends.take(end, 0))
     # The same sum, an axis at a time: numpy gathers single numbers far faster than rows of three.
     total = np.zeros(len(start))
     for from_axis, to_axis in zip(starts.T, ends.T, strict=True):

@@ -6,7 +6,7 @@ A test takes rows and gives the mask of those that pass, or None if it has nothi
 from __future__ import annotations
 
 from collections.abc import Callable
-from enum import Enum, auto
+from enum import IntEnum, auto
 from typing import NamedTuple
 
 import numpy as np
@@ -20,7 +20,7 @@ from .rays import need_rays
 from .scene import Scene
 
 
-class Stage(Enum):
+class Stage(IntEnum):
     REACH = auto()
     """Could the listener get this kind of ping at all? Asked once for a type and category."""
     HEAD = auto()

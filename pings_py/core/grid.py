@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from .columns import Floats, Ints
+from .columns import Bools, Floats, Ints, greatest
 
 # Three axes of this many cells fit one key. Whatever lies beyond shares the border cells.
 _MAX_CELLS = 1 << 20
@@ -58,23 +58,26 @@ class Grid:
             self._lookup = keys[self.order]
 
     def slices(self, centres: Floats, reach: Floats) -> tuple[Ints, Ints]:
-        """Starts and counts in `order`, each (centres, rows), covering a box round each centre."""
-        low, high = self._cells(centres.T + reach * _BOTH_WAYS, may_lie_outside=True)
+        """Starts and counts in `order`, each (rows, centres), covering a box round each centre."""
+        corners = reach * _BOTH_WAYS + centres.T.astype(np.float64)
+        cells = self._cells(corners, may_lie_outside=True)
+        low, high = cells[0], cells[1]
         along, across, up = self._axes
-        spans = _most(high - low, 1).tolist()
-        rows = low[across, :, None] + np.arange(spans[across] + 1)
-        inside = rows <= high[across, :, None]
-        rows *= self._strides[across]
+        rows, inside = self._lines(low[across], high[across], across)
         if self._last[up, 0]:
-            layers = low[up, :, None] + np.arange(spans[up] + 1)
-            inside = inside[:, :, None] & (layers <= high[up, :, None])[:, None]
-            rows = rows[:, :, None] + (layers * self._strides[up])[:, None]
-            rows, inside = rows.reshape(len(reach), -1), inside.reshape(len(reach), -1)
-        starts = self._first_at(rows + low[along, :, None])
-        counts = self._first_at(rows + (high[along, :, None] + 1))
+            layers, within = self._lines(low[up], high[up], up)
+            rows = (rows + layers[:, None]).reshape(-1, len(reach))
+            inside = (inside & within[:, None]).reshape(-1, len(reach))
+        starts = self._first_at(rows + low[along])
+        counts = self._first_at(rows + (high[along] + 1))
         counts -= starts
         counts *= inside
         return starts, counts
+
+    def _lines(self, low: Ints, high: Ints, axis: int) -> tuple[Ints, Bools]:
+        """Each box's steps along an axis, as parts of keys, and which of them are in that box."""
+        steps = np.arange(greatest(high - low) + 1)[:, None] + low
+        return steps * self._strides[axis], steps <= high
 
     def _cells(self, coordinates: Floats, *, may_lie_outside: bool) -> Ints:
         """Never decreases as a coordinate grows, which is all that correctness needs.

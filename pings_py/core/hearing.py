@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from .audience import Audience
-from .columns import Ints
+from .columns import Ints, are_alike
 from .falloff import attenuate, squared_distances_of
 from .gates import Stage, sift
 from .pairs import Pairs, Pulses
@@ -21,11 +21,11 @@ def measure(scene: Scene, audience: Audience, pulses: Pulses, pulse: Ints, liste
     pairs.reach = audience.radius_of.take(listener)
     if len(audience.globals):
         pairs.is_global = np.isinf(pairs.reach)
-    pairs.reach += pulses.radius.take(pulse)
+    pairs.reach += pulses.radius.astype(np.float64).take(pulse)
     if scene.roster.listeners.has("max_range"):
         np.minimum(pairs.reach, scene.roster.listeners.max_range.take(listener), out=pairs.reach)
 
-    if audience.only_space is None or np.count_nonzero(pulses.space != audience.only_space):
+    if not (are_alike(pulses.space) and pulses.space.item(0) == audience.only_space):
         pairs.is_foreign = anchors.space.take(anchor) != pulses.space.take(pulse)
         pairs.distance_squared[pairs.is_foreign | ~anchors.placed.take(anchor)] = 0
     if pulses.has("placed"):

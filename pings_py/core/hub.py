@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from .clock import to_seconds
-from .columns import NO_INTS, Ints
+from .columns import NO_INTS, Ints, are_alike, greatest
 from .commands import NO_BUDGET
 from .ids import SLOT_MASK
 from .pings import Phase, Pings
@@ -184,10 +184,11 @@ class Hub:
         if len(slots) <= 1:
             return slots
         pings = self._pings
-        keys = [pings.place_in_line[slots], pings.due[slots]]
+        keys = [pings.place_in_line.take(slots), pings.due.take(slots)]
         if pings.has("priority"):
-            keys.append(-pings.priority[slots])
+            keys.append(-pings.priority.take(slots))
         # They mostly are in order, and finding that out is far cheaper than sorting.
-        if not any(np.count_nonzero(key[1:] < key[:-1]) for key in keys):
-            return slots
-        return slots[np.lexsort(keys)]
+        for key in keys:
+            if not are_alike(key) and greatest(key[1:] < key[:-1]):
+                return slots.take(np.lexsort(keys))
+        return slots

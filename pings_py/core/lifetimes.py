@@ -70,7 +70,7 @@ class Lifetimes:
             last = self.pings.phase[slots] == Phase.LINGERING
             last[~carried] = self.schedule.advance(slots[~carried], now)
             last[last] = ~self._linger(slots[last])
-        self.end(slots[last], Ending.FINISHED)
+        self.end(slots.compress(last), Ending.FINISHED)
         return last
 
     def end(self, slots: Ints, why: Ending) -> Ints:
@@ -83,7 +83,7 @@ class Lifetimes:
             scene.acknowledged = scene.acknowledged.without_pings(answered)
             scene.closed = scene.closed.without_pings(answered)
         scene.served = scene.served.without_pings(slots)
-        ids = pings.id[slots]
+        ids = pings.id.take(slots)
         pings.id[slots] = NO_ID
         self.ray_queue.forget_pings(ids)
         self._on_end(ids, why)

@@ -36,7 +36,7 @@ class Planner:
     """Plans pulses that are already in their order."""
 
     def __init__(self, scene: Scene, pulses: Pulses) -> None:
-        self._rows_for = self._deliveries
+        self._is_for_rays = False
         self._scene = scene
         self.pulses = pulses
         self._kinds = self._split(pulses)
@@ -44,12 +44,15 @@ class Planner:
 
     def placed_audiences(self) -> list[Audience]:
         """Those whose positions the plan depends on."""
-        placed = (kind for kind in self._kinds if not kind[1].has("placed") or kind[1].placed.any())
-        return list(dict.fromkeys(audience for _, _, audience in placed))
+        return [
+            audience
+            for _, pulses, audience in self._kinds
+            if not pulses.has("placed") or pulses.placed.any()
+        ]
 
     def pairs_for_rays(self) -> Pairs:
         """The pairs that nothing but a wall could still stop, in order."""
-        self._rows_for = self._worth_a_ray
+        self._is_for_rays = True
         return self.plan(NO_LIMIT).rows
 
     def plan(self, max_deliveries: int) -> Plan:
@@ -68,10 +71,10 @@ class Planner:
                 if not planned:
                     fitting = max(fitting, int(rows.pulse[0]) + 1)  # One whole pulse always runs.
                 parts.append(rows.keep(rows.pulse < fitting))
-                return Plan(fitting, Pairs.join(parts), self._links)
+                return self._finish(fitting, parts)
             parts.append(rows)
             planned += rows.size
-        return Plan(self.pulses.size, Pairs.join(parts), self._links)
+        return self._finish(self.pulses.size, parts)
 
     def plan_direct(self, listener: int) -> Plan:
         """The one pulse for a listener's chain, or with NO_ID for every global listener's."""
@@ -89,6 +92,12 @@ class Planner:
         )
         return Plan(1, self._deliveries(audience, pulses, heard), self._links)
 
+    def _finish(self, pulse_count: int, parts: list[Pairs]) -> Plan:
+        rows = Pairs.join(parts)
+        if self._links.before and (len(self._kinds) > 1 or pulse_count < self.pulses.size):
+            self._links.put_in_order(self.pulses.id[:pulse_count], rows)
+        return Plan(pulse_count, rows, self._links)
+
     def _split(self, pulses: Pulses) -> list[tuple[Ints, Pulses, Audience]]:
         kinds = split_by_kind(self._scene, pulses)
         return [(index, alike, audience_of(self._scene, alike)) for index, alike in kinds]
@@ -104,21 +113,23 @@ class Planner:
             if len(audience.heads):
                 candidates = audience.candidates(scene, pulses)
                 work.append((index, pulses, audience, candidates))
-                listeners = sum(int(np.add.reduce(part.counts)) for part in candidates)
-                listeners += pulses.size * audience.most_forwarded
+                listeners = pulses.size * audience.most_forwarded
+                for part in candidates:
+                    listeners += part.size
                 most_rows += listeners * max(audience.subscriptions.most_handlers, 1)
         if most_rows > _BATCH_ROWS and end - start > 1:
             return 2 * most_rows // _BATCH_ROWS
 
         parts = []
+        rows_for = self._worth_a_ray if self._is_for_rays else self._deliveries
         for index, pulses, audience, candidates in work:
             pairs = measure(scene, audience, pulses, *spell_out(candidates))
             if scene.acknowledged and not audience.targets:
                 # Most rows may be acknowledged, and with no chain the order can wait for the rest.
-                rows = self._rows_for(audience, pulses, hear_in_any_order(scene, pulses, pairs))
+                rows = rows_for(audience, pulses, hear_in_any_order(scene, pulses, pairs))
                 rows = in_delivery_order(scene, pulses, rows)
             else:
-                rows = self._rows_for(audience, pulses, hear(scene, pulses, pairs))
+                rows = rows_for(audience, pulses, hear(scene, pulses, pairs))
             if self.pulses.has("through_portals"):
                 rows.origin = origins(pulses, rows)
             if len(kinds) > 1 or start:

@@ -90,7 +90,7 @@ class Schedule:
         if len(slots):
             start = now + spans_to_ticks(pings.delay[slots]) if pings.has("delay") else now
             pings.start[slots] = pings.due[slots] = start
-            pings.place_in_line[slots] = pings.id[slots]
+            pings.place_in_line[slots] = pings.id.take(slots)
         return slots
 
     def fall_due(self, now: int, admitted: Ints) -> tuple[Ints, Ints]:

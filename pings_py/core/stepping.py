@@ -20,7 +20,6 @@ from .scene import Scene
 from .state import State
 
 _ALWAYS_SENT = ("handler", "head", "distance_squared", "attenuation")
-_SENT_IF_USED = ("is_global", "link", "origin")
 _SENT_AS = {name: column.dtype for name, column in Deliveries.declared.items()}
 
 
@@ -138,10 +137,12 @@ def _cast_for_the_oldest(state: State, occluded: Pulses) -> Job[tuple[Ints, Rays
 
 def _fill(state: State, table: DeliveryTable, moment: Moment) -> None:
     pulses, rows = moment.pulses, moment.rows
-    ends = np.bincount(rows.pulse, minlength=pulses.size).cumsum().astype(np.int32)
+    ends = rows.pulse.searchsorted(np.arange(1, pulses.size + 1)).astype(np.int32)
     table.runs = Runs.of(pulses.size, {"id": pulses.id, "end": ends})
-    names = (*_ALWAYS_SENT, *filter(rows.has, _SENT_IF_USED))
-    columns = {name: np.asarray(getattr(rows, name), _SENT_AS[name]) for name in names}
+    columns = {}
+    for name, dtype in _SENT_AS.items():
+        if name in _ALWAYS_SENT or rows.has(name):
+            columns[name] = getattr(rows, name).astype(dtype, copy=False)
     table.rows = Deliveries.of(rows.size, columns)
     table.links = moment.links
     state.waking.wake(pulses, rows, state.now)

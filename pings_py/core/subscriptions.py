@@ -25,15 +25,22 @@ class Subscriptions:
         self._find_forwards(roster, lineage)
         self.wanted: Bools = self._counts > 0
         self.wanted[list(self.targets)] = True
+        self._only_handler: Ints | None = None
+        if self.most_handlers == 1 and self._counts[self.wanted].all():
+            self._only_handler = self._handlers.take(self._starts, mode="clip")
 
     def with_handlers(self, pairs: Pairs) -> Pairs:
-        """One row for each handler of each pair's listener, in calling order."""
+        """One row for each handler of each pair's listener, in calling order.
+
+        The listeners must be `wanted`.
+        """
+        if self._only_handler is not None:
+            rows = pairs.alias()
+            rows.handler = self._only_handler.take(pairs.listener)
+            return rows
         counts, starts = self._counts.take(pairs.listener), self._starts.take(pairs.listener)
-        if self.most_handlers == 1 and np.count_nonzero(counts) == len(counts):
-            rows, index = pairs.alias(), starts
-        else:
-            rows, index = pairs.take(np.arange(pairs.size).repeat(counts)), expand(starts, counts)
-        rows.handler = self._handlers.take(index)
+        rows = pairs.take(np.arange(pairs.size).repeat(counts))
+        rows.handler = self._handlers.take(expand(starts, counts, counts.cumsum()))
         return rows
 
     def _find_forwards(self, roster: Roster, lineage: set[int]) -> None:

@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from .columns import Bools, Columns, Ints, column
+from .columns import Bools, Columns, Ints, column, greatest, scatter
 from .ids import NO_ID, SLOT_MASK
 
 # Hosts hand out slots densely, but the core never stores the pings that are only sent. The bound
@@ -44,15 +44,16 @@ class Table(Identified):
         self.version += 1
         slots = rows.id & SLOT_MASK
         self._ids_seen += rows.size
-        self._reserve(int(np.maximum.reduce(slots, initial=0)) + 1, rows.size)
-        new = slots[self.id[slots] != rows.id]
+        if rows.size and (last := greatest(slots)) >= self.size:
+            self._reserve(last + 1, rows.size)
+        new = slots.compress(self.id.take(slots) != rows.id)
         given, held = rows.__dict__, self.__dict__
         for name, values in held.items():
             if name not in given:
-                values[slots if name in rows.declared else new] = self._blank(name)
+                values[slots if name in rows.declared else new] = self.declared[name].blank
         for name, values in given.items():
             if name in held or not self.declared[name].is_blank(values):
-                getattr(self, name)[slots] = values
+                scatter(getattr(self, name), slots, values)
         return slots
 
     def remove(self, ids: Ints) -> Ints:
@@ -69,7 +70,7 @@ class Table(Identified):
 
     def slots_of(self, ids: Ints) -> Ints:
         """The slots of those ids that are here."""
-        return ids[self.holds(ids)] & SLOT_MASK
+        return ids.compress(self.holds(ids)) & SLOT_MASK
 
     def used_slots(self) -> Ints:
         return self.id.nonzero()[0]
@@ -81,14 +82,7 @@ class Table(Identified):
     def used_count(self) -> int:
         return int(np.count_nonzero(self.id))
 
-    def _blank(self, name: str) -> object:
-        declared = self.declared[name]
-        # Assigned bare, an empty tuple would be taken for a sequence of no values.
-        return declared.filled(1) if declared.dtype == object else declared.default
-
     def _reserve(self, size: int, rows: int) -> None:
-        if size <= self.size:
-            return
         if size > self._ids_seen + _UNSEEN_SLOTS and size > self.size + rows:
             raise ValueError(f"slot {size - 1} is far beyond those in use")
         extra = max(size, 2 * self.size) - self.size
