@@ -56,7 +56,9 @@ def test_godots_structs_and_constants_match_its_header(compiler, godot, tmp_path
     claims = [f"(int)GD_{c} == GDEXTENSION_{c.replace('TYPE', 'VARIANT_TYPE')}" for c in constants]
     for name in structs:
         claims.append(f"sizeof(Gd{name}) == sizeof(GDExtension{name})")
-        claims += same_fields(header, f"Gd{name}", f"GDExtension{name}", ["instance_callbacks"])
+        claims += same_fields(
+            header, f"Gd{name}", f"GDExtension{name}", ["instance_callbacks", "callbacks"]
+        )
     assert_in_c(compiler, [header, tmp_path / "gdextension_interface.h"], claims)
 
 

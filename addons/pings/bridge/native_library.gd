@@ -7,7 +7,10 @@ const _Bundle := preload("bundle.gd")
 const CLASS := &"PingNative"
 const EXTENSION := "res://addons/pings/native/pings.gdextension"
 ## Must equal REVISION in native/library.c.
-const REVISION := 3
+const REVISION := 4
+
+# The major and minor version of the Godot whose objects native/hints.c can read.
+const _KNOWN_LAYOUT := 0x0406
 
 
 ## Loads the library unless it is loaded. Returns why it can't be used, or an empty string.
@@ -28,6 +31,13 @@ static func has_loops() -> bool:
 	if OS.get_environment("PINGS_LOOPS") == "gdscript" or OS.has_feature("double"):
 		return false
 	return ensure_loaded().is_empty()
+
+
+## Lets the delivery loop prefetch the variables of responders. Returns whether it can.
+static func learn_layout() -> bool:
+	if Engine.get_version_info().hex >> 8 != _KNOWN_LAYOUT:
+		return false
+	return ClassDB.class_call_static(CLASS, &"learn_layout", new(), OS.is_debug_build())
 
 
 static func _is_built() -> bool:

@@ -71,8 +71,8 @@ func _draw_pulse(painter: _Painter, ping: Ping) -> void:
 	var type_name := _host.types.known_name(type)
 	if not _colours.has(type):
 		_colours[type] = _Palette.of_type(type_name)
-	painter.add_label(type_name, ping.position if ping._placed else null, _colours[type])
-	if ping._placed:
+	painter.add_label(type_name, ping.position if ping._is_placed() else null, _colours[type])
+	if ping._is_placed():
 		painter.add_sphere(ping.position, ping.radius, _colours[type])
 		var source := ping.source as Node
 		if _Places.has_place(source) and source.is_inside_tree():
@@ -84,7 +84,12 @@ func _add_line(
 ) -> void:
 	var handler: RefCounted = _host.handlers.entries[table.rows.handler[row]]
 	var listener: RefCounted = handler.responder.listener if handler else null
-	if ping._placed and listener and listener.is_listening and _Places.has_place(listener.node):
+	if (
+		ping._is_placed()
+		and listener
+		and listener.is_listening
+		and _Places.has_place(listener.node)
+	):
 		_lines.append([painter, ping.position, _Places.position_of(listener.node), row, outcomes])
 
 
@@ -119,8 +124,8 @@ func _keep_time() -> void:
 
 
 func _painter_for(ping: Ping) -> _Painter:
-	var source := ping.source as Node if ping._placed else null
-	var is_2d := ping._is_2d and ping._placed
+	var source := ping.source as Node if ping._is_placed() else null
+	var is_2d := ping._is_2d() and ping._is_placed()
 	var world := _Places.space_of(source, is_2d)
 	if not painters.has(world):
 		var painter := _Painter.new(is_2d)

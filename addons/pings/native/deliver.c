@@ -1,17 +1,19 @@
 /* Calls the handlers of a delivery table. Its twin is `_run_pulse` in runtime/delivery.gd, which is
  * handed each answer but NONE, and the rest of any pulse that needs more than plain calls. */
-#include "loops.h"
+#include "hints.h"
 
 #define HASH_OF_GET_REFERENCE_COUNT 3905245786
 
-enum { AHEAD = 4, OBJECT_BYTES = 256, NO_LINK = -1 };
+enum { AHEAD = 4, NO_LINK = -1, TARGET_SIZE = sizeof(Target) / sizeof(int64_t) };
+/* A new ping's many allocations mostly follow it, and freeing it visits them all. */
+enum { PING_BYTES = 4096 };
 /* The delivery's own, and this loop's. Any further one means that a script kept the locality. */
 enum { OWN_REFERENCES = 2 };
 
 #define NAMES(X) \
     X(_answered) X(_echo) X(_locality) X(_run_pulse) X(attenuation) X(by_id) X(call) \
     X(callables) X(cancellations) X(cause_echo) X(cause_id) X(distance_squared) X(end) \
-    X(object_ids) X(origin) X(position)
+    X(origin) X(position) X(targets)
 
 static struct {
 #define DECLARE(name) GdStringName name;
@@ -23,8 +25,8 @@ static const void *get_reference_count;
 typedef struct {
     const GdVariant *delivery, *live;
     Column handler, distance_squared, attenuation, origin, link;
-    GdVariant by_id, callables, object_ids, cancellations, locality;
-    const void *callable_array, *object_id_array, *cancellation_array;
+    GdVariant by_id, callables, targets, cancellations, locality;
+    void *callable_array, *target_array, *cancellation_array;
     GdVector3 centre; /* where the ping was when its pulse began */
 } Run;
 
@@ -89,10 +91,9 @@ static bool hand_over(Run *run, const GdStringName *method, int64_t pulse, int64
 }
 
 /* Looked up each time, because a handler may register others and so move both arrays. */
-static void *object_of_row(const Run *run, int64_t row) {
-    int32_t slot = ((const int32_t *)run->handler.data)[row];
-    const uint64_t *id = gd.packed_int64_array_operator_index_const(run->object_id_array, slot);
-    return id && *id ? gd.object_get_instance_from_id(*id) : NULL;
+static Target *target_of_row(const Run *run, int64_t row) {
+    int64_t slot = ((const int32_t *)run->handler.data)[row];
+    return gd.packed_int64_array_operator_index(run->target_array, TARGET_SIZE * slot);
 }
 
 static const GdVariant *callable_of_row(const Run *run, int64_t row) {
@@ -118,17 +119,29 @@ static bool is_none(const GdVariant *answer) {
     return type == GD_TYPE_NIL || (type == GD_TYPE_INT && godot_int_of(answer) == 0);
 }
 
+/* In two stages, since the second needs what the first asks for. */
+static void look_ahead(const Run *run, int64_t row) {
+    if (row + 2 * AHEAD < run->handler.size) {
+        prefetch(target_of_row(run, row + 2 * AHEAD), sizeof(Target));
+        prefetch(callable_of_row(run, row + 2 * AHEAD), 1);
+    }
+    const Target *target = row + AHEAD < run->handler.size ? target_of_row(run, row + AHEAD) : NULL;
+    if (target) {
+        hints_prefetch(target);
+        gd.object_get_instance_from_id(target->object_id); /* the only way to fetch its entry */
+    }
+}
+
 /* False, with nothing called and no `answer` made, if the row is not a plain call. */
 static bool call_row(const Run *run, int64_t row, const GdVariant *ping, GdVariant *answer) {
-    if (row + AHEAD < run->handler.size) {
-        prefetch(object_of_row(run, row + AHEAD), OBJECT_BYTES);
-        prefetch(callable_of_row(run, row + AHEAD), 1);
-    }
+    look_ahead(run, row);
     if (run->link.size && ((const int32_t *)run->link.data)[row] != NO_LINK) return false;
     const GdVariant *offered = callable_of_row(run, row);
     int32_t type = offered ? gd.variant_get_type(offered) : GD_TYPE_NIL;
-    void *object = type == GD_TYPE_NIL ? NULL : object_of_row(run, row);
+    Target *target = type == GD_TYPE_NIL ? NULL : target_of_row(run, row);
+    void *object = target ? gd.object_get_instance_from_id(target->object_id) : NULL;
     if (!object) return false;
+    hints_note(target, object);
 
     const GdVariant *locality = &run->locality;
     const double *distance_squared = run->distance_squared.data;
@@ -157,6 +170,7 @@ static bool call_row(const Run *run, int64_t row, const GdVariant *ping, GdVaria
 /* False if GDScript has finished the pulse. */
 static bool run_rows(Run *run, int64_t pulse, int64_t id, const GdVariant *ping, int64_t start,
                      int64_t end) {
+    prefetch(*(void **)gd.inside[GD_TYPE_OBJECT](ping), PING_BYTES);
     int64_t echo = get_int(ping, &names._echo);
     set(run->live, &names.cause_id, GD_TYPE_INT, &id);
     set(run->live, &names.cause_echo, GD_TYPE_INT, &echo);
@@ -229,16 +243,16 @@ void deliver(const GdVariant *const *arguments, GdVariant *result) {
     can_run &= get(run.delivery, &names._locality, GD_TYPE_OBJECT, &run.locality);
     can_run &= get(run.live, &names.by_id, GD_TYPE_DICTIONARY, &run.by_id);
     can_run &= get(arguments[2], &names.callables, GD_TYPE_ARRAY, &run.callables);
-    can_run &= get(arguments[2], &names.object_ids, GD_TYPE_PACKED_INT64_ARRAY, &run.object_ids);
+    can_run &= get(arguments[2], &names.targets, GD_TYPE_PACKED_INT64_ARRAY, &run.targets);
     can_run &= get(run.live, &names.cancellations, GD_TYPE_PACKED_INT64_ARRAY, &run.cancellations);
     if (can_run) {
         run.cancellation_array = gd.inside[GD_TYPE_PACKED_INT64_ARRAY](&run.cancellations);
         run.callable_array = gd.inside[GD_TYPE_ARRAY](&run.callables);
-        run.object_id_array = gd.inside[GD_TYPE_PACKED_INT64_ARRAY](&run.object_ids);
+        run.target_array = gd.inside[GD_TYPE_PACKED_INT64_ARRAY](&run.targets);
         run_pulses(&run, ids, ends.data, last.data);
     }
     gd.variant_destroy(&run.cancellations);
-    gd.variant_destroy(&run.object_ids);
+    gd.variant_destroy(&run.targets);
     gd.variant_destroy(&run.callables);
     gd.variant_destroy(&run.by_id);
     gd.variant_destroy(&run.locality);

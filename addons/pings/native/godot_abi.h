@@ -7,6 +7,7 @@
 
 enum {
     GD_TYPE_NIL = 0,
+    GD_TYPE_BOOL = 1,
     GD_TYPE_INT = 2,
     GD_TYPE_FLOAT = 3,
     GD_TYPE_STRING = 4,
@@ -90,5 +91,10 @@ typedef struct {
     uint32_t default_argument_count;
     GdVariant **default_arguments;
 } GdClassMethodInfo;
+
+/* Only ever empty. */
+typedef struct {
+    GdFunction callbacks[26];
+} GdScriptInstanceInfo3;
 
 #endif

@@ -31,6 +31,7 @@ typedef void (*Destructor)(void *value);
     X(void, string_name_new_with_latin1_chars, (GdStringName *, const char *, uint8_t)) \
     X(const GdVariant *, array_operator_index_const, (const void *, int64_t)) \
     X(void *, packed_byte_array_operator_index, (void *, int64_t)) \
+    X(void *, packed_int64_array_operator_index, (void *, int64_t)) \
     X(void *, packed_vector3_array_operator_index, (void *, int64_t)) \
     X(const void *, packed_byte_array_operator_index_const, (const void *, int64_t)) \
     X(const void *, packed_int32_array_operator_index_const, (const void *, int64_t)) \
@@ -38,6 +39,10 @@ typedef void (*Destructor)(void *value);
     X(const void *, packed_float64_array_operator_index_const, (const void *, int64_t)) \
     X(const void *, packed_vector3_array_operator_index_const, (const void *, int64_t)) \
     X(void *, object_get_instance_from_id, (uint64_t)) \
+    X(void, object_destroy, (void *)) \
+    X(void, object_set_script_instance, (void *, void *)) \
+    X(void *, script_instance_create3, (const GdScriptInstanceInfo3 *, void *)) \
+    X(void *, classdb_construct_object2, (const GdStringName *)) \
     X(void, object_call_script_method, (void *, const GdStringName *, const GdVariant *const *, \
                                         int64_t, GdVariant *, GdCallError *)) \
     X(void, object_method_bind_ptrcall, (const void *, void *, const void *const *, void *)) \

@@ -3,11 +3,12 @@
 #include <string.h>
 
 #include "godot.h"
+#include "hints.h"
 #include "interpreter.h"
 #include "loops.h"
 
 /* Raise this, and REVISION in bridge/native_library.gd, whenever a method comes or changes. */
-#define REVISION 3
+#define REVISION 4
 
 #ifdef _WIN32
 #define EXPORTED __declspec(dllexport)
@@ -49,6 +50,7 @@ static const GodotMethod METHODS[] = {
     {"revision", revision, 0, {0}},
     {"start", start, 3, {BYTES, BYTES, BYTES}},
     {"exchange", exchange, 2, {GD_TYPE_INT, BYTES}},
+    {"learn_layout", hints_learn_layout, 2, {OBJECT, GD_TYPE_BOOL}},
     {"gather", gather, 3, {INT32S, INT64S, INT64S}},
     {"deliver", deliver, 11,
      {OBJECT, OBJECT, OBJECT, INT64S, INT32S, BYTES, INT32S, FLOAT64S, FLOAT64S, VECTORS, INT32S}},

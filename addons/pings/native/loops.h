@@ -10,6 +10,7 @@ static inline void prefetch(const void *object, int bytes) {
 #ifdef __GNUC__
     for (int offset = 0; object && offset < bytes; offset += 64) {
         __builtin_prefetch((const char *)object + offset);
+        __asm__ volatile(""); /* GCC drops a function that does nothing but prefetch. */
     }
 #else
     (void)object, (void)bytes;

@@ -42,7 +42,7 @@ func take(sender: int, entry: Dictionary) -> String:
 	if ping and entry.kind == "Move":
 		var terms := _schema.replications[_schema.index_of[ping.get_script()]]
 		var refusal := _check_client(
-			sender, terms, ping.source, entry.merged({placed = ping._placed})
+			sender, terms, ping.source, entry.merged({placed = ping._is_placed()})
 		)
 		if not refusal:
 			ping.position = entry.position

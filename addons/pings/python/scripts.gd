@@ -73,7 +73,7 @@ func deliver(node: Node, handler: int, ping: Ping, locality: PingLocality) -> Pi
 	fields.built_in = _PingFields.built_in(ping)
 	fields.built_in.peer_id = ping.peer_id
 	fields.own = _PingFields.own(ping)
-	fields.emission = [_describe(ping.source), ping.start_time, ping._placed]
+	fields.emission = [_describe(ping.source), ping.start_time, ping._is_placed()]
 	var forwarder := _describe(locality.forwarded_by)
 	fields.locality = [locality.distance_squared, locality.attenuation, forwarder, locality.origin]
 	var response: Variant = _call("deliver", fields)
@@ -222,7 +222,7 @@ func _on_fields(ping: Ping, fields: Dictionary) -> void:
 
 func _key_of(ping: Ping) -> int:
 	if not _keys.has(ping):
-		_hold(ping, ping._id)
+		_hold(ping, absi(ping._id))
 	return _keys[ping]
 
 

@@ -41,11 +41,11 @@ static func preview(host: _Host, ping: Ping, source: Object) -> Array[Array]:
 
 
 static func explain(host: _Host, ping: Ping, listener: _Listener) -> PingExplanation:
-	if ping == null or not (ping._id or ping._ended_id):
+	if ping == null or not ping._id:
 		_Checks.fail("ping must be one that an emit has returned; of a preset that is its copy.")
 		return null
 	host.flush()
-	var question := {ping = ping._id if ping._id else ping._ended_id, listener = listener.id}
+	var question := {ping = absi(ping._id), listener = listener.id}
 	var reply: Variant = host.wire.ask("AskExplanation", question)
 	var explanation := PingExplanation.new()
 	for field: String in reply if reply else {}:

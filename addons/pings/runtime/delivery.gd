@@ -234,7 +234,7 @@ func _respond(ping: Ping, id: int, row: int, handler: _Handler, answer: Variant)
 	if response == Ping.Response.NONE:
 		return
 	_outcomes[row] = response
-	if ping._id == id or ping._id == 0:  # Otherwise it has been emitted afresh.
+	if absi(ping._id) == id:  # Otherwise it has been emitted afresh.
 		if not ping._log:
 			ping._log = _ResponseLog.new()
 		ping._log.note(handler.responder.who, response, _host.clock.seconds(), get_instance_id())

@@ -2,11 +2,14 @@
 extends "registry.gd"
 ## All handlers, with what the native delivery loop needs of them laid out by slot.
 
+const _TARGET_SIZE := 4
+
 ## The callable, or just its name if it is a method of the object below. Null unless the handler is
 ## active and the loop may call it.
 var callables := []
-## The instance id of the object that must still be there for that call.
-var object_ids := PackedInt64Array()
+## For each, a Target of native/hints.h: the instance id of the object that must still be there for
+## that call, and then the loop's own notes.
+var targets := PackedInt64Array()
 
 
 func _init() -> void:
@@ -16,7 +19,7 @@ func _init() -> void:
 func register(entry: _Entry) -> void:
 	super(entry)
 	callables.resize(entries.size())
-	object_ids.resize(entries.size())
+	targets.resize(_TARGET_SIZE * entries.size())
 
 
 func unregister(entry: _Entry) -> void:
@@ -34,7 +37,7 @@ func offer(handler: _Entry, callable: Callable, object_id: int) -> void:
 	if handler.is_registered:
 		var is_method := callable.is_standard() and callable.get_object_id() == object_id
 		callables[handler.id & SLOT_MASK] = callable.get_method() if is_method else callable
-		object_ids[handler.id & SLOT_MASK] = object_id
+		targets[_TARGET_SIZE * (handler.id & SLOT_MASK)] = object_id
 
 
 ## Leaves a handler's rows to GDScript.

@@ -91,6 +91,8 @@ var _shaped_unseen: Array[_Listener] = []
 func _init() -> void:
 	_open_hosts.append(get_instance_id())
 	anchors.is_native = has_native_loops
+	if has_native_loops:
+		_NativeLibrary.learn_layout()
 	var settings := {
 		seed = _Settings.read(_Settings.SEED),
 		max_deliveries = _Settings.read(_Settings.MAX_DELIVERIES),

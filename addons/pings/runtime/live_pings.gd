@@ -27,12 +27,13 @@ const _Registry := preload("registry.gd")
 const _Wire := preload("../bridge/wire.gd")
 
 # The id of a ping that was emitted on another thread and waits for the step to take it in.
-const _FROM_THREAD := -1
+# Every other id is greater.
+const _FROM_THREAD := 1
 # An id that the core doesn't know counts as a source that is gone.
 const _FREED_SOURCE := -1
 
-## By id, oldest first.
-var by_id: Dictionary[int, Ping] = {}
+## The pings by id, oldest first. Typed as such, adding one would take twice as long.
+var by_id: Dictionary[int, Variant] = {}
 ## The id and the echo of the ping whose responders are running, or zeros.
 var cause_id := 0
 var cause_echo := 0
@@ -50,11 +51,11 @@ var _anchors: _Anchors
 var _admission: _Admission
 var _refusals: _Refusals
 var _batch := _EmitBatch.new()
-var _last_type: Script
+var _last_type: Variant
 var _last_type_id := 0
 var _slot_count := 0
-var _free_slots: Array[int] = []
-var _ended_slots: Array[int] = []
+var _free_slots := []
+var _ended_slots := []
 # Each with where it goes, and the instance id of the node whose place that is, or zero.
 var _from_threads: Dictionary[Ping, Array] = {}
 var _threads_lock := Mutex.new()
@@ -73,7 +74,7 @@ func prepare(ping: Ping) -> Ping:
 	if ping == null:
 		_Checks.fail("ping must be a Ping, not null.")
 		return null
-	if ping._id:
+	if ping._id > 0:
 		var type := _PingTypes.name_of(ping.get_script())
 		_Checks.fail("ping %s is still live; emit a new one, or cancel it first." % type)
 		return null
@@ -96,8 +97,7 @@ func emit(given: Ping, source: Object, where: int, at: Variant = null) -> Ping:
 		if not _place_at(at if at else source, ping):
 			return null
 	elif where != Where.NOWHERE:
-		ping.position = at
-		ping._is_2d = where == Where.AT_POINT_2D
+		ping._place(at, where == Where.AT_POINT_2D)
 	_queue(ping, source, where != Where.NOWHERE)
 	return ping
 
@@ -107,22 +107,23 @@ func emit(given: Ping, source: Object, where: int, at: Variant = null) -> Ping:
 func emit_plain(ping: Ping, at: Vector3, source: Node3D) -> bool:
 	if cause_id or describers or announces or ping == null or by_id.size() >= limit:
 		return false
-	var id := (
-		(serial + 1) << _Registry.SLOT_BITS | (_free_slots[-1] if _free_slots else _slot_count)
-	)
-	if not ping._begin_plain(id, at, source.get_instance_id() if source else 0, _admission):
+	if ping._id or ping._marks or ping.is_local_to_scene() or not ping.get_path().is_empty():
 		return false
+	# What `_begin` does, without its calls, which would take as long as all the rest.
 	serial += 1
-	if _free_slots:
-		_free_slots.pop_back()
-	else:
-		_slot_count += 1
+	if _free_slots.is_empty():
+		_add_slot()
+	var id: int = serial << _Registry.SLOT_BITS | _free_slots.pop_back()
+	ping.position = at
+	ping._id = id
+	ping._admission = _admission
 	by_id[id] = ping
-	var type: Script = ping.get_script()
+	var type: Variant = ping.get_script()
 	if type != _last_type:
 		_last_type = type
 		_last_type_id = _types.id_of(type)
 	if source:
+		ping._source_id = source.get_instance_id()
 		var space := source.get_world_3d().get_instance_id()
 		_batch.add_plain(id, _last_type_id, _anchors.anchor_of(source).id, space, at, ping.radius)
 	else:
@@ -147,19 +148,19 @@ func adopt(ping: Ping, source: Object, placed: bool, ticks: int) -> void:
 
 ## The row of Emit that the ping has, or would have if it were emitted now; empty after an error.
 func row_as_if_emitted(given: Ping, source: Object) -> Dictionary:
-	if given and given._id > 0:
+	if given and given._id > _FROM_THREAD:
 		return row_of(given, null)
 	if given == null:
 		prepare(given)
 		return {}
 	var probe := Ping.new()
-	probe.position = given.position
-	probe._is_2d = given._is_2d
+	probe._place(given.position, given._is_2d())
 	if not _place_at(source, probe):
 		return {}
 	var row := row_of(given, source)
-	var space := _Places.space_of(source, probe._is_2d)
-	row.merge({position = probe.position, is_2d = probe._is_2d, space = space, placed = true}, true)
+	var is_2d := probe._is_2d()
+	var space := _Places.space_of(source, is_2d)
+	row.merge({position = probe.position, is_2d = is_2d, space = space, placed = true}, true)
 	row.id = (serial + 1) << _Registry.SLOT_BITS | _Registry.SLOT_MASK
 	return row
 
@@ -170,9 +171,9 @@ func row_of(ping: Ping, source: Object) -> Dictionary:
 	row.id = ping._id
 	row.type = _types.id_of(ping.get_script())
 	row.source = _anchors.anchor_of(source).id if source else 0
-	row.space = _Places.space_of(source, ping._is_2d)
-	row.is_2d = ping._is_2d
-	row.placed = ping._placed
+	row.is_2d = ping._is_2d()
+	row.space = _Places.space_of(source, row.is_2d)
+	row.placed = ping._is_placed()
 	row.cause = cause_id
 	row.echo = ping._echo
 	return row
@@ -181,7 +182,7 @@ func row_of(ping: Ping, source: Object) -> Dictionary:
 func reshaped(ping: Ping) -> void:
 	if not Thread.is_main_thread():
 		reshaped.call_deferred(ping)
-	elif ping._id > 0:
+	elif ping._id > _FROM_THREAD:
 		_batch.reshape(ping)
 
 
@@ -211,8 +212,8 @@ func cancel(ping: Ping) -> void:
 		_threads_lock.lock()
 		_from_threads.erase(ping)
 		_threads_lock.unlock()
-		ping._end()
-	elif ping._id:
+		_abandon(ping)
+	elif ping._id > 0:
 		cancellations[0] += 1
 		if announces:
 			cancelling.emit(ping._id, ping)
@@ -233,7 +234,8 @@ func end(ping: Ping) -> void:
 	var id := ping._id
 	by_id.erase(id)
 	_ended_slots.append(id & _Registry.SLOT_MASK)
-	ping._end()
+	ping._id = -id
+	ping.emit_signal(&"ended")
 
 
 func take_in_threads() -> void:
@@ -265,7 +267,7 @@ func admitted(ticks: int) -> void:
 ## Ends every ping without a signal, as the game quits.
 func close() -> void:
 	for ping in matching(null, null):
-		ping._id = 0
+		ping._id = -ping._id
 	by_id.clear()
 	_from_threads.clear()
 	_batch = _EmitBatch.new()
@@ -280,28 +282,29 @@ func _place_at(place: Object, ping: Ping) -> bool:
 	var position := _Places.position_of(node)
 	if not position.is_finite():
 		return _Checks.point("the position of source %s" % node.name, position)
-	ping.position = position
-	ping._is_2d = node is CanvasItem
+	ping._place(position, node is CanvasItem)
 	return true
 
 
 func _begin(ping: Ping, source: Object, placed: bool) -> int:
-	var slot := _slot_count
-	if _free_slots.is_empty():
-		_slot_count += 1
-	else:
-		slot = _free_slots.pop_back()
 	serial += 1
-	var id := serial << _Registry.SLOT_BITS | slot
+	if _free_slots.is_empty():
+		_add_slot()
+	var id: int = serial << _Registry.SLOT_BITS | _free_slots.pop_back()
 	var echo := _echo_of(ping) if cause_id else 0
 	ping._begin(id, source.get_instance_id() if source else 0, placed, echo, _admission)
 	by_id[id] = ping
 	return id
 
 
+func _add_slot() -> void:
+	_free_slots.append(_slot_count)
+	_slot_count += 1
+
+
 func _queue(ping: Ping, source: Object, placed: bool, source_is_gone := false) -> void:
 	var id := _begin(ping, source, placed)
-	if ping._has_options or ping._is_2d or cause_id or not placed:
+	if ping._marks or cause_id:
 		var row := row_of(ping, source)
 		row.source = _FREED_SOURCE if source_is_gone else row.source
 		_batch.add_detailed(row)
@@ -319,8 +322,7 @@ func _queue(ping: Ping, source: Object, placed: bool, source_is_gone := false) -
 func _emit_from_thread(ping: Ping, source: Object, where: int, at: Variant) -> Ping:
 	var place_id := 0
 	if at is Vector3:
-		ping.position = at
-		ping._is_2d = where == Where.AT_POINT_2D
+		ping._place(at, where == Where.AT_POINT_2D)
 	elif where == Where.AT_SOURCE and _Places.has_place(at if at else source):
 		place_id = (at if at else source).get_instance_id()
 	var placed := where != Where.NOWHERE
@@ -340,11 +342,17 @@ func _take_in(ping: Ping, placed: bool, place_id: int) -> void:
 	if place_id and not place:
 		var type := _PingTypes.name_of(ping.get_script())
 		_Checks.fail("the source of %s was freed before its position was read; use emit_at." % type)
-		ping._end()
+		_abandon(ping)
 	elif _place_at(place, ping):
 		_queue(ping, ping.source, placed, ping._source_id != 0 and ping.source == null)
 	else:
-		ping._end()
+		_abandon(ping)
+
+
+# Ends a ping from a thread, which the core never hears of.
+func _abandon(ping: Ping) -> void:
+	ping._id = -_FROM_THREAD
+	ping.ended.emit()
 
 
 # A ping that waits before it answers is a heartbeat, not a runaway.

@@ -51,7 +51,7 @@ func trace_of(memory: Node, source_id: int) -> _Trace:
 
 func perceive(memory: Node, ping: Ping, locality: PingLocality) -> void:
 	var trace := trace_of(memory, ping._source_id)
-	if ping._placed:
+	if ping._is_placed():
 		trace.shown.position = locality.origin
 	trace.shown.strength = locality.attenuation
 	trace.shown._sensed_at = _clock.ticks

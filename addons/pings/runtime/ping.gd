@@ -30,6 +30,9 @@ enum Falloff {
 	CONSTANT,  ## Not at all.
 }
 
+# The bits of `_marks`. With HAS_OPTIONS, a field other than position and radius has been set.
+enum _Mark { IS_2D = 1, HAS_NO_PLACE = 2, HAS_OPTIONS = 4 }
+
 const _Admission := preload("admission.gd")
 const _Checks := preload("checks.gd")
 
@@ -38,7 +41,7 @@ const _Checks := preload("checks.gd")
 	set(value):
 		if value >= 0.0 or _Checks.amount("radius", value):
 			radius = value
-			if _id:
+			if _id > 0:
 				_admission.keeper().reshaped(self)
 ## How the signal weakens with distance.
 @export var falloff := Falloff.LINEAR:
@@ -125,7 +128,7 @@ var position := Vector3.ZERO:
 	set(value):
 		if value.is_finite() or _Checks.point("position", value):
 			position = value
-			if _id:
+			if _id > 0:
 				_admission.keeper().reshaped(self)
 ## [member position] for 2D games.
 var position_2d: Vector2:
@@ -133,8 +136,7 @@ var position_2d: Vector2:
 		return Vector2(position.x, position.y)
 	set(value):
 		if _Checks.point("position_2d", Vector3(value.x, value.y, 0.0)):
-			position = Vector3(value.x, value.y, 0.0)
-			_is_2d = true
+			_place(Vector3(value.x, value.y, 0.0), true)
 ## The multiplayer peer that it came from, or 0 if it was emitted on this machine.
 var peer_id := 0
 ## What emitted it; null if nothing did, or once that is freed.
@@ -146,7 +148,7 @@ var source: Object:
 ## True from the emit until the ping ends.
 var is_live: bool:
 	get:
-		return _id != 0
+		return _id > 0
 	set(_value):
 		_Checks.read_only("is_live")
 ## The time of its first pulse. Until a step admits it, the earliest that this can be.
@@ -171,15 +173,12 @@ var acknowledgements: Array[PingAcknowledgement]:
 	set(_value):
 		_Checks.read_only("acknowledgements")
 
-# Not zero while the ping is live.
+# Few, because a debug build makes an allocation for each member of each new ping.
+# The id is 0 until the first emit, and negated once the ping has ended.
 var _id := 0
-var _ended_id := 0
 var _source_id := 0
-var _is_2d := false
+var _marks := 0
 var _echo := 0
-var _placed := true
-# Whether any field but position and radius was ever set. If not, less goes to the core.
-var _has_options := false
 var _admission: _Admission
 var _log: RefCounted
 
@@ -191,7 +190,7 @@ func _validate_property(property: Dictionary) -> void:
 
 ## Ends the ping at once, even in the middle of a pulse. Does nothing if it has ended.
 func cancel() -> void:
-	if _id and _Checks.main_thread("cancel"):
+	if _id > 0 and _Checks.main_thread("cancel"):
 		_admission.keeper().cancel(self)
 
 
@@ -212,28 +211,23 @@ func attenuation_at(point: Vector3, listener_radius := 0.0) -> float:
 func _begin(id: int, source_id: int, placed: bool, echo: int, admission: _Admission) -> void:
 	_id = id
 	_source_id = source_id
-	_placed = placed
+	_marks = _marks & ~_Mark.HAS_NO_PLACE if placed else _marks | _Mark.HAS_NO_PLACE
 	_echo = echo
 	_admission = admission
 	_log = null
 
 
-# Like _begin, at a point in 3D, but only for a new ping that is no preset and has no option.
-func _begin_plain(id: int, at: Vector3, source_id: int, admission: _Admission) -> bool:
-	if _admission or _has_options or resource_local_to_scene or not resource_path.is_empty():
-		return false
+func _place(at: Vector3, in_2d: bool) -> void:
 	position = at
-	_is_2d = false
-	_id = id
-	_source_id = source_id
-	_admission = admission
-	return true
+	_marks = _marks | _Mark.IS_2D if in_2d else _marks & ~_Mark.IS_2D
 
 
-func _end() -> void:
-	_ended_id = _id
-	_id = 0
-	emit_signal(&"ended")
+func _is_2d() -> bool:
+	return _marks & _Mark.IS_2D != 0
+
+
+func _is_placed() -> bool:
+	return _marks & _Mark.HAS_NO_PLACE == 0
 
 
 # The stored fields that hold their declared default, although a new instance doesn't; or null.
@@ -257,9 +251,9 @@ static func _equal(a: Variant, b: Variant) -> bool:
 
 
 func _may_set(field: String) -> bool:
-	if _id:
+	if _id > 0:
 		return _Checks.fail(
 			"%s can't change while a ping is live; position and radius can." % field
 		)
-	_has_options = true
+	_marks |= _Mark.HAS_OPTIONS
 	return true

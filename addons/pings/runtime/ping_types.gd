@@ -17,11 +17,8 @@ const _NOT_COPIED: Array[StringName] = [
 	&"peer_id",
 	&"_set_back",
 	&"_id",
-	&"_ended_id",
 	&"_source_id",
 	&"_echo",
-	&"_placed",
-	&"_has_options",
 	&"_admission",
 	&"_log",
 ]

@@ -17,7 +17,7 @@ func _init(types: _PingTypes) -> void:
 
 
 ## Logs one error a step. Refusals inside responders are left to the core's one warning.
-func refuse(ping: Ping, echo: int, live: Dictionary[int, Ping], limit: int) -> void:
+func refuse(ping: Ping, echo: int, live: Dictionary[int, Variant], limit: int) -> void:
 	var key := [_types.id_of(ping.get_script()), ping.category, echo]
 	_counts[key] = _counts.get(key, 0) + 1
 	if echo or _has_reported:

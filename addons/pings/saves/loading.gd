@@ -64,7 +64,7 @@ func _remake(saved: Dictionary) -> Ping:
 	for field in _PingFields.own_names(type):
 		if saved.own.has(field):
 			_PingFields.assign(ping, field, _with_objects(saved.own[field]))
-	ping._is_2d = saved.is_2d
+	ping._place(ping.position, saved.is_2d)
 	return ping
 
 
