@@ -4,6 +4,7 @@
 
 #define HASH_OF_GET_REFERENCE_COUNT 3905245786
 
+enum { SLOT_MASK = (1 << 24) - 1 }; /* as in runtime/registry.gd */
 enum { AHEAD = 4, NO_LINK = -1, TARGET_SIZE = sizeof(Target) / sizeof(int64_t) };
 /* A new ping's many allocations mostly follow it, and freeing it visits them all. */
 enum { PING_BYTES = 4096 };
@@ -11,9 +12,9 @@ enum { PING_BYTES = 4096 };
 enum { OWN_REFERENCES = 2 };
 
 #define NAMES(X) \
-    X(_answered) X(_echo) X(_locality) X(_run_pulse) X(attenuation) X(by_id) X(call) \
-    X(callables) X(cancellations) X(cause_echo) X(cause_id) X(distance_squared) X(end) \
-    X(origin) X(position) X(targets)
+    X(_answered) X(_ended_slots) X(_id) X(_locality) X(_marks) X(_run_pulse) X(append) \
+    X(attenuation) X(by_id) X(call) X(callables) X(cancellations) X(cause_id) X(cause_marks) \
+    X(distance_squared) X(emit_signal) X(ended) X(erase) X(origin) X(position) X(targets)
 
 static struct {
 #define DECLARE(name) GdStringName name;
@@ -25,7 +26,7 @@ static const void *get_reference_count;
 typedef struct {
     const GdVariant *delivery, *live;
     Column handler, distance_squared, attenuation, origin, link;
-    GdVariant by_id, callables, targets, cancellations, locality;
+    GdVariant by_id, ended_slots, callables, targets, cancellations, locality;
     void *callable_array, *target_array, *cancellation_array;
     GdVector3 centre; /* where the ping was when its pulse began */
 } Run;
@@ -171,9 +172,9 @@ static bool call_row(const Run *run, int64_t row, const GdVariant *ping, GdVaria
 static bool run_rows(Run *run, int64_t pulse, int64_t id, const GdVariant *ping, int64_t start,
                      int64_t end) {
     prefetch(*(void **)gd.inside[GD_TYPE_OBJECT](ping), PING_BYTES);
-    int64_t echo = get_int(ping, &names._echo);
+    int64_t marks = get_int(ping, &names._marks);
     set(run->live, &names.cause_id, GD_TYPE_INT, &id);
-    set(run->live, &names.cause_echo, GD_TYPE_INT, &echo);
+    set(run->live, &names.cause_marks, GD_TYPE_INT, &marks);
     GdVariant position;
     if (get(ping, &names.position, GD_TYPE_VECTOR3, &position)) {
         run->centre = *(const GdVector3 *)gd.inside[GD_TYPE_VECTOR3](&position);
@@ -197,6 +198,22 @@ static bool run_rows(Run *run, int64_t pulse, int64_t id, const GdVariant *ping,
     return true;
 }
 
+static void call_with(const GdVariant *object, const GdStringName *method, int32_t type,
+                      const void *value) {
+    GdVariant argument;
+    gd.to_variant[type](&argument, (void *)value);
+    call(object, method, &(const GdVariant *){&argument}, 1);
+    gd.variant_destroy(&argument);
+}
+
+/* Its twin is `end` in runtime/ping_registry.gd. */
+static void end_ping(const Run *run, int64_t id, const GdVariant *ping) {
+    call_with(&run->by_id, &names.erase, GD_TYPE_INT, &id);
+    call_with(&run->ended_slots, &names.append, GD_TYPE_INT, &(int64_t){id & SLOT_MASK});
+    set(ping, &names._id, GD_TYPE_INT, &(int64_t){-id});
+    call_with(ping, &names.emit_signal, GD_TYPE_STRING_NAME, &names.ended);
+}
+
 static void run_pulses(Run *run, Column ids, const int32_t *ends, const uint8_t *last) {
     for (int64_t pulse = 0; pulse < ids.size; pulse++) {
         int64_t id = ((const int64_t *)ids.data)[pulse], start = pulse ? ends[pulse - 1] : 0;
@@ -208,8 +225,7 @@ static void run_pulses(Run *run, Column ids, const int32_t *ends, const uint8_t 
         if (!found) {
             hand_over(run, &names._run_pulse, pulse, start, NULL, NULL);
         } else if (run_rows(run, pulse, id, &ping, start, ends[pulse]) && last[pulse]) {
-            const GdVariant *argument = &ping;
-            call(run->live, &names.end, &argument, 1);
+            end_ping(run, id, &ping);
         }
         gd.variant_destroy(&ping);
     }
@@ -242,6 +258,7 @@ void deliver(const GdVariant *const *arguments, GdVariant *result) {
     bool can_run = is_sound(&run, ids, ends, last);
     can_run &= get(run.delivery, &names._locality, GD_TYPE_OBJECT, &run.locality);
     can_run &= get(run.live, &names.by_id, GD_TYPE_DICTIONARY, &run.by_id);
+    can_run &= get(run.live, &names._ended_slots, GD_TYPE_ARRAY, &run.ended_slots);
     can_run &= get(arguments[2], &names.callables, GD_TYPE_ARRAY, &run.callables);
     can_run &= get(arguments[2], &names.targets, GD_TYPE_PACKED_INT64_ARRAY, &run.targets);
     can_run &= get(run.live, &names.cancellations, GD_TYPE_PACKED_INT64_ARRAY, &run.cancellations);
@@ -254,6 +271,7 @@ void deliver(const GdVariant *const *arguments, GdVariant *result) {
     gd.variant_destroy(&run.cancellations);
     gd.variant_destroy(&run.targets);
     gd.variant_destroy(&run.callables);
+    gd.variant_destroy(&run.ended_slots);
     gd.variant_destroy(&run.by_id);
     gd.variant_destroy(&run.locality);
     godot_set_int(result, can_run);

@@ -66,10 +66,10 @@ func run(table: Dictionary) -> void:
 			_live.end(_live.by_id[id])
 	if table.has("runs"):
 		_read_columns(table)
-		var outer_cause := [_live.cause_id, _live.cause_echo]
+		var outer_cause := [_live.cause_id, _live.cause_marks]
 		_run_pulses()
 		_live.cause_id = outer_cause[0]
-		_live.cause_echo = outer_cause[1]
+		_live.cause_marks = outer_cause[1]
 		_report(table.get("number", 0))
 
 
@@ -123,7 +123,7 @@ func _run_pulse(pulse: int, start: int, centre: Variant = null) -> void:
 	var ping: Ping = _live.by_id.get(id)
 	if ping:
 		_live.cause_id = id
-		_live.cause_echo = ping._echo
+		_live.cause_marks = ping._marks
 		start = _run_rows(
 			ping, id, ping.position if centre == null else centre, start, _ends[pulse]
 		)

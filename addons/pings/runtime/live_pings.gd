@@ -1,5 +1,5 @@
 @tool
-extends RefCounted
+extends "ping_registry.gd"
 ## The live pings, from emit to end.
 
 ## A ping has been emitted or loaded, while [member announces] is on.
@@ -16,15 +16,9 @@ enum Where {
 
 const _Admission := preload("admission.gd")
 const _Anchors := preload("anchors.gd")
-const _Checks := preload("checks.gd")
 const _Clock := preload("clock.gd")
-const _EmitBatch := preload("emit_batch.gd")
-const _PingFields := preload("ping_fields.gd")
 const _PingTypes := preload("ping_types.gd")
-const _Places := preload("places.gd")
 const _Refusals := preload("refusals.gd")
-const _Registry := preload("registry.gd")
-const _Wire := preload("../bridge/wire.gd")
 
 # The id of a ping that was emitted on another thread and waits for the step to take it in.
 # Every other id is greater.
@@ -32,14 +26,10 @@ const _FROM_THREAD := 1
 # An id that the core doesn't know counts as a source that is gone.
 const _FREED_SOURCE := -1
 
-## The pings by id, oldest first. Typed as such, adding one would take twice as long.
-var by_id: Dictionary[int, Variant] = {}
-## The id and the echo of the ping whose responders are running, or zeros.
+## The id and the marks of the ping whose responders are running, or zeros.
 var cause_id := 0
-var cause_echo := 0
+var cause_marks := 0
 var limit: int
-## How many pings have been given an id.
-var serial := 0
 var announces := false
 ## Its one item counts the cancellations. The native delivery loop watches it through a pointer.
 var cancellations := PackedInt64Array([0])
@@ -50,12 +40,8 @@ var _types: _PingTypes
 var _anchors: _Anchors
 var _admission: _Admission
 var _refusals: _Refusals
-var _batch := _EmitBatch.new()
 var _last_type: Variant
 var _last_type_id := 0
-var _slot_count := 0
-var _free_slots := []
-var _ended_slots := []
 # Each with where it goes, and the instance id of the node whose place that is, or zero.
 var _from_threads: Dictionary[Ping, Array] = {}
 var _threads_lock := Mutex.new()
@@ -109,7 +95,7 @@ func emit_plain(ping: Ping, at: Vector3, source: Node3D) -> bool:
 		return false
 	if ping._id or ping._marks or ping.is_local_to_scene() or not ping.get_path().is_empty():
 		return false
-	# What `_begin` does, without its calls, which would take as long as all the rest.
+	# What `_queue` does, without its calls, which would take as long as all the rest.
 	serial += 1
 	if _free_slots.is_empty():
 		_add_slot()
@@ -124,10 +110,11 @@ func emit_plain(ping: Ping, at: Vector3, source: Node3D) -> bool:
 		_last_type_id = _types.id_of(type)
 	if source:
 		ping._source_id = source.get_instance_id()
-		var space := source.get_world_3d().get_instance_id()
-		_batch.add_plain(id, _last_type_id, _anchors.anchor_of(source).id, space, at, ping.radius)
-	else:
-		_batch.add_sourceless(id, _last_type_id, at, ping.radius)
+		_add_source(_anchors.anchor_of(source).id, source.get_world_3d().get_instance_id())
+	_ids.append(id)
+	_type_ids.append(_last_type_id)
+	_positions.append(at)
+	_radii.append(ping.radius)
 	return true
 
 
@@ -135,7 +122,7 @@ func emit_plain(ping: Ping, at: Vector3, source: Node3D) -> bool:
 func begin_send(ping: Ping, source: Object) -> Dictionary:
 	adopt(ping, source, false, _admission.clock.ticks - _Clock.to_ticks(ping.delay))
 	if describers:
-		_batch.describe(ping)
+		_describe(ping)
 	return row_of(ping, source)
 
 
@@ -175,7 +162,7 @@ func row_of(ping: Ping, source: Object) -> Dictionary:
 	row.space = _Places.space_of(source, row.is_2d)
 	row.placed = ping._is_placed()
 	row.cause = cause_id
-	row.echo = ping._echo
+	row.echo = ping._marks >> Ping._MARK_BITS
 	return row
 
 
@@ -183,14 +170,14 @@ func reshaped(ping: Ping) -> void:
 	if not Thread.is_main_thread():
 		reshaped.call_deferred(ping)
 	elif ping._id > _FROM_THREAD:
-		_batch.reshape(ping)
+		_reshaped[ping._id] = ping
 
 
 ## Moves a ping to where the core has already put it.
 func follow(id: int, position: Vector3) -> void:
 	if by_id.has(id):
 		by_id[id].position = position
-		_batch.forget_reshape(id)
+		_reshaped.erase(id)
 
 
 func matching(type: Script, source: Object) -> Array[Ping]:
@@ -217,7 +204,7 @@ func cancel(ping: Ping) -> void:
 		cancellations[0] += 1
 		if announces:
 			cancelling.emit(ping._id, ping)
-		_batch.cancel(ping._id)
+		_cancelled.append(ping._id)
 		end(ping)
 
 
@@ -227,15 +214,6 @@ func cancel_all(pings: Array[Ping]) -> void:
 	for index in pings.size():
 		if pings[index]._id == ids[index]:
 			cancel(pings[index])
-
-
-## For a ping that the core has ended, or will on hearing of it.
-func end(ping: Ping) -> void:
-	var id := ping._id
-	by_id.erase(id)
-	_ended_slots.append(id & _Registry.SLOT_MASK)
-	ping._id = -id
-	ping.emit_signal(&"ended")
 
 
 func take_in_threads() -> void:
@@ -251,11 +229,10 @@ func take_in_threads() -> void:
 
 
 func flush(wire: _Wire, may_recycle: bool) -> void:
-	_batch.flush(wire)
+	_flush_news(wire)
 	_refusals.flush(wire)
 	if may_recycle and not _ended_slots.is_empty():
-		_free_slots.append_array(_ended_slots)
-		_ended_slots.clear()
+		_recycle()
 
 
 ## The step at this time has admitted everything that was flushed.
@@ -270,7 +247,7 @@ func close() -> void:
 		ping._id = -ping._id
 	by_id.clear()
 	_from_threads.clear()
-	_batch = _EmitBatch.new()
+	_reshaped.clear()
 
 
 func _place_at(place: Object, ping: Ping) -> bool:
@@ -297,24 +274,20 @@ func _begin(ping: Ping, source: Object, placed: bool) -> int:
 	return id
 
 
-func _add_slot() -> void:
-	_free_slots.append(_slot_count)
-	_slot_count += 1
-
-
 func _queue(ping: Ping, source: Object, placed: bool, source_is_gone := false) -> void:
 	var id := _begin(ping, source, placed)
 	if ping._marks or cause_id:
 		var row := row_of(ping, source)
 		row.source = _FREED_SOURCE if source_is_gone else row.source
-		_batch.add_detailed(row)
+		_detailed.append(row)
 	else:
-		var anchor_id := _anchors.anchor_of(source).id if source else 0
-		var type_id := _types.id_of(ping.get_script())
-		var space := _Places.space_of(source, false)
-		_batch.add_plain(id, type_id, anchor_id, space, ping.position, ping.radius)
+		_add_source(_anchors.anchor_of(source).id if source else 0, _Places.space_of(source, false))
+		_ids.append(id)
+		_type_ids.append(_types.id_of(ping.get_script()))
+		_positions.append(ping.position)
+		_radii.append(ping.radius)
 	if describers:
-		_batch.describe(ping)
+		_describe(ping)
 	if announces:
 		emitted.emit(ping, false)
 
@@ -357,4 +330,6 @@ func _abandon(ping: Ping) -> void:
 
 # A ping that waits before it answers is a heartbeat, not a runaway.
 func _echo_of(ping: Ping) -> int:
-	return 0 if not cause_id else 1 if ping.delay > 0.0 else cause_echo + 1
+	if not cause_id:
+		return 0
+	return 1 if ping.delay > 0.0 else (cause_marks >> Ping._MARK_BITS) + 1

@@ -30,11 +30,16 @@ enum Falloff {
 	CONSTANT,  ## Not at all.
 }
 
-# The bits of `_marks`. With HAS_OPTIONS, a field other than position and radius has been set.
+# With HAS_OPTIONS, a field other than position and radius has been set.
 enum _Mark { IS_2D = 1, HAS_NO_PLACE = 2, HAS_OPTIONS = 4 }
 
 const _Admission := preload("admission.gd")
 const _Checks := preload("checks.gd")
+
+const _MARK_BITS := 3
+# Godot saves no value that equals the declared default, and then `_init` would override it. This
+# stored property holds such values.
+const _SET_BACK := &"_set_back"
 
 ## A listener hears a pulse within this distance plus its own radius. Scale doesn't affect it.
 @export_range(0.0, 50.0, 0.01, "or_greater") var radius := 1.0:
@@ -115,13 +120,6 @@ const _Checks := preload("checks.gd")
 	set(value):
 		if _may_set("through_portals"):
 			through_portals = value
-# Godot saves no value that equals the declared default, and then `_init` would override it.
-@export_storage var _set_back: Variant:
-	get:
-		return _defaults_set_back()
-	set(values):
-		for field: StringName in values if values is Dictionary else {}:
-			set(field, values[field])
 
 ## Where it is, in world space. [code]Pings.emit[/code] takes this from a source that has a place.
 var position := Vector3.ZERO:
@@ -175,10 +173,10 @@ var acknowledgements: Array[PingAcknowledgement]:
 
 # Few, because a debug build makes an allocation for each member of each new ping.
 # The id is 0 until the first emit, and negated once the ping has ended.
-var _id := 0
-var _source_id := 0
-var _marks := 0
-var _echo := 0
+var _id: int
+var _source_id: int
+# Its _Mark bits, and above them its echo.
+var _marks: int
 var _admission: _Admission
 var _log: RefCounted
 
@@ -186,6 +184,21 @@ var _log: RefCounted
 func _validate_property(property: Dictionary) -> void:
 	if property.name == "wall_mask" and not occluded:
 		property.usage &= ~PROPERTY_USAGE_EDITOR
+
+
+func _get_property_list() -> Array[Dictionary]:
+	return [{name = _SET_BACK, type = TYPE_NIL, usage = PROPERTY_USAGE_STORAGE}]
+
+
+func _get(property: StringName) -> Variant:
+	return _defaults_set_back() if property == _SET_BACK else null
+
+
+func _set(property: StringName, value: Variant) -> bool:
+	if property == _SET_BACK and value is Dictionary:
+		for field: StringName in value:
+			set(field, value[field])
+	return property == _SET_BACK
 
 
 ## Ends the ping at once, even in the middle of a pulse. Does nothing if it has ended.
@@ -211,8 +224,8 @@ func attenuation_at(point: Vector3, listener_radius := 0.0) -> float:
 func _begin(id: int, source_id: int, placed: bool, echo: int, admission: _Admission) -> void:
 	_id = id
 	_source_id = source_id
-	_marks = _marks & ~_Mark.HAS_NO_PLACE if placed else _marks | _Mark.HAS_NO_PLACE
-	_echo = echo
+	_marks &= _Mark.IS_2D | _Mark.HAS_OPTIONS
+	_marks |= echo << _MARK_BITS | (0 if placed else _Mark.HAS_NO_PLACE)
 	_admission = admission
 	_log = null
 
@@ -239,7 +252,7 @@ func _defaults_set_back() -> Variant:
 	var values := {}
 	for property in type.get_script_property_list():
 		var field: StringName = property.name
-		if property.usage & PROPERTY_USAGE_STORAGE and field != &"_set_back":
+		if property.usage & PROPERTY_USAGE_STORAGE:
 			var declared: Variant = type.get_property_default_value(field)
 			if _equal(get(field), declared) and not _equal(get(field), fresh.get(field)):
 				values[field] = get(field)

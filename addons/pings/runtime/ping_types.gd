@@ -15,10 +15,8 @@ const _NOT_COPIED: Array[StringName] = [
 	&"age",
 	&"acknowledgements",
 	&"peer_id",
-	&"_set_back",
 	&"_id",
 	&"_source_id",
-	&"_echo",
 	&"_admission",
 	&"_log",
 ]

@@ -1,19 +1,30 @@
 @tool
 extends RefCounted
-## The news of pings that the core has yet to hear.
+## The live pings' ids, and what the core has yet to hear of them.
 
 const _Checks := preload("checks.gd")
 const _PingFields := preload("ping_fields.gd")
 const _Places := preload("places.gd")
+const _Registry := preload("registry.gd")
 const _Wire := preload("../bridge/wire.gd")
 
-# Most pings differ only in these six columns, which are filled as the pings come.
+## The pings by id, oldest first. Typed as such, adding one would take twice as long.
+var by_id: Dictionary[int, Variant] = {}
+## How many pings have been given an id.
+var serial := 0
+
+var _slot_count := 0
+var _free_slots := []
+var _ended_slots := []
+
+# Most new pings differ only in these six columns, which are filled as the pings come. The last two
+# lag behind while pings have no source.
 var _ids := PackedInt64Array()
 var _type_ids := PackedInt64Array()
-var _sources := PackedInt64Array()
-var _spaces := PackedInt64Array()
 var _positions := PackedVector3Array()
 var _radii := PackedFloat32Array()
+var _sources := PackedInt64Array()
+var _spaces := PackedInt64Array()
 
 var _detailed: Array[Dictionary] = []
 var _payloads: Dictionary[int, Dictionary] = {}
@@ -21,30 +32,34 @@ var _reshaped: Dictionary[int, Ping] = {}
 var _cancelled := PackedInt64Array()
 
 
-func add_plain(id: int, type_id: int, source: int, space: int, at: Vector3, radius: float) -> void:
+## For a ping that the core has ended, or will on hearing of it. native/deliver.c has a twin.
+func end(ping: Ping) -> void:
+	var id := ping._id
+	by_id.erase(id)
+	_ended_slots.append(id & _Registry.SLOT_MASK)
+	ping._id = -id
+	ping.emit_signal(&"ended")
+
+
+func _add_slot() -> void:
+	_free_slots.append(_slot_count)
+	_slot_count += 1
+
+
+func _recycle() -> void:
+	_free_slots.append_array(_ended_slots)
+	_ended_slots.clear()
+
+
+# Comes before the ping's other columns.
+func _add_source(anchor_id: int, space: int) -> void:
 	if _sources.size() < _ids.size():
 		_fill_in_sourceless()
-	_ids.append(id)
-	_type_ids.append(type_id)
-	_sources.append(source)
+	_sources.append(anchor_id)
 	_spaces.append(space)
-	_positions.append(at)
-	_radii.append(radius)
 
 
-## It lies in the root viewport's world, which is looked up once for all of them.
-func add_sourceless(id: int, type_id: int, at: Vector3, radius: float) -> void:
-	_ids.append(id)
-	_type_ids.append(type_id)
-	_positions.append(at)
-	_radii.append(radius)
-
-
-func add_detailed(row: Dictionary) -> void:
-	_detailed.append(row)
-
-
-func describe(ping: Ping) -> void:
+func _describe(ping: Ping) -> void:
 	var payload := _PingFields.own(ping)
 	for field: String in payload:
 		payload[field] = str(payload[field]).left(200)
@@ -52,19 +67,7 @@ func describe(ping: Ping) -> void:
 		_payloads[ping._id] = payload
 
 
-func reshape(ping: Ping) -> void:
-	_reshaped[ping._id] = ping
-
-
-func forget_reshape(id: int) -> void:
-	_reshaped.erase(id)
-
-
-func cancel(id: int) -> void:
-	_cancelled.append(id)
-
-
-func flush(wire: _Wire) -> void:
+func _flush_news(wire: _Wire) -> void:
 	if not _payloads.is_empty():
 		wire.queue("DescribePings", {id = _payloads.keys(), payload = _payloads.values()})
 		_payloads = {}
@@ -87,6 +90,7 @@ func flush(wire: _Wire) -> void:
 		_cancelled = PackedInt64Array()
 
 
+# They lie in the root viewport's world, which is looked up once for all of them.
 func _fill_in_sourceless() -> void:
 	var spaces := PackedInt64Array()
 	spaces.resize(_ids.size() - _spaces.size())
@@ -96,15 +100,16 @@ func _fill_in_sourceless() -> void:
 
 
 func _flush_plain(wire: _Wire) -> void:
+	var columns := {id = _ids, type = _type_ids, position = _positions, radius = _radii}
+	if not _sources.is_empty():
+		columns.source = _sources
 	if _sources.size() < _ids.size():
 		_fill_in_sourceless()
-	var columns := {id = _ids, type = _type_ids, source = _sources, space = _spaces}
-	columns.position = _positions
-	columns.radius = _radii
+	columns.space = _spaces
 	wire.queue("Emit", columns)
 	_ids = PackedInt64Array()
 	_type_ids = PackedInt64Array()
-	_sources = PackedInt64Array()
-	_spaces = PackedInt64Array()
 	_positions = PackedVector3Array()
 	_radii = PackedFloat32Array()
+	_sources = PackedInt64Array()
+	_spaces = PackedInt64Array()
