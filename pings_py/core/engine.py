@@ -9,11 +9,13 @@ import numpy as np
 
 from . import commands as c
 from .activation.why import why_awake
+from .clock import MAX_TIME, TICKS_PER_SECOND
 from .columns import Floats, Ints, least, scatter
 from .enums import Ending
 from .explain import explain
 from .falloff import attenuation_at
 from .jobs import Job
+from .pings import are_fleeting
 from .preview import preview
 from .replies import Stats
 from .restoring import restore_save
@@ -27,8 +29,9 @@ class Engine:
     """Takes commands one at a time. Some replies are questions, which the next command answers."""
 
     def __init__(self, state: State | None = None) -> None:
-        state = self.state = state or State()
+        state = self._state = state or State()
         self._job: Job[object] | None = None
+        self._fleeting: c.Emit | None = None
         roster, lifetimes = state.scene.roster, state.lifetimes
         self._handlers: dict[type, Callable[[Any], object]] = {
             c.Configure: state.configure,
@@ -62,7 +65,7 @@ class Engine:
             c.Perceive: lambda rows: state.traces.perceive(rows, state.now),
             c.SetBudget: lambda order: lifetimes.hub.set_budget(order.pulses, order.category),
             c.SetRayBudget: self._set_ray_budget,
-            c.Step: lambda order: self._start(step(state, order.dt)),
+            c.Step: self._step,
             c.RayResults: self._resume,
             c.Send: lambda order: send(state, order),
             c.Recollect: lambda _: state.traces.recollect(state.now),
@@ -75,13 +78,32 @@ class Engine:
         }
 
     @property
+    def state(self) -> State:
+        self._store_fleeting()
+        return self._state
+
+    @property
     def is_busy(self) -> bool:
         """Whether a question waits for its answer."""
         return self._job is not None
 
     def handle(self, command: object) -> object:
         """Carry out a command and return its reply, which for most is None."""
-        return self._handlers[type(command)](command)
+        kind = type(command)
+        if self._fleeting and kind is not c.Step:
+            self._store_fleeting()
+        return self._handlers[kind](command)
+
+    def _step(self, order: c.Step) -> object:
+        if not (0 <= order.dt and self._state.now + order.dt * TICKS_PER_SECOND <= MAX_TIME):  # noqa: SIM300
+            raise ValueError(f"dt of {order.dt} s would take the clock past its end")
+        fleeting, self._fleeting = self._fleeting, None
+        return self._start(step(self._state, order.dt, fleeting))
+
+    def _store_fleeting(self) -> None:
+        fleeting, self._fleeting = self._fleeting, None
+        if fleeting:
+            self._state.lifetimes.schedule.emit(fleeting)
 
     def _start(self, job: Job[object]) -> object:
         self._job = job
@@ -101,19 +123,19 @@ class Engine:
     def _putter(self, table: Table) -> Callable[[Identified], None]:
         def put(rows: Identified) -> None:
             table.put(rows)
-            self.state.scene.roster_changed()
+            self._state.scene.roster_changed()
 
         return put
 
     def _remover(self, table: Table) -> Callable[[Identified], None]:
         def remove(rows: Identified) -> None:
             table.remove(rows.id)
-            self.state.scene.roster_changed()
+            self._state.scene.roster_changed()
 
         return remove
 
     def _put_anchors(self, rows: c.PutAnchors) -> None:
-        state, roster = self.state, self.state.scene.roster
+        state, roster = self._state, self._state.scene.roster
         # A new anchor is in no audience and under no activator yet, and most are new sources.
         if len(known := rows.id[roster.anchors.holds(rows.id)]):
             state.waking.parents_changed()
@@ -124,61 +146,65 @@ class Engine:
             state.lifetimes.schedule.sources_changed()
 
     def _remove_anchors(self, rows: c.RemoveAnchors) -> None:
-        self.state.scene.roster.anchors.remove(rows.id)
-        self.state.lifetimes.schedule.sources_changed()
+        self._state.scene.roster.anchors.remove(rows.id)
+        self._state.lifetimes.schedule.sources_changed()
 
     def _move_anchors(self, rows: c.MoveAnchors) -> object:
-        scatter(self.state.scene.roster.anchors.position, rows.slot, rows.position)
+        scatter(self._state.scene.roster.anchors.position, rows.slot, rows.position)
         self._moved(rows.slot, rows.position)
         return self._resume(rows)
 
     def _turn_anchors(self, rows: c.TurnAnchors) -> None:
-        self.state.scene.roster.anchors.facing[rows.slot] = np.nan_to_num(rows.facing)
-        self.state.scene.places_version += 1
+        self._state.scene.roster.anchors.facing[rows.slot] = np.nan_to_num(rows.facing)
+        self._state.scene.places_version += 1
 
     def _moved(self, slots: Ints, positions: Floats) -> None:
-        self.state.scene.places_version += 1
+        self._state.scene.places_version += 1
         if len(slots) and not least(np.isfinite(positions)):
-            self.state.warnings += self.state.scene.roster.anchors.report_broken(slots)
+            self._state.warnings += self._state.scene.roster.anchors.report_broken(slots)
 
     def _remove_listeners(self, rows: c.RemoveListeners) -> None:
-        scene = self.state.scene
+        scene = self._state.scene
         self._remover(scene.roster.listeners)(rows)
         scene.closed = scene.closed.without_others(rows.id)
 
     def _remove_responders(self, rows: c.RemoveResponders) -> None:
-        scene = self.state.scene
+        scene = self._state.scene
         self._remover(scene.roster.responders)(rows)
         scene.acknowledged = scene.acknowledged.without_others(rows.id)
 
     def _emit(self, rows: c.Emit) -> None:
-        state = self.state
-        state.lifetimes.schedule.emit(rows)
+        state = self._state
+        if are_fleeting(rows):
+            # If a step comes next, they may be over before anything has looked in the table.
+            self._fleeting = rows.alias()
+        else:
+            state.lifetimes.schedule.emit(rows)
         if state.history:
             state.history.note_emit(state.now, rows, state.scene.roster)
 
     def _describe(self, rows: c.DescribePings) -> None:
-        if self.state.history:
-            self.state.history.note_payloads(rows)
+        if self._state.history:
+            self._state.history.note_payloads(rows)
 
     def _report(self, rows: c.Report) -> None:
-        if self.state.history:
-            self.state.history.note_outcomes(rows)
+        if self._state.history:
+            self._state.history.note_outcomes(rows)
 
     def _cancel(self, rows: c.Cancel) -> None:
-        self.state.lifetimes.end(self.state.pings.slots_of(rows.id), Ending.CANCELLED)
+        self._state.lifetimes.end(self._state.pings.slots_of(rows.id), Ending.CANCELLED)
 
     def _refuse(self, rows: c.Refuse) -> None:
-        state = self.state
+        state = self._state
         for category, count in zip(rows.category, rows.count.tolist(), strict=True):
             state.lifetimes.hub.category(category).refusals += count
         state.warnings += state.lifetimes.watchdog.refused(state.scene.roster.types, rows)
 
     def _set_ray_budget(self, order: c.SetRayBudget) -> None:
-        self.state.lifetimes.ray_queue.budget = order.rays
+        self._state.lifetimes.ray_queue.budget = order.rays
 
     def _stats(self, _: c.AskStats) -> Stats:
-        state, roster = self.state, self.state.scene.roster
+        state, roster = self._state, self._state.scene.roster
         categories = state.lifetimes.hub.stats(state.now)
         return Stats(
             live_pings=state.pings.used_count(),

@@ -83,9 +83,14 @@ class Hub:
         self._turn = max([0, *(each.last_turn for each in categories.values())])
         self.set_budget(budget, None)
 
+    @property
+    def is_idle(self) -> bool:
+        """Whether no pulse waits, and none would have to."""
+        return not (self._has_budgets or self._queues)
+
     def choose(self, due: Ints, now: int) -> Ints:
         """Take in the pulses that have fallen due, and return this step's, in order."""
-        if self._has_budgets or self._queues:
+        if not self.is_idle:
             self.hold(due, now)
             due = self._take_turns(now)
         return self.in_order(due)

@@ -7,7 +7,7 @@ from collections.abc import Callable
 import numpy as np
 
 from .columns import NO_INTS, Bools, Ints
-from .commands import ReshapePings, Respond
+from .commands import Emit, ReshapePings, Respond
 from .enums import Ending, Response
 from .hub import Category, Hub
 from .ids import NO_ID, SLOT_MASK
@@ -45,6 +45,20 @@ class Lifetimes:
         for name, turn in turns.items():
             categories.setdefault(name, Category()).last_turn = turn
         self.hub.restore(old_hub.budget, categories)
+
+    def is_idle(self, now: int) -> bool:
+        """Whether the step at this time has nothing to do for the pings in the table."""
+        return self.schedule.is_idle(now) and self.hub.is_idle and not self.ray_queue.waiting.size
+
+    def pass_through(self, fleeting: Emit, pulsed: int, now: int, warnings: list[str]) -> None:
+        """Stands for `begin_step` and `pulsed` in an idle step. The rest of the pings wait."""
+        pings = self.pings
+        warnings += self.watchdog.watch(self._scene.roster.types, pings, self.hub, NO_INTS)
+        pings.pass_by(pulsed)
+        self._on_end(fleeting.id[:pulsed], Ending.FINISHED)
+        if pulsed < fleeting.size:
+            self.schedule.emit(fleeting.take(np.arange(pulsed, fleeting.size)))
+            self.hub.hold(self.schedule.admit(now), now)
 
     def begin_step(self, now: int, warnings: list[str]) -> tuple[Ints, Ints]:
         """The slots that pulse now, in order, and the ids of pings that end with no pulse."""

@@ -37,6 +37,7 @@ class Planner:
 
     def __init__(self, scene: Scene, pulses: Pulses) -> None:
         self._is_for_rays = False
+        self._has_origins = pulses.has("through_portals") and pulses.through_portals.any()
         self._scene = scene
         self.pulses = pulses
         self._kinds = self._split(pulses)
@@ -130,7 +131,7 @@ class Planner:
                 rows = in_delivery_order(scene, pulses, rows)
             else:
                 rows = rows_for(audience, pulses, hear(scene, pulses, pairs))
-            if self.pulses.has("through_portals"):
+            if self._has_origins:
                 rows.origin = origins(pulses, rows)
             if len(kinds) > 1 or start:
                 rows.pulse = index.take(rows.pulse) + start

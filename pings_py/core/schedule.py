@@ -67,6 +67,12 @@ class Schedule:
         if rows.has("follows_source"):
             self._followers.add(rows.id[rows.follows_source])
 
+    def is_idle(self, now: int) -> bool:
+        """Whether no ping is to be admitted, pulsed, moved or ended."""
+        if self._arriving or self._followers or now >= self._earliest_due:
+            return False
+        return not (self._check_sources and self.pings.has("span"))
+
     def sources_changed(self) -> None:
         self._check_sources = True
 

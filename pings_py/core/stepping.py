@@ -6,9 +6,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from .clock import MAX_TIME, to_ticks
+from .clock import to_ticks
 from .columns import Bools, Ints
-from .commands import Send
+from .commands import Emit, Send
 from .history import Moment
 from .ids import SLOT_BITS, SLOT_MASK
 from .jobs import Job, cast_rays, locate
@@ -23,13 +23,51 @@ _ALWAYS_SENT = ("handler", "head", "distance_squared", "attenuation")
 _SENT_AS = {name: column.dtype for name, column in Deliveries.declared.items()}
 
 
-def step(state: State, dt: float) -> Job[DeliveryTable]:
+def step(state: State, dt: float, fleeting: Emit | None) -> Job[DeliveryTable]:
+    """`fleeting` are the newest pings, if they are not in the table. See `are_fleeting`."""
     before = state.now
-    if not (0 <= dt and before + dt * to_ticks(1) <= MAX_TIME):  # noqa: SIM300
-        raise ValueError(f"dt of {dt} s would take the clock past its end")
     now = state.now = before + to_ticks(dt)
-    lifetimes, scene, anchors = state.lifetimes, state.scene, state.scene.roster.anchors
     table = DeliveryTable(now)
+    state.last_deliveries = 0
+    if fleeting and state.lifetimes.is_idle(now):
+        yield from _pulse_at_once(state, table, before, fleeting)
+    else:
+        if fleeting:
+            state.lifetimes.schedule.emit(fleeting)
+        yield from _pulse_those_due(state, table, before)
+    state.waking.tell(table, now)
+    table.warnings, state.warnings = state.warnings, []
+    return table
+
+
+def send(state: State, command: Send) -> DeliveryTable:
+    pulses = Pulses.of(command.ping.size, dict(vars(command.ping)))
+    table = DeliveryTable(state.now)
+    plan = Planner(state.scene, pulses).plan_direct(command.listener)
+    if state.history:
+        state.history.note_emit(state.now, command.ping, state.scene.roster)
+    links = plan.links.to_columns()
+    moment = Moment(state.now, 0, state.scene, pulses, plan.rows, links, command.listener)
+    _fill(state, table, moment).last = np.ones(1, bool)
+    if state.scene.roster.handlers.has("wakes_for"):
+        state.waking.tell(table, state.now)
+    return table
+
+
+def _pulse_at_once(state: State, table: DeliveryTable, before: int, fleeting: Emit) -> Job[None]:
+    scene, now = state.scene, state.now
+    pulses = Pulses.of(fleeting.size, dict(vars(fleeting)))
+    planner = Planner(scene, pulses)
+    yield from locate(scene, planner.placed_audiences(), state.waking.polled_anchors())
+    state.waking.observe(before, now, state.settings)
+    plan = planner.plan(state.settings.max_deliveries)
+    _fill_step(state, table, scene, pulses, plan).last = np.ones(plan.pulse_count, bool)
+    state.lifetimes.pass_through(fleeting, plan.pulse_count, now, state.warnings)
+
+
+def _pulse_those_due(state: State, table: DeliveryTable, before: int) -> Job[None]:
+    lifetimes, scene, anchors = state.lifetimes, state.scene, state.scene.roster.anchors
+    now = state.now
     slots, ended = lifetimes.begin_step(now, state.warnings)
     table.ended = ended if len(ended) else None
     slots, carried = _add_carried(state, slots)
@@ -44,43 +82,20 @@ def step(state: State, dt: float) -> Job[DeliveryTable]:
         table.followed = lifetimes.schedule.follow(anchors, followers, sources)
         planner = planner and Planner(scene, _pulses(state, slots, carried))
     state.waking.observe(before, now, state.settings)
+    if not planner:
+        return
 
-    state.last_deliveries = 0
-    if planner:
-        pulses = planner.pulses
-        if carried is None:
-            plan = planner.plan(state.settings.max_deliveries)
-        else:
-            scene, plan = yield from _plan_through_walls(state, pulses)
-        count = plan.pulse_count
-        if count < len(slots):
-            lifetimes.hub.hold(slots[count:][~pulses.carried[count:]], now)
-            pulses = pulses.take(np.arange(count))
-        # Before the pings end, so that history has the acknowledgements that decided.
-        _fill(state, table, Moment(now, 0, scene, pulses, plan.rows, plan.links.to_columns()))
-        assert table.runs
-        table.runs.last = lifetimes.pulsed(slots[:count], _cut(carried, count), now)
-        state.last_deliveries = plan.rows.size
-    state.waking.tell(table, now)
-    table.warnings, state.warnings = state.warnings, []
-    return table
-
-
-def send(state: State, command: Send) -> DeliveryTable:
-    pulses = Pulses.of(command.ping.size, dict(vars(command.ping)))
-    table = DeliveryTable(state.now)
-    plan = Planner(state.scene, pulses).plan_direct(command.listener)
-    if state.history:
-        state.history.note_emit(state.now, command.ping, state.scene.roster)
-    links = plan.links.to_columns()
-    _fill(
-        state, table, Moment(state.now, 0, state.scene, pulses, plan.rows, links, command.listener)
-    )
-    assert table.runs
-    table.runs.last = np.ones(1, bool)
-    if state.scene.roster.handlers.has("wakes_for"):
-        state.waking.tell(table, state.now)
-    return table
+    pulses = planner.pulses
+    if carried is None:
+        plan = planner.plan(state.settings.max_deliveries)
+    else:
+        scene, plan = yield from _plan_through_walls(state, pulses)
+    count = plan.pulse_count
+    if count < len(slots):
+        lifetimes.hub.hold(slots[count:][~pulses.carried[count:]], now)
+    # Before the pings end, so that history has the acknowledgements that decided.
+    runs = _fill_step(state, table, scene, pulses, plan)
+    runs.last = lifetimes.pulsed(slots[:count], _cut(carried, count), now)
 
 
 def _cut(carried: Bools | None, count: int) -> Bools | None:
@@ -135,7 +150,18 @@ def _cast_for_the_oldest(state: State, occluded: Pulses) -> Job[tuple[Ints, Rays
     return (yield from cast_rays(scene, occluded, pairs.take(rows)))
 
 
-def _fill(state: State, table: DeliveryTable, moment: Moment) -> None:
+def _fill_step(
+    state: State, table: DeliveryTable, scene: Scene, pulses: Pulses, plan: Plan
+) -> Runs:
+    if plan.pulse_count < pulses.size:
+        pulses = pulses.take(np.arange(plan.pulse_count))
+    state.last_deliveries = plan.rows.size
+    return _fill(
+        state, table, Moment(state.now, 0, scene, pulses, plan.rows, plan.links.to_columns())
+    )
+
+
+def _fill(state: State, table: DeliveryTable, moment: Moment) -> Runs:
     pulses, rows = moment.pulses, moment.rows
     ends = rows.pulse.searchsorted(np.arange(1, pulses.size + 1)).astype(np.int32)
     table.runs = Runs.of(pulses.size, {"id": pulses.id, "end": ends})
@@ -150,3 +176,4 @@ def _fill(state: State, table: DeliveryTable, moment: Moment) -> None:
     if state.history:
         table.number = moment.number = state.table_count
         state.history.note_table(moment)
+    return table.runs

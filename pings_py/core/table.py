@@ -64,6 +64,10 @@ class Table(Identified):
         self.id[slots] = NO_ID
         return slots
 
+    def pass_by(self, count: int) -> None:
+        """Note ids that were used and never stored."""
+        self._ids_seen += count
+
     def holds(self, ids: Ints) -> Bools:
         held: Bools = (self.id.take(ids & SLOT_MASK, mode="clip") == ids) & (ids != NO_ID)
         return held

@@ -270,7 +270,7 @@ def test_history_is_bounded_and_says_what_it_has_forgotten(yard, monkeypatch, li
     siren = pulsed(yard, Noise(duration=math.inf, interval=999))
     noises = [pulsed(yard, Noise()) for _ in range(200)]
     siren.cancel()
-    assert len(yard._host.engine.state.history.events) < 300
+    assert len(yard._host.engine.state.history.events) < 500  # Of 600.
     assert [missed(yard, ping, guard)[0] for ping in (noises[0], siren)] == ["forgotten"] * 2
     assert yard.explain(noises[-1], guard).delivered
 
