@@ -9,9 +9,6 @@ const EXTENSION := "res://addons/pings/native/pings.gdextension"
 ## Must equal REVISION in native/library.c.
 const REVISION := 4
 
-# The major and minor version of the Godot whose objects native/hints.c can read.
-const _KNOWN_LAYOUT := 0x0406
-
 
 ## Loads the library unless it is loaded. Returns why it can't be used, or an empty string.
 static func ensure_loaded() -> String:
@@ -31,13 +28,6 @@ static func has_loops() -> bool:
 	if OS.get_environment("PINGS_LOOPS") == "gdscript" or OS.has_feature("double"):
 		return false
 	return ensure_loaded().is_empty()
-
-
-## Lets the delivery loop prefetch the variables of responders. Returns whether it can.
-static func learn_layout() -> bool:
-	if Engine.get_version_info().hex >> 8 != _KNOWN_LAYOUT:
-		return false
-	return ClassDB.class_call_static(CLASS, &"learn_layout", new(), OS.is_debug_build())
 
 
 static func _is_built() -> bool:

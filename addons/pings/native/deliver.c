@@ -1,11 +1,17 @@
 /* Calls the handlers of a delivery table. Its twin is `_run_pulse` in runtime/delivery.gd, which is
  * handed each answer but NONE, and the rest of any pulse that needs more than plain calls. */
-#include "hints.h"
+#include "layout.h"
 
 #define HASH_OF_GET_REFERENCE_COUNT 3905245786
 
+/* One handler's numbers in `targets` of runtime/handlers.gd. */
+typedef struct {
+    uint64_t object_id;
+    Addresses addresses;
+} Target;
+
 enum { SLOT_MASK = (1 << 24) - 1 }; /* as in runtime/registry.gd */
-enum { AHEAD = 4, NO_LINK = -1, TARGET_SIZE = sizeof(Target) / sizeof(int64_t) };
+enum { AHEAD = 3, NO_LINK = -1, TARGET_SIZE = sizeof(Target) / sizeof(int64_t) };
 /* A new ping's many allocations mostly follow it, and freeing it visits them all. */
 enum { PING_BYTES = 4096 };
 /* The delivery's own, and this loop's. Any further one means that a script kept the locality. */
@@ -103,9 +109,8 @@ static const GdVariant *callable_of_row(const Run *run, int64_t row) {
 }
 
 static bool is_locality_kept(const Run *run) {
-    if (gd.variant_get_type(&run->locality) != GD_TYPE_OBJECT) return true;
     int64_t count = 0;
-    void *locality = *(void **)gd.inside[GD_TYPE_OBJECT](&run->locality);
+    void *locality = godot_object_of(&run->locality);
     if (locality) gd.object_method_bind_ptrcall(get_reference_count, locality, NULL, &count);
     return count != OWN_REFERENCES;
 }
@@ -120,16 +125,31 @@ static bool is_none(const GdVariant *answer) {
     return type == GD_TYPE_NIL || (type == GD_TYPE_INT && godot_int_of(answer) == 0);
 }
 
-/* In two stages, since the second needs what the first asks for. */
+/* In stages, since each needs what the one before has asked for. */
 static void look_ahead(const Run *run, int64_t row) {
-    if (row + 2 * AHEAD < run->handler.size) {
-        prefetch(target_of_row(run, row + 2 * AHEAD), sizeof(Target));
-        prefetch(callable_of_row(run, row + 2 * AHEAD), 1);
+    if (row + 3 * AHEAD < run->handler.size) {
+        const Target *coming = target_of_row(run, row + 3 * AHEAD);
+        prefetch(coming, 1);
+        if (coming) prefetch(&coming->addresses.members, 1); /* may lie on the next line */
+        prefetch(callable_of_row(run, row + 3 * AHEAD), 1);
     }
     const Target *target = row + AHEAD < run->handler.size ? target_of_row(run, row + AHEAD) : NULL;
     if (target) {
-        hints_prefetch(target);
+        layout_prefetch(&target->addresses);
         gd.object_get_instance_from_id(target->object_id); /* the only way to fetch its entry */
+    }
+}
+
+static void fill_locality(const Run *run, int64_t row) {
+    const GdVariant *locality = &run->locality;
+    double distance_squared = ((const double *)run->distance_squared.data)[row];
+    double attenuation = ((const double *)run->attenuation.data)[row];
+    if (!layout_fill_locality(godot_object_of(locality), distance_squared, attenuation)) {
+        set(locality, &names.distance_squared, GD_TYPE_FLOAT, &distance_squared);
+        set(locality, &names.attenuation, GD_TYPE_FLOAT, &attenuation);
+    }
+    if (run->origin.size) {
+        set(locality, &names.origin, GD_TYPE_VECTOR3, (const GdVector3 *)run->origin.data + row);
     }
 }
 
@@ -142,17 +162,11 @@ static bool call_row(const Run *run, int64_t row, const GdVariant *ping, GdVaria
     Target *target = type == GD_TYPE_NIL ? NULL : target_of_row(run, row);
     void *object = target ? gd.object_get_instance_from_id(target->object_id) : NULL;
     if (!object) return false;
-    hints_note(target, object);
+    target->addresses = layout_addresses_of(object);
 
-    const GdVariant *locality = &run->locality;
-    const double *distance_squared = run->distance_squared.data;
-    set(locality, &names.distance_squared, GD_TYPE_FLOAT, distance_squared + row);
-    set(locality, &names.attenuation, GD_TYPE_FLOAT, (const double *)run->attenuation.data + row);
-    if (run->origin.size) {
-        set(locality, &names.origin, GD_TYPE_VECTOR3, (const GdVector3 *)run->origin.data + row);
-    }
+    fill_locality(run, row);
     GdCallError error;
-    const GdVariant *arguments[] = {ping, locality};
+    const GdVariant *arguments[] = {ping, &run->locality};
     /* Both are copied, since the handler may remove itself. Its script keeps a name alive. */
     if (type == GD_TYPE_STRING_NAME) {
         GdStringName method = *(const GdStringName *)gd.inside[type](offered);
@@ -171,7 +185,7 @@ static bool call_row(const Run *run, int64_t row, const GdVariant *ping, GdVaria
 /* False if GDScript has finished the pulse. */
 static bool run_rows(Run *run, int64_t pulse, int64_t id, const GdVariant *ping, int64_t start,
                      int64_t end) {
-    prefetch(*(void **)gd.inside[GD_TYPE_OBJECT](ping), PING_BYTES);
+    prefetch(godot_object_of(ping), PING_BYTES);
     int64_t marks = get_int(ping, &names._marks);
     set(run->live, &names.cause_id, GD_TYPE_INT, &id);
     set(run->live, &names.cause_marks, GD_TYPE_INT, &marks);

@@ -155,6 +155,11 @@ int64_t godot_int_of(const GdVariant *value) {
     return *(const int64_t *)gd.inside[GD_TYPE_INT](value);
 }
 
+void *godot_object_of(const GdVariant *value) {
+    if (gd.variant_get_type(value) != GD_TYPE_OBJECT) return NULL;
+    return *(void **)gd.inside[GD_TYPE_OBJECT](value);
+}
+
 Column godot_column_of(const GdVariant *value) {
     int32_t type = gd.variant_get_type(value);
     void *array = gd.inside[type](value);

@@ -40,6 +40,8 @@ void godot_destroy_name(GdStringName *name);
 const void *godot_find_method(const char *owner, const char *method, int64_t hash);
 
 int64_t godot_int_of(const GdVariant *value);
+/* NULL for any other type. */
+void *godot_object_of(const GdVariant *value);
 /* Both are borrowed from a packed array, until the call returns. */
 Column godot_column_of(const GdVariant *value);
 Bytes godot_bytes_of(const GdVariant *value);

@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "godot.h"
-#include "hints.h"
 #include "interpreter.h"
+#include "layout.h"
 #include "loops.h"
 
 /* Raise this, and REVISION in bridge/native_library.gd, whenever a method comes or changes. */
@@ -50,7 +50,7 @@ static const GodotMethod METHODS[] = {
     {"revision", revision, 0, {0}},
     {"start", start, 3, {BYTES, BYTES, BYTES}},
     {"exchange", exchange, 2, {GD_TYPE_INT, BYTES}},
-    {"learn_layout", hints_learn_layout, 2, {OBJECT, GD_TYPE_BOOL}},
+    {"learn_layout", layout_learn, 4, {OBJECT, OBJECT, GD_TYPE_FLOAT, GD_TYPE_FLOAT}},
     {"gather", gather, 3, {INT32S, INT64S, INT64S}},
     {"deliver", deliver, 11,
      {OBJECT, OBJECT, OBJECT, INT64S, INT32S, BYTES, INT32S, FLOAT64S, FLOAT64S, VECTORS, INT32S}},

@@ -92,7 +92,7 @@ func _init() -> void:
 	_open_hosts.append(get_instance_id())
 	anchors.is_native = has_native_loops
 	if has_native_loops:
-		_NativeLibrary.learn_layout()
+		PingLocality.new()._show_layout(_NativeLibrary.CLASS)
 	var settings := {
 		seed = _Settings.read(_Settings.SEED),
 		max_deliveries = _Settings.read(_Settings.MAX_DELIVERIES),

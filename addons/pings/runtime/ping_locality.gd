@@ -26,3 +26,10 @@ var forwarded_by: Node:
 		return instance_from_id(_forwarder_id)
 
 var _forwarder_id := 0
+
+
+# Returns whether native/layout.c could see from this where a script's variables lie.
+func _show_layout(library: StringName) -> bool:
+	return ClassDB.class_call_static(
+		library, &"learn_layout", self, get_script(), distance_squared, attenuation
+	)
