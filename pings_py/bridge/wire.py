@@ -21,9 +21,10 @@ _COMMANDS: dict[str, type] = {
 }
 # The fields that hold rows of their own, such as the ping of a `Send`.
 _NESTED: dict[type, dict[str, type]] = {
-    kind: {f.name: _COMMANDS[str(f.type)] for f in dataclasses.fields(kind) if f.type in _COMMANDS}
+    kind: {field.name: _COMMANDS[str(field.type)] for field in nested}
     for kind in _COMMANDS.values()
     if dataclasses.is_dataclass(kind)
+    and (nested := [field for field in dataclasses.fields(kind) if field.type in _COMMANDS])
 }
 
 
@@ -31,8 +32,9 @@ def to_command(plain: Any) -> object:
     try:
         name, values = plain
         kind = _COMMANDS[name]
-        for field, rows in _NESTED.get(kind, {}).items():
-            values = {**values, field: rows(**values[field])}
+        if kind in _NESTED:
+            nested = {field: rows(**values[field]) for field, rows in _NESTED[kind].items()}
+            values = {**values, **nested}
         return kind(**values)
     except (KeyError, TypeError, ValueError, OverflowError) as error:
         raise WireError(f"not a command: {error!r}") from None
@@ -49,5 +51,9 @@ def _plain(value: Any) -> Any:
     if isinstance(value, dict):
         return {key: _plain(each) for key, each in value.items()}
     if (names := getattr(value, "__dataclass_fields__", None)) is not None:
-        return {name: _plain(each) for name in names if (each := getattr(value, name)) is not None}
+        fields = {}
+        for name in names:
+            if (each := getattr(value, name)) is not None:
+                fields[name] = _plain(each)
+        return fields
     return value

@@ -12,6 +12,7 @@ from .discovery import Discovery, Slices
 from .gates import Stage, sift
 from .ids import SLOT_MASK
 from .pairs import Pairs, Pulses
+from .replies import Locate
 from .scene import Scene
 
 # Categories may be made up at run time, one for each quest, so the cache needs a bound.
@@ -35,11 +36,12 @@ class Audience:
         is_global = np.isinf(self.radius_of[self.heads])
         self.locals, self.globals = self.heads[~is_global], self.heads[is_global]
         head_anchors = self.anchor_of[self.heads]
-        self.polled = head_anchors[anchors.polled[head_anchors]].astype(np.int32)
+        self.polled = head_anchors[anchors.polled[head_anchors]]
         self.coned: Ints = NO_INTS
         if listeners.has("cone_angle"):
             coned = head_anchors[listeners.cone_angle[self.heads] < FULL_CIRCLE]
             self.coned = coned[anchors.polled[coned]]
+        self.question = Locate.of(self.polled, self.coned)
         spaces = anchors.space[head_anchors]
         alike = len(spaces) and are_alike(spaces) and anchors.placed[head_anchors].all()
         self.only_space = int(spaces[0]) if alike else None

@@ -91,14 +91,16 @@ class Columns:
         }
 
     def __init__(self, **given: Any) -> None:
-        self.size: int = 0
-        for index, (name, values) in enumerate(given.items()):
-            if name not in self.declared:
+        declared, size = self.declared, None
+        for name, values in given.items():
+            if name not in declared:
                 raise ValueError(f"{type(self).__name__} has no column {name!r}")
-            array = self.__dict__[name] = self.declared[name].convert(values)
-            if index and len(array) != self.size:
+            array = given[name] = declared[name].convert(values)
+            if size is not None and len(array) != size:
                 raise ValueError(f"the columns of {type(self).__name__} differ in length")
-            self.size = len(array)
+            size = len(array)
+        self.size: int = size or 0
+        self.__dict__ = given
 
     @classmethod
     def of(cls, size: int, arrays: dict[str, Any]) -> Self:
@@ -172,6 +174,11 @@ def scatter(into: NDArray[Any], index: Ints, rows: NDArray[Any]) -> None:
         into.view(_POINT).put(index, np.ascontiguousarray(rows).view(_POINT))
     else:
         into[index] = rows
+
+
+def all_true(size: int) -> Bools:
+    """Several times quicker than `np.ones`."""
+    return np.frombuffer(bytearray(b"\1") * size, bool)
 
 
 def least(values: NDArray[Any]) -> Any:

@@ -16,6 +16,9 @@ _BAND_FACTOR = 4.0
 _SMALLEST_CELL = 2.0**-10
 # A grid is kept until a listener has strayed by this many cells from where it was indexed.
 _MOST_DRIFT = 1 / 8
+# Drift is measured in float32, which rounds, and would overflow from further out than this.
+_ROUNDED_UP = 1 + 1e-6
+_FURTHEST_FOLLOWED = 1e30
 
 
 class Slices:
@@ -57,25 +60,27 @@ class _Index:
 
     def __init__(self, listeners: Ints, points: Floats, cell_size: float) -> None:
         self.drift = 0.0
-        self._points = points
-        if math.isnan(least(points)):
+        is_tame = greatest(np.abs(points)) < _FURTHEST_FOLLOWED
+        self._points = points if is_tame else None
+        if not is_tame:
             sound = ~np.isnan(points[:, 0])
             points, listeners = points[sound], listeners[sound]
         self._grid = Grid(points, cell_size) if len(points) else None
         self._listeners = listeners.take(self._grid.order) if self._grid else NO_INTS
 
     def follow(self, points: Floats) -> float:
-        """Note where the listeners are now. Returns the drift, which is NaN if a place is."""
+        """Note where the listeners are now. Returns the drift, or NaN if there is no telling."""
+        if self._points is None:
+            return math.nan
         offsets = points - self._points
-        self.drift = greatest(np.abs(offsets, offsets))
+        self.drift = greatest(np.abs(offsets, offsets)) * _ROUNDED_UP
         return self.drift
 
     def near(self, pulses: Ints, centres: Floats, reach: Floats) -> Slices:
         if not self._grid:
             return Slices.of_all(pulses, NO_INTS)
-        starts, counts = self._grid.slices(centres, reach + self.drift)
-        pulses = pulses[None].repeat(len(starts), 0).ravel()
-        return Slices(pulses, starts.ravel(), counts.ravel(), self._listeners)
+        box, starts, counts = self._grid.slices(centres, reach + self.drift)
+        return Slices(pulses.take(box), starts, counts, self._listeners)
 
 
 class _Band:
@@ -98,7 +103,7 @@ class _Band:
         # Rounded up to a few sizes, so that pings of slightly different radii find the same grid.
         cell_size = 2 ** (math.ceil(2 * math.log2(max(greatest(reach), _SMALLEST_CELL))) / 2)
         if cell_size not in self._current:
-            points = places.take(self._anchors, 0).astype(np.float64)
+            points = places.take(self._anchors, 0)
             index = self._earlier.get(cell_size)
             if not (index and index.follow(points) <= _MOST_DRIFT * cell_size):
                 index = _Index(self.listeners, points, cell_size)

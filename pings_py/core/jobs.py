@@ -8,7 +8,7 @@ from typing import Any, TypeAlias, TypeVar
 import numpy as np
 
 from .audience import Audience
-from .columns import Floats, Ints
+from .columns import NO_INTS, Floats, Ints
 from .ids import SLOT_MASK
 from .pairs import Pairs, Pulses, origins
 from .rays import Rays, pair_keys
@@ -23,9 +23,13 @@ Job: TypeAlias = Generator[object, Any, _Result]
 def locate(scene: Scene, audiences: list[Audience], others: list[Ints]) -> Job[None]:
     """Have the host bring the positions of the audiences, and of other anchors, up to date."""
     size = scene.roster.anchors.size
-    slots = _union([audience.polled for audience in audiences] + others, size)
-    if slots is not None:
-        yield Locate(slots, _union([audience.coned for audience in audiences], size))
+    if len(audiences) == 1 and not others:
+        question = audiences[0].question
+    else:
+        polled = _union([audience.polled for audience in audiences] + others, size)
+        question = Locate.of(polled, _union([audience.coned for audience in audiences], size))
+    if question:
+        yield question
 
 
 def cast_rays(scene: Scene, pulses: Pulses, pairs: Pairs) -> Job[tuple[Ints, Rays]]:
@@ -46,11 +50,11 @@ def cast_rays(scene: Scene, pulses: Pulses, pairs: Pairs) -> Job[tuple[Ints, Ray
     return keys, Rays(keys, transmissions)
 
 
-def _union(parts: list[Ints], size: int) -> Ints | None:
+def _union(parts: list[Ints], size: int) -> Ints:
     parts = [slots for slots in parts if len(slots)]
     if len(parts) > 1:
         wanted = np.zeros(size, bool)
         for slots in parts:
             wanted[slots] = True
         parts = [wanted.nonzero()[0]]
-    return parts[0].astype(np.int32, copy=False) if parts else None
+    return parts[0] if parts else NO_INTS

@@ -20,6 +20,13 @@ class Locate:
     facing_slot: Ints | None = None
     """Those whose direction it needs too, as a `TurnAnchors` ahead of the positions."""
 
+    @classmethod
+    def of(cls, slots: Ints, facing_slots: Ints) -> Locate | None:
+        if not len(slots):
+            return None
+        facing = facing_slots.astype(np.int32) if len(facing_slots) else None
+        return cls(slots.astype(np.int32), facing)
+
 
 class CastRays(Columns):
     """The core needs a `RayResults`. `source` is an anchor's id and `listener` a slot."""

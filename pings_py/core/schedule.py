@@ -6,7 +6,7 @@ import numpy as np
 
 from .anchors import Anchors
 from .clock import FOREVER, spans_to_ticks
-from .columns import NO_INTS, Bools, Ints
+from .columns import NO_INTS, Bools, Ints, all_true
 from .commands import Emit
 from .ids import NO_ID, SLOT_MASK
 from .pings import Phase, Pings
@@ -125,7 +125,7 @@ class Schedule:
         if pings.has("span") or pings.has("occluded"):
             pings.count[slots] += 1
         if not pings.has("span"):
-            return np.ones(len(slots), bool)
+            return all_true(len(slots))
         start, period = pings.start[slots], pings.period[slots]
         age = now - start
         # The first multiple of the period after now, so that missed pulses collapse into this one.

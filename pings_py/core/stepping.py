@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from .clock import to_ticks
-from .columns import Bools, Ints
+from .columns import Bools, Ints, all_true
 from .commands import Emit, Send
 from .history import Moment
 from .ids import SLOT_BITS, SLOT_MASK
@@ -48,7 +48,7 @@ def send(state: State, command: Send) -> DeliveryTable:
         state.history.note_emit(state.now, command.ping, state.scene.roster)
     links = plan.links.to_columns()
     moment = Moment(state.now, 0, state.scene, pulses, plan.rows, links, command.listener)
-    _fill(state, table, moment).last = np.ones(1, bool)
+    _fill(state, table, moment).last = all_true(1)
     if state.scene.roster.handlers.has("wakes_for"):
         state.waking.tell(table, state.now)
     return table
@@ -61,7 +61,7 @@ def _pulse_at_once(state: State, table: DeliveryTable, before: int, fleeting: Em
     yield from locate(scene, planner.placed_audiences(), state.waking.polled_anchors())
     state.waking.observe(before, now, state.settings)
     plan = planner.plan(state.settings.max_deliveries)
-    _fill_step(state, table, scene, pulses, plan).last = np.ones(plan.pulse_count, bool)
+    _fill_step(state, table, scene, pulses, plan).last = all_true(plan.pulse_count)
     state.lifetimes.pass_through(fleeting, plan.pulse_count, now, state.warnings)
 
 
