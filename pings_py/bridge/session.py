@@ -6,9 +6,12 @@ import contextlib
 import importlib
 import traceback
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any, Protocol, cast
 
+from ..core.commands import MoveAnchors
 from ..core.engine import Engine
+from ..core.replies import Locate
 from ..core.snapshot import Snapshot, restore, take_snapshot
 from .variant import WireError, decode, encode
 from .wire import to_command, to_plain
@@ -29,6 +32,14 @@ class Service(Protocol):
         """Return plain values. A ValueError or OSError reaches the game as a one-line failure."""
 
 
+@dataclass(frozen=True, slots=True)
+class Declined:
+    """The reply to an `Offer` of positions that the command before it didn't ask for."""
+
+    reply: list[Any]
+    """That command's."""
+
+
 class Session:
     def __init__(self) -> None:
         self.engine = Engine()
@@ -44,7 +55,7 @@ class Session:
                 raise WireError("a request must be a list of commands")
             reply = None
             for command in commands:
-                reply = self._run(command)
+                reply = self._run(command, reply)
             return encode(to_plain(reply))
         except (ValueError, OSError) as error:
             return encode(["Failure", str(error)])
@@ -57,8 +68,13 @@ class Session:
             self.tap(command, reply)
         return reply
 
-    def _run(self, plain: Any) -> object:
+    def _run(self, plain: Any, last_reply: object) -> object:
         match plain:
+            case ["Offer", fields]:
+                positions = cast("MoveAnchors", to_command(["MoveAnchors", fields]))
+                if isinstance(last_reply, Locate) and last_reply.is_answered_by(positions.slot):
+                    return self.tell(positions)
+                return Declined(to_plain(last_reply))
             case [name, fields] if type(name) is str and "." in name and type(fields) is dict:
                 return self._serve(name, fields)
         return self.tell(to_command(plain))
@@ -82,9 +98,10 @@ class Session:
         """Run again what an earlier session was told, but only the core's share of it."""
         # A request that failed then fails now, at the same command.
         with contextlib.suppress(Exception):
+            reply = None
             for command in commands:
                 if "." not in command[0] or command[0] == "session.reset":
-                    self._run(command)
+                    reply = self._run(command, reply)
 
     def _service(self, name: str) -> Service:
         if name not in self._services:

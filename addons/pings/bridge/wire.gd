@@ -12,6 +12,8 @@ const _Transport := preload("transport.gd")
 var reply_name: String
 ## Why the engine refused the last command, if it did.
 var refusal: String
+## Whether the core had no use for the last [method offer].
+var was_declined := false
 var logs_refusals := true
 var transport: _Transport
 
@@ -64,6 +66,16 @@ func ask(command: String, fields := {}) -> Variant:
 		return null
 	reply_name = reply[0]
 	return reply[1]
+
+
+## Like [method ask], with a MoveAnchors that counts only if the command before it asks for that.
+func offer(positions: Dictionary) -> Variant:
+	var reply: Variant = ask("Offer", positions)
+	was_declined = reply_name == "Declined"
+	if was_declined:
+		reply_name = reply.reply[0]
+		return reply.reply[1]
+	return reply
 
 
 static func _packed(values: Array) -> Variant:

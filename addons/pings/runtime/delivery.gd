@@ -1,6 +1,6 @@
 @tool
 extends RefCounted
-## One run of one delivery table: calls the handlers, and skips the rows that have become moot.
+## Runs one delivery table at a time: calls the handlers, and skips the rows that have become moot.
 
 enum _Skip { DISABLED = 5, CONSUMED, CLAIMED, CANCELLED, CUT_OFF }
 
@@ -18,8 +18,7 @@ const _NO_HEAD := -1
 # Any further reference to the locality means that a script kept it.
 const _OWN_REFERENCES := 1
 
-## Whether any responder consumed or claimed.
-var was_consumed := false
+static var _tables_run := 0
 
 var _host: _Host
 var _live: _LivePings
@@ -40,11 +39,12 @@ var _forwarder: PackedInt32Array
 var _link_before: PackedInt32Array
 var _crossed: Dictionary[int, bool] = {_NO_LINK: true}
 
+var _table_serial := 0
+var _was_consumed := false
 var _is_claimed := false
 var _closed_head := _NO_HEAD
 var _responses: Dictionary
-# For history, by row: a response, or why it was skipped.
-var _outcomes: Dictionary[int, int] = {}
+var _outcomes: Dictionary[int, int]
 
 
 func _init(host: _Host) -> void:
@@ -53,7 +53,13 @@ func _init(host: _Host) -> void:
 	_handlers = host.handlers.entries
 
 
-func run(table: Dictionary) -> void:
+## Returns whether any responder consumed or claimed. [param outcomes] gets, by row, each response
+## and why a row was skipped.
+func run(table: Dictionary, outcomes: Dictionary[int, int]) -> bool:
+	_tables_run += 1
+	_table_serial = _tables_run
+	_was_consumed = false
+	_outcomes = outcomes
 	if table.has("followed"):
 		var ids: PackedInt64Array = table.followed.id
 		var positions: PackedVector3Array = table.followed.position
@@ -71,6 +77,7 @@ func run(table: Dictionary) -> void:
 		_live.cause_id = outer_cause[0]
 		_live.cause_marks = outer_cause[1]
 		_report(table.get("number", 0))
+	return _was_consumed
 
 
 func _read_columns(table: Dictionary) -> void:
@@ -83,12 +90,12 @@ func _read_columns(table: Dictionary) -> void:
 	_head = rows.head
 	_distance_squared = rows.distance_squared
 	_attenuation = rows.attenuation
-	if rows.has("is_global"):
-		_is_global = rows.is_global
-	if rows.has("origin"):
-		_origin = rows.origin
+	_is_global = rows.get("is_global", PackedByteArray())
+	_origin = rows.get("origin", PackedVector3Array())
+	_link = PackedInt32Array()
 	if table.has("links") and rows.has("link"):
 		_link = rows.link
+		_crossed = {_NO_LINK: true}
 		_forwarder = table.links.forwarder
 		_link_before = table.links.before
 
@@ -202,6 +209,7 @@ func _reaches(row: int) -> bool:
 func _report(table_number: int) -> void:
 	if not _responses.is_empty():
 		_host.wire.queue("Respond", _responses)
+		_responses = {}
 	if table_number and not _outcomes.is_empty():
 		var numbers := PackedInt64Array()
 		numbers.resize(_outcomes.size())
@@ -237,7 +245,7 @@ func _respond(ping: Ping, id: int, row: int, handler: _Handler, answer: Variant)
 	if absi(ping._id) == id:  # Otherwise it has been emitted afresh.
 		if not ping._log:
 			ping._log = _ResponseLog.new()
-		ping._log.note(handler.responder.who, response, _host.clock.seconds(), get_instance_id())
+		ping._log.note(handler.responder.who, response, _host.clock.seconds(), _table_serial)
 	if _responses.is_empty():
 		for column: String in ["ping", "responder", "head", "response"]:
 			_responses[column] = PackedInt64Array()
@@ -248,7 +256,7 @@ func _respond(ping: Ping, id: int, row: int, handler: _Handler, answer: Variant)
 	if response == Ping.Response.CONSUME:
 		_closed_head = _head[row]
 	_is_claimed = _is_claimed or response == Ping.Response.CLAIM
-	was_consumed = was_consumed or _is_claimed or response == Ping.Response.CONSUME
+	_was_consumed = _was_consumed or _is_claimed or response == Ping.Response.CONSUME
 
 
 func _interpret(answer: Variant, handler: _Handler) -> Ping.Response:

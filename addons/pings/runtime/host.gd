@@ -18,6 +18,7 @@ const _Handlers := preload("handlers.gd")
 const _Host := preload("host.gd")
 const _Listener := preload("listener.gd")
 const _LivePings := preload("live_pings.gd")
+const _Locator := preload("locator.gd")
 const _Memories := preload("memories.gd")
 const _NativeLibrary := preload("../bridge/native_library.gd")
 const _PingTypes := preload("ping_types.gd")
@@ -79,6 +80,9 @@ var _registries: Array[_Registry] = [
 	memories,
 	anchors
 ]
+var _locator := _Locator.new(wire, anchors)
+# For tables that no other is running round, since making one takes as long as 50 deliveries.
+var _outer_delivery := _Delivery.new(self)
 var _changes_flushed := -1
 var _is_stepping := false
 var _tables_running := 0
@@ -127,6 +131,7 @@ func close() -> void:
 	for registry in _registries:
 		registry.close()
 	wire.transport = null
+	_outer_delivery = null
 
 
 func step(dt: float) -> void:
@@ -140,7 +145,7 @@ func step(dt: float) -> void:
 		_run_before_step()
 	live.take_in_threads()
 	flush()
-	var table: Variant = work("Step", {dt = dt})
+	var table: Variant = _cast_rays(_locator.step(dt))
 	if table != null:
 		clock.ticks = table.time
 		live.admitted(clock.ticks)
@@ -227,20 +232,18 @@ func flush() -> void:
 ## Sends a command, and answers the core's questions until it gives its reply.
 func work(command: String, fields: Dictionary) -> Variant:
 	var reply: Variant = wire.ask(command, fields)
-	while wire.reply_name == "Locate" or wire.reply_name == "CastRays":
-		if wire.reply_name == "CastRays":
-			reply = wire.ask("RayResults", {transmission = rays.cast(reply, _ends_of_ray)})
-			continue
-		if reply.has("facing_slot"):
-			var facings := anchors.gather_facings(reply.facing_slot)
-			wire.queue("TurnAnchors", {slot = reply.facing_slot, facing = facings})
-		reply = wire.ask("MoveAnchors", {slot = reply.slot, position = anchors.gather(reply.slot)})
-	return reply
+	return _cast_rays(_locator.answer(reply) if wire.reply_name == "Locate" else reply)
 
 
 ## Whether a responder or a component may be running.
 func is_busy() -> bool:
 	return _is_stepping or _tables_running > 0
+
+
+func _cast_rays(reply: Variant) -> Variant:
+	while wire.reply_name == "CastRays":
+		reply = wire.ask("RayResults", {transmission = rays.cast(reply, _ends_of_ray)})
+	return reply
 
 
 func _ends_of_ray(source_id: int, listener_slot: int) -> Array:
@@ -261,12 +264,13 @@ func _flush_registries() -> void:
 func _deliver(table: Dictionary) -> bool:
 	for warning: String in table.warnings:
 		push_warning("Pings: " + warning)
-	var delivery := _Delivery.new(self)
-	delivering.emit(table, delivery._outcomes)
+	var delivery := _Delivery.new(self) if _tables_running else _outer_delivery
+	var outcomes: Dictionary[int, int] = {}
+	delivering.emit(table, outcomes)
 	_tables_running += 1
-	delivery.run(table)
+	var was_consumed := delivery.run(table, outcomes)
 	_tables_running -= 1
-	return delivery.was_consumed
+	return was_consumed
 
 
 func _run_before_step() -> void:
