@@ -6,7 +6,9 @@ extends Node
 const Contender := preload("contender.gd")
 
 var _contenders: Array[Contender] = []
-var _records: Array[Array] = []
+# For each contender, five numbers a step. Packed, because an Array for each step would be left
+# between the allocations of the pings, and every contender would slow down as the run went on.
+var _records: Array[PackedFloat64Array] = []
 var _turns: Array
 var _step := 0
 
@@ -21,7 +23,7 @@ func _ready() -> void:
 		add_child(contender)
 		contender.set_up(description)
 		_contenders.append(contender)
-		_records.append([])
+		_records.append(PackedFloat64Array())
 
 
 func _physics_process(_delta: float) -> void:
@@ -31,7 +33,7 @@ func _physics_process(_delta: float) -> void:
 		var start := Time.get_ticks_usec()
 		contender.step()
 		var microseconds := Time.get_ticks_usec() - start
-		_records[index].append([_step, microseconds] + contender.take_tally())
+		_records[index].append_array([_step, microseconds] + contender.take_tally())
 	_step += 1
 	if _step * 4 / _turns.size() > (_step - 1) * 4 / _turns.size():
 		print("  step %d of %d" % [_step, _turns.size()])
