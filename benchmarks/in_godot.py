@@ -118,5 +118,7 @@ def _record(numbers: list[float]) -> Record:
     steps = [numbers[start : start + 5] for start in range(0, len(numbers), 5)]
     return Record(
         seconds=[microseconds / 1e6 for step, microseconds, *_ in steps if step >= WARM_UP],
-        tallies={int(step): Tally(int(count), int(who), what) for step, _, count, who, what in steps},
+        tallies={
+            int(step): Tally(int(count), int(who), what) for step, _, count, who, what in steps
+        },
     )

@@ -27,7 +27,7 @@ class Column:
         self.dtype = np.dtype(dtype)
         self.default = default
         self.shape = (width,) if width else ()
-        self.blank = np.empty((), dtype)
+        self.blank: NDArray[Any] = np.empty((), dtype)
         """The default, fit to assign. Bare, an empty tuple would be taken for no values."""
         self.blank.fill(default)
 

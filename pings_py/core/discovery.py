@@ -73,7 +73,7 @@ class _Index:
         if self._points is None:
             return math.nan
         offsets = points - self._points
-        self.drift = greatest(np.abs(offsets, offsets)) * _ROUNDED_UP
+        self.drift = float(greatest(np.abs(offsets, offsets))) * _ROUNDED_UP
         return self.drift
 
     def near(self, pulses: Ints, centres: Floats, reach: Floats) -> Slices:

@@ -5,6 +5,8 @@ It works an axis at a time, because numpy takes several times as long to set up 
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 import numpy as np
 
 from .columns import Floats, Ints, expand, greatest, least
@@ -35,7 +37,8 @@ class _Axis:
         """Never decreases as a coordinate grows, which is all that correctness needs."""
         cells = coordinates - self._origin
         cells *= self._scale
-        return np.maximum(np.minimum(cells, self._last), _ZERO).astype(np.int64)
+        clipped: Floats = np.maximum(np.minimum(cells, self._last), _ZERO)
+        return clipped.astype(np.int64)
 
 
 class Grid:
@@ -60,6 +63,7 @@ class Grid:
         else:
             self.order = keys.argsort()
         # A table of cell starts answers fastest, unless the points are too sparse to afford it.
+        self._first_at: Callable[[Ints], Ints]
         if key_count <= max(_RADIX_KEYS, 8 * len(points)):
             self._first_at = np.bincount(keys + 1, minlength=key_count + 1).cumsum().take
         else:

@@ -74,7 +74,8 @@ class Table(Identified):
 
     def slots_of(self, ids: Ints) -> Ints:
         """The slots of those ids that are here."""
-        return ids.compress(self.holds(ids)) & SLOT_MASK
+        slots: Ints = ids.compress(self.holds(ids)) & SLOT_MASK
+        return slots
 
     def used_slots(self) -> Ints:
         return self.id.nonzero()[0]

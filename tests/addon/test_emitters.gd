@@ -54,6 +54,13 @@ func test_a_copy_has_its_base_types_variables() -> void:
 	check_eq([copy.get_script(), copy.surface, copy.priority], [Stomp, "ice", 3])
 
 
+func test_a_preset_keeps_a_value_that_undoes_its_types_default() -> void:
+	var declared := Ping.new().radius
+	var preset := reloaded(with(Blast.new(), {radius = declared}), "tres")
+	check_eq([preset.radius, Pings.emit(preset).radius], [declared, declared])
+	check_eq(reloaded(Blast.new(), "tres").radius, Blast.new().radius)
+
+
 func test_a_local_to_scene_preset_is_copied_too() -> void:
 	var preset = with(Blast.new(), {resource_local_to_scene = true})
 	var emitter = add(saved_scene(with(PingEmitter3D.new(), {ping = preset})).instantiate())

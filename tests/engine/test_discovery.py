@@ -3,10 +3,12 @@
 import math
 import random
 
+import numpy as np
 import pytest
 
 from pings_py import Ping, World
 from pings_py.core import planner
+from pings_py.core.discovery import Discovery, spell_out
 from pings_py.core.grid import Grid
 from tests.engine.reference import attenuation, single
 
@@ -145,6 +147,40 @@ def test_the_index_follows_moves_and_new_radii():
                 setattr(ears, change, place if change == "position" else radius)
             listeners[index] = (ears.position, ears.radius)
         assert field.pulse(pings) == by_plain_loop(listeners, pings)
+
+
+def walk(field, listeners, step):
+    for index, ears in enumerate(field.ears):
+        ears.position = [at + by for at, by in zip(ears.position, step(index), strict=True)]
+        listeners[index] = (ears.position, ears.radius)
+
+
+@pytest.mark.parametrize("name", ["even", "cube", "tall tower", "exact boundaries"])
+def test_a_grid_that_is_kept_while_listeners_walk_misses_nobody(name, monkeypatch):
+    rng = random.Random(name)
+    listeners, pings = SCENES[name](rng)
+    field = Field(listeners)
+    grids = count_calls(monkeypatch, Grid, "__init__")
+    field.pulse(pings)
+    first_grids = len(grids)
+    headings = [[rng.choice([-0.25, 0, 0.25]) for _ in "xyz"] for _ in listeners]
+    for _ in range(10):
+        walk(field, listeners, headings.__getitem__)
+        assert field.pulse(pings) == by_plain_loop(listeners, pings)
+    assert first_grids < len(grids) <= 5 * first_grids
+
+
+@pytest.mark.parametrize("away", [60, 1e29, 3e38, math.nan])
+def test_one_listener_who_leaves_and_returns_is_found_in_both_places(away):
+    slots, radii = np.arange(900), np.full(8, 2, np.float32)
+    discovery = Discovery(slots, slots, np.zeros(900))
+    places = np.array([place for place, _ in lattice(30, [0])], np.float32)
+    for version, x in enumerate([0, away, away, 0, -away, away, 0]):
+        places[0] = x
+        centres = np.nan_to_num(places[:8])
+        _, found = spell_out(discovery.candidates(places, version, np.arange(8), centres, radii))
+        assert (0 in found) == (not math.isnan(x))
+        assert set(range(1, 10)) <= set(found)
 
 
 def test_distances_that_differ_in_their_last_bits_are_still_in_order():

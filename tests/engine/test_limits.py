@@ -67,6 +67,30 @@ def test_memory_does_not_follow_pings_times_listeners():
     assert peak < 4000 * 4000 / 2  # Half a byte for each pair.
 
 
+@pytest.mark.parametrize("duration", [0, 0.15])
+def test_a_step_leaves_none_of_the_cores_objects_to_the_cycle_collector(duration):
+    world = World(history=False)
+    for x in range(400):
+        world.add_listener(at(x)).on(Ping, lambda *_: None)
+
+    def play():
+        for x in range(20):
+            world.emit(Noise(position=at(20 * x), duration=duration))
+        world.step(0.1)
+
+    play()
+    gc.collect()
+    gc.set_debug(gc.DEBUG_SAVEALL)
+    try:
+        play()
+        play()
+        gc.collect()
+        assert [each for each in gc.garbage if "pings_py.core" in str(type(each))] == []
+    finally:
+        gc.set_debug(0)
+        gc.garbage.clear()
+
+
 def test_the_delivery_limit_bounds_memory_when_everyone_hears_everything():
     world = World(max_deliveries=4000)
     for _ in range(2000):

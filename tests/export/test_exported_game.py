@@ -27,6 +27,7 @@ REPORTER = """extends Node
 func _ready():
 	Pings.step(0.0)
 	print("transport: ", Pings.transport)
+	print("knows the layout: ", PingLocality.new()._show_layout(&"PingNative"))
 	var sentry := PingPythonComponent.new()
 	sentry.file = "res://ai/sentry.py"
 	sentry.signalled.connect(func(_name, words): print("orders: ", words[0]))
@@ -150,7 +151,7 @@ def test_it_tells_the_editors_story_with_no_file_of_its_python(
     run = play(yard, "--autoplay", env={"PINGS_TRANSPORT": transport}, wrapper=strace).check()
 
     assert story(run) == story(in_editor)
-    assert story(run)[:2] == [f"transport: {transport}", "orders: hold"]
+    assert story(run)[:3] == [f"transport: {transport}", "knows the layout: true", "orders: hold"]
     assert any("hears a shot" in line for line in story(run))
     files = touched_files(strace)
     assert bundle / "lib/standard.zip" in files

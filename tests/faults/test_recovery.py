@@ -23,6 +23,26 @@ func _ready():
 	get_tree().quit()
 """
 
+STEADY = """extends Node
+const EngineProcess := preload("res://tests/faults/engine_process.gd")
+func _ready():
+	Pings.auto_step = false
+	var ears := PingListener3D.new()
+	add_child(ears)
+	ears.on(Ping, func(_ping, locality): print("at ", locality.distance))
+	for step in 30:
+		ears.position.x = step
+		if step in [15, 25]:
+			EngineProcess.signal_it("KILL")
+		if step != 20:
+			var ping := Ping.new()
+			ping.radius = 100
+			Pings.emit(ping)
+		Pings.step(1)
+	print("at ", Pings.time)
+	get_tree().quit()
+"""
+
 BRAIN = """
 import os, time
 from pings_py import Component, Condition, Ping, Response, responds_to
@@ -96,6 +116,12 @@ def test_killed_between_steps_and_in_the_middle_of_them_the_story_is_the_same(ga
     run = game.run_script(*arguments, "kill=10,555,1200,1801,2300", **options)
     assert run.output.count(RESTARTED) == 5
     assert story(run) == calm
+
+
+def test_positions_that_went_along_with_their_steps_are_replayed_too(game):
+    run = game.run_script(STEADY, transport="process", expect=[RESTARTED])
+    told = [float(line[3:]) for line in run.lines if line.startswith("at ")]
+    assert told == [step for step in range(31) if step != 20]
 
 
 def test_a_hung_child_is_replaced_and_nothing_is_lost_or_repeated(new_game):

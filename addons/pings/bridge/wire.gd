@@ -46,7 +46,7 @@ func queue(command: String, fields: Dictionary) -> void:
 
 
 ## Sends what is queued and then this command, and returns its reply: null if the engine is gone.
-func ask(command: String, fields := {}) -> Variant:
+func ask(command: String, fields := {}, name_in_errors := command) -> Variant:
 	_outbox.append([command, fields])
 	var commands := _outbox
 	_outbox = []
@@ -62,7 +62,7 @@ func ask(command: String, fields := {}) -> Variant:
 	if reply[0] == "Failure":
 		refusal = reply[1]
 		if logs_refusals:
-			push_error("Pings: the engine refused %s: %s" % [command, refusal])
+			push_error("Pings: the engine refused %s: %s" % [name_in_errors, refusal])
 		return null
 	reply_name = reply[0]
 	return reply[1]
@@ -70,7 +70,7 @@ func ask(command: String, fields := {}) -> Variant:
 
 ## Like [method ask], with a MoveAnchors that counts only if the command before it asks for that.
 func offer(positions: Dictionary) -> Variant:
-	var reply: Variant = ask("Offer", positions)
+	var reply: Variant = ask("Offer", positions, _outbox[-1][0])
 	was_declined = reply_name == "Declined"
 	if was_declined:
 		reply_name = reply.reply[0]

@@ -7,8 +7,8 @@ const _TARGET_SIZE := 4
 ## The callable, or just its name if it is a method of the object below. Null unless the handler is
 ## active and the loop may call it.
 var callables := []
-## For each, a Target of native/deliver.c: the instance id of the object that must still be there for
-## that call, and then the loop's own notes.
+## For each, a Target of native/deliver.c: the instance id of the object that must still be there
+## for that call, and then the loop's own notes.
 var targets := PackedInt64Array()
 
 
