@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from benchmarks.model import EACH_DELIVERY, MEMORY, TAIL, Case, Contender, Row
 from benchmarks.referee import nobody, once_each, through_walls
-from benchmarks.workload import Workload, clump, mixed_radii, outlier, tower
+from benchmarks.workload import Workload, clump, jumping, mixed_radii, outlier, tower
 
 _SMALL = Workload(100, 10)
 _MEDIUM = Workload(1_000, 100)
@@ -60,6 +60,12 @@ def _medium() -> Case:
 def _pairs() -> Case:
     rows = [Row(_pings(_MEDIUM), Contender("loop over all pairs", "pair_loop", _MEDIUM), 1 / 5)]
     return Case("pairs", "1,000 and 100, with no other rival", rows, steps=1_000)
+
+
+def _jumping() -> Case:
+    workload = replace(_MEDIUM, shape=jumping)
+    rows = [Row(_pings(workload), Contender("loop over all pairs", "pair_loop", workload), 1 / 5)]
+    return Case("jumping", "1,000 and 100, all jumping across the map", rows, steps=500)
 
 
 def _released(case: Case) -> Case:
@@ -173,6 +179,7 @@ CASES = [
     _large(),
     _medium(),
     _pairs(),
+    _jumping(),
     _small(),
     _static(),
     _idle(),

@@ -132,23 +132,19 @@ class _PairFinder(Player):
 
 
 class _Discovery(_PairFinder):
-    def __init__(self, scene: Scene) -> None:
-        super().__init__(scene)
-        slots = np.arange(len(scene.listener_radii))
-        self._discovery = Discovery(slots, slots, scene.listener_radii)
-        self._version = 0
-
     def move(self, frame: int) -> None:
         super().move(frame)
         # As the core stores them.
         self._stored = self._places.astype(np.float32), self._centres.astype(np.float32)
-        self._version += 1
+        # One that had seen the last step would keep its grid.
+        slots = np.arange(len(self._places))
+        self._discovery = Discovery(slots, slots, self._scene.listener_radii)
 
     def step(self) -> None:
         places, centres = self._stored
         radii = self._scene.ping_radii
         pulses = np.arange(len(radii))
-        candidates = self._discovery.candidates(places, self._version, pulses, centres, radii)
+        candidates = self._discovery.candidates(places, 0, pulses, centres, radii)
         ping, listener = spell_out(candidates)
         squared = squared_distances_of(centres, ping, places, listener)
         reach = radii.take(ping) + self._scene.listener_radii.take(listener)

@@ -33,6 +33,12 @@ def even(scene: Scene) -> None:
     """Leaves everything spread over one square."""
 
 
+def jumping(scene: Scene) -> None:
+    """Sends every listener to another's place on every step, so that no index can be kept."""
+    for frame, places in enumerate(scene.listeners):
+        places[:] = np.roll(places, frame, axis=0)
+
+
 def clump(scene: Scene) -> None:
     """Gathers a tenth of the listeners and a hundredth of the pings into 10 x 10 m."""
     scene.listeners[:, ::10] %= 10
