@@ -18,6 +18,8 @@ class Feed:
         self._history: History | None = None
         self._events_seen = 0
         self._has_gap = True
+        # How far the news has got, which for a slow reader is behind the game.
+        self._time = 0
 
     def news(self, state: State, limit: int) -> dict[str, Any]:
         history, chronicler = state.history, self._chronicler
@@ -34,12 +36,15 @@ class Feed:
                     break
                 chronicler.note(event)
                 self._events_seen += 1
+                self._time = event.time
             unseen = history.event_count - self._events_seen
             if not unseen and chronicler.waiting_rows < limit:
                 self._add_the_present(state)
+        if not unseen:
+            self._time = state.now
         return {
             **chronicler.take(limit).as_plain(),
-            "time": to_seconds(state.now),
+            "time": to_seconds(self._time),
             "more": bool(unseen or chronicler.waiting_rows),
             "lost": lost,
             "history": history is not None,

@@ -27,12 +27,13 @@ REPORTER = """extends Node
 func _ready():
 	Pings.step(0.0)
 	print("transport: ", Pings.transport)
-	print("knows the layout: ", PingLocality.new()._show_layout(&"PingNative"))
 	var sentry := PingPythonComponent.new()
 	sentry.file = "res://ai/sentry.py"
 	sentry.signalled.connect(func(_name, words): print("orders: ", words[0]))
 	add_child(sentry)
 	if "--autoplay" not in OS.get_cmdline_user_args():
+		if Pings._host.has_native_loops:
+			print("knows the layout: ", PingLocality.new()._show_layout(&"PingNative"))
 		get_tree().quit()
 """
 
@@ -151,7 +152,7 @@ def test_it_tells_the_editors_story_with_no_file_of_its_python(
     run = play(yard, "--autoplay", env={"PINGS_TRANSPORT": transport}, wrapper=strace).check()
 
     assert story(run) == story(in_editor)
-    assert story(run)[:3] == [f"transport: {transport}", "knows the layout: true", "orders: hold"]
+    assert story(run)[:2] == [f"transport: {transport}", "orders: hold"]
     assert any("hears a shot" in line for line in story(run))
     files = touched_files(strace)
     assert bundle / "lib/standard.zip" in files
@@ -160,7 +161,8 @@ def test_it_tells_the_editors_story_with_no_file_of_its_python(
 
 
 def test_with_no_environment_at_all_it_embeds(copy):
-    assert "transport: embedded" in play(copy, wrapper=["/usr/bin/env", "-i"]).check().lines
+    lines = play(copy, wrapper=["/usr/bin/env", "-i"]).check().lines
+    assert {"transport: embedded", "knows the layout: true"} <= set(lines)
 
 
 def test_a_players_own_python_settings_are_ignored(yard, transport, tmp_path):

@@ -74,6 +74,19 @@ def test_a_flood_comes_in_bounded_batches_with_each_ping_ahead_of_its_deliveries
     assert (len(known), deliveries) == (300, 1500)
 
 
+def test_a_slow_readers_clock_goes_no_further_than_its_news_and_never_back():
+    world = World()
+    wire, times = Wire(world), []
+    for step in range(60):
+        for _ in range(10 if step in range(3, 20) else 0):
+            world.emit(Noise())
+        run(world)
+        times.append(wire.ask("trace.news", limit=15)["time"])
+    assert times == sorted(times)
+    assert times[19] < 4
+    assert times[-1] == world.time
+
+
 def test_a_reader_that_falls_behind_history_is_told_so(monkeypatch):
     monkeypatch.setattr("pings_py.core.history._MOST_EVENTS", 10)
     world = World()
