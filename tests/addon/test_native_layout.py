@@ -32,13 +32,12 @@ func _ready():
 @pytest.mark.parametrize("is_learnt", [True, False])
 def test_a_wrong_sample_teaches_nothing_and_localities_are_right_either_way(new_game, is_learnt):
     require_transport("embedded")
-    game = new_game()
+    game = new_game(imported=True)
     if not is_learnt:
         host = game.path / "addons/pings/runtime/host.gd"
         lesson = "PingLocality.new()._show_layout(_NativeLibrary.CLASS)"
         assert lesson in host.read_text()
         host.write_text(host.read_text().replace(lesson, "pass"))
-    game.import_files()
     output = game.run_script(SCRIPT, transport="embedded").output
     told = json.loads(output.partition("told ")[2].splitlines()[0])
     assert told == [0, 0, 0, [9, 0.25], True]

@@ -88,8 +88,7 @@ func _ready():
 @pytest.mark.parametrize("threaded", ["false", "true"])
 @pytest.mark.parametrize("engine", ["Jolt Physics", "GodotPhysics3D"])
 def test_walls_muffle_and_block_in_3d_and_2d_under_a_budget(new_game, engine, threaded, transport):
-    game = new_game(PROJECT + PHYSICS.format(engine=engine, threaded=threaded))
-    game.import_files()
+    game = new_game(PROJECT + PHYSICS.format(engine=engine, threaded=threaded), imported=True)
     lines = game.run_script(WALLS, transport=transport).lines
     expected = {"other layer": 0.5, "curtain and door": pytest.approx(0.5 * 0.8 * 0.25)}
     heard = [json.loads(line[6:]) for line in lines if line.startswith("heard ")]

@@ -123,9 +123,8 @@ func _ready():
 
 
 def test_an_autoload_listed_before_pings_can_listen_and_emit(new_game):
-    game = new_game(PROJECT + AUTOLOADS)
+    game = new_game(PROJECT + AUTOLOADS, imported=True)
     game.write("early.gd", EARLY_AUTOLOAD)
-    game.import_files()
     assert game.run_script(LEVEL).lines[-4:] == [
         "level heard",
         "radio heard Early",
@@ -159,9 +158,8 @@ def test_with_no_python_the_game_plays_on_after_one_error(game, tmp_path):
 
 
 def test_with_no_autoload_the_nodes_log_one_error(new_game):
-    game = new_game()
+    game = new_game(imported=True)
     game.write("project.godot", PROJECT)
-    game.import_files()
     run = game.run_script(EVERY_NODE, expect=["the Pings autoload is missing"])
     assert run.output.count("ERROR") == 1
 

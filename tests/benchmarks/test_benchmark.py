@@ -12,12 +12,14 @@ from benchmarks.contest import run_case
 from benchmarks.in_godot import Game
 from benchmarks.model import BenchmarkError, Case, Contender, Record, Result, Row
 from benchmarks.workload import Workload
+from tests.godot.harness.game import cache_folder
 from tests.godot.harness.shared import require_transport
 
 
 def test_every_case_runs_at_a_tiny_size_and_the_rivals_agree(godot, tmp_path, monkeypatch):
     require_transport("embedded")
-    for kind in ("CONFIG", "DATA", "CACHE"):
+    monkeypatch.setenv("XDG_CACHE_HOME", cache_folder())
+    for kind in ("CONFIG", "DATA"):
         monkeypatch.setenv(f"XDG_{kind}_HOME", str(tmp_path / kind))
     monkeypatch.setenv("GODOT", str(godot))
     game = Game(tmp_path / "game")

@@ -14,7 +14,7 @@ HERE = Path(__file__).parent
 DRIVER = """
 [editor]
 
-run/main_run_args="--audio-driver Dummy --position 1599,899 --resolution 64x64"
+run/main_run_args="--audio-driver Dummy --position 1599,899 --resolution 64x64 --max-fps 20"
 
 [editor_plugins]
 
@@ -40,9 +40,9 @@ def play(new_game, display, tmp_path):
             game.write(name, text)
         game.import_files()
         options = {"display": display, "timeout": 400, "transport": transport}
-        lines = game.run_editor(
-            "--single-window", "--resolution", "1600x900", "--", tmp_path, **options
-        ).lines
+        # Without a GPU a frame takes half a second, so the driver draws only what it looks at.
+        window = ["--single-window", "--resolution", "1600x900", "--disable-render-loop"]
+        lines = game.run_editor(*window, "--", tmp_path, **options).lines
         told = dict(json.loads(line[5:]) for line in lines if line.startswith("told "))
         print(told)
         return told | {"lines": lines}

@@ -45,7 +45,8 @@ def test_one_click_sets_up_a_python_that_stays_out_of_git(unzipped, display, tmp
     repack_numpy(tmp_path / "wheels-later")
     offline = {"PIP_NO_INDEX": 1, "PIP_FIND_LINKS": tmp_path / "wheels", "PIP_COMPILE": 0}
     env = {"PATH": without_numpy.parent, "PYTHONPATH": None, "PYTHONDONTWRITEBYTECODE": None}
-    run = unzipped.run_editor("--", "set_up", display=display, env=env | offline, timeout=300)
+    options = {"display": display, "env": env | offline, "timeout": 300}
+    run = unzipped.run_editor("--disable-render-loop", "--", "set_up", **options)
 
     said = [line.removeprefix("dialog: ") for line in run.lines if line.startswith("dialog: ")]
     assert said[0].startswith("Pings needs Python with numpy. It can make a private environment")

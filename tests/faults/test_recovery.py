@@ -102,10 +102,9 @@ func _ready():
 
 
 def impatient_game(new_game):
-    game = new_game(PROJECT + "\n[pings]\n\nengine/timeout=2.0\n")
+    game = new_game(PROJECT + "\n[pings]\n\nengine/timeout=2.0\n", imported=True)
     game.write("engine_process.gd", (ROOT / "tests/faults/engine_process.gd").read_text())
     game.write("brain.py", BRAIN)
-    game.import_files()
     return game
 
 

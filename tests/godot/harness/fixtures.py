@@ -29,15 +29,18 @@ def game(pytestconfig):
 
 
 @pytest.fixture
-def new_game(godot, tmp_path):
-    """Makes an empty game of the test's own, which is not imported yet."""
+def new_game(godot, tmp_path, pytestconfig):
+    """Makes an empty game of the test's own. If `imported`, it knows the addon's classes."""
     numbers = itertools.count(1)
 
-    def make(project=PROJECT, *, install=True):
+    def make(project=PROJECT, *, install=True, imported=False):
         game = Game(godot, tmp_path / f"game {next(numbers)}")
         game.write("project.godot", project)
         if install:
             game.install()
+        if imported:
+            # Much quicker than starting the editor.
+            shutil.copytree(shared.blank_game(pytestconfig).path / ".godot", game.path / ".godot")
         return game
 
     return make

@@ -1,8 +1,11 @@
 """A temporary Godot project, and the ways to run it."""
 
+import atexit
+import functools
 import os
 import re
 import shutil
+import tempfile
 import uuid
 from pathlib import Path
 
@@ -38,6 +41,14 @@ script = ExtResource("1")
 
 _COPIED = {".gd", ".tres", ".tscn", ".json", ".py", ".cfg"}
 _NOT_INHERITED = {"PINGS_PYTHON", "PINGS_TRANSPORT", "DISPLAY", "WAYLAND_DISPLAY"}
+
+
+@functools.cache
+def cache_folder():
+    """One for all of this process's games, which spares each editor its help and its shaders."""
+    folder = tempfile.mkdtemp(prefix="pings-test-cache-")
+    atexit.register(shutil.rmtree, folder, ignore_errors=True)
+    return folder
 
 
 class Game:
@@ -108,7 +119,8 @@ class Game:
     def environment(self, **changes):
         """Ours, but with Godot's settings and user:// beside the game. None removes a variable."""
         env = {name: value for name, value in os.environ.items() if name not in _NOT_INHERITED}
-        for kind in ("CONFIG", "DATA", "CACHE"):
+        env["XDG_CACHE_HOME"] = cache_folder()
+        for kind in ("CONFIG", "DATA"):
             folder = self.path.with_name(f"{self.path.name}-home") / kind.lower()
             folder.mkdir(parents=True, exist_ok=True)
             env[f"XDG_{kind}_HOME"] = folder

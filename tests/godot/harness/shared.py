@@ -55,6 +55,19 @@ def shared_game(config):
     return game
 
 
+def blank_game(config):
+    """A game with only the addon, imported."""
+    game = Game(require_godot(), _run_folder(config) / "blank-game")
+
+    def build():
+        game.write("project.godot", PROJECT)
+        game.install()
+        game.import_files(timeout=180)
+
+    once(config, "blank game", build)
+    return game
+
+
 def _run_folder(config):
     # Items that aren't Python functions can't ask for the tmp_path_factory fixture.
     folder = config._tmp_path_factory.getbasetemp()
