@@ -51,21 +51,35 @@ func _process(_delta: float) -> void:
 			_recording = ""
 
 
+# Godot calls this between any two lines of GDScript, and at breakpoints.
 func _on_message(message: String, data: Array) -> bool:
 	match message:
 		"taken":
 			_may_send = true
 		"listen":
-			# At a breakpoint a step may be half done.
 			_listen.call_deferred(data[0])
 		"overlay":
-			_front.show_overlay = data[0]
+			_front.set_deferred(&"show_overlay", data[0])
+		"explain" when _are_ours(get_stack().slice(1)):
+			_explain.call_deferred(data[0])
 		"explain":
-			var reply: Variant = _host.wire.ask("trace.explain", data[0])
-			_send("explanation", [data[0], reply.text if reply else ""])
+			# At once, since a game that is stopped at a breakpoint runs nothing deferred.
+			_explain(data[0])
 		_:
 			return false
 	return true
+
+
+# Whether these interrupted frames may be in the middle of an exchange with the engine.
+static func _are_ours(frames: Array) -> bool:
+	var is_in := func(frame: Dictionary, folder: String) -> bool:
+		return frame.source.begins_with("res://addons/pings/" + folder)
+	return frames.slice(0, 1).any(is_in.bind("")) or frames.any(is_in.bind("bridge/"))
+
+
+func _explain(question: Dictionary) -> void:
+	var reply: Variant = _host.wire.ask("trace.explain", question)
+	_send("explanation", [question, reply.text if reply else ""])
 
 
 # The recording goes into the folder. With none, the tab has stopped listening.

@@ -1,0 +1,62 @@
+extends "support/stage.gd"
+## Godot hands a game the debugger's messages between any two lines of GDScript.
+
+const Transport := preload("res://addons/pings/bridge/transport.gd")
+
+var _link: Link
+var _question: Dictionary
+
+
+class Link:
+	extends "res://addons/pings/debug/debugger_link.gd"
+	var answers := []
+
+	func _send(_message: String, data: Array) -> void:
+		answers.append(data[1])
+
+
+class Interrupter:
+	extends Transport
+	var inner: Transport
+	var interruptions: Array[Callable] = []
+
+	func exchange(request: PackedByteArray) -> PackedByteArray:
+		if interruptions:
+			interruptions.pop_front().call()
+		return inner.exchange(request)
+
+
+func before_each() -> void:
+	super()
+	add_ears("guard")
+	var ping := Pings.emit(Blast.new())
+	_question = {ping = ping._id, table = 0}
+	step()
+	_question.listener = Pings._host.listeners.entries.filter(is_instance_valid)[0].id
+	_link = Link.new(Pings._host, Pings)
+
+
+func after_each() -> void:
+	_link.free()
+
+
+func test_a_question_waits_while_the_engine_is_being_talked_to() -> void:
+	var wire = Pings._host.wire
+	var interrupter: Interrupter = with(Interrupter.new(), {inner = wire.transport})
+	interrupter.interruptions.append(_link._on_message.bind("explain", [_question]))
+	wire.transport = interrupter
+	check_eq(blast(), ["guard"])
+	wire.transport = interrupter.inner
+	check_eq(_link.answers, [])
+	await physics_ticks(1)
+	check(_link.answers.size() == 1 and "guard" in _link.answers[0])
+
+
+func test_a_question_at_a_breakpoint_in_a_responder_is_answered_at_once() -> void:
+	add_ears("stopper").on(Ping, _ask)
+	check_eq(blast(), ["guard", "stopper"])
+	check(_link.answers.size() == 1 and "guard" in _link.answers[0])
+
+
+func _ask(_ping: Ping, _locality: PingLocality) -> void:
+	_link._on_message("explain", [_question])
