@@ -34,6 +34,8 @@ def demo(arguments: list[str]) -> int:
 def test(arguments: list[str]) -> int:
     """[PYTEST_ARGUMENTS]: run the tests"""
     prepare_godot(required="GODOT" in os.environ)
+    # The tests start Python hundreds of times, and it may be set not to keep bytecode.
+    python("-m", "compileall", "-q", "pings_py")
     return python("-m", "pytest", "-n", "auto", "--maxprocesses", "8", *arguments)
 
 
@@ -68,9 +70,10 @@ def fuzz(arguments: list[str]) -> int:
 
 
 def soak(arguments: list[str]) -> int:
-    """[STEPS]: check that memory stays flat in Godot while nodes come and go"""
+    """[STEPS]: check that memory stays flat in Godot, and replay ten minutes of the yard"""
     os.environ["PINGS_SOAK_STEPS"] = arguments[0] if arguments else "1000000"
-    return test(["-rP", "tests/faults/test_soak.py"])
+    os.environ["PINGS_SOAK_YARD_SECONDS"] = "600"
+    return test(["-rP", "-k", "test_soak or long_play", "tests/faults", "tests/trace"])
 
 
 COMMANDS: dict[str, Callable[[list[str]], int]] = {

@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -18,6 +19,17 @@ def missing_uids(scripts: list[str], tracked: list[str]) -> list[str]:
     return [uid for uid in wanted if uid not in tracked]
 
 
+def run_python(arguments: list[str]) -> subprocess.CompletedProcess[str]:
+    return subprocess.run(
+        [sys.executable, *arguments],
+        cwd=ROOT,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        errors="replace",
+        check=False,
+    )
+
+
 def main() -> int:
     scripts = git_files("--cached", "--others", "--exclude-standard", "*.gd")
     linters = {
@@ -29,10 +41,11 @@ def main() -> int:
         "C warnings": ["addons/pings/native/build.py", "--strict"],
     }
     failed = []
-    for name, arguments in linters.items():
-        print(f"== {name}", flush=True)
-        if subprocess.run([sys.executable, *arguments], cwd=ROOT, check=False).returncode != 0:
-            failed.append(name)
+    with ThreadPoolExecutor() as pool:
+        for name, result in zip(linters, pool.map(run_python, linters.values()), strict=True):
+            print(f"== {name}", result.stdout, sep="\n", end="", flush=True)
+            if result.returncode != 0:
+                failed.append(name)
 
     print("== .uid files")
     if missing := missing_uids(scripts, git_files()):

@@ -31,7 +31,8 @@ def test_an_installed_game_opens_without_errors_and_finds_this_python(new_game):
 
 def test_the_editor_opens_a_windows_style_project_on_a_screen(new_game, display):
     game = new_game("\ufeff; Saved by Notepad.\r\n" + PROJECT.replace("\n", "\r\n"))
-    game.run_editor("--quit-after", "30", display=display, timeout=180)
+    # Without a GPU, drawing each step of the import's progress bar can take minutes.
+    game.run_editor("--disable-render-loop", "--import", display=display, timeout=180)
     # The editor has saved the file in its own form, and kept what install added.
     saved = (game.path / "project.godot").read_text(encoding="utf-8")
     assert "Notepad" not in saved

@@ -14,7 +14,7 @@ HERE = Path(__file__).parent
 DRIVER = """
 [editor]
 
-run/main_run_args="--audio-driver Dummy --position 1599,899 --resolution 64x64 --max-fps 20"
+run/main_run_args="--audio-driver Dummy --position 1599,899 --resolution 64x64 --max-fps 10"
 
 [editor_plugins]
 
@@ -28,7 +28,7 @@ def play(new_game, display, tmp_path):
         pytest.skip("needs xdotool, from the package xdotool")
 
     def run(script, transport=None):
-        game = new_game(PROJECT + DRIVER)
+        game = new_game(PROJECT + DRIVER, imported=True)
         files = FILES | {
             "knock_ping.gd": (ROOT / "tests/addon/support/knock_ping.gd").read_text(),
             "addons/driver/plugin.cfg": f'[plugin]\nname="Driver"\nscript="{script}"\n',
@@ -38,10 +38,10 @@ def play(new_game, display, tmp_path):
         }
         for name, text in files.items():
             game.write(name, text)
-        game.import_files()
         options = {"display": display, "timeout": 400, "transport": transport}
         # Without a GPU a frame takes half a second, so the driver draws only what it looks at.
         window = ["--single-window", "--resolution", "1600x900", "--disable-render-loop"]
+        window += ["--max-fps", "30"]
         lines = game.run_editor(*window, "--", tmp_path, **options).lines
         told = dict(json.loads(line[5:]) for line in lines if line.startswith("told "))
         print(told)

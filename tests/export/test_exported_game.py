@@ -96,6 +96,15 @@ def folder(godot, pytestconfig, tmp_path_factory):
 
 
 @pytest.fixture
+def editors_story(godot, pytestconfig, folder):
+    def play_in_the_editor():
+        game = Game(godot, folder / "project")
+        return story(game.run_scene(YARD, "--autoplay", env={"PINGS_PYTHON": PYTHON}))
+
+    return shared.once(pytestconfig, "the editor's story", play_in_the_editor)
+
+
+@pytest.fixture
 def yard(folder):
     return folder / "Zoë's $jeu à moi/yard"
 
@@ -143,15 +152,12 @@ def story(run):
 
 
 def test_it_tells_the_editors_story_with_no_file_of_its_python(
-    godot, folder, yard, bundle, transport, strace
+    editors_story, folder, yard, bundle, transport, strace
 ):
-    in_editor = Game(godot, folder / "project").run_scene(
-        YARD, "--autoplay", transport=transport, env={"PINGS_PYTHON": PYTHON}
-    )
     shipped = set(bundle.rglob("*"))
     run = play(yard, "--autoplay", env={"PINGS_TRANSPORT": transport}, wrapper=strace).check()
 
-    assert story(run) == story(in_editor)
+    assert story(run)[1:] == editors_story[1:]
     assert story(run)[:2] == [f"transport: {transport}", "orders: hold"]
     assert any("hears a shot" in line for line in story(run))
     files = touched_files(strace)

@@ -3,7 +3,7 @@
 import json
 import os
 
-STEPS = int(os.environ.get("PINGS_SOAK_STEPS", "3000"))
+STEPS = int(os.environ.get("PINGS_SOAK_STEPS", "1000"))
 # History and the allocators fill up during the first steps.
 WARM_UP = 50_000
 

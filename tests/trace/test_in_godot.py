@@ -1,10 +1,14 @@
 """Recorded in real Godot, and read in Python."""
 
+import os
+
 from pings_py.testing import Recording
 from tests.godot.harness.game import PROJECT
 from tests.trace.support import command
 
 YARD = "res://scenes/yard/yard.tscn"
+# Into the second round of the story. `python tools/dev.py soak` plays ten minutes.
+SECONDS = int(os.environ.get("PINGS_SOAK_YARD_SECONDS", "100"))
 
 QUESTS = """extends Node
 func _ready():
@@ -39,15 +43,15 @@ func _shout(_ping, _locality, ears):
 """
 
 
-def test_ten_minutes_in_the_yard_replay_exactly(demos, tmp_path):
+def test_a_long_play_in_the_yard_replays_exactly(demos, tmp_path):
     file = tmp_path / "yard.pings"
-    options = {"env": {"PINGS_RECORD": file}, "timeout": 300}
-    story = demos.run_scene(YARD, "--autoplay", "--seconds=600", **options).lines
+    options = {"env": {"PINGS_RECORD": file}, "timeout": 60 + SECONDS}
+    story = demos.run_scene(YARD, "--autoplay", f"--seconds={SECONDS}", **options).lines
 
     replay = Recording(file).replay()
     assert (replay.mismatch, replay.notices) == ("", [])
-    assert replay.seconds > 599.9
-    assert replay.deliveries > 1000
+    assert replay.seconds > SECONDS - 0.1
+    assert replay.deliveries > 2 * SECONDS
 
     # Apart from the recording, the game has printed each line of the story that reached its feed.
     first_round = Recording(file, end=30)
