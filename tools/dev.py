@@ -70,10 +70,12 @@ def fuzz(arguments: list[str]) -> int:
 
 
 def soak(arguments: list[str]) -> int:
-    """[STEPS]: check that memory stays flat in Godot, and replay ten minutes of the yard"""
+    """[STEPS]: check that memory stays flat in Godot, and run the long forms of two more tests"""
     os.environ["PINGS_SOAK_STEPS"] = arguments[0] if arguments else "1000000"
     os.environ["PINGS_SOAK_YARD_SECONDS"] = "600"
-    return test(["-rP", "-k", "test_soak or long_play", "tests/faults", "tests/trace"])
+    os.environ["PINGS_SOAK_FLOOD_SECONDS"] = "60"
+    chosen = "test_soak or test_a_long_play or test_a_flood_of_1000"
+    return test(["-rP", "-k", chosen, "tests/faults", "tests/trace", "tests/editor"])
 
 
 COMMANDS: dict[str, Callable[[list[str]], int]] = {

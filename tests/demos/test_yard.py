@@ -4,9 +4,8 @@ from pathlib import Path
 
 import pytest
 
+from tests.demos.conftest import YARD
 from tests.demos.story import between, mentioning
-
-YARD = "res://scenes/yard/yard.tscn"
 
 
 def test_the_yard_tells_its_story(demos, transport):
@@ -83,9 +82,9 @@ func _ready():
     assert mentioning(story, "reloads") == ["Player's gun reloads.", "Gate Guard's gun reloads."]
 
 
-def test_with_seconds_it_plays_on_and_always_in_the_same_way(demos):
-    first, second = (demos.run_scene(YARD, "--autoplay", "--seconds=100").lines for _ in range(2))
-    assert first == second
+def test_with_seconds_it_plays_on_and_always_in_the_same_way(demos, long_play):
+    first = demos.run_scene(YARD, "--autoplay", "--seconds=100").lines
+    assert first == [line for line in long_play.story if "yard.pings" not in line]
     assert first.count("Player sneaks past the store.") == 2
     assert first[-1] == "Played for 100.0 seconds."
 

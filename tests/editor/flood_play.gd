@@ -9,7 +9,8 @@ func play() -> void:
 	await show_tab()
 	var longest := 0
 	var frames := 0
-	while tab.ledger.time < 60.5 and tab.is_game_running:
+	var seconds := float(OS.get_environment("PINGS_SOAK_FLOOD_SECONDS"))
+	while tab.ledger.time < seconds + 0.5 and tab.is_game_running:
 		var before := Time.get_ticks_msec()
 		await get_tree().process_frame
 		longest = maxi(longest, Time.get_ticks_msec() - before)

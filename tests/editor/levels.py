@@ -28,6 +28,7 @@ func _on_knock(_ping, _locality, ears):
 
 FLOOD = """extends Node3D
 var emitted := 0
+var seconds := float(OS.get_environment("PINGS_SOAK_FLOOD_SECONDS"))
 func _ready():
 	for index in 100:
 		var ears := PingListener3D.new()
@@ -36,7 +37,7 @@ func _ready():
 		ears.on(KnockPing, func(_ping, _locality): pass)
 
 func _physics_process(_delta):
-	while emitted < mini(int(Pings.time * 1000), 60_000):
+	while emitted < int(minf(Pings.time, seconds) * 1000):
 		emitted += 1
 		Pings.emit_at(KnockPing.new(), Vector3(emitted % 100, 0, 4), self)
 """

@@ -1,6 +1,7 @@
 """The real editor on a virtual screen. Screenshots land in each test's temporary folder."""
 
 import json
+import os
 import shutil
 from pathlib import Path
 
@@ -92,8 +93,11 @@ def test_the_tab_lists_explains_scrubs_saves_and_opens(play, tmp_path, transport
     assert (replay.matches, replay.notices, replay.deliveries) == (True, [], 1)
 
 
-def test_a_minute_of_1000_pings_a_second_all_reach_the_tab(play):
+def test_a_flood_of_1000_pings_a_second_all_reaches_the_tab(play, monkeypatch):
+    # `python tools/dev.py soak` keeps it up for a minute.
+    seconds = int(os.environ.get("PINGS_SOAK_FLOOD_SECONDS", "15"))
+    monkeypatch.setenv("PINGS_SOAK_FLOOD_SECONDS", str(seconds))
     told = play("flood_play.gd")
     count, lost, listed, frames = told["flood"]
-    assert (count, lost, listed) == (60_000, 0, 100)
-    assert frames > 60
+    assert (count, lost, listed) == (1000 * seconds, 0, 100)
+    assert frames > seconds

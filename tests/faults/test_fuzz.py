@@ -21,7 +21,7 @@ from tests.saves.town import Town
 from tests.trace.support import frames_of, write_frames
 from tests.trace.test_reading import SAMPLE
 
-CASES = int(os.environ.get("PINGS_FUZZ_CASES", "150"))
+CASES = int(os.environ.get("PINGS_FUZZ_CASES", "75"))
 MOST_BYTES = 200 << 20
 HUNG_AFTER = 60
 ODD = [

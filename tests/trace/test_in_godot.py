@@ -1,14 +1,8 @@
 """Recorded in real Godot, and read in Python."""
 
-import os
-
 from pings_py.testing import Recording
 from tests.godot.harness.game import PROJECT
 from tests.trace.support import command
-
-YARD = "res://scenes/yard/yard.tscn"
-# Into the second round of the story. `python tools/dev.py soak` plays ten minutes.
-SECONDS = int(os.environ.get("PINGS_SOAK_YARD_SECONDS", "100"))
 
 QUESTS = """extends Node
 func _ready():
@@ -43,15 +37,12 @@ func _shout(_ping, _locality, ears):
 """
 
 
-def test_a_long_play_in_the_yard_replays_exactly(demos, tmp_path):
-    file = tmp_path / "yard.pings"
-    options = {"env": {"PINGS_RECORD": file}, "timeout": 60 + SECONDS}
-    story = demos.run_scene(YARD, "--autoplay", f"--seconds={SECONDS}", **options).lines
-
+def test_a_long_play_in_the_yard_replays_exactly(long_play):
+    file, story = long_play.file, long_play.story
     replay = Recording(file).replay()
     assert (replay.mismatch, replay.notices) == ("", [])
-    assert replay.seconds > SECONDS - 0.1
-    assert replay.deliveries > 2 * SECONDS
+    assert replay.seconds > long_play.seconds - 0.1
+    assert replay.deliveries > 2 * long_play.seconds
 
     # Apart from the recording, the game has printed each line of the story that reached its feed.
     first_round = Recording(file, end=30)
@@ -61,10 +52,8 @@ def test_a_long_play_in_the_yard_replays_exactly(demos, tmp_path):
     assert story[start : start + len(told)] == told
 
 
-def test_a_quieter_yard_is_worked_out_on_the_recorded_movements(demos, tmp_path):
-    file = tmp_path / "yard.pings"
-    demos.run_scene(YARD, "--autoplay", env={"PINGS_RECORD": file})
-    recording = Recording(file)
+def test_a_quieter_yard_is_worked_out_on_the_recorded_movements(long_play):
+    recording = Recording(long_play.file)
     rows = recording.timeline.listeners
     ears = dict(zip(rows.id.tolist(), rows.radius.tolist(), strict=True))
 
