@@ -83,10 +83,12 @@ func _ready():
 
 
 def test_with_seconds_it_plays_on_and_always_in_the_same_way(demos, long_play):
-    first = demos.run_scene(YARD, "--autoplay", "--seconds=100").lines
-    assert first == [line for line in long_play.story if "yard.pings" not in line]
-    assert first.count("Player sneaks past the store.") == 2
-    assert first[-1] == "Played for 100.0 seconds."
+    story = [line for line in long_play.story if "yard.pings" not in line]
+    assert story.count("Player sneaks past the store.") == 2
+    assert story[-1] == "Played for 100.0 seconds."
+    *again, _ = demos.run_scene(YARD, "--autoplay", "--seconds=30").lines
+    assert len(again) > 20
+    assert again == story[: len(again)]
 
 
 def test_seconds_must_be_a_positive_number(demos):

@@ -1,5 +1,6 @@
 """One set of scenarios gives the same logs in Python, in Godot embedded and over the pipe."""
 
+import functools
 import json
 from collections import Counter
 from pathlib import Path
@@ -29,6 +30,11 @@ SENSES_GAMES = [
 ]
 
 
+@functools.cache
+def pythons_logs():
+    return {each["name"]: runner.play(each) for each in CASES + RANDOM_GAMES + SENSES_GAMES}
+
+
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["name"])
 def test_a_case_gives_the_log_that_was_worked_out_for_it(case):
     assert runner.play(case) == case["expect"]
@@ -37,7 +43,7 @@ def test_a_case_gives_the_log_that_was_worked_out_for_it(case):
 
 
 def test_the_games_use_every_sense():
-    logs = [entry for game in SENSES_GAMES for entry in runner.play(game)]
+    logs = [entry for game in SENSES_GAMES for entry in pythons_logs()[game["name"]]]
     kinds = Counter(entry[4] if entry[0] == "explained" else entry[0] for entry in logs)
     for kind in ("active", "ai", "update", "from", "noticed", "forgotten", "foretold"):
         assert kinds[kind] > 20, kind
@@ -54,5 +60,6 @@ def test_godot_gives_the_same_logs_as_python(game, transport, tmp_path):
 
     assert report["transports"] == [transport]
     assert sum(entry[0] == "heard" for log in report["logs"].values() for entry in log) > 2000
-    for scenario in scenarios:
-        assert report["logs"][scenario["name"]] == runner.play(scenario), scenario["name"]
+    assert len(pythons_logs()) == len(scenarios)
+    for name, log in pythons_logs().items():
+        assert report["logs"][name] == log, name
