@@ -23,6 +23,10 @@ def _bus(workload: Workload, every: int = 1) -> Contender:
     return Contender("call_group bus", "group_bus", workload, every=every)
 
 
+def _pair_loop(workload: Workload, every: int = 1) -> Contender:
+    return Contender("loop over all pairs", "pair_loop", workload, every=every)
+
+
 def _physics(workload: Workload) -> Contender:
     return Contender("intersect_shape", "shape_query", workload)
 
@@ -49,7 +53,7 @@ def _medium() -> Case:
         Row(ours, _hash(_MEDIUM), 1.25),
         Row(ours, _physics(_MEDIUM)),
         Row(ours, _bus(_MEDIUM, every=3), 1 / 8),
-        Row(ours, Contender("loop over all pairs", "pair_loop", _MEDIUM, every=3)),
+        Row(ours, _pair_loop(_MEDIUM, every=3)),
         Row(ours, Contender("the same, for one radius", "lean_pair_loop", _MEDIUM, every=3)),
         Row(ours, _floor(_MEDIUM)),
         Row(ours, _hash(_MEDIUM), 1.25, TAIL),
@@ -58,13 +62,13 @@ def _medium() -> Case:
 
 
 def _pairs() -> Case:
-    rows = [Row(_pings(_MEDIUM), Contender("loop over all pairs", "pair_loop", _MEDIUM), 1 / 5)]
+    rows = [Row(_pings(_MEDIUM), _pair_loop(_MEDIUM), 1 / 5)]
     return Case("pairs", "1,000 and 100, with no other rival", rows, steps=1_000)
 
 
 def _jumping() -> Case:
     workload = replace(_MEDIUM, shape=jumping)
-    rows = [Row(_pings(workload), Contender("loop over all pairs", "pair_loop", workload), 1 / 5)]
+    rows = [Row(_pings(workload), _pair_loop(workload), 1 / 5)]
     return Case("jumping", "1,000 and 100, all jumping across the map", rows, steps=500)
 
 

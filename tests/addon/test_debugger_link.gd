@@ -1,7 +1,7 @@
 extends "support/stage.gd"
 ## Godot hands a game the debugger's messages between any two lines of GDScript.
 
-const Transport := preload("res://addons/pings/bridge/transport.gd")
+const WatchedTransport := preload("support/watched_transport.gd")
 
 var _link: Link
 var _question: Dictionary
@@ -13,17 +13,6 @@ class Link:
 
 	func _send(_message: String, data: Array) -> void:
 		answers.append(data[1])
-
-
-class Interrupter:
-	extends Transport
-	var inner: Transport
-	var interruptions: Array[Callable] = []
-
-	func exchange(request: PackedByteArray) -> PackedByteArray:
-		if interruptions:
-			interruptions.pop_front().call()
-		return inner.exchange(request)
 
 
 func before_each() -> void:
@@ -41,12 +30,10 @@ func after_each() -> void:
 
 
 func test_a_question_waits_while_the_engine_is_being_talked_to() -> void:
-	var wire = Pings._host.wire
-	var interrupter: Interrupter = with(Interrupter.new(), {inner = wire.transport})
-	interrupter.interruptions.append(_link._on_message.bind("explain", [_question]))
-	wire.transport = interrupter
+	var transport := WatchedTransport.new()
+	transport.exchanging.connect(_link._on_message.bind("explain", [_question]), CONNECT_ONE_SHOT)
 	check_eq(blast(), ["guard"])
-	wire.transport = interrupter.inner
+	transport.remove()
 	check_eq(_link.answers, [])
 	await physics_ticks(1)
 	check(_link.answers.size() == 1 and "guard" in _link.answers[0])

@@ -1,20 +1,10 @@
 extends "support/stage.gd"
 ## When every step needs the same positions, they go along with it. Nothing else may change.
 
-const Transport := preload("res://addons/pings/bridge/transport.gd")
+const WatchedTransport := preload("support/watched_transport.gd")
 
-var _counter: Counter
+var _transport: WatchedTransport
 var _guard: PingListener3D
-
-
-class Counter:
-	extends Transport
-	var inner: Transport
-	var count := 0
-
-	func exchange(request: PackedByteArray) -> PackedByteArray:
-		count += 1
-		return inner.exchange(request)
 
 
 func before_each() -> void:
@@ -22,12 +12,11 @@ func before_each() -> void:
 	_guard = add_ears("guard")
 	add_ears("scout", FAR)
 	_settle()
-	_counter = with(Counter.new(), {inner = Pings._host.wire.transport})
-	Pings._host.wire.transport = _counter
+	_transport = WatchedTransport.new()
 
 
 func after_each() -> void:
-	Pings._host.wire.transport = _counter.inner
+	_transport.remove()
 
 
 func test_a_steady_step_is_one_exchange_and_sees_the_latest_move() -> void:
@@ -35,7 +24,7 @@ func test_a_steady_step_is_one_exchange_and_sees_the_latest_move() -> void:
 	check_eq(blast(), [])
 	_guard.position = Vector3.ZERO
 	check_eq(blast(), ["guard"])
-	check_eq(_counter.count, 2)
+	check_eq(_transport.count, 2)
 
 
 func test_a_step_with_nothing_due_declines_the_positions() -> void:

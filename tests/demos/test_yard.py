@@ -83,7 +83,7 @@ func _ready():
 
 
 def test_with_seconds_it_plays_on_and_always_in_the_same_way(demos, long_play):
-    story = [line for line in long_play.story if "yard.pings" not in line]
+    story = long_play.story
     assert story.count("Player sneaks past the store.") == 2
     assert story[-1] == "Played for 100.0 seconds."
     *again, _ = demos.run_scene(YARD, "--autoplay", "--seconds=30").lines

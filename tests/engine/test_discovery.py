@@ -149,9 +149,9 @@ def test_the_index_follows_moves_and_new_radii():
         assert field.pulse(pings) == by_plain_loop(listeners, pings)
 
 
-def walk(field, listeners, step):
+def walk(field, listeners, headings):
     for index, ears in enumerate(field.ears):
-        ears.position = [at + by for at, by in zip(ears.position, step(index), strict=True)]
+        ears.position = [at + by for at, by in zip(ears.position, headings[index], strict=True)]
         listeners[index] = (ears.position, ears.radius)
 
 
@@ -165,7 +165,7 @@ def test_a_grid_that_is_kept_while_listeners_walk_misses_nobody(name, monkeypatc
     first_grids = len(grids)
     headings = [[rng.choice([-0.25, 0, 0.25]) for _ in "xyz"] for _ in listeners]
     for _ in range(10):
-        walk(field, listeners, headings.__getitem__)
+        walk(field, listeners, headings)
         assert field.pulse(pings) == by_plain_loop(listeners, pings)
     assert first_grids < len(grids) <= 5 * first_grids
 
