@@ -3,8 +3,11 @@ extends RefCounted
 ## Ping types, which are scripts: their ids in the core, their names, and copies of presets.
 
 const _Checks := preload("checks.gd")
+const _InnerClasses := preload("inner_classes.gd")
 const _Registry := preload("registry.gd")
 const _Wire := preload("../bridge/wire.gd")
+
+const UNNAMED := "an unnamed ping type"
 
 # Ping's own variables that describe an emission and not the preset.
 const _NOT_COPIED: Array[StringName] = [
@@ -78,6 +81,7 @@ static func needs_arguments(type: Script) -> bool:
 	return not init.is_empty() and init.args.size() > init.default_args.size()
 
 
+## For people to read. Two types may share it.
 static func name_of(type: Script) -> String:
 	if not type.get_global_name().is_empty():
 		return type.get_global_name()
@@ -85,13 +89,23 @@ static func name_of(type: Script) -> String:
 		return type.resource_name
 	if not type.resource_path.is_empty():
 		return type.resource_path.get_file()
-	# An inner class doesn't know its name, but a script that is using it now probably does.
-	for frame: Dictionary in get_stack():
-		var user := ResourceLoader.get_cached_ref(frame.source) as Script
-		var found: Variant = user.get_script_constant_map().find_key(type) if user else null
-		if found != null:
-			return found
-	return "an unnamed ping type"
+	var inner_name := _InnerClasses.name_of(type)
+	return inner_name if inner_name else UNNAMED
+
+
+## Tells a type from all others, alike in the editor and in every export. A global class goes by its
+## name, so that its file may move. For the main thread.
+static func key_of(type: Script) -> String:
+	if not type.get_global_name().is_empty():
+		return type.get_global_name()
+	if type.has_meta(&"python_base"):
+		return type.get_meta(&"python_key", type.resource_name)
+	if not type.resource_path.is_empty():
+		return type.resource_path
+	if type.has_source_code():
+		return "source " + type.source_code.md5_text()
+	var outer := _InnerClasses.outer_of(type)
+	return "%s:%s" % [key_of(outer), _InnerClasses.name_of(type)] if outer else UNNAMED
 
 
 ## Says what is wrong with a type's presets, or nothing.
