@@ -91,7 +91,9 @@ class History:
             self._places_version, self._anchors = live.places_version, (roster.anchors, moved)
         roster.anchors = self._anchors[1]
         pair_sets = live.acknowledged, live.closed, live.served
-        moment.scene = Scene(roster, *pair_sets, live.rays, live.seed, live.dice_offsets)
+        moment.scene = Scene(
+            roster, *pair_sets, live.rays, live.seed, live.dice_offsets, live.shortest_way_wins
+        )
         shared = sum(pairs.keys.nbytes for pairs in pair_sets)
         shared += live.rays.nbytes() if live.rays else 0
         self._add(moment, moment.pulses.nbytes() + moment.rows.nbytes() + shared)
