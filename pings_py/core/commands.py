@@ -241,8 +241,12 @@ class Emit(Identified):
 
 
 class ReshapePings(Identified):
+    """With `source`, the pings get that source, and with `space` they move to that space."""
+
     position: Floats = column(np.float32, width=3)
     radius: Floats = column(np.float32)
+    source: Ints = column(np.int64, NO_ID)
+    space: Ints = column(np.int64)
 
 
 class Cancel(Identified):

@@ -4,6 +4,10 @@ extends RefCounted
 
 ## A step is over.
 signal stepped
+## A load or a reset is about to replace this machine's own pings and the clock.
+signal restoring
+## It has, and has moved the clock by this much.
+signal restored(seconds: float)
 ## A table is about to run. [param outcomes] then fills with responses and skips, by row.
 signal delivering(table: Dictionary, outcomes: Dictionary)
 
