@@ -9,7 +9,7 @@ from .columns import Bools, Floats, Ints, column
 from .commands import Perceive, PutTraces
 from .ids import SLOT_MASK
 from .replies import Recollection
-from .table import Table
+from .table import Identified, Table
 
 # Ten gains of 0.1 add up to just under 1, and should reach a threshold of 1.
 _ROUNDING = 1e-9
@@ -17,8 +17,10 @@ _ROUNDING = 1e-9
 
 class Traces(PutTraces, Table):
     peak: Floats = column(np.float64)
-    """The awareness at `sensed_at`. It decays from there."""
+    """The awareness at the last pulse or revision. It decays from there."""
     sensed_at: Ints = column(np.int64)
+    revised_after: Ints = column(np.int64)
+    """The time from `sensed_at` to the last revision, if there was one since."""
     was_noticed: Bools = column(bool, False)
 
     def perceive(self, rows: Perceive, now: int) -> None:
@@ -26,8 +28,19 @@ class Traces(PutTraces, Table):
         slots = rows.id & SLOT_MASK
         self.peak[slots] = self._awareness(slots, now)
         self.sensed_at[slots] = now
+        self.revised_after[slots] = 0
         np.add.at(self.peak, slots, self.gain[slots] * rows.attenuation)
         self.peak[slots] = np.minimum(self.peak[slots], 1)
+
+    def revise(self, rows: Identified, now: int) -> None:
+        rows = rows.keep(self.holds(rows.id))
+        slots = rows.id & SLOT_MASK
+        self.peak[slots] = self._awareness(slots, now)
+        self.revised_after[slots] = now - self.sensed_at[slots]
+        given = ~np.isnan(rows.read("awareness"))
+        self.peak[slots[given]] = rows.read("awareness")[given]
+        given = rows.read("is_noticed") >= 0
+        self.was_noticed[slots[given]] = rows.read("is_noticed")[given]
 
     def recollect(self, now: int) -> Recollection:
         slots = self.slots_by_age()
@@ -42,6 +55,6 @@ class Traces(PutTraces, Table):
         )
 
     def _awareness(self, slots: Ints, now: int) -> Floats:
-        silence = (now - self.sensed_at[slots]) / TICKS_PER_SECOND
+        silence = (now - self.sensed_at[slots] - self.revised_after[slots]) / TICKS_PER_SECOND
         awareness: Floats = np.maximum(self.peak[slots] - self.decay[slots] * silence, 0)
         return awareness
