@@ -35,6 +35,8 @@ class LivePings:
         self._limit = limit
         self._slots: Slots[None] = Slots()
         self._sources = Sources(host)
+        self._by_source: dict[int, dict[int, Life]] = {}
+        """By the source's `id()`, which holds while its lives keep it."""
         self._type_counts: Counter[type[Ping]] = Counter()
         self._from_threads: deque[Life] = deque()
         self._emits: list[dict[str, object]] = []
@@ -83,6 +85,7 @@ class LivePings:
         if source is not None:
             # A source that another thread removed meanwhile must still count as gone.
             row["source"] = self._sources.hold(source) or -1
+            self._by_source.setdefault(id(source), {})[life.id] = life
         if not life.placed:
             row["placed"] = False
         if self.describes and (fields := own_fields(ping)):
@@ -118,7 +121,8 @@ class LivePings:
             self._reshaped[life.id] = life
 
     def matching(self, kind: type[Ping], source: object) -> list[Life]:
-        lives = [*self.lives.values(), *self._from_threads.copy()]
+        registered = self.lives if source is None else self._by_source.get(id(source), {})
+        lives = [*registered.values(), *self._from_threads.copy()]
         return [
             life
             for life in lives
@@ -141,7 +145,8 @@ class LivePings:
         if life.id:
             del self.lives[life.id]
             self._slots.release(life.id)
-            self._sources.let_go(life.given_source)
+            if life.given_source is not None:
+                self._let_go_of_source(life)
             self._type_counts[type(life.ping)] -= 1
         for callback in vars(life.ping).get("ended", ()):
             self.host.call(callback)
@@ -185,6 +190,13 @@ class LivePings:
     def admitted(self, now: int) -> None:
         self.admission.time = now
         self.admission = Admission(now)
+
+    def _let_go_of_source(self, life: Life) -> None:
+        self._sources.let_go(life.given_source)
+        key = id(life.given_source)
+        del self._by_source[key][life.id]
+        if not self._by_source[key]:
+            del self._by_source[key]
 
     def _echo(self, ping: Ping) -> int:
         # A ping that waits before it answers is a heartbeat, not a runaway.

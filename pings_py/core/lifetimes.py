@@ -107,6 +107,10 @@ class Lifetimes:
         rows = rows.keep(self.pings.holds(rows.id))
         self.pings.position[rows.id & SLOT_MASK] = rows.position
         self.pings.radius[rows.id & SLOT_MASK] = rows.radius
+        if rows.has("source"):
+            self.pings.source[rows.id & SLOT_MASK] = rows.source
+            self.pings.space[rows.id & SLOT_MASK] = rows.space
+            self._merger = Merger(self.pings)
 
     def respond(self, rows: Respond) -> None:
         scene = self._scene

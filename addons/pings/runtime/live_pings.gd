@@ -19,6 +19,7 @@ const _Anchors := preload("anchors.gd")
 const _Clock := preload("clock.gd")
 const _PingTypes := preload("ping_types.gd")
 const _Refusals := preload("refusals.gd")
+const _SourceIndex := preload("source_index.gd")
 
 # The id of a ping that was emitted on another thread and waits for the step to take it in.
 # Every other id is greater.
@@ -40,6 +41,7 @@ var _types: _PingTypes
 var _anchors: _Anchors
 var _admission: _Admission
 var _refusals: _Refusals
+var _by_source: _SourceIndex
 var _last_type: Variant
 var _last_type_id := 0
 # Each with where it goes, and the instance id of the node whose place that is, or zero.
@@ -111,6 +113,8 @@ func emit_plain(ping: Ping, at: Vector3, source: Node3D) -> bool:
 	if source:
 		ping._source_id = source.get_instance_id()
 		_add_source(_anchors.anchor_of(source).id, source.get_world_3d().get_instance_id())
+		if _by_source:
+			_by_source.note(id, ping._source_id)
 	_ids.append(id)
 	_type_ids.append(_last_type_id)
 	_positions.append(at)
@@ -173,6 +177,20 @@ func reshaped(ping: Ping) -> void:
 		_reshaped[ping._id] = ping
 
 
+## Gives live pings other sources.
+func change_sources(sources: Dictionary[Ping, Node], wire: _Wire) -> void:
+	_flush_news(wire)
+	_by_source = null
+	var rows: Array[Dictionary] = []
+	for ping in sources:
+		ping._source_id = sources[ping].get_instance_id()
+		var row := _shape_of(ping._id, ping)
+		row.source = _anchors.anchor_of(sources[ping]).id
+		row.space = _Places.space_of(sources[ping], ping._is_2d())
+		rows.append(row)
+	wire.queue("ReshapePings", _Wire.to_columns(rows))
+
+
 ## Moves a ping to where the core has already put it.
 func follow(id: int, position: Vector3) -> void:
 	if by_id.has(id):
@@ -181,10 +199,13 @@ func follow(id: int, position: Vector3) -> void:
 
 
 func matching(type: Script, source: Object) -> Array[Ping]:
-	_threads_lock.lock()
-	var pings := by_id.values() + _from_threads.keys()
-	_threads_lock.unlock()
 	var source_id := source.get_instance_id() if source else 0
+	if source and not _by_source:
+		_by_source = _SourceIndex.new(by_id)
+	var pings := _by_source.pings_of(source_id) if source else by_id.values()
+	_threads_lock.lock()
+	pings += _from_threads.keys()
+	_threads_lock.unlock()
 	var found: Array[Ping] = []
 	for ping: Ping in pings:
 		if source and ping._source_id != source_id:
@@ -231,6 +252,8 @@ func take_in_threads() -> void:
 func flush(wire: _Wire, may_recycle: bool) -> void:
 	_flush_news(wire)
 	_refusals.flush(wire)
+	if _by_source and _by_source.room < 0:
+		_by_source = null
 	if may_recycle and not _ended_slots.is_empty():
 		_recycle()
 
@@ -271,6 +294,8 @@ func _begin(ping: Ping, source: Object, placed: bool) -> int:
 	var echo := _echo_of(ping) if cause_id else 0
 	ping._begin(id, source.get_instance_id() if source else 0, placed, echo, _admission)
 	by_id[id] = ping
+	if _by_source:
+		_by_source.note(id, ping._source_id)
 	return id
 
 

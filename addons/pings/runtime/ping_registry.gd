@@ -79,15 +79,16 @@ func _flush_news(wire: _Wire) -> void:
 	if not _reshaped.is_empty():
 		var rows: Array[Dictionary] = []
 		for id in _reshaped:
-			var ping := _reshaped[id]
-			rows.append(
-				{id = id, position = ping.position, radius = _Checks.as_radius(ping.radius)}
-			)
+			rows.append(_shape_of(id, _reshaped[id]))
 		wire.queue("ReshapePings", _Wire.to_columns(rows))
 		_reshaped = {}
 	if not _cancelled.is_empty():
 		wire.queue("Cancel", {id = _cancelled})
 		_cancelled = PackedInt64Array()
+
+
+static func _shape_of(id: int, ping: Ping) -> Dictionary:
+	return {id = id, position = ping.position, radius = _Checks.as_radius(ping.radius)}
 
 
 # They lie in the root viewport's world, which is looked up once for all of them.
