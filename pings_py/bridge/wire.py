@@ -33,7 +33,11 @@ def to_command(plain: Any) -> object:
         name, values = plain
         kind = _COMMANDS[name]
         if kind in _NESTED:
-            nested = {field: rows(**values[field]) for field, rows in _NESTED[kind].items()}
+            nested = {
+                field: rows(**values[field])
+                for field, rows in _NESTED[kind].items()
+                if field in values
+            }
             values = {**values, **nested}
         return kind(**values)
     except (KeyError, TypeError, ValueError, OverflowError) as error:

@@ -4,20 +4,29 @@ from __future__ import annotations
 
 from dataclasses import replace
 
+import numpy as np
+
 from .clock import spans_to_ticks
 from .columns import Ints
+from .commands import NO_BUDGET
 from .enums import Ending, Pairing
 from .ids import SLOT_MASK
-from .pair_set import PairSet
 from .rays import Waiting
 from .saved import Restore
 from .state import State
 from .table import Identified, Table
+from .watchdog import Watchdog
+
+# Far above the numbers that responders get as they are made.
+_DICE_OF_SURVIVORS = 1 << 40
 
 
 def restore_save(state: State, save: Restore) -> None:
     scene, pings, lifetimes = state.scene, state.pings, state.lifetimes
-    lifetimes.end(pings.used_slots(), Ending.CANCELLED)
+    kept = pings.slots_of(np.asarray(save.kept, np.int64))
+    lifetimes.end(np.setdiff1d(pings.used_slots(), kept), Ending.CANCELLED)
+    for times in (pings.start, pings.due, pings.queued_at):
+        times[kept] += save.time - state.now
     state.now = save.time
     state.configure(replace(state.settings, seed=save.seed))
     scene.dice_offsets = (save.ping_dice_offset, save.responder_dice_offset)
@@ -26,12 +35,16 @@ def restore_save(state: State, save: Restore) -> None:
     pings.period[slots] = spans_to_ticks(save.pings.interval)
     pairs = {kind: save.pairings.keep(save.pairings.kind == kind) for kind in Pairing}
     scene.acknowledged, scene.closed, scene.served = (
-        PairSet().adding(pairs[kind].ping, pairs[kind].other)
-        for kind in (Pairing.ACKNOWLEDGED, Pairing.CLOSED, Pairing.SERVED)
+        of_kept.adding(pairs[kind].ping, pairs[kind].other)
+        for kind, of_kept in (
+            (Pairing.ACKNOWLEDGED, scene.acknowledged),
+            (Pairing.CLOSED, scene.closed),
+            (Pairing.SERVED, scene.served),
+        )
     )
     pings.answered[save.pairings.ping & SLOT_MASK] = True
-    waiting = pairs[Pairing.WAITING]
-    lifetimes.rebuild(save.turns, Waiting(ping=waiting.ping, listener=waiting.other))
+    waiting = Waiting(ping=pairs[Pairing.WAITING].ping, listener=pairs[Pairing.WAITING].other)
+    lifetimes.rebuild(save.turns, Waiting.join([lifetimes.ray_queue.waiting, waiting]))
 
     _overwrite(scene.roster.responders, save.responders)
     _overwrite(state.traces, save.traces)
@@ -42,6 +55,20 @@ def restore_save(state: State, save: Restore) -> None:
     observers.has_region[slots] = True
     observers.last_teleports[slots] = observers.teleports[slots]
     observers.region_space[slots] = scene.roster.anchors.space[observers.anchor[slots] & SLOT_MASK]
+    if save.afresh:
+        _start_afresh(state)
+
+
+def _start_afresh(state: State) -> None:
+    lifetimes, responders = state.lifetimes, state.scene.roster.responders
+    lifetimes.hub.restore(NO_BUDGET, {})
+    lifetimes.ray_queue.budget = NO_BUDGET
+    lifetimes.watchdog = Watchdog()
+    state.warnings.clear()
+    state.last_deliveries = 0
+    # Counted from the newest, so that what earlier tests left behind changes no later one's dice.
+    slots = responders.slots_by_age()[::-1]
+    responders.dice[slots] = _DICE_OF_SURVIVORS + np.arange(len(slots))
 
 
 def _overwrite(table: Table, saved: Identified) -> Ints:

@@ -1,8 +1,9 @@
-"""The command that loads a saved game, and its rows. The tables describe these columns."""
+"""The command that loads a game or resets it, and its rows. The tables describe these columns."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -35,6 +36,7 @@ class SavedResponders(Identified):
 class SavedTraces(Identified):
     peak: Floats = column(np.float64)
     sensed_at: Ints = column(np.int64)
+    revised_after: Ints = column(np.int64)
     was_noticed: Bools = column(bool, False)
 
 
@@ -42,6 +44,7 @@ class SavedActivators(Identified):
     state: Ints = column(np.int32)
     seen_at: Ints = column(np.int64)
     woken_until: Ints = column(np.int64)
+    woken_by: Ints = column(np.int64)
 
 
 class SavedObservers(Identified):
@@ -56,10 +59,14 @@ class Restore:
     seed: int
     ping_dice_offset: int
     responder_dice_offset: int
-    turns: dict[str, int]
-    pings: SavedPings
-    pairings: SavedPairings
-    responders: SavedResponders
-    traces: SavedTraces
-    activators: SavedActivators
-    observers: SavedObservers
+    turns: dict[str, int] = field(default_factory=dict)
+    pings: SavedPings = field(default_factory=SavedPings)
+    pairings: SavedPairings = field(default_factory=SavedPairings)
+    responders: SavedResponders = field(default_factory=SavedResponders)
+    traces: SavedTraces = field(default_factory=SavedTraces)
+    activators: SavedActivators = field(default_factory=SavedActivators)
+    observers: SavedObservers = field(default_factory=SavedObservers)
+    kept: Sequence[int] = ()
+    """The ids of live pings that go on as they are, on the new clock."""
+    afresh: bool = False
+    """Whether what no save holds goes too: budgets, figures, history and warnings."""

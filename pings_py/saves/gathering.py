@@ -52,7 +52,7 @@ def gather(state: State, directory: Directory, host: dict[str, Any]) -> Save:
         "waiting_rays": [
             {"ping": index_of[ping], "listener": directory.listener_keys[listener]}
             for ping, listener in zip(waiting.ping.tolist(), waiting.listener.tolist(), strict=True)
-            if listener in directory.listener_keys
+            if ping in index_of and listener in directory.listener_keys
         ],
         "chance": _chance(state, directory, host),
         "traces": [

@@ -6,7 +6,7 @@ extends Node3D
 
 const KILL_IN_STEP := "kill="
 
-var _number := 0
+var _number := -1
 var _walkers: Array[Node3D] = []
 var _kills := []
 
@@ -100,4 +100,5 @@ func _kill_if_due() -> void:
 
 
 func _note(words: Array) -> void:
-	print("step ", _number, " ", words)
+	if _number >= 0:  # Loading tells again of what was noticed.
+		print("step ", _number, " ", words)

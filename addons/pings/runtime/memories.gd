@@ -89,18 +89,54 @@ func recollect(wire: _Wire) -> void:
 	var awareness: PackedFloat64Array = rows.awareness
 	var noticed: PackedByteArray = rows.noticed
 	var lapsed: PackedByteArray = rows.lapsed
-	var signals := []
+	var signals: Array[Array] = []
 	for index in ids.size():
 		var trace: _Trace = entries[ids[index] & SLOT_MASK]
 		trace.shown.awareness = awareness[index]
 		if noticed[index]:
 			trace.shown.is_noticed = true
-			signals.append([trace.memory.noticed, trace.shown, trace.memory._clearings])
+			signals.append(_signal(trace.memory.noticed, trace))
 		if lapsed[index]:
 			drop(trace)
 			if trace.shown.is_noticed:
-				signals.append([trace.memory.forgotten, trace.shown, trace.memory._clearings])
-	for each: Array in signals:
+				signals.append(_signal(trace.memory.forgotten, trace))
+	announce(signals)
+
+
+## Empties every memory, and returns the signals that [method announce] then owes the game.
+func drop_all() -> Array[Array]:
+	var signals: Array[Array] = []
+	for trace in by_age():
+		drop(trace)
+		if trace.shown.is_noticed:
+			signals.append(_signal(trace.memory.forgotten, trace))
+	return signals
+
+
+## The signals that tell the game of the traces that are noticed already.
+func noticings() -> Array[Array]:
+	var signals: Array[Array] = []
+	for trace in by_age():
+		if trace.shown.is_noticed:
+			signals.append(_signal(trace.memory.noticed, trace))
+	return signals
+
+
+func announce(signals: Array[Array]) -> void:
+	for each in signals:
 		# An earlier callback may have cleared or freed the memory.
 		if each[0].get_object() and each[0].get_object()._clearings == each[2]:
 			each[0].emit(each[1])
+
+
+func by_age() -> Array[_Trace]:
+	var by_id: Dictionary[int, _Trace] = {}
+	for trace: _Trace in entries:
+		if trace and trace.is_registered:
+			by_id[trace.id] = trace
+	by_id.sort()
+	return by_id.values()
+
+
+static func _signal(which: Signal, trace: _Trace) -> Array:
+	return [which, trace.shown, trace.memory._clearings]

@@ -3,6 +3,7 @@ extends RefCounted
 
 const _Host := preload("../runtime/host.gd")
 const _Keys := preload("keys.gd")
+const _Handover := preload("handover.gd")
 const _PingFields := preload("../runtime/ping_fields.gd")
 const _PingTypes := preload("../runtime/ping_types.gd")
 const _Places := preload("../runtime/places.gd")
@@ -33,23 +34,17 @@ func load_save(data: Variant) -> Variant:
 			_missing[key] = true
 	var pings: Array = save.pings.map(_remake)
 
-	var replaced := _host.live.matching(null, null)
-	_host.clock.ticks = save.time
-	_host.live.admitted(save.time)
+	var handover := _Handover.new(_host, save.time)
 	var made := {pings = [], traces = []}
 	for index in pings.size():
 		made.pings.append(_adopt(pings[index], save.pings[index]) if pings[index] else null)
-	for trace: RefCounted in _host.memories.entries:
-		if trace and trace.is_registered:
-			_host.memories.drop(trace)
 	made.traces = save.traces.map(_remember)
 	_host.flush()
 	var restoring: Variant = _host.wire.ask("save.restore", made.merged(_Saving.serials(_host)))
 	if restoring != null:
-		_host.wire.ask("Restore", restoring.command)
+		handover.finish(restoring.command)
 		for key: String in restoring.missing:
 			_missing[key] = true
-	_host.live.cancel_all(replaced)
 	return _missing.keys()
 
 

@@ -16,7 +16,9 @@ static func save(host: _Host) -> Dictionary:
 		if responder and responder.is_registered:
 			responder_ids[responder.who] = responder.id
 	var facts := _Keys.directory(host).merged(serials(host))
-	facts.pings = host.live.by_id.values().map(_describe.bind(host, responder_ids))
+	facts.pings = host.live.by_id.values().filter(is_own.bind(host)).map(
+		_describe.bind(host, responder_ids)
+	)
 	facts.traces = _describe_traces(host, responder_ids)
 	facts.objects = {}
 	for holder: Dictionary in facts.pings + facts.traces:
@@ -42,6 +44,11 @@ static func settle(host: _Host, call_name: String) -> bool:
 	host.anchors.sweep(true)
 	host.flush()
 	return true
+
+
+## A ping that came over the network belongs to its sender, so saves and loads leave it alone.
+static func is_own(ping: Ping, host: _Host) -> bool:
+	return ping.peer_id == 0 or host.network == null
 
 
 static func serials(host: _Host) -> Dictionary:
