@@ -48,6 +48,8 @@ static func check(field: String, value: Variant) -> bool:
 
 
 static func inherits(type: Script, base: Script) -> bool:
+	if type and type.has_meta(&"python_bases"):
+		return type == base or base in bases_of(type)
 	while type and type != base:
 		type = base_of(type)
 	return type != null
@@ -57,6 +59,14 @@ static func base_of(type: Script) -> Script:
 	return (
 		type.get_meta(&"python_base") if type.has_meta(&"python_base") else type.get_base_script()
 	)
+
+
+## All the types above it, nearest first. A Python type can have several direct bases.
+static func bases_of(type: Script) -> Array:
+	if type.has_meta(&"python_bases"):
+		return type.get_meta(&"python_bases")
+	var base := base_of(type)
+	return [base] + bases_of(base) if base else []
 
 
 ## The names of the type and of its bases.
@@ -126,10 +136,8 @@ static func preset_trouble(type: Script) -> String:
 func id_of(type: Script) -> int:
 	if not ids.has(type):
 		var lineage := PackedInt64Array()
-		var base := base_of(type)
-		while base:
+		for base: Script in bases_of(type):
 			lineage.append(id_of(base))
-			base = base_of(base)
 		var id := (ids.size() + 1) << _Registry.SLOT_BITS | ids.size()
 		ids[type] = id
 		lineage.append(id)

@@ -2,6 +2,9 @@
 extends RefCounted
 ## A ping's log of who has answered it.
 
+## An entry has been added or changed.
+signal noted(entry: PingAcknowledgement)
+
 const _ROOMY := 1024
 
 ## By the instance id of the responder.
@@ -29,6 +32,7 @@ func note(responder_id: int, response: Ping.Response, time: float, table: int) -
 		entry._last_table = table
 		entry.count += 1
 	entry.last_time = time
+	noted.emit(entry)
 
 
 # An endless ping would otherwise remember everyone who ever came and went.
