@@ -9,8 +9,10 @@ from typing import Any
 from .columns import Ints
 from .commands import DescribePings, Emit, Report
 from .enums import Ending
+from .journal import JournaledTable
 from .pairs import Pairs, Pulses
 from .replies import Links
+from .rooms import Layout
 from .roster import Roster
 from .scene import Scene
 from .table import Table
@@ -67,6 +69,8 @@ class History:
         self._copied_bytes = 0
         self._places_version = -1
         self._anchors: Any = None
+        self._layout = Layout()
+        """For all moments: going from one to another reads only the rows that differ."""
 
     def note_emit(self, now: int, pings: Emit, roster: Roster) -> None:
         payloads = {}
@@ -94,6 +98,7 @@ class History:
         moment.scene = Scene(
             roster, *pair_sets, live.rays, live.seed, live.dice_offsets, live.shortest_way_wins
         )
+        moment.scene.layout = self._layout
         shared = sum(pairs.keys.nbytes for pairs in pair_sets)
         shared += live.rays.nbytes() if live.rays else 0
         self._add(moment, moment.pulses.nbytes() + moment.rows.nbytes() + shared)
@@ -113,6 +118,12 @@ class History:
     def note_end(self, now: int, ids: Ints, why: Ending) -> None:
         self._add(Ended(now, ids, why), ids.nbytes)
 
+    def clear(self) -> None:
+        """`event_count` goes on, so that readers keep their place."""
+        self.events.clear()
+        self._sizes.clear()
+        self._bytes = 0
+
     def _freeze(self, roster: Roster) -> Roster:
         """Copies of the tables, shared with earlier events where nothing has changed."""
         frozen = {}
@@ -120,9 +131,11 @@ class History:
             table: Table = getattr(roster, name)
             version, copy = self._copies.get(name, (-1, None))
             if version != table.version:
-                copy = table.copy()
+                earlier = vars(copy) if copy else {}
+                copy = table.frozen(copy) if isinstance(table, JournaledTable) else table.copy()
                 self._copies[name] = table.version, copy
-                self._copied_bytes += copy.nbytes()
+                for column, values in vars(copy).items():
+                    self._copied_bytes += 0 if values is earlier.get(column) else values.nbytes
             frozen[name] = copy
         return Roster(**frozen)
 

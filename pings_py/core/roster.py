@@ -18,6 +18,7 @@ from .commands import (
     PutTypes,
 )
 from .ids import SLOT_MASK
+from .journal import JournaledTable
 from .table import Table
 
 
@@ -43,11 +44,11 @@ class Forwards(PutForwards, Table):
     pass
 
 
-class Rooms(PutRooms, Table):
+class Rooms(PutRooms, JournaledTable):
     pass
 
 
-class Portals(PutPortals, Table):
+class Portals(PutPortals, JournaledTable):
     pass
 
 

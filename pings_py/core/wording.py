@@ -150,7 +150,9 @@ def _range(case: Case, pair: Pairs) -> tuple[str, float | None]:
 
 
 def _rooms(case: Case, pair: Pairs) -> tuple[str, float | None]:
-    if math.isinf(pair.distance_squared[0]):
+    length = case.scene.layout.shortest_way(case.scene.roster, case.pulse, case.listener)
+    pair.distance_squared[0] = length * length
+    if math.isinf(length):
         return f"No open way led from {case.what} to the room of {case.who}.", None
     text, margin = _range(case, pair)
     return f"By way of the portals, {text}", margin

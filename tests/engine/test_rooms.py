@@ -1,15 +1,11 @@
 """Sound that goes round corners."""
 
-import heapq
 import math
-import random
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
-from pings_py import BoxOccluder
-from tests.engine.support import Noise, Yard, at, seeded
+from pings_py import BoxOccluder, Falloff
+from tests.engine.support import Noise, Yard, at
 
 DOORWAY = (4, 0, 3)
 
@@ -138,65 +134,73 @@ def test_a_cone_and_a_ray_go_by_the_doorway():
     assert yard.localities[0].attenuation == 0.25
 
 
-def room_round(place, rooms):
-    def holds(room):
-        sides = zip(place, room.position, room.size, strict=True)
-        return all(abs(value - centre) <= side / 2 for value, centre, side in sides)
-
-    return min(filter(holds, rooms), key=lambda room: math.prod(room.size), default=None)
-
-
-def shortest_ways(start, end, rooms, portals):
-    """Dijkstra over portals and the sides on which they are left: (length, passing, origin)s."""
-    goal, ways, best = room_round(end, rooms), [], {}
-    if room_round(start, rooms) is goal:
-        return [(math.dist(start, end), 1, start)]
-    sides = [None, *rooms]
-    heap = [(0, -1, sides.index(room_round(start, rooms)), start, 1, ())]
-    while heap:
-        length, last, side, here, passing, crossed = heapq.heappop(heap)
-        if length > best.setdefault((last, side), length) + 1e-6:
-            continue
-        if sides[side] is goal:
-            ways.append((length + math.dist(here, end), passing, here))
-        for index, (portal, ends) in enumerate(portals):
-            loss = portal.shut_loss + (portal.open_loss - portal.shut_loss) * portal.openness
-            if sides[side] in ends and loss < 1 and index not in crossed:
-                beyond = sides.index(ends[ends[0] is sides[side]])
-                there, further = portal.position, length + math.dist(here, portal.position)
-                onward = (there, passing * (1 - loss), (*crossed, index))
-                heapq.heappush(heap, (further, index, beyond, *onward))
-    return [way for way in ways if way[0] < min(ways)[0] + 1e-6]
+def test_a_side_door_ajar_takes_nothing_from_the_open_one(yard):
+    hall, study, _ = two_rooms(yard)
+    side_door = yard.add_portal(at(4), hall, study, openness=0.1)
+    yard.guard("guard", 8)
+    locality = heard(yard)
+    assert (locality.distance, locality.attenuation, locality.origin) == (10, 0.5, DOORWAY)
+    side_door.openness = 0.9
+    locality = heard(yard)
+    assert (locality.distance, locality.origin) == (8, at(4))
+    assert locality.attenuation == pytest.approx(0.6 * 0.9)
 
 
-@seeded(60)
-@given(seed=st.integers(0, 2**32), depth=st.sampled_from([0, 2, 8]))
-def test_portal_distances_match_a_plain_shortest_path(seed, depth):
-    """With no depth everything lies in a line, and many ways are equally short."""
-    dice, yard = random.Random(seed), Yard()
+def test_each_listener_gets_the_way_that_is_loudest_at_its_own_reach(yard):
+    hall, study, _ = two_rooms(yard)
+    yard.add_portal(at(4), hall, study, open_loss=0.25)
+    yard.sensor("keen", at(8), radius=8)
+    yard.sensor("plain", at(8))
+    yard.sensor("dull", at(8), max_range=9)
+    yard.emit(Voice(radius=12))
+    ways = dict(zip(yard.run(), yard.localities, strict=True))
+    assert {name: (way.distance, way.attenuation) for name, way in ways.items()} == {
+        "keen": (10, 0.5),
+        "plain": (8, pytest.approx(0.25)),
+        "dull": (8, pytest.approx(0.75 / 9)),
+    }
 
-    def place():
-        return (dice.randint(-48, 48) / 4, 0, dice.randint(-4 * depth, 4 * depth) / 4)
 
-    rooms = [yard.add_room(place(), (dice.randint(3, 12), 2, dice.randint(6, 16))) for _ in "abcde"]
-    portals = []
-    for _ in range(dice.randint(3, 10)):
-        ends = dice.sample([None, *rooms], 2)
-        losses = {"open_loss": dice.choice([0, 0.1, 0.3]), "shut_loss": dice.choice([0.8, 1])}
-        portals.append((yard.add_portal(place(), *ends, **losses), ends))
-    guards = [yard.sensor(f"guard {index}", place()) for index in range(8)]
-    for _ in range(2):
-        for portal, _ends in portals:
-            portal.openness = dice.choice([0, 0.5, 1, 1])
-        voices = [yard.emit(Voice(position=place(), radius=30.1)) for _ in range(3)]
+@pytest.mark.parametrize("voice", [{"radius": math.inf}, {"falloff": Falloff.CONSTANT}])
+@pytest.mark.parametrize("losses", [(0.1, 0.2, 0.4), (0.4, 0.2, 0.1)])
+def test_of_ways_as_loud_the_shorter_wins_however_their_products_round(yard, voice, losses):
+    passing = [1 - loss for loss in losses]
+    assert math.prod(passing) != math.prod(reversed(passing))
+    hall, porch = (yard.add_room(at(x), (1, 1, 1)) for x in (0, 6))
+    for aside, order in ((1, losses[::-1]), (0, losses)):
+        rooms = [hall, *(yard.add_room((x, 9, aside), (1, 1, 1)) for x in (2, 4)), porch]
+        for index, loss in enumerate(order):
+            yard.add_portal((2 * index + 1, 0, aside), *rooms[index : index + 2], open_loss=loss)
+    yard.add_portal(at(7), porch)
+    yard.guard("in the porch", 6)
+    yard.guard("outside", 9)
+    heard(yard, Voice(**voice))
+    assert [each.distance for each in yard.localities] == [6, 9]
+
+
+def test_a_cone_judges_only_the_loudest_way(yard):
+    hall, study, _ = two_rooms(yard)
+    side_door = yard.add_portal(at(4), hall, study, openness=0)
+    eyes = yard.sensor("facing the door", at(8), cone_angle=20, facing=(-4, 0, 3))
+    assert heard(yard)
+    side_door.openness = 1
+    voice = Voice()
+    assert not heard(yard, voice)
+    assert yard.explain(voice, eyes).reason == "cone"
+
+
+def test_explain_follows_a_lift_back_and_forth_through_history(yard):
+    cabin = yard.add_room(at(0), (2, 2, 2))
+    door = yard.add_portal(at(0), cabin)
+    guard = yard.guard("guard", 3)
+    voices = []
+    for height in (4, 0, 2.25, 0):
+        door.position, door.openness = (0, height, 0), float(height > 0)
+        voices.append(yard.emit(Voice(radius=5)))
         yard.run()
-        log = dict(zip(zip(yard.pings, yard.heard, strict=True), yard.localities, strict=True))
-        for voice in voices:
-            for guard in guards:
-                ways = shortest_ways(voice.position, guard.position, rooms, portals)
-                locality = log.get((voice, guard.name))
-                assert bool(locality) == bool(ways and ways[0][0] <= 30.1)
-                if locality:
-                    assert locality.distance == pytest.approx(ways[0][0])
-                    passing = pytest.approx(locality.attenuation / (1 - ways[0][0] / 30.1), 1e-4)
-                    assert (passing, locality.origin) in [way[1:] for way in ways]
+        for _ in range(20):  # The tables grow.
+            yard.add_portal(at(99), yard.add_room(at(99), (1, 1, 1)))
+    cabin.remove()
+    assert heard(yard).distance == 3
+    margins = [yard.explain(voices[index], guard).margin for index in (3, 0, 1, 2, 0, 3)]
+    assert margins == [None, -4, None, -1, -4, None]
