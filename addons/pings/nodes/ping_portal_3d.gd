@@ -42,7 +42,7 @@ var _entry := _Rooms.portal_entry(self)
 
 
 func _notification(what: int) -> void:
-	_Rooms.notify(_entry, what)
+	_entry.notify(what)
 
 
 func _get_configuration_warnings() -> PackedStringArray:

@@ -20,4 +20,4 @@ var _entry := _Rooms.room_entry(self)
 
 
 func _notification(what: int) -> void:
-	_Rooms.notify(_entry, what)
+	_entry.notify(what)

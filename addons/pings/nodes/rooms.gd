@@ -3,24 +3,17 @@ extends RefCounted
 ## What the 3D and 2D room and portal nodes share.
 
 const _Checks := preload("../runtime/checks.gd")
+const _LayoutEntry := preload("../runtime/layout_entry.gd")
 const _NodeEntry := preload("../runtime/node_entry.gd")
 const _Places := preload("../runtime/places.gd")
 
 
 static func room_entry(room: Node) -> _NodeEntry:
-	room.set_notify_transform(true)
-	return _NodeEntry.new(&"rooms", _room_row.bind(room))
+	return _LayoutEntry.new(&"rooms", room, room_columns.bind(room))
 
 
 static func portal_entry(portal: Node) -> _NodeEntry:
-	portal.set_notify_transform(true)
-	return _NodeEntry.new(&"portals", _portal_row.bind(portal))
-
-
-static func notify(entry: _NodeEntry, what: int) -> void:
-	entry.notify(what)
-	if what == Node3D.NOTIFICATION_TRANSFORM_CHANGED:
-		entry.changed()
+	return _LayoutEntry.new(&"portals", portal, _portal_row.bind(portal))
 
 
 static func check_size(size: Variant) -> bool:
@@ -33,14 +26,6 @@ static func portal_warnings(portal: Node) -> PackedStringArray:
 	if portal.room_a == portal.room_b:
 		return ["It joins nothing. Choose two different rooms; an empty one is the outside."]
 	return []
-
-
-static func _room_row(room: Node) -> Dictionary:
-	# Portals name their rooms by id, and a room gets a new one whenever it enters the tree.
-	for portal: _NodeEntry in room._entry.host.portals.entries:
-		if portal:
-			portal.changed()
-	return room_columns(room)
 
 
 static func room_columns(room: Node) -> Dictionary:
@@ -59,13 +44,16 @@ static func room_columns(room: Node) -> Dictionary:
 
 
 static func _portal_row(portal: Node) -> Dictionary:
-	return portal_columns(portal, func(room: Node) -> int: return room._entry.id)
+	var entry: _LayoutEntry = portal._entry
+	entry.forget_rooms()
+	return portal_columns(portal, func(room: Node) -> int: return entry.name_room(room._entry))
 
 
 static func portal_columns(portal: Node, id_of_room: Callable) -> Dictionary:
 	var row := _placed_row(portal)
 	for side: String in ["room_a", "room_b"]:
-		row[side] = id_of_room.call(portal.get(side)) if is_instance_valid(portal.get(side)) else 0
+		var joins: bool = row.space != 0 and is_instance_valid(portal.get(side))
+		row[side] = id_of_room.call(portal.get(side)) if joins else 0
 	for property: String in ["openness", "open_loss", "shut_loss"]:
 		row[property] = portal.get(property)
 	return row

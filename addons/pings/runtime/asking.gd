@@ -26,6 +26,7 @@ static func preview(host: _Host, ping: Ping, source: Object) -> Array[Array]:
 	var row := host.live.row_as_if_emitted(ping, source)
 	if row.is_empty():
 		return pairs
+	host.carriers.poll()
 	host.flush()
 	var rows: Variant = host.work("AskPreview", {ping = _Wire.to_columns([row])})
 	var listeners := host.listeners.entries

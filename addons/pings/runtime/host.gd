@@ -13,6 +13,7 @@ signal delivering(table: Dictionary, outcomes: Dictionary)
 
 const _Anchor := preload("anchor.gd")
 const _Anchors := preload("anchors.gd")
+const _Carriers := preload("carriers.gd")
 const _Checks := preload("checks.gd")
 const _Clock := preload("clock.gd")
 const _Delivery := preload("delivery.gd")
@@ -54,6 +55,7 @@ var live := _LivePings.new(types, anchors, clock, _Settings.read(_Settings.MAX_L
 var handler_checks := _HandlerChecks.new()
 var rooms := _Registry.new("Rooms")
 var portals := _Registry.new("Portals")
+var carriers := _Carriers.new()
 var rays := _Rays.new()
 var memories := _Memories.new(clock)
 var activators := _Registry.new("Activators")
@@ -148,6 +150,7 @@ func step(dt: float) -> void:
 	if not before_step.is_empty():
 		_run_before_step()
 	live.take_in_threads()
+	carriers.poll()
 	flush()
 	var table: Variant = _cast_rays(_locator.step(dt))
 	if table != null:
