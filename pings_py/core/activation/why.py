@@ -32,7 +32,8 @@ def why_awake(waking: Waking, activator_id: int, now: int) -> str:
     sight, reach = State(activators.state[slot]).name.split("_")
     facts = f"{_SIGHT[sight]}, {_RANGE[reach]}"
     if (left := int(activators.woken_until[slot]) - now) > 0:
-        kind = waking.scene.roster.types.name_of(int(activators.woken_by[slot]))
+        type_id = int(activators.woken_by[slot])  # A save doesn't hold it.
+        kind = waking.scene.roster.types.name_of(type_id) if type_id else "a ping"
         span = "good" if left + now >= FOREVER else f"{to_seconds(left):.1f} s more"
         facts += f", woken by {kind} for {span}"
     ai = "active" if verdict.ai_active[row] else "inactive"
