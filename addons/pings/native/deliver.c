@@ -140,16 +140,16 @@ static void look_ahead(const Run *run, int64_t row) {
     }
 }
 
+/* Every field, for every row, since the last handler may have changed any. */
 static void fill_locality(const Run *run, int64_t row) {
     const GdVariant *locality = &run->locality;
     double distance_squared = ((const double *)run->distance_squared.data)[row];
     double attenuation = ((const double *)run->attenuation.data)[row];
-    if (!layout_fill_locality(godot_object_of(locality), distance_squared, attenuation)) {
+    GdVector3 origin = run->origin.size ? ((const GdVector3 *)run->origin.data)[row] : run->centre;
+    if (!layout_fill_locality(godot_object_of(locality), distance_squared, attenuation, origin)) {
         set(locality, &names.distance_squared, GD_TYPE_FLOAT, &distance_squared);
         set(locality, &names.attenuation, GD_TYPE_FLOAT, &attenuation);
-    }
-    if (run->origin.size) {
-        set(locality, &names.origin, GD_TYPE_VECTOR3, (const GdVector3 *)run->origin.data + row);
+        set(locality, &names.origin, GD_TYPE_VECTOR3, &origin);
     }
 }
 
@@ -194,7 +194,6 @@ static bool run_rows(Run *run, int64_t pulse, int64_t id, const GdVariant *ping,
         run->centre = *(const GdVector3 *)gd.inside[GD_TYPE_VECTOR3](&position);
     }
     gd.variant_destroy(&position);
-    set(&run->locality, &names.origin, GD_TYPE_VECTOR3, &run->centre);
 
     for (int64_t row = start; row < end; row++) {
         GdVariant answer;
@@ -207,7 +206,6 @@ static bool run_rows(Run *run, int64_t pulse, int64_t id, const GdVariant *ping,
         bool goes_on = hand_over(run, &names._answered, pulse, row, ping, &answer);
         gd.variant_destroy(&answer);
         if (!goes_on) return false;
-        set(&run->locality, &names.origin, GD_TYPE_VECTOR3, &run->centre);
     }
     return true;
 }

@@ -8,7 +8,7 @@
 #include "loops.h"
 
 /* Raise this, and REVISION in bridge/native_library.gd, whenever a method comes or changes. */
-#define REVISION 4
+#define REVISION 5
 
 #ifdef _WIN32
 #define EXPORTED __declspec(dllexport)
@@ -50,7 +50,8 @@ static const GodotMethod METHODS[] = {
     {"revision", revision, 0, {0}},
     {"start", start, 3, {BYTES, BYTES, BYTES}},
     {"exchange", exchange, 2, {GD_TYPE_INT, BYTES}},
-    {"learn_layout", layout_learn, 4, {OBJECT, OBJECT, GD_TYPE_FLOAT, GD_TYPE_FLOAT}},
+    {"learn_layout", layout_learn, 6,
+     {OBJECT, OBJECT, GD_TYPE_FLOAT, GD_TYPE_FLOAT, GD_TYPE_VECTOR3, GD_TYPE_INT}},
     {"gather", gather, 3, {INT32S, INT64S, INT64S}},
     {"deliver", deliver, 11,
      {OBJECT, OBJECT, OBJECT, INT64S, INT32S, BYTES, INT32S, FLOAT64S, FLOAT64S, VECTORS, INT32S}},

@@ -23,7 +23,9 @@ static var _tables_run := 0
 var _host: _Host
 var _live: _LivePings
 var _handlers: Array[_Entry]
-var _locality := PingLocality.new()
+var _locality: PingLocality
+# Holds the locality once a responder has given it metadata, so that it counts as kept.
+var _marked_locality: PingLocality
 
 var _ids: PackedInt64Array
 var _ends: PackedInt32Array
@@ -51,6 +53,7 @@ func _init(host: _Host) -> void:
 	_host = host
 	_live = host.live
 	_handlers = host.handlers.entries
+	_renew_locality()
 
 
 ## Returns whether any responder consumed or claimed. [param outcomes] gets, by row, each response
@@ -146,7 +149,7 @@ func _run_pulse(pulse: int, start: int, centre: Variant = null) -> void:
 # Takes over after a call that native/deliver.c has made. Returns whether that may go on.
 func _answered(pulse: int, row: int, centre: Vector3, ping: Ping, answer: Variant) -> bool:
 	if _locality.get_reference_count() > _OWN_REFERENCES:
-		_locality = PingLocality.new()
+		_renew_locality()
 	if answer or answer is bool:
 		_respond(ping, _ids[pulse], row, _handlers[_handler[row]], answer)
 	if ping._id == _ids[pulse] and not _is_claimed and _closed_head == _NO_HEAD:
@@ -170,7 +173,7 @@ func _run_rows(ping: Ping, id: int, centre: Vector3, start: int, end: int) -> in
 		_locality.origin = centre if _origin.is_empty() else _origin[row]
 		var answers := _call(handler, ping)
 		if _locality.get_reference_count() > _OWN_REFERENCES:
-			_locality = PingLocality.new()
+			_renew_locality()
 		if answers and (answers[0] or answers[0] is bool):
 			_respond(ping, id, row, handler, answers[0])
 			may_skip = may_skip or _is_claimed or _closed_head != _NO_HEAD
@@ -190,6 +193,17 @@ func _call(handler: _Handler, ping: Ping) -> Array:
 			_host.workers.start(handler, ping, _locality)
 			return [Ping.Response.ACKNOWLEDGE]
 	return [ping].map(handler.callable.bind(_locality))
+
+
+func _renew_locality() -> void:
+	_marked_locality = null
+	_locality = PingLocality.new()
+	_locality.property_list_changed.connect(_on_locality_marked)
+
+
+func _on_locality_marked() -> void:
+	if Thread.is_main_thread():
+		_marked_locality = _locality
 
 
 func _reaches(row: int) -> bool:

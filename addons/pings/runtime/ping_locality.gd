@@ -4,7 +4,7 @@ extends RefCounted
 ## How a pulse arrived.
 ##
 ## It is measured at the listener that heard the pulse, even if the pulse was forwarded from there.
-## A locality that a script keeps never changes.
+## A locality that a script keeps never changes, and writing to one affects no other responder.
 
 ## The square of [member distance].
 var distance_squared := 0.0
@@ -12,6 +12,8 @@ var distance_squared := 0.0
 var distance: float:
 	get:
 		return sqrt(distance_squared)
+	set(_value):
+		Ping._Checks.read_only("distance")
 ## The share of the signal that is left, from 0 to 1.
 var attenuation := 1.0
 ## Where the pulse seems to come from: the last portal on its way, or else the ping's position.
@@ -20,16 +22,20 @@ var origin := Vector3.ZERO
 var origin_2d: Vector2:
 	get:
 		return Vector2(origin.x, origin.y)
+	set(_value):
+		Ping._Checks.read_only("origin_2d")
 ## The listener that passed the pulse on; null if this one heard it itself, or once that is freed.
 var forwarded_by: Node:
 	get:
 		return instance_from_id(_forwarder_id)
+	set(_value):
+		Ping._Checks.read_only("forwarded_by")
 
 var _forwarder_id := 0
 
 
 # Returns whether native/layout.c could see from this where a script's variables lie.
-func _show_layout(library: StringName) -> bool:
+func _show_layout(library: StringName, version: int = Engine.get_version_info().hex) -> bool:
 	return ClassDB.class_call_static(
-		library, &"learn_layout", self, get_script(), distance_squared, attenuation
+		library, &"learn_layout", self, get_script(), distance_squared, attenuation, origin, version
 	)
