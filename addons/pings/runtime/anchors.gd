@@ -22,6 +22,8 @@ var _to_review: Array[_Anchor] = []
 var _not_nodes: Dictionary[_Anchor, bool] = {}
 var _outside_tree: Dictionary[_Anchor, bool] = {}
 var _unseen: Array[_Anchor] = []
+# Each viewport above an anchor has one too, kept here with the ids of its 3D and 2D worlds.
+var _viewports: Dictionary[_Anchor, PackedInt64Array] = {}
 
 
 func _init() -> void:
@@ -43,6 +45,8 @@ func anchor_of(object: Object) -> _Anchor:
 		review(anchor)
 		if object is not Node:
 			_not_nodes[anchor] = true
+		elif object is Viewport:
+			_viewports[anchor] = _worlds_of(object)
 	return anchor
 
 
@@ -66,6 +70,7 @@ func drop(anchor: _Anchor) -> void:
 	by_object.erase(anchor.object_id)
 	_not_nodes.erase(anchor)
 	_outside_tree.erase(anchor)
+	_viewports.erase(anchor)
 	for dependent: RefCounted in anchor.dependents.keys():
 		dependent.remove()
 	anchor.dependents.clear()
@@ -73,6 +78,7 @@ func drop(anchor: _Anchor) -> void:
 
 ## Drops the anchors whose objects are gone: with [param thorough], all of them.
 func sweep(thorough := false) -> void:
+	_look_at_worlds()
 	if not _to_review.is_empty():
 		var batch := _to_review
 		_to_review = []
@@ -111,6 +117,27 @@ func gather_facings(slots: PackedInt32Array) -> PackedVector3Array:
 	for slot in slots:
 		facings.append(_Places.facing_of(instance_from_id((entries[slot] as _Anchor).object_id)))
 	return facings
+
+
+# Godot has no signal for a viewport that gets another world, and a source is any node.
+func _look_at_worlds() -> void:
+	for anchor in _viewports:
+		var viewport := instance_from_id(anchor.object_id) as Viewport
+		if viewport and _viewports[anchor] != _worlds_of(viewport):
+			_viewports[anchor] = _worlds_of(viewport)
+			_review_below(viewport)
+
+
+func _review_below(parent: Node) -> void:
+	for child in parent.get_children(true):
+		var anchor: _Anchor = by_object.get(child.get_instance_id())
+		if anchor and child is not Viewport:
+			review(anchor)
+			_review_below(child)
+
+
+static func _worlds_of(viewport: Viewport) -> PackedInt64Array:
+	return [_Places.world_of(viewport, false), _Places.world_of(viewport, true)]
 
 
 func _review_now(anchor: _Anchor) -> void:

@@ -35,5 +35,9 @@ static func space_of(object: Object, is_2d: bool) -> int:
 	var viewport: Viewport = (object as Node).get_viewport() if object is Node else null
 	if not viewport:
 		viewport = (Engine.get_main_loop() as SceneTree).root
+	return world_of(viewport, is_2d)
+
+
+static func world_of(viewport: Viewport, is_2d: bool) -> int:
 	var world: Resource = viewport.find_world_2d() if is_2d else viewport.find_world_3d()
 	return world.get_instance_id() if world else 0
