@@ -92,13 +92,18 @@ func remove() -> void:
 		_host.anchors.by_object[roots[0]].dependents.erase(self)
 
 
-func row() -> Dictionary:
-	var targets := _host.forwards.listeners_in(group) if aim == Aim.GROUP else PackedInt64Array()
+## The ids of the listeners that it forwards to; for a group, as of its last poll.
+func targets() -> PackedInt64Array:
+	var ids := _host.forwards.listeners_in(group) if aim == Aim.GROUP else PackedInt64Array()
 	for root in roots:
 		if is_instance_id_valid(root):
-			collect(instance_from_id(root), targets, changed, aim == Aim.BELOW)
+			collect(instance_from_id(root), ids, changed, aim == Aim.BELOW)
+	return ids
+
+
+func row() -> Dictionary:
 	var forwarder := _listener.id if is_enabled else 0
-	return {listener = forwarder, targets = targets, types = _type_ids, shields = _shields}
+	return {listener = forwarder, targets = targets(), types = _type_ids, shields = _shields}
 
 
 static func _check(from: _Listener, at: int, target: Variant, types: Array) -> bool:
