@@ -46,8 +46,11 @@ class Result:
     warnings: list[str] = field(default_factory=list)
 
 
-def build_bundle(order: Order) -> Result:
-    """Replace an earlier bundle, but only with a whole new one."""
+def build_bundle(order: Order, aside: Path | None = None) -> Result:
+    """Replace an earlier bundle, but only with a whole new one.
+
+    `aside` is a folder to make, which then keeps the earlier one under its name.
+    """
     result = Result(order.destination / order.target.folder_name)
     if result.folder.exists() and not _is_a_bundle(result.folder):
         raise ExportError(f"{result.folder} is in the way; move it, or export to another folder")
@@ -58,9 +61,13 @@ def build_bundle(order: Order) -> Result:
         draft = Path(scratch, "new")
         site = _choose_numpy(order, runtime, Path(scratch))
         _Builder(order, runtime, draft, result).build(site)
+        earlier = Path(scratch, "earlier")
+        earlier.mkdir()
         if result.folder.exists():
-            result.folder.rename(Path(scratch, "old"))
+            result.folder.rename(earlier / result.folder.name)
         draft.rename(result.folder)
+        if aside:
+            earlier.rename(aside)
     return result
 
 
@@ -144,6 +151,7 @@ class _Builder:
     def _add_game(self) -> None:
         order, folder = self._order, self._folder / "game"
         files = game_code.game_files(order.project, order.extra_files, order.excluded_files)
+        self._result.warnings += game_code.idle_filters(files, order.extra_files)
         self._result.warnings += game_code.missing_imports(order.project, files, self._dropped)
         modules.write(folder / ".gdignore", b"")  # archives and stores drop an empty folder
         for file in files:

@@ -28,6 +28,16 @@ def game_files(project: Path, extra: str, excluded: str) -> list[Path]:
     return found
 
 
+def idle_filters(files: list[Path], extra: str) -> list[str]:
+    """A warning for each filter in `extra` that has brought no file."""
+    return [
+        f'"{pattern}" in pings/extra_files matches no file. A filter is a path from res://, such '
+        "as ai/*.json, and doesn't reach what the preset excludes or what lies under a .gdignore."
+        for pattern in map(str.strip, extra.split(","))
+        if pattern and not any(_matches(file, pattern) for file in files)
+    ]
+
+
 def missing_imports(project: Path, files: list[Path], dropped: Collection[str]) -> list[str]:
     """A warning for each import that the exported game can't serve."""
     own = {part.removesuffix(".py") for file in files for part in file.parts}

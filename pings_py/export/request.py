@@ -1,50 +1,73 @@
 """Answer the editor's export plugin."""
 
 import json
+import shutil
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 from pings_py.bridge.probe import answer
 from pings_py.export.bundle import Order, build_bundle
-from pings_py.export.target import ExportError, target_of
+from pings_py.export.target import ExportError, check_template, target_of
 
-_PACK_ONLY = (
-    "A pack holds no Python. Ship it with the {} folder of a full export, "
-    "and export in full whenever a .py file changes."
-)
+# An empty folder for Godot to copy, which it does only once it has written the game.
+_RECEIPT = "exported"
 
 
 def main(request_in_hex: str) -> None:
+    """Make the bundle, before Godot exports the game."""
+    _serve(_bundle, request_in_hex)
+
+
+def settle(request_in_hex: str) -> None:
+    """Afterwards drop the earlier bundle, or put it back if Godot's part has failed."""
+    _serve(_settle, request_in_hex)
+
+
+def _serve(work: Callable[[dict[str, Any]], dict[str, object]], request_in_hex: str) -> None:
     try:
-        answer(_serve(json.loads(bytes.fromhex(request_in_hex))))
+        answer(work(json.loads(bytes.fromhex(request_in_hex))))
     except (ExportError, OSError) as error:
         answer({"problem": str(error)})
 
 
-def _serve(request: dict[str, Any]) -> dict[str, object]:
-    project = Path(request["project"])
+def _bundle(request: dict[str, Any]) -> dict[str, object]:
+    project, stage = Path(request["project"]), Path(request["stage"])
     target = target_of(request["system"], request["features"])
-    output = project / request["output"]
-    # Godot builds a Mac game out of sight, so there the plugin hands it the bundle to copy.
-    is_staged = target.system == "macos"
-    # It zips any other game after this, so the name of an archive here means "Export PCK/ZIP".
-    if output.suffix.lower() == ".pck" or (output.suffix.lower() == ".zip" and not is_staged):
-        return {"warnings": [_PACK_ONLY.format(target.folder_name)]}
 
     def path(option: str) -> Path | None:
         text = request[option].strip().removeprefix("res://")
         return project / Path(text).expanduser() if text else None
 
+    if template := path("template"):
+        check_template(template)
+    # Godot builds a Mac game out of sight, so there the plugin hands it the bundle to copy.
+    is_staged = target.system == "macos"
     order = Order(
         project=project,
         target=target,
-        destination=Path(request["stage"]) if is_staged else output.parent,
+        destination=stage if is_staged else (project / request["output"]).parent,
         runtime_folder=path("runtime_folder"),
         numpy_wheel=path("numpy_wheel"),
         extra_files=request["extra_files"],
         excluded_files=request["excluded_files"],
         transport=request["transport"],
     )
-    result = build_bundle(order)
-    staged = str(result.folder) if is_staged else ""
-    return {"summary": result.summary, "warnings": result.warnings, "staged": staged}
+    aside = order.destination / f".{stage.name}"
+    result = build_bundle(order, aside)
+    told = {"summary": result.summary, "warnings": result.warnings}
+    if is_staged:
+        return {**told, "copy": str(result.folder), "copy_to": "Contents/Resources"}
+    (stage / _RECEIPT).mkdir()
+    unsettled = {"folder": str(result.folder), "aside": str(aside)}
+    return {**told, "copy": str(stage / _RECEIPT), "copy_to": aside.name, "unsettled": unsettled}
+
+
+def _settle(request: dict[str, Any]) -> dict[str, object]:
+    folder, aside = Path(request["folder"]), Path(request["aside"])
+    if not (aside / _RECEIPT).exists():
+        folder.rename(aside / "unwanted")
+        if (aside / folder.name).exists():
+            (aside / folder.name).rename(folder)
+    shutil.rmtree(aside)
+    return {}

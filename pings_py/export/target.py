@@ -3,11 +3,17 @@
 from __future__ import annotations
 
 import platform
+import re
 from collections.abc import Collection
 from dataclasses import dataclass
+from pathlib import Path
 
 _SYSTEMS = {"linux": "Linux", "windows": "Windows", "macos": "macOS"}
 _ARCHITECTURES = ("x86_64", "arm64")
+# Godot's version, such as 4.6.stable.mono.double.official, lies in its binary as text.
+_DOUBLE_VERSION = re.compile(rb"\.(?:stable|dev|alpha|beta|rc)\d*(?:\.mono)?\.double")
+
+SINGLE_ONLY = "Pings runs only in Godot's standard, single-precision builds"
 
 
 class ExportError(Exception):
@@ -45,11 +51,17 @@ def target_of(system: str, features: Collection[str]) -> Target:
     if system.lower() not in _SYSTEMS:
         raise ExportError(f"Pings runs on Linux, Windows and macOS, but not on {system}")
     if "double" in features:
-        raise ExportError("Pings doesn't run in a double-precision build of Godot")
+        raise ExportError(f"this is a double-precision Godot, and {SINGLE_ONLY}")
     chosen = {name for name in _ARCHITECTURES if name in features or "universal" in features}
     if not chosen:
         raise ExportError("Pings needs the architecture x86_64 or arm64; choose one in the preset")
     return Target(system.lower(), frozenset(chosen))
+
+
+def check_template(template: Path) -> None:
+    """A preset's features tell the editor's precision, and not that of a custom template."""
+    if template.is_file() and _DOUBLE_VERSION.search(template.read_bytes()):
+        raise ExportError(f"{template} is a double-precision template, and {SINGLE_ONLY}")
 
 
 def this_machine() -> Target:

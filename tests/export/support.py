@@ -36,16 +36,17 @@ func _ready():
 _TEMPLATE_NOISE = re.compile(
     r"(?m)^ERROR: Attempt to disconnect .*'(size_flags|visibility)_changed', callable: ''.\n.*\n"
 )
-_PRESET = """[preset.0]
+_PRESET = """[preset.{index}]
 
 name="Game"
 platform="{platform}"
 runnable=true
 export_filter="all_resources"
 include_filter=""
-exclude_filter="{exclude}"
+exclude_filter=""
+{settings}
 
-[preset.0.options]
+[preset.{index}.options]
 
 """
 
@@ -79,14 +80,18 @@ def template(godot):
 
 
 def write_preset(game, options=None, platform="Linux", exclude=""):
+    game.write("export_presets.cfg", preset(game, options, platform, f'exclude_filter="{exclude}"'))
+
+
+def preset(game, options, platform, settings, index=0):
+    """Its sections of export_presets.cfg. The lines of `settings` overrule the usual ones."""
     architecture = os.uname().machine.replace("aarch64", "arm64")
     options = {
         "custom_template/release": template(game.godot),
         "binary_format/architecture": architecture,
     } | (options or {})
     lines = [f"{name}={json.dumps(value, default=str)}\n" for name, value in options.items()]
-    preset = _PRESET.format(platform=platform, exclude=exclude)
-    game.write("export_presets.cfg", preset + "".join(lines))
+    return _PRESET.format(platform=platform, settings=settings, index=index) + "".join(lines)
 
 
 def export(game, output, how="--export-release", **options):

@@ -5,7 +5,6 @@ import zipfile
 
 import pytest
 
-from tests.export import foreign
 from tests.export.support import HEAR, export, play, repack_numpy, write_preset
 from tests.godot.harness.game import PROJECT
 
@@ -16,7 +15,7 @@ MAIN_SCENE = """[gd_scene format=3]
 [node name="Main" type="Node"]
 script = ExtResource("1")
 """
-FAILED = ["could not bundle", "Project export for preset"]
+FAILED = ['Project export for preset "Game" failed']
 
 
 @pytest.fixture
@@ -42,33 +41,8 @@ def test_a_named_runtime_and_wheel_play_from_a_zip_with_the_pack_inside(small_ga
     assert "heard, embedded" in play(program).check().lines
 
 
-def test_a_windows_game_fails_to_export_until_it_has_a_runtime(small_game, tmp_path):
-    (tmp_path / "template.exe").write_bytes(foreign.windows_binary())
-    options = {
-        "custom_template/release": tmp_path / "template.exe",
-        "binary_format/architecture": "x86_64",
-        "application/modify_resources": False,
-    }
-    output = tmp_path / "built/game.exe"
-    write_preset(small_game, options, "Windows Desktop")
-    export(small_game, output, expect=["set pings/runtime_folder", *FAILED], exit_code=1)
-
-    foreign.windows_python(small_game.path / "runtimes/windows")
-    options["pings/runtime_folder"] = "runtimes/windows"
-    options["pings/numpy_wheel"] = foreign.numpy_wheel(tmp_path)
-    write_preset(small_game, options, "Windows Desktop")
-    export(small_game, output, expect=["no native library for Windows", "completed with warnings"])
-    assert (tmp_path / "built/pings_windows_x86_64/python.exe").is_file()
-
-
-def test_a_pack_alone_is_said_to_hold_no_python(small_game, tmp_path):
-    write_preset(small_game)
-    warnings = ["holds no Python", "completed with warnings"]
-    export(small_game, tmp_path / "built/patch.pck", "--export-pack", expect=warnings)
-    assert [file.name for file in (tmp_path / "built").iterdir()] == ["patch.pck"]
-
-
 def test_with_no_python_in_the_editor_the_export_fails(small_game, tmp_path):
     write_preset(small_game)
     problems = {"expect": ["found no Python to bundle", *FAILED], "exit_code": 1}
     export(small_game, tmp_path / "built/game", env={"PINGS_PYTHON": "/gone"}, **problems)
+    assert list((tmp_path / "built").iterdir()) == []

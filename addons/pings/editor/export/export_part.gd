@@ -1,15 +1,18 @@
 @tool
 extends RefCounted
-## Makes Godot's Export bundle Python with the game.
+## Makes Godot's Export carry what Pings needs: its scripts, and a Python.
 
 const _PythonExport := preload("python_export.gd")
+const _ScriptExport := preload("script_export.gd")
 
-var _export := _PythonExport.new()
+var _exports: Array[EditorExportPlugin] = [_PythonExport.new(), _ScriptExport.new()]
 
 
 func enter(plugin: EditorPlugin) -> void:
-	plugin.add_export_plugin(_export)
+	for export in _exports:
+		plugin.add_export_plugin(export)
 
 
 func exit(plugin: EditorPlugin) -> void:
-	plugin.remove_export_plugin(_export)
+	for export in _exports:
+		plugin.remove_export_plugin(export)

@@ -16,8 +16,26 @@ const _OPTIONS := {
 	numpy_wheel = [PROPERTY_HINT_GLOBAL_FILE, "*.whl"],
 	extra_files = [PROPERTY_HINT_PLACEHOLDER_TEXT, "ai/*.json, tables/*.csv"],
 }
+## Setting this one makes Godot ask for the overrides again, which it never saves.
+const _REFRESHING_OPTION := "runtime_folder"
+const _NO_FILE := "res://addons/pings/refused"
+const _PACK_ONLY := (
+	"A pack holds no Python. Ship it with the pings_ folder of a full export,"
+	+ " and export in full whenever a .py file changes."
+)
 
 var _stage: DirAccess
+var _bundled := {}
+var _refusal := ""
+var _printed_errors := true
+
+
+## Whether this is "Export PCK/ZIP", given the path that an export plugin is told.
+static func is_pack(platform: EditorExportPlatform, path: String) -> bool:
+	# These two zip a whole game only afterwards, so a plugin never sees the archive's name.
+	var zips_later := platform.get_os_name() in ["Linux", "Windows"]
+	var extension := path.get_extension().to_lower()
+	return extension == "pck" or (extension == "zip" and zips_later)
 
 
 func _get_name() -> String:
@@ -35,34 +53,85 @@ func _get_export_options(_platform: EditorExportPlatform) -> Array[Dictionary]:
 		var hint: Array = _OPTIONS[option]
 		var about := {name = "pings/" + option, type = TYPE_STRING}
 		about.merge({hint = hint[0], hint_string = hint[1]})
-		options.append({option = about, default_value = ""})
+		var refreshes := option == _REFRESHING_OPTION
+		options.append({option = about, default_value = "", update_visibility = refreshes})
 	return options
 
 
-func _export_begin(features: PackedStringArray, _debug: bool, path: String, _flags: int) -> void:
-	_stage = DirAccess.create_temp("pings")
-	var answer := _bundle(_request(features, path))
-	var platform := get_export_platform()
-	if answer.has("problem"):
-		var message := "The game would hear nothing: %s." % answer.problem.trim_suffix(".")
-		platform.add_message(EditorExportPlatform.EXPORT_MESSAGE_ERROR, _CATEGORY, message)
-		# A plugin can't stop an export, and a message alone leaves the exit code at 0.
-		# A file that can't be copied does fail it.
-		add_shared_object("res://the Python that Pings could not bundle", [], "")
+func _get_export_options_overrides(_platform: EditorExportPlatform) -> Dictionary:
+	if _refusal.is_empty():
+		return {}
+	return {"custom_template/debug": _NO_FILE, "custom_template/release": _NO_FILE}
+
+
+func _export_begin(features: PackedStringArray, debug: bool, path: String, _flags: int) -> void:
+	if is_pack(get_export_platform(), path):
+		_say(EditorExportPlatform.EXPORT_MESSAGE_WARNING, _PACK_ONLY)
 		return
-	for warning: String in answer.warnings:
-		platform.add_message(EditorExportPlatform.EXPORT_MESSAGE_WARNING, _CATEGORY, warning)
-	if answer.has("summary"):
-		platform.add_message(EditorExportPlatform.EXPORT_MESSAGE_INFO, _CATEGORY, answer.summary)
-	if answer.get("staged"):
-		add_shared_object(answer.staged, [], "Contents/Resources")
+	_stage = DirAccess.create_temp("pings")
+	_bundled = _ask("main", _request(features, debug, path))
+	if _bundled.has("problem"):
+		_refuse(_bundled.problem)
+		return
+	for warning: String in _bundled.warnings:
+		_say(EditorExportPlatform.EXPORT_MESSAGE_WARNING, warning)
+	_say(EditorExportPlatform.EXPORT_MESSAGE_INFO, _bundled.summary)
+
+
+# Godot calls this as it starts on the files. What is added any earlier would stay for the next
+# export, should this one fail before then.
+func _begin_customize_resources(
+	_platform: EditorExportPlatform, _features: PackedStringArray
+) -> bool:
+	if _refusal:
+		add_shared_object(_NO_FILE, [], "")  # fails a Gradle build, which needs no template
+	elif _bundled:
+		add_shared_object(_bundled.copy, [], _bundled.copy_to)
+	return false
 
 
 func _export_end() -> void:
+	if _refusal:
+		_report_refusal()
+	elif _bundled.has("unsettled"):
+		var answer := _ask("settle", _bundled.unsettled)
+		if answer.has("problem"):
+			_say(EditorExportPlatform.EXPORT_MESSAGE_WARNING, "Couldn't tidy up: " + answer.problem)
+	_bundled = {}
 	_stage = null  # which deletes the folder
 
 
-func _request(features: PackedStringArray, path: String) -> Dictionary:
+# A plugin can't stop an export, and a message alone leaves the exit code at 0. But without its
+# template Godot fails before it writes anything. Its own words for that would mislead.
+func _refuse(problem: String) -> void:
+	_set_refusal("The game would hear nothing: " + problem)
+	_printed_errors = Engine.print_error_messages
+	Engine.print_error_messages = false
+
+
+func _report_refusal() -> void:
+	Engine.print_error_messages = _printed_errors
+	get_export_platform().clear_messages()
+	_say(EditorExportPlatform.EXPORT_MESSAGE_ERROR, _refusal.trim_suffix(".") + ".")
+	_set_refusal("")
+
+
+func _set_refusal(refusal: String) -> void:
+	_refusal = refusal
+	var option := "pings/" + _REFRESHING_OPTION
+	get_export_preset().set(option, _option(_REFRESHING_OPTION))
+
+
+func _say(type: EditorExportPlatform.ExportMessageType, message: String) -> void:
+	get_export_platform().add_message(type, _CATEGORY, message)
+
+
+func _option(option: String) -> String:
+	var value: Variant = get_option("pings/" + option)
+	return value if value is String else ""
+
+
+func _request(features: PackedStringArray, debug: bool, path: String) -> Dictionary:
 	var preset := get_export_preset()
 	var transport: Variant = "auto"
 	if ProjectSettings.has_setting(_Connector.TRANSPORT_SETTING):
@@ -73,21 +142,21 @@ func _request(features: PackedStringArray, path: String) -> Dictionary:
 		stage = _stage.get_current_dir(),
 		system = get_export_platform().get_os_name(),
 		features = features,
+		template = preset.get("custom_template/debug" if debug else "custom_template/release"),
 		excluded_files = preset.get_exclude_filter(),
 		transport = transport,
 	}
 	for option: String in _OPTIONS:
-		var value: Variant = get_option("pings/" + option)
-		request[option] = value if value is String else ""
+		request[option] = _option(option)
 	return request
 
 
-static func _bundle(request: Dictionary) -> Dictionary:
+static func _ask(function: String, request: Dictionary) -> Dictionary:
 	var finder := _PythonFinder.new(_PROBE_SECONDS)
 	var python := finder.find()
 	if python.is_empty():
 		var tried := "; ".join(finder.tried)
 		return {problem = "found no Python to bundle. Tried %s. %s" % [tried, _Connector.advice()]}
-	var entry := "main('%s')" % JSON.stringify(request).to_utf8_buffer().hex_encode()
+	var entry := "%s('%s')" % [function, JSON.stringify(request).to_utf8_buffer().hex_encode()]
 	var arguments := _Boot.child_arguments("request", entry, "export")
 	return _Probe.ask(python.executable, arguments, _BUNDLE_SECONDS)
