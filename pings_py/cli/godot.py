@@ -7,6 +7,7 @@ import subprocess
 from pathlib import Path
 
 from pings_py.cli.errors import CommandError
+from pings_py.export.target import SINGLE_ONLY
 
 MINIMUM = (4, 6)
 
@@ -15,7 +16,7 @@ _FIX = "get Godot 4.6 from https://godotengine.org/download and set GODOT to its
 
 
 def find_godot() -> Path:
-    """The binary that GODOT names, or else the first one that is new enough."""
+    """The binary that GODOT names, or else the first one that can run Pings."""
     if named := os.environ.get("GODOT"):
         binary = shutil.which(named)
         if binary is None:
@@ -30,9 +31,14 @@ def find_godot() -> Path:
     for binary in candidates:
         path = Path(binary).absolute()
         version = godot_version(path)
-        if version and tuple(map(int, version.split(".")[:2])) >= MINIMUM:
+        if not version:
+            problem = f"{path} doesn't run as Godot"
+        elif tuple(map(int, version.split(".")[:2])) < MINIMUM:
+            problem = f"{path} is Godot {version}"
+        elif "double" in version.split("."):
+            problem = f"{path} is a double-precision Godot, and {SINGLE_ONLY}"
+        else:
             return path
-        problem = f"{path} is Godot {version}" if version else f"{path} doesn't run as Godot"
     raise CommandError(f"{problem}; {_FIX}")
 
 

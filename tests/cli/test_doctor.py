@@ -68,6 +68,7 @@ def test_a_faulty_addon_fails_with_a_fix(new_game, file, text, finding):
         ("GODOT", None, "which is not a program"),
         ("GODOT", "#!/bin/sh\necho hello", "doesn't run as Godot"),
         ("PATH", "#!/bin/sh\necho 3.2.3.stable", "is Godot 3.2.3.stable"),
+        ("PATH", "#!/bin/sh\necho 4.6.stable.double.custom_build", "a double-precision Godot"),
         ("PATH", None, "Godot is not on PATH"),
     ],
 )

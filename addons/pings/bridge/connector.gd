@@ -24,6 +24,10 @@ const _ADVICE := (
 	+ " or name that Python in PINGS_PYTHON. `pings doctor` checks the result."
 )
 const _SET_UP_ADVICE := "In the editor, choose Project > Tools > Set Up Python for Pings."
+const _DOUBLE := (
+	"This is a double-precision Godot, and Pings runs only in Godot's standard,"
+	+ " single-precision builds."
+)
 const _PLAYERS_ADVICE := "The game needs the whole of its folder %s. Install the game again."
 
 static var _opening := Mutex.new()
@@ -32,6 +36,9 @@ static var _opening := Mutex.new()
 ## Returns a transport to a fresh session, or null after one error that says what to do.
 ## [param preferred] overrules the user's choice.
 static func open(preferred := "") -> _Transport:
+	if obstacle():
+		push_error("Pings: nothing will be heard. " + obstacle())
+		return null
 	var wanted := preferred if preferred else _wanted_transport()
 	if wanted.is_empty():
 		return null
@@ -43,6 +50,11 @@ static func open(preferred := "") -> _Transport:
 	var transport := _find_and_open(wanted, timeout)
 	_opening.unlock()
 	return transport
+
+
+## Says why this Godot can't run the engine with any Python; empty if it can.
+static func obstacle() -> String:
+	return _DOUBLE if OS.has_feature("double") else ""
 
 
 ## Says what to do about a missing Python.

@@ -2,6 +2,7 @@
 extends RefCounted
 ## Looks for Python when the editor opens, and offers to set one up if none will do.
 
+const _Connector := preload("../../bridge/connector.gd")
 const _PythonSurvey := preload("python_survey.gd")
 const _SetupDialog := preload("setup_dialog.gd")
 
@@ -13,7 +14,9 @@ var _dialog: _SetupDialog
 
 func enter(plugin: EditorPlugin) -> void:
 	plugin.add_tool_menu_item(MENU_ITEM, _open)
-	if DisplayServer.get_name() != "headless":
+	if _Connector.obstacle():
+		push_error("Pings: nothing will be heard. " + _Connector.obstacle())
+	elif DisplayServer.get_name() != "headless":
 		_survey = _PythonSurvey.new()
 		_survey.finished.connect(_on_first_survey)
 		_survey.start()
@@ -33,6 +36,10 @@ func _on_first_survey() -> void:
 
 
 func _open(survey: _PythonSurvey = null) -> void:
-	if not is_instance_valid(_dialog):
+	if _Connector.obstacle():
+		EditorInterface.get_editor_toaster().push_toast(
+			_Connector.obstacle(), EditorToaster.SEVERITY_ERROR
+		)
+	elif not is_instance_valid(_dialog):
 		_dialog = _SetupDialog.new(survey)
 		EditorInterface.popup_dialog_centered(_dialog)
