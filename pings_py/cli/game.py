@@ -2,12 +2,15 @@
 
 import os
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 
 from pings_py.cli.addon_copy import copy_addon
+from pings_py.cli.clashes import find_clashes
 from pings_py.cli.errors import CommandError
 from pings_py.cli.files import ADDON, LOCAL, source_project, write_atomically
 from pings_py.cli.project_file import ProjectFile
+from pings_py.export.target import SINGLE_ONLY
 
 PYTHON_FILE = ADDON / LOCAL / "python.txt"
 
@@ -30,6 +33,8 @@ def install(game: Path) -> list[Path]:
     """Install or upgrade. Return the backups of the addon files that the user had edited."""
     # Whatever can be refused is refused before the first write.
     project = ProjectFile(game / "project.godot")
+    if found := [f"{problem}; {fix}" for problem, fix in obstacles(project)]:
+        raise CommandError("; also, ".join(found))
     _enable(project)
     backups = copy_addon(source_project() / ADDON, game / ADDON)
     remember_python(game)
@@ -49,11 +54,23 @@ def is_enabled(project: ProjectFile) -> bool:
     return _has_plugin(project) and _has_autoload(project)
 
 
-def _enable(project: ProjectFile) -> None:
+def obstacles(project: ProjectFile) -> Iterator[tuple[str, str]]:
+    """What keeps Pings from working in this game, each with its fix."""
     if project.is_from_godot_3():
-        raise CommandError(f"{project.path} is from Godot 3 or older; convert it to Godot 4 first")
+        yield f"{project.path} is from Godot 3 or older", "convert it to Godot 4 first"
+    if "Double Precision" in project.strings("application", "config/features"):
+        problem = f"{project.path} was saved by a double-precision Godot, and {SINGLE_ONLY}"
+        yield problem, "open the project in such a build first"
+    if target := _foreign_autoload(project):
+        problem = f"{project.path} already has an autoload named Pings ({target})"
+        yield problem, "rename it in Project Settings > Globals, then install again"
+    if clashes := find_clashes(project):
+        problem = f"the game has names that Pings needs: {', '.join(clashes)}"
+        yield problem, "rename them, since Godot allows each global name once"
+
+
+def _enable(project: ProjectFile) -> None:
     if not _has_autoload(project):
-        _refuse_foreign_autoload(project)
         project.set("autoload", "Pings", f'"*{_ADDON_URL}{_AUTOLOAD_SCRIPT}"')
     if not _has_plugin(project):
         project.append_string("editor_plugins", "enabled", _PLUGIN)
@@ -68,17 +85,13 @@ def _has_autoload(project: ProjectFile) -> bool:
     return any(project.strings("autoload", "Pings") == [f"*{target}"] for target in ours)
 
 
-def _refuse_foreign_autoload(project: ProjectFile) -> None:
+def _foreign_autoload(project: ProjectFile) -> str | None:
     value = project.value("autoload", "Pings")
     if value is None:
-        return
+        return None
     target = "".join(project.strings("autoload", "Pings")).removeprefix("*") or value
     uids = _uid_in(source_project()) + _uid_in(project.path.parent)
-    if not target.startswith(_ADDON_URL) and target not in uids:
-        raise CommandError(
-            f"{project.path} already has an autoload named Pings ({target}); "
-            "rename it in Project Settings > Globals, then install again"
-        )
+    return None if target.startswith(_ADDON_URL) or target in uids else target
 
 
 def _uid_in(game: Path) -> list[str]:

@@ -61,6 +61,7 @@ def test_a_linked_project_file_stays_a_link_and_keeps_its_mode(folder):
         (b'[autoload]\nPings="*res://radar.gd"\n', "autoload named Pings (res://radar.gd)"),
         (b'[autoload]\nPings="*uid://radar"\n', "autoload named Pings (uid://radar)"),
         (b"[autoload]\nPings=3\n", "autoload named Pings (3)"),
+        (b'[application]\nconfig/features=["4.6", "Double Precision"]', "double-precision Godot"),
         (b"config_version=4\n", "Godot 3"),
         (b"\xef\xbb\xbf; Old.\nconfig_version=4\n", "Godot 3"),
         ("config_version=5\n".encode("utf-16"), "UTF-8"),

@@ -12,7 +12,7 @@ from pings_py import __version__
 from pings_py.bridge.probe import report
 from pings_py.cli.errors import CommandError
 from pings_py.cli.files import ADDON
-from pings_py.cli.game import find_game, install, is_enabled
+from pings_py.cli.game import find_game, install, is_enabled, obstacles
 from pings_py.cli.godot import find_godot, godot_version
 from pings_py.cli.project_file import ProjectFile
 from pings_py.cli.transport_probe import probe_transport
@@ -54,9 +54,8 @@ def _examine(game: Path | None) -> Iterator[Finding]:
     yield Finding("ok", "Python", f"{here.python} ({here.executable})")
     yield Finding("ok", "numpy", here.numpy)
 
-    addon = _check_addon(game) if game else None
-    if addon:
-        yield addon
+    of_the_game = list(_check_game(game)) if game else []
+    yield from of_the_game
     try:
         godot = find_godot()
     except CommandError as error:
@@ -65,8 +64,8 @@ def _examine(game: Path | None) -> Iterator[Finding]:
         return
     yield Finding("ok", "Godot", f"{godot_version(godot)} ({godot})")
 
-    if addon and addon.status == "FAIL":
-        yield Finding("note", "transport", "not checked, since that needs the addon")
+    if any(finding.status == "FAIL" for finding in of_the_game):
+        yield Finding("note", "transport", "not checked, since that needs a working addon")
     elif game:
         yield _check_transport(godot, game)
     else:
@@ -76,7 +75,14 @@ def _examine(game: Path | None) -> Iterator[Finding]:
             yield _check_transport(godot, Path(folder))
 
 
-def _check_addon(game: Path) -> Finding:
+def _check_game(game: Path) -> Iterator[Finding]:
+    project = ProjectFile(game / "project.godot")
+    for problem, fix in obstacles(project):
+        yield Finding("FAIL", "game", problem, fix)
+    yield _check_addon(game, project)
+
+
+def _check_addon(game: Path, project: ProjectFile) -> Finding:
     version_file = game / ADDON / "bridge/version.gd"
     source = version_file.read_bytes() if version_file.is_file() else b""
     match = re.search(rb'VERSION := "([ -~]*?)"', source)
@@ -84,7 +90,7 @@ def _check_addon(game: Path) -> Finding:
         return Finding("FAIL", "addon", f"not installed in {game}", _REINSTALL)
     if (version := match[1].decode()) != __version__:
         return Finding("FAIL", "addon", f"{version}, but the engine is {__version__}", _REINSTALL)
-    if not is_enabled(ProjectFile(game / "project.godot")):
+    if not is_enabled(project):
         return Finding("FAIL", "addon", "its plugin or its autoload is not enabled", _REINSTALL)
     return Finding("ok", "addon", f"{version}, enabled in {game}")
 
