@@ -11,19 +11,21 @@ _TIMEOUT = 120
 _MARK = "pings-doctor:"
 
 # A bare MainLoop, unlike a SceneTree, starts none of the game's autoloads or scenes.
+# It must pass in a game that makes every warning an error.
 _SCRIPT = f"""
 extends MainLoop
 
-const Connector := preload("res://addons/pings/bridge/connector.gd")
-const PythonFinder := preload("res://addons/pings/bridge/python_finder.gd")
+@warning_ignore_start("inferred_declaration")
+const _Connector := preload("res://addons/pings/bridge/connector.gd")
+const _PythonFinder := preload("res://addons/pings/bridge/python_finder.gd")
 
-func _initialize():
-	var transport = Connector.open()
+func _initialize() -> void:
+	var transport := _Connector.open()
 	if transport:
-		var python = PythonFinder.new({_TIMEOUT}).find()
-		print("{_MARK}", JSON.stringify([transport.name, python.executable]))
+		var python := _PythonFinder.new({_TIMEOUT}).find()
+		print("{_MARK}", JSON.stringify([transport.name, python["executable"]]))
 
-func _process(_delta):
+func _process(_delta: float) -> bool:
 	return true
 """
 

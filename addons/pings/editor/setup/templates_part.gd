@@ -5,6 +5,12 @@ extends RefCounted
 const _SOURCE := "res://addons/pings/editor/setup/templates"
 const _SETTING := "editor/script/templates_search_path"
 const _OURS := "pings_"
+## The MD5 sums of the templates of earlier versions. Such a copy holds no edit.
+const _EARLIER: Array[String] = [
+	"a8e0c51918b6dfddc65fa2b084652bd2",
+	"84842e8be4675c4addeec624a6ad9f80",
+	"1e123abc4618d4054523f8449a4f8502",
+]
 
 
 ## Takes away the templates that nobody has edited, and the folders that this leaves empty.
@@ -22,6 +28,10 @@ static func remove_unchanged() -> void:
 func enter(_plugin: EditorPlugin) -> void:
 	if DisplayServer.get_name() == "headless":
 		return
+	var copies := _copies()
+	for source in copies:
+		if FileAccess.file_exists(copies[source]) and _read(copies[source]).md5_text() in _EARLIER:
+			_write(copies[source], _read(source))
 	# Only once, so that a template that is deleted stays deleted.
 	var settings := EditorInterface.get_editor_settings()
 	if settings.get_project_metadata("pings", "has_templates", false):
@@ -30,7 +40,6 @@ func enter(_plugin: EditorPlugin) -> void:
 	var folder: String = ProjectSettings.get_setting(_SETTING)
 	if not DirAccess.dir_exists_absolute(folder):
 		_write(folder.path_join(".gdignore"), "")
-	var copies := _copies()
 	for source in copies:
 		if not FileAccess.file_exists(copies[source]):
 			_write(copies[source], _read(source))
