@@ -122,9 +122,12 @@ func _get_configuration_warnings() -> PackedStringArray:
 
 ## Calls [code]callable(ping, locality)[/code] for each pulse of [param type] or a subtype. It may
 ## return a [enum Ping.Response]; awaiting counts as acknowledging. [param options] overrides the
-## filters and [member threaded], by name, for this handler.
+## filters and [member threaded], by name, for this handler. A callable that is given for both a
+## type and its subtype still runs once a pulse.
 func on(type: Script, callable: Callable, options := {}) -> PingHandle:
 	var handler := _responder.add_handler(type, callable, options)
+	if handler:
+		handler.find_twins(type)
 	return handler.handle if handler else null
 
 

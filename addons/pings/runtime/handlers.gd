@@ -34,7 +34,9 @@ func close() -> void:
 
 ## Lets the native loop call a handler for as long as an object is there.
 func offer(handler: _Entry, callable: Callable, object_id: int) -> void:
-	if handler.is_registered:
+	if handler.method:  # Only GDScript's loop knows that it has run in this pulse.
+		withhold(handler)
+	elif handler.is_registered:
 		var is_method := callable.is_standard() and callable.get_object_id() == object_id
 		callables[handler.id & SLOT_MASK] = callable.get_method() if is_method else callable
 		targets[_TARGET_SIZE * (handler.id & SLOT_MASK)] = object_id
