@@ -123,7 +123,8 @@ class Runner:
         host = self._host
         reply = host.tell(command)
         while isinstance(reply, CastRays):
-            results = c.RayResults()  # If the occluder fails, the pairs go on waiting.
+            # If the occluder fails, the pairs go on waiting.
+            results: c.RayHits | c.RayResults = c.RayResults()
             try:
                 results = ask_occluder(self._occluder, reply)
             except Exception as error:  # noqa: BLE001

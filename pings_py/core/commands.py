@@ -277,10 +277,41 @@ class RayResults(Columns):
     transmission: Floats = column(np.float64)
 
 
+class WallSpans(Columns):
+    """Stretches of rays that lie in walls, as distances along them. Pieces of a wall share `wall`.
+
+    One `is_own` if it is an actor's own body, round their end of the ray.
+    """
+
+    ray: Ints = column(np.int32)
+    wall: Ints = column(np.int64)
+    enters: Floats = column(np.float64)
+    leaves: Floats = column(np.float64)
+    transmission: Floats = column(np.float64)
+    is_own: Bools = column(bool, False)
+    name: Objects = column(object, "")
+    point: Floats = column(np.float32, width=3)
+
+
+@dataclass(frozen=True, slots=True)
+class RayHits:
+    """The other answer to `CastRays`: what the first `cast` rays met."""
+
+    cast: int
+    spans: WallSpans
+
+
 class Perceive(Identified):
     """Pulses that reached memories, by the id of the trace that each feeds."""
 
     attenuation: Floats = column(np.float64)
+
+
+class ReviseTraces(Identified):
+    """What the game has written into traces. A default leaves that field as it is."""
+
+    awareness: Floats = column(np.float64, np.nan)
+    is_noticed: Ints = column(np.int32, -1)
 
 
 class Report(Columns):

@@ -161,12 +161,12 @@ def _strong_enough(scene: Scene, _: Pulses, rows: Pairs) -> Bools:
 
 
 def ping_dice(scene: Scene, pulses: Pulses) -> Ints:
-    return np.where(pulses.dice > 0, pulses.dice, (pulses.id >> SLOT_BITS) + scene.dice_offsets[0])
+    return np.where(pulses.dice, pulses.dice, (pulses.id >> SLOT_BITS) + scene.dice_offsets[0])
 
 
 def responder_dice(scene: Scene, ids: Ints) -> Ints:
     loaded = scene.roster.responders.dice[ids & SLOT_MASK]
-    return np.where(loaded > 0, loaded, (ids >> SLOT_BITS) + scene.dice_offsets[1])
+    return np.where(loaded, loaded, (ids >> SLOT_BITS) + scene.dice_offsets[1])
 
 
 def rolls_and_odds(scene: Scene, pulses: Pulses, rows: Pairs) -> tuple[Floats, Floats]:

@@ -8,7 +8,9 @@ from typing import Any, TypeAlias, TypeVar
 import numpy as np
 
 from .audience import Audience
-from .columns import NO_INTS, Floats, Ints
+from .columns import NO_INTS, Ints
+from .commands import RayHits, RayResults
+from .crossings import transmissions_of
 from .ids import SLOT_MASK
 from .pairs import Pairs, Pulses, origins
 from .rays import Rays, pair_keys
@@ -34,10 +36,10 @@ def locate(scene: Scene, audiences: list[Audience], others: list[Ints]) -> Job[N
 
 def cast_rays(scene: Scene, pulses: Pulses, pairs: Pairs) -> Job[tuple[Ints, Rays]]:
     """The keys of the pairs that the host has cast a ray for, and the results."""
-    transmissions: Floats = np.empty(0)
+    answer: RayHits | RayResults = RayResults()
     if pairs.size:
         anchors = scene.roster.listeners.anchor[pairs.listener] & SLOT_MASK
-        results = yield CastRays(
+        answer = yield CastRays(
             start=origins(pulses, pairs),
             end=scene.roster.anchors.position[anchors],
             space=pulses.space[pairs.pulse],
@@ -45,9 +47,9 @@ def cast_rays(scene: Scene, pulses: Pulses, pairs: Pairs) -> Job[tuple[Ints, Ray
             source=pulses.source[pairs.pulse],
             listener=pairs.listener,
         )
-        transmissions = np.clip(np.nan_to_num(results.transmission[: pairs.size]), 0, 1)
+    transmissions, crossings = transmissions_of(answer, pairs.size)
     keys = pair_keys(pulses.id[pairs.pulse], pairs.listener)[: len(transmissions)]
-    return keys, Rays(keys, transmissions)
+    return keys, Rays(keys, transmissions, crossings)
 
 
 def _union(parts: list[Ints], size: int) -> Ints:

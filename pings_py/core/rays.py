@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from .columns import NO_INTS, Bools, Columns, Floats, Ints, column
-from .commands import NO_BUDGET
+from .commands import NO_BUDGET, WallSpans
 from .ids import SLOT_BITS, SLOT_MASK
 from .pairs import Pairs, Pulses
 
@@ -22,10 +22,11 @@ def pair_keys(pings: Ints, listeners: Ints) -> Ints:
 
 
 class Rays:
-    """The transmissions of some pairs."""
+    """The transmissions of some pairs, and the walls that they crossed."""
 
-    def __init__(self, keys: Ints, transmissions: Floats) -> None:
-        order = keys.argsort()
+    def __init__(self, keys: Ints, transmissions: Floats, crossings: WallSpans) -> None:
+        self._crossings = crossings
+        order = self._ray_of = keys.argsort()
         # The last entry is for the keys that searchsorted places past the end.
         self._keys = np.append(keys[order], -1)
         self._transmissions = np.append(transmissions[order], 0.0)
@@ -38,8 +39,15 @@ class Rays:
     def were_cast(self, pings: Ints, listeners: Ints) -> Bools:
         return self._find(pings, listeners)[1]
 
+    def crossings(self, ping: int, listener: int) -> WallSpans:
+        """Those of one pair, from the ping on."""
+        [index], [found] = self._find(np.array([ping]), np.array([listener]))
+        return self._crossings.keep(self._crossings.ray == (self._ray_of[index] if found else -1))
+
     def nbytes(self) -> int:
-        return self._keys.nbytes + self._transmissions.nbytes
+        # A name is shared by no other row, and takes about this much beside its pointer.
+        names = 64 * self._crossings.size
+        return 3 * self._keys.nbytes + self._crossings.nbytes() + names
 
     def _find(self, pings: Ints, listeners: Ints) -> tuple[Ints, Bools]:
         keys = pair_keys(pings, listeners)

@@ -33,7 +33,7 @@ class Locate:
 
 
 class CastRays(Columns):
-    """The core needs a `RayResults`. `source` is an anchor's id and `listener` a slot."""
+    """The core needs `RayHits` or `RayResults`. `source` is an anchor's id, `listener` a slot."""
 
     start: Floats = column(np.float32, width=3)
     end: Floats = column(np.float32, width=3)

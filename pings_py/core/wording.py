@@ -18,6 +18,8 @@ from .pairs import Pairs, Pulses
 from .replies import NO_LINK, Explanation
 from .scene import Scene
 
+_MOST_WALLS = 4
+
 
 class Case(NamedTuple):
     """One pulse and one listener, by slot."""
@@ -49,6 +51,23 @@ class Case(NamedTuple):
         in_pixels = self.scene.roster.listeners.read("is_2d")[self.listener]
         digits = f"{value:.2g}" if 0 < value < 0.1 else f"{value:.1f}"
         return f"{digits} {'px' if in_pixels else 'm'}"
+
+    def walls(self, listener: int) -> list[tuple[str, float]]:
+        """The walls on the way to a listener, each with the point hit, and their transmissions."""
+        if self.scene.rays is None:
+            return []
+        crossed = self.scene.rays.crossings(int(self.pulse.id[0]), listener)
+        axes = 2 if self.scene.roster.listeners.read("is_2d")[listener] else 3
+        points = (", ".join(f"{x:z.2f}" for x in point[:axes]) for point in crossed.point.tolist())
+        places = (f"{name} at ({point})" for name, point in zip(crossed.name, points, strict=True))
+        return list(zip(places, crossed.transmission.tolist(), strict=True))
+
+    def muffling(self, listener: int) -> str:
+        """A sentence to add, if the pulse came through walls."""
+        walls = [f"{wall}, which lets {share:.2f} pass" for wall, share in self.walls(listener)]
+        if len(walls) > _MOST_WALLS:
+            walls[_MOST_WALLS:] = [f"{len(walls) - _MOST_WALLS} more"]
+        return f" It came through {'; '.join(walls)}." if walls else ""
 
 
 def not_delivered(reason: str, text: str, margin: float | None = None) -> Explanation:
@@ -116,7 +135,8 @@ def word_rows(case: Case, moment: Moment, rows: Ints) -> Explanation:
             )
     has_range = row.has("reach") and math.isfinite(row.reach[0]) and case.pulse.placed[0]
     margin = float(row.reach[0]) - distance if has_range else None
-    return Explanation(True, "delivered", f"{text}: {', '.join(answers.values())}.", margin)
+    text += f": {', '.join(answers.values())}.{case.muffling(int(row.head[0]))}"
+    return Explanation(True, "delivered", text, margin)
 
 
 def _word_skip(case: Case, moment: Moment, row: int, outcome: Outcome) -> Explanation:
@@ -166,8 +186,10 @@ def _cone(case: Case, pair: Pairs) -> tuple[str, float | None]:
 def _wall(case: Case, pair: Pairs) -> tuple[str, float | None]:
     rays = case.scene.rays
     if rays and rays.were_cast(case.pulse.id, pair.listener)[0]:
-        return f"A wall blocked {case.what} on its way to {case.who}.", 0.0
-    return f"{case.who} was waiting on the ray budget for {case.what}.", None
+        solid = [f" It was {wall}." for wall, share in case.walls(case.listener) if not share]
+        return f"A wall blocked {case.what} on its way to {case.who}.{''.join(solid[:1])}", 0.0
+    text = f"{case.who} was waiting on the ray budget for {case.what}"
+    return f"{text}, or on colliders that had only just been added.", None
 
 
 def _team(case: Case, rows: Pairs) -> tuple[str, float | None]:
@@ -186,7 +208,7 @@ def _threshold(case: Case, rows: Pairs) -> tuple[str, float | None]:
         f"{responder} on {case.who} filtered out {case.what}: "
         f"attenuation {attenuation:.2f} is under its threshold of {threshold:.2f}."
     )
-    return text, attenuation - threshold
+    return text + case.muffling(int(rows.head[nearest])), attenuation - threshold
 
 
 def _chance(case: Case, rows: Pairs) -> tuple[str, float | None]:

@@ -75,7 +75,7 @@ class Recorder:
     def _is_only_a_question(self, command: object) -> bool:
         """A preview's rays are forgotten with it, but the positions that it asks for stay."""
         is_question = type(command).__name__.startswith("Ask")
-        is_its_ray = self._in_preview and isinstance(command, c.RayResults)
+        is_its_ray = self._in_preview and isinstance(command, (c.RayResults, c.RayHits))
         if isinstance(command, (c.AskPreview, c.Step)):
             self._in_preview = is_question
         return is_question or is_its_ray

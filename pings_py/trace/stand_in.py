@@ -10,6 +10,7 @@ import numpy as np
 from ..core import commands as c
 from ..core.audience import audience_of
 from ..core.columns import NO_INTS, Ints
+from ..core.crossings import transmissions_of
 from ..core.enums import Outcome, Response
 from ..core.history import Moment
 from ..core.ids import NO_ID, SLOT_BITS, SLOT_MASK
@@ -36,8 +37,9 @@ class Senses:
         if isinstance(question, Locate):
             self._located = question.slot
             self._faced = NO_INTS if question.facing_slot is None else question.facing_slot
-        elif isinstance(question, CastRays) and isinstance(answer, c.RayResults):
-            self._rays.update(zip(_keys(question), answer.transmission.tolist(), strict=False))
+        elif isinstance(question, CastRays) and isinstance(answer, (c.RayResults, c.RayHits)):
+            shares, _ = transmissions_of(answer, question.size)
+            self._rays.update(zip(_keys(question), shares.tolist(), strict=False))
 
     def answer(self, question: object) -> object:
         """An unknown place is in range of nothing, and an unknown ray is blocked."""

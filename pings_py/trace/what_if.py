@@ -74,7 +74,7 @@ class WhatIf:
             question = reply if isinstance(reply, (Locate, CastRays)) else question
             if isinstance(command, c.Step):
                 step = command
-            elif not isinstance(command, (c.Send, c.Respond, c.Report, c.RayResults)):
+            elif not isinstance(command, (c.Send, c.Respond, c.Report, c.RayResults, c.RayHits)):
                 self._tell(self._changed(command))
             if isinstance(reply, DeliveryTable):
                 work = self._changed(command) if isinstance(command, c.Send) else step

@@ -1,10 +1,13 @@
 """Real rays, under each physics engine."""
 
 import json
+import re
+from pathlib import Path
 
 import pytest
 
 from tests.godot.harness.game import PROJECT
+from tests.godot.harness.suite_run import run_suite
 
 PHYSICS = """
 [physics]
@@ -94,3 +97,14 @@ def test_walls_muffle_and_block_in_3d_and_2d_under_a_budget(new_game, engine, th
     heard = [json.loads(line[6:]) for line in lines if line.startswith("heard ")]
     assert heard == [[expected, "wall"]] * 2
     assert "served [50, 100, 150, 200, 200]" in lines
+
+
+@pytest.mark.parametrize("name", ["test_levels.gd", "test_actors.gd"])
+def test_real_levels_give_the_same_answers_on_jolt(new_game, name, transport):
+    project = PROJECT + PHYSICS.format(engine="Jolt Physics", threaded="false")
+    game = new_game(project, imported=True)
+    game.copy_tests()
+    tests = re.findall(r"^func (test_\w+)", Path(__file__).with_name(name).read_text(), re.M)
+    assert tests
+    results = run_suite(game, f"res://tests/addon/{name}", tests, transport)
+    assert {test: result["failures"] for test, result in results.items()} == {t: [] for t in tests}

@@ -4,11 +4,12 @@ import math
 import random
 from collections import Counter
 from fractions import Fraction
+from itertools import pairwise
 
 import numpy as np
 import pytest
 
-from pings_py import BoxOccluder, Relation, Response
+from pings_py import BoxOccluder, Relation, Response, World
 from tests.engine.support import Blast, Noise, Yard, at
 
 
@@ -218,7 +219,7 @@ def enters(start, end, low, high):
             first, last = max(first, near), min(last, far)
         elif not lowest <= a <= highest:
             return False
-    return 0 <= first < 1 and first <= last
+    return first <= 1 and last >= 0 and first <= last
 
 
 def test_boxes_agree_with_plain_clipping():
@@ -232,13 +233,76 @@ def test_boxes_agree_with_plain_clipping():
         corners = points(2)
         occluder.add(*corners, transmission)
         boxes.append((list(map(min, *corners)), list(map(max, *corners)), transmission))
-    starts, ends = points(1500), points(1500)
+    # Ends on a surface have tests of their own.
+    ends = [[x + Fraction(1, 2) for x in point] for point in points(3000)]
+    rays = [(start, end) for start, end in pairwise(ends) if start != end]
     expected = [
         math.prod(share for low, high, share in boxes if enters(start, end, low, high))
-        for start, end in zip(starts, ends, strict=True)
+        for start, end in rays
     ]
-    assert occluder(np.array(starts, float), np.array(ends, float)).tolist() == expected
+    starts, ends = np.array(rays, float).transpose(1, 0, 2)
+    assert occluder(starts, ends).tolist() == pytest.approx(expected)
+    assert occluder(ends, starts).tolist() == pytest.approx(expected)
     assert len(set(expected)) > 8
+
+
+def boxes_of(*corners):
+    occluder = BoxOccluder()
+    for box in corners:
+        occluder.add(*box)
+    return occluder
+
+
+FLOOR = [((-9, -1, -9), (0, 0, 9)), ((0, -1, -9), (9, 0, 9))]
+WALL = ((4, 0, -9), (5, 3, 9))
+
+
+@pytest.mark.parametrize(
+    ("start", "end", "share"),
+    [
+        ((-3, 0, 0), (3, 0, 0), 1),  # along the floor, over its seam
+        ((0, 0, 0), (0, 2, 1), 1),
+        ((0, 0, 0), (0, -2, 0), 0),  # down the seam
+        ((0, -0.005, 0), (3, 0.1, 0), 1),
+        ((0, 0, 0), (8, 0, 0), 0),  # not under the wall
+        ((4, 0, 0), (0, 0, 0), 1),  # from the corner
+        ((4, 1, 0), (4, 2, 5), 1),
+        ((4, 1, 0), (8, 1, 0), 0),
+        ((4.5, 1, 0), (0, 1, 0), 0),
+        ((4.5, 1, 0), (4.5, 2, 0), 0),
+    ],
+)
+def test_a_point_on_a_box_belongs_to_the_open_side_in_both_directions(start, end, share):
+    ends = np.array([start, end], float)
+    assert boxes_of(*FLOOR, WALL)(ends, ends[::-1]).tolist() == [share, share]
+
+
+def test_explain_names_the_boxes_and_where_they_were_hit():
+    walls = BoxOccluder()
+    walls.add((3, -1, -1), (3.5, 1, 1), name="the vault")
+    walls.add((1, -1, -1), (1.5, 1, 1), 0.5)
+    world = World(occluder=walls)
+    near, deaf, far = (world.add_listener((x, 0, 0), name="Ann") for x in (2, 2, 4))
+    for ears in (near, deaf, far):
+        ears.on(Shout, lambda *_: None, min_attenuation=0.9 if ears is deaf else 0)
+    shout = world.emit(Shout())
+    world.step(0.1)
+    muffled = "It came through box 2 at (1.00, 0.00, 0.00), which lets 0.50 pass."
+    assert world.explain(shout, near).text.endswith(muffled)
+    assert world.explain(shout, deaf).text.endswith(muffled)
+    assert world.explain(shout, far).text == (
+        "A wall blocked Shout on its way to Ann. It was the vault at (3.00, 0.00, 0.00)."
+    )
+
+
+def test_a_subclass_of_the_box_occluder_has_the_last_word():
+    class Fog(BoxOccluder):
+        def __call__(self, starts, ends):
+            return super().__call__(starts, ends) / 4
+
+    world = World(occluder=Fog())
+    world.add_listener().on(Shout, lambda *_: None)
+    assert [at.attenuation for _, at in world.preview(Shout())] == [0.25]
 
 
 def test_the_floor_does_not_deafen_whoever_stands_on_it():

@@ -4,7 +4,8 @@ class_name PingWall
 extends Node
 ## Says how much of an occluded ping its parent lets through. A body without one lets nothing pass.
 ##
-## It applies to its parent and the bodies below that, in 3D or 2D, unless a nearer one does.
+## It applies to its parent and the colliders below that, in 3D or 2D, unless a nearer one does.
+## Directly under an area, such as smoke, or under a character, it makes a wall of that.
 
 const _Checks := preload("../runtime/checks.gd")
 const _Host := preload("../runtime/host.gd")
@@ -15,7 +16,7 @@ const _Host := preload("../runtime/host.gd")
 		if _Checks.share("transmission", value):
 			transmission = value
 			if _host:
-				_host.rays.transmissions[get_parent().get_instance_id()] = value
+				_host.rays.put_wall(get_parent(), value)
 
 var _host: _Host
 
@@ -24,6 +25,12 @@ func _notification(what: int) -> void:
 	if what == NOTIFICATION_ENTER_TREE:
 		_host = _Host.find()
 		transmission = transmission
+		if _host:
+			preload("../walls/placement.gd").report(self)
 	elif what == NOTIFICATION_EXIT_TREE and _host:
-		_host.rays.transmissions.erase(get_parent().get_instance_id())
+		_host.rays.remove_wall(get_parent())
 		_host = null
+
+
+func _get_configuration_warnings() -> PackedStringArray:
+	return preload("../walls/placement.gd").warnings(get_parent())

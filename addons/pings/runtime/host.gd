@@ -100,6 +100,7 @@ var _shaped_unseen: Array[_Listener] = []
 
 func _init() -> void:
 	_open_hosts.append(get_instance_id())
+	(Engine.get_main_loop() as SceneTree).node_added.connect(rays.builders.note)
 	anchors.is_native = has_native_loops
 	if has_native_loops:
 		PingLocality.new()._show_layout(_NativeLibrary.CLASS)
@@ -249,13 +250,12 @@ func is_busy() -> bool:
 
 func _cast_rays(reply: Variant) -> Variant:
 	while wire.reply_name == "CastRays":
-		reply = wire.ask("RayResults", {transmission = rays.cast(reply, _ends_of_ray)})
+		reply = wire.ask("RayHits", rays.cast(reply, anchors.object_of, _listener_in))
 	return reply
 
 
-func _ends_of_ray(source_id: int, listener_slot: int) -> Array:
-	var listener: _Listener = listeners.entries[listener_slot]
-	return [anchors.object_of(source_id), listener.node, listener.body()]
+func _listener_in(slot: int) -> Node:
+	return instance_from_id((listeners.entries[slot] as _Listener).node_id)
 
 
 func _flush_registries() -> void:

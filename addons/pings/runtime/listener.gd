@@ -6,6 +6,7 @@ const _Anchor := preload("anchor.gd")
 const _Checks := preload("checks.gd")
 const _Forward := preload("forward.gd")
 const _Host := preload("host.gd")
+const _Kinds := preload("../walls/kinds.gd")
 const _Listener := preload("listener.gd")
 const _Places := preload("places.gd")
 const _Responder := preload("responder.gd")
@@ -21,7 +22,6 @@ var _anchor: _Anchor
 var _is_in_tree := false
 var _responders: Array[_Responder] = []
 var _next_rank := 0
-var _body_id := 0
 var _radius_sent := 0.0
 
 
@@ -146,11 +146,15 @@ static func body_of(ears: Node) -> Node:
 		return ears
 	var parent := ears.get_parent()
 	var ancestor := parent
+	var has_left_its_scene := false
 	while ancestor:
-		if ancestor is PhysicsBody3D or ancestor is PhysicsBody2D:
+		# A static body beyond the listener's own scene is the ground that this stands on.
+		var is_ground := has_left_its_scene and _Kinds.is_fixed(ancestor)
+		if ancestor.is_in_group(_Kinds.ACTOR_GROUP) or _Kinds.is_body(ancestor) and not is_ground:
 			return ancestor
+		has_left_its_scene = has_left_its_scene or not ancestor.scene_file_path.is_empty()
 		ancestor = ancestor.get_parent()
-	return ears if _Places.is_level(parent) else parent
+	return ears if _Places.is_level(parent) or _Kinds.is_map(parent) else parent
 
 
 ## The columns of a listener's row that are plain properties of its node.
@@ -166,16 +170,10 @@ static func settings_of(ears: Node) -> Dictionary:
 	}
 
 
-## What [method body_of] gave when the core was last told; null once that is freed.
-func body() -> Node:
-	return instance_from_id(_body_id)
-
-
 func row() -> Dictionary:
 	_rank_nodes_in_tree_order()
 	var own_body := body_of(node)
 	var is_placed := node is not PingGlobalListener
-	_body_id = own_body.get_instance_id()
 	_radius_sent = node.radius
 	_host.watch_radius(self, is_placed and node._area.has_shape_nodes())
 	var columns := {

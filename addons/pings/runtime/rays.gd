@@ -2,82 +2,56 @@
 extends RefCounted
 ## Casts the rays that the core asks for.
 
-const _Places := preload("places.gd")
+const _Builders := preload("../walls/builders.gd")
+const _Caster := preload("../walls/caster.gd")
+const _Kinds := preload("../walls/kinds.gd")
+const _Survey := preload("../walls/survey.gd")
 
-## What each body lets through, by its instance id or an ancestor's. All others let nothing through.
-var transmissions: Dictionary[int, float] = {}
+var builders := _Builders.new()
 
-var _query_3d := PhysicsRayQueryParameters3D.new()
-var _query_2d := PhysicsRayQueryParameters2D.new()
+# What each PingWall lets through, by the instance id of its parent.
+var _transmissions: Dictionary[int, float] = {}
+var _areas: Dictionary[int, bool] = {}
 var _has_warned := false
 
 
-## The transmission along each ray, up to the first that can't be cast now.
-## [param ends_of] takes a source's id and a listener's slot, and gives the nodes that don't count.
-func cast(rays: Dictionary, ends_of: Callable) -> PackedFloat64Array:
-	var results := PackedFloat64Array()
+func put_wall(parent: Node, transmission: float) -> void:
+	_transmissions[parent.get_instance_id()] = transmission
+	if _Kinds.is_area(parent):
+		_areas[parent.get_instance_id()] = true
+
+
+func remove_wall(parent: Node) -> void:
+	_transmissions.erase(parent.get_instance_id())
+	_areas.erase(parent.get_instance_id())
+
+
+## The fields of RayHits, for the rays up to the first that can't be cast now. [param source_of]
+## takes an anchor's id and [param listener_of] a slot, and each gives the object.
+func cast(rays: Dictionary, source_of: Callable, listener_of: Callable) -> Dictionary:
 	var spaces: PackedInt64Array = rays.space
+	var masks: PackedInt64Array = rays.mask
 	var starts: PackedVector3Array = rays.start
 	var ends: PackedVector3Array = rays.end
-	var masks: PackedInt64Array = rays.mask
-	var world: Object
-	var space: Object
-	for index in spaces.size():
-		if index == 0 or spaces[index] != spaces[index - 1]:
-			world = instance_from_id(spaces[index])
+	var sources: PackedInt64Array = rays.source
+	var listeners: PackedInt32Array = rays.listener
+	var survey := _Survey.new(_transmissions)
+	var casters: Dictionary[Array, _Caster] = {}
+	var count := 0 if builders.must_wait() else spaces.size()
+	for ray in count:
+		var world := instance_from_id(spaces[ray]) as Resource
+		if not world:
+			continue
+		var key := [spaces[ray], masks[ray]]
+		if not casters.has(key):
 			if not _may_cast(world is World3D):
+				count = ray
 				break
-			space = world.direct_space_state if world else null
-		var query: RefCounted = _query_3d if world is World3D else _query_2d
-		var start := starts[index]
-		var end := ends[index]
-		query.from = start if world is World3D else Vector2(start.x, start.y)
-		query.to = end if world is World3D else Vector2(end.x, end.y)
-		query.collision_mask = masks[index]
-		var has_length := space != null and not start.is_equal_approx(end)
-		var hit: Dictionary = space.intersect_ray(query) if has_length else {}
-		if hit.is_empty():
-			results.append(1.0)
-		else:
-			var own: Array = ends_of.call(rays.source[index], rays.listener[index])
-			results.append(_pierce(space, query, hit, own))
-	return results
-
-
-# Goes on from a ray's first hit.
-func _pierce(space: Object, query: RefCounted, hit: Dictionary, own: Array) -> float:
-	var through := 1.0
-	var passed: Array[RID] = []
-	while not hit.is_empty():
-		var collider := hit.collider as Node
-		if not (collider and _belongs_to_any(own, collider)):
-			through *= _transmission_of(collider)
-		if through == 0.0:
-			break
-		passed.append(hit.rid)
-		query.exclude = passed
-		hit = space.intersect_ray(query)
-	if not passed.is_empty():
-		passed.clear()
-		query.exclude = passed
-	return through
-
-
-static func _belongs_to_any(own: Array, collider: Node) -> bool:
-	var parent := collider.get_parent()
-	for end: Object in own:
-		if end is Node:
-			if collider == end or collider.is_ancestor_of(end):
-				return true
-			if parent == end and not _Places.is_level(parent):
-				return true
-	return false
-
-
-func _transmission_of(collider: Node) -> float:
-	while collider and not transmissions.has(collider.get_instance_id()):
-		collider = collider.get_parent()
-	return transmissions[collider.get_instance_id()] if collider else 0.0
+			casters[key] = _Caster.new(world, masks[ray], not _areas.is_empty())
+		var source := source_of.call(sources[ray]) as Node
+		var listener: Node = listener_of.call(listeners[ray])
+		survey.add(ray, casters[key], source, starts[ray], listener, ends[ray])
+	return {cast = count, spans = survey.columns}
 
 
 func _may_cast(in_3d: bool) -> bool:

@@ -49,7 +49,7 @@ func _init(wire: _Wire, nodes: Array[Node]) -> void:
 		elif node is PingRoom3D or node is PingRoom2D:
 			_ids[node] = _add("Rooms", _Rooms.room_columns(node))
 		elif node is PingWall:
-			_rays.transmissions[node.get_parent().get_instance_id()] = node.transmission
+			_rays.put_wall(node.get_parent(), node.transmission)
 	for node in nodes:
 		if node is PingPortal3D or node is PingPortal2D:
 			_add("Portals", _Rooms.portal_columns(node, _id_of))
@@ -81,11 +81,11 @@ func preview(ping: Resource, at: Vector3, source: Node, emitter: Node) -> Varian
 			_wire.queue(
 				"Put" + kind, _Wire.to_columns(Array(_rows[kind], TYPE_DICTIONARY, "", null))
 			)
-	var ends_of := func(_source_id: int, slot: int) -> Array:
-		return [source, listeners[slot], _Listener.body_of(listeners[slot])]
+	var source_of := func(_id: int) -> Node: return source
+	var listener_of := func(slot: int) -> Node: return listeners[slot]
 	var reply: Variant = _wire.ask("AskPreview", {ping = _Wire.to_columns([row])})
 	while _wire.reply_name == "CastRays":
-		reply = _wire.ask("RayResults", {transmission = _rays.cast(reply, ends_of)})
+		reply = _wire.ask("RayHits", _rays.cast(reply, source_of, listener_of))
 	return reply
 
 

@@ -1,0 +1,102 @@
+"""A simple occluder, made of boxes."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import product
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..core.columns import Bools, Floats
+from ..core.commands import RayHits, WallSpans
+from ..core.crossings import transmissions_of
+from . import checks
+
+# A point this near a face is on it.
+_SKIN = 0.01
+_CORNERS = np.array(list(product((-_SKIN, _SKIN), repeat=3)))
+# A box that a ray meets for less than this, at one of its ends, is only touched.
+_TOUCH = 1e-4
+
+
+class _Box(NamedTuple):
+    corners: Floats
+    """The low one and the high one."""
+    transmission: float
+    name: str
+
+    def holds(self, points: Floats, margin: float = 0.0) -> Bools:
+        low, high = self.corners
+        held: Bools = np.all((low - margin <= points) & (points <= high + margin), axis=-1)
+        return held
+
+
+class BoxOccluder:
+    """Walls that are boxes along the axes, for `World(occluder=...)`."""
+
+    def __init__(self) -> None:
+        self._boxes: list[_Box] = []
+
+    def add(
+        self,
+        low: Sequence[float],
+        high: Sequence[float],
+        transmission: float = 0.0,
+        *,
+        name: str | None = None,
+    ) -> None:
+        """Add the box between two corners, which lets this share of a signal through."""
+        # Rounded as positions are, so that whoever stands on a box isn't a hair inside it.
+        corners = np.array([checks.point("low", low), checks.point("high", high)], np.float32)
+        share = checks.share("transmission", transmission)
+        name = f"box {len(self._boxes) + 1}" if name is None else checks.name("name", name)
+        self._boxes.append(_Box(np.sort(corners, axis=0).astype(np.float64), share, name))
+
+    def __call__(
+        self, starts: NDArray[np.float64], ends: NDArray[np.float64]
+    ) -> NDArray[np.float64]:
+        """The product of the transmissions of the boxes that each segment has a part in."""
+        return transmissions_of(hits_of(self, starts, ends), len(starts))[0].astype(np.float64)
+
+
+def hits_of(occluder: BoxOccluder, starts: Floats, ends: Floats) -> RayHits:
+    boxes = occluder._boxes
+    starts, ends = np.split(_on_open_side(boxes, np.concatenate([starts, ends])), 2)
+    ways = ends - starts
+    lengths = np.linalg.norm(ways, axis=1)
+    parts = [WallSpans()]
+    for wall, box in enumerate(boxes):
+        # Along each axis, the shares of the way at which the segment crosses the two faces.
+        with np.errstate(divide="ignore", invalid="ignore"):
+            faces = (box.corners[:, None] - starts) / ways
+        enters = np.fmax.reduce(faces.min(axis=0), axis=1, initial=0)
+        leaves = np.fmin.reduce(faces.max(axis=0), axis=1, initial=1)
+        [ray] = ((enters <= leaves) & (lengths > 2 * _TOUCH)).nonzero()
+        ray = ray[np.minimum(leaves[ray], 1 - enters[ray]) * lengths[ray] > _TOUCH]
+        if len(ray):
+            spans = WallSpans(
+                ray=ray,
+                wall=np.full(len(ray), wall),
+                enters=enters[ray] * lengths[ray],
+                leaves=leaves[ray] * lengths[ray],
+                transmission=np.full(len(ray), box.transmission),
+                name=[box.name] * len(ray),
+                point=starts[ray] + ways[ray] * enters[ray, None],
+            )
+            parts.append(spans)
+    return RayHits(len(starts), WallSpans.join(parts))
+
+
+def _on_open_side(boxes: list[_Box], points: Floats) -> Floats:
+    """Each point on a surface goes to the middle of the free corners of a small cube round it."""
+    is_free = np.ones((len(points), len(_CORNERS)), bool)
+    for box in boxes:
+        [near] = box.holds(points, _SKIN).nonzero()
+        if len(near):
+            held = box.holds(points[near, None] + _CORNERS)
+            # One that is deep in smoke still stands on its floor.
+            is_free[near] &= ~held | held.all(axis=1, keepdims=True)
+    moved: Floats = points + is_free @ _CORNERS / np.maximum(is_free.sum(axis=1, keepdims=True), 1)
+    return moved
