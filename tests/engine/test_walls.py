@@ -284,7 +284,7 @@ def test_explain_names_the_boxes_and_where_they_were_hit():
     world = World(occluder=walls)
     near, deaf, far = (world.add_listener((x, 0, 0), name="Ann") for x in (2, 2, 4))
     for ears in (near, deaf, far):
-        ears.on(Shout, lambda *_: None, min_attenuation=0.9 if ears is deaf else 0)
+        ears.on(Shout, lambda *_: None, min_attenuation=0.6 if ears is deaf else 0)
     shout = world.emit(Shout())
     world.step(0.1)
     muffled = "It came through box 2 at (1.00, 0.00, 0.00), which lets 0.50 pass."

@@ -4,6 +4,7 @@ extends RefCounted
 
 const _Builders := preload("../walls/builders.gd")
 const _Caster := preload("../walls/caster.gd")
+const _Findings := preload("../walls/findings.gd")
 const _Kinds := preload("../walls/kinds.gd")
 const _Survey := preload("../walls/survey.gd")
 
@@ -35,23 +36,21 @@ func cast(rays: Dictionary, source_of: Callable, listener_of: Callable) -> Dicti
 	var ends: PackedVector3Array = rays.end
 	var sources: PackedInt64Array = rays.source
 	var listeners: PackedInt32Array = rays.listener
-	var survey := _Survey.new(_transmissions)
-	var casters: Dictionary[Array, _Caster] = {}
+	var findings := _Findings.new()
+	var survey: _Survey
 	var count := 0 if builders.must_wait() else spaces.size()
 	for ray in count:
-		var world := instance_from_id(spaces[ray]) as Resource
-		if not world:
-			continue
-		var key := [spaces[ray], masks[ray]]
-		if not casters.has(key):
+		if ray == 0 or spaces[ray] != spaces[ray - 1] or masks[ray] != masks[ray - 1]:
+			var world := instance_from_id(spaces[ray]) as Resource
 			if not _may_cast(world is World3D):
 				count = ray
 				break
-			casters[key] = _Caster.new(world, masks[ray], not _areas.is_empty())
-		var source := source_of.call(sources[ray]) as Node
-		var listener: Node = listener_of.call(listeners[ray])
-		survey.add(ray, casters[key], source, starts[ray], listener, ends[ray])
-	return {cast = count, spans = survey.columns}
+			var caster := _Caster.new(world, masks[ray], not _areas.is_empty()) if world else null
+			survey = _Survey.new(caster, _transmissions, findings) if caster else null
+		if survey:
+			var source := source_of.call(sources[ray]) as Node
+			survey.add(ray, source, starts[ray], listener_of.call(listeners[ray]), ends[ray])
+	return {cast = count, spans = findings.columns()}
 
 
 func _may_cast(in_3d: bool) -> bool:

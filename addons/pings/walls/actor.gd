@@ -2,64 +2,75 @@
 extends RefCounted
 ## Whoever is at one end of a ray, and which colliders are their own.
 
+const _Collider := preload("collider.gd")
 const _Kinds := preload("kinds.gd")
 const _Places := preload("../runtime/places.gd")
 
-var _node: Node
+## A listener, or a ping's source if it has one.
+var node: Node
+## Its end of the ray, and where that goes once it has been moved off any surface.
+var place: Vector3
+var open_side: Vector3
+var has_looked := false
+## Bodies round it that are no walls to it, which later rays needn't find again.
+var passable: Array[RID] = []
+
+# Found when a ray first hits something.
 var _root: Node
 var _is_chosen := false
 # Otherwise it may as well be a piece of the level as a prop.
 var _is_object := true
+var _is_level := false
 
 
-## [param node] is a listener, or a ping's source if it has one. [param at] is its end of the ray.
-func _init(node: Node, at: Vector3) -> void:
-	_node = node
-	if not node:
-		return
-	var is_listener := _Kinds.is_listener(node)
-	var is_part := is_listener or node is PingEmitter3D or node is PingEmitter2D
-	if is_listener and is_instance_valid(node.body):
-		_root = node.body
-		_is_chosen = true
-		return
-	_root = node
-	while _root:
-		_is_chosen = _root.is_in_group(_Kinds.ACTOR_GROUP)
-		if _is_chosen or _moves_freely(_root):
-			return
-		_root = _root.get_parent()
-	_root = node.get_parent() if is_part and node.get_parent() else node
-	_is_object = (_Kinds.is_body(_root) or not is_part) and _stands_at(at)
+func _init(end: Node, at: Vector3) -> void:
+	node = end
+	place = at
+	open_side = at
 
 
 ## Whether a collider is never in this actor's way.
-func owns(collider: Node) -> bool:
-	if not (_node and collider):
+func owns(collider: _Collider) -> bool:
+	if not (node and collider.node):
 		return false
-	if _contains(collider):
-		return _is_chosen or _is_object and not _Kinds.is_map(collider)
-	return _moves_freely(collider) and collider.is_ancestor_of(_node)
+	if _contains(collider.node):
+		return _is_chosen or _is_object and not collider.is_map
+	return collider.moves_freely and collider.node.is_ancestor_of(node)
 
 
 ## Whether a collider is this actor's own where it encloses their end of the ray.
-func may_be_inside(collider: Node) -> bool:
-	if _is_object or not collider or _Kinds.is_map(collider) or _Kinds.is_area(collider):
+func may_be_inside(collider: _Collider) -> bool:
+	if not (node and collider.is_solid_node):
 		return false
-	return _contains(collider) or _Kinds.is_body(collider) and collider.is_ancestor_of(_node)
-
-
-static func _moves_freely(node: Node) -> bool:
-	return _Kinds.is_body(node) and not _Kinds.is_fixed(node) and not _Kinds.is_bone(node)
-
-
-func _stands_at(point: Vector3) -> bool:
-	if not (_Places.has_place(_root) and _root.is_inside_tree()):
-		return false
-	return _Places.position_of(_root).is_equal_approx(point)
+	var is_related := _contains(collider.node) or collider.node.is_ancestor_of(node)
+	return is_related and not _is_object
 
 
 func _contains(collider: Node) -> bool:
-	if collider == _root:
-		return true
-	return _root.is_ancestor_of(collider) and (_Kinds.is_body(_root) or not _Places.is_level(_root))
+	if not _root:
+		_find_root()
+	return collider == _root or not _is_level and _root.is_ancestor_of(collider)
+
+
+func _find_root() -> void:
+	var is_listener := _Kinds.is_listener(node)
+	if is_listener and is_instance_valid(node.body):
+		_root = node.body
+		_is_chosen = true
+	else:
+		_root = node
+		while _root:
+			_is_chosen = _root.is_in_group(_Kinds.ACTOR_GROUP)
+			if _is_chosen or _Kinds.moves_freely(_root):
+				return
+			_root = _root.get_parent()
+		var is_part := is_listener or node is PingEmitter3D or node is PingEmitter2D
+		_root = node.get_parent() if is_part and node.get_parent() else node
+		_is_object = (not is_part or _Kinds.is_body(_root)) and _stands_at_its_end()
+	_is_level = _Places.is_level(_root) and not _Kinds.is_body(_root)
+
+
+func _stands_at_its_end() -> bool:
+	if not (_Places.has_place(_root) and _root.is_inside_tree()):
+		return false
+	return _Places.position_of(_root).is_equal_approx(place)

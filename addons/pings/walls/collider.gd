@@ -14,6 +14,10 @@ var wall: int
 var name := "a collider with no node"
 ## Whether it is one convex shape, which no ray can cross twice.
 var is_convex := false
+var is_map := false
+var moves_freely := false
+## Whether it is a body or CSG, which a prop can be made of.
+var is_solid_node := false
 
 
 ## [param transmissions] are those of the PingWalls, by the instance ids of their parents.
@@ -28,6 +32,9 @@ func _init(hit: Dictionary, transmissions: Dictionary[int, float]) -> void:
 		# Only its own PingWall counts, or the trigger of every door would be a wall.
 		transmission = transmissions.get(wall, 1.0)
 	else:
+		is_map = _Kinds.is_map(node)
+		is_solid_node = not is_map
+		moves_freely = _Kinds.moves_freely(node)
 		_look_upwards(transmissions)
 	if transmission < 1.0:
 		name = _path_in_scene()
@@ -44,7 +51,6 @@ func _has_one_convex_shape() -> bool:
 
 
 func _look_upwards(transmissions: Dictionary[int, float]) -> void:
-	var is_map := _Kinds.is_map(node)
 	var above := node
 	while above:
 		if transmissions.has(above.get_instance_id()):

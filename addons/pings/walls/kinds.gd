@@ -32,6 +32,13 @@ static func is_fixed(node: Node) -> bool:
 	return node is StaticBody3D or node is StaticBody2D or is_map(node) or is_csg(node)
 
 
+## A body that is an actor in its own right. A bone is only a part of one.
+static func moves_freely(node: Node) -> bool:
+	if node is CharacterBody3D or node is CharacterBody2D:
+		return true
+	return node is RigidBody3D or node is RigidBody2D and node is not PhysicalBone2D
+
+
 static func is_character(node: Node) -> bool:
 	if node is CharacterBody3D or node is CharacterBody2D or is_bone(node):
 		return true

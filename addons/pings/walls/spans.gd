@@ -23,7 +23,7 @@ static func find(caster: _Caster, from: Vector3, to: Vector3, others: Array[RID]
 	var entered: Array[float] = []
 	var direction := from.direction_to(to)
 	var last := 0.0
-	for face in faces + [Vector2(length, 0)]:
+	for face: Vector2 in faces + [Vector2(length, 0)]:
 		# Faces don't tell all: an end may be inside, and of two that coincide only one is hit.
 		var middle := from + direction * (last + face.x) / 2
 		if _is_inside(caster, middle, direction, others):
