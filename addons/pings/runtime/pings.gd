@@ -10,6 +10,7 @@ const _Checks := preload("checks.gd")
 const _ComponentTypes := preload("component_types.gd")
 const _DebuggerLink := preload("../debug/debugger_link.gd")
 const _EarlyTick := preload("early_tick.gd")
+const _Handover := preload("../saves/handover.gd")
 const _Host := preload("host.gd")
 const _Listener := preload("listener.gd")
 const _LivePings := preload("live_pings.gd")
@@ -81,15 +82,7 @@ func _init() -> void:
 		add_child(_DebuggerLink.new(_host, self), false, Node.INTERNAL_MODE_BACK)
 	if not OS.get_environment("PINGS_RECORD").is_empty():
 		start_recording(OS.get_environment("PINGS_RECORD"))
-	set_ray_budget(_Settings.read(_Settings.RAY_BUDGET))
-	set_budget(_Settings.read(_Settings.BUDGET))
-	var budgets: Dictionary = _Settings.read(_Settings.CATEGORY_BUDGETS)
-	for category: Variant in budgets:
-		if budgets[category] is int and not str(category).is_empty():
-			set_budget(budgets[category], str(category))
-		else:
-			var given := [_Settings.CATEGORY_BUDGETS, category, budgets[category]]
-			_Checks.fail('%s needs names with whole numbers, not "%s": %s.' % given)
+	_set_budgets_of_settings()
 
 
 func _ready() -> void:
@@ -206,6 +199,13 @@ func clear() -> void:
 	_live.cancel_all(get_live())
 
 
+## Starts afresh, as between tests: no live pings, memories, history or wakings, the clock at 0, the
+## budgets of the settings, and dice that don't depend on what ran before. Listeners stay.
+func reset(chance_seed: int = _Settings.read(_Settings.SEED)) -> void:
+	if _Handover.reset(_host, chance_seed):
+		_set_budgets_of_settings()
+
+
 ## What the engine holds now: [code]live_pings[/code], [code]anchors[/code], [code]listeners[/code],
 ## [code]responders[/code], [code]handlers[/code], [code]forwards[/code], [code]components[/code],
 ## [code]activators[/code], those [code]awake[/code], the last step's [code]deliveries[/code],
@@ -270,6 +270,18 @@ func spawn_component(component_name: StringName, parent: Node) -> PingComponent:
 ## The ping type that a Python file declares, for [code]on[/code] and [code]new[/code].
 func get_python_type(file: String, type_name: String) -> Script:
 	return _host.scripts.find_type(file, type_name)
+
+
+func _set_budgets_of_settings() -> void:
+	set_ray_budget(_Settings.read(_Settings.RAY_BUDGET))
+	set_budget(_Settings.read(_Settings.BUDGET))
+	var budgets: Dictionary = _Settings.read(_Settings.CATEGORY_BUDGETS)
+	for category: Variant in budgets:
+		if budgets[category] is int and not str(category).is_empty():
+			set_budget(budgets[category], str(category))
+		else:
+			var given := [_Settings.CATEGORY_BUDGETS, category, budgets[category]]
+			_Checks.fail('%s needs names with whole numbers, not "%s": %s.' % given)
 
 
 func _is_listener(node: Node) -> bool:

@@ -13,6 +13,7 @@ var clearance: float
 
 var _space: Object
 var _query: RefCounted
+var _is_skipping := false
 
 
 func _init(world: Resource, mask: int, meets_areas: bool) -> void:
@@ -31,7 +32,9 @@ func _init(world: Resource, mask: int, meets_areas: bool) -> void:
 ## The first face that looks at [param from]. With [param from_inside], a solid round that point
 ## comes first, with no normal.
 func hit(from: Vector3, to: Vector3, skipped: Array[RID], from_inside: bool) -> Dictionary:
-	_query.exclude = skipped
+	if skipped or _is_skipping:
+		_query.exclude = skipped
+		_is_skipping = not skipped.is_empty()
 	_query.hit_from_inside = from_inside
 	if is_3d:
 		_query.from = from

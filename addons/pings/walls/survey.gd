@@ -47,7 +47,8 @@ func add(ray: int, source: Node, start: Vector3, listener: Node, end: Vector3) -
 		_listeners[listener] = _listener
 	# Looking round a listener takes more rays than all the rest, so it waits for a sign of need.
 	# But a ray from one point of a floor to another may slip under a wall and meet nothing.
-	if _source.open_side != start or not _find_walls():
+	var is_along_a_floor := _source.open_side.y != start.y and absf(end.y - start.y) <= _caster.skin
+	if is_along_a_floor or not _find_walls():
 		_find_open_side(_listener)
 		_find_walls()
 	for index in _walls.size():
@@ -56,7 +57,7 @@ func add(ray: int, source: Node, start: Vector3, listener: Node, end: Vector3) -
 
 # Returns false if the listener may be on a surface, and that hasn't been looked into.
 func _find_walls() -> bool:
-	_walls = []
+	_walls.clear()
 	_points.clear()
 	_from = _source.open_side
 	_to = _listener.open_side
