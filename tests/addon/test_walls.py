@@ -104,7 +104,9 @@ def test_real_levels_give_the_same_answers_on_jolt(new_game, name, transport):
     project = PROJECT + PHYSICS.format(engine="Jolt Physics", threaded="false")
     game = new_game(project, imported=True)
     game.copy_tests()
-    tests = re.findall(r"^func (test_\w+)", Path(__file__).with_name(name).read_text(), re.M)
+    tests = re.findall(
+        r"^func (test_\w+)", Path(__file__).with_name(name).read_text(), re.MULTILINE
+    )
     assert tests
     results = run_suite(game, f"res://tests/addon/{name}", tests, transport)
     assert {test: result["failures"] for test, result in results.items()} == {t: [] for t in tests}

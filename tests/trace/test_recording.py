@@ -91,8 +91,8 @@ def test_questions_and_a_previews_rays_stay_out(tmp_path):
         world.get_stats()
 
     names = [entry[0] for frame in frames_of(tmp_path / "game") for entry in frame]
-    assert names[names.index("Emit") :] == ["Emit", "Step", "RayResults", "End"]
-    assert names.count("RayResults") == 1
+    assert names[names.index("Emit") :] == ["Emit", "Step", "RayHits", "End"]
+    assert names.count("RayHits") == 1
     assert [each.attenuation for each in Recording(tmp_path / "game").deliveries()] == [0.25]
 
 
