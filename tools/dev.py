@@ -78,6 +78,12 @@ def soak(arguments: list[str]) -> int:
     return test(["-rP", "-k", chosen, "tests/faults", "tests/trace", "tests/editor"])
 
 
+def freeze(arguments: list[str]) -> int:
+    """keep this version's names, recordings, saves and scenes in tests/released"""
+    prepare_godot(required=True)
+    return python("-m", "tests.released.making.freeze")
+
+
 COMMANDS: dict[str, Callable[[list[str]], int]] = {
     "demo": demo,
     "test": test,
@@ -87,6 +93,7 @@ COMMANDS: dict[str, Callable[[list[str]], int]] = {
     "pythons": pythons,
     "fuzz": fuzz,
     "soak": soak,
+    "freeze": freeze,
 }
 
 

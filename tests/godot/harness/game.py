@@ -39,7 +39,7 @@ _SCENE = """\
 script = ExtResource("1")
 """
 
-_COPIED = {".gd", ".tres", ".tscn", ".json", ".py", ".cfg"}
+_COPIED = {".gd", ".uid", ".tres", ".tscn", ".json", ".py", ".cfg"}
 _NOT_INHERITED = {"PINGS_PYTHON", "PINGS_TRANSPORT", "DISPLAY", "WAYLAND_DISPLAY"}
 
 
@@ -66,8 +66,8 @@ class Game:
     def install(self):
         install(self.path)
 
-    def copy_tests(self):
-        for file in (ROOT / "tests").rglob("*"):
+    def copy_tests(self, folder="tests"):
+        for file in (ROOT / folder).rglob("*"):
             if file.suffix in _COPIED:
                 target = self.path / file.relative_to(ROOT)
                 target.parent.mkdir(parents=True, exist_ok=True)

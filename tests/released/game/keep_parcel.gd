@@ -1,0 +1,4 @@
+@tool
+extends Ping
+
+@export var contents: Variant

@@ -1,0 +1,163 @@
+"""Makes the folder of the present version: `python tools/dev.py freeze`."""
+
+import inspect
+import json
+import math
+import shutil
+import sys
+import tempfile
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from pings_py import Ping, World, __version__
+from pings_py.cli.godot import find_godot
+from pings_py.cli.project_file import ProjectFile
+from pings_py.core import commands, replies
+from pings_py.testing import Recording
+from tests.godot.harness.game import PROJECT, Game
+from tests.released import support
+from tests.released.game.keep import MOST_PINGS, Keep
+from tests.released.python_names import python_names
+
+SETTINGS = f"\n[pings]\n\nlimits/max_live_pings={MOST_PINGS}\n"
+SCENE_MAKER = "res://tests/released/making/plugin.cfg"
+
+
+def write(file, value):
+    """As JSON, with a line for each row."""
+
+    def lines(value, depth):
+        if depth == 2 or not (isinstance(value, dict) or (depth and is_table(value))):
+            return json.dumps(value, ensure_ascii=False)
+        if isinstance(value, list):
+            return "[\n" + ",\n".join(lines(each, 2) for each in value) + "\n]"
+        items = (f"{json.dumps(key)}: {lines(each, depth + 1)}" for key, each in value.items())
+        return "{\n" + ",\n".join(items) + "\n}"
+
+    def is_table(value):
+        return isinstance(value, list) and len(json.dumps(value)) > 400
+
+    file.parent.mkdir(exist_ok=True)
+    file.write_bytes(f"{lines(value, 0)}\n".encode())
+
+
+def classes_in(module):
+    found = inspect.getmembers(module, inspect.isclass)
+    return [name for name, kind in found if kind.__module__ == module.__name__]
+
+
+def play_in_python(folder):
+    for name in ("whole", "midway"):
+        file = folder / f"recordings/python-{name}.pings"
+        keep = Keep(before_building=partial(start, file)) if name == "whole" else Keep()
+        keep.opening()
+        opening, save = keep.story, keep.save_state()
+        if name == "midway":
+            keep.start_recording(file)
+        story = [*opening, support.ENDING, *keep.ending()]
+        keep.load_state(save)
+        keep.step(0.25)
+        keep.step(2.5)
+        keep.demolition()
+        keep.stop_recording()
+    (folder / "saves/python.json").write_bytes(f"{json.dumps(save)}\n".encode())
+    write(folder / "saves/python-story.json", {"story": story})
+
+
+def start(file, world):
+    world.start_recording(file)
+    # The format has this command, but both hosts send it before a recording can begin.
+    world._host.tell(replace(world._host.engine.state.settings, max_deliveries=1000))
+
+
+def play_in_godot(game, folder):
+    script, save = "res://tests/released/making/keep.gd", folder / "saves/godot.json"
+    whole, midway = (folder / f"recordings/godot-{name}.pings" for name in ("whole", "midway"))
+    game.run_script(script, save, env={"PINGS_RECORD": whole}, expect=["was refused"])
+    run = game.run_script(script, save, midway, expect=["was refused"])
+    run.output = run.output.partition("the end")[0]
+    write(folder / "saves/godot-story.json", {"story": support.story_of(run)})
+
+
+def save_scenes(game, folder):
+    project = ProjectFile(game.path / "project.godot")
+    project.append_string("editor_plugins", "enabled", SCENE_MAKER)
+    project.path.write_bytes(bytes(project))
+    scenes = f"tests/released/{__version__}/scenes"
+    (game.path / scenes).mkdir(parents=True)
+    game.run_editor("--", f"res://{scenes}", timeout=180)
+    shutil.copytree(game.path / scenes, folder / "scenes")
+
+
+def record_a_side_door(file):
+    """Two ways between two rooms: a long one, wide open, and a short one that opens by 10%."""
+    world = World()
+    world.start_recording(file)
+    rooms = [world.add_room((x, 0, 0), (10, 4, 10)) for x in (-5, 5)]
+    world.add_portal((0, 0, 4), *rooms)
+    side_door = world.add_portal((0, 0, 0), *rooms, openness=0)
+    world.add_listener((3, 0, 0), name="Guard").on(Ping, hear)
+    for side_door.openness in (0, 0.1, 0):
+        world.emit(Ping(position=(-3, 0, 0), radius=40, through_portals=True))
+        world.step(0.25)
+    world.stop_recording()
+
+
+def hear(ping, locality):
+    pass
+
+
+def explanations(file, page):
+    """The first ping and listener for each reason, among those that are near each other."""
+    recording, found = Recording(file), {}
+    places = dict(zip(page["listeners.id"], page["listeners.position"], strict=True))
+    for ping in recording.pings():
+        for ears, place in places.items():
+            if ping.position and math.dist(ping.position, place) < 30:
+                found.setdefault(recording.explain(ping, f"#{ears}").reason, [ping.number, ears])
+    return found
+
+
+def freeze(folder, scratch):
+    for part in ("recordings", "saves"):
+        (folder / part).mkdir(parents=True)
+    game = Game(find_godot(), scratch / "game")
+    game.write("project.godot", PROJECT + SETTINGS)
+    game.install()
+    game.copy_tests("tests/released")
+    game.import_files(timeout=180)
+
+    write(folder / "names/godot.json", dict(sorted(support.godot_names(game).items())))
+    write(folder / "names/python.json", python_names())
+    messages = {"commands": [*classes_in(commands), "Restore"], "replies": classes_in(replies)}
+    write(folder / "names/messages.json", messages)
+    save_scenes(game, folder)
+    play_in_python(folder)
+    play_in_godot(game, folder)
+    record_a_side_door(folder / "recordings/side-door.pings")
+    for file in sorted(folder.glob("recordings/*.pings")):
+        history = support.history_of(file) + support.history_of(file, "--pings")
+        page = support.page_of(file, scratch)
+        told = {"history": history, "reasons": explanations(file, page), "page": page}
+        write(file.with_suffix(".json"), support.contents_of(file) | told)
+
+
+def main():
+    folder = support.HERE / __version__
+    if folder.exists():
+        sys.exit(f"{__version__} is frozen already, and stays as it is. Raise the version first.")
+    with tempfile.TemporaryDirectory() as scratch:
+        freeze(Path(scratch, "release"), Path(scratch))
+        shutil.copytree(Path(scratch, "release"), folder)
+    with support.CHECKSUMS.open("a+", newline="\n") as checksums:
+        checksums.seek(0)
+        listed = {line.split()[1] for line in checksums}
+        for line in map(support.checksum_line, support.frozen_files()):
+            if line.split()[1] not in listed:
+                print(line, file=checksums)
+    print(f"Froze {folder}")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,24 @@
+extends "../game/keep.gd"
+## Plays the keep, saves it after the opening, and at last loads that save and pulls all down.
+##
+## Arguments: the file for the save, and one for a recording that starts there.
+
+
+func _ready() -> void:
+	var arguments := OS.get_cmdline_user_args()
+	await build()
+	opening()
+	var save := Pings.save_state()
+	FileAccess.open(arguments[0], FileAccess.WRITE).store_line(JSON.stringify(save))
+	if arguments.size() > 1:
+		Pings.start_recording(arguments[1])
+	ending()
+	print("the end")
+	Pings.load_state(save)
+	Pings.step(0.25)
+	Pings.step(2.5)
+	while Pings.emit_at(_with(Ping.new(), {delay = 9}), Vector3(0, 0, -900)):
+		pass
+	demolition()
+	Pings.stop_recording()
+	get_tree().quit()

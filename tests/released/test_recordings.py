@@ -1,0 +1,96 @@
+"""A release's recordings open whole, and replay as they were recorded."""
+
+import pytest
+
+from pings_py.core.commands import AskRegions
+from pings_py.testing import Recording
+from pings_py.trace.player import Player
+from tests.released.support import HERE, contents_of, history_of, page_of, read
+from tests.trace.support import frames_of
+
+each_keep = pytest.mark.parametrize(
+    "name", ["python-whole", "python-midway", "godot-whole", "godot-midway"]
+)
+
+# A question changes nothing, so no recording has one. The keep's story, which test_saves.py holds,
+# has the answers to all but AskRegions.
+QUESTIONS = {"AskAttenuation", "AskExplanation", "AskPreview", "AskRegions", "AskStats"}
+QUESTIONS |= {"AskWhyAwake"}
+ANSWERS = {"CategoryStats", "Explanation", "Preview", "Regions", "Stats"}
+# A file holds the parts of each DeliveryTable. A replay computes the other replies again.
+PARTS = {"rows": "Deliveries", "ended": "DeliveryTable"}
+
+
+def replies_in(file):
+    with Player(file) as player:
+        while not player.is_done:
+            for turn in player.advance():
+                yield from (
+                    type(reply).__name__ for _, reply in turn.exchanges if reply is not None
+                )
+
+
+def test_the_recordings_hold_every_command_and_reply(release):
+    known = read(release / "names/messages.json")
+    held = {}
+    for host in ("python", "godot"):
+        files = list(release.glob(f"recordings/{host}-*.pings"))
+        entries = [entry for file in files for frame in frames_of(file) for entry in frame]
+        parts = {part for entry in entries for results in entry[2:] for part in results}
+        replies = {PARTS.get(part, part.title()) for part in parts}
+        held[host] = {entry[0] for entry in entries} - {"Snapshot", "End"}
+        held[host] |= replies.union(*map(replies_in, files))
+
+    wanted = {*known["commands"], *known["replies"]} - QUESTIONS - ANSWERS
+    assert len(wanted & {*known["commands"]}) >= 41
+    # A World tells positions unasked, and a game sends its settings before it can record.
+    assert wanted ^ held["python"] == {"Locate"}
+    assert wanted ^ held["godot"] == {"Configure"}
+
+
+@each_keep
+def test_every_delivery_matches(release, name):
+    replay = Recording(release / f"recordings/{name}.pings").replay()
+    assert (replay.matches, replay.mismatch, replay.notices) == (True, "", [])
+    assert replay.deliveries > 25
+
+
+@each_keep
+def test_pings_deliveries_and_explanations_are_as_they_were(release, name):
+    file, frozen = release / f"recordings/{name}.pings", read(release / f"recordings/{name}.json")
+    for part, values in contents_of(file).items():
+        assert values == frozen[part], part
+    recording, reasons = Recording(file), frozen["reasons"]
+    assert len(reasons) > 3
+    told = [recording.explain(ping, f"#{ears}").reason for ping, ears in reasons.values()]
+    assert told == list(reasons)
+
+
+@each_keep
+def test_history_and_its_page_say_all_that_they_did(release, name, tmp_path):
+    file, frozen = release / f"recordings/{name}.pings", read(release / f"recordings/{name}.json")
+    assert history_of(file) + history_of(file, "--pings") == frozen["history"]
+    page = page_of(file, tmp_path)
+    assert len(frozen["page"]["deliveries.attenuation"]) > 25
+    assert {column: page.get(column) for column in frozen["page"]} == frozen["page"]
+
+
+@pytest.mark.parametrize("host", ["python", "godot"])
+def test_the_keep_of_0_1_0_as_worked_out_by_hand(host):
+    file = HERE / f"0.1.0/recordings/{host}-whole.pings"
+    recording = Recording(file)
+    calls = {}
+    for call in recording.deliveries():
+        calls.setdefault(call.listener.split("/")[-1], (call.distance, call.attenuation))
+    assert calls["Porter"] == pytest.approx((2, 1 - 2 / 11))
+    assert calls["Runner"] == pytest.approx((6, 1 - 6 / 10))
+    # Through a wall of 0.5; and by a door that takes 0.625, where a smooth falloff gives 0.5.
+    assert calls["Spy1"] == pytest.approx((5, 0.5 * 0.5))
+    assert calls["Cook"] == pytest.approx((5 + 5, 0.5 * 0.375))
+    assert recording.explain(1, "Passenger").reason == "consumed"
+
+    with Player(file) as player:
+        while player.time < 0.5:
+            player.advance()
+        regions = player.engine.handle(AskRegions())
+    assert (regions.centre.tolist(), regions.radius.tolist()) == ([[0, 0, 700]], [10])
