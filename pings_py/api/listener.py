@@ -35,7 +35,7 @@ class Listener(Anchor):
     team = Setting(checks.text)
     """Its side, which its object's pings are on too."""
     max_range = Setting(checks.radius)
-    """It hears nothing from further away, however large the ping."""
+    """It hears nothing from further away, however large the ping. 0 is no such limit."""
     cone_angle = Setting(checks.angle)
     """The full width, in degrees, of the cone round `facing` in which it senses."""
 
@@ -129,7 +129,8 @@ class Listener(Anchor):
 
     def _listener_row(self) -> dict[str, object]:
         body = self.parent or self
-        return {"name": self.name, "anchor": self._id, "body": body._id, **Setting.values(self)}
+        settings = Setting.values(self) | {"max_range": self.max_range or math.inf}
+        return {"name": self.name, "anchor": self._id, "body": body._id, **settings}
 
     def _unregister(self) -> None:
         for responder in list(self._responders.values()):
