@@ -2,41 +2,26 @@
 
 from __future__ import annotations
 
-import importlib.util
+import functools
 import inspect
-import sys
+import os
 from pathlib import Path
 from types import ModuleType
 
 from ..api.component import Component
 from ..api.responder import marked_methods
+from .imports import GameImports
+
+_imports_of = functools.cache(GameImports)
 
 
 def load_module(root: str, path: str) -> ModuleType:
-    """The file can import its neighbours, and anything by its path from the game's root."""
-    file = (Path(root) / path).resolve()
+    file = Path(os.path.normpath(Path(root, path)))
     if not file.is_file():
         raise ValueError(f"the Python file res://{path} is missing")
-    name = ".".join(Path(path).with_suffix("").parts)
-    for known in (name, file.stem, f"res://{path}"):
-        module = sys.modules.get(known)
-        if module and Path(getattr(module, "__file__", None) or "").resolve() == file:
-            return module
-    if name in sys.modules or name.partition(".")[0] in sys.stdlib_module_names:
-        name = f"res://{path}"  # A game's random.py must not become the standard module.
-
-    sys.dont_write_bytecode = True  # No __pycache__ in the game's folders.
-    sys.path += [folder for folder in map(str, (file.parent, Path(root))) if folder not in sys.path]
-    spec = importlib.util.spec_from_file_location(name, file)
-    if not (spec and spec.loader):
+    if file.suffix not in (".py", ".pyc", ".so", ".pyd"):
         raise ValueError(f"res://{path} is not a .py file")
-    module = sys.modules[name] = importlib.util.module_from_spec(spec)
-    try:
-        spec.loader.exec_module(module)
-    except BaseException:
-        del sys.modules[name]
-        raise
-    return module
+    return _imports_of(Path(os.path.normpath(root))).load(file)
 
 
 def find_class(module: ModuleType, path: str, name: str) -> type:

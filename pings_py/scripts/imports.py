@@ -1,0 +1,149 @@
+"""Imports in the game's files: each gets its own neighbours, and no file is run twice.
+
+One `sys.path` can't give two folders a `tuning.py` each. So an import that the game's code makes is
+turned into an import of the one name that the file has.
+"""
+
+from __future__ import annotations
+
+import builtins
+import importlib
+import os
+import sys
+from collections.abc import Mapping, Sequence
+from importlib.machinery import ModuleSpec, PathFinder
+from pathlib import Path
+from types import FrameType, ModuleType
+from typing import Any
+
+from .module_names import ModuleNames, entry, is_bare_folder, is_package, place_of, spec_of
+
+_LIBRARIES = sys.stdlib_module_names | {"numpy", "pings_py"}
+
+
+class GameImports:
+    """Making one changes how the whole interpreter imports."""
+
+    def __init__(self, root: Path) -> None:
+        self.root = root
+        self._names = ModuleNames(root)
+        self._component_folders: dict[Path, None] = {}
+        self._meanings: dict[tuple[str, str, tuple[str, ...]], str] = {}
+        self._plain_import, self._plain_import_module = __import__, importlib.import_module
+        sys.dont_write_bytecode = True  # No __pycache__ in the game's folders.
+        sys.path.append(str(root))
+        sys.meta_path[:] = [self._names, *sys.meta_path, self]
+        builtins.__import__ = self._import
+        importlib.import_module = self._import_module
+
+    def load(self, file: Path) -> ModuleType:
+        self._component_folders[file.parent] = None
+        importlib.invalidate_caches()  # The game may just have written the file.
+        is_front = file.name == "__init__.py" and file.parent != self.root
+        return self._plain_import_module(self._names.name_of(file.parent if is_front else file))
+
+    def find_spec(self, name: str, path: object, *_: object) -> ModuleSpec | None:
+        """The last resort of a library that looks for one of the game's modules by a short name."""
+        folders = [str(folder) for folder in self._component_folders]
+        return None if path else PathFinder.find_spec(name, folders)
+
+    def _import(
+        self,
+        name: str,
+        globals: Mapping[str, object] | None = None,  # noqa: A002
+        locals: Mapping[str, object] | None = None,  # noqa: A002
+        fromlist: Sequence[str] | None = (),
+        level: int = 0,
+    ) -> ModuleType:
+        # Only C code passes a list. That is pickle, which then looks in `sys.modules`.
+        is_from_c = fromlist == []
+        importer = None if level else self._importer(sys._getframe().f_back, at_any_depth=is_from_c)
+        if not importer:
+            return self._plain_import(name, globals, locals, fromlist or (), level)
+        top, dot, rest = name.partition(".")
+        meant = self._meaning(importer, name, tuple(fromlist or ()))
+        module = self._plain_import(meant + dot + rest, globals, locals, fromlist or ())
+        if is_from_c:
+            sys.modules.setdefault(name, sys.modules[meant + dot + rest])
+        return module if fromlist or meant == top else sys.modules[meant]
+
+    def _import_module(self, name: str, package: str | None = None) -> ModuleType:
+        top, dot, rest = name.partition(".")
+        if top and (importer := self._importer(sys._getframe().f_back, at_any_depth=False)):
+            name = self._meaning(importer, name, ()) + dot + rest
+        return self._plain_import_module(name, package)
+
+    def _importer(self, frame: FrameType | None, *, at_any_depth: bool) -> str | None:
+        """The file of the game that is running in this frame."""
+        while frame:
+            scope: dict[str, Any] = frame.f_globals
+            if self._names.is_the_games(str(scope.get("__name__"))):
+                return scope.get("__file__")
+            frame = frame.f_back if at_any_depth else None
+        return None
+
+    def _meaning(self, importer: str, name: str, wanted: tuple[str, ...]) -> str:
+        """The module that the first step of a name stands for, in this file."""
+        if (importer, name, wanted) not in self._meanings:
+            path = self._find(Path(importer), name, wanted)
+            if not path and name.partition(".")[0] not in sys.modules:
+                return name.partition(".")[0]  # The file may yet be written.
+            meant = self._names.name_of(path) if path else name.partition(".")[0]
+            self._meanings[importer, name, wanted] = meant
+        return self._meanings[importer, name, wanted]
+
+    def _find(self, importer: Path, name: str, wanted: tuple[str, ...]) -> Path | None:
+        """None leaves it to Python."""
+        top, *steps = name.split(".")
+        found = _best_first(self._folders_of(importer), top, steps, wanted)
+        if found and top not in _LIBRARIES and not is_bare_folder(found[0]):
+            return found[0]
+        spec = spec_of(top)
+        place = place_of(spec)
+        is_library = top in _LIBRARIES or not (
+            place in self._names or (place and place.parent in self._component_folders)
+        )
+        if spec and is_library and place not in found:
+            return found[0] if found and not self._library_has(name, wanted) else None
+        return found[0] if found else self._only_one_elsewhere(top, place)
+
+    def _folders_of(self, importer: Path) -> list[Path]:
+        """From its own up to the root. A package comes last, since it is no place on the path."""
+        folders = [importer.parent]
+        while self.root in folders[-1].parents or is_package(folders[-1]):
+            if folders[-1] in (self.root, folders[-1].parent):
+                break
+            folders.append(folders[-1].parent)
+        return sorted(dict.fromkeys([*folders, self.root]), key=is_package)
+
+    def _library_has(self, name: str, wanted: tuple[str, ...]) -> bool:
+        try:
+            module = self._plain_import(name, fromlist=wanted)
+        except ModuleNotFoundError:
+            return False
+        return all(each == "*" or hasattr(module, each) for each in wanted)
+
+    def _only_one_elsewhere(self, top: str, place: Path | None) -> Path | None:
+        """Beside another component, as pytest has every test's folder on its path."""
+        found = _best_first(list(self._component_folders), top, [], ())
+        files = [path for path in found if not is_bare_folder(path)] or found
+        if len(files) > 1:
+            choices = " or ".join(os.path.relpath(path, self.root) for path in files)
+            raise ImportError(f"{top} could be {choices}; import it by its path from the root")
+        return files[0] if files else place if place in self._names else None
+
+
+def _best_first(
+    folders: list[Path], top: str, steps: list[str], wanted: tuple[str, ...]
+) -> list[Path]:
+    """Those that hold the submodules which are asked for; then modules before bare folders."""
+
+    def rank(path: Path) -> tuple[bool, bool]:
+        for step in steps:
+            if not (below := entry(path, step)):
+                return True, is_bare_folder(path)
+            path = below
+        lacks = is_bare_folder(path) and not all(entry(path, each) for each in wanted)
+        return lacks, is_bare_folder(path)
+
+    return sorted((path for folder in folders if (path := entry(folder, top))), key=rank)

@@ -1,0 +1,98 @@
+"""The one module name of each of the game's files and folders."""
+
+from __future__ import annotations
+
+import importlib.util
+import sys
+from importlib.machinery import ModuleSpec, all_suffixes
+from pathlib import Path
+
+
+def is_package(path: Path) -> bool:
+    return (path / "__init__.py").is_file()
+
+
+def is_bare_folder(path: Path) -> bool:
+    return path.is_dir() and not is_package(path)
+
+
+def entry(folder: Path, name: str) -> Path | None:
+    """What Python would import by this name from this folder."""
+    if is_package(folder / name):
+        return folder / name
+    for suffix in all_suffixes():
+        if (folder / (name + suffix)).is_file():
+            return folder / (name + suffix)
+    return folder / name if (folder / name).is_dir() else None
+
+
+def spec_of(name: str) -> ModuleSpec | None:
+    """What a plain import of a top-level name would give."""
+    try:
+        return importlib.util.find_spec(name)
+    except ValueError:  # It is imported, and was made by hand.
+        return ModuleSpec(name, None)
+
+
+def place_of(spec: ModuleSpec | None) -> Path | None:
+    """Its one file or folder."""
+    places = (spec.submodule_search_locations or [spec.origin or ""]) if spec else ()
+    return Path(next(iter(places))) if len(set(places)) == 1 else None
+
+
+class ModuleNames:
+    """A name is the dotted path from the game's root, as in pytest.
+
+    Where Python would take that for something else, as with a folder `code` or `v1.2`, the step
+    is spelt with a slash, which no other module's name has. As a finder, this serves those steps.
+    """
+
+    def __init__(self, root: Path) -> None:
+        self._root = root
+        self._names: dict[Path, str] = {}
+        self._tops: set[str] = set()
+        self._respelt: dict[str, Path] = {}
+
+    def __contains__(self, path: object) -> bool:
+        return path in self._names
+
+    def is_the_games(self, module_name: str) -> bool:
+        return module_name.partition(".")[0] in self._tops
+
+    def name_of(self, path: Path) -> str:
+        if path not in self._names:
+            name = self._names[path] = self._choose(path)
+            self._tops.add(name.partition(".")[0])
+        return self._names[path]
+
+    def find_spec(self, name: str, *_: object) -> ModuleSpec | None:
+        if not (path := self._respelt.get(name)):
+            return None
+        if is_bare_folder(path):
+            spec = ModuleSpec(name, None)
+            spec.submodule_search_locations = [str(path)]
+            return spec
+        file = path / "__init__.py" if path.is_dir() else path
+        return importlib.util.spec_from_file_location(name, file)
+
+    def _choose(self, path: Path) -> str:
+        folder, step = path.parent, path.name.partition(".")[0]
+        is_top = folder == self._root or self._root not in path.parents
+        # Further down, this is a file that the game has put on `sys.path` and imported itself.
+        is_plain = step and (is_top or step in sys.modules) and place_of(spec_of(step)) == path
+        if is_plain and step not in sys.stdlib_module_names:
+            return step
+        if folder == self._root or (is_top and path.is_dir() and not self._has_parent(path)):
+            return self._respell("", path, str(path) if folder != self._root else path.name)
+        parent = self.name_of(folder) + "."
+        if step and entry(folder, step) == path:
+            return parent + step
+        return self._respell(parent, path, path.name)
+
+    def _has_parent(self, outsider: Path) -> bool:
+        return outsider.parent in self._names or is_package(outsider.parent)
+
+    def _respell(self, parent: str, path: Path, step: str) -> str:
+        name = parent + step.replace(".", "/") + ("/" if path.is_dir() else "")
+        self._respelt[name] = path
+        return name
