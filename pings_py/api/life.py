@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING, Protocol
 from ..core.clock import to_seconds, to_ticks
 from ..core.ids import NO_ID
 from .anchor import Anchor
+from .ping import RESHAPING, Acknowledgement, Ping
 from .response_log import ResponseLog
 
 if TYPE_CHECKING:
     from .live_pings import LivePings
-    from .ping import Acknowledgement, Ping
 
 
 class Emission(Protocol):
@@ -29,7 +29,8 @@ class Emission(Protocol):
     @property
     def age(self) -> float: ...
     def acknowledgements(self) -> list[Acknowledgement]: ...
-    def reshaped(self) -> None: ...
+    def changed(self, field: str) -> None: ...
+    def watched(self) -> None: ...
     def cancel(self) -> None: ...
 
 
@@ -76,8 +77,12 @@ class Life:
     def acknowledgements(self) -> list[Acknowledgement]:
         return self.log.entries()
 
-    def reshaped(self) -> None:
-        self.keeper.reshaped(self)
+    def changed(self, field: str) -> None:
+        if field in RESHAPING:
+            self.keeper.reshaped(self)
+
+    def watched(self) -> None:
+        """A World always fires `ended` at once."""
 
     def cancel(self) -> None:
         self.keeper.cancel([self])

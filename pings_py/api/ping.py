@@ -35,7 +35,7 @@ _CHECKS: dict[str, Callable[[str, Any], object]] = {
 }
 # Equal to the origin, and told from it by identity.
 _NO_POSITION = tuple(list(checks.ORIGIN))  # noqa: C414
-_RESHAPING = ("position", "radius")
+RESHAPING = ("position", "radius")
 BUILT_IN_FIELDS = tuple(_CHECKS)
 
 
@@ -116,11 +116,12 @@ class Ping(_Fields):
 
     def __setattr__(self, name: str, value: Any) -> None:
         check = _CHECKS.get(name)
+        life = self._life
         if check is None:
             object.__setattr__(self, name, value)
-            return
-        life = self._life
-        if life is None or not life.is_live:
+            if life is not None and life.is_live:
+                life.changed(name)
+        elif life is None or not life.is_live:
             if value is _NO_POSITION:
                 value = checks.ORIGIN
             elif value is not getattr(Ping, name):
@@ -128,9 +129,9 @@ class Ping(_Fields):
                 if name == "position":
                     self._has_own_position = True
             self.__dict__[name] = value
-        elif name in _RESHAPING:
+        elif name in RESHAPING:
             self.__dict__[name] = check(name, value)
-            life.reshaped()
+            life.changed(name)
         else:
             raise ValueError(f"{name} can't change while a ping is live; position and radius can")
 
@@ -166,6 +167,8 @@ class Ping(_Fields):
     def ended(self) -> Signal:
         """Fires with no arguments when it ends, however that comes about."""
         signal: Signal = self.__dict__.setdefault("ended", Signal())
+        if self._life:
+            self._life.watched()
         return signal
 
     def cancel(self) -> None:

@@ -21,7 +21,7 @@ Moves: TypeAlias = dict[GodotObject | None, tuple[int, checks.Point]]
 
 class NodeHome:
     def __init__(self, key: int, thing: object, pings: RemotePings, moves: Moves) -> None:
-        self._key, self._pings, self._moves = key, pings, moves
+        self.key, self._pings, self._moves = key, pings, moves
         self.thing = thing
         self.component = thing if isinstance(thing, Component) else None
         self.handlers = handlers_of(thing)
@@ -33,11 +33,13 @@ class NodeHome:
 
     def settle_in(self, inspector_rules: dict[str, Any]) -> None:
         """Ask for the handlers, and add the rules that Python has set to the inspector's."""
-        for index, (_, wish) in enumerate(self.handlers):
+        first_of_method: dict[int, int] = {}
+        for index, (method, wish) in enumerate(self.handlers):
             filters = {name: value for name, value in wish.options.items() if name != "threaded"}
             threaded = bool(wish.options.get("threaded"))
-            name = self._pings.declare(wish.kind)
-            self._pings.effects.append(["handler", self._key, index, name, filters, threaded])
+            kind = self._pings.types.declare(wish.kind)
+            first = first_of_method.setdefault(id(method), index)
+            self._pings.effects.append(["handler", self.key, index, first, kind, filters, threaded])
         if component := self.component:
             for slot in range(UPDATE_SLOTS):
                 if not component._conditions >> 8 * slot & 0xFF:
@@ -46,8 +48,8 @@ class NodeHome:
             component._pre_physics = component._pre_physics or PrePhysics(
                 inspector_rules["pre_physics"]
             )
-            for method, callers in remote_methods(type(component)).items():
-                self._pings.effects.append(["remote", self._key, method, int(callers)])
+            for name, callers in remote_methods(type(component)).items():
+                self._pings.effects.append(["remote", self.key, name, int(callers)])
             component._home = self
             self.rules_changed()
 
@@ -79,21 +81,28 @@ class NodeHome:
 
     def move(self, position: checks.Point) -> None:
         self.reported_position = position
-        self._moves[self.body] = self._key, position
+        self._moves[self.body] = self.key, position
 
     def emit(self, ping: Ping, *, placed: bool) -> None:
-        self._pings.emit(self._key, ping, self.body, self.position, placed=placed)
+        # Unless this call has moved the object, Godot knows best where it is.
+        has_moved = self.body in self._moves
+        self._pings.emit(
+            self.key, ping, self.body, self.position, placed=placed, is_sure_of_place=has_moved
+        )
 
     def signal(self, name: str, arguments: tuple[object, ...]) -> None:
         converted = to_godot(f"an argument of signal {name}", list(arguments))
-        if self.body in self._moves:  # Whoever gets the signal must find the object moved.
-            self._pings.effects.append(["move", self._key, to_godot("position", self.position)])
-        self._pings.effects.append(["signal", self._key, name, converted])
+        # Whoever gets the signal must find the ping in hand changed, and the object moved.
+        if life := self._pings.in_hand:
+            life.send_edits()
+        if self.body in self._moves:
+            self._pings.effects.append(["move", self.key, to_godot("position", self.position)])
+        self._pings.effects.append(["signal", self.key, name, converted])
 
     def call_twin(self, to: int, method: str, arguments: tuple[object, ...]) -> None:
         converted = to_godot(f"an argument of {method}", list(arguments))
-        self._pings.effects.append(["call", self._key, to, method, converted])
+        self._pings.effects.append(["call", self.key, to, method, converted])
 
     def rules_changed(self) -> None:
         assert self.component
-        self._pings.effects.append(["rules", self._key, *self.component._rules().values()])
+        self._pings.effects.append(["rules", self.key, *self.component._rules().values()])

@@ -1,142 +1,130 @@
-"""Python's copies of the pings that are live in Godot. Types are matched by name."""
+"""Python's copies of the pings that are live in Godot.
+
+The other end is addons/pings/python/shared_pings.gd. Each side sends only what it has changed.
+"""
 
 from __future__ import annotations
 
+import contextlib
 import dataclasses
 import itertools
 from collections import deque
-from typing import Any, TypeAlias
+from collections.abc import Callable
+from typing import Any
 
 from ..api.ping import BUILT_IN_FIELDS, Acknowledgement, Ping, default_of, own_fields
-from ..bridge.variant import encode
-from ..core.enums import Falloff
-from .values import GodotObject, from_godot, to_godot
+from ..core.enums import Falloff, Response
+from .remote_life import RemoteLife
+from .remote_types import RemoteTypes, is_chosen
+from .values import Effects, GodotObject, to_godot
 
-# What Godot is to do: the name of one of its `_on_` methods, then that method's arguments.
-Effects: TypeAlias = deque[list[Any]]
-
-
-class RemoteLife:
-    """The log of acknowledgements stays in Godot."""
-
-    def __init__(self, pings: RemotePings, key: int, ping: Ping, source: object) -> None:
-        self._pings, self._ping = pings, ping
-        self.key = key
-        self.source = source
-        self.is_live = True
-        self.placed = True
-        self.start_time = pings.time + ping.delay
-
-    @property
-    def age(self) -> float:
-        return max(self._pings.time - self.start_time, 0.0)
-
-    def acknowledgements(self) -> list[Acknowledgement]:
-        return []
-
-    def reshaped(self) -> None:
-        shape = {"position": tuple(self._ping.position), "radius": self._ping.radius}
-        self._pings.effects.append(["change", self.key, to_godot("position", shape)])
-
-    def cancel(self) -> None:
-        if self.is_live:
-            self.is_live = False
-            self._pings.effects.append(["cancel", self.key])
+_BLANK = {name: getattr(Ping, name) for name in BUILT_IN_FIELDS}
 
 
 class RemotePings:
-    def __init__(self, effects: Effects) -> None:
-        self.effects = effects
+    def __init__(
+        self,
+        effects: Effects,
+        types: RemoteTypes,
+        guarded: Callable[..., Any],
+        responder_of: Callable[[list[Any]], object],
+    ) -> None:
+        self.effects, self.types, self.guarded = effects, types, guarded
+        self._responder_of = responder_of
         self.time = 0.0
-        self._classes: dict[str, type[Ping]] = {"Ping": Ping}
-        self._stand_ins: dict[tuple[str, type[Ping]], type[Ping]] = {}
-        self._live: dict[int, tuple[Ping, RemoteLife]] = {}
-        self._unsent: deque[tuple[Ping, dict[str, object]]] = deque()
+        self.caller = 0
+        """The node whose Python is running."""
+        self.in_hand: RemoteLife | None = None
+        """The ping that is being handled."""
+        self.lives: dict[int, RemoteLife] = {}
+        self.editable: dict[RemoteLife, None] = {}
+        """The live ones with a field that can be changed in place."""
+        self._unsent: deque[tuple[RemoteLife, dict[str, object]]] = deque()
         self._own_keys = itertools.count(-1, -1)
 
-    def declare(self, kind: type[Ping]) -> str:
-        """Have Godot know a type, and return its name."""
-        if kind.__name__ not in self._classes:
-            base = self.declare(next(each for each in kind.__mro__[1:] if issubclass(each, Ping)))
-            defaults = {each.name: default_of(each) for each in dataclasses.fields(kind)}
-            defaults = {
-                name: value
-                for name, value in defaults.items()
-                if name not in BUILT_IN_FIELDS or value != getattr(Ping, name)
-            }
-            self.effects.append(["type", kind.__name__, base, to_godot(kind.__name__, defaults)])
-            self._classes[kind.__name__] = kind
-        return kind.__name__
-
-    def receive(self, message: dict[str, Any]) -> Ping:
-        """The one copy of an emission, brought up to date."""
-        key, (source, start_time, placed) = message["ping"], message["emission"]
-        if key not in self._live:
-            kind = self._class_of(message["lineage"])
-            ping = object.__new__(kind)
-            vars(ping).update({each.name: default_of(each) for each in dataclasses.fields(kind)})
-            self._hold(key, ping, None)
-        ping, life = self._live[key]
-        vars(ping).update(message["built_in"], **from_godot(message["own"]))
-        vars(ping)["falloff"] = Falloff(ping.falloff)
-        life.source, life.start_time, life.placed = (
-            GodotObject.described(source),
-            start_time,
-            placed,
-        )
-        return ping
-
-    def write_back(self, ping: Ping, message: dict[str, Any]) -> None:
-        """Give Godot the fields that a handler has changed, for the responders after it."""
-        now = {name: to_godot(name, getattr(ping, name, None)) for name in message["own"]}
-        changed = {
-            name: now[name] for name in now if encode(now[name]) != encode(message["own"][name])
-        }
-        if changed:
-            self.effects.appendleft(["change", message["ping"], changed])
+    def take_news(self, news: dict[str, Any]) -> None:
+        if "lineage" in news:
+            self._meet(news)
+        if not (life := self.lives.get(news["key"])):
+            return
+        if "source" in news:
+            life.source = GodotObject.described(news["source"])
+        life.start_time = news.get("start_time", life.start_time)
+        if "whole_log" in news:
+            life.log.clear()
+        for key, responder, response, *rest in news.get("log", ()):
+            life.log[key] = Acknowledgement(
+                self._responder_of(responder), Response(response), *rest
+            )
+        if life.ping._life is not life:  # It has been emitted afresh.
+            return
+        for name, value in news.get("built_in", {}).items():
+            kind = Falloff if name == "falloff" else tuple if name == "position" else None
+            vars(life.ping)[name] = kind(value) if kind else value
+        for name, encoded in news.get("own", {}).items():
+            self.guarded(life.take, name, bytes(encoded))
 
     def emit(
-        self, emitter: int, ping: Ping, source: object, place: object, *, placed: bool
+        self,
+        emitter: int,
+        ping: Ping,
+        source: object,
+        place: object,
+        *,
+        placed: bool,
+        is_sure_of_place: bool,
     ) -> None:
         if not isinstance(ping, Ping):
             raise TypeError(f"ping must be an instance of Ping, not {type(ping).__name__}")
         if ping.is_live:
             raise ValueError(f"ping {type(ping).__name__} is still live; emit a new one")
-        if placed and not ping._has_own_position:
+        kind = type(ping)
+        type_key = self.types.declare(kind)
+        takes_place = placed and not ping._has_own_position
+        if takes_place:
             vars(ping)["position"] = place
-        # A field that Python leaves at Ping's default takes the default of the GDScript type.
         fields = {name: getattr(ping, name) for name in BUILT_IN_FIELDS}
-        fields = {name: value for name, value in fields.items() if value is not getattr(Ping, name)}
-        fields = to_godot(type(ping).__name__, fields | own_fields(ping))
-        name, key = self.declare(type(ping)), next(self._own_keys)
-        self._hold(key, ping, source).placed = placed
-        self.effects.append(["emit", emitter, key, name, fields, placed])
-        self._unsent.append((ping, fields))
+        fields = {name: value for name, value in fields.items() if is_chosen(kind, name, value)}
+        fields = to_godot(kind.__name__, fields)
+        life = RemoteLife(self, next(self._own_keys), ping)
+        try:
+            fields |= {name: life.share(name) for name in own_fields(ping)}
+        except TypeError:
+            self.editable.pop(life, None)
+            raise
+        life.source, life.placed = source, placed
+        ping._life = self.lives[life.key] = life
+        at_source = takes_place and not is_sure_of_place
+        self.effects.append(["emit", emitter, life.key, type_key, fields, placed, at_source])
+        if "ended" in vars(ping):
+            life.watched(emitter)
+        self._unsent.append((life, fields))
 
-    def finish_emits(self) -> None:
+    def send_all_edits(self) -> None:
+        for life in list(self.editable):
+            life.send_edits()
+
+    def finish_call(self) -> None:
         """A ping's own fields may still be set after the emit, until the callback returns."""
         while self._unsent:
-            ping, fields = self._unsent.popleft()
-            fields.update(to_godot(type(ping).__name__, own_fields(ping)))
+            life, fields = self._unsent.popleft()
+            if life.ping._life is life:
+                life.send_edits()
+                with contextlib.suppress(TypeError):  # The change has reported it.
+                    fields.update(to_godot("", own_fields(life.ping)))
+        if self.in_hand:
+            self.in_hand.send_edits()
+        self.in_hand, self.caller = None, 0
 
-    def end(self, key: int) -> Ping | None:
-        if key not in self._live:
-            return None
-        ping, life = self._live.pop(key)
-        life.is_live = False
-        return ping
+    def end(self, key: int) -> None:
+        if life := self.lives.pop(key, None):
+            life.end()
+            life.let_go()
 
-    def _hold(self, key: int, ping: Ping, source: object) -> RemoteLife:
-        life = ping._life = RemoteLife(self, key, ping, source)
-        self._live[key] = ping, life
-        return life
-
-    def _class_of(self, lineage: list[str]) -> type[Ping]:
-        """The class with the type's name. If Python has none, one is made below the nearest."""
-        name = lineage[0]
-        if name in self._classes:
-            return self._classes[name]
-        base = self._class_of(lineage[1:])
-        if (name, base) not in self._stand_ins:
-            self._stand_ins[name, base] = type(name, (base,), {})
-        return self._stand_ins[name, base]
+    def _meet(self, news: dict[str, Any]) -> None:
+        kind = self.types.class_of(news["lineage"])
+        ping = object.__new__(kind)
+        vars(ping).update({each.name: default_of(each) for each in dataclasses.fields(kind)})
+        vars(ping).update(_BLANK)
+        life = ping._life = self.lives[news["key"]] = RemoteLife(self, news["key"], ping)
+        life.placed = news["placed"]

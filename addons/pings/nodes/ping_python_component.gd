@@ -26,7 +26,7 @@ const _Places := preload("../runtime/places.gd")
 @export var properties: Dictionary[String, Variant] = {}
 
 var _host: _Host
-var _python_handlers: Dictionary[int, bool] = {}
+var _python_handlers: Dictionary[int, RefCounted] = {}
 var _known_body: Node
 
 
@@ -69,10 +69,15 @@ func _create() -> void:
 
 
 # An object that is made anew after a fault asks again, and keeps the rows that it has.
-func _handle(index: int, type: Script, options: Dictionary) -> void:
-	if not _python_handlers.has(index):
-		_python_handlers[index] = true
-		on(type, _deliver.bind(index), options.merged({threaded = false}))
+func _handle(index: int, first: int, type: Script, options: Dictionary) -> void:
+	if _python_handlers.has(index):
+		return
+	var all_options := options.merged({threaded = false})
+	var handler := _responder.add_handler(type, _deliver.bind(index), all_options)
+	if handler and _python_handlers.has(first):
+		handler.share_method_with(_python_handlers[first])
+	if handler:
+		_python_handlers[index] = handler
 
 
 func _deliver(ping: Ping, locality: PingLocality, index: int) -> Ping.Response:

@@ -1,52 +1,74 @@
 @tool
 extends RefCounted
-## The scripts that stand for ping types in Python files.
+## The scripts that stand for ping types in Python files, and the keys that Python knows types by.
 ##
-## A Python type with the name of a global class is that class. For any other a script is made.
+## A Python type with the name of a global class is that class. For any other a script is made, with
+## its key as the metadata [code]python_key[/code].
 
 const _Checks := preload("../runtime/checks.gd")
-const _PingFields := preload("../runtime/ping_fields.gd")
 const _PingTypes := preload("../runtime/ping_types.gd")
 
-const _SOURCE := """extends "%s"
+# Python's names for its fields must not trip a project that treats warnings as errors.
+const _SOURCE := """@tool
+extends "%s"
+@warning_ignore_start("confusable_identifier", "shadowed_global_identifier")
+@warning_ignore_start("unused_private_class_variable")
 %s
 func _init() -> void:
 	%s
-	for field: String in get_script().get_meta(&"defaults"):
-		var value: Variant = get_script().get_meta(&"defaults")[field]
-		preload("res://addons/pings/runtime/ping_fields.gd").assign(
-			self, field, value.duplicate(true) if value is Array or value is Dictionary else value
-		)
+	preload("res://addons/pings/python/defaults.gd").give_to(self)
 """
 
-var _by_name: Dictionary[String, Script] = {"Ping": Ping}
+var _by_key: Dictionary[String, Script] = {"Ping": Ping}
+var _keys: Dictionary[Script, String] = {Ping: "Ping"}
+var _global_paths: Dictionary[String, String] = {}
 
 
 ## Null if Python's description of it was refused.
-func named(name: String) -> Script:
-	return _by_name.get(name)
+func of_key(key: String) -> Script:
+	return _by_key.get(key)
 
 
-## Takes a type's name, its base's name and its fields' defaults. Bases come first.
-func declare(name: String, base_name: String, defaults: Dictionary) -> void:
-	if _by_name.has(name) or not _by_name.has(base_name):
+## The key and the name of the type and of each of its bases.
+func lineage_of(type: Script) -> Array:
+	var lineage := []
+	while type:
+		var key: String = _keys.get(type, "#%d" % type.get_instance_id())
+		_by_key[key] = type
+		lineage.append([key, _PingTypes.name_of(type)])
+		type = _PingTypes.base_of(type)
+	return lineage
+
+
+## Takes the keys of all the types above it, nearest first, which have been declared.
+func declare(key: String, name: String, base_keys: Array, defaults: Dictionary) -> void:
+	if _by_key.has(key) or not _by_key.has_all(base_keys):
 		return
-	for global in ProjectSettings.get_global_class_list():
-		if global["class"] == name:
-			var script := load(global.path)
-			if _PingTypes.check("the class that Python's %s is named after" % name, script):
-				_by_name[name] = script
+	if _global_paths.is_empty():
+		for global in ProjectSettings.get_global_class_list():
+			_global_paths[str(global["class"])] = global.path
+	var script: Script
+	if _global_paths.has(name) and name != "Ping":
+		script = load(_global_paths[name])
+		if not _PingTypes.check("the class that Python's %s is named after" % name, script):
 			return
-	var made := _make(name, _by_name[base_name], defaults)
-	if made:
-		_by_name[name] = made
+	else:
+		script = _make(key, name, base_keys.map(of_key), defaults)
+	if script:
+		_by_key[key] = script
+		_keys.get_or_add(script, key)
 
 
-static func _make(name: String, base: Script, defaults: Dictionary) -> Script:
-	# A script can only extend a file, so among made ones `python_base` keeps the true lineage.
-	var on_disk := base
-	while on_disk.resource_path.is_empty():
-		on_disk = on_disk.get_base_script()
+static func _make(key: String, name: String, bases: Array, defaults: Dictionary) -> Script:
+	# A script can only extend one file, so its metadata keeps the true lineage.
+	var on_disk: Script = bases.filter(func(base: Script) -> bool: return base.resource_path != "")[0]
+	var ancestors := {}
+	for base: Script in bases:
+		ancestors[base] = true
+	var above := on_disk
+	while above:
+		ancestors[above] = true
+		above = above.get_base_script()
 	var inherited := on_disk.get_script_property_list().map(
 		func(property: Dictionary) -> String: return property.name
 	)
@@ -57,11 +79,13 @@ static func _make(name: String, base: Script, defaults: Dictionary) -> Script:
 	var script := GDScript.new()
 	var call_base := "super()" if _PingTypes.init_of(on_disk) else "pass"
 	script.source_code = (
-		"@tool\n" + _SOURCE % [on_disk.resource_path.c_escape(), "\n".join(variables), call_base]
+		_SOURCE % [on_disk.resource_path.c_escape(), "\n".join(variables), call_base]
 	)
 	script.resource_name = name
 	script.set_meta(&"defaults", defaults)
-	script.set_meta(&"python_base", base)
+	script.set_meta(&"python_key", key)
+	script.set_meta(&"python_base", bases[0])
+	script.set_meta(&"python_bases", ancestors.keys())
 	if script.reload() == OK:
 		return script
 	_Checks.fail("a field of Python's %s has a name that GDScript or Resource reserves." % name)

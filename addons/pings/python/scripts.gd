@@ -5,15 +5,16 @@ extends RefCounted
 ## The other end is pings_py/scripts/service.py.
 
 const _Calls := preload("../net/calls.gd")
-const _Checks := preload("../runtime/checks.gd")
 const _Clock := preload("../runtime/clock.gd")
 const _Component := preload("../runtime/component.gd")
 const _GameFiles := preload("../bridge/game_files.gd")
+const _LastingPings := preload("lasting_pings.gd")
 const _LivePings := preload("../runtime/live_pings.gd")
 const _PingFields := preload("../runtime/ping_fields.gd")
-const _PingTypes := preload("../runtime/ping_types.gd")
 const _Places := preload("../runtime/places.gd")
 const _PythonTypes := preload("python_types.gd")
+const _SharedPing := preload("shared_ping.gd")
+const _SharedPings := preload("shared_pings.gd")
 const _Wire := preload("../bridge/wire.gd")
 
 var types := _PythonTypes.new()
@@ -23,10 +24,16 @@ var nodes: Dictionary[int, Node] = {}
 var _wire: _Wire
 var _live: _LivePings
 var _clock: _Clock
-# The live pings that Python holds. Its own have the negative keys that it gave them.
-var _pings: Dictionary[int, Ping] = {}
-var _keys: Dictionary[Ping, int] = {}
-var _ended := PackedInt64Array()
+var _pings := _SharedPings.new(types)
+var _lasting := _LastingPings.new()
+# What `find_type` has been asked for, which a restarted child must import again.
+var _types_found: Dictionary[Dictionary, bool] = {}
+# The node whose Python object is being made.
+var _newcomer := 0
+# The time of the last call, if there has been one.
+var _last_time := NAN
+# Whether Python has a live ping's list or dictionary, which it can change without telling.
+var _may_edit := false
 var _has_workers := false
 var _restarts_seen := 0
 
@@ -35,6 +42,8 @@ func _init(wire: _Wire, live: _LivePings, clock: _Clock) -> void:
 	_wire = wire
 	_live = live
 	_clock = clock
+	_pings.watched_one_ended.connect(_tell_watchers)
+	_live.emitted.connect(_lasting.inherit)
 
 
 ## Makes the node's Python object, which then asks for its handlers.
@@ -43,16 +52,23 @@ func create(node: Node) -> void:
 	var fields := _file_fields(node.file, node.python_class)
 	var body: Node = node._body()
 	fields.properties = node.properties
-	fields.body = _describe(body)
+	fields.body = _SharedPing.describe(body)
 	fields.rules = node._component.row()
 	nodes[node.get_instance_id()] = node
+	_SharedPing.name_objects(node.properties, fields.get_or_add("objects", []))
+	var outer := _newcomer
+	_newcomer = node.get_instance_id()
 	_call("create", _about(node).merged(fields))
+	_newcomer = outer
 
 
 ## Tells the Python object which object its node belongs to now.
 func rehome(node: Node) -> void:
 	if nodes.has(node.get_instance_id()):
-		_wire.queue("script.rehome", {key = node.get_instance_id(), body = _describe(node._body())})
+		_wire.queue(
+			"script.rehome",
+			{key = node.get_instance_id(), body = _SharedPing.describe(node._body())}
+		)
 
 
 func remove(node: Node) -> void:
@@ -61,20 +77,29 @@ func remove(node: Node) -> void:
 
 
 func find_type(file: String, name: String) -> Script:
-	return types.named(name) if _call("declare", _file_fields(file, name)) else null
+	var key: Variant = _call("declare", _file_fields(file, name))
+	if key:
+		_types_found[_file_fields(file, name)] = true
+	return types.of_key(key) if key else null
+
+
+## The Python type with this key or bare name, among the files that are imported; or null.
+func imported_type(key: String) -> Script:
+	if is_nan(_last_time):
+		return null
+	var found: Variant = _call("find_type", {name = key})
+	return types.of_key(found) if found else null
 
 
 func deliver(node: Node, handler: int, ping: Ping, locality: PingLocality) -> Ping.Response:
+	var id := ping._id
 	_recover()
+	if ping._id != id:  # It has gone with the child.
+		return Ping.Response.NONE
 	var fields := _about(node)
 	fields.handler = handler
-	fields.ping = _key_of(ping)
-	fields.lineage = _PingTypes.lineage_names(ping.get_script())
-	fields.built_in = _PingFields.built_in(ping)
-	fields.built_in.peer_id = ping.peer_id
-	fields.own = _PingFields.own(ping)
-	fields.emission = [_describe(ping.source), ping.start_time, ping._is_placed()]
-	var forwarder := _describe(locality.forwarded_by)
+	fields.ping = _pings.hand_over(ping)
+	var forwarder := _SharedPing.describe(locality.forwarded_by)
 	fields.locality = [locality.distance_squared, locality.attenuation, forwarder, locality.origin]
 	var response: Variant = _call("deliver", fields)
 	return response if response else Ping.Response.NONE
@@ -83,6 +108,7 @@ func deliver(node: Node, handler: int, ping: Ping, locality: PingLocality) -> Pi
 ## Runs a remote call. Returns false if the method doesn't take those arguments.
 func answer(node: Node, method: StringName, arguments: Array) -> bool:
 	var fields := {method = method, arguments = arguments, caller = node.remote_caller}
+	_SharedPing.name_objects(arguments, fields.get_or_add("objects", []))
 	return _call("answer", _about(node).merged(fields)) != false
 
 
@@ -97,19 +123,20 @@ func tick(components: Array[_Component], wanted: int, dt: float) -> void:
 			flags.append(component.flags)
 			positions.append(_position_of(component.node))
 	if not keys.is_empty():
+		_pings.stir_all()
 		_call("tick", {keys = keys, flags = flags, positions = positions, wanted = wanted, dt = dt})
 
 
-## Lets Python hear of ended pings, and hands over what its threads have done.
+## Lets Python hear of ended pings, and takes in what it has done between calls.
 func settle() -> void:
 	_recover()
-	if _has_workers or not _ended.is_empty():
+	if _has_workers or _may_edit or _pings.has_ended_ones():
 		_call("settle", {})
 
 
 func close() -> void:
 	_pings.clear()
-	_keys.clear()
+	_lasting.clear()
 	nodes.clear()
 
 
@@ -117,29 +144,44 @@ func close() -> void:
 func _recover() -> void:
 	if _restarts_seen == _wire.restarts():
 		return
-	_restarts_seen = _wire.restarts()
-	for ping in _keys:
-		ping.ended.disconnect(_let_go)
+	var restarts := _wire.restarts()
+	_restarts_seen = restarts
 	_pings.clear()
-	_keys.clear()
-	_ended.clear()
+	_live.cancel_all(_lasting.of_nodes(nodes))
+	for fields: Dictionary in _types_found.keys():
+		_call("declare", fields.duplicate())
 	var components: Array[_Component] = []
 	for key: int in nodes.keys():
 		if nodes.has(key):
 			components.append(nodes[key]._component)
 			create(nodes[key])
+		if restarts != _wire.restarts():
+			# Making this one has ended the child again, so the others go on without it.
+			nodes.erase(key)
+			_recover()
+			return
 	tick(components, 0, 0.0)
+
+
+func _tell_watchers(watchers: Array) -> void:
+	var keys := PackedInt64Array(watchers.filter(func(key: int) -> bool: return nodes.has(key)))
+	var positions := PackedVector3Array()
+	for key in keys:
+		positions.append(_position_of(nodes[key]))
+	_call("locate", {keys = keys, positions = positions})
 
 
 func _call(name: String, fields: Dictionary) -> Variant:
 	_recover()
 	fields.time = _clock.seconds()
-	if not _ended.is_empty():
-		fields.ended = _ended
-		_ended = PackedInt64Array()
+	if fields.time != _last_time:
+		_last_time = fields.time
+		_pings.stir_all()
+	_pings.add_news_to(fields)
 	var reply: Variant = _wire.ask("script." + name, fields)
 	if reply == null:
 		return null
+	_may_edit = reply.has("may_edit")
 	for effect: Array in reply.effects:
 		callv("_on_" + effect[0], _with_objects(effect.slice(1)))
 	if reply.has("moved"):
@@ -152,14 +194,17 @@ func _on_error(text: String) -> void:
 	push_error("Pings: " + text)
 
 
-func _on_type(name: String, base: String, defaults: Dictionary) -> void:
-	types.declare(name, base, defaults)
+func _on_type(key: String, name: String, bases: Array, defaults: Dictionary) -> void:
+	types.declare(key, name, bases, defaults)
 
 
-func _on_handler(key: int, index: int, type: String, options: Dictionary, threaded: bool) -> void:
+# [param first] is the index of the first handler that has the same method.
+func _on_handler(
+	key: int, index: int, first: int, type: String, options: Dictionary, threaded: bool
+) -> void:
 	_has_workers = _has_workers or threaded
-	if nodes.has(key) and types.named(type):
-		nodes[key]._handle(index, types.named(type), options)
+	if nodes.has(key) and types.of_key(type):
+		nodes[key]._handle(index, first, types.of_key(type), options)
 
 
 func _on_remote(key: int, method: StringName, callers: int) -> void:
@@ -190,52 +235,36 @@ func _on_signal(key: int, name: StringName, arguments: Array) -> void:
 		nodes[key]._signal(name, arguments)
 
 
-func _on_emit(key: int, ping_key: int, type: String, fields: Dictionary, placed: bool) -> void:
-	var ping: Ping = types.named(type).new() if types.named(type) else null
+func _on_emit(
+	key: int, ping_key: int, type: String, fields: Dictionary, placed: bool, at_source: bool
+) -> void:
+	var ping: Ping = types.of_key(type).new() if types.of_key(type) else null
 	var body: Node = nodes[key]._body() if nodes.has(key) else null
 	if ping:
-		_on_fields(ping, fields)
+		for field: String in fields:
+			_PingFields.assign(ping, field, fields[field])
+		if at_source and body and _position_of(nodes[key]) != ping.position:
+			ping.position = _position_of(nodes[key])
+			fields.erase("position")
 		var where := _LivePings.Where.AT_POINT_3D
 		if body is CanvasItem or not placed:
 			where = _LivePings.Where.AT_POINT_2D if placed else _LivePings.Where.NOWHERE
 		ping = _live.emit(ping, body, where, ping.position if placed else null)
-	if ping:
-		_hold(ping, ping_key)
-	else:
-		_ended.append(ping_key)
+	_pings.adopt(ping_key, ping, fields.keys())
+	if ping and ping.is_live and (ping.duration == INF or key == _newcomer):
+		_lasting.add(ping, key)
 
 
 func _on_change(ping_key: int, fields: Dictionary) -> void:
-	if _pings.has(ping_key):
-		_on_fields(_pings[ping_key], fields)
+	_pings.change(ping_key, fields)
+
+
+func _on_watch(ping_key: int, key: int) -> void:
+	_pings.watch(ping_key, key)
 
 
 func _on_cancel(ping_key: int) -> void:
-	if _pings.has(ping_key):
-		_pings[ping_key].cancel()
-
-
-func _on_fields(ping: Ping, fields: Dictionary) -> void:
-	for field: String in fields:
-		_PingFields.assign(ping, field, fields[field])
-
-
-func _key_of(ping: Ping) -> int:
-	if not _keys.has(ping):
-		_hold(ping, absi(ping._id))
-	return _keys[ping]
-
-
-func _hold(ping: Ping, key: int) -> void:
-	_pings[key] = ping
-	_keys[ping] = key
-	ping.ended.connect(_let_go.bind(key), CONNECT_ONE_SHOT)
-
-
-func _let_go(key: int) -> void:
-	_keys.erase(_pings[key])
-	_pings.erase(key)
-	_ended.append(key)
+	_pings.cancel(ping_key)
 
 
 func _about(node: Node) -> Dictionary:
@@ -246,12 +275,6 @@ static func _position_of(node: Node) -> Vector3:
 	var body: Node = node._body()
 	var has_place := _Places.has_place(body) and body.is_inside_tree()
 	return _Places.position_of(body) if has_place else Vector3.ZERO
-
-
-static func _describe(object: Object) -> Array:
-	if not object:
-		return []
-	return [object.get_instance_id(), str(object.name) if object is Node else object.get_class()]
 
 
 static func _file_fields(file: String, name: String) -> Dictionary:
@@ -266,6 +289,8 @@ static func _with_objects(value: Variant) -> Variant:
 	if value is Array:
 		return value.map(_with_objects)
 	if value is Dictionary:
+		var resolved := {}
 		for key: Variant in value:
-			value[key] = _with_objects(value[key])
+			resolved[_with_objects(key)] = _with_objects(value[key])
+		return resolved
 	return value

@@ -47,6 +47,8 @@ var _is_claimed := false
 var _closed_head := _NO_HEAD
 var _responses: Dictionary
 var _outcomes: Dictionary[int, int]
+# The methods with several handlers that have run, each with the ping's id.
+var _methods_run: Dictionary[Array, bool] = {}
 
 
 func _init(host: _Host) -> void:
@@ -62,6 +64,7 @@ func run(table: Dictionary, outcomes: Dictionary[int, int]) -> bool:
 	_tables_run += 1
 	_table_serial = _tables_run
 	_was_consumed = false
+	_methods_run.clear()
 	_outcomes = outcomes
 	if table.has("followed"):
 		var ids: PackedInt64Array = table.followed.id
@@ -185,6 +188,10 @@ func _run_rows(ping: Ping, id: int, centre: Vector3, start: int, end: int) -> in
 # The answer comes in an array, which is empty if the call failed. `map` is the one way to call that
 # logs a wrong signature, and lets neither that nor an await abort the caller.
 func _call(handler: _Handler, ping: Ping) -> Array:
+	if handler.method:
+		if _methods_run.has([ping._id, handler.method]):
+			return []
+		_methods_run[[ping._id, handler.method]] = true
 	if not handler.is_plain:
 		if not handler.is_callable():
 			handler.remove()

@@ -1,0 +1,118 @@
+"""One emission in Godot, as Python's copy of the ping sees it."""
+
+from __future__ import annotations
+
+import contextlib
+import dataclasses
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from ..api.ping import RESHAPING, Acknowledgement, Ping, default_of
+from ..bridge.variant import WireError, decode
+from ..core.clock import to_seconds, to_ticks
+from .values import from_godot, with_bytes
+
+if TYPE_CHECKING:
+    from .remote_pings import RemotePings
+
+_EDITABLE = (list, dict, bytearray, np.ndarray)
+
+
+class RemoteLife:
+    def __init__(self, pings: RemotePings, key: int, ping: Ping) -> None:
+        self._pings = pings
+        self.key, self.ping = key, ping
+        self.source: object = None
+        self.is_live = True
+        self.placed = True
+        self.start_time = pings.time + ping.delay
+        self.log: dict[int, Acknowledgement] = {}
+        self._godots_fields: set[str] = set()
+        # The fields that can change without an assignment, each as Godot last had it.
+        self._editable: dict[str, bytes | None] = {}
+        self._watchers: set[int] = set()
+        self._views: dict[type[Ping], Ping] = {}
+
+    @property
+    def age(self) -> float:
+        return to_seconds(max(to_ticks(self._pings.time) - to_ticks(self.start_time), 0))
+
+    def acknowledgements(self) -> list[Acknowledgement]:
+        return list(self.log.values())
+
+    def changed(self, field: str) -> None:
+        is_own = field in self.ping.__dataclass_fields__ or field in self._godots_fields
+        if is_own or field in RESHAPING:
+            self._pings.effects.append(["change", self.key, {field: self.share(field)}])
+
+    def watched(self, node: int = 0) -> None:
+        """Have Godot tell of the end at once, and of where the watching component is by then."""
+        node = node or self._pings.caller
+        if self.is_live and node not in self._watchers:
+            self._watchers.add(node)
+            self._pings.effects.append(["watch", self.key, node])
+
+    def cancel(self) -> None:
+        if self.is_live:
+            self._pings.effects.append(["cancel", self.key])
+            self.end()
+
+    def end(self) -> None:
+        if self.is_live:
+            self.is_live = False
+            self._pings.editable.pop(self, None)
+            for callback in vars(self.ping).get("ended", ()):
+                self._pings.guarded(callback)
+
+    def let_go(self) -> None:
+        """Break the cycle, so that the ping and those in its log needn't wait for the collector."""
+        del self.ping
+        self._views.clear()
+
+    def seen_as(self, kind: type[Ping]) -> Ping:
+        """Several classes can stand for one GDScript type, and each handler gets its own."""
+        if isinstance(self.ping, kind):
+            return self.ping
+        if kind not in self._views:
+            view = self._views[kind] = object.__new__(kind)
+            for field in dataclasses.fields(kind):
+                vars(self.ping).setdefault(field.name, default_of(field))
+            object.__setattr__(view, "__dict__", vars(self.ping))
+        return self._views[kind]
+
+    def share(self, field: str) -> Any:
+        """A field's value for Godot, which from here on counts as having it."""
+        value = getattr(self.ping, field, None)
+        converted, encoded = with_bytes(f"{type(self.ping).__name__}.{field}", value)
+        if isinstance(value, _EDITABLE) or (type(value) is tuple and type(converted) is list):
+            self._editable[field] = encoded
+            if self.is_live:
+                self._pings.editable[self] = None
+        else:
+            self._editable.pop(field, None)
+        return converted
+
+    def take(self, field: str, encoded: bytes) -> None:
+        """One of its own fields, as Godot has set it."""
+        try:
+            value = decode(encoded)
+        except WireError as error:
+            name = type(self.ping).__name__
+            raise TypeError(f"{name}.{field} can't come to Python: {error}") from None
+        self._godots_fields.add(field)
+        vars(self.ping)[field] = from_godot(value, vars(self.ping).get(field))
+        if isinstance(value, _EDITABLE) or field in self._editable:
+            self.share(field)
+
+    def send_edits(self) -> None:
+        """Give Godot the lists and dictionaries that were changed in place."""
+        for field, before in list(self._editable.items()):
+            if before is None:  # It can't go, and that has been said.
+                with contextlib.suppress(TypeError):
+                    self.changed(field)
+                continue
+            self._editable[field] = None
+            value = self._pings.guarded(self.share, field)
+            if self._editable.get(field) not in (before, None):
+                self._pings.effects.append(["change", self.key, {field: value}])
