@@ -2,7 +2,8 @@ extends Node
 ## The game's end of the debugger's Pings tab.
 ##
 ## While the tab listens, the game is recorded and its news is sent. A batch goes only when the tab
-## has taken the last, so Godot's debugger queue can't fill up.
+## has taken the last, so Godot's debugger queue can't fill up. Godot may drop a message, though,
+## so the wait has an end, which is twice as far off each time in a row that it is reached.
 
 const _Host := preload("../runtime/host.gd")
 const _Settings := preload("../runtime/settings.gd")
@@ -14,11 +15,15 @@ const OVERLAY_VARIABLE := "PINGS_TAB_OVERLAY"
 const _RECORDER := "debugger"
 const _MOST_RECORDED_BYTES := 256 << 20
 const _FRAMES_A_SIZE_CHECK := 120
+const _FIRST_WAIT_MSEC := 2000
+const _LONGEST_WAIT_MSEC := 64000
 
 var _host: _Host
 var _front: Node
 var _is_listened_to := false
-var _may_send := true
+var _batches_sent := 0
+var _next_batch_msec := 0
+var _wait_msec := _FIRST_WAIT_MSEC
 var _recording := ""
 
 
@@ -40,11 +45,13 @@ func _exit_tree() -> void:
 
 
 func _process(_delta: float) -> void:
-	if _is_listened_to and _may_send:
+	if _is_listened_to and _now_msec() >= _next_batch_msec:
 		var news: Variant = _host.wire.ask("trace.news")
 		if news != null:
-			_may_send = false
-			_send("news", [news, _recording])
+			_next_batch_msec = _now_msec() + _wait_msec
+			_wait_msec = mini(2 * _wait_msec, _LONGEST_WAIT_MSEC)
+			_batches_sent += 1
+			_send("news", [news, _recording, _batches_sent])
 	if _recording and Engine.get_process_frames() % _FRAMES_A_SIZE_CHECK == 0:
 		if FileAccess.get_size(_recording) > _MOST_RECORDED_BYTES:
 			_host.wire.queue("trace.stop", {name = _RECORDER})
@@ -55,8 +62,10 @@ func _process(_delta: float) -> void:
 func _on_message(message: String, data: Array) -> bool:
 	match message:
 		"taken":
-			_may_send = true
+			if data[0] == _batches_sent:
+				_stop_waiting()
 		"listen":
+			_stop_waiting()
 			_listen.call_deferred(data[0])
 		"overlay":
 			_front.set_deferred(&"show_overlay", data[0])
@@ -75,6 +84,15 @@ static func _are_ours(frames: Array) -> bool:
 	var is_in := func(frame: Dictionary, folder: String) -> bool:
 		return frame.source.begins_with("res://addons/pings/" + folder)
 	return frames.slice(0, 1).any(is_in.bind("")) or frames.any(is_in.bind("bridge/"))
+
+
+func _stop_waiting() -> void:
+	_next_batch_msec = 0
+	_wait_msec = _FIRST_WAIT_MSEC
+
+
+func _now_msec() -> int:
+	return Time.get_ticks_msec()
 
 
 func _explain(question: Dictionary) -> void:

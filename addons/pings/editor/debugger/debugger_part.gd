@@ -29,6 +29,8 @@ func exit(plugin: EditorPlugin) -> void:
 	if is_instance_valid(_menu):
 		_menu.id_pressed.disconnect(_on_menu_pressed)
 		_menu.remove_item(_menu.get_item_index(_MENU_ID))
+	for session_id in _tabs:
+		_tell(session_id, "listen", [""])
 	plugin.remove_debugger_plugin(self)
 	OS.unset_environment(_Link.FOLDER_VARIABLE)
 	OS.unset_environment(_Link.OVERLAY_VARIABLE)
@@ -43,7 +45,7 @@ func _capture(message: String, data: Array, session_id: int) -> bool:
 	match message.get_slice(":", 1):
 		"news":
 			_tabs[session_id].take_news(data[0], data[1])
-			_tell(session_id, "taken", [])
+			_tell(session_id, "taken", [data[2]])
 		"explanation":
 			_tabs[session_id].take_explanation(data[0], data[1])
 		_:
