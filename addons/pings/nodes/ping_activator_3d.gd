@@ -33,7 +33,8 @@ const _Checks := preload("../runtime/checks.gd")
 			ai_mode = value
 			_activator.changed()
 ## Disables the parent's process mode while it sleeps. That also takes its bodies out of physics,
-## unless their disable mode says otherwise.
+## unless their disable mode says otherwise. A parent that the game has disabled, or has hidden in
+## its sleep, counts as pooled: it stays off, and its components aren't ticked.
 @export var switches_parent := true:
 	set(value):
 		switches_parent = value

@@ -5,9 +5,9 @@ extends "entry.gd"
 const _Anchor := preload("anchor.gd")
 const _Host := preload("host.gd")
 const _Label := preload("../debug/activation_label.gd")
+const _ParentSwitch := preload("parent_switch.gd")
 
-# The process mode to give back. It is kept on the parent, so that a copy of a sleeper has it too.
-const _MODE_WHEN_AWAKE := &"_pings_mode_when_awake"
+const _POOLED := "The game has disabled it, or hidden it in its sleep, so it stays off."
 
 var node: Node
 ## A WakeReason of the nodes.
@@ -19,8 +19,7 @@ var _anchor: _Anchor
 var _is_in_tree := false
 var _announced := [0, false]
 var _has_been_decided := false
-# The parent whose processing is off, by instance id.
-var _stopped_id := 0
+var _switch := _ParentSwitch.new()
 var _label: _Label
 
 
@@ -36,13 +35,16 @@ func notify(what: int) -> void:
 	match what:
 		Node.NOTIFICATION_ENTER_TREE:
 			_enter()
-		Node.NOTIFICATION_EXIT_TREE:
-			_is_in_tree = false
-			changed()
+		Node.NOTIFICATION_EXIT_TREE when _is_in_tree:
+			_exit()
+		Node.NOTIFICATION_ENABLED, Node.NOTIFICATION_DISABLED:
+			_reconsider()
 		Node.NOTIFICATION_UNPARENTED:
-			_restart_parent()
+			_switch.let_go()
 		Object.NOTIFICATION_PREDELETE:
-			_restart_parent()
+			if _is_in_tree:
+				_exit()
+			_switch.let_go()
 			if is_registered:
 				_host.activators.unregister(self)
 				_host.anchors.drop(_anchor)
@@ -53,14 +55,19 @@ func changed() -> void:
 		_host.activators.changed(self)
 		if _anchor.is_static != node.is_static:
 			_host.place(_anchor, node.is_static)
-		switch_parent()
 
 
 func why() -> String:
 	if not is_registered:
 		return "It has never been in the tree."
 	_host.flush()
-	return str(_host.wire.ask("AskWhyAwake", {activator = id}))
+	var text := str(_host.wire.ask("AskWhyAwake", {activator = id}))
+	return text + "\n" + _POOLED if is_pooled() else text
+
+
+## Whether the game has switched off a parent that this would otherwise switch.
+func is_pooled() -> bool:
+	return _is_in_tree and node.switches_parent and _ParentSwitch.is_pooled(node.get_parent())
 
 
 ## Acts on a new state, and fires the node's signals.
@@ -81,13 +88,10 @@ func announce() -> void:
 func switch_parent() -> void:
 	if not _is_in_tree:
 		return
-	if reason or not _has_been_decided or not node.switches_parent:
-		_restart_parent()
-	elif not _stopped_id:
-		var parent := node.get_parent()
-		_stopped_id = parent.get_instance_id()
-		parent.set_meta(_MODE_WHEN_AWAKE, parent.process_mode)
-		parent.process_mode = Node.PROCESS_MODE_DISABLED
+	if _stops_parent():
+		_switch.stop(node.get_parent())
+	else:
+		_switch.restart()
 
 
 ## Only objects on the screen get a label, since a world may have thousands.
@@ -113,23 +117,45 @@ func row() -> Dictionary:
 
 
 func _enter() -> void:
-	_is_in_tree = true
-	if node.get_parent().has_meta(_MODE_WHEN_AWAKE):
-		_stopped_id = node.get_parent().get_instance_id()
 	if not _host:
 		_host = _Host.find()
 		if not _host:
 			return
 		_host.activators.register(self)
 		_anchor = _host.anchors.anchor_of(node)
+	_is_in_tree = true
+	var parent := node.get_parent()
+	_host.updates.by_object[parent.get_instance_id()] = self
+	if parent.has_signal(&"visibility_changed"):
+		parent.connect(&"visibility_changed", _reconsider)
 	_host.place(_anchor, node.is_static)
+	changed()
+	_switch.adopt(parent)
+	_reconsider()
+
+
+func _exit() -> void:
+	_is_in_tree = false
+	var parent := node.get_parent()
+	if _host.updates.by_object.get(parent.get_instance_id()) == self:
+		_host.updates.by_object.erase(parent.get_instance_id())
+	if parent.has_signal(&"visibility_changed"):
+		parent.disconnect(&"visibility_changed", _reconsider)
 	changed()
 
 
-func _restart_parent() -> void:
-	var parent := instance_from_id(_stopped_id) as Node
-	if parent and parent.has_meta(_MODE_WHEN_AWAKE):
-		if parent.process_mode == Node.PROCESS_MODE_DISABLED:  # Or else the game has set one.
-			parent.process_mode = parent.get_meta(_MODE_WHEN_AWAKE)
-		parent.remove_meta(_MODE_WHEN_AWAKE)
-	_stopped_id = 0
+func _stops_parent() -> bool:
+	return not reason and _has_been_decided and node.switches_parent
+
+
+# A parent that comes out of a pool is stopped only once a step has seen where it has been put.
+func _reconsider() -> void:
+	if not _is_in_tree:
+		return
+	if not _stops_parent():
+		_switch.restart()
+		return
+	_switch.notice()
+	if node.get_parent().process_mode != Node.PROCESS_MODE_DISABLED:
+		if not _host.stepped.is_connected(switch_parent):
+			_host.stepped.connect(switch_parent, CONNECT_ONE_SHOT)

@@ -13,6 +13,8 @@ var shows_labels := false:
 		for activator: _Activator in _activators.entries:
 			if activator and activator.is_registered:
 				activator.show_label()
+## The activators in the tree, by their parents' instance ids.
+var by_object: Dictionary[int, _Activator] = {}
 
 var _activators: _Registry
 var _components: _Registry
@@ -67,6 +69,7 @@ func forget(component: _Component) -> void:
 
 
 func close() -> void:
+	by_object.clear()
 	_ticking.clear()
 	_ticking_early.clear()
 
@@ -97,12 +100,23 @@ func _tick(components: Dictionary[int, _Component], wanted: int, dt: float) -> v
 	var in_python: Array[_Component] = []
 	for component: _Component in components.values():
 		if component.is_python:
-			in_python.append(component)
+			if _is_in_play(component):
+				in_python.append(component)
 		elif wanted == _Component.PRE_PHYSICS_FLAG:
-			if component.is_in_tree:
+			if _is_in_play(component):
 				component.node._pre_physics_process(dt)
 		else:
 			for slot in _Component.SLOT_COUNT:
-				if component.flags >> slot & 1 and component.is_in_tree:
+				if component.flags >> slot & 1 and _is_in_play(component):
 					component.node._update_slot(slot, dt)
 	_scripts.tick(in_python, wanted, dt)
+
+
+# In the tree, and not part of an object that the game has pooled.
+func _is_in_play(component: _Component) -> bool:
+	if not component.is_in_tree or component.node.can_process():
+		return component.is_in_tree
+	var object := component.node.get_parent()
+	while object and not by_object.has(object.get_instance_id()):
+		object = object.get_parent()
+	return not (object and by_object[object.get_instance_id()].is_pooled())
