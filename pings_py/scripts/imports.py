@@ -16,7 +16,7 @@ from pathlib import Path
 from types import FrameType, ModuleType
 from typing import Any
 
-from .module_names import ModuleNames, entry, is_bare_folder, is_package, place_of, spec_of
+from .module_names import ModuleNames, entry, is_bare_folder, is_package, places_of
 
 _LIBRARIES = sys.stdlib_module_names | {"numpy", "pings_py"}
 
@@ -98,14 +98,14 @@ class GameImports:
         found = _best_first(self._folders_of(importer), top, steps, wanted)
         if found and top not in _LIBRARIES and not is_bare_folder(found[0]):
             return found[0]
-        spec = spec_of(top)
-        place = place_of(spec)
-        is_library = top in _LIBRARIES or not (
-            place in self._names or (place and place.parent in self._component_folders)
+        places = places_of(top)
+        is_the_games = any(
+            place in found or place in self._names or place.parent in self._component_folders
+            for place in places
         )
-        if spec and is_library and place not in found:
+        if top in _LIBRARIES or (places and not is_the_games):
             return found[0] if found and not self._library_has(name, wanted) else None
-        return found[0] if found else self._only_one_elsewhere(top, place)
+        return found[0] if found else self._only_one_elsewhere(top)
 
     def _folders_of(self, importer: Path) -> list[Path]:
         """From its own up to the root. A package comes last, since it is no place on the path."""
@@ -123,14 +123,18 @@ class GameImports:
             return False
         return all(each == "*" or hasattr(module, each) for each in wanted)
 
-    def _only_one_elsewhere(self, top: str, place: Path | None) -> Path | None:
+    def _only_one_elsewhere(self, top: str) -> Path | None:
         """Beside another component, as pytest has every test's folder on its path."""
         found = _best_first(list(self._component_folders), top, [], ())
         files = [path for path in found if not is_bare_folder(path)] or found
         if len(files) > 1:
             choices = " or ".join(os.path.relpath(path, self.root) for path in files)
             raise ImportError(f"{top} could be {choices}; import it by its path from the root")
-        return files[0] if files else place if place in self._names else None
+        return files[0] if files else self._on_path(top)
+
+    def _on_path(self, top: str) -> Path | None:
+        """A file that is loaded already, in a folder that the game has put on `sys.path`."""
+        return next((place for place in places_of(top) if place in self._names), None)
 
 
 def _best_first(

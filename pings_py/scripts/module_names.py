@@ -26,18 +26,13 @@ def entry(folder: Path, name: str) -> Path | None:
     return folder / name if (folder / name).is_dir() else None
 
 
-def spec_of(name: str) -> ModuleSpec | None:
-    """What a plain import of a top-level name would give."""
+def places_of(name: str) -> set[Path]:
+    """The file or folders that a plain import of a top-level name would give."""
     try:
-        return importlib.util.find_spec(name)
+        spec = importlib.util.find_spec(name)
     except ValueError:  # It is imported, and was made by hand.
-        return ModuleSpec(name, None)
-
-
-def place_of(spec: ModuleSpec | None) -> Path | None:
-    """Its one file or folder."""
-    places = (spec.submodule_search_locations or [spec.origin or ""]) if spec else ()
-    return Path(next(iter(places))) if len(set(places)) == 1 else None
+        return {Path()}
+    return set(map(Path, spec.submodule_search_locations or [spec.origin or ""])) if spec else set()
 
 
 class ModuleNames:
@@ -77,13 +72,14 @@ class ModuleNames:
 
     def _choose(self, path: Path) -> str:
         folder, step = path.parent, path.name.partition(".")[0]
-        is_top = folder == self._root or self._root not in path.parents
-        # Further down, this is a file that the game has put on `sys.path` and imported itself.
-        is_plain = step and (is_top or step in sys.modules) and place_of(spec_of(step)) == path
-        if is_plain and step not in sys.stdlib_module_names:
+        # Below the root, a plain name is that of a file which came by way of `sys.path`.
+        is_free = step and step not in sys.stdlib_module_names
+        if is_free and (folder == self._root or step in sys.modules) and places_of(step) == {path}:
             return step
-        if folder == self._root or (is_top and path.is_dir() and not self._has_parent(path)):
-            return self._respell("", path, str(path) if folder != self._root else path.name)
+        if folder == self._root:
+            return self._respell("", path, path.name)
+        if self._root not in path.parents and path.is_dir() and not self._has_parent(path):
+            return self._respell("", path, str(path))
         parent = self.name_of(folder) + "."
         if step and entry(folder, step) == path:
             return parent + step
