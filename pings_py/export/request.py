@@ -36,7 +36,7 @@ def _bundle(request: dict[str, Any]) -> dict[str, object]:
     target = target_of(request["system"], request["features"])
 
     def path(option: str) -> Path | None:
-        text = request[option].strip().removeprefix("res://")
+        text = (request[option] or "").strip().removeprefix("res://")
         return project / Path(text).expanduser() if text else None
 
     if template := path("template"):

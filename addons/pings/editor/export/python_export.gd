@@ -24,6 +24,9 @@ const _PACK_ONLY := (
 	+ " and export in full whenever a .py file changes."
 )
 
+# The export dialog can point get_export_preset() at another one while an export runs.
+var _preset: EditorExportPreset
+var _platform: EditorExportPlatform
 var _stage: DirAccess
 var _bundled := {}
 var _refusal := ""
@@ -43,11 +46,11 @@ func _get_name() -> String:
 
 
 # All of them, since those that can't work have to be told so.
-func _supports_platform(_platform: EditorExportPlatform) -> bool:
+func _supports_platform(_for: EditorExportPlatform) -> bool:
 	return true
 
 
-func _get_export_options(_platform: EditorExportPlatform) -> Array[Dictionary]:
+func _get_export_options(_for: EditorExportPlatform) -> Array[Dictionary]:
 	var options: Array[Dictionary] = []
 	for option: String in _OPTIONS:
 		var hint: Array = _OPTIONS[option]
@@ -58,14 +61,16 @@ func _get_export_options(_platform: EditorExportPlatform) -> Array[Dictionary]:
 	return options
 
 
-func _get_export_options_overrides(_platform: EditorExportPlatform) -> Dictionary:
-	if _refusal.is_empty():
+func _get_export_options_overrides(_for: EditorExportPlatform) -> Dictionary:
+	if _refusal.is_empty() or get_export_preset() != _preset:
 		return {}
 	return {"custom_template/debug": _NO_FILE, "custom_template/release": _NO_FILE}
 
 
 func _export_begin(features: PackedStringArray, debug: bool, path: String, _flags: int) -> void:
-	if is_pack(get_export_platform(), path):
+	_preset = get_export_preset()
+	_platform = get_export_platform()
+	if is_pack(_platform, path):
 		_say(EditorExportPlatform.EXPORT_MESSAGE_WARNING, _PACK_ONLY)
 		return
 	_stage = DirAccess.create_temp("pings")
@@ -80,9 +85,7 @@ func _export_begin(features: PackedStringArray, debug: bool, path: String, _flag
 
 # Godot calls this as it starts on the files. What is added any earlier would stay for the next
 # export, should this one fail before then.
-func _begin_customize_resources(
-	_platform: EditorExportPlatform, _features: PackedStringArray
-) -> bool:
+func _begin_customize_resources(_for: EditorExportPlatform, _features: PackedStringArray) -> bool:
 	if _refusal:
 		add_shared_object(_NO_FILE, [], "")  # fails a Gradle build, which needs no template
 	elif _bundled:
@@ -98,6 +101,8 @@ func _export_end() -> void:
 		if answer.has("problem"):
 			_say(EditorExportPlatform.EXPORT_MESSAGE_WARNING, "Couldn't tidy up: " + answer.problem)
 	_bundled = {}
+	_preset = null
+	_platform = null
 	_stage = null  # which deletes the folder
 
 
@@ -111,7 +116,7 @@ func _refuse(problem: String) -> void:
 
 func _report_refusal() -> void:
 	Engine.print_error_messages = _printed_errors
-	get_export_platform().clear_messages()
+	_platform.clear_messages()
 	_say(EditorExportPlatform.EXPORT_MESSAGE_ERROR, _refusal.trim_suffix(".") + ".")
 	_set_refusal("")
 
@@ -119,31 +124,30 @@ func _report_refusal() -> void:
 func _set_refusal(refusal: String) -> void:
 	_refusal = refusal
 	var option := "pings/" + _REFRESHING_OPTION
-	get_export_preset().set(option, _option(_REFRESHING_OPTION))
+	_preset.set(option, _option(_REFRESHING_OPTION))
 
 
 func _say(type: EditorExportPlatform.ExportMessageType, message: String) -> void:
-	get_export_platform().add_message(type, _CATEGORY, message)
+	_platform.add_message(type, _CATEGORY, message)
 
 
 func _option(option: String) -> String:
-	var value: Variant = get_option("pings/" + option)
+	var value: Variant = _preset.get("pings/" + option)
 	return value if value is String else ""
 
 
 func _request(features: PackedStringArray, debug: bool, path: String) -> Dictionary:
-	var preset := get_export_preset()
 	var transport: Variant = "auto"
 	if ProjectSettings.has_setting(_Connector.TRANSPORT_SETTING):
-		transport = preset.get_project_setting(_Connector.TRANSPORT_SETTING)
+		transport = _preset.get_project_setting(_Connector.TRANSPORT_SETTING)
 	var request := {
 		project = ProjectSettings.globalize_path("res://"),
 		output = ProjectSettings.globalize_path(path),
 		stage = _stage.get_current_dir(),
-		system = get_export_platform().get_os_name(),
+		system = _platform.get_os_name(),
 		features = features,
-		template = preset.get("custom_template/debug" if debug else "custom_template/release"),
-		excluded_files = preset.get_exclude_filter(),
+		template = _preset.get("custom_template/debug" if debug else "custom_template/release"),
+		excluded_files = _preset.get_exclude_filter(),
 		transport = transport,
 	}
 	for option: String in _OPTIONS:

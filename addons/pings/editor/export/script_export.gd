@@ -9,9 +9,11 @@ const _PythonExport := preload("python_export.gd")
 const _Selection := preload("selection.gd")
 
 const _ADDON := "res://addons/pings/"
-const _ADDED := "Added what the game's scripts need, unconverted since it isn't selected: %s."
+const _ADDED := "Added the ping types and what scripts need, which the preset doesn't select: %s."
 
+var _preset: EditorExportPreset
 var _added: Dictionary[String, bool] = {}
+var _is_pack := false
 
 
 func _get_name() -> String:
@@ -19,39 +21,41 @@ func _get_name() -> String:
 
 
 func _export_begin(_features: PackedStringArray, _debug: bool, path: String, _flags: int) -> void:
-	_added.clear()
-	var selection := _Selection.new(get_export_preset())
-	var main_scene := _Selection.path_of(
-		get_export_preset().get_project_setting("application/run/main_scene")
-	)
+	_preset = get_export_preset()
+	_is_pack = _PythonExport.is_pack(get_export_platform(), path)
+
+
+# Files are added here, and not in _export_begin, for the reason that python_export.gd gives.
+func _begin_customize_resources(
+	platform: EditorExportPlatform, _features: PackedStringArray
+) -> bool:
+	var selection := _Selection.new(_preset)
+	var main_scene: String = _preset.get_project_setting("application/run/main_scene")
 	# Such a pack is loaded into a game that has all of this.
-	if _PythonExport.is_pack(get_export_platform(), path) and not selection.has(main_scene):
-		return
+	if _is_pack and not selection.has(_Selection.path_of(main_scene)):
+		return false
 	var files := _Selection.files_in(EditorInterface.get_resource_filesystem().get_filesystem())
 	for file in files:
 		if _is_of_the_runtime(file) and not selection.has(file):
-			_added[file] = true
+			_add(file)
 	var needed := _needed_by_the_game(files, selection) if selection.is_by_choice else []
 	for file: String in needed:
-		_added[file] = true
+		_add(file)
 	if needed:
-		get_export_platform().add_message(
+		platform.add_message(
 			EditorExportPlatform.EXPORT_MESSAGE_INFO, "Pings", _ADDED % ", ".join(needed)
 		)
-
-
-# Not in _export_begin, for the reason that python_export.gd gives.
-func _begin_customize_resources(
-	_platform: EditorExportPlatform, _features: PackedStringArray
-) -> bool:
-	for path in _added:
-		_add(path)
 	return false
 
 
 func _export_file(path: String, _type: String, _features: PackedStringArray) -> void:
 	if _added.has(_Selection.path_of(path)):
 		skip()
+
+
+func _export_end() -> void:
+	_preset = null
+	_added.clear()
 
 
 static func _is_of_the_runtime(path: String) -> bool:
@@ -71,7 +75,7 @@ func _needed_by_the_game(files: Array[String], selection: _Selection) -> Array:
 			unvisited[file] = true
 	# Python and saves find ping types by their names.
 	var waiting := needs.ping_types() + files.filter(selection.has)
-	waiting += _Selection.autoloads(get_export_preset()).map(_Selection.path_of)
+	waiting += _Selection.autoloads(_preset).map(_Selection.path_of)
 	var needed := []
 	while waiting:
 		var file: String = waiting.pop_back()
@@ -84,6 +88,7 @@ func _needed_by_the_game(files: Array[String], selection: _Selection) -> Array:
 
 
 func _add(path: String) -> void:
+	_added[path] = true
 	var parts := [path]
 	var import := ConfigFile.new()
 	if import.load(path + ".import") == OK and import.has_section_key("deps", "dest_files"):
