@@ -62,6 +62,7 @@ def test_the_editor_opens_a_windows_style_project_on_a_screen(new_game, display)
     renewed = (game.path / "script_templates/Ping/pings_ping_type.gd").read_text()
     assert "amount: float" in renewed
     assert (game.path / edited).read_text() == "# Mine."
+    assert (game.path / "script_templates/PingComponent/.gdignore").exists()
 
 
 def test_a_double_precision_godot_is_refused_in_the_editor_and_the_game(new_game):

@@ -37,10 +37,9 @@ func enter(_plugin: EditorPlugin) -> void:
 	if settings.get_project_metadata("pings", "has_templates", false):
 		return
 	settings.set_project_metadata("pings", "has_templates", true)
-	var folder: String = ProjectSettings.get_setting(_SETTING)
-	if not DirAccess.dir_exists_absolute(folder):
-		_write(folder.path_join(".gdignore"), "")
+	_make_ignored(ProjectSettings.get_setting(_SETTING))
 	for source in copies:
+		_make_ignored(copies[source].get_base_dir())
 		if not FileAccess.file_exists(copies[source]):
 			_write(copies[source], _read(source))
 
@@ -68,6 +67,12 @@ static func _write(path: String, text: String) -> void:
 	var file := FileAccess.open(path, FileAccess.WRITE)
 	if file:
 		file.store_string(text)
+
+
+# Or else Godot would take a template for a script of the game.
+static func _make_ignored(folder: String) -> void:
+	if not DirAccess.dir_exists_absolute(folder):
+		_write(folder.path_join(".gdignore"), "")
 
 
 static func _remove_if_empty(path: String) -> void:
