@@ -66,7 +66,7 @@ func _check_localities() -> void:
 
 func _read_and_scribble(_ping: Ping, at: PingLocality) -> void:
 	heard.append([at.distance_squared, at.attenuation, at.origin, at.has_meta(&"seen")])
-	if at.distance_squared == 4.0:
+	if at.distance_squared >= 4.0:
 		at.set_meta(&"seen", true)
 	at.distance_squared = -1.0
 	at.attenuation = -1.0

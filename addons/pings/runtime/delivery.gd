@@ -24,8 +24,10 @@ var _host: _Host
 var _live: _LivePings
 var _handlers: Array[_Entry]
 var _locality: PingLocality
-# Holds the locality once a responder has given it metadata, so that it counts as kept.
-var _marked_locality: PingLocality
+# A second reference, which has the locality reviewed after the call: while it is new, and once a
+# responder has given it metadata.
+var _locality_in_doubt: PingLocality
+var _is_locality_new := true
 
 var _ids: PackedInt64Array
 var _ends: PackedInt32Array
@@ -152,7 +154,7 @@ func _run_pulse(pulse: int, start: int, centre: Variant = null) -> void:
 # Takes over after a call that native/deliver.c has made. Returns whether that may go on.
 func _answered(pulse: int, row: int, centre: Vector3, ping: Ping, answer: Variant) -> bool:
 	if _locality.get_reference_count() > _OWN_REFERENCES:
-		_renew_locality()
+		_review_locality()
 	if answer or answer is bool:
 		_respond(ping, _ids[pulse], row, _handlers[_handler[row]], answer)
 	if ping._id == _ids[pulse] and not _is_claimed and _closed_head == _NO_HEAD:
@@ -176,7 +178,7 @@ func _run_rows(ping: Ping, id: int, centre: Vector3, start: int, end: int) -> in
 		_locality.origin = centre if _origin.is_empty() else _origin[row]
 		var answers := _call(handler, ping)
 		if _locality.get_reference_count() > _OWN_REFERENCES:
-			_renew_locality()
+			_review_locality()
 		if answers and (answers[0] or answers[0] is bool):
 			_respond(ping, id, row, handler, answers[0])
 			may_skip = may_skip or _is_claimed or _closed_head != _NO_HEAD
@@ -203,14 +205,25 @@ func _call(handler: _Handler, ping: Ping) -> Array:
 
 
 func _renew_locality() -> void:
-	_marked_locality = null
 	_locality = PingLocality.new()
-	_locality.property_list_changed.connect(_on_locality_marked)
+	_locality_in_doubt = _locality
+	_is_locality_new = true
+
+
+# Connecting costs as much as making a locality, so only one that will be reused is watched.
+func _review_locality() -> void:
+	_locality_in_doubt = null
+	var is_kept := _locality.get_reference_count() > _OWN_REFERENCES
+	if is_kept or not _is_locality_new or _locality.get_meta_list():
+		_renew_locality()
+	else:
+		_is_locality_new = false
+		_locality.property_list_changed.connect(_on_locality_marked)
 
 
 func _on_locality_marked() -> void:
 	if Thread.is_main_thread():
-		_marked_locality = _locality
+		_locality_in_doubt = _locality
 
 
 func _reaches(row: int) -> bool:

@@ -100,23 +100,24 @@ func _tick(components: Dictionary[int, _Component], wanted: int, dt: float) -> v
 	var in_python: Array[_Component] = []
 	for component: _Component in components.values():
 		if component.is_python:
-			if _is_in_play(component):
+			if component.is_in_tree and not _is_pooled(component.node):
 				in_python.append(component)
 		elif wanted == _Component.PRE_PHYSICS_FLAG:
-			if _is_in_play(component):
+			if component.is_in_tree and not _is_pooled(component.node):
 				component.node._pre_physics_process(dt)
 		else:
 			for slot in _Component.SLOT_COUNT:
-				if component.flags >> slot & 1 and _is_in_play(component):
-					component.node._update_slot(slot, dt)
+				if component.flags >> slot & 1 and component.is_in_tree:
+					# The usual answer comes without a call, which would cost as much as the tick.
+					if component.node.can_process() or not _is_pooled(component.node):
+						component.node._update_slot(slot, dt)
 	_scripts.tick(in_python, wanted, dt)
 
 
-# In the tree, and not part of an object that the game has pooled.
-func _is_in_play(component: _Component) -> bool:
-	if not component.is_in_tree or component.node.can_process():
-		return component.is_in_tree
-	var object := component.node.get_parent()
+func _is_pooled(component: Node) -> bool:
+	if component.can_process():
+		return false
+	var object := component.get_parent()
 	while object and not by_object.has(object.get_instance_id()):
 		object = object.get_parent()
-	return not (object and by_object[object.get_instance_id()].is_pooled())
+	return object != null and by_object[object.get_instance_id()].is_pooled()
