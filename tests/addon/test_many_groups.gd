@@ -40,3 +40,11 @@ func test_a_listener_that_comes_or_goes_disturbs_only_its_own_squads() -> void:
 	for child in get_children():
 		child.free()
 	check_eq(forwards._teams_of, {})
+
+
+func test_a_passenger_who_boards_disturbs_no_forward_to_the_truck() -> void:
+	var truck := add_ears("truck", FAR)
+	add(PingListener3D.new()).forward_to(truck)
+	check_eq(blast(), ["truck"])
+	add_ears("passenger", Vector3.ZERO, truck)
+	check(not Pings._host.forwards.has_news())

@@ -84,13 +84,18 @@ func sweep(thorough := false) -> void:
 		_to_review = []
 		for anchor in batch:
 			_review_now(anchor)
-	if not _not_nodes.is_empty():
-		_not_nodes.keys().map(_drop_if_freed)
+	sweep_plain_objects()
 	if not _outside_tree.is_empty():
 		if thorough or _unseen.is_empty():
 			_unseen.assign(_outside_tree.keys())
 		for _look in _unseen.size() if thorough else mini(_LOOKS_A_FLUSH, _unseen.size()):
 			_drop_if_freed(_unseen.pop_back())
+
+
+## Nothing tells of a freed object that is no node, so each step looks at all of them.
+func sweep_plain_objects() -> void:
+	if not _not_nodes.is_empty():
+		_not_nodes.keys().map(_drop_if_freed)
 
 
 ## The positions of the anchors in these slots.

@@ -20,8 +20,9 @@ class _Team:
 		is_stale = true
 
 
-# The forwards that look at and below a node, by its instance id.
+# By a node's instance id: the forwards that look below it, and those that aim at it as a listener.
 var _watchers: Dictionary[int, Dictionary] = {}
+var _aimers: Dictionary[int, Dictionary] = {}
 var _teams: Dictionary[StringName, _Team] = {}
 # The teams that a node was in when they were last polled, by its instance id.
 var _teams_of: Dictionary[int, Dictionary] = {}
@@ -34,7 +35,9 @@ func _init() -> void:
 func add(forward: _Forward) -> void:
 	register(forward)
 	for root in forward.roots:
-		_index(_watchers, root, forward)
+		var is_listener := _Listener.is_listener(instance_from_id(root))
+		var looks_below := forward.aim == _Forward.Aim.BELOW or not is_listener
+		_index(_watchers if looks_below else _aimers, root, forward)
 	if forward.aim == _Forward.Aim.GROUP:
 		if not _teams.has(forward.group):
 			_teams[forward.group] = _Team.new()
@@ -46,6 +49,7 @@ func drop(forward: _Forward) -> void:
 	unregister(forward)
 	for root in forward.roots:
 		_unindex(_watchers, root, forward)
+		_unindex(_aimers, root, forward)
 	if forward.aim == _Forward.Aim.GROUP:
 		_teams[forward.group].forwards.erase(forward)
 		if _teams[forward.group].forwards.is_empty():
@@ -56,12 +60,15 @@ func drop(forward: _Forward) -> void:
 func close() -> void:
 	super()
 	_watchers.clear()
+	_aimers.clear()
 	_teams.clear()
 	_teams_of.clear()
 
 
 ## A listener has entered the tree or is leaving it.
 func listener_moved(node: Node) -> void:
+	for forward: _Forward in _aimers.get(node.get_instance_id(), _NONE):
+		changed(forward)
 	if _watchers.is_empty() and _teams_of.is_empty():
 		return
 	while node:
