@@ -52,7 +52,9 @@ class Runner:
         host.failures += self._workers.take_failures()
         host.raise_failures()
 
-    def send(self, ping: Ping, listener: Listener | None, source: object) -> bool:
+    def send(
+        self, ping: Ping, listener: Listener | None, source: object, *, to_all: bool = False
+    ) -> bool:
         host, live = self._host, self._live
         if threading.get_ident() != live.thread:
             raise RuntimeError("send only works on the thread that steps the world; use emit")
@@ -69,7 +71,7 @@ class Runner:
         life.admission, life.delay = Admission(host.now), 0.0
         live.flush()
         target = listener._entry._id if listener else NO_ID
-        table = host.tell(c.Send(c.Emit.from_rows([row]), target))
+        table = host.tell(c.Send(c.Emit.from_rows([row]), target, to_all))
         self._send_depth += 1
         try:
             consumed = self._deliver(table)

@@ -201,6 +201,11 @@ class World:
         self._live.emit(ping, source, placed=False)
         return ping
 
+    def broadcast_now(self, ping: Ping, source: object = None) -> bool:
+        """Deliver one pulse of a broadcast before returning. Returns whether it was consumed."""
+        self._live.check(ping, source)
+        return self._runner.send(ping, None, source, to_all=True)
+
     def send(self, ping: Ping, listener: Listener | None = None, source: object = None) -> bool:
         """Run a listener's chain now, or every global one's. Returns whether it was consumed."""
         self._live.check(ping, source)

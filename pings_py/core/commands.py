@@ -361,6 +361,8 @@ class Send:
 
     ping: Emit
     listener: int = NO_ID
+    to_all: bool = False
+    """To whoever a broadcast reaches, instead."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -13,7 +13,7 @@ from .history import Moment
 from .ids import SLOT_BITS, SLOT_MASK
 from .jobs import Job, cast_rays, locate
 from .pairs import Pairs, Pulses
-from .planner import Plan, Planner
+from .planner import NO_LIMIT, Plan, Planner
 from .rays import Rays, Waiting, pair_keys
 from .replies import Deliveries, DeliveryTable, Runs
 from .scene import Scene
@@ -43,11 +43,14 @@ def step(state: State, dt: float, fleeting: Emit | None) -> Job[DeliveryTable]:
 def send(state: State, command: Send) -> DeliveryTable:
     pulses = Pulses.of(command.ping.size, dict(vars(command.ping)))
     table = DeliveryTable(state.now)
-    plan = Planner(state.scene, pulses).plan_direct(command.listener)
+    state.lifetimes.watchdog.note(command.ping)
+    planner = Planner(state.scene, pulses)
+    sent_to = None if command.to_all else command.listener
+    plan = planner.plan(NO_LIMIT) if sent_to is None else planner.plan_direct(sent_to)
     if state.history:
         state.history.note_emit(state.now, command.ping, state.scene.roster)
     links = plan.links.to_columns()
-    moment = Moment(state.now, 0, state.scene, pulses, plan.rows, links, command.listener)
+    moment = Moment(state.now, 0, state.scene, pulses, plan.rows, links, sent_to)
     _fill(state, table, moment).last = all_true(1)
     if state.scene.roster.handlers.has("wakes_for"):
         state.waking.tell(table, state.now)

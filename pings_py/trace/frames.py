@@ -16,7 +16,7 @@ from ..bridge.variant import WireError, decode
 from ..bridge.variant_layouts import ARRAY
 
 MAGIC = b"PINGSREC"
-VERSION = 1
+VERSION = 2
 MOST_FRAME_BYTES = 64 << 20
 
 _HEADER = struct.Struct("<8sI")
@@ -36,10 +36,10 @@ def _size_check(size: int) -> int:
 class FrameWriter:
     """Unbuffered, so that a crash loses no frame that was written."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, version: int = VERSION) -> None:
         self._file = path.open("wb", buffering=0)
         self._deflate = zlib.compressobj(3, wbits=_RAW_DEFLATE)
-        self._unwritten = _HEADER.pack(MAGIC, VERSION)
+        self._unwritten = _HEADER.pack(MAGIC, version)
         self._crc = 0
 
     def write(self, entries: list[bytes]) -> None:

@@ -47,12 +47,19 @@ class Checkpoint(NamedTuple):
 
 
 class Player:
-    def __init__(self, path: Path, start: Checkpoint | None = None) -> None:
+    """It plays by the rules of the file's time, unless it is told to apply `todays_rules`."""
+
+    def __init__(
+        self, path: Path, start: Checkpoint | None = None, *, todays_rules: bool = False
+    ) -> None:
         self.steps = 0
         self.is_done = False
         self.is_cut_short = False
         self.mismatch = ""
         """Where the engine first decided otherwise than the recording says, if it has."""
+        self.mismatch_at: tuple[int, str] | None = None
+        """The same as the number of the table, and in words with no cause."""
+        self._tables = 0
         self.reader = FrameReader(path, start.bookmark if start else None)
         self._turn = Turn()
         self._events_seen = 0
@@ -60,6 +67,7 @@ class Player:
             self.engine = restore(start.snapshot if start else self._read_snapshot())
             state = self.engine.state
             state.configure(replace(state.settings, history=True))
+            state.scene.shortest_way_wins = self.is_from_older_rules and not todays_rules
             self.start_time = self.time
             self.newest_ping = int(state.pings.id.max(initial=0))
             tables = [state.pings, state.traces, state.components, state.scene.roster.anchors]
@@ -75,6 +83,10 @@ class Player:
     @property
     def time(self) -> float:
         return to_seconds(self.engine.state.now)
+
+    @property
+    def is_from_older_rules(self) -> bool:
+        return self.reader.version == 1
 
     @property
     def notices(self) -> list[str]:
@@ -161,8 +173,10 @@ class Player:
             difference: str | None = "the questions that the engine asked"
         else:
             difference = first_difference(recorded, table)
+        self._tables += 1
         if difference:
+            where = f"Step {self.steps}, at {self.time:.3f} s, doesn't match the recording"
+            self.mismatch_at = self._tables, where
             self.mismatch = (
-                f"Step {self.steps}, at {self.time:.3f} s, doesn't match the recording, in "
-                f"{difference}. Was it recorded with another version of Pings?"
+                f"{where}, in {difference}. Was it recorded with another version of Pings?"
             )

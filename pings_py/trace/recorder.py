@@ -120,7 +120,7 @@ def copy_whole(path: Path, to: Path) -> None:
     try:
         with (
             contextlib.closing(FrameReader(path)) as reader,
-            contextlib.closing(FrameWriter(partial)) as writer,
+            contextlib.closing(FrameWriter(partial, reader.version)) as writer,
         ):
             while (entries := reader.read()) is not None:
                 writer.write([encode(entry) for entry in entries if entry != [END, {}]])

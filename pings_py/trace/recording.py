@@ -26,6 +26,10 @@ Progress = Callable[[float], None]
 MOST_ROWS = 4_000_000
 _ROWS_A_PAGE = 100_000
 _MOST_NAMES = 12
+_CORRECTED = (
+    "A rule has been corrected since Pings 0.1.0 made it: of several ways through portals, "
+    "the loudest wins, where the shortest did."
+)
 
 
 class Recording:
@@ -50,22 +54,18 @@ class Recording:
 
     def replay(self, changes: Mapping[str, object] | None = None) -> Replay:
         """Compute every step again, as it was or with values such as `{"Footstep.radius": 6}`."""
-        checked, result = Changes(changes or {}), Replay()
-        with Player(self.path) as player:
-            with player.guarded():
-                what_if = WhatIf(player.engine, checked, result) if changes else None
-            while not (player.is_done or player.mismatch):
-                with player.guarded():
-                    for turn in player.advance():
-                        result.deliveries += _calls_in(turn)
-                        if what_if and not player.mismatch:
-                            what_if.follow(turn)
-                self._progress(player.reader.progress)
-        result.steps, result.seconds = player.steps, player.time - player.start_time
-        result.mismatch = player.mismatch
-        result.notices = [notice for notice in player.notices if notice != player.mismatch]
-        if not player.mismatch:
-            checked.check_types(player.engine.state.scene.roster.types)
+        result, player = self._replay(changes, todays_rules=True)
+        if not (player.mismatch_at and player.is_from_older_rules):
+            return result
+        # The correction is to blame only if the rules of the file's time get past that place.
+        as_then, then = self._replay(changes, todays_rules=False)
+        if then.mismatch_at and then.mismatch_at[0] <= player.mismatch_at[0]:
+            return result
+        if changes:
+            as_then.notices.append(f"This was computed by the recording's own rules. {_CORRECTED}")
+            return as_then
+        result.mismatch = f"{player.mismatch_at[1]}. {_CORRECTED}"
+        result.notices += [as_then.mismatch] if as_then.mismatch else []
         return result
 
     @property
@@ -141,6 +141,27 @@ class Recording:
     def listener_names(self) -> dict[int, str]:
         rows = self.timeline.listeners
         return dict(zip(rows.id.tolist(), rows.name, strict=True))
+
+    def _replay(
+        self, changes: Mapping[str, object] | None, *, todays_rules: bool
+    ) -> tuple[Replay, Player]:
+        checked, result = Changes(changes or {}), Replay()
+        with Player(self.path, todays_rules=todays_rules) as player:
+            with player.guarded():
+                what_if = WhatIf(player.engine, checked, result) if changes else None
+            while not (player.is_done or player.mismatch):
+                with player.guarded():
+                    for turn in player.advance():
+                        result.deliveries += _calls_in(turn)
+                        if what_if and not player.mismatch:
+                            what_if.follow(turn)
+                self._progress(player.reader.progress)
+        result.steps, result.seconds = player.steps, player.time - player.start_time
+        result.mismatch = player.mismatch
+        result.notices = [notice for notice in player.notices if notice != player.mismatch]
+        if not player.mismatch:
+            checked.check_types(player.engine.state.scene.roster.types)
+        return result, player
 
     @cached_property
     def _pings(self) -> dict[int, RecordedPing]:

@@ -152,7 +152,7 @@ func step(dt: float) -> void:
 		_run_before_step()
 	live.take_in_threads()
 	carriers.poll()
-	flush()
+	flush(not live.by_id.is_empty())
 	var table: Variant = _cast_rays(_locator.step(dt))
 	if table != null:
 		clock.ticks = table.time
@@ -172,8 +172,9 @@ func step(dt: float) -> void:
 
 
 ## Runs each listener's chain in turn, until one consumes the ping. A null stands for every global
-## listener. [param ping] has been through [code]live.prepare[/code].
-func send(ping: Ping, targets: Array[_Listener], source: Object) -> bool:
+## listener, or with [param to_all] for every listener. [param ping] has been through
+## [code]live.prepare[/code].
+func send(ping: Ping, targets: Array[_Listener], source: Object, to_all := false) -> bool:
 	if _send_overflowed and _send_depth:
 		return false  # Responders that each send twice would otherwise go on for 2^32 calls.
 	_send_overflowed = _send_depth >= _DEEPEST_SEND
@@ -197,10 +198,11 @@ func send(ping: Ping, targets: Array[_Listener], source: Object) -> bool:
 	for target in targets:
 		if was_consumed or ping._id != id or target and not target.is_registered:
 			continue
-		flush()
-		var table: Variant = wire.ask(
-			"Send", {ping = columns, listener = target.id if target else 0}
-		)
+		if target:
+			forwards.poll_chain(target, listeners.entries)
+		flush(target == null)
+		var order := {ping = columns, listener = target.id if target else 0, to_all = to_all}
+		var table: Variant = wire.ask("Send", order)
 		if table != null:
 			table.runs.last = PackedByteArray([0])
 			was_consumed = _deliver(table)
@@ -227,9 +229,10 @@ func watch_radius(listener: _Listener, comes_from_shape: bool) -> void:
 
 
 ## Queues every change since the last flush.
-func flush() -> void:
+func flush(polls_groups := true) -> void:
 	anchors.sweep()
-	forwards.poll_groups()
+	if polls_groups:
+		forwards.poll_groups()
 	if not _shaped.is_empty():
 		_look_at_shapes()
 	if _changes_flushed != _Registry.change_count:

@@ -20,7 +20,7 @@ var forwards: Dictionary[_Forward, bool] = {}
 var _host: _Host
 var _anchor: _Anchor
 var _is_in_tree := false
-var _responders: Array[_Responder] = []
+var _responders: Dictionary[_Responder, bool] = {}
 var _next_rank := 0
 var _radius_sent := 0.0
 
@@ -120,7 +120,7 @@ func add_responder(responder: _Responder) -> void:
 		responder.ranked_by = node_id
 		responder.rank = _next_rank
 		_next_rank += 1
-	_responders.append(responder)
+	_responders[responder] = true
 	if responder.node:
 		changed()
 		var reordered := responder.node.get_parent().child_order_changed
@@ -215,8 +215,7 @@ func _moved_in_tree() -> void:
 
 func _free() -> void:
 	is_listening = false
-	while not _responders.is_empty():
-		var responder := _responders[-1]
+	for responder: _Responder in _responders.keys():
 		if responder.node:
 			responder.attach(null)
 		else:
@@ -231,7 +230,7 @@ func _free() -> void:
 
 # Bare calls keep their places, and the nodes share out the others in child order.
 func _rank_nodes_in_tree_order() -> void:
-	var nodes := _responders.filter(func(each: _Responder) -> bool: return each.node != null)
+	var nodes := _responders.keys().filter(func(each: _Responder) -> bool: return each.node != null)
 	if nodes.size() < 2:
 		return
 	var ranks := nodes.map(func(each: _Responder) -> int: return each.rank)

@@ -144,6 +144,13 @@ func broadcast(ping: Ping, source: Object = null) -> Ping:
 	return _live.emit(ping, source, _LivePings.Where.NOWHERE)
 
 
+## Like [method broadcast], but delivers one pulse before it returns: with no queue or budget, and
+## also while paused, as a pause menu needs. Returns whether the ping was consumed or claimed.
+func broadcast_now(ping: Ping, source: Object = null) -> bool:
+	var sent := _live.prepare(ping) if _Checks.main_thread("broadcast_now") else null
+	return sent != null and _host.send(sent, [null], source, true)
+
+
 ## Runs the chain of [param listener] now, or with none that of every global listener: with no range
 ## check, queue or budget, and also while paused. Returns whether the ping was consumed or claimed.
 func send(ping: Ping, listener: Node = null, source: Object = null) -> bool:

@@ -26,7 +26,7 @@ func show_for(emitter: Node, nodes: Array[Node]) -> void:
 	var at := _Places.position_of(emitter)
 	var wire := _engine.wire()
 	if not wire:
-		painter.add_label("No preview. " + _EditorEngine.MISSING, at, _FAINT)
+		painter.add_label("No preview. " + _EditorEngine.absence(), at, _FAINT)
 		return
 	var copy := _SceneCopy.new(wire, nodes)
 	var rows: Variant = copy.preview(emitter.ping, at, _Emitter.source_of(emitter), emitter)
