@@ -6,6 +6,7 @@ const _INERT := {collision_layer = 0, collision_mask = 0, monitoring = false, mo
 
 var _area: Node
 var _shape_nodes: Array[Node] = []
+var _has_new_children := false
 
 
 func _init(area: Node) -> void:
@@ -33,18 +34,16 @@ func turn_on(values: Dictionary) -> void:
 
 
 func children_changed() -> void:
-	_shape_nodes = _area.get_children().filter(
-		func(child: Node) -> bool: return child is CollisionShape3D or child is CollisionShape2D
-	)
+	_has_new_children = true
 
 
 func has_shape_nodes() -> bool:
-	return not _shape_nodes.is_empty()
+	return not _shapes().is_empty()
 
 
 ## The first sphere or circle directly under the area, or null.
 func round_shape() -> Resource:
-	for node: Variant in _shape_nodes:
+	for node: Variant in _shapes():
 		var shape: Resource = node.shape if is_instance_valid(node) else null
 		if shape is SphereShape3D or shape is CircleShape2D:
 			if not shape.changed.is_connected(_on_shape_changed):
@@ -68,6 +67,16 @@ func may_set_radius() -> bool:
 func validate_property(property: Dictionary) -> void:
 	if property.name == "radius" and round_shape():
 		property.usage = PROPERTY_USAGE_EDITOR | PROPERTY_USAGE_READ_ONLY
+
+
+# Found when asked for, since a listener may get thousands of children one by one.
+func _shapes() -> Array[Node]:
+	if _has_new_children:
+		_has_new_children = false
+		_shape_nodes = _area.get_children().filter(
+			func(child: Node) -> bool: return child is CollisionShape3D or child is CollisionShape2D
+		)
+	return _shape_nodes
 
 
 func _on_shape_changed() -> void:

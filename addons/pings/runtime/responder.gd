@@ -22,7 +22,8 @@ var is_enabled := true
 var options := {}
 
 var _host: _Host
-var _handlers: Array[_Handler] = []
+var _handlers: Dictionary[_Handler, bool] = {}
+var _deepest := _HandlerChecks.UNKNOWN_DEPTH
 
 
 func _init(own_node: Node = null) -> void:
@@ -48,8 +49,9 @@ func add_handler(type: Variant, callable: Callable, own_options: Dictionary) -> 
 		name = str(callable)
 		_host.responders.register(self)
 	_host.handlers.register(handler)
-	_handlers.append(handler)
-	refresh()
+	_handlers[handler] = true
+	_deepest = maxi(_deepest, handler.depth)
+	_refresh_handler(handler)
 	return handler
 
 
@@ -64,8 +66,8 @@ func remove_handler(handler: _Handler) -> void:
 
 
 func remove() -> void:
-	while not _handlers.is_empty():
-		remove_handler(_handlers[-1])
+	for handler: _Handler in _handlers.keys():
+		remove_handler(handler)
 	attach(null)
 	if _host:
 		_host.responders.unregister(self)
@@ -97,29 +99,13 @@ func set_option(option: StringName, value: Variant) -> void:
 
 ## Brings the flags that the delivery loop reads up to date.
 func refresh() -> void:
-	var is_active := is_enabled and listener != null and listener.is_listening
 	for handler in _handlers:
-		handler.is_active = is_active
-		handler.is_threaded = handler.option(&"threaded")
-		var object := handler.callable.get_object()
-		var lasts := object is Script or object == _home()
-		handler.is_plain = lasts and not handler.is_threaded and handler.owner == null
-		# The native loop can watch one object, so an owner must be the callable's own.
-		var watched := handler.owner.object_id if handler.owner else 0
-		var object_id := handler.callable.get_object_id()
-		if (
-			is_active
-			and not handler.is_threaded
-			and (watched in [0, object_id] or object is Script)
-		):
-			_host.handlers.offer(handler, handler.callable, watched if watched else object_id)
-		else:
-			_host.handlers.withhold(handler)
+		_refresh_handler(handler)
 
 
 ## What a save knows a bare call by; empty if it wasn't given a key.
 func key() -> String:
-	return _handlers[0].options.get("key", "") if _handlers else ""
+	return _handlers.keys()[0].options.get("key", "") if _handlers else ""
 
 
 func describe() -> String:
@@ -130,6 +116,22 @@ func row() -> Dictionary:
 	return {
 		name = describe(), listener = listener.id if listener and is_enabled else 0, rank = rank
 	}
+
+
+func _refresh_handler(handler: _Handler) -> void:
+	var is_active := is_enabled and listener != null and listener.is_listening
+	handler.is_active = is_active
+	handler.is_threaded = handler.option(&"threaded")
+	var object := handler.callable.get_object()
+	var lasts := object is Script or object == _home()
+	handler.is_plain = lasts and not handler.is_threaded and handler.owner == null
+	# The native loop can watch one object, so an owner must be the callable's own.
+	var watched := handler.owner.object_id if handler.owner else 0
+	var object_id := handler.callable.get_object_id()
+	if is_active and not handler.is_threaded and (watched in [0, object_id] or object is Script):
+		_host.handlers.offer(handler, handler.callable, watched if watched else object_id)
+	else:
+		_host.handlers.withhold(handler)
 
 
 func _home() -> Node:
@@ -147,7 +149,4 @@ func _depth_of(callable: Callable) -> int:
 	var depth := _HandlerChecks.UNKNOWN_DEPTH
 	if node and callable.get_object() == node:
 		depth = _host.handler_checks.depth_of(callable)
-	if depth == _HandlerChecks.UNKNOWN_DEPTH:
-		for handler in _handlers:
-			depth = maxi(depth, handler.depth)
-	return depth
+	return _deepest if depth == _HandlerChecks.UNKNOWN_DEPTH else depth
