@@ -13,7 +13,7 @@ from ..core.commands import MoveAnchors
 from ..core.engine import Engine
 from ..core.replies import Locate
 from ..core.snapshot import Snapshot, restore, take_snapshot
-from .variant import WireError, decode, encode
+from .variant import WireError, decode, decode_start, encode
 from .wire import to_command, to_plain
 
 # A command named `service.call` is no business of the core's. Services load on first use.
@@ -50,13 +50,7 @@ class Session:
     def handle(self, request: bytes) -> bytes:
         """Run a list of commands, and answer with the last one's reply. Never raises."""
         try:
-            commands = decode(request)
-            if not isinstance(commands, list):
-                raise WireError("a request must be a list of commands")
-            reply = None
-            for command in commands:
-                reply = self._run(command, reply)
-            return encode(to_plain(reply))
+            return encode(to_plain(self._run_all(request, self._run)))
         except (ValueError, OSError) as error:
             return encode(["Failure", str(error)])
         except Exception:  # noqa: BLE001
@@ -67,6 +61,30 @@ class Session:
         if self.tap:
             self.tap(command, reply)
         return reply
+
+    def _run_all(self, request: bytes, run: Callable[[Any, object], object]) -> object:
+        """The game sends a queued command only once, so none is lost to another's failure.
+
+        The last one is the one that the game waits for, and it runs only if all went well.
+        """
+        failure: Exception | None = None
+        try:
+            commands = decode(request)
+        except WireError as error:
+            commands, failure = [*decode_start(request), None], error
+        if not isinstance(commands, list):
+            raise WireError("a request must be a list of commands")
+        reply = None
+        for command in commands[:-1]:
+            try:
+                # A step is queued ahead of an offer, and its deliveries would be lost.
+                if not (failure and command[0] == "Step"):
+                    reply = run(command, reply)
+            except Exception as error:  # noqa: BLE001
+                failure = failure or error
+        if failure:
+            raise failure
+        return run(commands[-1], reply) if commands else None
 
     def _run(self, plain: Any, last_reply: object) -> object:
         match plain:
@@ -88,20 +106,19 @@ class Session:
             case "session.reset", _:
                 self.engine = Engine()
             case "session.replay", {"request": request}:
-                self._replay(cast("list[Any]", decode(bytes(request))))
+                # A request that failed then fails now, at the same command.
+                with contextlib.suppress(Exception):
+                    self._run_all(bytes(request), self._run_again)
             case _:
                 service, _, call = name.partition(".")
                 return self._service(service).handle(call, fields)
         return None
 
-    def _replay(self, commands: list[Any]) -> None:
-        """Run again what an earlier session was told, but only the core's share of it."""
-        # A request that failed then fails now, at the same command.
-        with contextlib.suppress(Exception):
-            reply = None
-            for command in commands:
-                if "." not in command[0] or command[0] == "session.reset":
-                    reply = self._run(command, reply)
+    def _run_again(self, command: Any, last_reply: object) -> object:
+        """Of what an earlier session was told, only the core's share."""
+        if "." not in command[0] or command[0] == "session.reset":
+            return self._run(command, last_reply)
+        return last_reply
 
     def _service(self, name: str) -> Service:
         if name not in self._services:

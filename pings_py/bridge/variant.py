@@ -17,6 +17,8 @@ arrays as PackedByteArray; float64 vectors are rounded to float32.
 This runs on every step, so the common types are handled inline, the commonest first.
 """
 
+import contextlib
+import io
 import struct
 from collections.abc import Callable, Iterable
 from itertools import chain
@@ -49,7 +51,7 @@ from pings_py.bridge.variant_layouts import (
     WIDE,
 )
 
-__all__ = ["MAX_DEPTH", "WireError", "decode", "encode"]
+__all__ = ["MAX_DEPTH", "WireError", "decode", "decode_start", "encode"]
 
 MAX_DEPTH = 100
 """How deep containers may nest."""
@@ -100,14 +102,26 @@ def decode(data: bytes) -> object:
     return values[0]
 
 
+def decode_start(data: bytes) -> list[Any]:
+    """Of an Array that `decode` refuses, the items ahead of the fault."""
+    items: list[Any] = []
+    with contextlib.suppress(WireError, IndexError, TypeError, struct.error, UnicodeDecodeError):
+        words, at = memoryview(data).cast("i"), 2
+        while words[0] == ARRAY and len(items) < words[1] & _COUNT_MASK:
+            item, at = _read(data, words, at, 1, 1)
+            items += item
+    return items
+
+
 def encode(value: object) -> bytes:
     """Return bytes for `bytes_to_var`. Raises `WireError` if Godot can't hold the value."""
-    parts: list[Any] = []
+    # Joining a list of parts is as quick, but takes 100 bytes more for each number.
+    written = io.BytesIO()
     try:
-        _write((value,), parts.append, 0)
+        _write((value,), written.write, 0)
     except (struct.error, OverflowError, TypeError) as error:
         raise WireError(f"a value doesn't fit its Godot type: {error}") from None
-    return b"".join(parts)
+    return written.getvalue()
 
 
 def _read(  # noqa: C901
@@ -240,7 +254,7 @@ def _read_texts(data: bytes, words: memoryview, at: int, count: int) -> tuple[li
     return texts, at
 
 
-def _write(values: Iterable[Any], put: Callable[[Any], None], depth: int) -> None:  # noqa: C901
+def _write(values: Iterable[Any], put: Callable[[Any], object], depth: int) -> None:  # noqa: C901
     if depth > MAX_DEPTH:
         raise WireError(f"containers nest more than {MAX_DEPTH} deep, or one holds itself")
     for value in values:

@@ -53,17 +53,18 @@ func ask(command: String, fields := {}, name_in_errors := command) -> Variant:
 	reply_name = ""
 	if not transport:
 		return null
-	var bytes := transport.exchange(var_to_bytes(commands))
+	var request := var_to_bytes(commands)
+	if request.is_empty():
+		_outbox = commands.slice(0, -1)
+		return _refuse(name_in_errors, "its containers nest too deep, or one holds itself")
+	var bytes := transport.exchange(request)
 	if bytes.is_empty():
 		push_error("Pings: the engine has stopped, so nothing is heard: %s." % transport.failure)
 		transport = null
 		return null
 	var reply: Array = bytes_to_var(bytes)
 	if reply[0] == "Failure":
-		refusal = reply[1]
-		if logs_refusals:
-			push_error("Pings: the engine refused %s: %s" % [name_in_errors, refusal])
-		return null
+		return _refuse(name_in_errors, reply[1])
 	reply_name = reply[0]
 	return reply[1]
 
@@ -76,6 +77,13 @@ func offer(positions: Dictionary) -> Variant:
 		reply_name = reply.reply[0]
 		return reply.reply[1]
 	return reply
+
+
+func _refuse(command: String, reason: String) -> Variant:
+	refusal = reason
+	if logs_refusals:
+		push_error("Pings: the engine refused %s: %s" % [command, refusal])
+	return null
 
 
 static func _packed(values: Array) -> Variant:
