@@ -66,6 +66,8 @@ def _start_afresh(state: State) -> None:
     lifetimes.watchdog = Watchdog()
     state.warnings.clear()
     state.last_deliveries = 0
+    if state.history:
+        state.history.clear()
     # Counted from the newest, so that what earlier tests left behind changes no later one's dice.
     slots = responders.slots_by_age()[::-1]
     responders.dice[slots] = _DICE_OF_SURVIVORS + np.arange(len(slots))
