@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import threading
 from collections.abc import Callable, Iterable
+from itertools import groupby
 from typing import TYPE_CHECKING, Any, Unpack
 
 from ..core import commands as c
@@ -35,9 +37,28 @@ class Trace:
         """Where its last pulse seemed to come from. A broadcast or a send leaves it as it is."""
         self.strength = 0.0
         """The attenuation of that pulse."""
-        self.awareness = 0.0
-        """From 0 to 1."""
-        self.is_noticed = False
+        self._awareness = 0.0
+        self._is_noticed = False
+
+    @property
+    def awareness(self) -> float:
+        """From 0 to 1. A value that is assigned is clamped to that, and decays from there."""
+        return self._awareness
+
+    @awareness.setter
+    def awareness(self, value: float) -> None:
+        self._awareness = checks.share("awareness", min(max(value, 0.0), 1.0))
+        self._revise({"awareness": self._awareness})
+
+    @property
+    def is_noticed(self) -> bool:
+        """Assigning it fires no signal. With False, `noticed` can come again."""
+        return self._is_noticed
+
+    @is_noticed.setter
+    def is_noticed(self, value: bool) -> None:
+        self._is_noticed = bool(value)
+        self._revise({"is_noticed": self._is_noticed})
 
     @property
     def source(self) -> Any:
@@ -48,6 +69,13 @@ class Trace:
     def age(self) -> float:
         """Seconds since its last pulse."""
         return self._now - self._sensed_at
+
+    def _revise(self, fields: dict[str, object]) -> None:
+        if self._id:
+            host = self._memory._host
+            host.percepts.append({"id": self._id, **fields})
+            if threading.get_ident() == host.live.thread:
+                tell_percepts(host)
 
     def _row(self) -> dict[str, object]:
         return Setting.values(self._memory)
@@ -129,11 +157,17 @@ class Memory(Component):
             self._host.traces.changed(trace)
 
 
+# A signal that has yet to fire, and how often its memory had been cleared by then.
+_Owed = tuple[Signal, Trace, int]
+
+
 def tell_percepts(host: Host) -> None:
+    """Pulses and the game's own revisions, in the order in which they came."""
     if host.percepts:
         host.flush()
-        host.tell(c.Perceive.from_rows(host.percepts))
-        host.percepts.clear()
+        percepts, host.percepts = host.percepts, []
+        for are_pulses, rows in groupby(percepts, lambda row: "attenuation" in row):
+            host.tell((c.Perceive if are_pulses else c.ReviseTraces).from_rows(rows))
 
 
 def recollect(host: Host) -> None:
@@ -142,7 +176,7 @@ def recollect(host: Host) -> None:
         return
     host.flush()
     rows: Recollection = host.tell(c.Recollect())
-    signals = []
+    signals: list[_Owed] = []
     for trace_id, awareness, noticed, lapsed in zip(
         *(each.tolist() for each in (rows.id, rows.awareness, rows.noticed, rows.lapsed)),
         strict=True,
@@ -150,15 +184,28 @@ def recollect(host: Host) -> None:
         trace = host.traces.things[trace_id & SLOT_MASK]
         assert trace
         memory = trace._memory
-        trace.awareness, trace._now = awareness, memory.time
+        trace._awareness, trace._now = awareness, memory.time
         if noticed:
-            trace.is_noticed = True
+            trace._is_noticed = True
             signals.append((memory.noticed, trace, memory._clearings))
         if lapsed:
             host.traces.unregister(trace)
             del memory._traces[id(trace._source)]
             if trace.is_noticed:
                 signals.append((memory.forgotten, trace, memory._clearings))
+    announce(host, signals)
+
+
+def signals_of_noticed(traces: Iterable[Trace], name: str) -> list[_Owed]:
+    """For `announce`: the signal of that name, for each of these traces that is noticed."""
+    return [
+        (getattr(trace._memory, name), trace, trace._memory._clearings)
+        for trace in traces
+        if trace.is_noticed
+    ]
+
+
+def announce(host: Host, signals: list[_Owed]) -> None:
     for signal, trace, clearings in signals:
         # An earlier callback may have cleared or removed the memory.
         for callback in signal if trace._memory._clearings == clearings else ():

@@ -20,12 +20,21 @@ from ..saves.values import Reference, is_savable, map_leaves
 from .anchor import Anchor
 from .life import Admission, Life
 from .live_pings import LivePings
-from .memory import Memory, Trace
+from .memory import Memory, Trace, announce, signals_of_noticed, tell_percepts
 from .ping import BUILT_IN_FIELDS, Acknowledgement, Ping, default_of, own_fields
 from .responder import Responder
+from .saved_types import declaration_of, find_types
 
 # Tells the key of an attached object from that of an anchor.
 _ATTACHED = "responder "
+_ANSWER = ("response", "first_time", "last_time", "count")
+
+
+class _Gone(Anchor):
+    """Stands for one source that was removed before the save, or that the load can't find."""
+
+    def __init__(self) -> None:
+        self._id, self._name = NO_ID, "source"
 
 
 class _Keys:
@@ -37,11 +46,13 @@ class _Keys:
             )
         live.take_in_threads()
         live.flush()
+        tell_percepts(host)
         anchors = {each._id: each._key for each in host.anchors.things if each and each._key}
         responders = [each for each in host.responders.things if each]
         names = {each._id: (each._key or each._name, each._key is not None) for each in responders}
         self.directory = Directory(host.engine.state.scene.roster, anchors, names)
         self._attached = {id(each._who): each._id for each in responders}
+        self._sources: dict[int, object] = {}
         self.memories = {
             each._id: each._who for each in responders if isinstance(each._who, Memory)
         }
@@ -49,7 +60,7 @@ class _Keys:
     def refer(self, value: object) -> object:
         if isinstance(value, Anchor):
             keys = self.directory.anchor_keys
-            return Reference(keys[value._id]) if value._host is self._host and value._id else None
+            return Reference(keys[value._id]) if value._id and value._host is self._host else None
         if id(value) in self._attached:
             return Reference(_ATTACHED + self.directory.responder_keys[self._attached[id(value)]])
         if isinstance(value, (enum.Enum, np.generic)):
@@ -62,12 +73,22 @@ class _Keys:
             )
         return value
 
-    def refer_to_source(self, source: object) -> object:
+    def refer_to_source(self, source: object) -> dict[str, object]:
         """A source with no key is saved by the name of its class, so that loading reports it."""
         try:
-            return self.refer(source)
+            saved = self.refer(source)
         except TypeError:
-            return Reference(type(source).__name__)
+            saved = Reference(type(source).__name__)
+        return {"source": saved, "source_number": 0 if source is None else id(source)}
+
+    def source_of(self, holder: dict[str, Any]) -> object:
+        """One object for all the pings and traces that had one, since memories go by identity."""
+        source, number = self.resolve(holder["source"]), holder["source_number"]
+        return (
+            self._sources.setdefault(number, _Gone() if source is None else source)
+            if number
+            else source
+        )
 
     def resolve(self, value: object) -> object:
         if not isinstance(value, Reference):
@@ -90,14 +111,14 @@ class _Keys:
 def save_state(live: LivePings) -> dict[str, Any]:
     keys = _Keys(live)
     traces: list[dict[str, Any]] = [
-        {"id": trace._id, "memory": memory_id, "source": keys.refer_to_source(trace._source)}
+        {"id": trace._id, "memory": memory_id, **keys.refer_to_source(trace._source)}
         | {name: getattr(trace, name) for name in ("position", "strength", "awareness")}
         for memory_id, memory in keys.memories.items()
         for trace in memory._traces.values()
     ]
     traces.sort(key=lambda trace: trace["id"])
     pings = [_describe(life, keys) for life in live.lives.values()]
-    facts = {"pings": pings, "traces": traces, **keys.serials()}
+    facts = {"pings": pings, "log": _describe_log(live), "traces": traces, **keys.serials()}
     return save_format.write(gather(live.host.engine.state, keys.directory, facts))
 
 
@@ -108,25 +129,32 @@ def _describe(life: Life, keys: _Keys) -> dict[str, Any]:
             own[name] = map_leaves(value, keys.refer)
         except TypeError as error:
             raise TypeError(f"{type(ping).__name__}.{name} can't be saved: {error}") from None
-    log = [
-        {field.name: getattr(entry, field.name) for field in dataclasses.fields(entry)}
-        | {"responder": responder._id}
-        for responder, entry in life.log.by_responder.items()
-    ]
     return {
         "id": life.id,
         "type": type(ping).__name__,
-        "source": keys.refer_to_source(life.given_source),
+        "declared_as": declaration_of(type(ping)),
+        **keys.refer_to_source(life.given_source),
         "built_in": {name: getattr(ping, name) for name in BUILT_IN_FIELDS},
         "own": own,
-        "log": log,
     }
+
+
+def _describe_log(live: LivePings) -> dict[str, list[Any]]:
+    log: dict[str, list[Any]] = {name: [] for name in ("ping", "responder", *_ANSWER)}
+    for place, life in enumerate(live.lives.values()):
+        for responder, entry in life.log.by_responder.items():
+            if responder._id:
+                log["ping"].append(place)
+                log["responder"].append(responder._id)
+                for name in _ANSWER:
+                    log[name].append(getattr(entry, name))
+    return log
 
 
 def load_state(live: LivePings, data: object) -> list[str]:
     host, save, keys = live.host, save_format.read(data), _Keys(live)
-    types = _known_types(list(host.type_ids))
-    pings = [_remake(saved, types, keys) for saved in save["pings"]]
+    types = find_types(save["pings"], host.type_ids)
+    pings = [_remake(saved, kind, keys) for saved, kind in zip(save["pings"], types, strict=True)]
 
     replaced = list(live.lives.values())
     host.now = live.admission.time = save["time"]
@@ -134,26 +162,26 @@ def load_state(live: LivePings, data: object) -> list[str]:
         ping and _adopt(live, ping, saved, keys)
         for ping, saved in zip(pings, save["pings"], strict=True)
     ]
+    _restore_log(save, pings, keys)
+    old_traces = [trace for memory in keys.memories.values() for trace in memory._traces.values()]
     for memory in keys.memories.values():
         memory.clear()
+    signals = signals_of_noticed(old_traces, "forgotten")
     traces = [_remember(saved, keys) for saved in save["traces"]]
+    signals += signals_of_noticed(filter(None, traces), "noticed")
     host.flush()
-    facts = {"pings": made, "traces": traces, **keys.serials()}
+    facts = {"pings": made, "traces": [trace and trace._id for trace in traces], **keys.serials()}
     host.tell(restore_command(host.engine.state, save, keys.directory, facts))
-    live.cancel(replaced)
+    try:
+        live.cancel(replaced)
+    finally:
+        announce(host, signals)
+        host.raise_failures()
     return list(keys.directory.missing)
 
 
-def _known_types(used: list[type[Ping]]) -> dict[str, type[Ping]]:
-    """By name, among the classes that are imported already. The world's own come first."""
-    found: list[type[Ping]] = [Ping]
-    for kind in found:
-        found += kind.__subclasses__()
-    return {kind.__name__: kind for kind in found + used}
-
-
-def _remake(saved: dict[str, Any], types: dict[str, type[Ping]], keys: _Keys) -> Ping | None:
-    if not (kind := types.get(saved["type"])):
+def _remake(saved: dict[str, Any], kind: type[Ping] | None, keys: _Keys) -> Ping | None:
+    if kind is None:
         keys.directory.missing[saved["type"]] = None
         return None
     ping = object.__new__(kind)
@@ -170,30 +198,33 @@ def _remake(saved: dict[str, Any], types: dict[str, type[Ping]], keys: _Keys) ->
 
 
 def _adopt(live: LivePings, ping: Ping, saved: dict[str, Any], keys: _Keys) -> dict[str, object]:
-    life = ping._life = Life(live, ping, keys.resolve(saved["source"]), placed=saved["placed"])
+    life = ping._life = Life(live, ping, keys.source_of(saved), placed=saved["placed"])
     ping._has_own_position = True
     row = live.register(life)
     ping._has_own_position, life.echo = False, saved["schedule"]["echo"]
     if (admitted := admission_time(saved)) is not None:
         life.admission = Admission(admitted)
-    for entry in saved["log"]:
-        if responder := keys.responder(entry["responder"]):
-            life.log.by_responder[responder] = Acknowledgement(
-                **entry | {"responder": responder._who}
-            )
     return {"id": life.id, "type": row["type"], "source": row.get("source", NO_ID), "space": 0}
 
 
-def _remember(saved: dict[str, Any], keys: _Keys) -> int | None:
-    responder, source = keys.responder(saved["memory"]), keys.resolve(saved["source"])
+def _restore_log(save: save_format.Save, pings: list[Ping | None], keys: _Keys) -> None:
+    columns = (save["log"][name] for name in ("ping", "responder", *_ANSWER))
+    for place, key, *answer in zip(*columns, strict=True):
+        if (ping := pings[place]) and (responder := keys.responder(save["keys"][key])):
+            assert isinstance(ping._life, Life)
+            ping._life.log.by_responder[responder] = Acknowledgement(responder._who, *answer)
+
+
+def _remember(saved: dict[str, Any], keys: _Keys) -> Trace | None:
+    responder, source = keys.responder(saved["memory"]), keys.source_of(saved)
     if not (responder and isinstance(memory := responder._who, Memory)):
         return None
-    if (source is None and saved["source"] is not None) or id(source) in memory._traces:
-        return None
+    if id(source) in memory._traces:  # Format 1 doesn't tell removed sources apart.
+        source = _Gone()
     memory._host = responder._listener._host
     trace = memory._traces[id(source)] = Trace(memory, source)
     trace.position, trace.strength = saved["position"], saved["strength"]
-    trace.awareness, trace.is_noticed = saved["awareness"], saved["was_noticed"]
+    trace._awareness, trace._is_noticed = saved["awareness"], saved["was_noticed"]
     trace._sensed_at = to_seconds(saved["sensed_at"])
     memory._host.traces.register(trace)
-    return trace._id
+    return trace

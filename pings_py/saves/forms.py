@@ -8,6 +8,8 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
+from .numbering import Numbering
+
 
 class SaveError(ValueError):
     """The data is not a save that this version can load."""
@@ -17,6 +19,8 @@ class Form(NamedTuple):
     write: Callable[[Any], Any]
     read: Callable[[str, Any], Any]
     """Takes the place in the save, for the error, and the data."""
+    default: Any = None
+    """If there is one, a record leaves it out."""
 
 
 def expected(place: str, what: str, data: object) -> SaveError:
@@ -87,6 +91,24 @@ def list_of(form: Form) -> Form:
     return Form(lambda values: [form.write(value) for value in values], read)
 
 
+def repeating(form: Form) -> Form:
+    """A list with few different items, as those `values` and each item's place among them."""
+    parts = record(values=list_of(form), places=list_of(whole(0, 1 << 48)))
+
+    def write(items: list[Any]) -> Any:
+        values = Numbering()
+        places = [values[item] for item in items]
+        return parts.write({"values": values, "places": places})
+
+    def read(place: str, data: Any) -> list[Any]:
+        values, places = parts.read(place, data).values()
+        if max(places, default=-1) >= len(values):
+            raise SaveError(f"{place} names a value that isn't there")
+        return [values[each] for each in places]
+
+    return Form(write, read)
+
+
 def by_name(form: Form) -> Form:
     def read(place: str, data: Any) -> dict[str, Any]:
         items = _DICT.read(place, data).items()
@@ -95,10 +117,40 @@ def by_name(form: Form) -> Form:
     return Form(lambda values: {str(name): form.write(values[name]) for name in values}, read)
 
 
-def record(**forms: Form) -> Form:
-    def read(place: str, data: Any) -> dict[str, Any]:
-        for name in forms.keys() - _DICT.read(place, data).keys():
-            raise SaveError(f"{place} lacks {name}")
-        return {name: form.read(f"{place}.{name}", data[name]) for name, form in forms.items()}
+def usually(default: object, form: Form) -> Form:
+    return form._replace(default=default)
 
-    return Form(lambda values: {name: forms[name].write(values[name]) for name in forms}, read)
+
+def record(**forms: Form) -> Form:
+    def write(values: dict[str, Any]) -> dict[str, Any]:
+        return {
+            name: form.write(values[name])
+            for name, form in forms.items()
+            if form.default is None or values.get(name, form.default) != form.default
+        }
+
+    def read(place: str, data: Any) -> dict[str, Any]:
+        _DICT.read(place, data)
+        values = {}
+        for name, form in forms.items():
+            if name not in data and form.default is None:
+                raise SaveError(f"{place} lacks {name}")
+            values[name] = (
+                form.read(f"{place}.{name}", data[name]) if name in data else form.default
+            )
+        return values
+
+    return Form(write, read)
+
+
+def columns(**forms: Form) -> Form:
+    """Rows as lists of equal length. In Godot, that takes far less memory than records."""
+    lists = record(**forms)
+
+    def read(place: str, data: Any) -> Any:
+        values = lists.read(place, data)
+        if len(set(map(len, values.values()))) > 1:
+            raise SaveError(f"the lists of {place} differ in length")
+        return values
+
+    return Form(lists.write, read)

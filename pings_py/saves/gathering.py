@@ -6,19 +6,31 @@ from typing import Any
 
 import numpy as np
 
+from ..api import checks
 from ..core.columns import Columns
 from ..core.gates import ping_dice, responder_dice
 from ..core.ids import NO_ID, SLOT_BITS, SLOT_MASK
 from ..core.state import State
 from .directory import Directory
-from .format import Save
+from .format import TRACE_STATE, Save
+from .numbering import Numbering
 
 _SCHEDULE = ("phase", "count", "start", "span", "due", "queued_at", "place_in_line", "dice", "echo")
 
 
 def gather(state: State, directory: Directory, host: dict[str, Any]) -> Save:
-    """`host` has its counts of ids, and its `pings` and `traces` with what the core lacks."""
-    scene = state.scene
+    """`host` has its counts of ids, and its `pings`, `log` and `traces` with what the core lacks.
+
+    Its `source_number` is any number that stands for one source, even a freed one; 0 for none.
+    """
+    scene, keys, sources = state.scene, Numbering(), Numbering({0: 0})
+    for holder in (*host["pings"], *host["traces"]):
+        holder["source_number"] = sources[holder["source_number"]]
+    for trace in host["traces"]:
+        checks.point("the position of a trace", trace["position"])
+    log = host["log"] | {
+        "responder": [keys[directory.responder_keys[each]] for each in host["log"]["responder"]]
+    }
     ids = [ping["id"] for ping in host["pings"]]
     rows = state.pings.take(np.array(ids, np.int64) & SLOT_MASK)
     rows.dice = ping_dice(scene, rows)
@@ -31,16 +43,11 @@ def gather(state: State, directory: Directory, host: dict[str, Any]) -> Save:
     for ping, row in zip(
         host["pings"], _as_dicts(rows, *_SCHEDULE, "source", "placed", "is_2d"), strict=True
     ):
-        saved = ping | row | {"schedule": row, "source": ping["source"]}
+        saved = ping | {"schedule": row, "placed": row["placed"], "is_2d": row["is_2d"]}
         saved["has_source"] = row["source"] != NO_ID
-        saved["log"] = [
-            entry | {"responder": directory.responder_keys[entry["responder"]]}
-            for entry in ping["log"]
-            if entry["responder"] in directory.responder_keys
-        ]
-        for name, keys in pairs.items():
+        for name, key_of in pairs.items():
             serials = getattr(scene, name).serials_with(ping["id"]).tolist()
-            saved[name] = [keys[serial] for serial in serials if serial in keys]
+            saved[name] = [keys[key_of[serial]] for serial in serials if serial in key_of]
         pings.append(saved)
 
     waiting, index_of = state.lifetimes.ray_queue.waiting, {key: at for at, key in enumerate(ids)}
@@ -48,6 +55,8 @@ def gather(state: State, directory: Directory, host: dict[str, Any]) -> Save:
     return {
         "time": state.now,
         "pings": pings,
+        "keys": list(keys),
+        "log": log,
         "turns": {name: each.last_turn for name, each in state.lifetimes.hub.categories.items()},
         "waiting_rays": [
             {"ping": index_of[ping], "listener": directory.listener_keys[listener]}
@@ -57,9 +66,7 @@ def gather(state: State, directory: Directory, host: dict[str, Any]) -> Save:
         "chance": _chance(state, directory, host),
         "traces": [
             trace | row | {"memory": directory.responder_keys[trace["memory"]]}
-            for trace, row in zip(
-                host["traces"], _as_dicts(traces, "peak", "sensed_at", "was_noticed"), strict=True
-            )
+            for trace, row in zip(host["traces"], _as_dicts(traces, *TRACE_STATE), strict=True)
         ],
         **_activation(state, directory),
     }

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import Any
 
+import numpy as np
+
 from ..core import saved
 from ..core.clock import to_ticks
 from ..core.enums import Pairing
@@ -12,7 +14,7 @@ from ..core.pings import Phase
 from ..core.state import State
 from ..core.table import Table
 from .directory import Directory
-from .format import Save
+from .format import TRACE_STATE, Save
 
 # An id that the core doesn't know counts as a source that is gone.
 _GONE = -1
@@ -32,7 +34,7 @@ def restore_command(
 
     For a ping that is its `id`, `type`, `source` and `space`; for a trace, its id.
     """
-    rows, pairings = [], []
+    rows, pairings, keys = [], [], save["keys"]
     finders = {
         Pairing.ACKNOWLEDGED: directory.responder,
         Pairing.CLOSED: directory.listener,
@@ -48,15 +50,17 @@ def restore_command(
             row | made | {"source": made["source"] or (_GONE if ping["has_source"] else NO_ID)}
         )
         for kind, find in finders.items():
-            pairings += [(kind, made["id"], find(key)) for key in ping[kind.name.lower()]]
+            pairings += [(kind, made["id"], find(keys[key])) for key in ping[kind.name.lower()]]
     for pair in save["waiting_rays"]:
         if made := host["pings"][pair["ping"]]:
             pairings.append((Pairing.WAITING, made["id"], directory.listener(pair["listener"])))
 
+    kinds, pings, others = np.array(pairings, np.int64).reshape(-1, 3).T
+
     chance = save["chance"]
     dice = [{"id": directory.responder(key), "dice": each} for key, each in chance["dice"].items()]
     traces = (
-        {"id": made, **{name: trace[name] for name in ("peak", "sensed_at", "was_noticed")}}
+        {"id": made, **{name: trace[name] for name in TRACE_STATE}}
         for trace, made in zip(save["traces"], host["traces"], strict=True)
         if made
     )
@@ -67,9 +71,7 @@ def restore_command(
         responder_dice_offset=chance["responders"] - host["responder_serial"],
         turns=save["turns"],
         pings=saved.SavedPings.from_rows(rows),
-        pairings=saved.SavedPairings.from_rows(
-            {"kind": kind, "ping": ping, "other": other} for kind, ping, other in pairings if other
-        ),
+        pairings=saved.SavedPairings(kind=kinds, ping=pings, other=others).keep(others != NO_ID),
         responders=saved.SavedResponders.from_rows(dice),
         traces=saved.SavedTraces.from_rows(traces),
         activators=saved.SavedActivators.from_rows(

@@ -131,4 +131,13 @@ _LEAVES: dict[str, Callable[[str, Any], Any]] = {
     "bytes": lambda place, digits: bytes.fromhex(TEXT.read(place, digits)),
     "packed": _read_packed,
 }
-VALUE = Form(_write, _read)
+
+
+def _read_whole(place: str, data: Any) -> Any:
+    try:
+        return map_leaves(_read(place, data), lambda leaf: leaf)
+    except TypeError as error:
+        raise SaveError(f"{place} is damaged: {error}") from None
+
+
+VALUE = Form(_write, _read_whole)

@@ -104,23 +104,78 @@ func test_a_2d_ping_stays_in_2d() -> void:
 func test_a_bad_save_changes_nothing() -> void:
 	add_ears("Ann")
 	var live := Pings.emit(endless())
-	var newer := _saved().merged({version = 2}, true)
+	var newer := _saved().merged({version = 3}, true)
 	var damaged := _saved()
 	damaged.pings[0].built_in.radius = -1
 	expect_error("not a Pings save", 3)
-	expect_error("format version 2; update Pings")
+	expect_error("format version 3; update Pings")
 	expect_error("save.pings[0].built_in.radius")
 	for data: Variant in [null, "{}", {format = self}, newer, damaged]:
 		check_eq(Pings.load_state(data), null)
 	check_eq([step(), Pings.get_live()], [["Ann"], [live]])
 
 
+func test_data_that_cannot_reach_the_engine_costs_no_queued_command() -> void:
+	var loop := []
+	loop.append(loop)
+	var deep: Array = JSON.parse_string("[".repeat(200) + "]".repeat(200))
+	expect_error("the engine refused load_state", 2)
+	for data: Variant in [deep, {{"a": 1}: 2}, loop]:
+		var ears := add_ears("Ann")
+		Pings.emit(Blast.new())
+		Engine.print_error_messages = not is_same(data, loop)  # Godot logs each turn of a loop.
+		check_eq(Pings.load_state(data), null)
+		Engine.print_error_messages = true
+		check_eq([step(), blast(), Pings.get_live()], [["Ann"], ["Ann"], []])
+		ears.free()
+	loop.clear()
+
+
+func test_nodes_that_share_a_key_go_by_their_order_with_a_warning() -> void:
+	var barrel := add_spot()
+	barrel.set_meta(&"ping_key", "barrel")
+	add_spot(Vector3.ZERO, barrel).name = "Fuse"
+	var copy: Node = add(barrel.duplicate())
+	var sources := [copy, barrel, copy.get_node("Fuse")]
+	sources.map(func(source): Pings.emit(endless(), source))
+	expect_warning('2 nodes have the ping_key "barrel"', 2)
+	check_eq(Pings.load_state(_saved()), [])
+	check_eq(Pings.get_live().map(func(ping): return ping.source), sources)
+
+
+func test_a_keyed_node_that_is_queued_for_deletion_gives_way_to_its_successor() -> void:
+	var old := _build_level()
+	old.set_meta(&"ping_key", "level")
+	Pings.emit(endless(), old.get_child(1))
+	step()
+	var save := _saved()
+	old.queue_free()
+	var level := _build_level()
+	level.set_meta(&"ping_key", "level")
+	Pings.load_state(save)
+	check_eq(Pings.get_live()[0].source, level.get_child(1))
+	check_eq(Pings.get_live()[0].acknowledgements[0].responder, level.get_node("Ears/Ann"))
+
+
+func test_made_up_names_are_found_but_no_key_acts_as_a_node_path() -> void:
+	var sources := [add_spot(), add_spot()]
+	sources.map(func(source): Pings.emit(endless(), source))
+	var save := _saved()
+	check("@" in save.pings[1].source.object, "Godot made up the name")
+	save.pings[0].source.object += "/.."
+	check_eq(Pings.load_state(save), [save.pings[0].source.object])
+	check_eq(Pings.get_live().map(func(ping): return ping.source), [null, sources[1]])
+
+
 func test_a_field_that_cannot_be_saved_is_named() -> void:
 	var parcel: Parcel = Pings.emit(Parcel.new())
 	var loop := []
 	loop.append(loop)
-	expect_error("parcel.gd.content can't be saved", 4)
-	for content: Variant in [[step], {1: ready}, get_viewport().get_viewport_rid(), loop]:
+	var odd_keys := [{{"a": 1}: 2}, {[PackedByteArray()]: 2}]
+	expect_error("parcel.gd.content can't be saved", 6)
+	for content: Variant in (
+		[[step], {1: ready}, get_viewport().get_viewport_rid(), loop] + odd_keys
+	):
 		parcel.content = content
 		check_eq(Pings.save_state(), {})
 	loop.clear()

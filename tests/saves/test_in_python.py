@@ -4,17 +4,19 @@ import json
 import math
 import subprocess
 import sys
+import tracemalloc
 from pathlib import Path
 
 import numpy as np
 import pytest
 
 from pings_py import Condition, Memory, Ping, Response, SaveError, World
+from pings_py.bridge.variant import encode
 from tests.engine.support import Brain, Footstep, Noise, Yard
 from tests.saves import town
 from tests.saves.town import Town
 
-SAMPLE = Path(__file__).parent / "samples" / "format-1.json"
+SAMPLES = Path(__file__).parent / "samples"
 
 
 class Mood(enum.Enum):
@@ -56,15 +58,15 @@ def test_loading_takes_a_game_back_from_wherever_it_has_got_to(saved_at):
     before = len(game.play(0, saved_at))
     save = through_json(game.save_state())
     rest = game.play(saved_at, saved_at + 90)[before:]
-    game.log = []
     assert game.load_state(save) == []
     assert through_json(game.save_state()) == save
     assert game.play(saved_at, saved_at + 90) == rest
 
 
-def test_the_sample_of_format_1_opens_whole():
+@pytest.mark.parametrize("version", [1, 2])
+def test_the_sample_of_each_format_opens_whole(version):
     loaded = Town()
-    assert loaded.load_state(json.loads(SAMPLE.read_text())) == []
+    assert loaded.load_state(json.loads((SAMPLES / f"format-{version}.json").read_text())) == []
     unbroken = Town()
     before = len(unbroken.play(0, 60))
     assert loaded.play(60, 200) == unbroken.play(60, 200)[before:]
@@ -172,6 +174,61 @@ def test_a_memory_forgets_at_the_same_time():
     assert events == [4]
 
 
+def test_two_classes_of_one_name_stay_apart_and_a_moved_one_is_found():
+    first, second = (type("Twin", (Ping,), {"__module__": name}) for name in ("cellar", "attic"))
+    world = World()
+    for kind in (first, second):
+        world.emit(kind())
+    save = through_json(world.save_state())
+
+    def loaded():
+        later = World()
+        return later.load_state(save), [type(ping) for ping in later.get_live()]
+
+    assert loaded() == ([], [first, second])
+    save["pings"][1]["declared_as"] = "loft:Twin"
+    assert loaded() == ([], [first, second])
+    del save["pings"][0]
+    assert loaded() == (["Twin"], [])
+
+
+def test_anchors_that_share_a_key_go_by_their_order():
+    world = World()
+    _, copied = world.add_anchor(key="barrel"), world.add_anchor(key="barrel")
+    world.emit(Parcel(), copied)
+    assert world.load_state(world.save_state()) == []
+    assert world.get_live()[0].source is copied
+
+
+def test_a_responder_that_a_loaded_save_did_not_know_is_saved_with_its_dice():
+    empty = World().save_state()
+    yard = Yard()
+    for name in "ABCD":
+        yard.guard(name, 0.5, by_chance=True)
+    yard.load_state(empty)
+    yard.emit(Ping(duration=9))
+    save = through_json(yard.save_state())
+    heard = yard.run(20)
+    assert 0 < len(heard) < 80
+    assert yard.load_state(save) == []
+    assert yard.run(20) == heard
+
+
+def test_an_acknowledgement_takes_little_memory_to_save_and_load():
+    world = World(history=False)
+    for _ in range(100):
+        world.add_listener().on(Ping, lambda *_: Response.ACKNOWLEDGE)
+        world.emit(Parcel())
+    world.step(1 / 60)
+    tracemalloc.start()
+    encode(save := world.save_state())
+    world.load_state(save)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert sum(len(ping.acknowledgements) for ping in world.get_live()) == 10_000
+    assert peak < 10_000 * 1000
+
+
 def test_a_woken_guard_falls_asleep_at_the_same_time():
     def make():
         yard = Yard()
@@ -207,12 +264,17 @@ def damage(path, value):
     [
         (lambda _: None, "not a Pings save"),
         (json.dumps, "not a Pings save"),
-        (damage(["version"], 2), "format version 2; update Pings"),
+        (damage(["version"], 3), "format version 3; update Pings"),
         (damage(["time"], -1), r"save\.time"),
         (damage(["pings", -1, "built_in", "radius"], "nan"), r"built_in\.radius"),
         (damage(["pings", -1, "built_in", "position"], [1, 2]), r"built_in\.position"),
         (damage(["pings", -1, "own"], {"text": {"eval": ["1"]}}), r"own\.text"),
         (damage(["pings", -1, "schedule"], {}), "schedule lacks"),
+        (damage(["pings", -1, "own"], {"text": json.loads("[" * 99 + "]" * 99)}), r"own\.text"),
+        (damage(["pings", -1, "closed"], [999]), "names a key"),
+        (damage(["log", "ping", 0], 999), r"save\.log names a ping"),
+        (damage(["log", "last_time", "values"], []), "last_time names a value"),
+        (damage(["log", "count"], []), r"save\.log differ in length"),
         (damage(["waiting_rays"], [{"ping": 999, "listener": ""}]), "waiting_rays"),
     ],
 )

@@ -61,6 +61,12 @@ class Town(World):
         memory.noticed.connect(lambda trace: self.note(name, "noticed", trace.awareness))
         memory.forgotten.connect(lambda trace: self.note(name, "forgot", list(trace.position)))
 
+    def load_state(self, data):
+        """Starts a new log, without what loading tells again of the memories."""
+        missing = super().load_state(data)
+        self.log = []
+        return missing
+
     def note(self, *words):
         self.log.append(json.dumps([self.number, *words]))
 

@@ -7,9 +7,11 @@ extends PingResponder
 ## Put it under a listener, and list the [member PingResponder.ping_types] to remember; with none it
 ## remembers all. To feed one memory from eyes and ears, let one forward to the other.
 
-## A source's awareness has reached the [member threshold]. It comes once until that is forgotten.
+## A source's awareness has reached the [member threshold]. It comes once until that is forgotten,
+## and again for each such source that a load brings back.
 signal noticed(trace: PingTrace)
-## A source that was noticed has been silent for the [member span].
+## A source that was noticed has been silent for the [member span], or a load or a reset has
+## replaced what the memory held.
 signal forgotten(trace: PingTrace)
 
 const _Host := preload("../runtime/host.gd")
@@ -54,10 +56,13 @@ func _notification(what: int) -> void:
 
 ## Everything that it remembers, noticed or not, the highest awareness first.
 func get_traces() -> Array[PingTrace]:
+	var entries := _traces.values()
+	entries.sort_custom(
+		func(a: RefCounted, b: RefCounted) -> bool: return a.state.awareness > b.state.awareness
+	)
 	var traces: Array[PingTrace] = []
-	for entry: RefCounted in _traces.values():
+	for entry: RefCounted in entries:
 		traces.append(entry.shown)
-	traces.sort_custom(func(a: PingTrace, b: PingTrace) -> bool: return a.awareness > b.awareness)
 	return traces
 
 

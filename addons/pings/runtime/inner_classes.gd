@@ -31,30 +31,31 @@ static func name_of(type: Script) -> String:
 	return type.get_meta(_HOME)[1] if outer_of(type) else ""
 
 
-## The inner classes of the scripts that are loaded. Nothing more gets loaded.
-static func all_loaded() -> Array[Script]:
-	var found: Dictionary[Script, bool] = {}
+## The inner classes of the scripts that are loaded, each with all the names that it goes by.
+static func all_loaded() -> Dictionary:
+	var found := {}
 	for script in _loaded_scripts():
 		_look_in(script, found)
-	return found.keys()
+	return found
 
 
 static func _is_inner(value: Variant) -> bool:
 	return value is GDScript and value.resource_path.is_empty() and not value.has_source_code()
 
 
-static func _look_in(holder: Script, found: Dictionary[Script, bool]) -> void:
+static func _look_in(holder: Script, found: Dictionary) -> void:
 	var id := holder.get_instance_id()
 	var constants := holder.get_script_constant_map()
 	for name: StringName in constants:
 		var inner: Variant = constants[name]
-		if _is_inner(inner) and id < inner.get_instance_id():
-			# Within one script, a class comes after its aliases.
-			if not inner.has_meta(_HOME) or id >= inner.get_meta(_HOME)[0]:
-				inner.set_meta(_HOME, [id, name])
-			if not found.has(inner):
-				found[inner] = true
-				_look_in(inner, found)
+		if not _is_inner(inner):
+			continue
+		# Within one script, a class comes after its aliases.
+		if id < inner.get_instance_id() and id >= inner.get_meta(_HOME, [id])[0]:
+			inner.set_meta(_HOME, [id, name])
+		found.get_or_add(inner, []).append(str(name))
+		if found[inner].size() == 1:
+			_look_in(inner, found)
 
 
 static func _loaded_scripts() -> Array[Script]:

@@ -3,6 +3,7 @@ extends "registry.gd"
 ## The traces of all memories.
 
 const _Clock := preload("clock.gd")
+const _State := preload("trace_state.gd")
 
 
 class _Trace:
@@ -10,6 +11,7 @@ class _Trace:
 
 	var memory: Node
 	var shown := PingTrace.new()
+	var state: _State
 
 	func row() -> Dictionary:
 		return {
@@ -24,6 +26,8 @@ var _clock: _Clock
 var _count := 0
 var _perceived := PackedInt64Array()
 var _attenuations := PackedFloat64Array()
+# The commands that came before those pulses, in order.
+var _earlier: Array[Array] = []
 
 
 func _init(clock: _Clock) -> void:
@@ -45,6 +49,9 @@ func trace_of(memory: Node, source_id: int) -> _Trace:
 		trace.shown._clock = _clock
 		memory._traces[source_id] = trace
 		register(trace)
+		trace.state = _State.new(self)
+		trace.state.id = trace.id
+		trace.shown.set_meta(&"_state", trace.state)
 		_count += 1
 	return trace
 
@@ -60,23 +67,36 @@ func perceive(memory: Node, ping: Ping, locality: PingLocality) -> void:
 	_attenuations.append(locality.attenuation)
 
 
+## Takes a row of ReviseTraces.
+func revise(id: int, awareness: float, is_noticed: int) -> void:
+	change_count += 1
+	_close_perceived()
+	if _earlier.is_empty() or _earlier[-1][0] != "ReviseTraces":
+		_earlier.append(["ReviseTraces", {id = [], awareness = [], is_noticed = []}])
+	var columns: Dictionary = _earlier[-1][1]
+	columns.id.append(id)
+	columns.awareness.append(awareness)
+	columns.is_noticed.append(is_noticed)
+
+
 func drop(trace: _Trace) -> void:
 	if trace.is_registered:
 		unregister(trace)
+		trace.state.id = 0
 		_count -= 1
 	trace.memory._traces.erase(trace.shown._source_id)
 
 
 func has_news() -> bool:
-	return super() or not _perceived.is_empty()
+	return super() or not (_perceived.is_empty() and _earlier.is_empty())
 
 
 func flush(wire: _Wire) -> void:
 	super(wire)
-	if not _perceived.is_empty():
-		wire.queue("Perceive", {id = _perceived, attenuation = _attenuations})
-		_perceived = PackedInt64Array()
-		_attenuations = PackedFloat64Array()
+	_close_perceived()
+	for command in _earlier:
+		wire.queue(command[0], command[1])
+	_earlier.clear()
 
 
 ## Brings every memory up to date, then fires their signals.
@@ -92,13 +112,13 @@ func recollect(wire: _Wire) -> void:
 	var signals: Array[Array] = []
 	for index in ids.size():
 		var trace: _Trace = entries[ids[index] & SLOT_MASK]
-		trace.shown.awareness = awareness[index]
+		trace.state.awareness = awareness[index]
 		if noticed[index]:
-			trace.shown.is_noticed = true
+			trace.state.is_noticed = true
 			signals.append(_signal(trace.memory.noticed, trace))
 		if lapsed[index]:
 			drop(trace)
-			if trace.shown.is_noticed:
+			if trace.state.is_noticed:
 				signals.append(_signal(trace.memory.forgotten, trace))
 	announce(signals)
 
@@ -108,7 +128,7 @@ func drop_all() -> Array[Array]:
 	var signals: Array[Array] = []
 	for trace in by_age():
 		drop(trace)
-		if trace.shown.is_noticed:
+		if trace.state.is_noticed:
 			signals.append(_signal(trace.memory.forgotten, trace))
 	return signals
 
@@ -117,7 +137,7 @@ func drop_all() -> Array[Array]:
 func noticings() -> Array[Array]:
 	var signals: Array[Array] = []
 	for trace in by_age():
-		if trace.shown.is_noticed:
+		if trace.state.is_noticed:
 			signals.append(_signal(trace.memory.noticed, trace))
 	return signals
 
@@ -136,6 +156,13 @@ func by_age() -> Array[_Trace]:
 			by_id[trace.id] = trace
 	by_id.sort()
 	return by_id.values()
+
+
+func _close_perceived() -> void:
+	if not _perceived.is_empty():
+		_earlier.append(["Perceive", {id = _perceived, attenuation = _attenuations}])
+		_perceived = PackedInt64Array()
+		_attenuations = PackedFloat64Array()
 
 
 static func _signal(which: Signal, trace: _Trace) -> Array:

@@ -8,6 +8,8 @@ extends RefCounted
 var responder: Object:
 	get:
 		return instance_from_id(_responder_id)
+	set(_value):
+		push_error("Pings: responder is read-only.")
 ## Its answer. A firmer one replaces a soft acknowledgement.
 var response := Ping.Response.NONE
 ## When it first answered, on the clock of [code]Pings.time[/code].

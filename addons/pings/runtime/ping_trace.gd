@@ -9,22 +9,44 @@ const _Clock := preload("clock.gd")
 var source: Object:
 	get:
 		return instance_from_id(_source_id)
+	set(_value):
+		push_error("Pings: source is read-only.")
 ## Where its last pulse seemed to come from. A broadcast or a send leaves it as it is.
 var position := Vector3.ZERO
 ## [member position] for 2D games.
 var position_2d: Vector2:
 	get:
 		return Vector2(position.x, position.y)
+	set(value):
+		position = Vector3(value.x, value.y, 0.0)
 ## The attenuation of that pulse.
 var strength := 0.0
 ## Seconds since that pulse.
 var age: float:
 	get:
 		return (_clock.ticks - _sensed_at) / _Clock.TICKS_PER_SECOND if _clock else 0.0
-## From 0 to 1. It rises with each pulse, and decays.
-var awareness := 0.0
-## Whether the awareness has reached the memory's threshold.
-var is_noticed := false
+	set(_value):
+		push_error("Pings: age is read-only.")
+## From 0 to 1. It rises with each pulse, and decays. A value that you assign is clamped to that
+## range, and decays from there.
+var awareness := 0.0:
+	get:
+		return get_meta(&"_state").awareness if has_meta(&"_state") else awareness
+	set(value):
+		if has_meta(&"_state"):
+			get_meta(&"_state").revise_awareness(value)
+		else:
+			awareness = value
+## Whether the awareness has reached the memory's threshold. Assigning it fires no signal; with
+## false, [signal PingMemory.noticed] can come again.
+var is_noticed := false:
+	get:
+		return get_meta(&"_state").is_noticed if has_meta(&"_state") else is_noticed
+	set(value):
+		if has_meta(&"_state"):
+			get_meta(&"_state").revise_noticed(value)
+		else:
+			is_noticed = value
 
 var _source_id := 0
 var _sensed_at := 0

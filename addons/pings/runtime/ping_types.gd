@@ -69,15 +69,6 @@ static func bases_of(type: Script) -> Array:
 	return [base] + bases_of(base) if base else []
 
 
-## The names of the type and of its bases.
-static func lineage_names(type: Script) -> PackedStringArray:
-	var names := PackedStringArray()
-	while type:
-		names.append(name_of(type))
-		type = base_of(type)
-	return names
-
-
 ## The description of the [code]_init[/code] that the type has or inherits; empty if none.
 static func init_of(type: Script) -> Dictionary:
 	for method in type.get_script_method_list():

@@ -5,42 +5,51 @@ const _Host := preload("../runtime/host.gd")
 const _Keys := preload("keys.gd")
 const _Handover := preload("handover.gd")
 const _PingFields := preload("../runtime/ping_fields.gd")
-const _PingTypes := preload("../runtime/ping_types.gd")
 const _Places := preload("../runtime/places.gd")
 const _ResponseLog := preload("../runtime/response_log.gd")
+const _SavedTypes := preload("saved_types.gd")
 const _Saving := preload("saving.gd")
 
 var _host: _Host
 # The object of each of the save's keys, or null.
 var _objects := []
+# By a source's number in the save, the instance id that stands for it since it is gone.
+var _gone: Dictionary[int, int] = {}
 var _missing: Dictionary[String, bool] = {}
+var _types: _SavedTypes
 
 
 func _init(host: _Host) -> void:
 	_host = host
+	_types = _SavedTypes.new(host)
 
 
 ## The keys that match nothing; or null, after an error, with nothing changed.
 func load_save(data: Variant) -> Variant:
 	if not _Saving.settle(_host, "load_state"):
 		return null
-	var save: Variant = _host.wire.ask("save.read", _Keys.directory(_host).merged({data = data}))
+	var keys := _Keys.new()
+	var reading := keys.directory(_host).merged({data = data})
+	var save: Variant = _host.wire.ask("save.read", reading, "load_state")
 	if save == null:
 		return null
-	var keys := _Keys.new()
 	for key: String in save["keys"]:
 		_objects.append(keys.find(key))
 		if _objects[-1] == null:
 			_missing[key] = true
-	var pings: Array = save.pings.map(_remake)
+	var pings := range(save.pings.size()).map(_remake.bind(save))
 
 	var handover := _Handover.new(_host, save.time)
-	var made := {pings = [], traces = []}
+	var made := {pings = [], traces = save.traces.map(_remember)}
 	for index in pings.size():
 		made.pings.append(_adopt(pings[index], save.pings[index]) if pings[index] else null)
-	made.traces = save.traces.map(_remember)
+	_restore_log(save.log, pings)
 	_host.flush()
-	var restoring: Variant = _host.wire.ask("save.restore", made.merged(_Saving.serials(_host)))
+	made.merge(_Saving.serials(_host))
+	var restoring: Variant = _host.wire.ask("save.restore", made, "load_state")
+	if restoring is Dictionary and restoring.is_empty():  # The engine's process has been replaced.
+		_host.wire.queue("save.read", reading)
+		restoring = _host.wire.ask("save.restore", made, "load_state")
 	if restoring != null:
 		handover.finish(restoring.command)
 		for key: String in restoring.missing:
@@ -48,14 +57,15 @@ func load_save(data: Variant) -> Variant:
 	return _missing.keys()
 
 
-func _remake(saved: Dictionary) -> Ping:
-	var type := _known_type(saved.type)
-	if type == null or _PingTypes.needs_arguments(type):
+func _remake(index: int, save: Dictionary) -> Ping:
+	var saved: Dictionary = save.pings[index]
+	var type := _types.find(saved.type, saved.own.keys())
+	if type == null:
 		_missing[saved.type] = true
 		return null
 	var ping: Ping = type.new()
-	for field: String in saved.fields:
-		ping.set(field, saved.fields[field])
+	for field: String in save.built_in:
+		ping.set(field, save.built_in[field][index])
 	for field in _PingFields.own_names(type):
 		if saved.own.has(field):
 			_PingFields.assign(ping, field, _with_objects(saved.own[field]))
@@ -63,29 +73,13 @@ func _remake(saved: Dictionary) -> Ping:
 	return ping
 
 
-# A type that the game has used, or a global class that the project lists as a Ping.
-func _known_type(key: String) -> Script:
-	for type in _host.types.ids:
-		if _Saving.type_key(_host, type) == key:
-			return type
-	var classes := {}
-	for global in ProjectSettings.get_global_class_list():
-		classes[str(global["class"])] = global
-	var ancestor := key
-	while classes.has(ancestor) and ancestor != "Ping":
-		ancestor = classes[ancestor].base
-	return load(classes[key].path) if ancestor == "Ping" else null
-
-
 func _adopt(ping: Ping, saved: Dictionary) -> Dictionary:
 	var source: Object = _object(saved.source)
 	_host.live.adopt(ping, source, saved.placed, saved.admitted if saved.admitted != null else 0)
+	ping._source_id = _source_id(saved)
 	if saved.admitted == null:
 		ping._admission = _host.live._admission
 	_host.live.emitted.emit(ping, true)
-	for entry: Dictionary in saved.log:
-		if entry.responder:
-			_restore_entry(ping, entry)
 	return {
 		id = ping._id,
 		type = _host.types.id_of(ping.get_script()),
@@ -94,26 +88,44 @@ func _adopt(ping: Ping, saved: Dictionary) -> Dictionary:
 	}
 
 
-func _restore_entry(ping: Ping, saved: Dictionary) -> void:
-	var entry := PingAcknowledgement.new()
-	entry._responder_id = _responder(saved.responder).who
-	for field: String in ["response", "first_time", "last_time", "count"]:
-		entry.set(field, saved[field])
-	ping._log = ping._log if ping._log else _ResponseLog.new()
-	ping._log.entries[entry._responder_id] = entry
+func _restore_log(columns: Dictionary, pings: Array) -> void:
+	for row: int in columns.ping.size():
+		var ping: Ping = pings[columns.ping[row]]
+		if ping and columns.responder[row]:
+			var entry := PingAcknowledgement.new()
+			entry._responder_id = _responder(columns.responder[row]).who
+			for field in _Saving.ANSWER:
+				entry.set(field, columns[field][row])
+			ping._log = ping._log if ping._log else _ResponseLog.new()
+			ping._log.entries[entry._responder_id] = entry
 
 
 func _remember(saved: Dictionary) -> Variant:
 	var memory := _responder(saved.memory).node as PingMemory if saved.memory else null
-	var source := _object(saved.source)
-	if not memory or saved.source != null and not source or memory.get_trace(source):
+	if not memory:
 		return null
-	var trace := _host.memories.trace_of(memory, source.get_instance_id() if source else 0)
-	for field: String in ["position", "strength", "awareness"]:
-		trace.shown.set(field, saved[field])
-	trace.shown.is_noticed = saved.was_noticed
+	var source_id := _source_id(saved)
+	if memory._traces.has(source_id):  # Format 1 doesn't tell freed sources apart.
+		source_id = _id_of_nothing()
+	var trace := _host.memories.trace_of(memory, source_id)
+	trace.shown.position = saved.position
+	trace.shown.strength = saved.strength
 	trace.shown._sensed_at = saved.sensed_at
+	trace.state.awareness = saved.awareness
+	trace.state.is_noticed = saved.was_noticed
 	return trace.id
+
+
+# Memories go by this id, so each source that is gone keeps one of its own.
+func _source_id(saved: Dictionary) -> int:
+	var source := _object(saved.source)
+	if source:
+		return source.get_instance_id()
+	return _gone.get_or_add(saved.source_number, _id_of_nothing()) if saved.source_number else 0
+
+
+static func _id_of_nothing() -> int:
+	return RefCounted.new().get_instance_id()
 
 
 func _responder(id: int) -> RefCounted:

@@ -5,6 +5,10 @@ const _Checks := preload("../runtime/checks.gd")
 const _Host := preload("../runtime/host.gd")
 const _Keys := preload("keys.gd")
 const _PingFields := preload("../runtime/ping_fields.gd")
+const _PingTypes := preload("../runtime/ping_types.gd")
+
+## The fields of a [PingAcknowledgement] that a save holds as they are.
+const ANSWER: Array[String] = ["response", "first_time", "last_time", "count"]
 
 
 ## Empty after an error.
@@ -15,11 +19,13 @@ static func save(host: _Host) -> Dictionary:
 	for responder: RefCounted in host.responders.entries:
 		if responder and responder.is_registered:
 			responder_ids[responder.who] = responder.id
-	var facts := _Keys.directory(host).merged(serials(host))
-	facts.pings = host.live.by_id.values().filter(is_own.bind(host)).map(
-		_describe.bind(host, responder_ids)
-	)
-	facts.traces = _describe_traces(host, responder_ids)
+	var keys := _Keys.new()
+	var pings := host.live.by_id.values().filter(is_own.bind(host))
+	var facts := keys.directory(host).merged(serials(host))
+	facts.pings = pings.map(_describe.bind({}))
+	facts.built_in = _describe_built_in(pings)
+	facts.log = _describe_log(pings, responder_ids)
+	facts.traces = host.memories.by_age().map(_describe_trace.bind(responder_ids))
 	facts.objects = {}
 	for holder: Dictionary in facts.pings + facts.traces:
 		_Keys.collect(holder.source, facts.objects)
@@ -28,7 +34,9 @@ static func save(host: _Host) -> Dictionary:
 			if trouble:
 				_Checks.fail("%s.%s can't be saved: %s." % [holder.type, field, trouble])
 				return {}
-	var data: Variant = host.wire.ask("save.write", facts)
+	for id: int in facts.objects:
+		facts.objects[id] = keys.key_of(facts.objects[id])
+	var data: Variant = host.wire.ask("save.write", facts, "save_state")
 	return {} if data == null else data
 
 
@@ -55,37 +63,46 @@ static func serials(host: _Host) -> Dictionary:
 	return {ping_serial = host.live.serial, responder_serial = host.responders.serial}
 
 
-## A global class goes by its name, so that its file may move.
-static func type_key(host: _Host, type: Script) -> String:
-	if type.get_global_name().is_empty() and not type.resource_path.is_empty():
-		return type.resource_path
-	return host.types.known_name(type)
-
-
-static func _describe(ping: Ping, host: _Host, responder_ids: Dictionary) -> Dictionary:
-	var entries := []
-	for entry in ping.acknowledgements:
-		var saved := {responder = responder_ids.get(entry._responder_id, 0)}
-		for field: String in ["response", "first_time", "last_time", "count"]:
-			saved[field] = entry.get(field)
-		entries.append(saved)
+static func _describe(ping: Ping, type_keys: Dictionary) -> Dictionary:
+	var type: Script = ping.get_script()
+	if not type_keys.has(type):
+		type_keys[type] = _PingTypes.key_of(type)
 	return {
 		id = ping._id,
-		type = type_key(host, ping.get_script()),
+		type = type_keys[type],
 		source = ping.source,
-		built_in = _PingFields.built_in(ping),
+		source_number = ping._source_id,
 		own = _PingFields.own(ping),
-		log = entries,
 	}
 
 
-static func _describe_traces(host: _Host, responder_ids: Dictionary) -> Array:
-	var traces := []
-	for trace: RefCounted in host.memories.entries:
-		if trace and trace.is_registered:
-			var saved := {id = trace.id, memory = responder_ids[trace.memory.get_instance_id()]}
-			for field: String in ["source", "position", "strength", "awareness"]:
-				saved[field] = trace.shown.get(field)
-			traces.append(saved)
-	traces.sort_custom(func(a: Dictionary, b: Dictionary) -> bool: return a.id < b.id)
-	return traces
+# By field, since a Dictionary for each ping would take several times the memory.
+static func _describe_built_in(pings: Array) -> Dictionary:
+	var columns := {}
+	for field: StringName in _PingFields.BUILT_IN + [&"position"]:
+		columns[field] = pings.map(func(ping: Ping) -> Variant: return ping.get(field))
+	return columns
+
+
+static func _describe_log(pings: Array, responder_ids: Dictionary) -> Dictionary:
+	var columns := {}
+	for column: String in ["ping", "responder", "response", "count"]:
+		columns[column] = PackedInt64Array()
+	for column: String in ["first_time", "last_time"]:
+		columns[column] = PackedFloat64Array()
+	for place in pings.size():
+		for entry: PingAcknowledgement in pings[place].acknowledgements:
+			if responder_ids.has(entry._responder_id):
+				columns.ping.append(place)
+				columns.responder.append(responder_ids[entry._responder_id])
+				for field in ANSWER:
+					columns[field].append(entry.get(field))
+	return columns
+
+
+static func _describe_trace(trace: RefCounted, responder_ids: Dictionary) -> Dictionary:
+	var saved := {id = trace.id, memory = responder_ids[trace.memory.get_instance_id()]}
+	saved.source_number = trace.shown._source_id
+	for field: String in ["source", "position", "strength", "awareness"]:
+		saved[field] = trace.shown.get(field)
+	return saved
