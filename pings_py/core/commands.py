@@ -280,7 +280,7 @@ class RayResults(Columns):
 class WallSpans(Columns):
     """Stretches of rays that lie in walls, as distances along them. Pieces of a wall share `wall`.
 
-    One `is_own` if it is an actor's own body, round their end of the ray.
+    One `is_own` if it is round an end of the ray, and is that actor's body or that portal's door.
     """
 
     ray: Ints = column(np.int32)

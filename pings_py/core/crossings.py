@@ -19,7 +19,7 @@ def transmissions_of(answer: RayHits | RayResults, asked: int) -> tuple[Floats, 
 
 
 def _crossings(spans: WallSpans) -> WallSpans:
-    """The first span of each run that touches or overlaps, unless an actor is inside that run."""
+    """The first span of each run that touches or overlaps, unless the run is an end's own."""
     order = np.lexsort((spans.enters, spans.wall, spans.ray))
     columns = (spans.ray, spans.wall, spans.enters, spans.leaves, spans.is_own)
     firsts: list[int] = []

@@ -39,8 +39,10 @@ def cast_rays(scene: Scene, pulses: Pulses, pairs: Pairs) -> Job[tuple[Ints, Ray
     answer: RayHits | RayResults = RayResults()
     if pairs.size:
         anchors = scene.roster.listeners.anchor[pairs.listener] & SLOT_MASK
+        starts = origins(pulses, pairs)
         answer = yield CastRays(
-            start=origins(pulses, pairs),
+            start=starts,
+            from_portal=(starts != pulses.position[pairs.pulse]).any(axis=1),
             end=scene.roster.anchors.position[anchors],
             space=pulses.space[pairs.pulse],
             mask=pulses.wall_mask[pairs.pulse],

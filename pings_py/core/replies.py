@@ -41,6 +41,8 @@ class CastRays(Columns):
     mask: Ints = column(np.int64)
     source: Ints = column(np.int64)
     listener: Ints = column(np.int32)
+    from_portal: Bools = column(bool, False)
+    """Then the door that it starts in is no wall to it: the portal's loss stands for that."""
 
 
 class Runs(Identified):

@@ -8,6 +8,18 @@ func after_each() -> void:
 		Pings.set_budget(-1, category)
 
 
+func test_a_pause_menu_can_broadcast() -> void:
+	add_hud("hud")
+	add_ears("guard", FAR)
+	add(PingListener2D.new()).on(Blast, note("sprite"))
+	var waiting := Pings.broadcast(Blast.new())
+	var before := Pings.time
+	get_tree().paused = true
+	check_eq(Pings.broadcast_now(Blast.new(), self), false)
+	check_eq(take_heard(), ["guard", "sprite", "hud"])
+	check_eq([waiting.is_live, Pings.time], [true, before])
+
+
 func test_a_listener_keeps_to_its_categories() -> void:
 	var journal := add_hud("journal")
 	journal.categories = [&"quests"]

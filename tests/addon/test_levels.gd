@@ -128,6 +128,12 @@ func test_smoke_muffles_but_other_areas_dont() -> void:
 	)
 
 
+func test_a_portals_loss_stands_for_the_door_that_it_is_in() -> void:
+	await in_both(_shout_through_a_door.bind(false))
+	start_level()
+	await _shout_through_a_door(true)
+
+
 func test_a_wall_that_can_do_nothing_says_so() -> void:
 	start_level()
 	var root := put_csg(at(1, 1, 1), at(0))
@@ -229,6 +235,26 @@ func _shoot_at_a_wall(origin: float) -> void:
 			world.direct_space_state.intersect_ray(shot).position, [null, wall, level][index % 3]
 		)
 		check_eq(step(), [[near, 1.0]])
+
+
+func _shout_through_a_door(is_mesh: bool) -> void:
+	var room: Node = PingRoom2D.new() if flat else PingRoom3D.new()
+	add(room, {size = at(8, 8, 8)}, level)
+	var portal: Node = PingPortal2D.new() if flat else PingPortal3D.new()
+	add(portal, {room_a = room, openness = 0, shut_loss = 0.75}, level)
+	put_solid("StaticBody", at(0, -0.5), at(40, 1, 40))
+	var door := (
+		put_mesh(BoxMesh.new(), at(4, 0.5)) if is_mesh else put_solid("StaticBody", at(4, 0.5))
+	)
+	put_solid("StaticBody", at(-2), at(1, 6, 6))
+	var near := put_ears(at(0, 0.6, 0.1))
+	put_ears(at(-3, 0.6))
+	await physics_ticks(2)
+	for y: float in [0.4, 0.0]:
+		portal.position = at(4, y)
+		Pings.emit(with(shout(), {through_portals = true}), put("Node", at(6, 0.5)))
+		check_eq(step(), [[near, 0.25]], "with the portal at %s" % y)
+		muffle(door, 0.5)
 
 
 func _hang_curtains() -> void:

@@ -80,6 +80,20 @@ func test_a_memory_notices_once_and_forgets_once_at_three_seconds() -> void:
 	check_eq(memory.get_trace(thief), null)
 
 
+func test_ears_can_feed_the_memory_of_eyes_without_seeing_for_them() -> void:
+	var eyes: PingListener3D = add(PingListener3D.new(), {cone_angle = 90, max_range = 4})
+	var memory: PingMemory = add(PingMemory.new(), {ping_types = [Blast, Footstep]}, eyes)
+	add(PingListener3D.new()).forward_to(eyes, [Footstep], true)
+	var strengths := []
+	for z: float in [2, -2]:
+		for type: Script in [Blast, Footstep]:
+			var thief := add_spot(Vector3(0, 0, z))
+			Pings.emit(with(type.new(), {radius = 8}), thief)
+			step()
+			strengths.append(memory.get_trace(thief).strength if memory.get_trace(thief) else 0.0)
+	check_eq(strengths, [0.0, 0.75, 0.5, 0.75], "sight and sound behind him, then in front")
+
+
 func test_the_overlay_draws_a_steady_ping_seldom_but_shows_each_answer() -> void:
 	Pings.show_overlay = true
 	Pings.emit(endless())

@@ -22,6 +22,24 @@ def test_send_runs_one_chain_now_whatever_the_range_and_budget(yard):
     assert yard.run(3, 5) == []
 
 
+def test_broadcast_now_reaches_whom_a_broadcast_does_with_no_step_or_budget(yard):
+    yard.guard("hud", radius=math.inf)
+    far = yard.guard("far", 500)
+    far.forward_to(yard.guard("passenger", 900), shields=True)
+    deaf = yard.sensor("on another layer", mask=2)
+    yard.broadcast(Noise())
+    assert yard.run() == ["far", "passenger", "hud"]
+
+    yard.set_budget(0)
+    ping = Noise(delay=5, duration=9, occluded=True)
+    assert yard.broadcast_now(ping) is False
+    assert yard.heard == ["far", "passenger", "hud"] * 2
+    assert not ping.is_live
+    assert [yard.explain(ping, ears).reason for ears in (far, deaf)] == ["delivered", "layers"]
+    yard.guard("taker", answer=Response.CLAIM)
+    assert yard.broadcast_now(Noise()) is True
+
+
 def test_with_no_listener_every_global_one_gets_it(yard):
     yard.guard("hud", radius=math.inf, answer=Response.CONSUME)
     yard.guard("local")

@@ -295,6 +295,15 @@ def test_explain_names_the_boxes_and_where_they_were_hit():
     )
 
 
+def test_a_portals_loss_stands_for_the_box_that_it_is_in():
+    world = World(occluder=boxes_of(((3.9, -1, -1), (4.1, 1, 1)), ((-2, -1, -1), (-1, 1, 1))))
+    world.add_portal((4, 0, 0), world.add_room((0, 0, 0), (8, 8, 8)), openness=0, shut_loss=0.75)
+    for x in (0, -3):
+        world.add_listener((x, 0, 0)).on(Shout, lambda *_: None)
+    heard = world.preview(Shout(position=(5, 0, 0), through_portals=True))
+    assert [locality.attenuation for _, locality in heard] == [0.5 * 0.25]
+
+
 def test_a_subclass_of_the_box_occluder_has_the_last_word():
     class Fog(BoxOccluder):
         def __call__(self, starts, ends):

@@ -152,6 +152,7 @@ func step(dt: float) -> void:
 		_run_before_step()
 	live.take_in_threads()
 	carriers.poll()
+	anchors.sweep_plain_objects()
 	flush(not live.by_id.is_empty())
 	var table: Variant = _cast_rays(_locator.step(dt))
 	if table != null:

@@ -36,6 +36,7 @@ func cast(rays: Dictionary, source_of: Callable, listener_of: Callable) -> Dicti
 	var ends: PackedVector3Array = rays.end
 	var sources: PackedInt64Array = rays.source
 	var listeners: PackedInt32Array = rays.listener
+	var portals: PackedByteArray = rays.from_portal
 	var findings := _Findings.new()
 	var survey: _Survey
 	var count := 0 if builders.must_wait() else spaces.size()
@@ -48,8 +49,8 @@ func cast(rays: Dictionary, source_of: Callable, listener_of: Callable) -> Dicti
 			var caster := _Caster.new(world, masks[ray], not _areas.is_empty()) if world else null
 			survey = _Survey.new(caster, _transmissions, findings) if caster else null
 		if survey:
-			var source := source_of.call(sources[ray]) as Node
-			survey.add(ray, source, starts[ray], listener_of.call(listeners[ray]), ends[ray])
+			survey.start_at(source_of.call(sources[ray]) as Node, starts[ray], portals[ray] != 0)
+			survey.add(ray, listener_of.call(listeners[ray]), ends[ray])
 	return {cast = count, spans = findings.columns()}
 
 

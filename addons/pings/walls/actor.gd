@@ -12,6 +12,8 @@ var node: Node
 var place: Vector3
 var open_side: Vector3
 var has_looked := false
+## Whether that end is a portal, whose loss stands for the door round it.
+var is_at_portal := false
 ## Bodies round it that are no walls to it, which later rays needn't find again.
 var passable: Array[RID] = []
 
@@ -40,7 +42,9 @@ func owns(collider: _Collider) -> bool:
 
 ## Whether a collider is this actor's own where it encloses their end of the ray.
 func may_be_inside(collider: _Collider) -> bool:
-	if not (node and collider.is_solid_node):
+	if is_at_portal:
+		return not collider.is_area
+	if not (node and collider.node) or collider.is_area or collider.is_map:
 		return false
 	var is_related := _contains(collider.node) or collider.node.is_ancestor_of(node)
 	return is_related and not _is_object

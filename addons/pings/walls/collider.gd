@@ -15,9 +15,8 @@ var name := "a collider with no node"
 ## Whether it is one convex shape, which no ray can cross twice.
 var is_convex := false
 var is_map := false
+var is_area := false
 var moves_freely := false
-## Whether it is a body or CSG, which a prop can be made of.
-var is_solid_node := false
 
 
 ## [param transmissions] are those of the PingWalls, by the instance ids of their parents.
@@ -28,12 +27,12 @@ func _init(hit: Dictionary, transmissions: Dictionary[int, float]) -> void:
 	if not node:
 		return
 	wall = node.get_instance_id()
-	if _Kinds.is_area(node):
+	is_area = _Kinds.is_area(node)
+	if is_area:
 		# Only its own PingWall counts, or the trigger of every door would be a wall.
 		transmission = transmissions.get(wall, 1.0)
 	else:
 		is_map = _Kinds.is_map(node)
-		is_solid_node = not is_map
 		moves_freely = _Kinds.moves_freely(node)
 		_look_upwards(transmissions)
 	if transmission < 1.0:

@@ -36,11 +36,18 @@ func _init(caster: _Caster, transmissions: Dictionary[int, float], findings: _Fi
 	_findings = findings
 
 
-## [param source] is null if the ping has no node for one.
-func add(ray: int, source: Node, start: Vector3, listener: Node, end: Vector3) -> void:
-	if not (_source and _source.node == source and _source.place == start):
-		_source = _Actor.new(source, start)
-		_find_open_side(_source)
+## Where the next rays start. [param source] is null if the ping has no node for one.
+func start_at(source: Node, start: Vector3, is_portal: bool) -> void:
+	if _source and _source.node == source and _source.place == start:
+		if _source.is_at_portal == is_portal:
+			return
+	_source = _Actor.new(source, start)
+	_source.is_at_portal = is_portal
+	_find_open_side(_source)
+
+
+func add(ray: int, listener: Node, end: Vector3) -> void:
+	var start := _source.place
 	_listener = _listeners.get(listener)
 	if not _listener:
 		_listener = _Actor.new(listener, end)
