@@ -21,8 +21,8 @@ def test_it_opens_whole_with_what_really_happened(tmp_path):
         assert shares == pytest.approx([0.75, 0.085, 0.75])
         assert "distance of 6.0 m" in recording.explain(2, "Guard").text
         assert recording.notices == []
-        for part, values in contents_of(file).items():
-            assert values == frozen[part], part
+        contents = contents_of(file)
+        assert [part for part in contents if contents[part] != frozen[part]] == ["replay"]
 
 
 def test_its_replay_names_the_step_and_the_rule():

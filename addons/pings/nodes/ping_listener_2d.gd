@@ -38,8 +38,9 @@ const _Listener := preload("../runtime/listener.gd")
 		if _Checks.all_named("categories", value):
 			categories = value
 			_listener.changed()
-## The object that it belongs to, whose pings are its own. By default the nearest physics body above
-## it, or else its parent; but itself if it is a scene's root or lies directly in the level.
+## The object that it belongs to, whose pings are its own and whose bodies are no walls to it. By
+## default the nearest physics body above it, or else its parent; but itself if it is a scene's root
+## or lies directly in the level.
 @export var body: Node:
 	set(value):
 		body = value
