@@ -1,5 +1,8 @@
 extends Node3D
-## Steps as often as its argument says while objects come and go, and prints what is held.
+## Steps as often as its first argument says while objects come and go, and prints what is held.
+##
+## With "exact" as the second it keeps no history, which takes many steps to fill up, and counts
+## the bytes of Godot and of Python halfway and at the end.
 
 const SAMPLES := 10
 const CROWD := 12
@@ -7,11 +10,14 @@ const CROWD := 12
 var _dice := RandomNumberGenerator.new()
 var _guards: Array[Node3D] = []
 var _deliveries := 0
+var _is_exact := "exact" in OS.get_cmdline_user_args()
 
 
 func _ready() -> void:
 	Pings.auto_step = false
 	_dice.seed = 1
+	if _is_exact:
+		Pings._host.wire.queue("Configure", {history = false})
 	add_child(PingObserver3D.new())
 	var steps := int(OS.get_cmdline_user_args()[0])
 	for number in range(1, steps + 1):
@@ -19,7 +25,7 @@ func _ready() -> void:
 		if number % 200 == 0:
 			await get_tree().process_frame
 		if number % (steps / SAMPLES) == 0:
-			await _sample(number)
+			await _sample(number, _is_exact and number % (steps / 2) == 0)
 	get_tree().quit()
 
 
@@ -63,7 +69,7 @@ func _on_knock(_ping: Ping, _locality: PingLocality, answer: int) -> int:
 
 
 # With everyone gone, the counts must be the same each time.
-func _sample(number: int) -> void:
+func _sample(number: int, is_weighed: bool) -> void:
 	while _guards:
 		_guards.pop_back().free()
 	Pings.step(1)
@@ -78,12 +84,27 @@ func _sample(number: int) -> void:
 		deliveries = _deliveries,
 		objects = Performance.get_monitor(Performance.OBJECT_COUNT),
 		held = [stats.live_pings, stats.anchors, stats.listeners, stats.handlers, stats.components],
-		resident_mb = pids.reduce(func(sum, pid): return sum + _resident_mb(pid), 0.0),
+		resident_bytes = pids.reduce(func(sum, pid): return sum + _resident_bytes(pid), 0),
 	}
+	if is_weighed:
+		sample.python_bytes = _python_bytes()
+		if Pings.transport == "process":  # Empties the journal of requests.
+			Pings._host.wire.transport._take_checkpoint()
+		sample.godot_bytes = OS.get_static_memory_usage()
 	print("sample ", JSON.stringify(sample))
 
 
-func _resident_mb(pid: int) -> float:
+func _python_bytes() -> int:
+	var weight := []
+	var scales := PingPythonComponent.new()
+	scales.file = "res://tests/faults/scales.py"
+	scales.signalled.connect(func(_name, arguments): weight.assign(arguments))
+	add_child(scales)
+	scales.free()
+	return weight[0]
+
+
+func _resident_bytes(pid: int) -> int:
 	var output := []
 	OS.execute("cat", ["/proc/%d/statm" % pid], output)
-	return int(output[0].split(" ")[1]) * 4096 / 1e6
+	return int(output[0].split(" ")[1]) * 4096
