@@ -77,7 +77,7 @@ func test_a_preset_of_a_type_that_is_no_tool_gets_one_warning() -> void:
 
 func test_a_preset_whose_init_needs_arguments_gets_a_clear_error() -> void:
 	var emitter = add(PingEmitter3D.new(), {ping = NeedsArguments.new(1)})
-	expect_error("Pings: ")
+	expect_error("needs arguments, so it can't be copied")
 	check_eq(emitter.emit(), null)
 
 

@@ -146,14 +146,13 @@ func test_a_threaded_responder_can_be_freed_in_the_pulse_that_starts_it() -> voi
 	check_eq(finished, [true])
 
 
-func test_a_deferred_connection_of_a_threaded_responder_runs_on_the_main_thread() -> void:
+func test_the_signal_of_a_threaded_responder_fires_on_the_main_thread() -> void:
 	var part = add(PingResponder.new(), {threaded = true}, add(PingListener3D.new()))
 	part.ping_types = [Blast] as Array[Script]
-	part.pinged.connect(func(_p, _at): heard.append(Thread.is_main_thread()), CONNECT_DEFERRED)
+	part.pinged.connect(func(_p, _at): heard.append(Thread.is_main_thread()))
 	Pings.emit(Blast.new())
 	Pings.step(0.1)
 	_wait_for_workers()
-	await physics_ticks(1)
 	check_eq(heard, [true])
 
 

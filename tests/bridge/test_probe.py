@@ -19,10 +19,9 @@ def test_the_report_describes_this_interpreter():
     found = report()
     assert (found.executable, found.numpy) == (sys.executable, np.__version__)
     assert platform.python_version().startswith(found.python)
-    if found.libpython:
-        assert ctypes.c_ulong.in_dll(ctypes.CDLL(found.libpython), "Py_Version").value == (
-            sys.hexversion
-        )
+    if not found.libpython:
+        pytest.skip("needs a Python with a shared library")
+    assert ctypes.c_ulong.in_dll(ctypes.CDLL(found.libpython), "Py_Version").value == sys.hexversion
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="uses the POSIX layouts")

@@ -172,6 +172,9 @@ def test_saves():
             vars(ping).update(text="", about=game.walkers[0])
         for _ in range(3):
             game.step(0.2)
-        game.load_state(json.loads(json.dumps(game.save_state(), allow_nan=False)))
+        try:
+            game.load_state(json.loads(json.dumps(game.save_state(), allow_nan=False)))
+        except SaveError as error:
+            raise AssertionError("the game can't load its own save") from error
 
     fuzz(attempt, SaveError, CASES)

@@ -60,7 +60,9 @@ def test_pings_deliveries_and_explanations_are_as_they_were(release, name):
     file, frozen = release / f"recordings/{name}.pings", read(release / f"recordings/{name}.json")
     for part, values in contents_of(file).items():
         assert values == frozen[part], part
-    recording, reasons = Recording(file), frozen["reasons"]
+    # Where a release had no answer, there may be one.
+    reasons = {reason: pair for reason, pair in frozen["reasons"].items() if reason != "forgotten"}
+    recording = Recording(file)
     assert len(reasons) > 3
     told = [recording.explain(ping, f"#{ears}").reason for ping, ears in reasons.values()]
     assert told == list(reasons)
