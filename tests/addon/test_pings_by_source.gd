@@ -40,3 +40,15 @@ func test_one_index_serves_a_crowd_and_does_not_keep_its_ended_pings() -> void:
 	check(index.get_ref() and index.get_ref() == Pings._live._by_source)
 	step()
 	check_eq(index.get_ref(), null)
+
+
+func test_freed_sources_that_are_no_nodes_are_looked_for_by_a_step_and_not_by_each_send() -> void:
+	var hud := add_hud("hud")
+	var quest := RefCounted.new()
+	var quest_id := quest.get_instance_id()
+	var ping := Pings.broadcast(endless(), quest)
+	check_eq(step(), ["hud"])
+	quest = null
+	Pings.send(Blast.new(), hud)
+	check_eq([take_heard(), Pings._host.anchors.by_object.has(quest_id)], [["hud"], true])
+	check_eq([step(), ping.is_live], [[], false])

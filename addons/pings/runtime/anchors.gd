@@ -84,7 +84,8 @@ func sweep(thorough := false) -> void:
 		_to_review = []
 		for anchor in batch:
 			_review_now(anchor)
-	sweep_plain_objects()
+	if thorough:
+		sweep_plain_objects()
 	if not _outside_tree.is_empty():
 		if thorough or _unseen.is_empty():
 			_unseen.assign(_outside_tree.keys())
