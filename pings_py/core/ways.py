@@ -9,7 +9,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable, Iterator
 from heapq import heappop, heappush
-from typing import TypeAlias
+from typing import Final, TypeAlias
 
 import numpy as np
 
@@ -23,69 +23,103 @@ TOLL = 1e-7
 AS_LOUD = 1 + 1e-9
 # A zone with more doors, such as the outside of a town, has them sifted as arrays.
 _FEW_DOORS = 32
+# A way is compared with this many of those that came into its zone before it.
+_FIRST_ENTRIES = 8
 # A length is summed in two orders, which may round differently.
 _MARGIN = 1 + 1e-9
+# Factors of Veltkamp's splitting, which keeps a float's leading bits.
+_TO_32_BITS, _TO_44_BITS = 2.0**21 + 1, 2.0**9 + 1
 
-Way: TypeAlias = tuple[float, float, int, float, int, float, float, Point, float]
-"""Up to its last door: rank, cost, the door's id, transmission, the zone that it leads into,
-the first leg, the sum of the others, the door's position, and the tolls.
+Way: TypeAlias = tuple[float, float, float, int, float, int, float, float, Point, float]
+"""Up to its last door: two keys to sort by, cost, the door's id, transmission, the zone that it
+leads into, the first leg, the sum of the others, the door's position, and the tolls.
 
 Plain tuples, for speed. They sort by value alone, so the order of a zone's doors decides nothing.
 """
+ZONE: Final = 5
 
 
-def ways_from(
-    doors: Doors, zone: int, centre: Point, reach: float, *, has_losses: bool = True
-) -> Iterator[Way]:
-    """The ways that may be, or begin, the loudest to some point, cheapest first.
+class Search:
+    """Yields the ways that may be, or begin, the loudest to some point, cheapest first.
 
-    With no end to the reach nothing falls off, so the loudest come first and a door keeps just one.
+    With `clearest`, length only breaks ties: the ways come in order of transmission, each door
+    keeps one, and it may be of any length while it stays within `reach` of the centre.
     """
-    is_ranked = has_losses and math.isinf(reach)
-    reach *= _MARGIN
-    crowds: dict[int, _Crowd] = {}
-    # What a way must exceed at each door. One that crossed it the other way counts too, for it was
-    # on this side earlier still.
-    to_beat: dict[int, float] = {}
-    waiting: list[Way] = []
-    way: Way | None = (0.0, 0.0, 0, 1.0, zone, 0.0, 0.0, centre, 0.0)
-    while way:
-        _, cost, last, so_far, zone, first, others, (x, y, z), tolls = way
-        exits: Iterable[Door] = (of_zone := doors.of_zone.get(zone, {})).values()
+
+    def __init__(
+        self,
+        doors: Doors,
+        zone: int,
+        centre: Point,
+        reach: float,
+        *,
+        clearest: bool = False,
+        has_losses: bool = True,
+    ) -> None:
+        self.to_beat: dict[int, float] = {}
+        """By door, the transmission that a way must exceed. One that crossed it the other way
+        counts too, for it was on this side earlier still."""
+        self._doors, self._centre, self._reach = doors, centre, reach * _MARGIN
+        self._clearest, self._has_losses = clearest, has_losses
+        self._waiting: list[Way] = [(0.0, 0.0, 0.0, 0, 1.0, zone, 0.0, 0.0, centre, 0.0)]
+        self._entries: dict[int, list[tuple[float, float, Point]]] = {}
+        self._crowds: dict[int, _Crowd] = {}
+
+    def __iter__(self) -> Iterator[Way]:
+        waiting, to_beat = self._waiting, self.to_beat
+        while waiting:
+            _, _, cost, door, transmission, zone, _, _, position, _ = way = heappop(waiting)
+            if transmission > to_beat.get(door, 0.0):
+                to_beat[door] = transmission * AS_LOUD
+                if self._enters(zone, transmission, cost, position):
+                    self._go_on(way)
+                    yield way
+
+    def _enters(self, zone: int, transmission: float, cost: float, position: Point) -> bool:
+        """False if a way that came in earlier passes this door louder and sooner."""
+        entries = self._entries.setdefault(zone, [])
+        for to_beat, its_cost, its_position in entries:
+            if (
+                transmission <= to_beat
+                and its_cost + math.dist(its_position, position) < cost - TOLL / 2
+            ):
+                return False
+        if len(entries) < _FIRST_ENTRIES:
+            entries.append((transmission * AS_LOUD, cost, position))
+        return True
+
+    def _go_on(self, way: Way) -> None:
+        _, _, cost, last, so_far, zone, first, others, (x, y, z), tolls = way
+        to_beat, reach, clearest = self.to_beat, self._reach, self._clearest
+        exits: Iterable[Door] = (of_zone := self._doors.of_zone.get(zone, {})).values()
         if len(of_zone) > _FEW_DOORS:
-            if zone not in crowds:
-                crowds[zone] = _Crowd(doors.near(zone, centre, reach))
-            exits = crowds[zone].worth_trying((x, y, z), cost, so_far, reach - first - others)
+            if zone not in self._crowds:
+                self._crowds[zone] = _Crowd(self._doors.near(zone, self._centre, reach))
+            furthest = math.inf if clearest else reach - first - others
+            exits = self._crowds[zone].worth_trying((x, y, z), cost, so_far, furthest)
         tolls += TOLL
         for door, position, passing, beyond in exits:
-            transmission = so_far * passing if has_losses else 1.0
+            transmission = so_far * passing if self._has_losses else 1.0
             if transmission > to_beat.get(door, 0.0):
                 along, up, across = position[0] - x, position[1] - y, position[2] - z
                 # Not math.dist, whose rounding isn't that of numpy or of every Python.
                 leg = math.sqrt(along * along + up * up + across * across)
                 head, tail = (first, others + leg) if last else (leg, 0.0)
-                if head + tail <= reach:
-                    rank = -_rounded(transmission) if is_ranked else 0.0
+                if head + tail <= reach or (
+                    clearest and math.dist(self._centre, position) <= reach
+                ):
                     cost = head + tail + tolls
-                    onward = (rank, cost, door, transmission, beyond, head, tail, position, tolls)
-                    heappush(waiting, onward)
-        if way := _next_unbeaten(waiting, to_beat):
-            yield way
-
-
-def _next_unbeaten(waiting: list[Way], to_beat: dict[int, float]) -> Way | None:
-    while waiting:
-        way = heappop(waiting)
-        if way[3] > to_beat.get(way[2], 0.0):
-            to_beat[way[2]] = way[3] * AS_LOUD
-            return way
-    return None
-
-
-def _rounded(transmission: float) -> float:
-    """To 32 bits, so that ways that are as loud rank alike."""
-    scaled = transmission * (2**21 + 1)
-    return scaled - (scaled - transmission)
+                    # The first key is rounded, or its last bits would decide in place of the next.
+                    if clearest:
+                        scaled = transmission * _TO_32_BITS
+                        key, then = (scaled - transmission) - scaled, 0.0
+                    else:
+                        scaled = cost * _TO_44_BITS
+                        key, then = scaled - (scaled - cost), -transmission
+                    heappush(
+                        self._waiting,
+                        (key, then, cost, door, transmission, beyond, head, tail, position, tolls),
+                    )
 
 
 class _Crowd:

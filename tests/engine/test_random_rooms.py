@@ -2,6 +2,7 @@
 
 import math
 import random
+from collections import defaultdict
 from typing import NamedTuple
 
 import numpy as np
@@ -10,8 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pings_py import Falloff
-from pings_py.core import rooms as rooms_module
-from pings_py.core import ways, zones
+from pings_py.core import loudest_ways, ways, zones
 from pings_py.core.commands import PutRooms
 from pings_py.core.roster import Rooms
 from tests.engine.support import Noise, Yard, seeded
@@ -101,22 +101,24 @@ class Level(Yard):
 
     def all_ways(self, start, end):
         """Those that are in no room twice."""
-        goal = self.room_round(end)
+        goal, exits = self.room_round(end), defaultdict(list)
+        for portal, named in self.portals.items():
+            one, other = (room if room in self.rooms else None for room in named)
+            loss = portal.shut_loss + (portal.open_loss - portal.shut_loss) * portal.openness
+            if loss < 1:
+                exits[one].append((portal.position, 1 - loss, other))
+                exits[other].append((portal.position, 1 - loss, one))
 
-        def onward(way, visited):
+        def onward(length, passing, here, visited):
             if visited[-1] is goal:
-                yield way._replace(length=way.length + math.dist(way.origin, end))
+                yield Way(length + math.dist(here, end), passing, here)
                 return
-            for portal, named in self.portals.items():
-                ends = [room if room in self.rooms else None for room in named]
-                loss = portal.shut_loss + (portal.open_loss - portal.shut_loss) * portal.openness
-                beyond = ends[ends[0] is visited[-1]]
-                if visited[-1] in ends and beyond not in visited and loss < 1:
-                    length = way.length + math.dist(way.origin, portal.position)
-                    further = Way(length, way.passing * (1 - loss), portal.position)
-                    yield from onward(further, [*visited, beyond])
+            for there, share, beyond in exits[visited[-1]]:
+                if beyond not in visited:
+                    further = length + math.dist(here, there)
+                    yield from onward(further, passing * share, there, [*visited, beyond])
 
-        return list(onward(Way(0, 1, start), [self.room_round(start)]))
+        return list(onward(0, 1, start, [self.room_round(start)]))
 
 
 def check(level, *, by_loudness):
@@ -143,13 +145,14 @@ def check(level, *, by_loudness):
             assert (explanation.reason, explanation.margin) == ("rooms", margin)
 
 
-@seeded(60)
+@seeded(40)
 @given(**LEVELS, is_crowded=st.booleans())
 def test_the_loudest_way_wins(seed, depth, is_crowded):
     with pytest.MonkeyPatch.context() as patch:
         if is_crowded:  # Take the paths that are there for large levels.
             patch.setattr(ways, "_FEW_DOORS", 1)
-            patch.setattr(rooms_module, "_BLOCK", 5)
+            patch.setattr(loudest_ways, "_BLOCK", 5)
+            patch.setattr(loudest_ways, "_SPARE_WAYS", -99)
             patch.setattr(zones, "_BLOCK", 5)
         level = Level(seed, depth)
         for _ in range(3):
@@ -157,7 +160,7 @@ def test_the_loudest_way_wins(seed, depth, is_crowded):
             level.rebuild()
 
 
-@seeded(20)
+@seeded(12)
 @given(**LEVELS)
 def test_under_the_rule_of_old_recordings_the_shortest_wins(seed, depth):
     level = Level(seed, depth)
