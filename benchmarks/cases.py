@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from benchmarks.level import round_a_shut_door, through_open_doors
 from benchmarks.model import EACH_DELIVERY, MEMORY, TAIL, Case, Contender, Row
 from benchmarks.referee import nobody, once_each, through_walls
 from benchmarks.workload import Workload, clump, jumping, mixed_radii, outlier, tower
@@ -9,6 +10,9 @@ from benchmarks.workload import Workload, clump, jumping, mixed_radii, outlier, 
 _SMALL = Workload(100, 10)
 _MEDIUM = Workload(1_000, 100)
 _LARGE = Workload(10_000, 1_000)
+# Their squares take 45 x 45 and 14 x 14 rooms.
+_MANY_ROOMS = Workload(8_000, 5, is_static=True)
+_FEW_ROOMS = Workload(720, 5, is_static=True)
 
 
 def _pings(workload: Workload, name: str = "Pings", **options: object) -> Contender:
@@ -161,6 +165,46 @@ def _guards() -> Case:
     return Case("guards", title, [Row(ours, rival)], steps=1_000)
 
 
+def _rooms(
+    name: str, change: str = "", workload: Workload = _MANY_ROOMS, **options: object
+) -> Contender:
+    expected = round_a_shut_door if change == "door" else through_open_doors
+    return Contender(name, "rooms", workload, {"change": change, **options}, expected)
+
+
+def _door_rows(**history: object) -> list[Row]:
+    still, door = _rooms("nothing changes"), _rooms("a door shuts", "door")
+    door_noted = _rooms("history on, a door shuts", "door", _MANY_ROOMS, **history)
+    still_noted = _rooms("history on, nothing changes", "", _MANY_ROOMS, **history)
+    return [
+        Row(door, still, 2),
+        Row(door_noted, still_noted, 2),
+        Row(_rooms("a lift moves", "lift"), still),
+        Row(door, _rooms("the same in 196 rooms", "door", _FEW_ROOMS)),
+    ]
+
+
+def _doors() -> Case:
+    rows = _door_rows(settings={"pings/debug/history": True})
+    rows.append(Row(_rooms("a parent for each room", nested=True), rows[0].rival))
+    return Case("doors", "2,025 rooms, 5 pings", rows, steps=500)
+
+
+def _loading() -> Case:
+    rows = [Row(_rooms("2,025 rooms", "load"), _rooms("196 rooms", "load", _FEW_ROOMS), 15)]
+    return Case("loading", "Loading a level", rows, steps=20)
+
+
+def _doors_in_python() -> Case:
+    rows = _door_rows(history=True)
+    return Case("doors-python", "Python, 2,025 rooms, 5 pings", rows, steps=500, host="python")
+
+
+def _loading_in_python() -> Case:
+    title = "Python, loading a level"
+    return replace(_loading(), name="loading-python", title=title, host="python")
+
+
 def _python() -> Case:
     rows = [Row(Contender("World", "world", _MEDIUM), Contender("plain loop", "loop", _MEDIUM))]
     return Case("python", "Python, 1,000 and 100", rows, steps=300, host="python")
@@ -194,10 +238,14 @@ CASES = [
     _history(),
     _crowd(),
     _guards(),
+    _doors(),
+    _loading(),
     _released(_large()),
     _released(_medium()),
     _released(_pairs()),
     _python(),
     _discovery(),
     _scaling(),
+    _doors_in_python(),
+    _loading_in_python(),
 ]

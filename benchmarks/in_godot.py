@@ -10,6 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
+from benchmarks.level import ROOM_SIZE, level_of
 from benchmarks.model import WARM_UP, BenchmarkError, Case, Contender, Record
 from benchmarks.referee import Tally, pairs_in_range
 from benchmarks.workload import FRAMES, scene_of
@@ -102,6 +103,8 @@ def _describe(contender: Contender) -> dict[str, object]:
         options["ends"] = [pairs.ping.searchsorted(pings, "right") for pairs in frames]
         options["listeners"] = [pairs.listener for pairs in frames]
         options["attenuations"] = [pairs.attenuation for pairs in frames]
+    elif contender.kind == "rooms":
+        options |= level_of(workload)._asdict() | {"room_size": np.array([ROOM_SIZE])}
     return {
         "kind": contender.kind,
         "options": options,

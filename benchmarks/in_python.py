@@ -4,6 +4,7 @@ import sys
 import time
 import tracemalloc
 
+from benchmarks.level import level_of
 from benchmarks.model import MEMORY, WARM_UP, Case, Contender, Record
 from benchmarks.python_contenders import KINDS, Player
 from benchmarks.workload import FRAMES, scene_of
@@ -32,7 +33,10 @@ def play(case: Case, turns: list[list[int]]) -> list[Record]:
 
 
 def _build(contender: Contender) -> Player:
-    return KINDS[contender.kind](scene_of(contender.workload), **contender.options)
+    options = dict(contender.options)
+    if contender.kind == "rooms":
+        options["level"] = level_of(contender.workload)
+    return KINDS[contender.kind](scene_of(contender.workload), **options)
 
 
 def _build_and_weigh(contender: Contender, record: Record) -> Player:

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from benchmarks.level import ROOM_SIZE, Level
 from benchmarks.model import BenchmarkError
 from benchmarks.referee import Pairs, Tally, tally_ears, tally_pairs
 from benchmarks.workload import Floats, Scene
@@ -79,9 +80,9 @@ class _WholeStep(Player):
 
 
 class _World(_WholeStep):
-    def __init__(self, scene: Scene) -> None:
+    def __init__(self, scene: Scene, history: bool = False) -> None:
         super().__init__(scene)
-        self._world = World(history=False)
+        self._world = World(history=history)
         radii = scene.listener_radii.tolist()
         self._listeners = [self._world.add_listener(radius=radius) for radius in radii]
         for listener, ear in zip(self._listeners, self._ears, strict=True):
@@ -96,6 +97,52 @@ class _World(_WholeStep):
         for loudness, (place, radius) in enumerate(self._pings, 1):
             self._world.emit(_Footstep(position=place, radius=radius, loudness=loudness))
         self._world.step(1 / 60)
+
+
+class _Rooms(_World):
+    """Each step begins with a `change`: "door", "lift", "load" or "". The listeners stand still."""
+
+    def __init__(self, scene: Scene, level: Level, change: str, history: bool = False) -> None:
+        super().__init__(scene, history)
+        super().move(0)
+        self._level, self._change, self._frame = level, change, 0
+        self._build()
+
+    def move(self, frame: int) -> None:
+        self._frame = frame
+        if self._change == "load":  # The engine is rid of the last level before the next is timed.
+            for part in self._doors + self._rooms:
+                part.remove()
+            self._step_through_doors()
+            self.take_tally()
+
+    def step(self) -> None:
+        if self._change == "door":
+            self._doors[self._level.shut[self._frame - 1]].openness = 1
+            self._doors[self._level.shut[self._frame]].openness = 0
+        elif self._change == "lift":
+            self._rooms[-1].position = self._doors[-1].position = (0, 10 + self._frame, 0)
+        elif self._change == "load":
+            self._build()
+        self._step_through_doors()
+
+    def _step_through_doors(self) -> None:
+        places, radii = self._scene.pings[self._frame].tolist(), self._scene.ping_radii.tolist()
+        for loudness, (place, radius) in enumerate(zip(places, radii, strict=True), 1):
+            self._world.emit(
+                _Footstep(position=place, radius=radius, loudness=loudness, through_portals=True)
+            )
+        self._world.step(1 / 60)
+
+    def _build(self) -> None:
+        world, level = self._world, self._level
+        rooms = self._rooms = [world.add_room(place, ROOM_SIZE) for place in level.rooms.tolist()]
+        self._doors = [
+            world.add_portal(place, rooms[one], rooms[other])
+            for place, (one, other) in zip(level.doors.tolist(), level.sides, strict=True)
+        ]
+        rooms.append(world.add_room((0, 10, 0), (4, 3, 4)))
+        self._doors.append(world.add_portal((0, 10, 0), rooms[-1]))
 
 
 class _Loop(_WholeStep):
@@ -174,6 +221,7 @@ class _KdTree(_PairFinder):
 
 KINDS: dict[str, Callable[..., Player]] = {
     "world": _World,
+    "rooms": _Rooms,
     "loop": _Loop,
     "discovery": _Discovery,
     "kd_tree": _KdTree,
