@@ -39,11 +39,18 @@ Plain tuples, for speed. They sort by value alone, so the order of a zone's door
 ZONE: Final = 5
 
 
+def _distance(start: Point, end: Point) -> float:
+    """Not math.dist, whose rounding isn't that of numpy or of every Python."""
+    x, y, z = end[0] - start[0], end[1] - start[1], end[2] - start[2]
+    return math.sqrt(x * x + y * y + z * z)
+
+
 class Search:
     """Yields the ways that may be, or begin, the loudest to some point, cheapest first.
 
     With `clearest`, length only breaks ties: the ways come in order of transmission, each door
-    keeps one, and it may be of any length while it stays within `reach` of the centre.
+    keeps one, and it may be of any length while it stays within `reach` of the centre. Without
+    `has_losses`, every door lets everything through.
     """
 
     def __init__(
@@ -81,7 +88,7 @@ class Search:
         for to_beat, its_cost, its_position in entries:
             if (
                 transmission <= to_beat
-                and its_cost + math.dist(its_position, position) < cost - TOLL / 2
+                and its_cost + _distance(its_position, position) < cost - TOLL / 2
             ):
                 return False
         if len(entries) < _FIRST_ENTRIES:
@@ -89,24 +96,22 @@ class Search:
         return True
 
     def _go_on(self, way: Way) -> None:
-        _, _, cost, last, so_far, zone, first, others, (x, y, z), tolls = way
+        _, _, cost, last, so_far, zone, first, others, here, tolls = way
         to_beat, reach, clearest = self.to_beat, self._reach, self._clearest
         exits: Iterable[Door] = (of_zone := self._doors.of_zone.get(zone, {})).values()
         if len(of_zone) > _FEW_DOORS:
             if zone not in self._crowds:
                 self._crowds[zone] = _Crowd(self._doors.near(zone, self._centre, reach))
             furthest = math.inf if clearest else reach - first - others
-            exits = self._crowds[zone].worth_trying((x, y, z), cost, so_far, furthest)
+            exits = self._crowds[zone].worth_trying(here, cost, so_far, furthest)
         tolls += TOLL
         for door, position, passing, beyond in exits:
             transmission = so_far * passing if self._has_losses else 1.0
             if transmission > to_beat.get(door, 0.0):
-                along, up, across = position[0] - x, position[1] - y, position[2] - z
-                # Not math.dist, whose rounding isn't that of numpy or of every Python.
-                leg = math.sqrt(along * along + up * up + across * across)
+                leg = _distance(here, position)
                 head, tail = (first, others + leg) if last else (leg, 0.0)
                 if head + tail <= reach or (
-                    clearest and math.dist(self._centre, position) <= reach
+                    clearest and _distance(self._centre, position) <= reach
                 ):
                     cost = head + tail + tolls
                     # The first key is rounded, or its last bits would decide in place of the next.
