@@ -42,6 +42,10 @@ def gained(released, now, classes):
     return sorted(f"{of}.{name}" for of, _, name in members if of in classes and name not in HOOKS)
 
 
+def assert_none(faults):
+    assert not faults, "\n".join(faults)
+
+
 @pytest.fixture
 def godot_now(game, pytestconfig):
     return once(pytestconfig, "Godot's names", lambda: godot_names(game))
@@ -50,18 +54,18 @@ def godot_now(game, pytestconfig):
 def test_pythons_names_are_kept(release):
     released = read(release / "names/python.json")
     assert released["pings_py.World.step"] == ["dt"]
-    assert broken(released, python_names()) == []
+    assert_none(broken(released, python_names()))
 
 
 def test_pythons_ping_gains_no_member(release):
     """A ping type can't declare a field that has the name of one."""
-    assert gained(read(release / "names/python.json"), python_names(), ["pings_py.Ping"]) == []
+    assert_none(gained(read(release / "names/python.json"), python_names(), ["pings_py.Ping"]))
 
 
 def test_godots_names_are_kept(release, godot_now):
     released = read(release / "names/godot.json")
     assert released["Ping.radius"] == "stored float = 1.0"
-    assert broken(released, godot_now) == []
+    assert_none(broken(released, godot_now))
 
 
 def test_no_gdscript_class_gains_a_member(release, godot_now):
@@ -69,7 +73,7 @@ def test_no_gdscript_class_gains_a_member(release, godot_now):
     released = read(release / "names/godot.json")
     classes = [name for name, about in released.items() if str(about).startswith("class_name")]
     assert {"Ping", "PingWall", "PingTrace"} < set(classes)
-    assert gained(released, godot_now, classes) == []
+    assert_none(gained(released, godot_now, classes))
 
 
 @pytest.mark.parametrize(

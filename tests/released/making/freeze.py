@@ -10,7 +10,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from pings_py import Ping, World, __version__
+from pings_py import __version__
 from pings_py.cli.godot import find_godot
 from pings_py.cli.project_file import ProjectFile
 from pings_py.core import commands, replies
@@ -90,24 +90,6 @@ def save_scenes(game, folder):
     shutil.copytree(game.path / scenes, folder / "scenes")
 
 
-def record_a_side_door(file):
-    """Two ways between two rooms: a long one, wide open, and a short one that opens by 10%."""
-    world = World()
-    world.start_recording(file)
-    rooms = [world.add_room((x, 0, 0), (10, 4, 10)) for x in (-5, 5)]
-    world.add_portal((0, 0, 4), *rooms)
-    side_door = world.add_portal((0, 0, 0), *rooms, openness=0)
-    world.add_listener((3, 0, 0), name="Guard").on(Ping, hear)
-    for side_door.openness in (0, 0.1, 0):
-        world.emit(Ping(position=(-3, 0, 0), radius=40, through_portals=True))
-        world.step(0.25)
-    world.stop_recording()
-
-
-def hear(ping, locality):
-    pass
-
-
 def explanations(file, page):
     """The first ping and listener for each reason, among those that are near each other."""
     recording, found = Recording(file), {}
@@ -135,7 +117,6 @@ def freeze(folder, scratch):
     save_scenes(game, folder)
     play_in_python(folder)
     play_in_godot(game, folder)
-    record_a_side_door(folder / "recordings/side-door.pings")
     for file in sorted(folder.glob("recordings/*.pings")):
         history = support.history_of(file) + support.history_of(file, "--pings")
         page = support.page_of(file, scratch)
