@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ..api.ping import RESHAPING, Acknowledgement, Ping, default_of
+from ..api.ping import Acknowledgement, Ping, default_of, own_fields
 from ..bridge.variant import WireError, decode
 from ..core.clock import to_seconds, to_ticks
 from .values import from_godot, with_bytes
@@ -28,7 +28,8 @@ class RemoteLife:
         self.placed = True
         self.start_time = pings.time + ping.delay
         self.log: dict[int, Acknowledgement] = {}
-        self._godots_fields: set[str] = set()
+        self.unsent: dict[str, object] = {}
+        """The fields of its emit, while the call that made it runs."""
         # The fields that can change without an assignment, each as Godot last had it.
         self._editable: dict[str, bytes | None] = {}
         self._watchers: set[int] = set()
@@ -38,13 +39,16 @@ class RemoteLife:
     def age(self) -> float:
         return to_seconds(max(to_ticks(self._pings.time) - to_ticks(self.start_time), 0))
 
+    @property
+    def _godots_fields(self) -> set[str]:
+        return self._pings.godots_fields[type(self.ping)]
+
     def acknowledgements(self) -> list[Acknowledgement]:
         return list(self.log.values())
 
     def changed(self, field: str) -> None:
-        is_own = field in self.ping.__dataclass_fields__ or field in self._godots_fields
-        if is_own or field in RESHAPING:
-            self._pings.effects.append(["change", self.key, {field: self.share(field)}])
+        if field in self.ping.__dataclass_fields__ or field in self._godots_fields:
+            self._send(field, self.share(field))
 
     def watched(self, node: int = 0) -> None:
         """Have Godot tell of the end at once, and of where the watching component is by then."""
@@ -81,6 +85,11 @@ class RemoteLife:
             object.__setattr__(view, "__dict__", vars(self.ping))
         return self._views[kind]
 
+    def share_all(self) -> dict[str, object]:
+        """Its own fields, with those that only its GDScript type declares."""
+        names = [*own_fields(self.ping), *sorted(self._godots_fields & vars(self.ping).keys())]
+        return {name: self.share(name) for name in dict.fromkeys(names)}
+
     def share(self, field: str) -> Any:
         """A field's value for Godot, which from here on counts as having it."""
         value = getattr(self.ping, field, None)
@@ -115,4 +124,9 @@ class RemoteLife:
             self._editable[field] = None
             value = self._pings.guarded(self.share, field)
             if self._editable.get(field) not in (before, None):
-                self._pings.effects.append(["change", self.key, {field: value}])
+                self._send(field, value)
+
+    def _send(self, field: str, value: object) -> None:
+        if field in self.unsent:
+            self.unsent[field] = value
+        self._pings.effects.append(["change", self.key, {field: value}])

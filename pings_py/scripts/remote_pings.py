@@ -5,14 +5,13 @@ The other end is addons/pings/python/shared_pings.gd. Each side sends only what 
 
 from __future__ import annotations
 
-import contextlib
 import dataclasses
 import itertools
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Callable
 from typing import Any
 
-from ..api.ping import BUILT_IN_FIELDS, Acknowledgement, Ping, default_of, own_fields
+from ..api.ping import BUILT_IN_FIELDS, Acknowledgement, Ping, default_of
 from ..core.enums import Falloff, Response
 from .remote_life import RemoteLife
 from .remote_types import RemoteTypes, is_chosen
@@ -39,7 +38,9 @@ class RemotePings:
         self.lives: dict[int, RemoteLife] = {}
         self.editable: dict[RemoteLife, None] = {}
         """The live ones with a field that can be changed in place."""
-        self._unsent: deque[tuple[RemoteLife, dict[str, object]]] = deque()
+        self.godots_fields: defaultdict[type[Ping], set[str]] = defaultdict(set)
+        """The fields that Godot has sent for each class, which needn't declare them."""
+        self._unsent: deque[RemoteLife] = deque()
         self._own_keys = itertools.count(-1, -1)
 
     def take_news(self, news: dict[str, Any]) -> None:
@@ -88,17 +89,17 @@ class RemotePings:
         fields = to_godot(kind.__name__, fields)
         life = RemoteLife(self, next(self._own_keys), ping)
         try:
-            fields |= {name: life.share(name) for name in own_fields(ping)}
+            fields |= life.share_all()
         except TypeError:
             self.editable.pop(life, None)
             raise
-        life.source, life.placed = source, placed
+        life.source, life.placed, life.unsent = source, placed, fields
         ping._life = self.lives[life.key] = life
         at_source = takes_place and not is_sure_of_place
         self.effects.append(["emit", emitter, life.key, type_key, fields, placed, at_source])
         if "ended" in vars(ping):
             life.watched(emitter)
-        self._unsent.append((life, fields))
+        self._unsent.append(life)
 
     def send_all_edits(self) -> None:
         for life in list(self.editable):
@@ -107,12 +108,11 @@ class RemotePings:
     def finish_call(self) -> None:
         """A ping's own fields may still be set after the emit, until the callback returns."""
         while self._unsent:
-            life, fields = self._unsent.popleft()
-            if life.ping._life is life:
+            life = self._unsent.popleft()
+            if life.is_live:
                 life.send_edits()
-                with contextlib.suppress(TypeError):  # The change has reported it.
-                    fields.update(to_godot("", own_fields(life.ping)))
-        if self.in_hand:
+            life.unsent = {}
+        if self.in_hand and self.in_hand.ping._life is self.in_hand:
             self.in_hand.send_edits()
         self.in_hand, self.caller = None, 0
 

@@ -19,6 +19,7 @@ from ..api.ping import Ping, ping_type
 from ..api.remote import takes
 from ..api.workers import Workers
 from ..bridge.variant import WireError
+from ..core.replies import PRE_PHYSICS_FLAG
 from . import imports
 from .loading import find_class, load_module
 from .node_home import Moves, NodeHome
@@ -161,7 +162,8 @@ class Service:
         for key, call in calls:
             self._pings.caller = key
             self._guarded(*call)
-        self._pings.send_all_edits()
+        if message["wanted"] == PRE_PHYSICS_FLAG:  # Other ticks are followed by a settle.
+            self._pings.send_all_edits()
 
     def _responder(self, description: list[Any]) -> object:
         """What a ping's log names: a Python object as itself, and anything else as a stand-in."""

@@ -5,6 +5,8 @@ from pathlib import Path
 
 import pytest
 
+from pings_py import Ping
+
 FILE = "tests/addon/support/python/stories.py"
 TELLERS = {
     name: kind
@@ -48,3 +50,10 @@ def test_in_godot(game, transport):
     lines = game.run_script(STAGE, *TELLERS, transport=transport).lines
     expected = [f"{name}: {line}" for name, kind in TELLERS.items() for line in kind.story]
     assert [line for line in lines if line.partition(":")[0] in TELLERS] == expected
+
+
+def test_a_max_range_of_zero_is_no_limit_in_a_world_either(world, spy):
+    heard = spy(world.add_listener(max_range=0), Ping)
+    world.emit(Ping(radius=500, position=(400, 0, 0)))
+    world.step(0.1)
+    assert len(heard.pings) == 1

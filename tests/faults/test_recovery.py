@@ -87,6 +87,59 @@ func _ready():
 	get_tree().quit()
 """
 
+BEACON = """
+import math, os
+from pings_py import Component, Ping, responds_to
+
+class Beacon(Component):
+    def ready(self):
+        self.emit(Ping(duration=math.inf, category="endless"))
+        self.emit(Ping(duration=60, category="from ready"))
+
+    @responds_to(Ping)
+    def hear(self, ping, locality):
+        if ping.category == "order":
+            self.emit(Ping(duration=math.inf, category="ordered"))
+            self.emit(Ping(delay=60, category="fuse"))
+
+class Fatal(Component):
+    def ready(self):
+        os._exit(3)
+"""
+
+BEACONS = """extends Node3D
+const EngineProcess := preload("res://engine_process.gd")
+func add(python_class, parent):
+	var node := PingPythonComponent.new()
+	node.file = "res://beacon.py"
+	node.python_class = python_class
+	parent.add_child(node)
+func report():
+	for _step in 2:
+		Pings.step(1)
+	var live := Pings.get_live().map(func(ping): return str(ping.category))
+	live.sort()
+	print("> ", ", ".join(live))
+func _ready():
+	Pings.auto_step = false
+	var ears := PingListener3D.new()
+	ears.name = "Ears"
+	add_child(ears)
+	add("Beacon", ears)
+	for category in ["order", "the game's"]:
+		var ping := Ping.new()
+		ping.category = category
+		ping.duration = 0 if category == "order" else INF
+		Pings.emit(ping, ears)
+	report()
+	EngineProcess.signal_it("KILL")
+	report()
+	Pings.load_state(Pings.save_state())
+	add("Fatal", self)
+	report()
+	get_tree().quit()
+"""
+
 DYING = """extends Node
 const EngineProcess := preload("res://tests/faults/engine_process.gd")
 func _ready():
@@ -140,6 +193,18 @@ def test_the_call_in_flight_fails_and_the_component_is_made_anew(new_game):
             *(f"next {fault}", "made []", "update [true]"),
             *("heard [1]", "next 0", "update [true]"),
         ]
+
+
+def test_a_component_that_starts_over_leaves_no_endless_ping_behind(new_game):
+    game = impatient_game(new_game)
+    game.write("beacon.py", BEACON)
+    expect = [RESTARTED, "died or hung during the call"]
+    run = game.run_script(BEACONS, transport="process", expect=expect)
+    assert [line[2:] for line in run.lines if line.startswith("> ")] == [
+        "endless, from ready, fuse, ordered, the game's",
+        "endless, from ready, fuse, the game's",
+        "endless, from ready, fuse, the game's",
+    ]
 
 
 def test_a_child_that_keeps_dying_is_given_up_and_godot_lives(game):

@@ -5,26 +5,29 @@ extends RefCounted
 ## Those are the endless ones, which nobody could cancel any more, and those of [code]ready[/code],
 ## which runs again.
 
+const _PingFields := preload("../runtime/ping_fields.gd")
+
 # Each with the instance id of its node.
 var _nodes: Dictionary[Ping, int] = {}
-# By type and source id: how a ping that a save brings back is known.
-var _alike: Dictionary[Array, Dictionary] = {}
+# By likeness, the nodes of those that a load is replacing. Null until a load asks.
+var _heirs: Variant
 
 
 func add(ping: Ping, node: int) -> void:
-	var likeness := [ping.get_script(), ping._source_id]
 	_nodes[ping] = node
-	_alike.get_or_add(likeness, {})[ping] = true
-	ping.ended.connect(_forget.bind(ping, likeness), CONNECT_ONE_SHOT)
+	_heirs = null
+	ping.ended.connect(_forget.bind(ping), CONNECT_ONE_SHOT)
 
 
-## A loaded ping takes the place of the one that it was saved from.
+## A loaded ping takes the place of one that is like it.
 func inherit(ping: Ping, is_old: bool) -> void:
-	if is_old:
-		for other: Ping in _alike.get([ping.get_script(), ping._source_id], {}):
-			if other.duration == ping.duration:
-				add(ping, _nodes[other])
-				return
+	if not is_old or _nodes.is_empty():
+		return
+	var heirs: Dictionary = _heirs if _heirs != null else _by_likeness()
+	var nodes: Array = heirs.get(_likeness(ping), [])
+	if not nodes.is_empty():
+		add(ping, nodes.pop_back())
+	_heirs = heirs
 
 
 func of_nodes(nodes: Dictionary[int, Node]) -> Array[Ping]:
@@ -37,11 +40,24 @@ func clear() -> void:
 	for ping in _nodes:
 		ping.ended.disconnect(_forget)
 	_nodes.clear()
-	_alike.clear()
+	_heirs = null
 
 
-func _forget(ping: Ping, likeness: Array) -> void:
+func _forget(ping: Ping) -> void:
 	_nodes.erase(ping)
-	_alike[likeness].erase(ping)
-	if _alike[likeness].is_empty():
-		_alike.erase(likeness)
+	_heirs = null
+
+
+func _by_likeness() -> Dictionary:
+	var nodes := {}
+	for ping in _nodes:
+		nodes.get_or_add(_likeness(ping), []).append(_nodes[ping])
+	return nodes
+
+
+# All that can't change while it is live.
+static func _likeness(ping: Ping) -> Array:
+	var fields := _PingFields.built_in(ping)
+	fields.erase("position")
+	fields.erase("radius")
+	return [ping.get_script(), ping._source_id, fields]

@@ -59,6 +59,10 @@ func assume_known(fields: Array) -> void:
 			_own[field] = var_to_bytes(ping.get(field))
 
 
+func assume_source_known() -> void:
+	_source = describe(ping.source)
+
+
 func note(entry: PingAcknowledgement) -> void:
 	_answers[entry] = true
 
@@ -78,7 +82,7 @@ func look(objects: Array) -> void:
 			news.get_or_add("own", {})[field] = bytes
 			name_objects(ping.get(field), objects)
 	var source := describe(ping.source)
-	if source != _source or is_nan(_start_time):
+	if source != _source:
 		_source = source
 		news.source = source
 	if ping.start_time != _start_time:

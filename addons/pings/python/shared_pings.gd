@@ -46,6 +46,7 @@ func adopt(key: int, ping: Ping, fields: Array) -> void:
 	if ping and ping.is_live:
 		_stirred[key] = _hold(ping, key)
 		_stirred[key].assume_known(fields)
+		_stirred[key].assume_source_known()
 	else:
 		_ended.append(key)
 

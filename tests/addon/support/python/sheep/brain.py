@@ -1,0 +1,26 @@
+"""Has the same names as wolf/brain.py."""
+
+from pings_py import Component, Ping, responds_to
+
+
+class Alarm(Ping):
+    radius: float = 2
+    fear: float = 1
+
+
+class KnockPing(Ping):
+    """Declared in GDScript too."""
+
+    def sound(self):
+        return "bleat"
+
+
+class Brain(Component):
+    @responds_to(Alarm)
+    def hear(self, ping, locality):
+        self.signal("sheep")
+
+    @responds_to(KnockPing)
+    def answer(self, ping, locality):
+        ping.times += 1
+        self.signal(ping.sound(), ping.times)
