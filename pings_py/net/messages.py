@@ -13,13 +13,16 @@ from ..bridge.godot_types import RID, ObjectId, Vector3
 from ..bridge.variant import WireError, decode, encode
 from ..saves.values import map_leaves
 
-_HELLO, _EMIT, _MOVE, _STOP, _CALL = range(1, 6)
+_HELLO, _EMIT, _MOVE, _STOP, _CALL, _ANSWER, _REPATH, _PART = range(1, 9)
 _HEADS = {
     _HELLO: struct.Struct("<B8s"),
     _EMIT: struct.Struct("<BIHIB4f"),
     _MOVE: struct.Struct("<BI4f"),
     _STOP: struct.Struct("<BI"),
     _CALL: struct.Struct("<B"),
+    _ANSWER: struct.Struct("<B8s"),
+    _REPATH: struct.Struct("<BI"),
+    _PART: struct.Struct("<BII"),
 }
 _SIZE = struct.Struct("<H")
 _PLACED, _IS_2D = 1, 2
@@ -27,6 +30,7 @@ _PLACED, _IS_2D = 1, 2
 
 class Hello(NamedTuple):
     fingerprint: bytes
+    is_answer: bool
 
 
 class Emit(NamedTuple):
@@ -48,6 +52,13 @@ class Move(NamedTuple):
     radius: float
 
 
+class Repath(NamedTuple):
+    """A ping's source is at another path, or with none has left the tree."""
+
+    number: int
+    source: str
+
+
 class Stop(NamedTuple):
     number: int
 
@@ -58,15 +69,27 @@ class Call(NamedTuple):
     arguments: list[Any]
 
 
-Entry: TypeAlias = Hello | Emit | Move | Stop | Call
+class Part(NamedTuple):
+    """A piece of an entry that is too big for one message."""
+
+    total: int
+    start: int
+    data: bytes
+
+
+Entry: TypeAlias = Hello | Emit | Move | Repath | Stop | Call | Part
 
 
 def write(entry: Entry) -> bytes:
     match entry:
         case Hello():
-            return _HEADS[_HELLO].pack(_HELLO, entry.fingerprint)
+            return _HEADS[_HELLO].pack(_ANSWER if entry.is_answer else _HELLO, entry.fingerprint)
         case Move():
             return _HEADS[_MOVE].pack(_MOVE, entry.number, *entry.position, entry.radius)
+        case Repath():
+            return _HEADS[_REPATH].pack(_REPATH, entry.number) + _sized(entry.source.encode())
+        case Part():
+            return _HEADS[_PART].pack(_PART, entry.total, entry.start) + _sized(entry.data)
         case Stop():
             return _HEADS[_STOP].pack(_STOP, entry.number)
         case Call():
@@ -97,8 +120,12 @@ class _Reader:
                 yield Move(head[0], Vector3(*head[1:4]), head[4])
             elif kind == _CALL:
                 yield self._call()
+            elif kind == _REPATH:
+                yield Repath(head[0], _node_path(self._take_sized().decode()))
+            elif kind == _PART:
+                yield Part(head[0], head[1], self._take_sized())
             else:
-                yield Hello(*head) if kind == _HELLO else Stop(*head)
+                yield Stop(*head) if kind == _STOP else Hello(head[0], kind == _ANSWER)
 
     def _emit(self, head: list[Any]) -> Emit:
         number, kind, origin, flags, *position, radius = head

@@ -7,13 +7,13 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from typing import Any
 
+from ..bridge.godot_types import Vector3
 from ..bridge.variant import WireError
 from . import messages
-from .messages import Call, Emit, Entry, Move, Stop
+from .messages import Call, Emit, Entry, Move, Repath, Stop
+from .packing import Packer
 from .schema import Replicated, what_remains
 
-# Under the usual MTU, since losing one fragment would lose a whole unreliable message.
-_UNRELIABLE_BYTES = 1200
 _MOST_HELD_CALLS = 1000
 
 
@@ -25,6 +25,7 @@ class _Shared:
     fields: dict[str, Any]
     space: int
     start: float
+    is_old: bool
     holders: set[int] = field(default_factory=set)
     stale: set[int] = field(default_factory=set)
     """The holders that have yet to hear of its latest place."""
@@ -35,25 +36,37 @@ class _Shared:
 
 
 class Outbox:
-    def __init__(self, types: list[Replicated], most_bytes: float) -> None:
-        self.peers: set[int] = set()
+    """`resumed` are the peers of an outbox that was lost with the engine's process."""
+
+    def __init__(
+        self, types: list[Replicated], most_bytes: float, message_bytes: int, resumed: list[int]
+    ) -> None:
+        self.peers = set(resumed)
         """Those that have said hello."""
         self.errors: list[str] = []
-        self._types, self._most_bytes = types, most_bytes
+        self._types, self._most_bytes, self._resumed = types, most_bytes, set(resumed)
         self._live: dict[int, _Shared] = {}
-        self._entries: dict[tuple[int, bool], list[bytes]] = defaultdict(list)
+        # The live pings that some peer has yet to be told of, in order.
+        self._unsettled: dict[int, _Shared] = {}
+        self._packer = Packer(int(min(message_bytes, most_bytes)))
         self._held_calls: dict[int, list[Call]] = defaultdict(list)
 
     def welcome(self, peer: int) -> None:
+        """The peer holds none of the live pings, whatever it was told before."""
+        calls = self._held_calls.pop(peer, ())
+        self.forget(peer)
         self.peers.add(peer)
-        for call in self._held_calls.pop(peer, ()):
+        self._unsettled = dict(self._live)
+        for call in calls:
             self.call(call, [peer])
 
     def forget(self, peer: int) -> None:
         self.peers.discard(peer)
+        self._resumed.discard(peer)
         self._held_calls.pop(peer, None)
         for shared in self._live.values():
             shared.holders.discard(peer)
+            shared.stale.discard(peer)
 
     def call(self, call: Call, peers: list[int]) -> None:
         """A peer that has only just connected gets it once it has said hello."""
@@ -62,27 +75,32 @@ class Outbox:
                 self.add(peer, call, f"the call of {call.method}")
             elif len(self._held_calls[peer]) < _MOST_HELD_CALLS:
                 self._held_calls[peer].append(call)
+            else:
+                self.errors.append(
+                    f"the call of {call.method} can't be sent: {_MOST_HELD_CALLS} calls wait "
+                    f"already for the PingNetwork of peer {peer}"
+                )
 
     def step(self, news: dict[str, Any]) -> None:
-        """`news` has the pings that were emitted, moved and ended, and each peer's observers."""
+        """`news` has what has happened to the pings, and each peer's observers."""
         fresh = {ping["number"] for ping in news["emitted"] if not ping["is_old"]}
         for ping in news["emitted"]:
             entry = Emit(**{name: ping[name] for name in Emit._fields[:-1]}, changes={})
-            self._live[entry.number] = _Shared(entry, ping["fields"], ping["space"], ping["start"])
+            shared = _Shared(entry, ping["fields"], ping["space"], ping["start"], ping["is_old"])
+            self._live[entry.number] = self._unsettled[entry.number] = shared
         for number, position, radius in news["moved"]:
-            if shared := self._live.get(number):
-                if radius != shared.entry.radius or not shared.fields["follows_source"]:
-                    shared.stale = set(shared.holders)
-                shared.entry = shared.entry._replace(position=position, radius=radius)
+            self._move(number, position, radius)
+        ending = []
         for number, was_cut_short, has_pulsed in news["ended"]:
-            if number not in fresh or (was_cut_short and not has_pulsed):
+            if number in fresh and (has_pulsed or not was_cut_short):
+                ending.append((number, was_cut_short))
+            else:
                 self._end(number, was_cut_short=was_cut_short)
-        for number, shared in self._live.items():
-            for peer in self.peers - {shared.entry.origin}:
-                is_due = peer not in shared.holders or peer in shared.stale
-                if is_due and self._is_near(shared, news["observers"].get(peer, ())):
-                    self._tell(peer, shared, None if number in fresh else news["time"])
-        for number, was_cut_short, _ in news["ended"]:
+        for number, shared in list(self._unsettled.items()):
+            self._offer(shared, news["observers"], None if number in fresh else news["time"])
+        for number, source in news["repathed"]:
+            self._repath(number, source)
+        for number, was_cut_short in ending:
             self._end(number, was_cut_short=was_cut_short)
 
     def add(self, peer: int, entry: Entry, what: str = "", *, reliable: bool = True) -> None:
@@ -92,18 +110,34 @@ class Outbox:
                 raise WireError(f"it takes {len(data)} bytes, over the network's client_bytes")
         except WireError as error:
             self.errors.append(f"{what} can't be sent: {error}")
-            return
-        limit = min(self._most_bytes, math.inf if reliable else _UNRELIABLE_BYTES)
-        batches = self._entries[peer, reliable]
-        if batches and len(batches[-1]) + len(data) <= limit:
-            batches[-1] += data
         else:
-            batches.append(data)
+            self._packer.add(peer, data, reliable=reliable)
 
     def take(self) -> list[tuple[int, bool, bytes]]:
         """Each message, with its peer and whether it must arrive."""
-        entries, self._entries = self._entries, defaultdict(list)
-        return [(*key, batch) for key, batches in entries.items() for batch in batches]
+        return self._packer.take()
+
+    def _move(self, number: int, position: Vector3, radius: float) -> None:
+        if shared := self._live.get(number):
+            moves_by_itself = shared.fields["follows_source"] and shared.entry.source
+            if radius != shared.entry.radius or not moves_by_itself:
+                shared.stale = set(shared.holders)
+                self._unsettled[number] = shared
+            shared.entry = shared.entry._replace(position=position, radius=radius)
+
+    def _repath(self, number: int, source: str) -> None:
+        if shared := self._live.get(number):
+            shared.entry = shared.entry._replace(source=source)
+            for peer in shared.holders:
+                self.add(peer, Repath(number, source), "the path of a ping's source")
+
+    def _offer(self, shared: _Shared, observers: dict[int, Any], late_at: float | None) -> None:
+        due = self.peers - shared.holders - {shared.entry.origin} | shared.stale
+        near = [peer for peer in due if self._is_near(shared, observers.get(peer, ()))]
+        for peer in near:
+            self._tell(peer, shared, late_at)
+        if len(near) == len(due):
+            del self._unsettled[shared.entry.number]
 
     def _is_near(self, shared: _Shared, observers: list[Any]) -> bool:
         ping = shared.entry
@@ -130,6 +164,9 @@ class Outbox:
 
     def _end(self, number: int, *, was_cut_short: bool) -> None:
         shared = self._live.pop(number, None)
-        if shared and was_cut_short:
-            for peer in shared.holders:
+        self._unsettled.pop(number, None)
+        if was_cut_short:
+            holders = shared.holders if shared else set()
+            may_hold = self._resumed if not shared or shared.is_old else set()
+            for peer in holders | may_hold:
                 self.add(peer, Stop(number))

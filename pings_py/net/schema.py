@@ -12,7 +12,7 @@ from ..api import checks
 from ..bridge.variant import encode
 from ..core.enums import Falloff
 
-_PROTOCOL = 1
+_PROTOCOL = 2
 # Whose side a ping is on, and where it stands in line, is not for a client to say.
 _SERVERS_FIELDS = ("category", "priority", "team")
 _CHECKS: dict[str, Callable[[str, Any], object]] = {
@@ -30,6 +30,8 @@ _CHECKS: dict[str, Callable[[str, Any], object]] = {
 @dataclass(frozen=True)
 class Replicated:
     name: str
+    key: str
+    """Unlike the name, no other type's."""
     defaults: dict[str, Any]
     """Of every field but the position and the radius."""
     reliable: bool
@@ -56,7 +58,7 @@ class Replicated:
 
 
 def fingerprint(types: list[Replicated]) -> bytes:
-    described = encode([_PROTOCOL, [[each.name, each.defaults] for each in types]])
+    described = encode([_PROTOCOL, [[each.key, each.defaults] for each in types]])
     return hashlib.sha256(described).digest()[:8]
 
 
@@ -71,3 +73,8 @@ def what_remains(fields: dict[str, Any], age: float) -> dict[str, Any]:
         "delay": max(passed - age, 0.0),
         "duration": max(fields["duration"] - passed, 0.0),
     }
+
+
+def what_resumes(timing: dict[str, Any], age: float) -> dict[str, Any]:
+    """Likewise for a ping that has been here before, and so has had a pulse at the age of 0."""
+    return what_remains(timing, age or math.ulp(1.0))

@@ -57,6 +57,11 @@ func _lead(flag: String) -> void:
 		await _play(act, "server")
 	for act: String in ["client", "client calls", "forbidden", "malformed", "flood"]:
 		await _play(act, "Ann")
+	get_tree().paused = true
+	await _play("pause", "Bob")
+	_begin.rpc("unpause", "", _ids)
+	get_tree().paused = false
+	await _wait(0.2)
 	await _play("leave", "Bob")
 
 
@@ -183,8 +188,16 @@ func _flood() -> void:
 	await _wait(0.5)
 
 
-func _leave() -> void:
+func _pause() -> void:
 	$Bob.position.x = 60
+	var knock := KnockPing.new()
+	knock.duration = INF
+	Pings.emit(knock, $Bob)
+	await _wait(0.1)
+	knock.cancel()
+
+
+func _leave() -> void:
 	var knock := KnockPing.new()
 	knock.duration = INF
 	Pings.emit(knock, $Bob)

@@ -10,8 +10,8 @@ from tests.demos.story import mentioning
 ROLES = ("server", "Ann", "Bob")
 
 
-def free_port():
-    with socket.socket(type=socket.SOCK_DGRAM) as probe:
+def free_port(kind=socket.SOCK_DGRAM):
+    with socket.socket(type=kind) as probe:
         probe.bind(("127.0.0.1", 0))
         return probe.getsockname()[1]
 
@@ -85,7 +85,11 @@ def test_a_game_of_three(game, transport, tmp_path):
     assert (len(bob["flood"]), dropped["flood"] - 14) == (let_in, 1000 - let_in)
     assert len(mentioning(log.splitlines(), "dropped something from peer")) == 1
 
-    # Bob's endless ping goes when he does.
+    # A paused server passes on a ping and its end at once, and hears the one pulse afterwards.
     from_bob = ["knock", 1, [], 0, "", "Bob", "Bob"]
+    assert ann["pause"] == server["unpause"] == [from_bob, ["ended"]]
+    assert of(server["pause"], "knock") == ann["unpause"] == []
+
+    # Bob's endless ping goes when he does.
     assert ann["leave"] == [from_bob, ["ended"], ["live after the server left", 0]]
     assert server["leave"] == [from_bob, ["ended"], ["dropped", 1014 - let_in, "live", 0]]

@@ -38,7 +38,14 @@ static func _trouble_sending(
 		return "it must be in the tree, and on the main thread"
 	if not component._remote_methods.has(method):
 		return "mark it with allow_remote, or in Python with @remote"
+	return _route(component, to, method, arguments)
+
+
+static func _route(component: Node, to: int, method: StringName, arguments: Array) -> String:
 	var api := component.multiplayer
+	var peer := api.multiplayer_peer
+	if peer and peer.get_connection_status() == MultiplayerPeer.CONNECTION_DISCONNECTED:
+		return "" if to == TO_CLIENTS else "the multiplayer peer is closed"
 	var server := _server()
 	var is_server := not api.has_multiplayer_peer() or api.get_unique_id() == server
 	if to == TO_SERVER and is_server:

@@ -3,26 +3,25 @@ extends RefCounted
 ## What Godot knows of a network's types and nodes.
 
 const _Checks := preload("../runtime/checks.gd")
-const _Host := preload("../runtime/host.gd")
 const _PingFields := preload("../runtime/ping_fields.gd")
 const _PingTypes := preload("../runtime/ping_types.gd")
 
 const _STAY_HERE: Array[int] = [TYPE_OBJECT, TYPE_CALLABLE, TYPE_SIGNAL, TYPE_RID]
 const _TEXTS: Array[int] = [TYPE_STRING, TYPE_STRING_NAME, TYPE_NODE_PATH]
 
+var own_id: int
 var is_server: bool
 var replications: Array[PingReplication] = []
 var index_of: Dictionary[Script, int] = {}
 
-var _host: _Host
 var _root: Node
 # By type, then by field: its declared Variant type, and its default.
 var _fields: Array[Dictionary] = []
 
 
-func _init(network: Node, host: _Host) -> void:
-	_host = host
-	is_server = network.is_multiplayer_authority()
+func _init(network: Node) -> void:
+	own_id = network.multiplayer.get_unique_id()
+	is_server = network.get_multiplayer_authority() == own_id
 	var root_path: Variant = network.multiplayer.get(&"root_path")
 	_root = network.get_node(root_path) if root_path else network.get_tree().root
 	for each: PingReplication in network.replications:
@@ -60,7 +59,8 @@ func describe() -> Array:
 			defaults[field] = _fields[index][field][1]
 		var terms := {reliable = each.reliable, near_only = each.near_only}
 		terms.merge({from_clients = each.from_clients, defaults = defaults})
-		types.append(terms.merged({name = _host.types.known_name(each.type)}))
+		terms.merge({name = _PingTypes.name_of(each.type), key = _PingTypes.key_of(each.type)})
+		types.append(terms)
 	return types
 
 

@@ -17,8 +17,8 @@ const _PingTypes := preload("../runtime/ping_types.gd")
 	set(value):
 		replications = value
 		update_configuration_warnings()
-## How many pings, moves of pings and calls a client may send in a second, and how many of its pings
-## may be live at once.
+## How many pings, moves of pings and calls a client may send in a second, and how many of its
+## lasting pings may be live at once.
 @export_range(1, 1000, 1, "or_greater", "suffix:/s") var client_rate := 120:
 	set(value):
 		if _Checks.whole("client_rate", value, 1):
@@ -69,20 +69,10 @@ func _join() -> void:
 
 # Godot has no signal for a game that sets or drops its peer.
 func _follow_the_connection() -> void:
-	var peer := multiplayer.multiplayer_peer
-	if peer is OfflineMultiplayerPeer:
-		peer = null
-	elif peer and peer.get_connection_status() != MultiplayerPeer.CONNECTION_CONNECTED:
-		peer = null
-	elif (
-		not is_multiplayer_authority()
-		and get_multiplayer_authority() not in multiplayer.get_peers()
-	):
-		peer = null
-	if _link and _link.peer != peer:
+	if _link and not _link.is_open():
 		_hang_up()
-	if peer and not _link and _host.wire.transport:
-		_link = _Link.new(self, _host, peer)
+	if not _link and _host and _host.wire.transport and _Link.can_open(self):
+		_link = _Link.new(self, _host)
 
 
 func _hang_up() -> void:
