@@ -112,7 +112,8 @@ func call_clients(method: StringName, ...arguments: Array) -> void:
 
 
 ## Override it. It is called at the end of each step, for each slot that votes, whatever the node's
-## process mode.
+## process mode, unless the game has pooled its object: see
+## [member PingActivator3D.switches_parent].
 func _update_slot(_slot: int, _delta: float) -> void:
 	pass
 
