@@ -261,7 +261,7 @@ def test_a_bad_ping_is_refused(change):
     assert (reply["entries"], len(reply["refusals"])) == ([], 1)
 
 
-def test_spoilt_messages_are_let_in_whole_or_refused():
+def test_spoilt_messages_give_entries_or_refusals_and_unreadable_ones_no_entry():
     entries = [
         Emit(1, 0, 0, True, False, HERE, 1.0, "Ann", {1: 2.0, 4: [{"a": 1}]}),
         Move(1, HERE, 2),
@@ -279,6 +279,8 @@ def test_spoilt_messages_are_let_in_whole_or_refused():
             encode(reply)
         except WireError as error:
             raise AssertionError("Godot couldn't be given it") from error
+        if any("can't be read" in refusal for refusal in reply["refusals"]):
+            assert reply["entries"] == []
         if reply["refusals"]:
             raise WireError
 
