@@ -143,6 +143,17 @@ func test_a_gdscript_method_for_a_type_and_its_subtype_runs_once() -> void:
 	check_eq(relay.labels, ["one", "other", "plain"])
 
 
+func test_a_method_that_is_bound_to_two_equal_arrays_is_two_handlers() -> void:
+	var relay: Relay = add(Relay.new(), {}, add_bare_ears())
+	var note := func(_ping, _locality, notes): notes.append(1)
+	var notebooks := [[], []]
+	relay.on(Ping, note.bind(notebooks[0]))
+	relay.on(KnockPing, note.bind(notebooks[1]))
+	relay.on(KnockPing, note.bind(notebooks[0]))
+	Pings.send(KnockPing.new(), relay.get_parent())
+	check_eq(notebooks, [[1], [1]])
+
+
 func test_a_max_range_of_zero_is_no_limit() -> void:
 	add_responder("far", with(add_bare_ears(), {max_range = 0.0}))
 	Pings.emit_at(with(Ping.new(), {radius = 500.0}), Vector3(400, 0, 0))

@@ -126,8 +126,6 @@ func _get_configuration_warnings() -> PackedStringArray:
 ## type and its subtype still runs once a pulse.
 func on(type: Script, callable: Callable, options := {}) -> PingHandle:
 	var handler := _responder.add_handler(type, callable, options)
-	if handler:
-		handler.find_twins(type)
 	return handler.handle if handler else null
 
 

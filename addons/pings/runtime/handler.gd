@@ -5,7 +5,6 @@ extends "entry.gd"
 const _Anchor := preload("anchor.gd")
 const _Handler := preload("handler.gd")
 const _HandlerChecks := preload("handler_checks.gd")
-const _PingTypes := preload("ping_types.gd")
 const _Responder := preload("responder.gd")
 
 var callable: Callable
@@ -24,8 +23,6 @@ var owner: _Anchor
 ## Handlers with the same number here are one method, which runs once a pulse. Zero for most.
 var method := 0
 
-var _type: Script
-
 
 func _init() -> void:
 	handle._undo = remove
@@ -36,25 +33,11 @@ func remove() -> void:
 		responder.remove_handler(self)
 
 
-## Looks among its responder's handlers for the same callable with an overlapping type.
-func find_twins(type: Script) -> void:
-	_type = type
-	for other: _Handler in responder._handlers:
-		# Bound callables are equal whatever their arguments.
-		if other == self or other.callable != callable or not other._type:
-			continue
-		if other.callable.get_bound_arguments() != callable.get_bound_arguments():
-			continue
-		if _may_overlap(type, other._type):
-			share_method_with(other)
-
-
 func share_method_with(other: _Handler) -> void:
-	var numbers := [method, other.method]
-	for each: _Handler in responder._handlers:
-		if each == self or each == other or each.method and each.method in numbers:
-			each.method = id
-	responder.refresh()
+	other.method = other.method if other.method else other.id
+	method = other.method
+	responder._refresh_handler(other)
+	responder._refresh_handler(self)
 
 
 func option(name: StringName) -> Variant:
@@ -79,10 +62,3 @@ func row() -> Dictionary:
 		relations = option(&"relations"),
 		wakes_for = float(option(&"wakes_for")),
 	}
-
-
-# A Python type can have two bases.
-static func _may_overlap(one: Script, other: Script) -> bool:
-	if _PingTypes.inherits(one, other) or _PingTypes.inherits(other, one):
-		return true
-	return one.has_meta(&"python_key") or other.has_meta(&"python_key")

@@ -7,6 +7,7 @@ const _Handler := preload("handler.gd")
 const _HandlerChecks := preload("handler_checks.gd")
 const _Host := preload("host.gd")
 const _Listener := preload("listener.gd")
+const _Twins := preload("twins.gd")
 
 ## Null for a bare call.
 var node: Node
@@ -23,11 +24,14 @@ var options := {}
 
 var _host: _Host
 var _handlers: Dictionary[_Handler, bool] = {}
+# Null for a bare call, which has one handler.
+var _twins: _Twins
 var _deepest := _HandlerChecks.UNKNOWN_DEPTH
 
 
 func _init(own_node: Node = null) -> void:
 	node = own_node
+	_twins = _Twins.new() if node else null
 
 
 ## Returns null after an error.
@@ -51,12 +55,16 @@ func add_handler(type: Variant, callable: Callable, own_options: Dictionary) -> 
 	_host.handlers.register(handler)
 	_handlers[handler] = true
 	_deepest = maxi(_deepest, handler.depth)
+	if _twins:
+		_twins.add(handler, type)
 	_refresh_handler(handler)
 	return handler
 
 
 func remove_handler(handler: _Handler) -> void:
 	_handlers.erase(handler)
+	if _twins:
+		_twins.remove(handler)
 	handler.is_active = false
 	_host.handlers.unregister(handler)
 	if handler.owner:
