@@ -5,7 +5,8 @@ extends PingResponder
 ## Remembers the source of each ping that it gets: where, when, how strongly, and how aware it is.
 ##
 ## Put it under a listener, and list the [member PingResponder.ping_types] to remember; with none it
-## remembers all. To feed one memory from eyes and ears, let one forward to the other.
+## remembers all. To feed it from eyes and ears, put it under the eyes, and let the ears forward
+## only the sounds to those, with shields.
 
 ## A source's awareness has reached the [member threshold]. It comes once until that is forgotten,
 ## and again for each such source that a load brings back.

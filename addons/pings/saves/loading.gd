@@ -1,9 +1,9 @@
 extends RefCounted
 ## Makes the pings and traces of a save that pings_py/saves has checked.
 
+const _Handover := preload("handover.gd")
 const _Host := preload("../runtime/host.gd")
 const _Keys := preload("keys.gd")
-const _Handover := preload("handover.gd")
 const _PingFields := preload("../runtime/ping_fields.gd")
 const _Places := preload("../runtime/places.gd")
 const _ResponseLog := preload("../runtime/response_log.gd")
