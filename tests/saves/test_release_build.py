@@ -44,7 +44,8 @@ def test_inner_classes_keep_their_names_and_keys(new_game, tmp_path):
     shutil.copy(Path(__file__).with_name("spells.gd"), game.path)
     write_preset(game)
     export(game, tmp_path / "built/game")
-    lines = play(tmp_path / "built/game").lines
+    run = play(tmp_path / "built/game")
+    run.check()
     keys = [
         "res://spells.gd:Heal",
         "res://spells.gd:Heal:Slowly",
@@ -52,7 +53,7 @@ def test_inner_classes_keep_their_names_and_keys(new_game, tmp_path):
         "res://main.gd:Heal",
         "res://main.tscn::GDScript_shrine:Heal",
     ]
-    assert lines[-4:] == [
+    assert run.lines[-4:] == [
         "keys: " + " ".join(keys),
         "names: Heal Slowly Burn Heal Heal",
         "missing: []",
