@@ -257,6 +257,7 @@ class World:
     def load_state(self, data: dict[str, Any]) -> list[str]:
         """Replace the live pings and the clock with a save's. Returns the keys that it can't match.
 
+        It fires `ended` and `forgotten` for what it replaces, and then `noticed` for loaded traces.
         A bad save raises `SaveError` and changes nothing.
         """
         return load_state(self._live, data)

@@ -258,7 +258,9 @@ func save_state() -> Dictionary:
 
 
 ## Replaces the live pings and the clock with those of [method save_state]. Returns an array of the
-## keys that it couldn't match; or null, with nothing changed, if the save is bad.
+## keys that it couldn't match; or null, with nothing changed, if the save is bad. It fires
+## [signal Ping.ended] and [signal PingMemory.forgotten] for what it replaces, and then
+## [signal PingMemory.noticed] for loaded traces.
 func load_state(data: Variant) -> Variant:
 	return _Loading.new(_host).load_save(data)
 
