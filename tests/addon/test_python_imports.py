@@ -1,6 +1,7 @@
 """How a game's files import each other. Each game runs in an interpreter of its own, since loading
 a component changes how that interpreter imports."""
 
+import os
 import subprocess
 import sys
 from textwrap import dedent
@@ -25,7 +26,8 @@ def play(tmp_path):
             file.parent.mkdir(parents=True, exist_ok=True)
             file.write_text(dedent(text), encoding="utf-8")
         command = [sys.executable, "-X", "utf8", "-c", LOAD, tmp_path / "game", *components]
-        run = subprocess.run(command, capture_output=True, encoding="utf-8", check=False)
+        env = os.environ | {"PYTHONDONTWRITEBYTECODE": ""}
+        run = subprocess.run(command, env=env, capture_output=True, encoding="utf-8", check=False)
         assert bool(run.returncode) == fails, run.stderr
         assert not list(tmp_path.rglob("__pycache__"))
         return run.stderr.splitlines()[-1] if fails else run.stdout.splitlines()

@@ -167,6 +167,7 @@ def test_killed_between_steps_and_in_the_middle_of_them_the_story_is_the_same(ga
     options = {"transport": "process", "expect": [RESTARTED]}
     run = game.run_script(*arguments, "kill=10,555,1200,1801,2300", **options)
     assert run.output.count(RESTARTED) == 5
+    assert len(calm) > 2000
     assert story(run) == calm
 
 
@@ -180,7 +181,7 @@ def test_a_hung_child_is_replaced_and_nothing_is_lost_or_repeated(new_game):
     run = impatient_game(new_game).run_script(HANG, transport="process", expect=[RESTARTED])
     told = [line for line in run.lines if line.startswith(("once", "at "))]
     assert told == ["once", "at 1.0", "at 2.0", "at 3.0"]
-    assert "2" in run.output.split(RESTARTED)[1].splitlines()[0]
+    assert "didn't answer within 2" in run.output.split(RESTARTED)[1].splitlines()[0]
 
 
 def test_the_call_in_flight_fails_and_the_component_is_made_anew(new_game):
