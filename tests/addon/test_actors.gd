@@ -89,6 +89,7 @@ func test_a_listener_in_a_sub_level_doesnt_hear_through_its_one_sided_floor() ->
 	await physics_ticks(2)
 	check_eq(share(at(1, 2), put_ears(at(0, -2), level)), 0.0)
 	check_eq(share(at(1, -2), put_ears(at(0, 2), level)), 0.0)
+	check_eq(share(at(1, -2), put_ears(at(0, -3), level)), 1.0)
 
 
 func test_a_user_can_say_who_the_actor_is() -> void:

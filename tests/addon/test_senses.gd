@@ -110,10 +110,15 @@ func test_the_overlay_draws_a_steady_ping_seldom_but_shows_each_answer() -> void
 
 
 func test_the_monitors_count() -> void:
-	add_ears("Ann")
-	Pings.emit(endless())
+	for label: String in ["Ann", "Bob", "Cy", "Di"]:
+		add_ears(label)
+	add(PingActivator3D.new(), {ai_mode = PingActivator3D.AiMode.ALWAYS}, add_spot())
+	Pings.set_budget(0, &"held")
+	for category: StringName in [&"default", &"held", &"held"]:
+		Pings.emit(with(endless(), {category = category}))
 	step()
 	await physics_ticks(2)
 	var read := func(what: String): return Performance.get_custom_monitor("Pings/" + what)
-	check_eq(["Live pings", "Deliveries", "Backlog", "Awake objects"].map(read), [1, 1, 0, 0])
+	check_eq(["Live pings", "Deliveries", "Backlog", "Awake objects"].map(read), [3, 4, 2, 1])
 	check(read.call("Step time (ms)") > 0)
+	Pings.set_budget(-1, &"held")

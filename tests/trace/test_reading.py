@@ -15,11 +15,13 @@ from tests.trace.support import frame_ends, frames_of, record_a_walk, write_fram
 SAMPLE = make_sample.SAMPLES / "format-1.pings"
 
 
-@pytest.mark.parametrize("made_now", [False, True])
-def test_the_sample_of_format_1(tmp_path, made_now):
-    if made_now:
-        make_sample.record(tmp_path / "sample")
-    recording = Recording(tmp_path / "sample" if made_now else SAMPLE)
+@pytest.mark.parametrize("version", [*range(1, VERSION + 1), "made now"])
+def test_the_sample_of_each_format(tmp_path, version):
+    file = make_sample.SAMPLES / f"format-{version}.pings"
+    if version == "made now":
+        make_sample.record(file := tmp_path / "sample")
+    recording = Recording(file)
+    assert recording.version == (VERSION if version == "made now" else version)
 
     replay = recording.replay()
     assert (replay.mismatch, replay.notices, replay.steps) == ("", [], 5)
