@@ -8,10 +8,10 @@ const LISTENING_SECONDS := 3.0
 
 var _heading: float
 var _listens_until := 0.0
-var _cone := PackedVector2Array()
 
 @onready var _title := name.capitalize()
 @onready var _post := rotation
+@onready var _cone: Polygon2D = $Cone
 @onready var _eyes: PingListener2D = $Eyes
 @onready var _memory: PingMemory = $Eyes/Memory
 
@@ -23,20 +23,16 @@ func _physics_process(delta: float) -> void:
 	elif Pings.time >= _listens_until:
 		_heading = _post
 	rotation = lerp_angle(rotation, _heading, delta * 4.0)
-	_cone = [Vector2.ZERO]
+	_paint_cone(traces[0].awareness if traces else 0.0)
+
+
+func _paint_cone(awareness: float) -> void:
+	var outline := PackedVector2Array([Vector2.ZERO])
 	for ray in RAYS + 1:
-		_cone.append(
-			_reach(Vector2.from_angle(deg_to_rad(_eyes.cone_angle) * (1.0 * ray / RAYS - 0.5)))
-		)
-	queue_redraw()
-
-
-func _draw() -> void:
-	var traces := _memory.get_traces()
-	if _cone:
-		draw_colored_polygon(_cone, CALM.lerp(ALERT, traces[0].awareness if traces else 0.0))
-	draw_circle(Vector2.ZERO, 15.0, StoryPing.BAD, true, -1.0, true)
-	draw_circle(Vector2(9, 0), 4.0, Color("1b2638"), true, -1.0, true)
+		var angle := deg_to_rad(_eyes.cone_angle) * (float(ray) / RAYS - 0.5)
+		outline.append(_reach(Vector2.from_angle(angle)))
+	_cone.polygon = outline
+	_cone.color = CALM.lerp(ALERT, awareness)
 
 
 func _reach(way: Vector2) -> Vector2:

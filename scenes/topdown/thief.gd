@@ -12,6 +12,8 @@ func _physics_process(delta: float) -> void:
 	var is_running := Input.is_action_pressed(&"run")
 	var keys := Input.get_vector(&"left", &"right", &"up", &"down")
 	velocity = keys * (RUN_SPEED if is_running else WALK_SPEED)
+	if keys:
+		rotation = lerp_angle(rotation, keys.angle(), delta * 14.0)
 	move_and_slide()
 	_since_step += get_real_velocity().length() * delta
 	if _since_step >= STEP_LENGTH:
@@ -22,7 +24,3 @@ func _physics_process(delta: float) -> void:
 func _unhandled_input(event: InputEvent) -> void:
 	if event.is_action_pressed(&"fire"):
 		Pings.show_overlay = not Pings.show_overlay
-
-
-func _draw() -> void:
-	draw_circle(Vector2.ZERO, 14.0, StoryPing.GOOD, true, -1.0, true)

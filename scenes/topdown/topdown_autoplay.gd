@@ -17,7 +17,7 @@ func play() -> void:
 	await _go(Vector2(1090, 400))
 	await wait(1.5)
 	StoryPing.tell("The thief hides.")
-	await _go(Vector2(1090, 590))
+	await _go(Vector2(1090, 570))
 	await _go(_start)
 
 

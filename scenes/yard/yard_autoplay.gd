@@ -14,6 +14,7 @@ const HIDEOUT := Vector3(-6, 0, 8)
 
 
 func play() -> void:
+	player.start_again()
 	await _go(WEST, &"sneak")
 	StoryPing.tell("Player sneaks past the store.")
 	await _go(EAST, &"sneak")
@@ -41,9 +42,12 @@ func play() -> void:
 	await _go(MIDDLE, &"sneak")
 	await tap(&"pick_up")
 	StoryPing.tell("%d dropped guns are pulsing." % Pings.get_live(DroppedWeaponPing).size())
+	StoryPing.tell("Player aims behind the corner of the store.")
+	await _go(Vector3(0.5, 0, -0.5), &"sneak")
+	await _throw()
 	await _go(HIDEOUT, &"sneak")
-	await wait(9.0)
 	await _break_in()
+	await _slip_away()
 
 
 func _break_in() -> void:
@@ -51,10 +55,7 @@ func _break_in() -> void:
 	await _go(Vector3(-11, 0, 5), &"sneak")
 	await _go(Vector3(-10.5, 0, 0), &"sneak")
 	await _go(Vector3(-9, 0, 0.6), &"sneak")
-	Input.action_press(&"throw")
-	await wait(1.0)
-	Input.action_release(&"throw")
-	await wait(1.0)
+	await _throw()
 	await _go(DOORSTEP, &"sneak")
 	await tap(&"door")
 	StoryPing.tell("Player walks in.")
@@ -66,9 +67,25 @@ func _break_in() -> void:
 	await _go(DOORSTEP, &"run")
 	await _go(Vector3(-12, 0, 1), &"run")
 	await _go(Vector3(-11, 0, 8.5), &"run")
-	await _go(Vector3(1, 0, 8.5), &"run")
-	await _go(Vector3(9, 0, 9), &"sneak")
-	await wait(9.0)
+	await _go(Vector3(-5, 0, 8.5), &"run")
+
+
+func _slip_away() -> void:
+	await _go(Vector3(2, 0, 8.2), &"sneak")
+	await wait(4.0)
+	StoryPing.tell("Player runs behind the low wall.")
+	await _go(Vector3(5.5, 0, 8.2), &"run")
+	await _go(Vector3(7.8, 0, 8.2), &"sneak")
+	StoryPing.tell("Player runs behind the tent.")
+	await _go(Vector3(10.6, 0, 8.2), &"run")
+	await wait(1.0)
+
+
+func _throw() -> void:
+	Input.action_press(&"throw")
+	await wait(1.0)
+	Input.action_release(&"throw")
+	await wait(1.0)
 
 
 func _read_hud() -> void:

@@ -6,10 +6,38 @@ import pytest
 
 from tests.demos.conftest import YARD
 from tests.demos.story import between, mentioning
+from tests.godot.harness.game import Game
+
+NAME_THE_PHYSICS = """extends Node3D
+func _ready():
+	print(get_world_3d().direct_space_state.get_class())
+	add_child(load("%s").instantiate())
+"""
 
 
-def test_the_yard_tells_its_story(demos, transport):
-    story = demos.run_scene(YARD, "--autoplay", transport=transport).lines
+@pytest.mark.parametrize(
+    ("engine", "transport"), [("Jolt Physics", "embedded"), ("GodotPhysics3D", "process")]
+)
+def test_the_story_is_the_same_on_each_physics_engine_and_transport(
+    demos, long_play, tmp_path, engine, transport
+):
+    game = Game(demos.godot, tmp_path / "project")
+    shutil.copytree(demos.path, game.path, ignore=shutil.ignore_patterns("scratch"))
+    game.write("override.cfg", f'[physics]\n3d/physics_engine="{engine}"\n')
+    lines = game.run_script(NAME_THE_PHYSICS % YARD, "--autoplay", transport=transport).lines
+    [physics] = mentioning(lines, "DirectSpaceState3D")
+    assert physics.startswith(engine[:4])
+    story = lines[lines.index(physics) + 1 :]
+    assert story == first_round(long_play)
+
+
+def first_round(long_play):
+    opening = "Player sneaks past the store."
+    return [opening, *between(long_play.story, opening, opening)]
+
+
+def test_the_yard_tells_its_story(long_play):
+    story = first_round(long_play)
 
     # The same stretch at three gaits: only the ping's radius differs.
     assert between(story, "Player sneaks past", "Player walks past") == []
@@ -30,9 +58,7 @@ def test_the_yard_tells_its_story(demos, transport):
         "Store Guard notices the dropped gun.",
     ]
     assert mentioning(story, "the gun still pulses, and 3 guards know of it")
-    assert between(story, "Player's gun is back", "Player creeps") == [
-        "0 dropped guns are pulsing."
-    ]
+    assert between(story, "Player's gun is back", "Player aims") == ["0 dropped guns are pulsing."]
     assert "Store Guard catches the player, who must start again." in story
 
     bottle = between(story, "Player throws a bottle that 3 will hear", "The door opens")
@@ -43,6 +69,13 @@ def test_the_yard_tells_its_story(demos, transport):
         "Clerk searches where the player was last.",
         "Clerk gives up and goes back.",
     ]
+
+    assert between(story, "Player aims behind", "Patrol Guard hears a bottle") == [
+        "Player throws a bottle that 1 will hear."
+    ]
+    [muffled] = story[story.index("Player runs behind the tent.") + 1 :]
+    assert re.fullmatch(r"Gate Guard hears footsteps at \d+% and looks round\.", muffled)
+    assert between(story, "Player runs behind the low wall", "Player runs behind the tent") == []
 
 
 def test_an_open_door_lets_more_through_and_the_strongbox_can_be_taken(demos):
