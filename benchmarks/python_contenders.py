@@ -1,5 +1,6 @@
 """The contenders that run in Python, with no Godot."""
 
+import gc
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable
@@ -115,6 +116,7 @@ class _Rooms(_World):
                 part.remove()
             self._step_through_doors()
             self.take_tally()
+            gc.collect()  # Or the small level pays for collections that the large made due.
 
     def step(self) -> None:
         if self._change == "door":
