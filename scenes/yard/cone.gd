@@ -2,7 +2,6 @@ extends MeshInstance3D
 ## Paints on the ground what a pair of eyes can see, in the colour of their awareness.
 
 const RAYS := 20
-const SIGHT := preload("presets/sight.tres")
 const CALM := Color(1.0, 0.93, 0.6, 0.22)
 const ALERT := Color(1.0, 0.25, 0.15, 0.45)
 
@@ -33,7 +32,6 @@ func _physics_process(_delta: float) -> void:
 
 func _reach(way: Vector3) -> Vector3:
 	var from := eyes.global_position
-	var far := eyes.to_global(way * eyes.max_range)
-	var query := PhysicsRayQueryParameters3D.create(from, far, SIGHT.wall_mask)
+	var query := PhysicsRayQueryParameters3D.create(from, eyes.to_global(way * eyes.max_range), 1)
 	var hit := get_world_3d().direct_space_state.intersect_ray(query)
 	return way * (from.distance_to(hit.position) if hit else eyes.max_range)

@@ -3,7 +3,6 @@ extends Node3D
 
 const RANGE := 7.0
 const FLIGHT_SECONDS := 0.7
-const LEVEL_AND_DOORS := 0b101
 
 @export var smash: NoisePing
 
@@ -26,7 +25,7 @@ func _physics_process(_delta: float) -> void:
 
 func _aim() -> void:
 	var far := to_global(Vector3.FORWARD * RANGE)
-	var query := PhysicsRayQueryParameters3D.create(global_position, far, LEVEL_AND_DOORS)
+	var query := PhysicsRayQueryParameters3D.create(global_position, far, 1)
 	var hit := get_world_3d().direct_space_state.intersect_ray(query)
 	var landing: Vector3 = hit.position + hit.normal * 0.4 if hit else far
 	_target.global_position = Vector3(landing.x, 0.0, landing.z)
