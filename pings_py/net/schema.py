@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import math
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -58,8 +59,10 @@ class Replicated:
 
 
 def fingerprint(types: list[Replicated]) -> bytes:
-    described = encode([_PROTOCOL, [[each.key, each.defaults] for each in types]])
-    return hashlib.sha256(described).digest()[:8]
+    """By name, where that tells types apart: a server may keep its scripts in other files."""
+    uses = Counter(each.name for each in types)
+    described = [[each.name if uses[each.name] == 1 else each.key, each.defaults] for each in types]
+    return hashlib.sha256(encode([_PROTOCOL, described])).digest()[:8]
 
 
 def what_remains(fields: dict[str, Any], age: float) -> dict[str, Any]:

@@ -86,7 +86,10 @@ class Exchange:
             self.outbox.forget(peer)
             if self._is_server:
                 self.outbox.add(peer, Hello(self._fingerprint, is_answer=False))
-            raise ValueError("its PingNetwork lists other types or fields; run the same version")
+            raise ValueError(
+                "its PingNetwork lists other types or fields, or it has another version of Pings; "
+                "run the same version of the game"
+            )
         self._asked.discard(peer)
         if not hello.is_answer:
             self.outbox.add(peer, Hello(self._fingerprint, is_answer=True))

@@ -10,7 +10,7 @@ from pings_py.bridge.variant import WireError, encode
 from pings_py.net import messages
 from pings_py.net.inbox import Arrival
 from pings_py.net.messages import Call, Emit, Move, Part, Repath, Stop
-from pings_py.net.schema import what_remains, what_resumes
+from pings_py.net.schema import Replicated, fingerprint, what_remains, what_resumes
 from pings_py.net.service import Exchange
 from tests.faults.test_fuzz import CASES, fuzz, spoil_bytes
 
@@ -100,6 +100,27 @@ def test_a_call_waits_for_the_hello_and_other_types_are_refused():
     assert receive(server, hello)["refusals"] == []
     assert server.outbox.peers == {CLIENT}
     assert messages.read(server.outbox.take()[-1][2])[1:] == [Call("Ann", "wave", [])]
+
+
+def test_a_peer_of_the_first_protocol_is_refused_and_told_so():
+    hello_of_0_1_0 = bytes.fromhex("010912f20027d25d5c")
+    server, client = exchange(0), exchange(1)
+    for machine, peer in ((server, CLIENT), (client, 1)):
+        [refusal] = receive(machine, hello_of_0_1_0, peer)["refusals"]
+        assert "another version of Pings" in refusal
+        assert machine.outbox.peers == set()
+        # It can read that kind of hello, and so refuses in turn.
+        [(_, _, sent)] = machine.outbox.take()
+        assert (sent[0], len(sent)) == (hello_of_0_1_0[0], len(hello_of_0_1_0))
+
+
+def test_types_go_by_their_names_unless_they_share_one():
+    def of(*keys):
+        terms = {"defaults": DEFAULTS, "reliable": True, "near_only": False, "from_clients": False}
+        return fingerprint([Replicated(key.split(":")[1], key, **terms) for key in keys])
+
+    assert of("server.gd:Shout") == of("client.gd:Shout") != of("client.gd:Whisper")
+    assert of("wolf.gd:Alarm", "lamb.gd:Alarm") != of("lamb.gd:Alarm", "wolf.gd:Alarm")
 
 
 def test_a_clients_credit_comes_back_with_time_and_a_stop_is_free():

@@ -59,7 +59,8 @@ func describe() -> Array:
 			defaults[field] = _fields[index][field][1]
 		var terms := {reliable = each.reliable, near_only = each.near_only}
 		terms.merge({from_clients = each.from_clients, defaults = defaults})
-		terms.merge({name = _PingTypes.name_of(each.type), key = _PingTypes.key_of(each.type)})
+		# The key first, since until it has been sought a debug build may name a class by an alias.
+		terms.merge({key = _PingTypes.key_of(each.type), name = _PingTypes.name_of(each.type)})
 		types.append(terms)
 	return types
 
