@@ -46,6 +46,9 @@ from ai.ünits.worker import work
 class Sentry(Component):
     def ready(self):
         work()
+        import tuning
+        from code import relief
+        assert (tuning.POST, relief.tuning.POST) == ("gate", "yard")
         self.signal("ordered", json.loads(Path(__file__).with_name("orders.json").read_text()))
 """
 
@@ -77,6 +80,9 @@ def build(godot, folder):
     game.write("reporter.gd", REPORTER)
     game.write("ai/ünits/worker.py", ORDINARY_WORK)
     game.write("ai/sentry.py", SENTRY)
+    game.write("ai/tuning.py", "POST = 'gate'")
+    game.write("code/tuning.py", "POST = 'yard'")
+    game.write("code/relief.py", "import tuning")
     game.write("ai/orders.json", '"hold"')
     game.write("drafts/broken.py", "def")
     unzip_addon(game)
