@@ -64,10 +64,13 @@ class RemoteLife:
 
     def end(self) -> None:
         if self.is_live:
-            self.is_live = False
-            self._pings.editable.pop(self, None)
+            self.end_in_silence()
             for callback in vars(self.ping).get("ended", ()):
                 self._pings.guarded(callback)
+
+    def end_in_silence(self) -> None:
+        self.is_live = False
+        self._pings.editable.pop(self, None)
 
     def let_go(self) -> None:
         """Break the cycle, so that the ping and those in its log needn't wait for the collector."""

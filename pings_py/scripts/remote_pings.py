@@ -51,6 +51,8 @@ class RemotePings:
         if "source" in news:
             life.source = GodotObject.described(news["source"])
         life.start_time = news.get("start_time", life.start_time)
+        if "ends_in_silence" in news:
+            life.end_in_silence()
         if "whole_log" in news:
             life.log.clear()
         for key, responder, response, *rest in news.get("log", ()):

@@ -3,6 +3,18 @@ extends "res://tests/addon/support/stage.gd"
 const Parcel := preload("parcel.gd")
 
 
+## Notes each time that a script reads its name.
+class Watched:
+	extends Node3D
+
+	var looks := []
+
+	func _get(property: StringName) -> Variant:
+		if property == &"name":
+			looks.append(property)
+		return null
+
+
 func test_fields_come_back_through_json_as_they_were() -> void:
 	var target := add_spot()
 	var contents := [
@@ -165,6 +177,37 @@ func test_made_up_names_are_found_but_no_key_acts_as_a_node_path() -> void:
 	save.pings[0].source.object += "/.."
 	check_eq(Pings.load_state(save), [save.pings[0].source.object])
 	check_eq(Pings.get_live().map(func(ping): return ping.source), [null, sources[1]])
+
+
+func test_finding_a_made_up_name_looks_at_no_sibling() -> void:
+	var looks := []
+	for _source in 50:
+		Pings.emit(endless(), add(Watched.new(), {looks = looks}))
+	var save := _saved()
+	looks.clear()
+	check_eq(Pings.load_state(save), [])
+	check(looks.size() <= 2 * 50, "%d names were read" % looks.size())
+
+
+func test_an_acknowledgement_adds_a_few_numbers_to_a_save() -> void:
+	for _ping in 40:
+		Pings.emit(endless())
+	step()
+	var without := var_to_bytes(Pings.save_state()).size()
+	for guard in 50:
+		add_ears("Guard%d" % guard, Vector3.ZERO, self, Ping.Response.ACKNOWLEDGE)
+	check_eq(step().size(), 2000)
+	var each := (var_to_bytes(Pings.save_state()).size() - without) / 2000.0
+	check(each < 80, "each takes %d bytes" % each)
+
+
+func test_a_save_in_the_middle_of_a_load_holds_only_the_loaded_pings() -> void:
+	var first := Pings.emit(endless())
+	var save := _saved()
+	first.ended.connect(func(): heard.append(_saved().pings))
+	Pings.emit(Parcel.new())
+	Pings.load_state(save)
+	check_eq(take_heard().map(func(pings): return pings.size()), [1])
 
 
 func test_a_field_that_cannot_be_saved_is_named() -> void:

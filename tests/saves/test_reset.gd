@@ -1,5 +1,7 @@
 extends "res://tests/addon/support/stage.gd"
 
+const DRUMMER := "res://tests/saves/drummer.py"
+
 
 func after_each() -> void:
 	Pings.reset()
@@ -57,6 +59,30 @@ func test_chance_depends_on_the_seed_and_not_on_what_ran_before() -> void:
 		blast()
 		check_eq(_rolls(0, is_built_first), first)
 		check(_rolls(1, is_built_first) != first, "another seed rolls otherwise")
+
+
+func test_what_python_emits_in_answer_ends_for_python_too() -> void:
+	var drummer: PingPythonComponent = with(PingPythonComponent.new(), {file = DRUMMER})
+	drummer.signalled.connect(func(_what, are_live): heard.append(are_live))
+	add(drummer, {}, add(PingListener3D.new(), {}, add_spot()))
+	check_eq(step(), [[true]])
+	Pings.reset()
+	check_eq([blast(), Pings.get_live()], [[[false, false]], []])
+	check_eq(Pings._host.scripts._lasting._nodes, {})
+
+
+func test_the_overlay_keeps_no_mark_of_a_later_time() -> void:
+	Pings.reset()
+	Pings.show_overlay = true
+	step(5)
+	blast()
+	await get_tree().process_frame
+	var painter: Node = Pings._overlay.painters.values()[0]
+	check_eq(painter.labels.size(), 1)
+	Pings.reset()
+	check_eq(painter.labels.size(), 0)
+	Pings.show_overlay = false
+	await physics_ticks()
 
 
 func test_a_responder_may_not_reset() -> void:

@@ -28,6 +28,7 @@ func _init(host: _Host) -> void:
 	_host = host
 	host.delivering.connect(_on_delivering)
 	host.stepped.connect(_on_stepped)
+	host.restored.connect(_on_restored)
 
 
 func close() -> void:
@@ -105,6 +106,12 @@ func _on_stepped() -> void:
 		if is_instance_valid(line[0]):
 			line[0].add_line(line[1], line[2], _Palette.of_outcome(line[4].get(line[3], 0)))
 	_lines.clear()
+
+
+# Marks from a later time would stay until the clock had caught up with them.
+func _on_restored(_seconds: float) -> void:
+	_epoch = INF
+	_keep_time()
 
 
 func _keep_time() -> void:

@@ -19,6 +19,12 @@ func add(ping: Ping, node: int) -> void:
 	ping.ended.connect(_forget.bind(ping), CONNECT_ONE_SHOT)
 
 
+func remove(ping: Ping) -> void:
+	if _nodes.has(ping):
+		ping.ended.disconnect(_forget)
+		_forget(ping)
+
+
 ## A loaded ping takes the place of one that is like it.
 func inherit(ping: Ping, is_old: bool) -> void:
 	if not is_old or _nodes.is_empty():

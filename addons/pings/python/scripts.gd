@@ -134,6 +134,12 @@ func settle() -> void:
 		_call("settle", {})
 
 
+## For a ping that has ended with its signals blocked. No callback of Python's runs either.
+func end_in_silence(ping: Ping) -> void:
+	_pings.end_in_silence(ping)
+	_lasting.remove(ping)
+
+
 func close() -> void:
 	_pings.clear()
 	_lasting.clear()

@@ -71,6 +71,15 @@ func cancel(key: int) -> void:
 		_by_key[key].ping.cancel()
 
 
+func end_in_silence(ping: Ping) -> void:
+	var shared: _SharedPing = _by_ping.get(ping)
+	if shared:
+		ping.ended.disconnect(_let_go)
+		shared.watchers.clear()
+		shared.news.ends_in_silence = true
+		_let_go(shared.key)
+
+
 func stir_all() -> void:
 	_stirred.merge(_by_key)
 

@@ -36,6 +36,10 @@ var announces := false
 var cancellations := PackedInt64Array([0])
 ## While above zero, the fields that the game has added to its pings go to the core's history.
 var describers := 0
+## How many loads and resets there have been.
+var handovers := 0
+## The last of them replaces this machine's own pings up to this [member serial].
+var replaced_serial := 0
 
 var _types: _PingTypes
 var _anchors: _Anchors

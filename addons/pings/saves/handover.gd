@@ -21,6 +21,8 @@ func _init(host: _Host, ticks: int) -> void:
 	var next_admission := host.live._admission
 	host.clock.ticks = ticks
 	host.live.admitted(ticks)
+	host.live.handovers += 1
+	host.live.replaced_serial = host.live.serial
 	for ping in host.live.matching(null, null):
 		if _Saving.is_own(ping, host):
 			_replaced.append(ping)
@@ -40,13 +42,16 @@ static func reset(host: _Host, chance_seed: int) -> bool:
 	_Saving.settle(host, "reset")
 	var handover := new(host, 0)
 	var answers := handover._replaced
-	answers.map(func(ping: Ping) -> void: ping.set_block_signals(true))
+	for ping in answers:
+		ping.set_block_signals(true)
 	host.flush()
 	var fields := {time = 0, seed = chance_seed, afresh = true}
 	fields.ping_dice_offset = -host.live.serial
 	fields.responder_dice_offset = -host.responders.serial
 	handover.finish(fields)
-	answers.map(func(ping: Ping) -> void: ping.set_block_signals(false))
+	for ping in answers:
+		ping.set_block_signals(false)
+		host.scripts.end_in_silence(ping)
 	return true
 
 

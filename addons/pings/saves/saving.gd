@@ -6,6 +6,7 @@ const _Host := preload("../runtime/host.gd")
 const _Keys := preload("keys.gd")
 const _PingFields := preload("../runtime/ping_fields.gd")
 const _PingTypes := preload("../runtime/ping_types.gd")
+const _Registry := preload("../runtime/registry.gd")
 
 ## The fields of a [PingAcknowledgement] that a save holds as they are.
 const ANSWER: Array[String] = ["response", "first_time", "last_time", "count"]
@@ -20,7 +21,7 @@ static func save(host: _Host) -> Dictionary:
 		if responder and responder.is_registered:
 			responder_ids[responder.who] = responder.id
 	var keys := _Keys.new()
-	var pings := host.live.by_id.values().filter(is_own.bind(host))
+	var pings := host.live.by_id.values().filter(_is_to_be_saved.bind(host))
 	var facts := keys.directory(host).merged(serials(host))
 	facts.pings = pings.map(_describe.bind({}))
 	facts.built_in = _describe_built_in(pings)
@@ -61,6 +62,11 @@ static func is_own(ping: Ping, host: _Host) -> bool:
 
 static func serials(host: _Host) -> Dictionary:
 	return {ping_serial = host.live.serial, responder_serial = host.responders.serial}
+
+
+# A handler of `ended` may save in the middle of a load, while some replaced pings have yet to end.
+static func _is_to_be_saved(ping: Ping, host: _Host) -> bool:
+	return is_own(ping, host) and ping._id >> _Registry.SLOT_BITS > host.live.replaced_serial
 
 
 static func _describe(ping: Ping, type_keys: Dictionary) -> Dictionary:
