@@ -210,6 +210,19 @@ func test_a_save_in_the_middle_of_a_load_holds_only_the_loaded_pings() -> void:
 	check_eq(take_heard().map(func(pings): return pings.size()), [1])
 
 
+func test_a_new_emitter_doesnt_double_the_ping_that_a_load_brings_back() -> void:
+	var light := func(label: String) -> Node:
+		return add(PingEmitter3D.new(), {name = label, ping = endless(), emit_on_ready = true})
+	var fire: Node = light.call("Fire")
+	step()
+	var save := _saved()
+	fire.free()
+	var emitters := [light.call("Fire"), light.call("Torch")]
+	check_eq(Pings.load_state(save), [])
+	step()
+	check_eq(Pings.get_live().map(func(ping): return ping.source), emitters)
+
+
 func test_a_field_that_cannot_be_saved_is_named() -> void:
 	var parcel: Parcel = Pings.emit(Parcel.new())
 	var loop := []

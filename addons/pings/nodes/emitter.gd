@@ -13,7 +13,9 @@ static func notify(emitter: Node, what: int) -> void:
 		var host := _Host.find()
 		if host:
 			# A node that is added and then placed is still at the origin when it becomes ready.
-			host.before_step.append(_emit_if_wanted.bind(emitter.get_instance_id()))
+			host.before_step.append(
+				_emit_if_wanted.bind(emitter.get_instance_id(), host.live.handovers)
+			)
 
 
 ## A copy of the emitter's preset, or null after an error.
@@ -49,7 +51,12 @@ static func warnings(emitter: Node) -> PackedStringArray:
 	return found
 
 
-static func _emit_if_wanted(emitter_id: int) -> void:
+static func _emit_if_wanted(emitter_id: int, handovers: int) -> void:
 	var emitter := instance_from_id(emitter_id) as Node
-	if emitter and emitter.emit_on_ready and emitter.is_inside_tree():
+	if not (emitter and emitter.emit_on_ready and emitter.is_inside_tree()):
+		return
+	var live := _Host.find().live
+	# A load since then may have brought back the very ping that this would emit.
+	var may_be_loaded: bool = live.handovers != handovers and emitter.ping != null
+	if not (may_be_loaded and live.matching(emitter.ping.get_script(), source_of(emitter))):
 		emitter.emit()
