@@ -6,10 +6,10 @@ import numpy as np
 
 from .clock import TICKS_PER_SECOND, spans_to_ticks
 from .columns import Bools, Floats, Ints, column
-from .commands import Perceive, PutTraces
+from .commands import Perceive, PutTraces, ReviseTraces
 from .ids import SLOT_MASK
 from .replies import Recollection
-from .table import Identified, Table
+from .table import Table
 
 # Ten gains of 0.1 add up to just under 1, and should reach a threshold of 1.
 _ROUNDING = 1e-9
@@ -32,15 +32,15 @@ class Traces(PutTraces, Table):
         np.add.at(self.peak, slots, self.gain[slots] * rows.attenuation)
         self.peak[slots] = np.minimum(self.peak[slots], 1)
 
-    def revise(self, rows: Identified, now: int) -> None:
+    def revise(self, rows: ReviseTraces, now: int) -> None:
         rows = rows.keep(self.holds(rows.id))
         slots = rows.id & SLOT_MASK
         self.peak[slots] = self._awareness(slots, now)
         self.revised_after[slots] = now - self.sensed_at[slots]
-        given = ~np.isnan(rows.read("awareness"))
-        self.peak[slots[given]] = rows.read("awareness")[given]
-        given = rows.read("is_noticed") >= 0
-        self.was_noticed[slots[given]] = rows.read("is_noticed")[given]
+        given = ~np.isnan(rows.awareness)
+        self.peak[slots[given]] = rows.awareness[given]
+        given = rows.is_noticed >= 0
+        self.was_noticed[slots[given]] = rows.is_noticed[given]
 
     def recollect(self, now: int) -> Recollection:
         slots = self.slots_by_age()

@@ -162,9 +162,14 @@ func _send_news() -> void:
 func _find_sources() -> void:
 	if not is_open():
 		return
-	var orphans := _arrivals.find_sources()
-	if orphans:
-		_arrivals.resume(_ask("resume", {pings = orphans}).get("timings", []))
+	var orphans := _arrivals.sources.find_sources()
+	if orphans.is_empty():
+		return
+	var now := _host.clock.seconds()
+	var ages := orphans.map(func(each: RefCounted) -> Array: return [each.timing, now - each.start])
+	var timings: Array = _ask("resume", {pings = ages}).get("timings", [])
+	for index in timings.size():
+		_arrivals.resume(orphans[index], timings[index])
 
 
 func _on_frame() -> void:
