@@ -11,10 +11,8 @@ import importlib
 import os
 import sys
 from collections.abc import Mapping, Sequence
-from importlib.machinery import ModuleSpec, PathFinder
 from pathlib import Path
 from types import FrameType, ModuleType
-from typing import Any
 
 from .module_names import ModuleNames, entry, is_bare_folder, is_package, places_of
 
@@ -29,10 +27,12 @@ class GameImports:
         self._names = ModuleNames(root)
         self._component_folders: dict[Path, None] = {}
         self._meanings: dict[tuple[str, str, tuple[str, ...]], str] = {}
+        self._short_names: dict[str, str] = {}
+        """The modules that are also in `sys.modules` as `sys.path` would have named them."""
         self._plain_import, self._plain_import_module = __import__, importlib.import_module
         sys.dont_write_bytecode = True  # No __pycache__ in the game's folders.
         sys.path.append(str(root))
-        sys.meta_path[:] = [self._names, *sys.meta_path, self]
+        sys.meta_path.insert(0, self._names)
         builtins.__import__ = self._import
         importlib.import_module = self._import_module
 
@@ -40,12 +40,10 @@ class GameImports:
         self._component_folders[file.parent] = None
         importlib.invalidate_caches()  # The game may just have written the file.
         is_front = file.name == "__init__.py" and file.parent != self.root
-        return self._plain_import_module(self._names.name_of(file.parent if is_front else file))
-
-    def find_spec(self, name: str, path: object, *_: object) -> ModuleSpec | None:
-        """The last resort of a library that looks for one of the game's modules by a short name."""
-        folders = [str(folder) for folder in self._component_folders]
-        return None if path else PathFinder.find_spec(name, folders)
+        name = self._names.name_of(file.parent if is_front else file)
+        if str(file.parent) not in sys.path:  # For libraries, and for `multiprocessing`'s children.
+            sys.path.append(str(file.parent))
+        return self._plain_import_module(name)
 
     def _import(
         self,
@@ -55,32 +53,45 @@ class GameImports:
         fromlist: Sequence[str] | None = (),
         level: int = 0,
     ) -> ModuleType:
-        # Only C code passes a list. That is pickle, which then looks in `sys.modules`.
-        is_from_c = fromlist == []
-        importer = None if level else self._importer(sys._getframe().f_back, at_any_depth=is_from_c)
-        if not importer:
-            return self._plain_import(name, globals, locals, fromlist or (), level)
         top, dot, rest = name.partition(".")
-        meant = self._meaning(importer, name, tuple(fromlist or ()))
-        module = self._plain_import(meant + dot + rest, globals, locals, fromlist or ())
-        if is_from_c:
-            sys.modules.setdefault(name, sys.modules[meant + dot + rest])
-        return module if fromlist or meant == top else sys.modules[meant]
+        meant = top if level else self._meaning_in(sys._getframe().f_back, name, fromlist or ())
+        module = self._plain_import(meant + dot + rest, globals, locals, fromlist or (), level)
+        if meant == top:
+            return module
+        # C code passes a list. That is pickle, which then looks in `sys.modules` whatever is there.
+        self._add_short_name(name, meant, is_needed=fromlist == [])
+        return module if fromlist else sys.modules[meant]
 
     def _import_module(self, name: str, package: str | None = None) -> ModuleType:
         top, dot, rest = name.partition(".")
-        if top and (importer := self._importer(sys._getframe().f_back, at_any_depth=False)):
-            name = self._meaning(importer, name, ()) + dot + rest
-        return self._plain_import_module(name, package)
+        meant = self._meaning_in(sys._getframe().f_back, name, ())
+        module = self._plain_import_module(meant + dot + rest, package)
+        if meant != top:
+            self._add_short_name(name, meant, is_needed=False)
+        return module
 
-    def _importer(self, frame: FrameType | None, *, at_any_depth: bool) -> str | None:
-        """The file of the game that is running in this frame."""
-        while frame:
-            scope: dict[str, Any] = frame.f_globals
-            if self._names.is_the_games(str(scope.get("__name__"))):
-                return scope.get("__file__")
-            frame = frame.f_back if at_any_depth else None
-        return None
+    def _add_short_name(self, name: str, meant: str, *, is_needed: bool) -> None:
+        """The first file to be imported by a name keeps it, unless it is another module's."""
+        top, dot, rest = name.partition(".")
+        if top not in sys.modules and (is_needed or all(map(self._is_neighbour, places_of(top)))):
+            self._short_names[top], sys.modules[top] = meant, sys.modules[meant]
+        if is_needed or self._short_names.get(top) == meant:
+            sys.modules.setdefault(name, sys.modules[meant + dot + rest])
+
+    def _is_neighbour(self, place: Path) -> bool:
+        return place.parent in self._component_folders and place.parent != self.root
+
+    def _meaning_in(self, frame: FrameType | None, name: str, wanted: Sequence[str]) -> str:
+        """A library that asks for one of the game's files, as `mock.patch` does, gets no copy."""
+        top = name.partition(".")[0]
+        scope = frame.f_globals if frame else {}
+        if top and self._names.is_the_games(str(scope.get("__name__"))) and scope.get("__file__"):
+            return self._meaning(scope["__file__"], name, tuple(wanted))
+        if top and top not in sys.modules:
+            places = places_of(top)
+            if len(places) == 1 and self._is_neighbour(*places):
+                return self._names.name_of(*places)
+        return self._short_names.get(top, top)
 
     def _meaning(self, importer: str, name: str, wanted: tuple[str, ...]) -> str:
         """The module that the first step of a name stands for, in this file."""
@@ -96,7 +107,13 @@ class GameImports:
         """None leaves it to Python."""
         top, *steps = name.split(".")
         found = _best_first(self._folders_of(importer), top, steps, wanted)
-        if found and top not in _LIBRARIES and not is_bare_folder(found[0]):
+        # A file that imports its own name wraps the installed module, if there is one.
+        if (
+            found
+            and top not in _LIBRARIES
+            and not is_bare_folder(found[0])
+            and found[0] != importer
+        ):
             return found[0]
         places = places_of(top)
         is_the_games = any(

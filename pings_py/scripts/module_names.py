@@ -46,7 +46,7 @@ class ModuleNames:
         self._root = root
         self._names: dict[Path, str] = {}
         self._tops: set[str] = set()
-        self._respelt: dict[str, Path] = {}
+        self._served: dict[str, Path] = {}
 
     def __contains__(self, path: object) -> bool:
         return path in self._names
@@ -61,7 +61,7 @@ class ModuleNames:
         return self._names[path]
 
     def find_spec(self, name: str, *_: object) -> ModuleSpec | None:
-        if not (path := self._respelt.get(name)):
+        if not (path := self._served.get(name)):
             return None
         if is_bare_folder(path):
             spec = ModuleSpec(name, None)
@@ -75,6 +75,7 @@ class ModuleNames:
         # Below the root, a plain name is that of a file which came by way of `sys.path`.
         is_free = step and step not in sys.stdlib_module_names
         if is_free and (folder == self._root or step in sys.modules) and places_of(step) == {path}:
+            self._served[step] = path  # Or dog/dog.py, once on the path, would hide its folder.
             return step
         if folder == self._root:
             return self._respell("", path, path.name)
@@ -90,5 +91,5 @@ class ModuleNames:
 
     def _respell(self, parent: str, path: Path, step: str) -> str:
         name = parent + step.replace(".", "/") + ("/" if path.is_dir() else "")
-        self._respelt[name] = path
+        self._served[name] = path
         return name

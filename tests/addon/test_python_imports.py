@@ -158,6 +158,59 @@ def test_a_circle_and_a_pickle_that_was_made_in_pytest(play):
     assert play(files, "ai/dog.py") == ["True True", "True"]
 
 
+@pytest.mark.parametrize("game_first", [True, False])
+def test_a_library_that_names_a_neighbour_gets_the_games_own_module(play, game_first):
+    own = "import tuning, pack.part"
+    asking = "asked = pkgutil.resolve_name('tuning'), pkgutil.resolve_name('pack.part')"
+    files = {
+        "ai/tuning.py": "print('tuning')",
+        "ai/pack/__init__.py": "",
+        "ai/pack/part.py": "print('part')",
+        "ai/dog.py": f"""
+            import pkgutil, sys
+            {own if game_first else asking}
+            known = sys.modules["tuning"], sys.modules["pack.part"]
+            {asking if game_first else own}
+            print(asked == known == (tuning, pack.part))
+        """,
+    }
+    assert play(files, "ai/dog.py") == ["tuning", "part", "True"]
+
+
+def test_a_neighbour_takes_no_name_from_the_root_or_from_what_is_installed(play):
+    files = {
+        "tuning.py": "NAME = 'root'",
+        "ai/tuning.py": "NAME = 'ai'",
+        "ai/iniconfig.py": "import iniconfig; WRAPS = hasattr(iniconfig, 'IniConfig')",
+        "ai/dog.py": """
+            import iniconfig, pkgutil, tuning
+            print(tuning.NAME, iniconfig.WRAPS, pkgutil.resolve_name("tuning").NAME)
+            print(pkgutil.resolve_name("iniconfig") is iniconfig)
+        """,
+    }
+    assert play(files, "ai/dog.py") == ["ai True root", "False"]
+
+
+def test_a_spawned_process_finds_the_neighbours_too(play):
+    files = {
+        "ai/tuning.py": "PACE = 3",
+        "ai/route.py": "import tuning\ndef plan(): return tuning.PACE",
+        "ai/dog.py": """
+            import concurrent.futures, multiprocessing, os, route
+            os.environ["PYTHONDONTWRITEBYTECODE"] = "1"
+            spawn = multiprocessing.get_context("spawn")
+            with concurrent.futures.ProcessPoolExecutor(1, spawn) as pool:
+                print(pool.submit(route.plan).result())
+        """,
+    }
+    assert play(files, "ai/dog.py") == ["3"]
+
+
+def test_a_file_may_have_the_name_of_its_folder(play):
+    files = {"dog/dog.py": "print(__name__)", "dog/pup.py": "import dog; print(dog.__name__)"}
+    assert play(files, *files) == ["dog.dog", "dog.dog"]
+
+
 def test_a_missing_module_is_named_as_the_game_spelt_it(play):
     error = play({"ai/dog.py": "import bone"}, "ai/dog.py", fails=True)
     assert error == "ModuleNotFoundError: No module named 'bone'"
