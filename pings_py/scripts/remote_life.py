@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ..api.ping import Acknowledgement, Ping, default_of, own_fields
+from ..api.ping import Acknowledgement, Ping, default_of
 from ..bridge.variant import WireError, decode
 from ..core.clock import to_seconds, to_ticks
 from .values import from_godot, with_bytes
@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from .remote_pings import RemotePings
 
 _EDITABLE = (list, dict, bytearray, np.ndarray)
+_ALWAYS_FITS = (float, bool, type(None))
 
 
 class RemoteLife:
@@ -26,7 +27,7 @@ class RemoteLife:
         self.source: object = None
         self.is_live = True
         self.placed = True
-        self.start_time = pings.time + ping.delay
+        self.start_time = to_seconds(to_ticks(pings.time) + to_ticks(ping.delay))
         self.log: dict[int, Acknowledgement] = {}
         self.unsent: dict[str, object] = {}
         """The fields of its emit, while the call that made it runs."""
@@ -47,7 +48,8 @@ class RemoteLife:
         return list(self.log.values())
 
     def changed(self, field: str) -> None:
-        if field in self.ping.__dataclass_fields__ or field in self._godots_fields:
+        is_shared = field in self.ping.__dataclass_fields__ or field in self._godots_fields
+        if is_shared and (field in self.unsent or not _is_private(field)):
             self._send(field, self.share(field))
 
     def watched(self, node: int = 0) -> None:
@@ -90,14 +92,20 @@ class RemoteLife:
 
     def share_all(self) -> dict[str, object]:
         """Its own fields, with those that only its GDScript type declares."""
-        names = [*own_fields(self.ping), *sorted(self._godots_fields & vars(self.ping).keys())]
-        return {name: self.share(name) for name in dict.fromkeys(names)}
+        names = self._pings.types.own_names[type(self.ping)]
+        if undeclared := self._godots_fields.difference(names):
+            names += tuple(sorted(undeclared & vars(self.ping).keys()))
+        return {name: self.share(name) for name in names}
 
     def share(self, field: str) -> Any:
         """A field's value for Godot, which from here on counts as having it."""
         value = getattr(self.ping, field, None)
+        if type(value) in _ALWAYS_FITS:
+            self._editable.pop(field, None)
+            return value
         converted, encoded = with_bytes(f"{type(self.ping).__name__}.{field}", value)
-        if isinstance(value, _EDITABLE) or (type(value) is tuple and type(converted) is list):
+        is_nested = type(value) is tuple and type(converted) is list
+        if (isinstance(value, _EDITABLE) or is_nested) and not _is_private(field):
             self._editable[field] = encoded
             if self.is_live:
                 self._pings.editable[self] = None
@@ -133,3 +141,8 @@ class RemoteLife:
         if field in self.unsent:
             self.unsent[field] = value
         self._pings.effects.append(["change", self.key, {field: value}])
+
+
+def _is_private(field: str) -> bool:
+    """Godot gets such a field with the emit, and never sends it back."""
+    return field.startswith("_")

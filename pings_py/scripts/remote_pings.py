@@ -11,13 +11,11 @@ from collections import defaultdict, deque
 from collections.abc import Callable
 from typing import Any
 
-from ..api.ping import BUILT_IN_FIELDS, Acknowledgement, Ping, default_of
+from ..api.ping import Acknowledgement, Ping, default_of
 from ..core.enums import Falloff, Response
 from .remote_life import RemoteLife
-from .remote_types import RemoteTypes, is_chosen
+from .remote_types import BLANK, RemoteTypes, chosen_fields
 from .values import Effects, GodotObject, to_godot
-
-_BLANK = {name: getattr(Ping, name) for name in BUILT_IN_FIELDS}
 
 
 class RemotePings:
@@ -86,9 +84,7 @@ class RemotePings:
         takes_place = placed and not ping._has_own_position
         if takes_place:
             vars(ping)["position"] = place
-        fields = {name: getattr(ping, name) for name in BUILT_IN_FIELDS}
-        fields = {name: value for name, value in fields.items() if is_chosen(kind, name, value)}
-        fields = to_godot(kind.__name__, fields)
+        fields = to_godot(kind.__name__, chosen_fields(kind, vars(ping)))
         life = RemoteLife(self, next(self._own_keys), ping)
         try:
             fields |= life.share_all()
@@ -127,6 +123,6 @@ class RemotePings:
         kind = self.types.class_of(news["lineage"])
         ping = object.__new__(kind)
         vars(ping).update({each.name: default_of(each) for each in dataclasses.fields(kind)})
-        vars(ping).update(_BLANK)
+        vars(ping).update(BLANK)
         life = ping._life = self.lives[news["key"]] = RemoteLife(self, news["key"], ping)
         life.placed = news["placed"]

@@ -9,6 +9,8 @@ from pathlib import Path
 from ..api.ping import BUILT_IN_FIELDS, Ping, default_of
 from .values import Effects, to_godot
 
+BLANK = {name: getattr(Ping, name) for name in BUILT_IN_FIELDS}
+
 
 class RemoteTypes:
     """A key is the class's file and name, such as `res://ai/dog.py:Bark`. Saves hold it."""
@@ -16,6 +18,8 @@ class RemoteTypes:
     def __init__(self, effects: Effects) -> None:
         self._effects = effects
         self.root = Path()
+        self.own_names: dict[type[Ping], tuple[str, ...]] = {Ping: ()}
+        """The fields that each declared class adds to those of Ping."""
         self._classes: dict[str, type[Ping]] = {"Ping": Ping}
         self._keys: dict[type[Ping], str] = {Ping: "Ping"}
         self._stand_ins: dict[tuple[str, type[Ping]], type[Ping]] = {}
@@ -25,10 +29,10 @@ class RemoteTypes:
         if kind not in self._keys:
             bases = [self.declare(each) for each in kind.__mro__[1:] if issubclass(each, Ping)]
             defaults = {each.name: default_of(each) for each in dataclasses.fields(kind)}
+            own = {name: value for name, value in defaults.items() if name not in BLANK}
             defaults = {
                 name: to_godot(f"{kind.__name__}.{name}", value)
-                for name, value in defaults.items()
-                if name not in BUILT_IN_FIELDS or is_chosen(kind, name, value)
+                for name, value in (chosen_fields(kind, defaults) | own).items()
             }
             key = plain_key = self._key_of(kind)
             number = 1
@@ -37,6 +41,7 @@ class RemoteTypes:
                 key = f"{plain_key}#{number}"
             self._effects.append(["type", key, kind.__name__, bases, defaults])
             self._classes[key], self._keys[kind] = kind, key
+            self.own_names[kind] = tuple(own)
         return self._keys[kind]
 
     def find(self, wanted: str) -> str | None:
@@ -61,7 +66,7 @@ class RemoteTypes:
         base = self.class_of(lineage[1:])
         if (key, base) not in self._stand_ins:
             stand_in = self._stand_ins[key, base] = type(name, (base,), {})
-            self._keys[stand_in] = key
+            self._keys[stand_in], self.own_names[stand_in] = key, self.own_names[base]
         return self._stand_ins[key, base]
 
     def _key_of(self, kind: type[Ping]) -> str:
@@ -71,10 +76,13 @@ class RemoteTypes:
         return f"res://{file.relative_to(self.root).as_posix()}:{kind.__qualname__}"
 
 
-def is_chosen(kind: type[Ping], field: str, value: object) -> bool:
-    """A built-in field that Python leaves alone takes the default of the GDScript type."""
-    blank = getattr(Ping, field)
-    return value is not blank or getattr(kind, field, None) is not blank
+def chosen_fields(kind: type[Ping], values: dict[str, object]) -> dict[str, object]:
+    """The built-in ones that Python has set. The others take the default of the GDScript type."""
+    return {
+        name: values.get(name, getattr(kind, name, blank))
+        for name, blank in BLANK.items()
+        if values.get(name, blank) is not blank or getattr(kind, name, None) is not blank
+    }
 
 
 def _below(kind: type[Ping]) -> set[type[Ping]]:

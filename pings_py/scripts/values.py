@@ -16,6 +16,7 @@ from ..bridge.variant import WireError, encode
 
 # What Godot is to do: the name of one of its `_on_` methods, then that method's arguments.
 Effects: TypeAlias = deque[list[Any]]
+_PLAIN = frozenset((float, int, str, bool))
 
 
 @dataclass(frozen=True, slots=True, weakref_slot=True)
@@ -70,6 +71,8 @@ def with_bytes(what: str, value: object) -> tuple[Any, bytes]:
 
 
 def _converted(value: Any) -> Any:
+    if type(value) in _PLAIN:
+        return value
     if type(value) is tuple and len(value) in (2, 3) and all(map(_is_number, value)):
         return Vector2(*value) if len(value) == 2 else Vector3(*value)
     if type(value) in (list, tuple):
@@ -88,4 +91,5 @@ def _simple(value: Any) -> Any:
 
 
 def _is_number(value: object) -> bool:
-    return isinstance(value, Real) and not isinstance(value, bool)
+    # Asking `Real` is slow, and each emit has a position.
+    return type(value) is float or (isinstance(value, Real) and not isinstance(value, bool))

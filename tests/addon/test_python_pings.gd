@@ -83,6 +83,15 @@ func test_ended_fires_at_once_and_emits_from_where_the_object_is_by_then() -> vo
 	check_eq(Pings.get_live().map(func(ping): return [ping.priority, ping.position.x]), [[4, 7]])
 
 
+func test_a_ping_is_where_its_object_is_even_if_python_last_saw_that_elsewhere() -> void:
+	var tower := add_spot()
+	tower.position.x = 7
+	add_python(SIREN, "Pupil", tower)
+	tower.position.x = 0
+	add_python(SIREN, "Master", add_bare_ears())
+	check_eq(tick(), [["recited", 0]])
+
+
 func test_the_log_is_current_within_a_pulse_and_is_not_sent_whole_each_time() -> void:
 	var ears := add_bare_ears()
 	for _counter in 40:

@@ -10,10 +10,10 @@ const _Component := preload("../runtime/component.gd")
 const _GameFiles := preload("../bridge/game_files.gd")
 const _LastingPings := preload("lasting_pings.gd")
 const _LivePings := preload("../runtime/live_pings.gd")
+const _Objects := preload("objects.gd")
 const _PingFields := preload("../runtime/ping_fields.gd")
 const _Places := preload("../runtime/places.gd")
 const _PythonTypes := preload("python_types.gd")
-const _SharedPing := preload("shared_ping.gd")
 const _SharedPings := preload("shared_pings.gd")
 const _Wire := preload("../bridge/wire.gd")
 
@@ -52,10 +52,10 @@ func create(node: Node) -> void:
 	var fields := _file_fields(node.file, node.python_class)
 	var body: Node = node._body()
 	fields.properties = node.properties
-	fields.body = _SharedPing.describe(body)
+	fields.body = _Objects.describe(body)
 	fields.rules = node._component.row()
 	nodes[node.get_instance_id()] = node
-	_SharedPing.name_objects(node.properties, fields.get_or_add("objects", []))
+	_Objects.describe_all(node.properties, fields.get_or_add("objects", []))
 	var outer := _newcomer
 	_newcomer = node.get_instance_id()
 	_call("create", _about(node).merged(fields))
@@ -66,8 +66,7 @@ func create(node: Node) -> void:
 func rehome(node: Node) -> void:
 	if nodes.has(node.get_instance_id()):
 		_wire.queue(
-			"script.rehome",
-			{key = node.get_instance_id(), body = _SharedPing.describe(node._body())}
+			"script.rehome", {key = node.get_instance_id(), body = _Objects.describe(node._body())}
 		)
 
 
@@ -99,7 +98,7 @@ func deliver(node: Node, handler: int, ping: Ping, locality: PingLocality) -> Pi
 	var fields := _about(node)
 	fields.handler = handler
 	fields.ping = _pings.hand_over(ping)
-	var forwarder := _SharedPing.describe(locality.forwarded_by)
+	var forwarder := _Objects.describe(locality.forwarded_by)
 	fields.locality = [locality.distance_squared, locality.attenuation, forwarder, locality.origin]
 	var response: Variant = _call("deliver", fields)
 	return response if response else Ping.Response.NONE
@@ -108,7 +107,7 @@ func deliver(node: Node, handler: int, ping: Ping, locality: PingLocality) -> Pi
 ## Runs a remote call. Returns false if the method doesn't take those arguments.
 func answer(node: Node, method: StringName, arguments: Array) -> bool:
 	var fields := {method = method, arguments = arguments, caller = node.remote_caller}
-	_SharedPing.name_objects(arguments, fields.get_or_add("objects", []))
+	_Objects.describe_all(arguments, fields.get_or_add("objects", []))
 	return _call("answer", _about(node).merged(fields)) != false
 
 
@@ -189,7 +188,7 @@ func _call(name: String, fields: Dictionary) -> Variant:
 		return null
 	_may_edit = reply.has("may_edit")
 	for effect: Array in reply.effects:
-		callv("_on_" + effect[0], _with_objects(effect.slice(1)))
+		callv("_on_" + effect[0], _Objects.resolved(effect.slice(1)))
 	if reply.has("moved"):
 		for index: int in reply.moved.size():
 			_on_move(reply.moved[index], reply.positions[index])
@@ -249,14 +248,13 @@ func _on_emit(
 	if ping:
 		for field: String in fields:
 			_PingFields.assign(ping, field, fields[field])
-		if at_source and body and _position_of(nodes[key]) != ping.position:
+		if at_source and body:
 			ping.position = _position_of(nodes[key])
-			fields.erase("position")
 		var where := _LivePings.Where.AT_POINT_3D
 		if body is CanvasItem or not placed:
 			where = _LivePings.Where.AT_POINT_2D if placed else _LivePings.Where.NOWHERE
 		ping = _live.emit(ping, body, where, ping.position if placed else null)
-	_pings.adopt(ping_key, ping, fields.keys())
+	_pings.adopt(ping_key, ping, fields)
 	if ping and ping.is_live and (ping.duration == INF or key == _newcomer):
 		_lasting.add(ping, key)
 
@@ -286,17 +284,3 @@ static func _position_of(node: Node) -> Vector3:
 static func _file_fields(file: String, name: String) -> Dictionary:
 	var path := ResourceUID.ensure_path(file)
 	return {root = _GameFiles.root(), path = path.trim_prefix("res://"), name = name}
-
-
-# Objects cross as their ids.
-static func _with_objects(value: Variant) -> Variant:
-	if value is EncodedObjectAsID:
-		return instance_from_id(value.object_id)
-	if value is Array:
-		return value.map(_with_objects)
-	if value is Dictionary:
-		var resolved := {}
-		for key: Variant in value:
-			resolved[_with_objects(key)] = _with_objects(value[key])
-		return resolved
-	return value

@@ -2,6 +2,8 @@
 extends RefCounted
 ## One emission that Python has a copy of, with what Python has been told of it.
 
+const _Objects := preload("objects.gd")
+
 ## What Python knows it by. Its own pings have the negative keys that it gave them.
 var key: int
 var ping: Ping
@@ -11,83 +13,82 @@ var watchers: Dictionary[int, bool] = {}
 var news := {}
 
 var _own_names: PackedStringArray
-var _built_in: Dictionary
+var _position := Vector3.ZERO
+var _radius := 1.0
 # As bytes, which also show a change inside an array.
 var _own := {}
-var _source := []
-var _start_time := NAN
+var _source_id := 0
+var _source_name := &""
+# The time that its start counts from.
+var _ticks := -1
 var _log: RefCounted
 var _told: Dictionary[int, bool] = {}
 var _answers: Dictionary[PingAcknowledgement, bool] = {}
 
 
-## [param blank] has the built-in fields that Python takes for granted.
-func _init(own_key: int, own_ping: Ping, own_names: PackedStringArray, blank: Dictionary) -> void:
+func _init(own_key: int, own_ping: Ping, own_names: PackedStringArray) -> void:
 	key = own_key
 	ping = own_ping
 	_own_names = own_names
-	_built_in = blank.duplicate()
 	_log = ping._log
 	for entry: PingAcknowledgement in _log.entries.values():
 		note(entry)
 
 
-static func describe(object: Object) -> Array:
-	if not object:
-		return []
-	return [object.get_instance_id(), str(object.name) if object is Node else object.get_class()]
-
-
-## Adds the description of each object in a value, since only ids cross.
-static func name_objects(value: Variant, objects: Array) -> void:
-	if typeof(value) == TYPE_OBJECT:
-		if is_instance_valid(value):
-			objects.append(describe(value))
-	elif value is Array:
-		for each: Variant in value:
-			name_objects(each, objects)
-	elif value is Dictionary:
-		name_objects(value.keys() + value.values(), objects)
-
-
 ## Python has set these fields, so it needn't hear of them.
-func assume_known(fields: Array) -> void:
+func assume_known(fields: Dictionary) -> void:
 	for field: String in fields:
-		if _built_in.has(field):
-			_built_in[field] = ping.get(field)
-		else:
+		if field == "position":
+			_position = fields.position
+		elif field == "radius":
+			_radius = fields.radius
+		elif field in _own_names:
 			_own[field] = var_to_bytes(ping.get(field))
 
 
-func assume_source_known() -> void:
-	_source = describe(ping.source)
+## Python has just emitted it, and so knows its source and the time.
+func assume_emit_known() -> void:
+	var source: Node = ping.source
+	_source_id = ping._source_id
+	_source_name = source.name if source else &""
+	_ticks = ping._admission.clock.ticks
+
+
+## Adds to the news the settings that differ from those Python has set, or else from the blank ones.
+func tell_settings(blank: Dictionary, known: Dictionary) -> void:
+	for field: String in blank:
+		if ping.get(field) != known.get(field, blank[field]):
+			_tell(field, ping.get(field))
 
 
 func note(entry: PingAcknowledgement) -> void:
 	_answers[entry] = true
 
 
-## Adds the fields that have changed to the news.
+## Adds the fields that have changed to the news. It runs for each ping in each step.
 func look(objects: Array) -> void:
-	for field: String in _built_in:
-		if ping.get(field) != _built_in[field]:
-			_built_in[field] = ping.get(field)
-			news.get_or_add("built_in", {})[field] = _built_in[field]
-	if _built_in.size() > 2:  # The others can't change while it is live.
-		_built_in = {"position": ping.position, "radius": ping.radius}
+	if ping.position != _position:
+		_position = ping.position
+		_tell("position", _position)
+	if ping.radius != _radius:
+		_radius = ping.radius
+		_tell("radius", _radius)
 	for field in _own_names:
 		var bytes := var_to_bytes(ping.get(field))
 		if not _own.has(field) or bytes != _own[field]:
 			_own[field] = bytes
 			news.get_or_add("own", {})[field] = bytes
-			name_objects(ping.get(field), objects)
-	var source := describe(ping.source)
-	if source != _source:
-		_source = source
-		news.source = source
-	if ping.start_time != _start_time:
-		_start_time = ping.start_time
-		news.start_time = _start_time
+			_Objects.describe_all(ping.get(field), objects)
+	var source := instance_from_id(ping._source_id)
+	var source_id := ping._source_id if source else 0
+	var source_name: StringName = source.name if source is Node else &""
+	if source_id != _source_id or source_name != _source_name:
+		_source_id = source_id
+		_source_name = source_name
+		news.source = _Objects.describe(source)
+	if ping._admission.ticks != _ticks:
+		_ticks = ping._admission.ticks
+		news.start_time = ping.start_time
 
 
 ## Empty if there is none.
@@ -99,6 +100,10 @@ func take_news() -> Dictionary:
 		taken.key = key
 		news = {}
 	return taken
+
+
+func _tell(field: String, value: Variant) -> void:
+	news.get_or_add("built_in", {})[field] = value
 
 
 func _add_answers() -> void:
@@ -114,4 +119,5 @@ func _add_answers() -> void:
 	for entry: PingAcknowledgement in entries:
 		_told[entry._responder_id] = true
 		var times := [entry.first_time, entry.last_time, entry.count]
-		news.log.append([entry._responder_id, describe(entry.responder), entry.response] + times)
+		var responder := _Objects.describe(entry.responder)
+		news.log.append([entry._responder_id, responder, entry.response] + times)

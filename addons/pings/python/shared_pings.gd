@@ -20,11 +20,16 @@ var _stirred: Dictionary[int, _SharedPing] = {}
 var _ended := PackedInt64Array()
 var _objects := []
 var _own_names: Dictionary[Script, PackedStringArray] = {}
+# The built-in fields that can't change while a ping is live, as Python takes them for granted.
 var _blank := {}
 
 
 func _init(types: _PythonTypes) -> void:
 	_types = types
+	var plain := Ping.new()
+	for field: String in _PingFields.BUILT_IN + [&"peer_id"]:
+		_blank[field] = plain.get(field)
+	_blank.erase("radius")
 
 
 func has_ended_ones() -> bool:
@@ -35,18 +40,20 @@ func has_ended_ones() -> bool:
 func hand_over(ping: Ping) -> int:
 	var shared: _SharedPing = _by_ping.get(ping)
 	if not shared:
-		shared = _hold(ping, absi(ping._id))
-		shared.news = {lineage = _types.lineage_of(ping.get_script()), placed = ping._is_placed()}
+		shared = _hold(ping, absi(ping._id), {})
+		shared.news.lineage = _types.lineage_of(ping.get_script())
+		shared.news.placed = ping._is_placed()
 	_stirred[shared.key] = shared
 	return shared.key
 
 
 ## Takes a ping that Python has emitted with these fields; or null, if it was refused.
-func adopt(key: int, ping: Ping, fields: Array) -> void:
+func adopt(key: int, ping: Ping, fields: Dictionary) -> void:
 	if ping and ping.is_live:
-		_stirred[key] = _hold(ping, key)
-		_stirred[key].assume_known(fields)
-		_stirred[key].assume_source_known()
+		var shared := _hold(ping, key, fields)
+		shared.assume_known(fields)
+		shared.assume_emit_known()
+		_stirred[key] = shared
 	else:
 		_ended.append(key)
 
@@ -56,7 +63,7 @@ func change(key: int, fields: Dictionary) -> void:
 	if shared:
 		for field: String in fields:
 			_PingFields.assign(shared.ping, field, fields[field])
-		shared.assume_known(fields.keys())
+		shared.assume_known(fields)
 
 
 func watch(key: int, node: int) -> void:
@@ -114,17 +121,15 @@ func clear() -> void:
 	_ended.clear()
 
 
-func _hold(ping: Ping, key: int) -> _SharedPing:
+func _hold(ping: Ping, key: int, known: Dictionary) -> _SharedPing:
 	var type: Script = ping.get_script()
 	if not _own_names.has(type):
 		_own_names[type] = _PingFields.own_names(type)
-	if _blank.is_empty():
-		var plain := Ping.new()
-		for field: String in _PingFields.built_in(plain).keys() + ["peer_id"]:
-			_blank[field] = plain.get(field)
 	if not ping._log:
 		ping._log = _ResponseLog.new()
-	var shared := _SharedPing.new(key, ping, _own_names[type], _blank)
+	var shared := _SharedPing.new(key, ping, _own_names[type])
+	if ping._marks & Ping._Mark.HAS_OPTIONS or ping.peer_id:
+		shared.tell_settings(_blank, known)
 	_by_key[key] = shared
 	_by_ping[ping] = shared
 	ping._log.noted.connect(_on_noted.bind(key))

@@ -48,3 +48,17 @@ class Spoiler(Component):
         ping.level += 1
         if ping.level == 3:
             ping.names[:] = ["mended"]
+
+
+class Pupil(Component):
+    def ready(self):
+        Master.pupil = self
+
+
+class Master(Component):
+    def ready(self):
+        self.pupil.emit(Ping())
+
+    @responds_to(Ping)
+    def hear(self, ping, locality):
+        self.signal("recited", ping.position[0])

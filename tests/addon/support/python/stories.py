@@ -169,6 +169,36 @@ class Echo(Teller):
             self.emit(copy.copy(ping)).level = 1
 
 
+class Dossier(Ping):
+    duration: float = 0.15
+    _readers: list = field(default_factory=list)
+    _seen: object = None
+
+
+class PrivateFieldsHoldAnything(Teller):
+    story = ("1 {1}", "2 {2}")
+
+    def ready(self):
+        self.emit(Dossier())
+
+    @responds_to(Dossier)
+    def hear(self, ping, locality):
+        ping._readers.append(object())
+        ping._seen = {len(ping._readers)}
+        self.tell(len(ping._readers), ping._seen)
+
+
+class StartOfADelayedPing(Teller):
+    story = ("0.3",)
+
+    def ready(self):
+        self.emit(Noise())
+
+    @responds_to(Noise)
+    def hear(self, ping, locality):
+        self.tell(self.emit(Alarm(delay=0.2)).start_time)
+
+
 def make_type(radius):
     class Made(Ping): ...
 
