@@ -127,7 +127,7 @@ def _case(moment: Moment, index: int, listener_id: int) -> Case | None:
     slots = past.roster.listeners.slots_of(np.array([listener_id]))
     # A scene of its own, so that history isn't left holding the indexes that this builds.
     scene = Scene(past.roster, past.acknowledged, past.closed, past.served, past.rays, past.seed)
-    scene.layout, scene.shortest_way_wins = past.layout, past.shortest_way_wins
+    scene.layout, scene.has_old_room_rules = past.layout, past.has_old_room_rules
     return Case(scene, moment.pulses.take(np.array([index])), int(slots[0])) if len(slots) else None
 
 

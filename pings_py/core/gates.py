@@ -81,7 +81,7 @@ def _range(_scene: Scene, _pulses: Pulses, pairs: Pairs) -> Bools:
 
 def _rooms(scene: Scene, pulses: Pulses, pairs: Pairs) -> Bools | None:
     """Also makes the distance the way round, and adds the portals' losses and the origin."""
-    if not scene.layout.route(scene.roster, pulses, pairs, scene.shortest_way_wins):
+    if not scene.layout.route(scene.roster, pulses, pairs, scene.has_old_room_rules):
         return None
     return _range(scene, pulses, pairs) & (pairs.transmission > 0)
 

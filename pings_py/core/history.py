@@ -96,7 +96,7 @@ class History:
         roster.anchors = self._anchors[1]
         pair_sets = live.acknowledged, live.closed, live.served
         moment.scene = Scene(
-            roster, *pair_sets, live.rays, live.seed, live.dice_offsets, live.shortest_way_wins
+            roster, *pair_sets, live.rays, live.seed, live.dice_offsets, live.has_old_room_rules
         )
         moment.scene.layout = self._layout
         shared = sum(pairs.keys.nbytes for pairs in pair_sets)

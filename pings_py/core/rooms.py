@@ -26,7 +26,7 @@ class Layout:
         self._zones = Zones()
         self._doors = Doors()
 
-    def route(self, roster: Roster, pulses: Pulses, pairs: Pairs, shortest_wins: bool) -> bool:
+    def route(self, roster: Roster, pulses: Pulses, pairs: Pairs, old_rules: bool) -> bool:
         """Re-measure the pairs whose ends lie in different rooms. Returns whether there are any.
 
         Those with no way within their reach get an infinite distance and no transmission.
@@ -38,20 +38,20 @@ class Layout:
         rows = (routed & (pairs.distance_squared > 0)).nonzero()[0]
         if not (len(rows) and self._zones.ids):
             return False
-        apart = self._apart(roster, pulses, pairs, rows)
+        apart = self._apart(roster, pulses, pairs, rows, old_rules)
         if not apart.size:
             return False
         pairs.origin = origins(pulses, pairs)
         pairs.distance_squared[apart.row] = np.inf
         pairs.transmission[apart.row] = 0
-        (take_shortest if shortest_wins else take_loudest)(self._doors, pulses, pairs, apart)
+        (take_shortest if old_rules else take_loudest)(self._doors, pulses, pairs, apart)
         return True
 
-    def shortest_way(self, roster: Roster, pulse: Pulses, listener: int) -> float:
+    def shortest_way(self, roster: Roster, pulse: Pulses, listener: int, old_rules: bool) -> float:
         """Its length, however far past the reach, to a listener in another zone. Or infinity."""
         self._refresh(roster)
         pair = Pairs(pulse=[0], listener=[listener])
-        apart = self._apart(roster, pulse, pair, np.arange(1))
+        apart = self._apart(roster, pulse, pair, np.arange(1), old_rules)
         start, goal = apart.from_zone.item(), apart.to_zone.item()
         shortest = math.inf
         if self._doors.are_joined(start, goal):
@@ -65,7 +65,9 @@ class Layout:
                     shortest = min(shortest, others + first + last)
         return shortest
 
-    def _apart(self, roster: Roster, pulses: Pulses, pairs: Pairs, rows: Ints) -> Apart:
+    def _apart(
+        self, roster: Roster, pulses: Pulses, pairs: Pairs, rows: Ints, old_rules: bool
+    ) -> Apart:
         listeners, listener_of = np.unique(pairs.listener[rows], return_inverse=True)
         anchors = roster.listeners.anchor[listeners] & SLOT_MASK
         places = roster.anchors.position[anchors]
@@ -73,6 +75,7 @@ class Layout:
             roster.rooms,
             np.concatenate([pulses.position, places]),
             np.concatenate([pulses.space, roster.anchors.space[anchors]]),
+            has_skin=not old_rules,
         )
         pulse = pairs.pulse[rows]
         ends = Apart(

@@ -30,8 +30,8 @@ class Scene:
     seed: int = 0
     dice_offsets: tuple[int, int] = (0, 0)
     """Added to the serial numbers of pings and responders, so a loaded game's rolls go on alike."""
-    shortest_way_wins: bool = False
-    """The rule of 0.1.0 for portals, which its recordings were made under."""
+    has_old_room_rules: bool = False
+    """Those of 0.1.0, for its recordings: the shortest way wins, and a room ends at its faces."""
     places_version: int = 0
     """Changes whenever an anchor moves."""
     audiences: dict[tuple[int, str], Audience] = field(default_factory=dict)

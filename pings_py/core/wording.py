@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .columns import Ints
+from .columns import Floats, Ints
 from .cones import degrees_inside
 from .enums import Ending, Outcome, Relation, Response
 from .gates import rolls_and_odds
@@ -52,22 +52,31 @@ class Case(NamedTuple):
         digits = f"{value:.2g}" if 0 < value < 0.1 else f"{value:.1f}"
         return f"{digits} {'px' if in_pixels else 'm'}"
 
+    def point(self, point: Floats, listener: int) -> str:
+        axes = 2 if self.scene.roster.listeners.read("is_2d")[listener] else 3
+        return "(" + ", ".join(f"{x:z.2f}" for x in point[:axes].tolist()) + ")"
+
     def walls(self, listener: int) -> list[tuple[str, float]]:
         """The walls on the way to a listener, each with the point hit, and their transmissions."""
         if self.scene.rays is None:
             return []
         crossed = self.scene.rays.crossings(int(self.pulse.id[0]), listener)
-        axes = 2 if self.scene.roster.listeners.read("is_2d")[listener] else 3
-        points = (", ".join(f"{x:z.2f}" for x in point[:axes]) for point in crossed.point.tolist())
-        places = (f"{name} at ({point})" for name, point in zip(crossed.name, points, strict=True))
+        points = (self.point(point, listener) for point in crossed.point)
+        places = (f"{name} at {point}" for name, point in zip(crossed.name, points, strict=True))
         return list(zip(places, crossed.transmission.tolist(), strict=True))
 
-    def muffling(self, listener: int) -> str:
-        """A sentence to add, if the pulse came through walls."""
-        walls = [f"{wall}, which lets {share:.2f} pass" for wall, share in self.walls(listener)]
+    def arrival(self, row: Pairs) -> str:
+        """A sentence to add, if one row's pulse came through portals or walls."""
+        head = int(row.head[0])
+        walls = self.walls(head)
+        parts = [f"{wall}, which lets {share:.2f} pass" for wall, share in walls[:_MOST_WALLS]]
         if len(walls) > _MOST_WALLS:
-            walls[_MOST_WALLS:] = [f"{len(walls) - _MOST_WALLS} more"]
-        return f" It came through {'; '.join(walls)}." if walls else ""
+            parts.append(f"{len(walls) - _MOST_WALLS} more")
+        if row.has("origin") and (row.origin[0] != self.pulse.position[0]).any():
+            share = float(row.transmission[0]) / math.prod(share for _, share in walls)
+            last = self.point(row.origin[0], head)
+            parts.insert(0, f"portals, the last at {last}, which let {share:.2f} pass")
+        return f" It came through {'; '.join(parts)}." if parts else ""
 
 
 def not_delivered(reason: str, text: str, margin: float | None = None) -> Explanation:
@@ -135,7 +144,7 @@ def word_rows(case: Case, moment: Moment, rows: Ints) -> Explanation:
             )
     has_range = row.has("reach") and math.isfinite(row.reach[0]) and case.pulse.placed[0]
     margin = float(row.reach[0]) - distance if has_range else None
-    text += f": {', '.join(answers.values())}.{case.muffling(int(row.head[0]))}"
+    text += f": {', '.join(answers.values())}.{case.arrival(row)}"
     return Explanation(True, "delivered", text, margin)
 
 
@@ -170,7 +179,9 @@ def _range(case: Case, pair: Pairs) -> tuple[str, float | None]:
 
 
 def _rooms(case: Case, pair: Pairs) -> tuple[str, float | None]:
-    length = case.scene.layout.shortest_way(case.scene.roster, case.pulse, case.listener)
+    length = case.scene.layout.shortest_way(
+        case.scene.roster, case.pulse, case.listener, case.scene.has_old_room_rules
+    )
     pair.distance_squared[0] = length * length
     if math.isinf(length):
         return f"No open way led from {case.what} to the room of {case.who}.", None
@@ -208,7 +219,7 @@ def _threshold(case: Case, rows: Pairs) -> tuple[str, float | None]:
         f"{responder} on {case.who} filtered out {case.what}: "
         f"attenuation {attenuation:.2f} is under its threshold of {threshold:.2f}."
     )
-    return text + case.muffling(int(rows.head[nearest])), attenuation - threshold
+    return text + case.arrival(rows.take(np.array([nearest]))), attenuation - threshold
 
 
 def _chance(case: Case, rows: Pairs) -> tuple[str, float | None]:

@@ -9,15 +9,17 @@ from __future__ import annotations
 import numpy as np
 
 from .boxes import Boxes
-from .columns import Columns, Floats, Ints, column
+from .columns import Bools, Columns, Floats, Ints, column
 from .ids import NO_ID
 from .roster import Rooms
 
 _WITHOUT_SIGN = (1 << 63) - 1
 # Points are tested in blocks, which bounds the memory where many rooms overlap.
 _BLOCK = 1024
-# Room for rounding round a box in the index.
-_MARGIN = 1.001
+# Room for the skin and for rounding round a box in the index.
+_MARGIN = 1.03
+# A point this near a room is in it: 1 cm, or in 2D half a pixel, but at most a share of the room.
+_SKIN_3D, _SKIN_2D, _SKIN_SHARE = 0.01, 0.5, 0.02
 
 
 class Apart(Columns):
@@ -77,8 +79,11 @@ class Zones:
             self._boxes.put(*box)
         return (before ^ set(rooms.id[slots].tolist())) - {NO_ID}
 
-    def of(self, rooms: Rooms, points: Floats, spaces: Ints) -> Ints:
-        """The smallest room round each point, of two alike the older, or else the outside."""
+    def of(self, rooms: Rooms, points: Floats, spaces: Ints, *, has_skin: bool) -> Ints:
+        """The smallest room round each point, of two alike the older, or else the outside.
+
+        A point on a floor is in that room, and not in the one whose ceiling this is.
+        """
         zones = outside_of(spaces)
         for start in range(0, len(points), _BLOCK):
             keys, counts = self._boxes.round(points[start : start + _BLOCK].tolist())
@@ -87,8 +92,14 @@ class Zones:
             halves = _halves(rooms, slot)
             squares = _dot(halves, halves)
             offset = np.subtract(points.take(point, 0), rooms.centre.take(slot, 0), dtype=float)
-            inside = (np.abs(_dot(halves, offset[:, None])) <= squares).all(axis=1)
-            rows = (inside & (rooms.space[slot] == spaces[point])).nonzero()[0]
+            # These three are lengths along each side, times that side's.
+            along = _dot(halves, offset[:, None])
+            skins = _skins(squares) * has_skin
+            inside = (np.abs(along) <= squares + skins).all(axis=1)
+            inside &= rooms.space[slot] == spaces[point]
+            if has_skin:
+                inside &= ~_is_below_a_floor(point, inside, halves, along, squares - skins)
+            rows = inside.nonzero()[0]
             # A 2D room has no third side.
             volumes = np.sqrt(np.where(squares > 0, squares, 1)[rows]).prod(axis=1)
             point, ids = point[rows], rooms.id[slot[rows]]
@@ -96,6 +107,25 @@ class Zones:
             smallest = order[run_starts(point)]
             zones[point[smallest]] = ids[smallest]
         return zones
+
+
+def _skins(squares: Floats) -> Floats:
+    sides = np.sqrt(squares)
+    skin = np.where(sides[:, 2:] > 0, _SKIN_3D, _SKIN_2D)
+    skins: Floats = np.minimum(skin, _SKIN_SHARE * sides) * sides
+    return skins
+
+
+def _is_below_a_floor(
+    point: Ints, inside: Bools, halves: Floats, along: Floats, inner: Floats
+) -> Bools:
+    """For each point and room: whether it is on that room's ceiling, and on another's floor."""
+    upwards = np.sign(halves[:, 1, 1]) * np.where(inner[:, 2] > 0, 1, -1)  # In 2D, y runs down.
+    height = along[:, 1] * upwards
+    on_ceiling: Bools = inside & (height > inner[:, 1])
+    if on_ceiling.any():
+        on_ceiling &= np.isin(point, point[inside & (height < -inner[:, 1])])
+    return on_ceiling
 
 
 def _halves(rooms: Rooms, slots: Ints) -> Floats:

@@ -67,7 +67,7 @@ class Player:
             self.engine = restore(start.snapshot if start else self._read_snapshot())
             state = self.engine.state
             state.configure(replace(state.settings, history=True))
-            state.scene.shortest_way_wins = self.is_from_older_rules and not todays_rules
+            state.scene.has_old_room_rules = self.is_from_older_rules and not todays_rules
             self.start_time = self.time
             self.newest_ping = int(state.pings.id.max(initial=0))
             tables = [state.pings, state.traces, state.components, state.scene.roster.anchors]

@@ -27,8 +27,8 @@ MOST_ROWS = 4_000_000
 _ROWS_A_PAGE = 100_000
 _MOST_NAMES = 12
 _CORRECTED = (
-    "A rule has been corrected since Pings 0.1.0 made it: of several ways through portals, "
-    "the loudest wins, where the shortest did."
+    "The rules for rooms have been corrected since Pings 0.1.0 made it: of several ways, the "
+    "loudest wins and not the shortest, and a point on a room's floor or wall is in that room."
 )
 
 

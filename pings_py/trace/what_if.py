@@ -57,7 +57,7 @@ class WhatIf:
         changed = changes.apply_to_live(pings, original.state.scene.roster.types)
         snapshot["tables"]["pings"] = vars(changed)
         self._engine = restore(snapshot)
-        self._engine.state.scene.shortest_way_wins = original.state.scene.shortest_way_wins
+        self._engine.state.scene.has_old_room_rules = original.state.scene.has_old_room_rules
         self._changes, self._result = changes, result
         self._ids = _PingIds(pings.id[pings.used_slots()], pings.size)
         self._events_seen = 0

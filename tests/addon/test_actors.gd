@@ -27,6 +27,7 @@ func test_level_geometry_blocks_whoever_is_parented_under_it() -> void:
 			check_eq(shares, [0.0, 1.0], "%s under %s" % [kind, parent])
 		shout_at(at(0, 0.6), parent)
 		check_eq(share_of(put_ears(at(6, 0.6))), 0.0, "emitted by %s" % parent)
+		check_eq(share(level, put_ears(at(6, 0.6))), 0.0, "emitted by the level of %s" % parent)
 
 
 func test_an_actors_own_bodies_never_block_however_nested() -> void:
@@ -90,6 +91,53 @@ func test_a_listener_in_a_sub_level_doesnt_hear_through_its_one_sided_floor() ->
 	check_eq(share(at(1, 2), put_ears(at(0, -2), level)), 0.0)
 	check_eq(share(at(1, -2), put_ears(at(0, 2), level)), 0.0)
 	check_eq(share(at(1, -2), put_ears(at(0, -3), level)), 1.0)
+
+
+func test_a_listener_on_the_floor_of_its_sub_level_doesnt_hear_the_cellar() -> void:
+	start_level()
+	put_solid("StaticBody", at(0, -0.5), at(9, 1, 9))
+	put_csg(at(9, 1, 9), at(20, -0.5))
+	await physics_ticks(2)
+	for place: Vector3 in [at(0), at(1, -0.005), at(20), at(21, -0.005)]:
+		var ears := put_ears(place, level)
+		check_eq([share(place + at(1, -3), ears), share(place + at(1, 3), ears)], [0.0, 1.0])
+
+
+func test_a_turret_sees_from_inside_a_body_of_its_own_scene() -> void:
+	await in_both(
+		func() -> void:
+			var turret: Node = put("Node")
+			put_solid("StaticBody", at(0), at(1, 1, 1), turret)
+			put_ears(at(0.1), put("Node", at(0), turret)).name = "Eyes"
+			turret.get_child(1).name = "Head"
+			var eyes: Node = add(saved_scene(turret).instantiate(), {}, level).get_node("Head/Eyes")
+			eyes.on(Ping, note("seen"))
+			await physics_ticks(2)
+			shout_at(at(5))
+			check_eq(step(), ["seen"])
+	)
+
+
+func test_a_door_is_heard_on_both_sides_from_its_hinge() -> void:
+	await in_both(
+		func() -> void:
+			var door: Node = put("Node")
+			put_solid("StaticBody", at(0.1, 1), at(0.2, 2, 1), door)
+			var ears := [put_ears(at(5, 5)), put_ears(at(-5, 5))]
+			await physics_ticks(2)
+			check_eq(ears.map(func(each: Node) -> float: return share(door, each)), [1.0, 1.0])
+	)
+
+
+func test_a_truck_is_a_wall_to_its_passenger_unless_he_is_in_its_solid_hull() -> void:
+	await in_both(
+		func() -> void:
+			var truck := _hovering(put_solid("RigidBody", at(3)))
+			var behind := put_ears(at(6), put("CharacterBody", at(6), truck))
+			var within := put_ears(at(3), put("CharacterBody", at(3), truck))
+			await physics_ticks(2)
+			check_eq([share(at(0), behind), share(at(0), within)], [0.0, 1.0])
+	)
 
 
 func test_a_user_can_say_who_the_actor_is() -> void:

@@ -83,6 +83,8 @@ func test_each_curtain_counts_once_however_thick_and_wherever_it_lies() -> void:
 			check_between(at(0, y), at(9, y), 0.25)
 			check_between(at(0, y), at(25, y), 0.125)
 			check_between(at(0, y), at(16.5, y), 0.125)
+		if not flat:
+			check_between(at(0, 0, -0.5), at(25, 0, -0.5), 0.125, "along edges")
 		check_between(at(0, -1.7), at(25, 1.9), 0.125)
 	await in_both(case.bind(BoxShape3D.new()))
 	start_level()
@@ -175,6 +177,24 @@ func test_a_ping_waits_for_colliders_that_are_still_being_built() -> void:
 			check_eq(take_heard(), [[in_the_open, 1.0]], str(walls.find(wall)))
 
 
+func test_changing_one_cell_opens_no_other() -> void:
+	await in_both(
+		func() -> void:
+			var map := put_map([Vector2i(3, 0), Vector2i(3, 5)])
+			put_ears(at(6, 0.5))
+			var in_the_open := put_ears(at(6, 11))
+			await physics_ticks(2)
+			await get_tree().process_frame
+			if flat:
+				map.erase_cell(Vector2i(3, 5))
+			else:
+				map.set_cell_item(Vector3i(3, 5, 0), GridMap.INVALID_CELL_ITEM)
+			await get_tree().physics_frame
+			shout_at(at(0, 0.5))
+			check_eq(step(), [[in_the_open, 1.0]])
+	)
+
+
 func test_a_level_that_keeps_growing_holds_no_ping_for_long() -> void:
 	start_level()
 	var ears := put_ears(at(-6))
@@ -238,22 +258,25 @@ func _shoot_at_a_wall(origin: float) -> void:
 
 
 func _shout_through_a_door(is_mesh: bool) -> void:
+	var up := -1 if flat else 1
 	var room: Node = PingRoom2D.new() if flat else PingRoom3D.new()
 	add(room, {size = at(8, 8, 8)}, level)
 	var portal: Node = PingPortal2D.new() if flat else PingPortal3D.new()
 	add(portal, {room_a = room, openness = 0, shut_loss = 0.75}, level)
-	put_solid("StaticBody", at(0, -0.5), at(40, 1, 40))
+	put_solid("StaticBody", at(0, -0.5 * up), at(40, 1, 40))
 	var door := (
-		put_mesh(BoxMesh.new(), at(4, 0.5)) if is_mesh else put_solid("StaticBody", at(4, 0.5))
+		put_mesh(BoxMesh.new(), at(4, 0.5 * up))
+		if is_mesh
+		else put_solid("StaticBody", at(4, 0.5 * up))
 	)
 	put_solid("StaticBody", at(-2), at(1, 6, 6))
-	var near := put_ears(at(0, 0.6, 0.1))
-	put_ears(at(-3, 0.6))
+	var near := put_ears(at(0, 0.6 * up, 0.1))
+	put_ears(at(-3, 0.6 * up))
 	await physics_ticks(2)
-	for y: float in [0.4, 0.0]:
-		portal.position = at(4, y)
-		Pings.emit(with(shout(), {through_portals = true}), put("Node", at(6, 0.5)))
-		check_eq(step(), [[near, 0.25]], "with the portal at %s" % y)
+	for place: Variant in [at(4, 0.4 * up), at(4.5, 0.4 * up), at(4)]:
+		portal.position = place
+		Pings.emit(with(shout(), {through_portals = true}), put("Node", at(6, 0.5 * up)))
+		check_eq(step(), [[near, 0.25]], "with the portal at %s" % place)
 		muffle(door, 0.5)
 
 

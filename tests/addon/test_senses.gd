@@ -63,6 +63,14 @@ func test_2d_rooms_are_rectangles() -> void:
 	check_eq(step(), [[90.0, Vector2(0, 40)]])
 
 
+func test_in_2d_a_point_on_a_floor_is_in_the_room_above_it() -> void:
+	for y: float in [40, -40]:
+		add(PingRoom2D.new(), {size = Vector2(200, 80), position = Vector2(0, y)})
+		add(PingListener2D.new(), {position = Vector2(0, y)}).on(Ping, note(str(y)))
+	Pings.emit_at_2d(with(Ping.new(), {radius = 180, through_portals = true}), Vector2(0, 0.3))
+	check_eq(step(), ["-40.0"])
+
+
 func test_a_memory_notices_once_and_forgets_once_at_three_seconds() -> void:
 	var settings := {span = 3, gain = 0.4, decay = 0, threshold = 0.7}
 	var memory: PingMemory = add(PingMemory.new(), settings, add(PingListener3D.new()))

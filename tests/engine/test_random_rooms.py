@@ -164,7 +164,7 @@ def test_the_loudest_way_wins(seed, depth, is_crowded):
 @given(**LEVELS)
 def test_under_the_rule_of_old_recordings_the_shortest_wins(seed, depth):
     level = Level(seed, depth)
-    level._host.engine.state.scene.shortest_way_wins = True
+    level._host.engine.state.scene.has_old_room_rules = True
     for _ in range(2):
         check(level, by_loudness=False)
         level.rebuild()
@@ -209,4 +209,5 @@ def test_the_index_finds_rooms_of_any_size_turn_and_skew_and_those_with_no_heigh
     volumes = np.where(inside, np.where(squares > 0, squares, 1).prod(axis=1), np.inf)
     expected = np.where(inside.any(axis=1), ids[volumes.argmin(axis=1)], -1)
     assert len(set(expected)) > 20
-    assert index.of(rooms, points, np.zeros(len(points), int)).tolist() == expected.tolist()
+    found = index.of(rooms, points, np.zeros(len(points), int), has_skin=False)
+    assert found.tolist() == expected.tolist()

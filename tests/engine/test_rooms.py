@@ -204,3 +204,28 @@ def test_explain_follows_a_lift_back_and_forth_through_history(yard):
     assert heard(yard).distance == 3
     margins = [yard.explain(voices[index], guard).margin for index in (3, 0, 1, 2, 0, 3)]
     assert margins == [None, -4, None, -1, -4, None]
+
+
+@pytest.mark.parametrize("storey", [0, 0.1, 0.3, 3.2, 9.6, 12.7])
+@pytest.mark.parametrize("sunk", [0, 0.0001, 0.005])
+def test_a_footstep_on_a_floor_is_in_the_room_above_it(yard, storey, sunk):
+    yard.add_room((0, storey - 1, 0), (4, 2, 4))  # Smaller and older, so it would win a tie.
+    yard.add_room((0, storey + 1.35, 0), (4, 2.7, 4))
+    yard.sensor("upstairs", (1, storey + 1, 0))
+    yard.sensor("cellar", (1, storey - 1, 0))
+    yard.sensor("outside", (3, storey + 1, 0))
+    for place in ((0, storey - sunk, 0), (2 + sunk, storey + 1, 0)):
+        yard.emit(Noise(position=place, through_portals=True))
+        assert yard.run() == ["upstairs"]
+    yard.emit(Noise(position=(0, storey - 0.02, 0), through_portals=True))
+    assert yard.run() == ["cellar"]
+
+
+def test_explain_gives_the_last_portal_and_what_the_portals_let_pass(yard):
+    yard.add_portal((2, 0, 0), yard.add_room((0, 0, 0), (4, 4, 4)), openness=0.25)
+    ears = yard.guard("guard", 5)
+    ping = yard.emit(Noise(through_portals=True))
+    yard.run()
+    assert yard.explain(ping, ears).text.endswith(
+        "It came through portals, the last at (2.00, 0.00, 0.00), which let 0.25 pass."
+    )

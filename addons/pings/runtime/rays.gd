@@ -55,10 +55,7 @@ func cast(rays: Dictionary, source_of: Callable, listener_of: Callable) -> Dicti
 
 
 func _may_cast(in_3d: bool) -> bool:
-	if Engine.is_in_physics_frame():
-		return true
-	var setting := "physics/%s/run_on_separate_thread" % ("3d" if in_3d else "2d")
-	if not ProjectSettings.get_setting(setting, false):
+	if Engine.is_in_physics_frame() or not _Caster.is_threaded(in_3d):
 		return true
 	if not _has_warned:
 		_has_warned = true

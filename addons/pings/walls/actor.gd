@@ -16,6 +16,8 @@ var has_looked := false
 var is_at_portal := false
 ## Bodies round it that are no walls to it, which later rays needn't find again.
 var passable: Array[RID] = []
+## Bodies of its own that it found its end to be on.
+var touched: Array[RID] = []
 
 # Found when a ray first hits something.
 var _root: Node
@@ -33,11 +35,9 @@ func _init(end: Node, at: Vector3) -> void:
 
 ## Whether a collider is never in this actor's way.
 func owns(collider: _Collider) -> bool:
-	if not (node and collider.node):
+	if not (node and collider.node and _contains(collider.node)):
 		return false
-	if _contains(collider.node):
-		return _is_chosen or _is_object and not collider.is_map
-	return collider.moves_freely and collider.node.is_ancestor_of(node)
+	return _is_chosen or _is_object and not collider.is_map
 
 
 ## Whether a collider is this actor's own where it encloses their end of the ray.
@@ -46,8 +46,21 @@ func may_be_inside(collider: _Collider) -> bool:
 		return not collider.is_area
 	if not (node and collider.node) or collider.is_area or collider.is_map:
 		return false
-	var is_related := _contains(collider.node) or collider.node.is_ancestor_of(node)
-	return is_related and not _is_object
+	if _contains(collider.node) or collider.node.is_ancestor_of(node):
+		return true
+	var scene := node.owner
+	return not (_is_object or _Places.is_level(scene)) and scene.is_ancestor_of(collider.node)
+
+
+## The same for a collider that their end is on, as a prop's origin is on its base or its hinge.
+func may_rest_on(collider: _Collider) -> bool:
+	if is_at_portal:
+		return may_be_inside(collider)
+	if not (may_be_inside(collider) and _contains(collider.node)):
+		return false
+	if not (_Places.has_place(_root) and _root.is_inside_tree()):
+		return false
+	return _Places.position_of(_root).is_equal_approx(place)
 
 
 func _contains(collider: Node) -> bool:
@@ -70,11 +83,5 @@ func _find_root() -> void:
 			_root = _root.get_parent()
 		var is_part := is_listener or node is PingEmitter3D or node is PingEmitter2D
 		_root = node.get_parent() if is_part and node.get_parent() else node
-		_is_object = (not is_part or _Kinds.is_body(_root)) and _stands_at_its_end()
+		_is_object = false
 	_is_level = _Places.is_level(_root) and not _Kinds.is_body(_root)
-
-
-func _stands_at_its_end() -> bool:
-	if not (_Places.has_place(_root) and _root.is_inside_tree()):
-		return false
-	return _Places.position_of(_root).is_equal_approx(place)

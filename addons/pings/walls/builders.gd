@@ -2,6 +2,7 @@
 extends RefCounted
 ## Watches for level geometry that is in the tree, but not yet in the physics world.
 
+const _Caster := preload("caster.gd")
 const _Kinds := preload("kinds.gd")
 
 # A game that adds geometry in every frame must still get its rays.
@@ -48,4 +49,4 @@ func _build(node: Node) -> bool:
 	if _Kinds.is_map(node) or node is AnimatableBody3D or node is AnimatableBody2D:
 		return false
 	node.force_update_transform()  # It may have been placed after it was added.
-	return not _Kinds.is_shape(node) or _added.has(node.get_parent().get_instance_id())
+	return not _Caster.is_threaded(node is Node3D)

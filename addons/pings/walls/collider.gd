@@ -16,7 +16,6 @@ var name := "a collider with no node"
 var is_convex := false
 var is_map := false
 var is_area := false
-var moves_freely := false
 
 
 ## [param transmissions] are those of the PingWalls, by the instance ids of their parents.
@@ -33,7 +32,6 @@ func _init(hit: Dictionary, transmissions: Dictionary[int, float]) -> void:
 		transmission = transmissions.get(wall, 1.0)
 	else:
 		is_map = _Kinds.is_map(node)
-		moves_freely = _Kinds.moves_freely(node)
 		_look_upwards(transmissions)
 	if transmission < 1.0:
 		name = _path_in_scene()

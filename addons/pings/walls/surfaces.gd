@@ -69,4 +69,4 @@ static func _overrules(other: Plane, face: Plane, caster: _Caster) -> bool:
 		return false
 	if absf(face.d - other.d) > _TIE * caster.skin:
 		return other.d < face.d
-	return not (caster.is_3d and face.normal.y > 0.5)
+	return not (caster.is_3d and caster.is_floor(face.normal))
