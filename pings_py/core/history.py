@@ -43,6 +43,8 @@ class Moment:
     """For a send: the listener's id, or NO_ID for every global one."""
     outcomes: dict[int, int] = field(default_factory=dict)
     """The Outcome of each row that has one."""
+    is_sent: bool = False
+    """Whether it came from a send or `broadcast_now`, whose ping ends with it."""
 
 
 @dataclass(slots=True)

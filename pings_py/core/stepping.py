@@ -50,7 +50,7 @@ def send(state: State, command: Send) -> DeliveryTable:
     if state.history:
         state.history.note_emit(state.now, command.ping, state.scene.roster)
     links = plan.links.to_columns()
-    moment = Moment(state.now, 0, state.scene, pulses, plan.rows, links, sent_to)
+    moment = Moment(state.now, 0, state.scene, pulses, plan.rows, links, sent_to, is_sent=True)
     _fill(state, table, moment).last = all_true(1)
     if state.scene.roster.handlers.has("wakes_for"):
         state.waking.tell(table, state.now)

@@ -10,7 +10,6 @@ import numpy as np
 from ..api.ping import BUILT_IN_FIELDS, Ping
 from ..core.clock import spans_to_ticks
 from ..core.columns import Columns, Ints
-from ..core.pings import Pings
 from ..core.roster import Types
 
 _Rows = TypeVar("_Rows", bound=Columns)
@@ -40,10 +39,10 @@ class Changes:
                     values[hit] = change.value
         return rows
 
-    def apply_to_live(self, pings: Pings, types: Types) -> Pings:
+    def apply_to_live(self, pings: _Rows, types: Types) -> _Rows:
         pings = self.apply(pings, pings.read("type"), types)
         for field, in_ticks in (("duration", "span"), ("interval", "period")):
-            if any(change.field == field for change in self._changes):
+            if in_ticks in pings.declared and any(each.field == field for each in self._changes):
                 vars(pings)[in_ticks] = spans_to_ticks(pings.read(field))
         return pings
 

@@ -127,13 +127,12 @@ class Chronicler:
         roster, pulses = moment.scene.roster, moment.pulses
         self.note_listeners(time, roster, _located(moment) if self._follows_moves else NO_INTS)
         self._note_pings(time, pulses, roster, {})
-        is_send = moment.sent_to is not None
         rows = PulseRows(
             ping=pulses.id,
             table=np.full(pulses.size, moment.number),
             position=pulses.read("position"),
             radius=pulses.read("radius"),
-            sent=np.full(pulses.size, is_send),
+            sent=np.full(pulses.size, moment.is_sent),
         )
         if pulses.has("carried"):
             # An earlier pulse that is only here for its rays shows if one of them got through.
@@ -144,7 +143,7 @@ class Chronicler:
             self._add(time, deliveries)
             if moment.outcomes:
                 self._claimed.update(deliveries.ping[deliveries.outcome == Outcome.CLAIM].tolist())
-        if is_send:
+        if moment.is_sent:
             self._note_endings(time, pulses.id, Ending.FINISHED)
 
     def _note_endings(self, time: float, ids: Ints, why: Ending) -> None:

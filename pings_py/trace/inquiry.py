@@ -32,7 +32,7 @@ class Inquiry:
                 if self._table is None or event.number <= self._table:
                     for index in (event.pulses.id == self._ping).nonzero()[0].tolist():
                         self._moments.append((event, index))
-                        self.is_settled |= event.sent_to is not None
+                        self.is_settled |= event.is_sent
                 self.is_settled |= self._table is not None and event.number >= self._table
 
     def of_a_pulse(self, listener: int) -> Explanation | None:

@@ -17,6 +17,7 @@ from ..core.engine import Engine
 from ..core.history import Event
 from ..core.ids import SLOT_MASK
 from ..core.replies import DeliveryTable
+from ..core.saved import Restore
 from ..core.snapshot import Snapshot, restore, take_snapshot
 from ..core.table import Identified
 from .chronicler import latest_events
@@ -147,7 +148,10 @@ class Player:
             command = replace(command, history=True)
         elif isinstance(command, Identified):
             self._check_slots(command)
-        if isinstance(pings := command.ping if isinstance(command, c.Send) else command, c.Emit):
+        pings = command.ping if isinstance(command, c.Send) else command
+        if isinstance(command, Restore):
+            self._check_slots(pings := command.pings)
+        if isinstance(pings, c.Emit):
             self.newest_ping = int(pings.id.max(initial=self.newest_ping))
         self.steps += isinstance(command, c.Step)
         reply = self.engine.handle(command)

@@ -18,6 +18,7 @@ from ..core.history import Ended, Moment
 from ..core.ids import NO_ID, SLOT_BITS, SLOT_MASK
 from ..core.replies import CastRays, DeliveryTable, Locate
 from ..core.roster import Roster
+from ..core.saved import Restore
 from ..core.snapshot import restore, take_snapshot
 from .changes import Changes
 from .chronicler import latest_events, names_of
@@ -113,7 +114,15 @@ class WhatIf:
             rows = self._changes.apply(command, state.pings.type[ids & SLOT_MASK], types)
             rows.id = ids
             return rows
-        return command
+        return self._changed_load(command) if isinstance(command, Restore) else command
+
+    def _changed_load(self, save: Restore) -> Restore:
+        pings = self._changes.apply_to_live(save.pings, self._engine.state.scene.roster.types)
+        pings.id = self._ids.add(save.pings.id)
+        pairings = save.pairings.alias()
+        pairings.ping = self._ids.translate(pairings.ping)
+        kept = self._ids.translate(np.asarray(save.kept, np.int64)).tolist()
+        return replace(save, pings=pings, pairings=pairings, kept=kept)
 
     def _run(self, work: object, senses: Senses, recorded: Moment | None) -> None:
         self._moment = None

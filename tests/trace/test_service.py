@@ -117,7 +117,7 @@ def test_a_recording_pages_and_explains_as_the_live_engine_did(tmp_path):
                 world.emit(Footstep(delay=9)).cancel()
             run(world)
     live, editor = Wire(world), Wire()
-    assert editor.ask("trace.open", path=str(tmp_path / "game")) == {"version": 1}
+    assert editor.ask("trace.open", path=str(tmp_path / "game")) == {"version": 2}
     news, pages = live.batches("trace.news"), editor.batches("trace.page")
 
     assert len(pages) > 4
