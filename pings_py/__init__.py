@@ -17,7 +17,7 @@ from .core.enums import AiMode, Condition, Falloff, PrePhysics, Relation, Respon
 from .core.replies import CategoryStats, Explanation, Stats
 from .saves.forms import SaveError
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 __all__ = [
     "Acknowledgement",

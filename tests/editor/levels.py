@@ -103,6 +103,17 @@ LEVEL_3D = scene(
     + '[sub_resource type="BoxShape3D" id="box"]\n',
 )
 
+SOLID_TILE = """[sub_resource type="PlaceholderTexture2D" id="picture"]
+size = Vector2(16, 16)
+[sub_resource type="TileSetAtlasSource" id="atlas"]
+texture = SubResource("picture")
+0:0/0 = 0
+0:0/0/physics_layer_0/polygon_0/points = PackedVector2Array(-8, -8, 8, -8, 8, 8, -8, 8)
+[sub_resource type="TileSet" id="tiles"]
+physics_layer_0/collision_layer = 1
+sources/0 = SubResource("atlas")
+"""
+
 LEVEL_2D = scene(
     [
         ("Level", "Node2D", None),
@@ -117,8 +128,17 @@ LEVEL_2D = scene(
         ("Near/Hearing", "Node", "responder"),
         ("Eyes", "Area2D", "listener_2d", "position = Vector2(300, 350)", "cone_angle = 70.0"),
         ("Hall", "Node2D", "room_2d", "position = Vector2(620, 250)"),
+        ("Screened", "Area2D", "listener_2d", "position = Vector2(130, 250)"),
+        (
+            "Screen",
+            "TileMapLayer",
+            None,
+            "tile_map_data = PackedByteArray(0, 0, 12, 0, 15, 0, 0, 0, 0, 0, 0, 0, 0, 0)",
+            'tile_set = SubResource("tiles")',
+        ),
+        ("Screen/Wall", "Node", "wall", "transmission = 0.5"),
     ],
-    knock(150.0),
+    knock(150.0) + SOLID_TILE,
 )
 
 FILES = {

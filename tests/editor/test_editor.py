@@ -61,7 +61,7 @@ def test_gizmos_are_drawn_dragged_and_undone_and_an_emitter_is_previewed(play):
     assert told["preview after leaving"] == []
     assert told["radius of Near"] == pytest.approx([2, 3, 2], abs=0.1)
     assert told["radius of Shaped"] == pytest.approx([2, 3, 2], abs=0.1)
-    assert told["preview 2d"] == ["Heard by 1", "Near 50%"]
+    assert told["preview 2d"] == ["Heard by 2", "Near 50%", "Screened 10%"]
     assert told["radius 2d"] == pytest.approx([120, 50], abs=4)
     assert (told["types"], told["picked"]) == (["Ping", "KnockPing"], [["KnockPing"], []])
     assert told["templates"] == ["Ping", "PingComponent", "PingResponder"]
