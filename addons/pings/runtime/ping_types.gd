@@ -69,6 +69,19 @@ static func bases_of(type: Script) -> Array:
 	return [base] + bases_of(base) if base else []
 
 
+## The paths of the global classes that are ping types, by name. It loads no script.
+static func global_paths() -> Dictionary[String, String]:
+	var classes := ProjectSettings.get_global_class_list()
+	var paths: Dictionary[String, String] = {}
+	var known := -1
+	while known < paths.size():
+		known = paths.size()
+		for global in classes:
+			if global["class"] == "Ping" or paths.has(str(global.base)):
+				paths[str(global["class"])] = global.path
+	return paths
+
+
 ## The description of the [code]_init[/code] that the type has or inherits; empty if none.
 static func init_of(type: Script) -> Dictionary:
 	for method in type.get_script_method_list():

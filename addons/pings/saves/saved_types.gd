@@ -7,6 +7,7 @@ const _PingFields := preload("../runtime/ping_fields.gd")
 const _PingTypes := preload("../runtime/ping_types.gd")
 
 var _host: _Host
+var _globals := _PingTypes.global_paths()
 var _found: Dictionary[Array, Script] = {}
 # What `all_loaded` gave, once a key has called for it.
 var _inner_classes: Variant
@@ -27,7 +28,7 @@ func find(key: String, fields: Array) -> Script:
 
 
 func _search(key: String, fields: Array) -> Script:
-	var type := _global_class(key)
+	var type: Script = load(_globals[key]) if _globals.has(key) else null
 	if not type and key.is_absolute_path():
 		type = ResourceLoader.get_cached_ref(key) as Script
 	if _PingTypes.is_type(type):
@@ -64,13 +65,3 @@ func _went_by(type: Script, name: String) -> bool:
 	if type.has_meta(&"python_base"):
 		return name == type.resource_name
 	return name in _inner_classes.get(type, []) + [_PingTypes.UNNAMED, _host.types.known_name(type)]
-
-
-static func _global_class(name: String) -> Script:
-	var classes := {}
-	for global in ProjectSettings.get_global_class_list():
-		classes[str(global["class"])] = global
-	var ancestor := name
-	while classes.has(ancestor) and ancestor != "Ping":
-		ancestor = classes[ancestor].base
-	return load(classes[name].path) if ancestor == "Ping" else null

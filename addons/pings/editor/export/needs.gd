@@ -10,27 +10,14 @@ const _BUILT_IN_SCRIPT := r'(?sm)^script/source = "((?:\\.|[^"\\]++)*+)"'
 
 var _token := RegEx.create_from_string(_TOKEN % _STRING)
 var _built_in_script := RegEx.create_from_string(_BUILT_IN_SCRIPT)
-var _classes: Dictionary[String, Dictionary] = {}
+# The paths of the global classes, by name.
+var _classes: Dictionary[String, String] = {}
 
 
 func _init() -> void:
 	for global in ProjectSettings.get_global_class_list():
 		if global.language == "GDScript":
-			_classes[str(global["class"])] = global
-
-
-## The scripts of the global classes that extend [Ping].
-func ping_types() -> Array[String]:
-	var paths: Array[String] = []
-	for name in _classes:
-		var ancestor := name
-		var passed := []
-		while _classes.has(ancestor) and ancestor != "Ping" and ancestor not in passed:
-			passed.append(ancestor)
-			ancestor = _classes[ancestor].base
-		if ancestor == "Ping":
-			paths.append(_classes[name].path)
-	return paths
+			_classes[str(global["class"])] = global.path
 
 
 func of(path: String) -> Array[String]:
@@ -52,5 +39,5 @@ func _of_source(source: String, path: String) -> Array[String]:
 				target = path.get_base_dir().path_join(target)
 			needs.append(target.simplify_path())
 		elif _classes.has(token.get_string("name")):
-			needs.append(_classes[token.get_string("name")].path)
+			needs.append(_classes[token.get_string("name")])
 	return needs

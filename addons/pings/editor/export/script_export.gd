@@ -5,6 +5,7 @@ extends EditorExportPlugin
 ## Godot doesn't follow one script to another, so selected scenes take only the autoload's own file.
 
 const _Needs := preload("needs.gd")
+const _PingTypes := preload("../../runtime/ping_types.gd")
 const _PythonExport := preload("python_export.gd")
 const _Selection := preload("selection.gd")
 
@@ -74,7 +75,7 @@ func _needed_by_the_game(files: Array[String], selection: _Selection) -> Array:
 		if not (file.begins_with(_ADDON) or file.ends_with(".cs") or selection.filters_out(file)):
 			unvisited[file] = true
 	# Python and saves find ping types by their names.
-	var waiting := needs.ping_types() + files.filter(selection.has)
+	var waiting: Array = _PingTypes.global_paths().values() + files.filter(selection.has)
 	waiting += _Selection.autoloads(_preset).map(_Selection.path_of)
 	var needed := []
 	while waiting:
