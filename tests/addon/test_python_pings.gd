@@ -92,6 +92,16 @@ func test_a_ping_is_where_its_object_is_even_if_python_last_saw_that_elsewhere()
 	check_eq(tick(), [["recited", 0]])
 
 
+func test_a_call_in_answer_to_a_signal_finds_the_pings_that_were_emitted_after_it() -> void:
+	var ears := add_bare_ears()
+	var hasty: PingPythonComponent = with(
+		PingPythonComponent.new(), {file = SIREN, python_class = "Hasty"}
+	)
+	hasty.signalled.connect(func(_what, _arguments): Pings.send(Ping.new(), ears))
+	ears.add_child(hasty)
+	check_eq(Pings.get_live().map(func(ping): return ping.level), [2])
+
+
 func test_the_log_is_current_within_a_pulse_and_is_not_sent_whole_each_time() -> void:
 	var ears := add_bare_ears()
 	for _counter in 40:

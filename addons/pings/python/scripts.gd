@@ -17,6 +17,8 @@ const _PythonTypes := preload("python_types.gd")
 const _SharedPings := preload("shared_pings.gd")
 const _Wire := preload("../bridge/wire.gd")
 
+const _EFFECTS_ON_PINGS := ["type", "emit", "change", "watch", "cancel"]
+
 var types := _PythonTypes.new()
 ## The nodes that have a Python object, by instance id.
 var nodes: Dictionary[int, Node] = {}
@@ -34,6 +36,8 @@ var _newcomer := 0
 var _last_time := NAN
 # Whether Python has a live ping's list or dictionary, which it can change without telling.
 var _may_edit := false
+# The effects of the reply that is being acted on. Each is emptied as its turn comes.
+var _effects := []
 var _has_workers := false
 var _restarts_seen := 0
 
@@ -48,7 +52,7 @@ func _init(wire: _Wire, live: _LivePings, clock: _Clock) -> void:
 
 ## Makes the node's Python object, which then asks for its handlers.
 func create(node: Node) -> void:
-	_recover()
+	_catch_up()
 	var fields := _file_fields(node.file, node.python_class)
 	var body: Node = node._body()
 	fields.properties = node.properties
@@ -92,8 +96,8 @@ func imported_type(key: String) -> Script:
 
 func deliver(node: Node, handler: int, ping: Ping, locality: PingLocality) -> Ping.Response:
 	var id := ping._id
-	_recover()
-	if ping._id != id:  # It has gone with the child.
+	_catch_up()
+	if ping._id != id:  # It has gone with the child, or Python has cancelled it.
 		return Ping.Response.NONE
 	var fields := _about(node)
 	fields.handler = handler
@@ -145,6 +149,17 @@ func close() -> void:
 	nodes.clear()
 
 
+# A signal's receiver can call Python, which takes what it did to pings after that signal for done.
+func _catch_up() -> void:
+	if not _effects.is_empty():
+		var effects := _effects
+		_effects = []
+		for effect: Array in effects:
+			if effect and effect[0] in _EFFECTS_ON_PINGS:
+				_act_on(effect)
+	_recover()
+
+
 # A restarted child has the core's state, but none of the game's Python objects.
 func _recover() -> void:
 	if _restarts_seen == _wire.restarts():
@@ -177,7 +192,7 @@ func _tell_watchers(watchers: Array) -> void:
 
 
 func _call(name: String, fields: Dictionary) -> Variant:
-	_recover()
+	_catch_up()
 	fields.time = _clock.seconds()
 	if fields.time != _last_time:
 		_last_time = fields.time
@@ -187,12 +202,21 @@ func _call(name: String, fields: Dictionary) -> Variant:
 	if reply == null:
 		return null
 	_may_edit = reply.has("may_edit")
+	_effects = reply.effects
 	for effect: Array in reply.effects:
-		callv("_on_" + effect[0], _Objects.resolved(effect.slice(1)))
+		if effect:
+			_act_on(effect)
+	_effects = []
 	if reply.has("moved"):
 		for index: int in reply.moved.size():
 			_on_move(reply.moved[index], reply.positions[index])
 	return reply.result
+
+
+func _act_on(effect: Array) -> void:
+	var arguments: Array = _Objects.resolved(effect)
+	effect.clear()
+	callv("_on_" + arguments.pop_front(), arguments)
 
 
 func _on_error(text: String) -> void:

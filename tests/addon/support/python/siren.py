@@ -62,3 +62,17 @@ class Master(Component):
     @responds_to(Ping)
     def hear(self, ping, locality):
         self.signal("recited", ping.position[0])
+
+
+class Hasty(Component):
+    """Godot answers its signal while the rest of what `ready` did is still on its way."""
+
+    def ready(self):
+        self.signal("begun")
+        self.kept, self.dropped = self.emit(Wail()), self.emit(Wail())
+        self.kept.level = 1
+
+    @responds_to(Ping)
+    def hear(self, ping, locality):
+        self.kept.level = 2
+        self.dropped.cancel()
