@@ -9,7 +9,7 @@ from __future__ import annotations
 import numpy as np
 
 from .boxes import Boxes
-from .columns import Bools, Columns, Floats, Ints, column
+from .columns import Columns, Floats, Ints, column
 from .ids import NO_ID
 from .roster import Rooms
 
@@ -18,7 +18,8 @@ _WITHOUT_SIGN = (1 << 63) - 1
 _BLOCK = 1024
 # Room for the skin and for rounding round a box in the index.
 _MARGIN = 1.03
-# A point this near a room is in it: 1 cm, or in 2D half a pixel, but at most a share of the room.
+# A point this near a room is in it, unless it is inside another:
+# 1 cm, or in 2D half a pixel, but at most a share of the room.
 _SKIN_3D, _SKIN_2D, _SKIN_SHARE = 0.01, 0.5, 0.02
 
 
@@ -92,18 +93,16 @@ class Zones:
             halves = _halves(rooms, slot)
             squares = _dot(halves, halves)
             offset = np.subtract(points.take(point, 0), rooms.centre.take(slot, 0), dtype=float)
-            # These three are lengths along each side, times that side's.
+            # Like `squares` and `skins`, these are lengths along each side, times that side's.
             along = _dot(halves, offset[:, None])
             skins = _skins(squares) * has_skin
             inside = (np.abs(along) <= squares + skins).all(axis=1)
-            inside &= rooms.space[slot] == spaces[point]
-            if has_skin:
-                inside &= ~_is_below_a_floor(point, inside, halves, along, squares - skins)
-            rows = inside.nonzero()[0]
+            rows = (inside & (rooms.space[slot] == spaces[point])).nonzero()[0]
+            claims = _claims(*(each[rows] for each in (point, halves, along, squares, skins)))
             # A 2D room has no third side.
             volumes = np.sqrt(np.where(squares > 0, squares, 1)[rows]).prod(axis=1)
             point, ids = point[rows], rooms.id[slot[rows]]
-            order = np.lexsort((ids, volumes, point))
+            order = np.lexsort((ids, volumes, -claims * has_skin, point))
             smallest = order[run_starts(point)]
             zones[point[smallest]] = ids[smallest]
         return zones
@@ -116,16 +115,17 @@ def _skins(squares: Floats) -> Floats:
     return skins
 
 
-def _is_below_a_floor(
-    point: Ints, inside: Bools, halves: Floats, along: Floats, inner: Floats
-) -> Bools:
-    """For each point and room: whether it is on that room's ceiling, and on another's floor."""
-    upwards = np.sign(halves[:, 1, 1]) * np.where(inner[:, 2] > 0, 1, -1)  # In 2D, y runs down.
-    height = along[:, 1] * upwards
-    on_ceiling: Bools = inside & (height > inner[:, 1])
+def _claims(point: Ints, halves: Floats, along: Floats, squares: Floats, skins: Floats) -> Ints:
+    """1 for a room that has its point inside or on its floor, and 0 for one that is only near."""
+    upwards = np.sign(halves[:, 1, 1]) * np.where(squares[:, 2] > 0, 1, -1)  # In 2D, y runs down.
+    height, top = along[:, 1] * upwards, squares[:, 1] - skins[:, 1]
+    within = np.abs(along) <= squares
+    on_floor, on_ceiling = height < -top, height > top
+    within[:, 1] |= on_floor
     if on_ceiling.any():
-        on_ceiling &= np.isin(point, point[inside & (height < -inner[:, 1])])
-    return on_ceiling
+        within[:, 1] &= ~(on_ceiling & np.isin(point, point[on_floor]))
+    claims: Ints = within.all(axis=1).astype(np.int64)
+    return claims
 
 
 def _halves(rooms: Rooms, slots: Ints) -> Floats:

@@ -221,6 +221,15 @@ def test_a_footstep_on_a_floor_is_in_the_room_above_it(yard, storey, sunk):
     assert yard.run() == ["cellar"]
 
 
+def test_a_point_just_inside_a_room_is_not_in_its_neighbour(yard):
+    for x in (-2, 2):
+        yard.add_room((x, 0, 0), (4, 4, 4))
+        yard.guard(str(x), x)
+    for x in (-0.001, 0.001):
+        yard.emit(Noise(position=(x, 0, 0), through_portals=True))
+    assert yard.run() == ["-2", "2"]
+
+
 def test_explain_gives_the_last_portal_and_what_the_portals_let_pass(yard):
     yard.add_portal((2, 0, 0), yard.add_room((0, 0, 0), (4, 4, 4)), openness=0.25)
     ears = yard.guard("guard", 5)
