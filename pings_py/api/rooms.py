@@ -66,7 +66,7 @@ class Portal:
             raise ValueError("room_a and room_b must differ")
         self._id = NO_ID
         self._host = host
-        self._room_ids = [room._id if room else NO_ID for room in (room_a, room_b)]
+        self._room_ids = tuple(room._id if room else NO_ID for room in (room_a, room_b))
         host.portals.register(self)
 
     def remove(self) -> None:

@@ -24,7 +24,7 @@ class Boxes:
 
     def __init__(self) -> None:
         self._grids: dict[_Triple, dict[_Triple, set[int]]] = {}
-        self._places: dict[int, tuple[_Triple, list[_Triple]]] = {}
+        self._places: dict[int, tuple[_Triple, tuple[_Triple, ...]]] = {}
 
     def put(self, key: int, centre: Point, halves: Point) -> None:
         """`halves` are half its sides, which may be infinite."""
@@ -33,7 +33,7 @@ class Boxes:
             half = min(_LONGEST, given)
             sides.append(side := _cell_side(half))
             spans.append({(middle - half) // side, (middle + half) // side})
-        place = tuple(sides), list(product(*spans))
+        place = tuple(sides), tuple(product(*spans))
         if self._places.get(key) != place:
             self.remove(key)
             self._places[key] = place

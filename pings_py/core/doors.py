@@ -32,8 +32,11 @@ class Doors:
     def __init__(self) -> None:
         self.of_zone: dict[int, dict[int, Door]] = {}
         """By slot."""
-        self._sides: dict[int, tuple[list[int], list[int]]] = {}
-        """By slot: the rooms that the portal names, and the zones whose door it is."""
+        self._sides: dict[int, tuple[tuple[int, ...], tuple[int, ...]]] = {}
+        """By slot: the rooms that the portal names, and the zones whose door it is.
+
+        Tuples, which the garbage collector stops following, so a large level loads sooner.
+        """
         self._naming: dict[int, set[int]] = {}
         """The slots of the portals that name each room."""
         self._indexes: dict[int, dict[float, Boxes]] = {}
@@ -53,17 +56,18 @@ class Doors:
         # A room that is gone is outside now.
         zones = np.where(rooms.holds(named), named, outside_of(rows.space)[:, None])
         # With a gain, which only a damaged file can hold, a way would go round for ever.
-        columns = (slots, rows.id, rows.position, np.minimum(passing, 1), named, zones)
-        for slot, portal, position, share, ends, (one, other) in zip(
+        columns = (slots, rows.id, *rows.position.T, np.minimum(passing, 1), *named.T, *zones.T)
+        for slot, portal, x, y, z, share, room_a, room_b, one, other in zip(
             *(column.tolist() for column in columns), strict=True
         ):
+            position, ends = (x, y, z), (room_a, room_b)
             is_way = share > 0 and one != other
-            self._sides[slot] = ends, [one, other] if is_way else []
+            self._sides[slot] = ends, (one, other) if is_way else ()
             for room in ends:
                 self._naming.setdefault(room, set()).add(slot)
             if is_way:
-                self._add(one, slot, Door(portal, tuple(position), share, other))
-                self._add(other, slot, Door(portal, tuple(position), share, one))
+                self._add(one, slot, Door(portal, position, share, other))
+                self._add(other, slot, Door(portal, position, share, one))
 
     def near(self, zone: int, centre: Point, reach: float) -> list[Door]:
         """A zone's doors within reach, and some others."""
@@ -94,7 +98,7 @@ class Doors:
             index.put(slot, door.position, [radius] * 3)
 
     def _remove(self, slot: int) -> None:
-        named, zones = self._sides.pop(slot, ([], []))
+        named, zones = self._sides.pop(slot, ((), ()))
         for room in set(named):
             self._naming[room].remove(slot)
             if not self._naming[room]:

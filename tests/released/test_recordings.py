@@ -45,7 +45,8 @@ def test_the_recordings_hold_every_command_and_reply(release):
     assert len(wanted & {*known["commands"]}) >= 41
     # A World tells positions unasked, and a game sends its settings before it can record.
     assert wanted ^ held["python"] == {"Locate"}
-    assert wanted ^ held["godot"] == {"Configure"}
+    # Where there are RayHits, a game answers with nothing else.
+    assert wanted ^ held["godot"] == {"Configure", *(["RayResults"] * ("RayHits" in wanted))}
 
 
 @each_keep

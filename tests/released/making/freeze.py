@@ -10,7 +10,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from pings_py import __version__
+from pings_py import Memory, Ping, __version__
 from pings_py.cli.godot import find_godot
 from pings_py.cli.project_file import ProjectFile
 from pings_py.core import commands, replies
@@ -60,9 +60,21 @@ def play_in_python(folder):
         keep.step(0.25)
         keep.step(2.5)
         keep.demolition()
+        send_the_other_commands(keep)
         keep.stop_recording()
     (folder / "saves/python.json").write_bytes(f"{json.dumps(save)}\n".encode())
     write(folder / "saves/python-story.json", {"story": story})
+
+
+def send_the_other_commands(keep):
+    keep.clear()
+    keep._runner._occluder = None  # Boxes answer with RayHits, and all else with RayResults.
+    memory = Memory([Ping])
+    keep.add_listener((0, 0, -900)).attach(memory)
+    keep.emit(Ping(position=(0.5, 0, -900), occluded=True))
+    keep.step(0.25)
+    memory.get_traces()[0].awareness = 0.25
+    keep.step(0.25)
 
 
 def start(file, world):
@@ -112,7 +124,9 @@ def freeze(folder, scratch):
 
     write(folder / "names/godot.json", dict(sorted(support.godot_names(game).items())))
     write(folder / "names/python.json", python_names())
-    messages = {"commands": [*classes_in(commands), "Restore"], "replies": classes_in(replies)}
+    # WallSpans are only the rows inside RayHits.
+    sent = [name for name in classes_in(commands) if name != "WallSpans"]
+    messages = {"commands": [*sent, "Restore"], "replies": classes_in(replies)}
     write(folder / "names/messages.json", messages)
     save_scenes(game, folder)
     play_in_python(folder)

@@ -17,8 +17,20 @@ func _ready() -> void:
 	Pings.load_state(save)
 	Pings.step(0.25)
 	Pings.step(2.5)
+	_revise_a_trace()
 	while Pings.emit_at(_with(Ping.new(), {delay = 9}), Vector3(0, 0, -900)):
 		pass
 	demolition()
 	Pings.stop_recording()
 	get_tree().quit()
+
+
+func _revise_a_trace() -> void:
+	var ears: PingListener3D = _add(
+		PingListener3D.new(), "Scribe", {position = Vector3(0, 0, -800)}
+	)
+	var memory: PingMemory = _add(PingMemory.new(), "Notes", {}, ears)
+	Pings.emit_at(Ping.new(), ears.position)
+	Pings.step(0.25)
+	memory.get_traces()[0].awareness = 0.25
+	Pings.step(0.25)
