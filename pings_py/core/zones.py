@@ -124,8 +124,7 @@ def _claims(point: Ints, halves: Floats, along: Floats, squares: Floats, skins: 
     within[:, 1] |= on_floor
     if on_ceiling.any():
         within[:, 1] &= ~(on_ceiling & np.isin(point, point[on_floor]))
-    claims: Ints = within.all(axis=1).astype(np.int64)
-    return claims
+    return np.where(within.all(axis=1), 1, 0)
 
 
 def _halves(rooms: Rooms, slots: Ints) -> Floats:

@@ -26,7 +26,7 @@ func _notification(what: int) -> void:
 		_host = _Host.find()
 		transmission = transmission
 		if _host:
-			preload("../walls/placement.gd").report(self)
+			_host.rays.check_wall(self)
 	elif what == NOTIFICATION_EXIT_TREE and _host:
 		_host.rays.remove_wall(get_parent())
 		_host = null

@@ -6,6 +6,7 @@ const _Builders := preload("../walls/builders.gd")
 const _Caster := preload("../walls/caster.gd")
 const _Findings := preload("../walls/findings.gd")
 const _Kinds := preload("../walls/kinds.gd")
+const _Placement := preload("../walls/placement.gd")
 const _Survey := preload("../walls/survey.gd")
 
 var builders := _Builders.new()
@@ -20,6 +21,10 @@ func put_wall(parent: Node, transmission: float) -> void:
 	_transmissions[parent.get_instance_id()] = transmission
 	if _Kinds.is_area(parent):
 		_areas[parent.get_instance_id()] = true
+
+
+func check_wall(wall: Node) -> void:
+	_Placement.report(wall)
 
 
 func remove_wall(parent: Node) -> void:
