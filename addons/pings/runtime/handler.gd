@@ -36,8 +36,8 @@ func remove() -> void:
 func share_method_with(other: _Handler) -> void:
 	other.method = other.method if other.method else other.id
 	method = other.method
-	responder._refresh_handler(other)
-	responder._refresh_handler(self)
+	responder.refresh_handler(other)
+	responder.refresh_handler(self)
 
 
 func option(name: StringName) -> Variant:

@@ -10,7 +10,7 @@ var source: Object:
 	get:
 		return instance_from_id(_source_id)
 	set(_value):
-		push_error("Pings: source is read-only.")
+		Ping._Checks.read_only("source")
 ## Where its last pulse seemed to come from. A broadcast or a send leaves it as it is.
 var position := Vector3.ZERO
 ## [member position] for 2D games.
@@ -26,7 +26,7 @@ var age: float:
 	get:
 		return (_clock.ticks - _sensed_at) / _Clock.TICKS_PER_SECOND if _clock else 0.0
 	set(_value):
-		push_error("Pings: age is read-only.")
+		Ping._Checks.read_only("age")
 ## From 0 to 1. It rises with each pulse, and decays. A value that you assign is clamped to that
 ## range, and decays from there.
 var awareness := 0.0:

@@ -57,7 +57,7 @@ func add_handler(type: Variant, callable: Callable, own_options: Dictionary) -> 
 	_deepest = maxi(_deepest, handler.depth)
 	if _twins:
 		_twins.add(handler, type)
-	_refresh_handler(handler)
+	refresh_handler(handler)
 	return handler
 
 
@@ -108,7 +108,7 @@ func set_option(option: StringName, value: Variant) -> void:
 ## Brings the flags that the delivery loop reads up to date.
 func refresh() -> void:
 	for handler in _handlers:
-		_refresh_handler(handler)
+		refresh_handler(handler)
 
 
 ## What a save knows a bare call by; empty if it wasn't given a key.
@@ -126,7 +126,7 @@ func row() -> Dictionary:
 	}
 
 
-func _refresh_handler(handler: _Handler) -> void:
+func refresh_handler(handler: _Handler) -> void:
 	var is_active := is_enabled and listener != null and listener.is_listening
 	handler.is_active = is_active
 	handler.is_threaded = handler.option(&"threaded")

@@ -24,8 +24,9 @@ static func _lasting_trouble(parent: Node) -> String:
 
 
 static func warnings(parent: Node) -> PackedStringArray:
-	if _lasting_trouble(parent):
-		return [_lasting_trouble(parent)]
+	var trouble := _lasting_trouble(parent)
+	if trouble:
+		return [trouble]
 	if _Kinds.is_area(parent):
 		return [] if parent.collision_layer else ["Its area is on no layer, so no ping meets it."]
 	if _has_collider(parent):
