@@ -14,10 +14,10 @@ from benchmarks.level import ROOM_SIZE, level_of
 from benchmarks.model import WARM_UP, BenchmarkError, Case, Contender, Record
 from benchmarks.referee import Tally, pairs_in_range
 from benchmarks.workload import FRAMES, scene_of
-from pings_py.bridge import variant
 from pings_py.cli.game import install
 from pings_py.cli.godot import find_godot
 from pings_py.cli.godot_run import import_project, run_godot
+from pings_py.protocol import variant
 
 _SOURCE = Path(__file__).with_name("game")
 _TIMEOUT = 1800

@@ -15,8 +15,8 @@ from benchmarks.model import BenchmarkError
 from benchmarks.referee import Pairs, Tally, tally_ears, tally_pairs
 from benchmarks.workload import Floats, Scene
 from pings_py import Locality, Ping, Response, World
-from pings_py.core.discovery import Discovery, spell_out
-from pings_py.core.falloff import squared_distances_of
+from pings_py.core.planning.discovery import Discovery, spell_out
+from pings_py.core.senses.falloff import squared_distances_of
 
 _Point = tuple[float, float, float]
 

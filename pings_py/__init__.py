@@ -13,9 +13,9 @@ from .api.responder import Responder, responds_to
 from .api.rooms import Portal, Room
 from .api.walls import BoxOccluder
 from .api.world import World
-from .core.enums import AiMode, Condition, Falloff, PrePhysics, Relation, Response, WakeReason
-from .core.replies import CategoryStats, Explanation, Stats
-from .saves.forms import SaveError
+from .formats.saves.forms import SaveError
+from .protocol.enums import AiMode, Condition, Falloff, PrePhysics, Relation, Response, WakeReason
+from .protocol.replies import CategoryStats, Explanation, Stats
 
 __version__ = "0.2.0"
 

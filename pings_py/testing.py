@@ -4,22 +4,22 @@ from __future__ import annotations
 
 from typing import Unpack
 
-from .api import checks
-from .api.life import Life
+from .api.emission import Life
 from .api.listener import Listener
 from .api.locality import Locality
 from .api.ping import Ping
 from .api.responder import Options
 from .api.world import World
-from .core.clock import to_seconds
-from .core.enums import Response
-from .core.explain import explain_moment
-from .core.history import Emitted, Moment
-from .core.replies import Explanation
-from .trace.differences import Difference, Replay
-from .trace.frames import RecordingError
-from .trace.recording import Recording
-from .trace.records import RecordedDelivery, RecordedPing
+from .core.asking.explain import explain_moment
+from .core.state.history import Emitted, Moment
+from .formats.recordings.frames import RecordingError
+from .protocol import checks
+from .protocol.clock import to_seconds
+from .protocol.enums import Response
+from .protocol.replies import Explanation
+from .recordings.differences import Difference, Replay
+from .recordings.recording import Recording
+from .recordings.records import RecordedDelivery, RecordedPing
 
 __all__ = [
     "Difference",
@@ -123,7 +123,7 @@ def _explain_live(world: World, ping: Ping, listener: Listener) -> Explanation:
             is_all_there |= life.id in event.pings.id
         elif isinstance(event, Moment):
             rows = event.rows
-            own = event.scene.roster.listeners.id[rows.listener] == listener._first_id
+            own = event.scene.entities.listeners.id[rows.listener] == listener._first_id
             for index in rows.pulse[own & (event.pulses.id[rows.pulse] == life.id)][:1].tolist():
                 earlier = explain_moment(event, index, listener._first_id)
                 if earlier and earlier.delivered:

@@ -66,7 +66,7 @@ def pythons(arguments: list[str]) -> int:
 def fuzz(arguments: list[str]) -> int:
     """[CASES]: feed the readers spoilt messages, recordings and saves"""
     os.environ["PINGS_FUZZ_CASES"] = arguments[0] if arguments else "6000"
-    return test(["-rP", "-k", "fuzz or spoilt", "tests/faults", "tests/multiplayer"])
+    return test(["-rP", "-k", "fuzz or spoilt", "tests/faults", "tests/bridge/net"])
 
 
 def soak(arguments: list[str]) -> int:
@@ -75,7 +75,7 @@ def soak(arguments: list[str]) -> int:
     os.environ["PINGS_SOAK_YARD_SECONDS"] = "600"
     os.environ["PINGS_SOAK_FLOOD_SECONDS"] = "60"
     chosen = "test_soak or test_a_long_play or test_a_flood_of_1000"
-    return test(["-rP", "-k", chosen, "tests/faults", "tests/trace", "tests/editor"])
+    return test(["-rP", "-k", chosen, "tests/faults", "tests/recordings", "tests/addon/editor"])
 
 
 def freeze(arguments: list[str]) -> int:

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, cast
 
-from ..core.commands import AskWhyAwake
-from ..core.enums import AiMode, WakeReason
-from . import checks
+from ..protocol import checks
+from ..protocol.commands import AskWhyAwake
+from ..protocol.enums import AiMode, WakeReason
 from .anchor import Anchor
 from .registry import Entry
 from .setting import Setting

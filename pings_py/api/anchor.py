@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, TypeVar
 
-from ..core.ids import NO_ID, SLOT_BITS, SLOT_MASK
-from . import checks
+from ..protocol import checks
+from ..protocol.ids import INDEX_BITS, INDEX_MASK, NO_ID
 
 if TYPE_CHECKING:
+    from .attachment import Seat
     from .component import Component
     from .host import Host
     from .responder import Responder
-    from .seat import Seat
 
 _Anchor = TypeVar("_Anchor", bound="Anchor")
 
@@ -43,7 +43,7 @@ class Anchor:
         self._children: dict[Anchor, None] = {}
         self._name = name if name is None else checks.name("name", name)
         host.anchors.register(self)
-        self._name = self._name or f"{type(self).__name__}{self._id >> SLOT_BITS}"
+        self._name = self._name or f"{type(self).__name__}{self._id >> INDEX_BITS}"
         self._key: str | None = self._name
         """What a save calls it."""
         if self._parent:
@@ -69,7 +69,7 @@ class Anchor:
             self._placed = True
             self._host.anchors.changed(self)
         elif self._id:
-            self._host.moves[self._id & SLOT_MASK] = self._position
+            self._host.moves[self._id & INDEX_MASK] = self._position
 
     @property
     def parent(self) -> Anchor | None:
@@ -88,7 +88,7 @@ class Anchor:
 
     def attach(self, component: Component, *, key: str | None = None) -> Responder | Seat:
         """Add a component, which answers pings through the nearest listener from here upwards."""
-        from .seat import Seat, seat_component  # It needs the subclasses of this one.
+        from .attachment import Seat, seat_component
 
         key = checks.key(key)
         attached = seat_component(self, component)
@@ -124,8 +124,8 @@ class Anchor:
         for seat in list(self._seats):
             seat.remove()
         if self._id:
-            self._host.moves.pop(self._id & SLOT_MASK, None)
-            self._host.turns.pop(self._id & SLOT_MASK, None)
+            self._host.moves.pop(self._id & INDEX_MASK, None)
+            self._host.turns.pop(self._id & INDEX_MASK, None)
             self._host.anchors.unregister(self)
 
     def _check_alive(self) -> None:

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from ..core.enums import Response
+from ..protocol.enums import Response
 from .locality import Locality
 from .ping import Ping
 from .workers import Workers

@@ -9,10 +9,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..core.columns import Bools, Floats
-from ..core.commands import RayHits, WallSpans
-from ..core.crossings import transmissions_of
-from . import checks
+from ..core.senses.crossings import transmissions_of
+from ..protocol import checks
+from ..protocol.columns import Bools, Floats
+from ..protocol.commands import RayHits, WallSpans
 
 # A point this near a face is on it.
 _SKIN = 0.01

@@ -7,10 +7,10 @@ from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import Any, Protocol, TypeVar
 
-from ..core.commands import UPDATE_SLOTS
-from ..core.enums import Condition, PrePhysics
-from ..core.replies import ACTIVE_FLAG, AI_ACTIVE_FLAG
-from . import checks
+from ..protocol import checks
+from ..protocol.commands import UPDATE_SLOTS
+from ..protocol.enums import Condition, PrePhysics
+from ..protocol.replies import ACTIVE_FLAG, AI_ACTIVE_FLAG
 from .ping import Ping
 from .remote import TO_CLIENTS, TO_SERVER, remote_methods
 from .responder import Wish, handlers_of

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import numpy as np
 
-from ..core import commands as c
-from ..core.clock import to_seconds
-from ..core.enums import Outcome, Response
-from ..core.replies import NO_LINK, DeliveryTable
-from . import checks
+from ..protocol import checks
+from ..protocol import commands as c
+from ..protocol.clock import to_seconds
+from ..protocol.enums import Outcome, Response
+from ..protocol.replies import NO_LINK, DeliveryTable
 from .answers import call_handler
+from .emission import Life
 from .errors import PingLimitError
-from .life import Life
 from .listener import Listener
 from .live_pings import LivePings
 from .locality import Locality

@@ -5,22 +5,22 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
-from ..core import commands as c
 from ..core.engine import Engine
-from ..core.ids import SLOT_BITS
-from .checks import Point
+from ..protocol import commands as c
+from ..protocol.checks import Point
+from ..protocol.ids import INDEX_BITS
 from .ping import Ping
 from .registry import Entry, Registry
 
 if TYPE_CHECKING:
     from .activator import Activator, Observer
     from .anchor import Anchor
+    from .attachment import Seat
     from .listener import Forward, Listener
     from .live_pings import LivePings
     from .memory import Trace
     from .responder import Handler, Responder
     from .rooms import Portal, Room
-    from .seat import Seat
 
 
 class Host:
@@ -92,7 +92,7 @@ class Host:
         if kind not in self.type_ids:
             bases = [self.type_id(base) for base in kind.__mro__[1:] if issubclass(base, Ping)]
             slot = len(self.type_ids)
-            own = self.type_ids[kind] = (slot + 1) << SLOT_BITS | slot
+            own = self.type_ids[kind] = (slot + 1) << INDEX_BITS | slot
             self.tell(c.PutTypes(id=[own], name=[kind.__name__], lineage=[(own, *bases)]))
         return self.type_ids[kind]
 

@@ -6,8 +6,8 @@ import math
 from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, TypeVar, Unpack, cast
 
-from ..core.ids import NO_ID, SLOT_MASK
-from . import checks
+from ..protocol import checks
+from ..protocol.ids import INDEX_MASK, NO_ID
 from .anchor import Anchor, member
 from .component import Component
 from .locality import Locality
@@ -69,7 +69,7 @@ class Listener(Anchor):
     def facing(self, value: Sequence[float]) -> None:
         self._facing = checks.direction("facing", value)
         if self._id:
-            self._host.turns[self._id & SLOT_MASK] = self._facing
+            self._host.turns[self._id & INDEX_MASK] = self._facing
 
     def on(
         self,

@@ -7,13 +7,13 @@ from collections import Counter, deque
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
-from ..core import commands as c
-from ..core.ids import SLOT_BITS, SLOT_MASK
-from . import checks
+from ..protocol import checks
+from ..protocol import commands as c
+from ..protocol.ids import INDEX_BITS, INDEX_MASK
 from .anchor import Anchor, member
+from .emission import Admission, Life
 from .errors import PingLimitError
 from .host import Host
-from .life import Admission, Life
 from .ping import BUILT_IN_FIELDS, Ping, own_fields
 from .registry import Slots
 from .sources import Sources
@@ -101,7 +101,7 @@ class LivePings:
         if ping.is_live and isinstance(life := ping._life, Life) and life.id:
             yield self._row_of(ping, life.id)
             return
-        row = self._row_of(ping, (self.serial + 1) << SLOT_BITS | SLOT_MASK)
+        row = self._row_of(ping, (self.serial + 1) << INDEX_BITS | INDEX_MASK)
         if isinstance(source, Anchor) and not ping._has_own_position:
             row["position"] = source.position
         row["source"] = self._sources.hold(source)

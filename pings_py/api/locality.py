@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from typing import TYPE_CHECKING, NamedTuple
 
-from .checks import ORIGIN, Point
+from ..protocol.checks import ORIGIN, Point
 
 if TYPE_CHECKING:
     from .listener import Listener

@@ -7,17 +7,17 @@ from collections.abc import Callable, Iterable
 from itertools import groupby
 from typing import TYPE_CHECKING, Any, Unpack
 
-from ..core import commands as c
-from ..core.enums import Response
-from ..core.ids import NO_ID, SLOT_MASK
-from ..core.replies import Recollection
-from . import checks
+from ..protocol import checks
+from ..protocol import commands as c
+from ..protocol.enums import Response
+from ..protocol.ids import INDEX_MASK, NO_ID
+from ..protocol.replies import Recollection
 from .anchor import Anchor
+from .attachment import Seat
 from .component import Component
 from .locality import Locality
 from .ping import Ping
 from .responder import Options, Wish
-from .seat import Seat
 from .setting import Setting
 from .signal import Signal
 
@@ -181,7 +181,7 @@ def recollect(host: Host) -> None:
         *(each.tolist() for each in (rows.id, rows.awareness, rows.noticed, rows.lapsed)),
         strict=True,
     ):
-        trace = host.traces.things[trace_id & SLOT_MASK]
+        trace = host.traces.things[trace_id & INDEX_MASK]
         assert trace
         memory = trace._memory
         trace._awareness, trace._now = awareness, memory.time

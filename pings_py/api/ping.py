@@ -7,14 +7,14 @@ import inspect
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, dataclass_transform
 
-from ..core.commands import DEFAULT_CATEGORY, Emit
-from ..core.enums import Falloff, Response
-from ..core.falloff import attenuation_at
-from . import checks
+from ..core.senses.falloff import attenuation_at
+from ..protocol import checks
+from ..protocol.commands import DEFAULT_CATEGORY, Emit
+from ..protocol.enums import Falloff, Response
 from .signal import Signal
 
 if TYPE_CHECKING:
-    from .life import Emission
+    from .emission import Emission
 
 _CHECKS: dict[str, Callable[[str, Any], object]] = {
     "position": checks.point,

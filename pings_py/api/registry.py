@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Generic, Protocol, TypeVar
 
-from ..core.columns import Columns
-from ..core.ids import NO_ID, SLOT_BITS, SLOT_MASK
+from ..protocol.columns import Columns
+from ..protocol.ids import INDEX_BITS, INDEX_MASK, NO_ID
 
 _Thing = TypeVar("_Thing")
 
@@ -28,11 +28,11 @@ class Slots(Generic[_Thing]):
             slot = len(self.things)
             self.things.append(thing)
         self.serial += 1
-        return self.serial << SLOT_BITS | slot
+        return self.serial << INDEX_BITS | slot
 
     def release(self, thing_id: int) -> None:
-        self.things[thing_id & SLOT_MASK] = None
-        self._released.append(thing_id & SLOT_MASK)
+        self.things[thing_id & INDEX_MASK] = None
+        self._released.append(thing_id & INDEX_MASK)
 
     def recycle(self) -> None:
         """Only safe once the core knows of the releases, and no table that names them runs."""

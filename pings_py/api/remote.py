@@ -8,7 +8,7 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import Any, TypeVar
 
-from . import checks
+from ..protocol import checks
 
 _Method = TypeVar("_Method", bound=Callable[..., Any])
 

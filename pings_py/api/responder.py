@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple, TypedDict, TypeVar, Unpack
 
-from ..core.enums import Relation
-from ..core.ids import NO_ID
-from . import checks
+from ..protocol import checks
+from ..protocol.enums import Relation
+from ..protocol.ids import NO_ID
 from .ping import Ping, ping_type
 
 if TYPE_CHECKING:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from ..core.enums import Response
+from ..protocol.enums import Response
 from .ping import Acknowledgement
 
 if TYPE_CHECKING:

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ..core.ids import NO_ID
-from . import checks
+from ..protocol import checks
+from ..protocol.ids import NO_ID
 from .setting import Setting
 
 if TYPE_CHECKING:

@@ -6,13 +6,13 @@ import threading
 import warnings
 from typing import Any, cast
 
-from ..core import commands as c
-from ..core.ids import NO_ID
-from ..core.replies import CastRays, DeliveryTable, Explanation, Preview
-from . import checks
+from ..protocol import checks
+from ..protocol import commands as c
+from ..protocol.ids import NO_ID
+from ..protocol.replies import CastRays, DeliveryTable, Explanation, Preview
 from .delivery import Delivery
+from .emission import Admission, Life
 from .errors import PingWarning
-from .life import Admission, Life
 from .listener import Listener
 from .live_pings import LivePings
 from .locality import Locality

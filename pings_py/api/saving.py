@@ -10,15 +10,15 @@ from typing import Any
 
 import numpy as np
 
-from ..core.clock import to_seconds
-from ..core.ids import NO_ID, SLOT_MASK
-from ..saves import format as save_format
-from ..saves.directory import Directory
-from ..saves.gathering import gather
-from ..saves.restoring import admission_time, restore_command
-from ..saves.values import Reference, is_savable, map_leaves
+from ..formats.saves import format as save_format
+from ..formats.saves.directory import Directory
+from ..formats.saves.gathering import gather
+from ..formats.saves.restoring import admission_time, restore_command
+from ..formats.saves.values import Reference, is_savable, map_leaves
+from ..protocol.clock import to_seconds
+from ..protocol.ids import INDEX_MASK, NO_ID
 from .anchor import Anchor
-from .life import Admission, Life
+from .emission import Admission, Life
 from .live_pings import LivePings
 from .memory import Memory, Trace, announce, signals_of_noticed, tell_percepts
 from .ping import BUILT_IN_FIELDS, Acknowledgement, Ping, default_of, own_fields
@@ -50,7 +50,7 @@ class _Keys:
         anchors = {each._id: each._key for each in host.anchors.things if each and each._key}
         responders = [each for each in host.responders.things if each]
         names = {each._id: (each._key or each._name, each._key is not None) for each in responders}
-        self.directory = Directory(host.engine.state.scene.roster, anchors, names)
+        self.directory = Directory(host.engine.state.scene.entities, anchors, names)
         self._attached = {id(each._who): each._id for each in responders}
         self._sources: dict[int, object] = {}
         self.memories = {
@@ -97,11 +97,11 @@ class _Keys:
             responder = self.responder(value.key.removeprefix(_ATTACHED))
             return responder and responder._who
         anchor = self.directory.anchor(value.key)
-        return self._host.anchors.things[anchor & SLOT_MASK] if anchor else None
+        return self._host.anchors.things[anchor & INDEX_MASK] if anchor else None
 
     def responder(self, key: str) -> Responder | None:
         responder = self.directory.responder(key)
-        return self._host.responders.things[responder & SLOT_MASK] if responder else None
+        return self._host.responders.things[responder & INDEX_MASK] if responder else None
 
     def serials(self) -> dict[str, int]:
         host = self._host

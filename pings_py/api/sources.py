@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ..core.ids import NO_ID
+from ..protocol.ids import NO_ID
 from .anchor import Anchor
 from .host import Host
 

@@ -4,11 +4,17 @@ from __future__ import annotations
 
 from typing import Any
 
-from ..core.commands import UPDATE_SLOTS
-from ..core.enums import WakeReason
-from ..core.replies import ACTIVE_FLAG, AI_ACTIVE_FLAG, PRE_PHYSICS_FLAG, SLOT_FLAGS, DeliveryTable
+from ..protocol.commands import UPDATE_SLOTS
+from ..protocol.enums import WakeReason
+from ..protocol.replies import (
+    ACTIVE_FLAG,
+    AI_ACTIVE_FLAG,
+    PRE_PHYSICS_FLAG,
+    SLOT_FLAGS,
+    DeliveryTable,
+)
+from .attachment import Seat
 from .host import Host
-from .seat import Seat
 
 
 class Updates:

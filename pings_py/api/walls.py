@@ -8,9 +8,9 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ..core.commands import RayHits, RayResults
-from ..core.replies import CastRays
-from . import checks
+from ..protocol import checks
+from ..protocol.commands import RayHits, RayResults
+from ..protocol.replies import CastRays
 from .boxes import BoxOccluder, hits_of
 
 __all__ = ["BoxOccluder", "Occluder", "ask_occluder"]

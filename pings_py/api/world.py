@@ -8,17 +8,17 @@ import os
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any, TypeVar, cast, overload
 
-from ..core import commands as c
-from ..core.clock import to_seconds
-from ..core.enums import AiMode
-from ..core.ids import SLOT_MASK
-from ..core.replies import Explanation, Stats
-from . import checks
+from ..protocol import checks
+from ..protocol import commands as c
+from ..protocol.clock import to_seconds
+from ..protocol.enums import AiMode
+from ..protocol.ids import INDEX_MASK
+from ..protocol.replies import Explanation, Stats
 from .activator import Activator, Observer
 from .anchor import Anchor, member
 from .component import Component
+from .emission import Life
 from .host import Host
-from .life import Life
 from .listener import Listener
 from .live_pings import LivePings
 from .locality import Locality
@@ -29,7 +29,7 @@ from .saving import load_state, save_state
 from .walls import Occluder
 
 if TYPE_CHECKING:
-    from ..trace.recorder import Recorder
+    from ..formats.recordings.recorder import Recorder
 
 _Ping = TypeVar("_Ping", bound=Ping)
 _Anchor = TypeVar("_Anchor", bound=Anchor)
@@ -62,7 +62,7 @@ class World:
         )
         if occluder is not None:
             checks.callback("occluder", occluder, "starts", "ends")
-        limit = checks.whole("max_live_pings", max_live_pings, 1, SLOT_MASK // 4)
+        limit = checks.whole("max_live_pings", max_live_pings, 1, INDEX_MASK // 4)
         self._host = Host()
         self._host.tell(settings)
         self._live = LivePings(self._host, limit)
@@ -232,7 +232,7 @@ class World:
 
     def start_recording(self, path: str | os.PathLike[str]) -> None:
         """Write everything from now on to a file, for `pings replay` and `pings history`."""
-        from ..trace.recorder import Recorder  # Here, because it builds on this package.
+        from ..formats.recordings.recorder import Recorder
 
         if self._recorder:
             raise RuntimeError("a recording is running; call stop_recording first")

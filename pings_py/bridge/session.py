@@ -9,19 +9,19 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Protocol, cast
 
-from ..core.commands import MoveAnchors
 from ..core.engine import Engine
-from ..core.replies import Locate
-from ..core.snapshot import Snapshot, restore, take_snapshot
-from .variant import WireError, decode, decode_start, encode
-from .wire import to_command, to_plain
+from ..core.state.snapshot import Snapshot, restore, take_snapshot
+from ..protocol.commands import MoveAnchors
+from ..protocol.replies import Locate
+from ..protocol.variant import WireError, decode, decode_start, encode
+from ..protocol.wire import to_command, to_plain
 
 # A command named `service.call` is no business of the core's. Services load on first use.
 _SERVICES = {
-    "net": "pings_py.net.service",
-    "save": "pings_py.saves.service",
-    "script": "pings_py.scripts.service",
-    "trace": "pings_py.trace.service",
+    "net": "pings_py.bridge.net.service",
+    "save": "pings_py.bridge.save_service",
+    "script": "pings_py.bridge.components.service",
+    "trace": "pings_py.bridge.recording_service",
 }
 
 

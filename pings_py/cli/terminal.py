@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from pings_py.cli.errors import CommandError
-from pings_py.trace.recording import Progress
+from pings_py.recordings.recording import Progress
 
 _QUIET_SECONDS = 1.0
 _WIDEST_PADDING = 40

@@ -7,22 +7,22 @@ from typing import Any
 
 import numpy as np
 
-from . import commands as c
+from ..protocol import commands as c
+from ..protocol.clock import MAX_TIME, TICKS_PER_SECOND
+from ..protocol.columns import Floats, Identified, Ints, least, scatter
+from ..protocol.enums import Ending
+from ..protocol.replies import Stats
+from ..protocol.saved import Restore
 from .activation.why import why_awake
-from .clock import MAX_TIME, TICKS_PER_SECOND
-from .columns import Floats, Ints, least, scatter
-from .enums import Ending
-from .explain import explain
-from .falloff import attenuation_at
-from .jobs import Job
-from .pings import are_fleeting
-from .preview import preview
-from .replies import Stats
-from .restoring import restore_save
-from .saved import Restore
-from .state import State
+from .asking.explain import explain
+from .asking.preview import preview
+from .planning.jobs import Job
+from .senses.falloff import attenuation_at
+from .state.restoring import restore_save
+from .state.state import State
 from .stepping import send, step
-from .table import Identified, Table
+from .tables.pings import are_fleeting
+from .tables.table import Table
 
 
 class Engine:
@@ -32,24 +32,24 @@ class Engine:
         state = self._state = state or State()
         self._job: Job[object] | None = None
         self._fleeting: c.Emit | None = None
-        roster, lifetimes = state.scene.roster, state.lifetimes
+        entities, lifetimes = state.scene.entities, state.lifetimes
         self._handlers: dict[type, Callable[[Any], object]] = {
             c.Configure: state.configure,
-            c.PutTypes: self._putter(roster.types),
+            c.PutTypes: self._putter(entities.types),
             c.PutAnchors: self._put_anchors,
             c.RemoveAnchors: self._remove_anchors,
             c.MoveAnchors: self._move_anchors,
             c.TurnAnchors: self._turn_anchors,
-            c.PutListeners: self._putter(roster.listeners),
+            c.PutListeners: self._putter(entities.listeners),
             c.RemoveListeners: self._remove_listeners,
-            c.PutResponders: self._putter(roster.responders),
+            c.PutResponders: self._putter(entities.responders),
             c.RemoveResponders: self._remove_responders,
-            c.PutHandlers: self._putter(roster.handlers),
-            c.RemoveHandlers: self._remover(roster.handlers),
-            c.PutForwards: self._putter(roster.forwards),
-            c.RemoveForwards: self._remover(roster.forwards),
-            **_upkeep(roster.rooms, c.PutRooms, c.RemoveRooms),
-            **_upkeep(roster.portals, c.PutPortals, c.RemovePortals),
+            c.PutHandlers: self._putter(entities.handlers),
+            c.RemoveHandlers: self._remover(entities.handlers),
+            c.PutForwards: self._putter(entities.forwards),
+            c.RemoveForwards: self._remover(entities.forwards),
+            **_upkeep(entities.rooms, c.PutRooms, c.RemoveRooms),
+            **_upkeep(entities.portals, c.PutPortals, c.RemovePortals),
             **_upkeep(state.activators, c.PutActivators, c.RemoveActivators),
             **_upkeep(state.observers, c.PutObservers, c.RemoveObservers),
             **_upkeep(state.components, c.PutComponents, c.RemoveComponents),
@@ -125,54 +125,54 @@ class Engine:
     def _putter(self, table: Table) -> Callable[[Identified], None]:
         def put(rows: Identified) -> None:
             table.put(rows)
-            self._state.scene.roster_changed()
+            self._state.scene.entities_changed()
 
         return put
 
     def _remover(self, table: Table) -> Callable[[Identified], None]:
         def remove(rows: Identified) -> None:
             table.remove(rows.id)
-            self._state.scene.roster_changed()
+            self._state.scene.entities_changed()
 
         return remove
 
     def _put_anchors(self, rows: c.PutAnchors) -> None:
-        state, roster = self._state, self._state.scene.roster
+        state, entities = self._state, self._state.scene.entities
         # A new anchor is in no audience and under no activator yet, and most are new sources.
-        if len(known := rows.id[roster.anchors.holds(rows.id)]):
+        if len(known := rows.id[entities.anchors.holds(rows.id)]):
             state.waking.parents_changed()
-            if np.isin(known, roster.listeners.anchor).any():
-                state.scene.roster_changed()
-        self._moved(roster.anchors.put(rows), rows.read("position"))
+            if np.isin(known, entities.listeners.anchor).any():
+                state.scene.entities_changed()
+        self._moved(entities.anchors.put(rows), rows.read("position"))
         if rows.has("present"):
             state.lifetimes.schedule.sources_changed()
 
     def _remove_anchors(self, rows: c.RemoveAnchors) -> None:
-        self._state.scene.roster.anchors.remove(rows.id)
+        self._state.scene.entities.anchors.remove(rows.id)
         self._state.lifetimes.schedule.sources_changed()
 
     def _move_anchors(self, rows: c.MoveAnchors) -> object:
-        scatter(self._state.scene.roster.anchors.position, rows.slot, rows.position)
+        scatter(self._state.scene.entities.anchors.position, rows.slot, rows.position)
         self._moved(rows.slot, rows.position)
         return self._resume(rows)
 
     def _turn_anchors(self, rows: c.TurnAnchors) -> None:
-        self._state.scene.roster.anchors.facing[rows.slot] = np.nan_to_num(rows.facing)
+        self._state.scene.entities.anchors.facing[rows.slot] = np.nan_to_num(rows.facing)
         self._state.scene.places_version += 1
 
     def _moved(self, slots: Ints, positions: Floats) -> None:
         self._state.scene.places_version += 1
         if len(slots) and not least(np.isfinite(positions)):
-            self._state.warnings += self._state.scene.roster.anchors.report_broken(slots)
+            self._state.warnings += self._state.scene.entities.anchors.report_broken(slots)
 
     def _remove_listeners(self, rows: c.RemoveListeners) -> None:
         scene = self._state.scene
-        self._remover(scene.roster.listeners)(rows)
+        self._remover(scene.entities.listeners)(rows)
         scene.closed = scene.closed.without_others(rows.id)
 
     def _remove_responders(self, rows: c.RemoveResponders) -> None:
         scene = self._state.scene
-        self._remover(scene.roster.responders)(rows)
+        self._remover(scene.entities.responders)(rows)
         scene.acknowledged = scene.acknowledged.without_others(rows.id)
 
     def _emit(self, rows: c.Emit) -> None:
@@ -183,7 +183,7 @@ class Engine:
         else:
             state.lifetimes.schedule.emit(rows)
         if state.history:
-            state.history.note_emit(state.now, rows, state.scene.roster)
+            state.history.note_emit(state.now, rows, state.scene.entities)
 
     def _describe(self, rows: c.DescribePings) -> None:
         if self._state.history:
@@ -194,27 +194,27 @@ class Engine:
             self._state.history.note_outcomes(rows)
 
     def _cancel(self, rows: c.Cancel) -> None:
-        self._state.lifetimes.end(self._state.pings.slots_of(rows.id), Ending.CANCELLED)
+        self._state.lifetimes.end(self._state.pings.indices_of(rows.id), Ending.CANCELLED)
 
     def _refuse(self, rows: c.Refuse) -> None:
         state = self._state
         for category, count in zip(rows.category, rows.count.tolist(), strict=True):
             state.lifetimes.hub.category(category).refusals += count
-        state.warnings += state.lifetimes.watchdog.refused(state.scene.roster.types, rows)
+        state.warnings += state.lifetimes.watchdog.refused(state.scene.entities.types, rows)
 
     def _set_ray_budget(self, order: c.SetRayBudget) -> None:
         self._state.lifetimes.ray_queue.budget = order.rays
 
     def _stats(self, _: c.AskStats) -> Stats:
-        state, roster = self._state, self._state.scene.roster
+        state, entities = self._state, self._state.scene.entities
         categories = state.lifetimes.hub.stats(state.now)
         return Stats(
             live_pings=state.pings.used_count(),
-            anchors=roster.anchors.used_count(),
-            listeners=roster.listeners.used_count(),
-            responders=roster.responders.used_count(),
-            handlers=roster.handlers.used_count(),
-            forwards=roster.forwards.used_count(),
+            anchors=entities.anchors.used_count(),
+            listeners=entities.listeners.used_count(),
+            responders=entities.responders.used_count(),
+            handlers=entities.handlers.used_count(),
+            forwards=entities.forwards.used_count(),
             components=state.components.used_count(),
             activators=state.activators.used_count(),
             awake=state.waking.awake_count(),

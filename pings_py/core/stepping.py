@@ -6,18 +6,18 @@ from dataclasses import replace
 
 import numpy as np
 
-from .clock import to_ticks
-from .columns import Bools, Ints, all_true
-from .commands import Emit, Send
-from .history import Moment
-from .ids import SLOT_BITS, SLOT_MASK
-from .jobs import Job, cast_rays, locate
-from .pairs import Pairs, Pulses
-from .planner import NO_LIMIT, Plan, Planner
-from .rays import Rays, Waiting, pair_keys
-from .replies import Deliveries, DeliveryTable, Runs
-from .scene import Scene
-from .state import State
+from ..protocol.clock import to_ticks
+from ..protocol.columns import Bools, Ints, all_true
+from ..protocol.commands import Emit, Send
+from ..protocol.ids import INDEX_BITS, INDEX_MASK
+from ..protocol.replies import Deliveries, DeliveryTable, Runs
+from .planning.jobs import Job, cast_rays, locate
+from .planning.planner import NO_LIMIT, Plan, Planner
+from .planning.scene import Scene
+from .senses.rays import Rays, Waiting, pair_keys
+from .state.history import Moment
+from .state.state import State
+from .tables.pairs import Pairs, Pulses
 
 _ALWAYS_SENT = ("handler", "head", "distance_squared", "attenuation")
 _SENT_AS = {name: column.dtype for name, column in Deliveries.declared.items()}
@@ -48,11 +48,11 @@ def send(state: State, command: Send) -> DeliveryTable:
     sent_to = None if command.to_all else command.listener
     plan = planner.plan(NO_LIMIT) if sent_to is None else planner.plan_direct(sent_to)
     if state.history:
-        state.history.note_emit(state.now, command.ping, state.scene.roster)
+        state.history.note_emit(state.now, command.ping, state.scene.entities)
     links = plan.links.to_columns()
     moment = Moment(state.now, 0, state.scene, pulses, plan.rows, links, sent_to, is_sent=True)
     _fill(state, table, moment).last = all_true(1)
-    if state.scene.roster.handlers.has("wakes_for"):
+    if state.scene.entities.handlers.has("wakes_for"):
         state.waking.tell(table, state.now)
     return table
 
@@ -69,7 +69,7 @@ def _pulse_at_once(state: State, table: DeliveryTable, before: int, fleeting: Em
 
 
 def _pulse_those_due(state: State, table: DeliveryTable, before: int) -> Job[None]:
-    lifetimes, scene, anchors = state.lifetimes, state.scene, state.scene.roster.anchors
+    lifetimes, scene, anchors = state.lifetimes, state.scene, state.scene.entities.anchors
     now = state.now
     slots, ended = lifetimes.begin_step(now, state.warnings)
     table.ended = ended if len(ended) else None
@@ -110,7 +110,7 @@ def _add_carried(state: State, slots: Ints) -> tuple[Ints, Bools | None]:
     pings, queue = state.pings, state.lifetimes.ray_queue
     if not pings.has("occluded") or not (queue.waiting.size or pings.occluded[slots].any()):
         return slots, None
-    every = state.lifetimes.hub.in_order(np.union1d(slots, queue.pings_in_front() & SLOT_MASK))
+    every = state.lifetimes.hub.in_order(np.union1d(slots, queue.pings_in_front() & INDEX_MASK))
     return every, ~np.isin(every, slots)
 
 
@@ -123,7 +123,7 @@ def _pulses(state: State, slots: Ints, carried: Bools | None) -> Pulses:
 
 
 def _plan_through_walls(state: State, pulses: Pulses) -> Job[tuple[Scene, Plan]]:
-    scene, queue, listeners = state.scene, state.lifetimes.ray_queue, state.scene.roster.listeners
+    scene, queue, listeners = state.scene, state.lifetimes.ray_queue, state.scene.entities.listeners
     occluded, before = pulses.keep(pulses.occluded), queue.waiting
     keys, rays = yield from _cast_for_the_oldest(state, occluded)
     walled = replace(scene, rays=rays)
@@ -131,9 +131,9 @@ def _plan_through_walls(state: State, pulses: Pulses) -> Job[tuple[Scene, Plan]]
 
     if plan.pulse_count < pulses.size:
         queue.put_back(pulses.id[plan.pulse_count :], before)
-    ran = pulses.id[: plan.pulse_count] & SLOT_MASK
+    ran = pulses.id[: plan.pulse_count] & INDEX_MASK
     scene.served = scene.served.without_pings(ran[~pulses.carried[: plan.pulse_count]])
-    queue.remove(keys[np.isin(keys >> SLOT_BITS, ran)])
+    queue.remove(keys[np.isin(keys >> INDEX_BITS, ran)])
     if queue.waiting.size:
         # Whoever has the pulse now, by a ray or a forward, must not get it the other way later.
         pings = pulses.id[plan.rows.pulse]
@@ -147,7 +147,7 @@ def _cast_for_the_oldest(state: State, occluded: Pulses) -> Job[tuple[Ints, Rays
     scene = state.scene
     pairs = Planner(scene, occluded).pairs_for_rays() if occluded.size else Pairs(pulse=[])
     wanted = Waiting(
-        ping=occluded.id[pairs.pulse], listener=scene.roster.listeners.id[pairs.listener]
+        ping=occluded.id[pairs.pulse], listener=scene.entities.listeners.id[pairs.listener]
     )
     rows = state.lifetimes.ray_queue.line_up(occluded.id, wanted, ~occluded.carried[pairs.pulse])
     return (yield from cast_rays(scene, occluded, pairs.take(rows)))

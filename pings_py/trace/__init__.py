@@ -1,1 +1,1 @@
-"""Recordings, their replay, and the timeline behind the debugger and `pings history`."""
+"""Holds only the pytest plugin, whose import path is released."""

@@ -8,7 +8,7 @@ import sys
 import pytest
 
 from pings_py.bridge.session import Session
-from pings_py.bridge.variant import encode
+from pings_py.protocol.variant import encode
 from tests.bridge.bare_game import wait_for
 from tests.godot.harness.game import ROOT
 

@@ -4,7 +4,7 @@ import re
 import subprocess
 import sys
 
-from tests.editor.levels import scene
+from tests.addon.editor.levels import scene
 from tests.godot.harness.game import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

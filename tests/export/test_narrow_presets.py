@@ -67,7 +67,7 @@ PACKS = {
     "resources": f'export_filter="resources"\n{MAIN_ONLY}\nexclude_filter="addons/*"',
     "filtered": 'exclude_filter="secret.gd, addons/*"',
     "all but": 'export_filter="exclude"\nexport_files=PackedStringArray("res://secret.gd", '
-    '"res://addons/pings/runtime/host.gd", "res://addons/pings/debug/marks_3d.gdshader")',
+    '"res://addons/pings/host/host.gd", "res://addons/pings/debug/marks_3d.gdshader")',
     "server": 'export_filter="customized"\ncustomized_files={"res://": "keep", '
     '"res://secret.gd": "remove", "res://addons/": "remove", "res://addons/pings/net/": "keep"}',
 }

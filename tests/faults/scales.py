@@ -4,7 +4,7 @@ import gc
 import sys
 
 from pings_py import Component
-from pings_py.bridge import variant
+from pings_py.protocol import variant
 
 
 class Scales(Component):

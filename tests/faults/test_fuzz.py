@@ -13,13 +13,13 @@ import numpy as np
 import pytest
 
 from pings_py import SaveError
-from pings_py.bridge.variant import WireError, decode, encode
-from pings_py.bridge.wire import to_command
+from pings_py.protocol.variant import WireError, decode, encode
+from pings_py.protocol.wire import to_command
+from pings_py.recordings.page import render_page
 from pings_py.testing import Recording, RecordingError
-from pings_py.trace.page import render_page
+from tests.recordings.support import frames_of, write_frames
+from tests.recordings.test_reading import SAMPLE
 from tests.saves.town import Town
-from tests.trace.support import frames_of, write_frames
-from tests.trace.test_reading import SAMPLE
 
 CASES = int(os.environ.get("PINGS_FUZZ_CASES", "75"))
 MOST_BYTES = 200 << 20

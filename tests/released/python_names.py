@@ -27,6 +27,7 @@ IMPORT_PATHS = [
     "pings_py.bridge.probe.main",
     "pings_py.bridge.session.Session",
     "pings_py.bridge.variant.WireError",
+    "pings_py.core.enums.Response",
     "pings_py.export.request.main",
 ]
 DUNDERS = ("__call__", "__iter__", "__str__")
@@ -41,7 +42,7 @@ def python_names():
     things |= {
         f"{godot_types.__name__}.{name}": kind
         for name, kind in vars(godot_types).items()
-        if inspect.isclass(kind) and kind.__module__ == godot_types.__name__
+        if inspect.isclass(kind) and kind.__module__.endswith(".godot_types")
     }
     things["(a signal)"] = type(pings_py.Ping().ended)
     attached = pings_py.World().add_anchor().attach(pings_py.Component())

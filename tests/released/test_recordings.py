@@ -2,11 +2,11 @@
 
 import pytest
 
-from pings_py.core.commands import AskRegions
+from pings_py.protocol.commands import AskRegions
+from pings_py.recordings.player import Player
 from pings_py.testing import Recording
-from pings_py.trace.player import Player
+from tests.recordings.support import frames_of
 from tests.released.support import HERE, contents_of, history_of, page_of, read
-from tests.trace.support import frames_of
 
 each_keep = pytest.mark.parametrize(
     "name", ["python-whole", "python-midway", "godot-whole", "godot-midway"]

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.engine import reference
+from tests.core import reference
 from tests.scenarios import runner
 from tests.scenarios.random_games import FEATURES, random_game
 from tests.scenarios.random_senses import SENSES, random_senses

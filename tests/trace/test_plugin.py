@@ -10,7 +10,7 @@ from pings_py import Response, World
 from pings_py.testing import Recording, Spy, assert_heard, assert_not_heard
 from tests.cli import support
 from tests.godot.harness.game import ROOT
-from tests.trace.support import Alarm, Footstep, Noise, guard, record_a_walk, recorded, run
+from tests.recordings.support import Alarm, Footstep, Noise, guard, record_a_walk, recorded, run
 
 FAILING_TEST = """
 def test_fails(world, spy):
@@ -76,7 +76,7 @@ def test_a_ping_was_heard_even_if_its_latest_pulse_was_not(tmp_path, from_file):
 
 @pytest.mark.parametrize(("history", "words"), [(False, "History is off"), (True, "has lost")])
 def test_what_history_cannot_tell_fails_both_ways(monkeypatch, history, words):
-    monkeypatch.setattr("pings_py.core.history._MOST_EVENTS", 4)
+    monkeypatch.setattr("pings_py.core.state.history._MOST_EVENTS", 4)
     world = World(history=history)
     ears, ping = guard(world, "Guard", 1, Response.ACKNOWLEDGE), world.emit(Noise(duration=9))
     run(world, 10)

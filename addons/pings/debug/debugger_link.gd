@@ -5,8 +5,8 @@ extends Node
 ## has taken the last, so Godot's debugger queue can't fill up. Godot may drop a message, though,
 ## so the wait has an end, which is twice as far off each time in a row that it is reached.
 
-const _Host := preload("../runtime/host.gd")
-const _Settings := preload("../runtime/settings.gd")
+const _Host := preload("../host/host.gd")
+const _Settings := preload("../host/tables/settings.gd")
 
 const CAPTURE := &"pings"
 ## The editor sets these, so that they hold from a game's first frame.

@@ -1,8 +1,8 @@
 extends Node
 ## The engine's figures, under Pings in the debugger's Monitors tab.
 
-const _Asking := preload("../runtime/asking.gd")
-const _Host := preload("../runtime/host.gd")
+const _Asking := preload("../host/asking/asking.gd")
+const _Host := preload("../host/host.gd")
 
 const _STEP_TIME := &"Pings/Step time (ms)"
 const _COUNTS: Dictionary[StringName, String] = {

@@ -1,10 +1,10 @@
 extends RefCounted
 ## Draws each pulse over the game, with lines to its source and its responders.
 
-const _Host := preload("../runtime/host.gd")
+const _Host := preload("../host/host.gd")
 const _Painter := preload("painter.gd")
 const _Palette := preload("palette.gd")
-const _Places := preload("../runtime/places.gd")
+const _Places := preload("../host/tables/places.gd")
 
 # The Compatibility renderer keeps a mark's time in a half float, so painters count from this often.
 const _EPOCH := 30.0

@@ -1,8 +1,8 @@
 extends RefCounted
 ## Starts and stops a recording, which the Python side writes.
 
-const _Checks := preload("../runtime/checks.gd")
-const _Host := preload("../runtime/host.gd")
+const _Checks := preload("../host/tables/checks.gd")
+const _Host := preload("../host/host.gd")
 
 var _host: _Host
 var _is_running := false

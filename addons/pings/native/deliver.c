@@ -1,16 +1,16 @@
-/* Calls the handlers of a delivery table. Its twin is `_run_pulse` in runtime/delivery.gd, which is
+/* Calls the handlers of a delivery table. Its twin is `_run_pulse` in host/state/delivery.gd, which is
  * handed each answer but NONE, and the rest of any pulse that needs more than plain calls. */
 #include "layout.h"
 
 #define HASH_OF_GET_REFERENCE_COUNT 3905245786
 
-/* One handler's numbers in `targets` of runtime/handlers.gd. */
+/* One handler's numbers in `targets` of host/planning/handlers.gd. */
 typedef struct {
     uint64_t object_id;
     Addresses addresses;
 } Target;
 
-enum { SLOT_MASK = (1 << 24) - 1 }; /* as in runtime/registry.gd */
+enum { INDEX_MASK = (1 << 24) - 1 }; /* as in host/tables/registry.gd */
 enum { AHEAD = 3, NO_LINK = -1, TARGET_SIZE = sizeof(Target) / sizeof(int64_t) };
 /* A new ping's many allocations mostly follow it, and freeing it visits them all. */
 enum { PING_BYTES = 4096 };
@@ -218,10 +218,10 @@ static void call_with(const GdVariant *object, const GdStringName *method, int32
     gd.variant_destroy(&argument);
 }
 
-/* Its twin is `end` in runtime/ping_registry.gd. */
+/* Its twin is `end` in host/timing/ping_registry.gd. */
 static void end_ping(const Run *run, int64_t id, const GdVariant *ping) {
     call_with(&run->by_id, &names.erase, GD_TYPE_INT, &id);
-    call_with(&run->ended_slots, &names.append, GD_TYPE_INT, &(int64_t){id & SLOT_MASK});
+    call_with(&run->ended_slots, &names.append, GD_TYPE_INT, &(int64_t){id & INDEX_MASK});
     set(ping, &names._id, GD_TYPE_INT, &(int64_t){-id});
     call_with(ping, &names.emit_signal, GD_TYPE_STRING_NAME, &names.ended);
 }

@@ -1,4 +1,4 @@
-/* Reads the positions of nodes. Its twin is `gather` in runtime/anchors.gd. */
+/* Reads the positions of nodes. Its twin is `gather` in host/tables/anchors.gd. */
 #include "loops.h"
 
 #define HASH_OF_GET_GLOBAL_POSITION 3360562783

@@ -1,6 +1,6 @@
 #include "layout.h"
 
-/* As Engine.get_version_info().hex. Add one only when tests/addon/test_native_layout.gd and the
+/* As Engine.get_version_info().hex. Add one only when tests/addon/native/test_native_layout.gd and the
  * exported game's tests pass on it. */
 static const int64_t TESTED_VERSIONS[] = {0x040603};
 

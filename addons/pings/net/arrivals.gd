@@ -6,10 +6,10 @@ extends RefCounted
 signal stopping(ping: Ping)
 
 const _Copy := preload("copy.gd")
-const _Host := preload("../runtime/host.gd")
-const _LivePings := preload("../runtime/live_pings.gd")
-const _PingFields := preload("../runtime/ping_fields.gd")
-const _Places := preload("../runtime/places.gd")
+const _Host := preload("../host/host.gd")
+const _LivePings := preload("../host/timing/live_pings.gd")
+const _PingFields := preload("../host/tables/ping_fields.gd")
+const _Places := preload("../host/tables/places.gd")
 const _Schema := preload("schema.gd")
 const _SourceWatch := preload("source_watch.gd")
 

@@ -2,8 +2,8 @@
 extends RefCounted
 ## The remote calls of components.
 
-const _Checks := preload("../runtime/checks.gd")
-const _Host := preload("../runtime/host.gd")
+const _Checks := preload("../host/tables/checks.gd")
+const _Host := preload("../host/host.gd")
 const _Keys := preload("../saves/keys.gd")
 const _Schema := preload("schema.gd")
 

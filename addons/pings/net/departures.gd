@@ -2,11 +2,11 @@
 extends RefCounted
 ## Gathers what has happened to this machine's replicated pings.
 
-const _Checks := preload("../runtime/checks.gd")
-const _Host := preload("../runtime/host.gd")
+const _Checks := preload("../host/tables/checks.gd")
+const _Host := preload("../host/host.gd")
 const _Keys := preload("../saves/keys.gd")
-const _Places := preload("../runtime/places.gd")
-const _Registry := preload("../runtime/registry.gd")
+const _Places := preload("../host/tables/places.gd")
+const _Registry := preload("../host/tables/registry.gd")
 const _Schema := preload("schema.gd")
 const _TreeWatch := preload("tree_watch.gd")
 
@@ -174,7 +174,7 @@ static func _path_in_tree(source: Object) -> NodePath:
 
 
 static func _number_of(id: int) -> int:
-	return id >> _Registry.SLOT_BITS & 0xFFFFFFFF
+	return id >> _Registry.INDEX_BITS & 0xFFFFFFFF
 
 
 static func _is_claim(entry: PingAcknowledgement) -> bool:

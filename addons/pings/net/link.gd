@@ -4,9 +4,9 @@ extends RefCounted
 
 const _Arrivals := preload("arrivals.gd")
 const _Calls := preload("calls.gd")
-const _Checks := preload("../runtime/checks.gd")
+const _Checks := preload("../host/tables/checks.gd")
 const _Departures := preload("departures.gd")
-const _Host := preload("../runtime/host.gd")
+const _Host := preload("../host/host.gd")
 const _Post := preload("post.gd")
 const _Schema := preload("schema.gd")
 

@@ -2,7 +2,7 @@
 extends RefCounted
 ## Hands messages to Godot in order, as fast as each peer's socket takes them.
 
-## What pings_py/net/packing.py makes of [method buffers].
+## What pings_py/bridge/net/packing.py makes of [method buffers].
 var pace := {}
 
 var _node: Node

@@ -2,9 +2,9 @@
 extends RefCounted
 ## What Godot knows of a network's types and nodes.
 
-const _Checks := preload("../runtime/checks.gd")
-const _PingFields := preload("../runtime/ping_fields.gd")
-const _PingTypes := preload("../runtime/ping_types.gd")
+const _Checks := preload("../host/tables/checks.gd")
+const _PingFields := preload("../host/tables/ping_fields.gd")
+const _PingTypes := preload("../host/tables/ping_types.gd")
 
 const _STAY_HERE: Array[int] = [TYPE_OBJECT, TYPE_CALLABLE, TYPE_SIGNAL, TYPE_RID]
 const _TEXTS: Array[int] = [TYPE_STRING, TYPE_STRING_NAME, TYPE_NODE_PATH]

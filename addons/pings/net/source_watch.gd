@@ -3,8 +3,8 @@ extends RefCounted
 ## Keeps peers' lasting pings with their sources while levels come and go.
 
 const _Copy := preload("copy.gd")
-const _Host := preload("../runtime/host.gd")
-const _Places := preload("../runtime/places.gd")
+const _Host := preload("../host/host.gd")
+const _Places := preload("../host/tables/places.gd")
 const _Schema := preload("schema.gd")
 const _TreeWatch := preload("tree_watch.gd")
 

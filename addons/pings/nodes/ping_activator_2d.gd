@@ -23,8 +23,8 @@ enum AiMode { NEVER, ALWAYS, VISIBLE_OR_IN_RANGE }
 ## The main reason why an object is awake.
 enum WakeReason { ASLEEP, ALWAYS, VISIBLE, IN_RANGE, PING }
 
-const _Activator := preload("../runtime/activator.gd")
-const _Checks := preload("../runtime/checks.gd")
+const _Activator := preload("../host/activation/activator.gd")
+const _Checks := preload("../host/tables/checks.gd")
 
 ## When the AI is active.
 @export var ai_mode := AiMode.VISIBLE_OR_IN_RANGE:

@@ -20,8 +20,8 @@ enum Callers {
 }
 
 const _Calls := preload("../net/calls.gd")
-const _Checks := preload("../runtime/checks.gd")
-const _Component := preload("../runtime/component.gd")
+const _Checks := preload("../host/tables/checks.gd")
+const _Component := preload("../host/activation/component.gd")
 
 @export_group("Updates")
 ## When slot 0 votes and is ticked.

@@ -14,9 +14,9 @@ enum Target {
 	GROUP,  ## As [constant NODES], for the members of [member group].
 }
 
-const _Checks := preload("../runtime/checks.gd")
-const _Forward := preload("../runtime/forward.gd")
-const _Listener := preload("../runtime/listener.gd")
+const _Checks := preload("../host/tables/checks.gd")
+const _Forward := preload("../host/planning/forward.gd")
+const _Listener := preload("../host/planning/listener.gd")
 
 ## Whom it forwards to.
 @export var target := Target.NODES:

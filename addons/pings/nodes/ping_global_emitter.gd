@@ -4,10 +4,10 @@ class_name PingGlobalEmitter
 extends Node
 ## Dispatches pings that have no place: through the hub, or straight to its receivers.
 
-const _Checks := preload("../runtime/checks.gd")
-const _Emitter := preload("emitter.gd")
-const _Host := preload("../runtime/host.gd")
-const _Listener := preload("../runtime/listener.gd")
+const _Checks := preload("../host/tables/checks.gd")
+const _Emitter := preload("../host/state/emitter.gd")
+const _Host := preload("../host/host.gd")
+const _Listener := preload("../host/planning/listener.gd")
 
 ## The preset that [method emit] dispatches a copy of.
 @export var ping: Ping:

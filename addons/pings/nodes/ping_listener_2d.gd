@@ -8,9 +8,9 @@ extends Area2D
 ## in physics unless you give it layers. It listens while it is [member enabled] and in the tree,
 ## whatever its process mode.
 
-const _Area := preload("listener_area.gd")
-const _Checks := preload("../runtime/checks.gd")
-const _Listener := preload("../runtime/listener.gd")
+const _Area := preload("../host/planning/listener_area.gd")
+const _Checks := preload("../host/tables/checks.gd")
+const _Listener := preload("../host/planning/listener.gd")
 
 ## It hears a pulse within this distance plus the ping's radius. A circle shape directly under it
 ## overrides this. Scale doesn't affect it. With [code]INF[/code] the listener is global.

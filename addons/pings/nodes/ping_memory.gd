@@ -15,7 +15,7 @@ signal noticed(trace: PingTrace)
 ## replaced what the memory held.
 signal forgotten(trace: PingTrace)
 
-const _Host := preload("../runtime/host.gd")
+const _Host := preload("../host/host.gd")
 
 ## The silence after which a source is forgotten.
 @export_range(0.0, 60.0, 0.01, "or_greater", "suffix:s") var span := 5.0:

@@ -12,8 +12,8 @@ extends PingResponder
 ## declares a signal of that name, that is emitted too.
 signal signalled(name: StringName, arguments: Array)
 
-const _Host := preload("../runtime/host.gd")
-const _Places := preload("../runtime/places.gd")
+const _Host := preload("../host/host.gd")
+const _Places := preload("../host/tables/places.gd")
 
 ## The Python file.
 @export_file_path("*.py") var file := "":

@@ -14,9 +14,9 @@ signal pinged(ping: Ping, locality: PingLocality)
 ## How a ping's team stands to the listener's. Whoever has no team is neutral to everyone.
 enum Relation { FRIENDS = 1, ENEMIES = 2, NEUTRALS = 4, ALL = 7 }
 
-const _Listener := preload("../runtime/listener.gd")
-const _PingTypes := preload("../runtime/ping_types.gd")
-const _Responder := preload("../runtime/responder.gd")
+const _Listener := preload("../host/planning/listener.gd")
+const _PingTypes := preload("../host/tables/ping_types.gd")
+const _Responder := preload("../host/planning/responder.gd")
 
 ## The types, with their subtypes, that fire [signal pinged]. Assign a new array to change them.
 @export var ping_types: Array[Script] = []:

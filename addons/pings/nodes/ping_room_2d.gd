@@ -6,7 +6,7 @@ extends Node2D
 ##
 ## A point belongs to the smallest room round it, or else to the outside.
 
-const _Rooms := preload("rooms.gd")
+const _Rooms := preload("../host/senses/rooms.gd")
 
 ## The size of the rectangle, round the node's origin. It turns and scales with the node.
 @export_custom(PROPERTY_HINT_NONE, "suffix:px") var size := Vector2(256, 256):

@@ -7,8 +7,8 @@ extends Node
 ## It applies to its parent and the colliders below that, in 3D or 2D, unless a nearer one does.
 ## Directly under an area, such as smoke, or under a character, it makes a wall of that.
 
-const _Checks := preload("../runtime/checks.gd")
-const _Host := preload("../runtime/host.gd")
+const _Checks := preload("../host/tables/checks.gd")
+const _Host := preload("../host/host.gd")
 
 ## The share that passes: about 0.8 for a curtain, 0.3 for a door, 0 for concrete.
 @export_range(0.0, 1.0, 0.01) var transmission := 0.5:
@@ -33,4 +33,4 @@ func _notification(what: int) -> void:
 
 
 func _get_configuration_warnings() -> PackedStringArray:
-	return preload("../walls/placement.gd").warnings(get_parent())
+	return preload("../host/senses/walls/placement.gd").warnings(get_parent())

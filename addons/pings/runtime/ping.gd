@@ -33,8 +33,8 @@ enum Falloff {
 # With HAS_OPTIONS, a field other than position and radius has been set.
 enum _Mark { IS_2D = 1, HAS_NO_PLACE = 2, HAS_OPTIONS = 4 }
 
-const _Admission := preload("admission.gd")
-const _Checks := preload("checks.gd")
+const _Admission := preload("../host/timing/admission.gd")
+const _Checks := preload("../host/tables/checks.gd")
 
 const _MARK_BITS := 3
 # Godot saves no value that equals the declared default, and then `_init` would override it. This
@@ -216,8 +216,8 @@ func attenuation_at(point: Vector3, listener_radius := 0.0) -> float:
 	):
 		return 0.0
 	# Loaded late, because the host's scripts all depend on this one.
-	var host: Object = load("res://addons/pings/runtime/host.gd").find()
-	var asking := load("res://addons/pings/runtime/asking.gd")
+	var host: Object = load("res://addons/pings/host/host.gd").find()
+	var asking := load("res://addons/pings/host/asking/asking.gd")
 	return asking.attenuation_at(host, self, point, listener_radius) if host else 0.0
 
 
@@ -246,7 +246,7 @@ func _is_placed() -> bool:
 # The stored fields that hold their declared default, although a new instance doesn't; or null.
 func _defaults_set_back() -> Variant:
 	var type: GDScript = get_script()
-	if load("res://addons/pings/runtime/ping_types.gd").needs_arguments(type):
+	if load("res://addons/pings/host/tables/ping_types.gd").needs_arguments(type):
 		return null
 	var fresh: Resource = type.new()
 	var values := {}

@@ -5,23 +5,23 @@ extends Node
 ## thread. Each returns the live ping, or null after an error. They call no responder: the next step
 ## admits the ping.
 
-const _Asking := preload("asking.gd")
-const _Checks := preload("checks.gd")
-const _ComponentTypes := preload("component_types.gd")
+const _Asking := preload("../host/asking/asking.gd")
+const _Checks := preload("../host/tables/checks.gd")
+const _ComponentTypes := preload("../host/activation/component_types.gd")
 const _DebuggerLink := preload("../debug/debugger_link.gd")
-const _EarlyTick := preload("early_tick.gd")
+const _EarlyTick := preload("../host/activation/early_tick.gd")
 const _Handover := preload("../saves/handover.gd")
-const _Host := preload("host.gd")
-const _Listener := preload("listener.gd")
-const _LivePings := preload("live_pings.gd")
+const _Host := preload("../host/host.gd")
+const _Listener := preload("../host/planning/listener.gd")
+const _LivePings := preload("../host/timing/live_pings.gd")
 const _Loading := preload("../saves/loading.gd")
 const _Monitors := preload("../debug/monitors.gd")
 const _Overlay := preload("../debug/overlay.gd")
-const _PingTypes := preload("ping_types.gd")
-const _Places := preload("places.gd")
+const _PingTypes := preload("../host/tables/ping_types.gd")
+const _Places := preload("../host/tables/places.gd")
 const _Recording := preload("../debug/recording.gd")
 const _Saving := preload("../saves/saving.gd")
-const _Settings := preload("settings.gd")
+const _Settings := preload("../host/tables/settings.gd")
 
 ## Whether it steps by itself: last in each physics tick, or in each frame if the setting
 ## [code]pings/engine/step_callback[/code] says so.

@@ -1,9 +1,9 @@
 extends RefCounted
 ## Takes the host from its own pings, traces and clock to those of a load or a reset.
 
-const _Admission := preload("../runtime/admission.gd")
-const _Clock := preload("../runtime/clock.gd")
-const _Host := preload("../runtime/host.gd")
+const _Admission := preload("../host/timing/admission.gd")
+const _Clock := preload("../host/timing/clock.gd")
+const _Host := preload("../host/host.gd")
 const _Saving := preload("saving.gd")
 
 var _host: _Host

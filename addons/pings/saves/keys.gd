@@ -4,7 +4,7 @@ extends RefCounted
 ## A node's key is its path, which starts afresh at a node that has the metadata `ping_key`. A
 ## resource's key is its path. Finding one never loads anything.
 
-const _Host := preload("../runtime/host.gd")
+const _Host := preload("../host/host.gd")
 
 const META := &"ping_key"
 const _DEEPEST := 32
@@ -34,7 +34,7 @@ func key_of(object: Object, is_numbered := true) -> String:
 	return "/".join(names)
 
 
-## The keys of the host's anchors and responders, as pings_py/saves/directory.py takes them.
+## The keys of the host's anchors and responders, as pings_py/formats/saves/directory.py takes them.
 func directory(host: _Host) -> Dictionary:
 	var anchors := {}
 	for object_id in host.anchors.by_object:

@@ -2,11 +2,11 @@ extends RefCounted
 ## Makes the pings and traces of a save that pings_py/saves has checked.
 
 const _Handover := preload("handover.gd")
-const _Host := preload("../runtime/host.gd")
+const _Host := preload("../host/host.gd")
 const _Keys := preload("keys.gd")
-const _PingFields := preload("../runtime/ping_fields.gd")
-const _Places := preload("../runtime/places.gd")
-const _ResponseLog := preload("../runtime/response_log.gd")
+const _PingFields := preload("../host/tables/ping_fields.gd")
+const _Places := preload("../host/tables/places.gd")
+const _ResponseLog := preload("../host/timing/response_log.gd")
 const _SavedTypes := preload("saved_types.gd")
 const _Saving := preload("saving.gd")
 
@@ -129,7 +129,7 @@ static func _id_of_nothing() -> int:
 
 
 func _responder(id: int) -> RefCounted:
-	return _host.responders.entries[id & _host.responders.SLOT_MASK]
+	return _host.responders.entries[id & _host.responders.INDEX_MASK]
 
 
 func _object(value: Variant) -> Object:

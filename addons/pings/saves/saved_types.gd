@@ -1,10 +1,10 @@
 extends RefCounted
 ## Finds the types that a save names. It loads no script but a global class that extends Ping.
 
-const _Host := preload("../runtime/host.gd")
-const _InnerClasses := preload("../runtime/inner_classes.gd")
-const _PingFields := preload("../runtime/ping_fields.gd")
-const _PingTypes := preload("../runtime/ping_types.gd")
+const _Host := preload("../host/host.gd")
+const _InnerClasses := preload("../host/tables/inner_classes.gd")
+const _PingFields := preload("../host/tables/ping_fields.gd")
+const _PingTypes := preload("../host/tables/ping_types.gd")
 
 var _host: _Host
 var _globals := _PingTypes.global_paths()

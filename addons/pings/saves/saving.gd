@@ -1,12 +1,12 @@
 extends RefCounted
 ## Gathers what only Godot knows of a save. pings_py/saves writes it.
 
-const _Checks := preload("../runtime/checks.gd")
-const _Host := preload("../runtime/host.gd")
+const _Checks := preload("../host/tables/checks.gd")
+const _Host := preload("../host/host.gd")
 const _Keys := preload("keys.gd")
-const _PingFields := preload("../runtime/ping_fields.gd")
-const _PingTypes := preload("../runtime/ping_types.gd")
-const _Registry := preload("../runtime/registry.gd")
+const _PingFields := preload("../host/tables/ping_fields.gd")
+const _PingTypes := preload("../host/tables/ping_types.gd")
+const _Registry := preload("../host/tables/registry.gd")
 
 ## The fields of a [PingAcknowledgement] that a save holds as they are.
 const ANSWER: Array[String] = ["response", "first_time", "last_time", "count"]
@@ -66,7 +66,7 @@ static func serials(host: _Host) -> Dictionary:
 
 # A handler of `ended` may save in the middle of a load, while some replaced pings have yet to end.
 static func _is_to_be_saved(ping: Ping, host: _Host) -> bool:
-	return is_own(ping, host) and ping._id >> _Registry.SLOT_BITS > host.live.replaced_serial
+	return is_own(ping, host) and ping._id >> _Registry.INDEX_BITS > host.live.replaced_serial
 
 
 static func _describe(ping: Ping, type_keys: Dictionary) -> Dictionary:

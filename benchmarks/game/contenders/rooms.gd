@@ -4,7 +4,7 @@ extends "pings.gd"
 ## Options, besides those of pings.gd: [code]change[/code], what each step begins with ("door",
 ## "lift" or "load"); and [code]nested[/code], whether each room has a parent of its own.
 
-const Host := preload("res://addons/pings/runtime/host.gd")
+const Host := preload("res://addons/pings/host/host.gd")
 
 var _host: Host
 var _level: Node3D

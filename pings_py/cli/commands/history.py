@@ -15,10 +15,10 @@ from pings_py.cli.terminal import (
     refusing_bad_input,
     say,
 )
-from pings_py.core.ids import SLOT_BITS
-from pings_py.trace.page import render_page
-from pings_py.trace.recording import Recording
-from pings_py.trace.records import RecordedPing
+from pings_py.protocol.ids import INDEX_BITS
+from pings_py.recordings.page import render_page
+from pings_py.recordings.recording import Recording
+from pings_py.recordings.records import RecordedPing
 
 HELP = "Say what happened in a recording and why, or write it as a web page."
 
@@ -115,7 +115,7 @@ def _print_summary(recording: Recording) -> None:
     listeners = sorted(recording.listener_names.items(), key=lambda each: -got[each[0]])
     _print_top(
         [">number", "listener", ">deliveries"],
-        [[f"#{key >> SLOT_BITS}", name, got[key]] for key, name in listeners],
+        [[f"#{key >> INDEX_BITS}", name, got[key]] for key, name in listeners],
     )
 
 

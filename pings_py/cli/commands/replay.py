@@ -12,10 +12,10 @@ from pings_py.cli.terminal import (
     refusing_bad_input,
     say,
 )
-from pings_py.core.enums import Falloff
-from pings_py.trace.changes import FIELDS, checked_change
-from pings_py.trace.differences import Difference, Replay
-from pings_py.trace.recording import Recording
+from pings_py.protocol.enums import Falloff
+from pings_py.recordings.changes import FIELDS, checked_change
+from pings_py.recordings.differences import Difference, Replay
+from pings_py.recordings.recording import Recording
 
 HELP = "Compute a recording again with no Godot, as it was or with changed values."
 

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import numpy as np
 
-from ..anchors import Anchors
-from ..columns import Bools, Ints
-from ..discovery import Discovery, spell_out
-from ..falloff import squared_distances
-from ..ids import SLOT_MASK
+from ...protocol.columns import Bools, Ints
+from ...protocol.ids import INDEX_MASK
+from ..planning.discovery import Discovery, spell_out
+from ..senses.falloff import squared_distances
+from ..tables.anchors import Anchors
 from .tables import Observers
 
 # An object leaves a region further out than it enters. The gap is wider than the jump of a region
@@ -19,7 +19,7 @@ _FINEST_GRID = 1e-9
 
 
 def move_regions(observers: Observers, slots: Ints, anchors: Anchors, now: int, wait: int) -> None:
-    anchor = observers.anchor[slots] & SLOT_MASK
+    anchor = observers.anchor[slots] & INDEX_MASK
     sound = ~np.isnan(anchors.position[anchor, 0])
     slots, anchor = slots[sound], anchor[sound]
     position, grid = anchors.position[anchor], observers.grid[slots, None]

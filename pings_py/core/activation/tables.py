@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import numpy as np
 
-from ..columns import Bools, Floats, Ints, column
-from ..commands import PutActivators, PutComponents, PutObservers
-from ..ids import SLOT_MASK
-from ..table import Identified, Table
+from ...protocol.columns import Bools, Floats, Identified, Ints, column
+from ...protocol.commands import PutActivators, PutComponents, PutObservers
+from ...protocol.ids import INDEX_MASK
+from ..tables.table import Table
 from .states import State
 
 UNTOLD = -1
@@ -28,7 +28,8 @@ class Activators(PutActivators, Table):
         """Coming on or off the screen leaves `version` alone, or a pan would redo every ballot."""
         version = self.version
         same_rules = self.holds(rows.id).all() and all(
-            np.array_equal(self.read(name)[rows.id & SLOT_MASK], rows.read(name)) for name in _RULES
+            np.array_equal(self.read(name)[rows.id & INDEX_MASK], rows.read(name))
+            for name in _RULES
         )
         slots = super().put(rows)
         if same_rules:

@@ -6,18 +6,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..clock import spans_to_ticks, to_ticks
-from ..columns import NO_INTS, Bools, Ints
-from ..commands import Configure
-from ..enums import WakeReason
-from ..ids import SLOT_MASK
-from ..pairs import Pairs, Pulses
-from ..replies import Activations, DeliveryTable, Regions, Votes
-from ..scene import Scene
-from .ballot import NO_ACTIVATOR, Ballot
+from ...protocol.clock import spans_to_ticks, to_ticks
+from ...protocol.columns import NO_INTS, Bools, Ints
+from ...protocol.commands import Configure
+from ...protocol.enums import WakeReason
+from ...protocol.ids import INDEX_MASK
+from ...protocol.replies import Activations, DeliveryTable, Regions, Votes
+from ..planning.scene import Scene
+from ..tables.pairs import Pairs, Pulses
 from .regions import RangeFinder, move_regions
 from .states import IS_SEEN, NEAR, SITUATION_OF, TRANSITIONS, VISIBLE, Event
 from .tables import Activators, Components, Observers
+from .vote_table import NO_ACTIVATOR, Ballot
 
 
 class Verdict(NamedTuple):
@@ -46,8 +46,8 @@ class Waking:
         self._refresh()
         if not len(self.ballot.activators) or not len(observers := self._watching()):
             return []
-        anchors = self.observers.anchor[observers] & SLOT_MASK
-        return [self._polled, anchors[self.scene.roster.anchors.polled[anchors]]]
+        anchors = self.observers.anchor[observers] & INDEX_MASK
+        return [self._polled, anchors[self.scene.entities.anchors.polled[anchors]]]
 
     def observe(self, before: int, now: int, settings: Configure) -> None:
         """Put the events of the time from `before` to `now` through the table of states."""
@@ -71,7 +71,7 @@ class Waking:
         self.observers.has_region[:] = False
         self.observers.has_region[observers] = had_region
         if len(observers):
-            anchors = self.scene.roster.anchors
+            anchors = self.scene.entities.anchors
             move_regions(
                 self.observers, observers, anchors, now, to_ticks(settings.region_interval)
             )
@@ -83,14 +83,16 @@ class Waking:
 
     def wake(self, pulses: Pulses, rows: Pairs, now: int) -> None:
         """Count the vote of each delivery whose handler wakes its object."""
-        roster = self.scene.roster
-        if not (roster.handlers.has("wakes_for") and rows.size):
+        entities = self.scene.entities
+        if not (entities.handlers.has("wakes_for") and rows.size):
             return
         self._refresh()
-        rows = rows.keep(roster.handlers.wakes_for[rows.handler] > 0)
-        owner = self.ballot.activators_above(roster.anchors, roster.listeners.anchor[rows.listener])
+        rows = rows.keep(entities.handlers.wakes_for[rows.handler] > 0)
+        owner = self.ballot.activators_above(
+            entities.anchors, entities.listeners.anchor[rows.listener]
+        )
         rows, slots = rows.keep(owner != NO_ACTIVATOR), self.ballot.activators[owner[owner >= 0]]
-        until = now + spans_to_ticks(roster.handlers.wakes_for[rows.handler])
+        until = now + spans_to_ticks(entities.handlers.wakes_for[rows.handler])
         np.maximum.at(self.activators.woken_until, slots, until)
         longest = until == self.activators.woken_until[slots]
         self.activators.woken_by[slots[longest]] = pulses.type[rows.pulse[longest]]
@@ -145,16 +147,16 @@ class Waking:
 
     def _watching(self) -> Ints:
         observers = self.observers
-        if not len(slots := observers.used_slots()):
+        if not len(slots := observers.used_indices()):
             return NO_INTS
-        present = self.scene.roster.anchors.are_present(observers.anchor[slots])
+        present = self.scene.entities.anchors.are_present(observers.anchor[slots])
         return slots.compress(observers.enabled[slots] & present)
 
     def _refresh(self) -> None:
         if self._versions != (versions := (self.activators.version, self.components.version)):
             self._versions, self._is_stale = versions, True
-            anchors = self.scene.roster.anchors
+            anchors = self.scene.entities.anchors
             self.ballot = Ballot(self.activators, self.components, anchors)
-            slots = self.activators.anchor[self.ballot.activators] & SLOT_MASK
+            slots = self.activators.anchor[self.ballot.activators] & INDEX_MASK
             self._polled = slots[anchors.polled[slots]]
             self._range_finder = RangeFinder(slots)

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from ..clock import FOREVER, to_seconds
-from ..commands import UPDATE_SLOTS
-from ..enums import AiMode, Condition, PrePhysics, WakeReason
-from ..ids import SLOT_MASK
-from ..replies import PRE_PHYSICS_FLAG
-from .ballot import condition_of
+from ...protocol.clock import FOREVER, to_seconds
+from ...protocol.commands import UPDATE_SLOTS
+from ...protocol.enums import AiMode, Condition, PrePhysics, WakeReason
+from ...protocol.ids import INDEX_MASK
+from ...protocol.replies import PRE_PHYSICS_FLAG
 from .states import State
+from .vote_table import condition_of
 from .waking import Waking
 
 _HEADLINES = {
@@ -24,7 +24,7 @@ _RANGE = {"FAR": "out of range", "NEAR": "in range"}
 
 def why_awake(waking: Waking, activator_id: int, now: int) -> str:
     verdict = waking.verdict(now)
-    activators, ballot, slot = waking.activators, waking.ballot, activator_id & SLOT_MASK
+    activators, ballot, slot = waking.activators, waking.ballot, activator_id & INDEX_MASK
     rows = (activators.id[ballot.activators] == activator_id).nonzero()[0]
     if not len(rows):
         return "It is not in the tree, so it is neither awake nor asleep."
@@ -33,7 +33,7 @@ def why_awake(waking: Waking, activator_id: int, now: int) -> str:
     facts = f"{_SIGHT[sight]}, {_RANGE[reach]}"
     if (left := int(activators.woken_until[slot]) - now) > 0:
         type_id = int(activators.woken_by[slot])  # A save doesn't hold it.
-        kind = waking.scene.roster.types.name_of(type_id) if type_id else "a ping"
+        kind = waking.scene.entities.types.name_of(type_id) if type_id else "a ping"
         span = "good" if left + now >= FOREVER else f"{to_seconds(left):.1f} s more"
         facts += f", woken by {kind} for {span}"
     ai = "active" if verdict.ai_active[row] else "inactive"

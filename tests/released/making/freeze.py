@@ -13,7 +13,7 @@ from pathlib import Path
 from pings_py import Memory, Ping, __version__
 from pings_py.cli.godot import find_godot
 from pings_py.cli.project_file import ProjectFile
-from pings_py.core import commands, replies
+from pings_py.protocol import commands, replies
 from pings_py.testing import Recording
 from tests.godot.harness.game import PROJECT, Game
 from tests.released import support

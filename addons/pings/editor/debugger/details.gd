@@ -7,7 +7,7 @@ signal cause_chosen(id: int)
 ## A pulse, or one of its deliveries, was selected. The listener is 0 for the pulse itself.
 signal pulse_chosen(mark: _Ledger._Mark, listener: int)
 
-const _Ledger := preload("ledger.gd")
+const _Ledger := preload("ping_log.gd")
 const _Palette := preload("../../debug/palette.gd")
 
 const _ENDINGS: Array[String] = ["finished", "cancelled", "claimed", "merged", "lost its source"]

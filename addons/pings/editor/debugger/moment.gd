@@ -2,7 +2,7 @@
 extends RefCounted
 ## Draws the pings of the chosen moment in the editor's viewports.
 
-const _Ledger := preload("ledger.gd")
+const _Ledger := preload("ping_log.gd")
 const _Palette := preload("../../debug/palette.gd")
 const _Stage := preload("../stage.gd")
 

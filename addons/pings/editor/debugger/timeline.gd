@@ -5,7 +5,7 @@ extends Control
 signal scrubbed(time: float)
 
 const _Palette := preload("../../debug/palette.gd")
-const _Sieve := preload("sieve.gd")
+const _Sieve := preload("filter.gd")
 
 const _ZOOM := 1.25
 

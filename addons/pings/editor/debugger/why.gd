@@ -4,7 +4,7 @@ extends VBoxContainer
 
 signal listener_chosen(id: int)
 
-const _Ledger := preload("ledger.gd")
+const _Ledger := preload("ping_log.gd")
 
 const _MOST_LISTED := 200
 

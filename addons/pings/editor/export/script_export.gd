@@ -5,7 +5,7 @@ extends EditorExportPlugin
 ## Godot doesn't follow one script to another, so selected scenes take only the autoload's own file.
 
 const _Needs := preload("needs.gd")
-const _PingTypes := preload("../../runtime/ping_types.gd")
+const _PingTypes := preload("../../host/tables/ping_types.gd")
 const _PythonExport := preload("python_export.gd")
 const _Selection := preload("selection.gd")
 

@@ -2,7 +2,7 @@
 extends RefCounted
 ## What belongs to a listener in a scene that is being edited.
 
-const _Listener := preload("../../runtime/listener.gd")
+const _Listener := preload("../../host/planning/listener.gd")
 
 
 ## The nodes below a listener that are under no other.

@@ -5,8 +5,8 @@ extends RefCounted
 ## It only reads properties, since a node whose script is no tool has no methods in the editor.
 
 const _Links := preload("links.gd")
-const _Listener := preload("../../runtime/listener.gd")
-const _Places := preload("../../runtime/places.gd")
+const _Listener := preload("../../host/planning/listener.gd")
+const _Places := preload("../../host/tables/places.gd")
 
 const LISTENER := Color(0.35, 0.8, 1.0)
 const EMITTER := Color(1.0, 0.65, 0.2)

@@ -5,16 +5,16 @@ extends RefCounted
 ## Handlers that scripts add can't be known here. So a responder that has a script or lists no type,
 ## and a listener with no responder, are taken to answer every type.
 
-const _Checks := preload("../../runtime/checks.gd")
+const _Checks := preload("../../host/tables/checks.gd")
 const _Links := preload("links.gd")
-const _Listener := preload("../../runtime/listener.gd")
+const _Listener := preload("../../host/planning/listener.gd")
 const _Outline := preload("outline.gd")
-const _PingFields := preload("../../runtime/ping_fields.gd")
-const _PingTypes := preload("../../runtime/ping_types.gd")
-const _Places := preload("../../runtime/places.gd")
-const _Rays := preload("../../runtime/rays.gd")
-const _Registry := preload("../../runtime/registry.gd")
-const _Rooms := preload("../../nodes/rooms.gd")
+const _PingFields := preload("../../host/tables/ping_fields.gd")
+const _PingTypes := preload("../../host/tables/ping_types.gd")
+const _Places := preload("../../host/tables/places.gd")
+const _Rays := preload("../../host/senses/rays.gd")
+const _Registry := preload("../../host/tables/registry.gd")
+const _Rooms := preload("../../host/senses/rooms.gd")
 const _Wire := preload("../../bridge/wire.gd")
 
 const _FILTERS := {ancestors_only = false, ignore_own = false, min_attenuation = 0.0, relations = 7}
@@ -66,7 +66,7 @@ func name_of(listener: Node) -> String:
 ## The core's answer, or null if it refused. Call it once.
 func preview(ping: Resource, at: Vector3, source: Node, emitter: Node) -> Variant:
 	var row := {
-		id = 1 << _Registry.SLOT_BITS,
+		id = 1 << _Registry.INDEX_BITS,
 		type = _types.id_of(ping.get_script()),
 		source = _anchor_of(source),
 		space = _Places.space_of(emitter, emitter is CanvasItem),
@@ -91,7 +91,7 @@ func preview(ping: Resource, at: Vector3, source: Node, emitter: Node) -> Varian
 
 func _add(kind: String, row: Dictionary) -> int:
 	var slot := _rows[kind].size()
-	row.id = (slot + 1) << _Registry.SLOT_BITS | slot
+	row.id = (slot + 1) << _Registry.INDEX_BITS | slot
 	_rows[kind].append(row)
 	return row.id
 

@@ -2,7 +2,7 @@
 extends EditorProperty
 ## A menu of the project's ping types, with a tick for each one that is listed.
 
-const _PingTypes := preload("../../runtime/ping_types.gd")
+const _PingTypes := preload("../../host/tables/ping_types.gd")
 
 var button := MenuButton.new()
 

@@ -1,0 +1,70 @@
+@tool
+extends RefCounted
+## Components by name.
+
+const _Checks := preload("../tables/checks.gd")
+
+var _types: Dictionary[StringName, Variant] = {}
+
+
+func register(name: StringName, type: Variant) -> void:
+	if not _Checks.named("name", name):
+		return
+	if not (_is_component_script(type) or type is PackedScene or _python_parts(type)):
+		(
+			_Checks
+			. fail(
+				(
+					'type must be a script that extends PingComponent, a scene of one, or "FILE.py:CLASS",'
+					+ " not %s." % [type]
+				)
+			)
+		)
+	elif _types.has(name) and not is_same(_types[name], type):
+		_Checks.fail('the component name "%s" is taken.' % name)
+	else:
+		_types[name] = type
+
+
+func spawn(name: StringName, parent: Node) -> PingComponent:
+	if not _types.has(name):
+		var names := PackedStringArray(_types.keys())
+		names.sort()
+		var known := ", ".join(names) if names else "none"
+		_Checks.fail('no component has the name "%s"; the known ones: %s.' % [name, known])
+		return null
+	if parent == null:
+		_Checks.fail("parent must be a Node, not null.")
+		return null
+	var node := _make(_types[name])
+	if node is not PingComponent:
+		node.free()
+		_Checks.fail('the root of the scene of component "%s" is not a PingComponent.' % name)
+		return null
+	node.name = name
+	parent.add_child(node, true)
+	return node
+
+
+static func _make(type: Variant) -> Node:
+	if type is PackedScene:
+		return type.instantiate()
+	if type is Script:
+		return type.new()
+	var node := PingPythonComponent.new()
+	node.file = _python_parts(type)[0] + ".py"
+	node.python_class = _python_parts(type)[1]
+	return node
+
+
+static func _is_component_script(type: Variant) -> bool:
+	var script := type as Script if type is Object else null
+	while script and script != PingComponent:
+		script = script.get_base_script()
+	return script != null
+
+
+static func _python_parts(type: Variant) -> PackedStringArray:
+	return (
+		type.rsplit(".py:", true, 1) if type is String and ".py:" in type else PackedStringArray()
+	)

@@ -1,0 +1,190 @@
+@tool
+extends RefCounted
+## Ping types, which are scripts: their ids in the core, their names, and copies of presets.
+
+const _Checks := preload("checks.gd")
+const _InnerClasses := preload("inner_classes.gd")
+const _Registry := preload("registry.gd")
+const _Wire := preload("../../bridge/wire.gd")
+
+const UNNAMED := "an unnamed ping type"
+
+# Ping's own variables that describe an emission and not the preset.
+const _NOT_COPIED: Array[StringName] = [
+	&"position_2d",
+	&"source",
+	&"is_live",
+	&"start_time",
+	&"age",
+	&"acknowledgements",
+	&"peer_id",
+	&"_id",
+	&"_source_id",
+	&"_admission",
+	&"_log",
+]
+
+var ids: Dictionary[Script, int] = {}
+
+var _wire: _Wire
+var _names: Dictionary[Script, String] = {}
+var _variables: Dictionary[Script, Array] = {}
+var _variables_lock := Mutex.new()
+
+
+func _init(wire: _Wire) -> void:
+	_wire = wire
+
+
+static func is_type(value: Variant) -> bool:
+	return is_instance_valid(value) and value is Script and inherits(value, Ping)
+
+
+static func check(field: String, value: Variant) -> bool:
+	if is_type(value):
+		return true
+	var given: String = name_of(value) if value is Script else str(value)
+	return _Checks.fail("%s must be Ping or a script that extends it, not %s." % [field, given])
+
+
+static func inherits(type: Script, base: Script) -> bool:
+	if type and type.has_meta(&"python_bases"):
+		return type == base or base in bases_of(type)
+	while type and type != base:
+		type = base_of(type)
+	return type != null
+
+
+static func base_of(type: Script) -> Script:
+	return (
+		type.get_meta(&"python_base") if type.has_meta(&"python_base") else type.get_base_script()
+	)
+
+
+## All the types above it, nearest first. A Python type can have several direct bases.
+static func bases_of(type: Script) -> Array:
+	if type.has_meta(&"python_bases"):
+		return type.get_meta(&"python_bases")
+	var base := base_of(type)
+	return [base] + bases_of(base) if base else []
+
+
+## The paths of the global classes that are ping types, by name. It loads no script.
+static func global_paths() -> Dictionary[String, String]:
+	var classes := ProjectSettings.get_global_class_list()
+	var paths: Dictionary[String, String] = {}
+	var known := -1
+	while known < paths.size():
+		known = paths.size()
+		for global in classes:
+			if global["class"] == "Ping" or paths.has(str(global.base)):
+				paths[str(global["class"])] = global.path
+	return paths
+
+
+## The description of the [code]_init[/code] that the type has or inherits; empty if none.
+static func init_of(type: Script) -> Dictionary:
+	for method in type.get_script_method_list():
+		if method.name == "_init":
+			return method
+	return {}
+
+
+static func needs_arguments(type: Script) -> bool:
+	var init := init_of(type)
+	return not init.is_empty() and init.args.size() > init.default_args.size()
+
+
+## For people to read. Two types may share it.
+static func name_of(type: Script) -> String:
+	if not type.get_global_name().is_empty():
+		return type.get_global_name()
+	if type.has_meta(&"python_base"):
+		return type.resource_name
+	if not type.resource_path.is_empty():
+		return type.resource_path.get_file()
+	var inner_name := _InnerClasses.name_of(type)
+	return inner_name if inner_name else UNNAMED
+
+
+## Tells a type from all others, alike in the editor and in every export. A global class goes by its
+## name, so that its file may move. For the main thread.
+static func key_of(type: Script) -> String:
+	if not type.get_global_name().is_empty():
+		return type.get_global_name()
+	if type.has_meta(&"python_base"):
+		return type.get_meta(&"python_key", type.resource_name)
+	if not type.resource_path.is_empty():
+		return type.resource_path
+	if type.has_source_code():
+		return "source " + type.source_code.md5_text()
+	var outer := _InnerClasses.outer_of(type)
+	return "%s:%s" % [key_of(outer), _InnerClasses.name_of(type)] if outer else UNNAMED
+
+
+## Says what is wrong with a type's presets, or nothing.
+static func preset_trouble(type: Script) -> String:
+	if needs_arguments(type):
+		return "the _init of %s needs arguments, so it can't be copied." % name_of(type)
+	if type.is_tool() or init_of(type).is_empty():
+		return ""
+	return (
+		(
+			"%s has an _init but is not a @tool script, so its presets can run with other values than"
+			% name_of(type)
+		)
+		+ " the inspector shows. Add @tool as its first line."
+	)
+
+
+func id_of(type: Script) -> int:
+	if not ids.has(type):
+		var lineage := PackedInt64Array()
+		for base: Script in bases_of(type):
+			lineage.append(id_of(base))
+		var id := (ids.size() + 1) << _Registry.INDEX_BITS | ids.size()
+		ids[type] = id
+		lineage.append(id)
+		_names[type] = name_of(type)
+		_wire.queue("PutTypes", {id = [id], name = [_names[type]], lineage = [lineage]})
+	return ids[type]
+
+
+## The name that the type had when it was first used.
+func known_name(type: Script) -> String:
+	return _names[type] if _names.has(type) else name_of(type)
+
+
+## A new ping with all of the preset's script variables; null after an error. Safe on any thread.
+func copy(preset: Ping) -> Ping:
+	var type: GDScript = preset.get_script()
+	var variables := _variables_of(type)
+	if variables.is_empty():
+		_Checks.fail(preset_trouble(type) + " Give each of them a default value.")
+		return null
+	var ping: Ping = type.new()
+	for variable: StringName in variables:
+		var value: Variant = preset.get(variable)
+		if value is Array or value is Dictionary:
+			value = value.duplicate(true)
+		elif typeof(value) > TYPE_ARRAY:
+			value = value.duplicate()
+		ping.set(variable, value)
+	return ping
+
+
+# Empty for a type that can't be copied.
+func _variables_of(type: Script) -> Array:
+	_variables_lock.lock()
+	if not _variables.has(type):
+		var names := []
+		for property in type.get_script_property_list():
+			if property.usage & PROPERTY_USAGE_SCRIPT_VARIABLE and property.name not in _NOT_COPIED:
+				names.append(StringName(property.name))
+		_variables[type] = [] if needs_arguments(type) else names
+		var trouble := preset_trouble(type)
+		if trouble and not needs_arguments(type):
+			push_warning("Pings: " + trouble)
+	var variables := _variables[type]
+	_variables_lock.unlock()
+	return variables

@@ -1,0 +1,97 @@
+"""Which class stands for which of Godot's ping types. Both sides know a type by its key."""
+
+from __future__ import annotations
+
+import dataclasses
+import sys
+from pathlib import Path
+
+from ...api.ping import BUILT_IN_FIELDS, Ping, default_of
+from .values import Effects, to_godot
+
+BLANK = {name: getattr(Ping, name) for name in BUILT_IN_FIELDS}
+
+
+class RemoteTypes:
+    """A key is the class's file and name, such as `res://ai/dog.py:Bark`. Saves hold it."""
+
+    def __init__(self, effects: Effects) -> None:
+        self._effects = effects
+        self.root = Path()
+        self.own_names: dict[type[Ping], tuple[str, ...]] = {Ping: ()}
+        """The fields that each declared class adds to those of Ping."""
+        self._classes: dict[str, type[Ping]] = {"Ping": Ping}
+        self._keys: dict[type[Ping], str] = {Ping: "Ping"}
+        self._stand_ins: dict[tuple[str, type[Ping]], type[Ping]] = {}
+
+    def declare(self, kind: type[Ping]) -> str:
+        """Have Godot know a type, and return its key."""
+        if kind not in self._keys:
+            bases = [self.declare(each) for each in kind.__mro__[1:] if issubclass(each, Ping)]
+            defaults = {each.name: default_of(each) for each in dataclasses.fields(kind)}
+            own = {name: value for name, value in defaults.items() if name not in BLANK}
+            defaults = {
+                name: to_godot(f"{kind.__name__}.{name}", value)
+                for name, value in (chosen_fields(kind, defaults) | own).items()
+            }
+            key = plain_key = self._key_of(kind)
+            number = 1
+            while key in self._classes:  # One class statement, in a function, has run again.
+                number += 1
+                key = f"{plain_key}#{number}"
+            self._effects.append(["type", key, kind.__name__, bases, defaults])
+            self._classes[key], self._keys[kind] = kind, key
+            self.own_names[kind] = tuple(own)
+        return self._keys[kind]
+
+    def find(self, wanted: str) -> str | None:
+        """Declare the one imported type that has this key or this bare name. No file is run."""
+        if wanted in self._classes:
+            return wanted
+        kinds = [each for each in _below(Ping) if each in self._keys or _is_reachable(each)]
+        kinds = [each for each in kinds if each not in self._stand_ins.values()]
+        file, _, name = wanted.rpartition(":")
+        found = [kind for kind in kinds if self._key_of(kind) == wanted]
+        # A file may have moved since the save was made.
+        has_moved = file.startswith("res://") and not (self.root / file[len("res://") :]).exists()
+        if not found and (has_moved or not file):
+            found = [kind for kind in kinds if name in (kind.__name__, kind.__qualname__)]
+        return self.declare(found[0]) if len(found) == 1 else None
+
+    def class_of(self, lineage: list[list[str]]) -> type[Ping]:
+        """Takes the key and name of a type and its bases. A class that Python lacks is made."""
+        key, name = lineage[0]
+        if key in self._classes:
+            return self._classes[key]
+        base = self.class_of(lineage[1:])
+        if (key, base) not in self._stand_ins:
+            stand_in = self._stand_ins[key, base] = type(name, (base,), {})
+            self._keys[stand_in], self.own_names[stand_in] = key, self.own_names[base]
+        return self._stand_ins[key, base]
+
+    def _key_of(self, kind: type[Ping]) -> str:
+        file = Path(getattr(sys.modules.get(kind.__module__), "__file__", None) or "/")
+        if self.root not in file.parents or kind.__module__.startswith("pings_py."):
+            return f"{kind.__module__}:{kind.__qualname__}"
+        return f"res://{file.relative_to(self.root).as_posix()}:{kind.__qualname__}"
+
+
+def chosen_fields(kind: type[Ping], values: dict[str, object]) -> dict[str, object]:
+    """The built-in ones that Python has set. The others take the default of the GDScript type."""
+    return {
+        name: values.get(name, getattr(kind, name, blank))
+        for name, blank in BLANK.items()
+        if values.get(name, blank) is not blank or getattr(kind, name, None) is not blank
+    }
+
+
+def _below(kind: type[Ping]) -> set[type[Ping]]:
+    return {each for child in kind.__subclasses__() for each in {child} | _below(child)}
+
+
+def _is_reachable(kind: type) -> bool:
+    """A class that a failed import or a decorator has left behind is not."""
+    found: object = sys.modules.get(kind.__module__)
+    for step in kind.__qualname__.split("."):
+        found = getattr(found, "__dict__", {}).get(step)
+    return found is kind

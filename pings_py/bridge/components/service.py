@@ -1,0 +1,191 @@
+"""Runs the calls that addons/pings/host/components/scripts.gd carries, and reports on them."""
+
+from __future__ import annotations
+
+import importlib
+import inspect
+import traceback
+from collections import deque
+from collections.abc import Callable
+from pathlib import Path
+from types import ModuleType
+from typing import TYPE_CHECKING, Any, cast
+
+import numpy as np
+
+from ...api.answers import call_handler
+from ...api.locality import Locality
+from ...api.ping import Ping, ping_type
+from ...api.remote import takes
+from ...api.workers import Workers
+from ...protocol.replies import PRE_PHYSICS_FLAG
+from ...protocol.variant import WireError
+from . import imports
+from .loading import find_class, load_module
+from .node_home import Moves, NodeHome
+from .remote_pings import RemotePings
+from .remote_types import RemoteTypes
+from .values import Effects, GodotObject, from_godot
+
+if TYPE_CHECKING:
+    from ..session import Session
+
+_OWN_FOLDER = str(Path(__file__).parents[2])
+_IMPORTING = ("<frozen", importlib.__file__, imports.__file__)
+Message = dict[str, Any]
+
+
+class Service:
+    def __init__(self, _session: Session) -> None:
+        self._effects: Effects = deque()
+        self._moves: Moves = {}
+        self._types = RemoteTypes(self._effects)
+        self._pings = RemotePings(self._effects, self._types, self._guarded, self._responder)
+        self._homes: dict[int, NodeHome] = {}
+        self._workers = Workers()
+        self._modules: dict[tuple[str, str], ModuleType] = {}
+        self._calls: dict[str, Callable[[Message], object]] = {
+            "create": self._create,
+            "declare": self._declare,
+            "deliver": self._deliver,
+            "tick": self._tick,
+            "answer": self._answer,
+            "find_type": lambda message: self._types.find(message["name"]),
+            "locate": lambda _: None,
+            "settle": lambda _: self._pings.send_all_edits(),
+        }
+
+    def handle(self, call: str, message: Message) -> object:
+        # Godot doesn't wait for these two, so they must take no effects along.
+        if call == "rehome":
+            if home := self._homes.get(message["key"]):
+                home.body = GodotObject.described(message["body"])
+            return None
+        if call == "remove":
+            if (home := self._homes.pop(message["key"], None)) and home.component:
+                home.component._home = None
+            return None
+        if call not in self._calls:
+            raise WireError(f"there is no call script.{call}")
+        # Held for the call, so that the stand-ins in its values have their names.
+        _named = [GodotObject.described(each) for each in message.get("objects", ())]
+        self._catch_up(message)
+        self._pings.caller = message.get("key", 0)
+        reply = {"result": self._guarded(self._calls[call], message)}
+        for failure in self._workers.take_failures():
+            self._report(failure)
+        self._pings.finish_call()
+        if self._pings.editable:
+            reply["may_edit"] = True
+        reply["effects"] = [self._effects.popleft() for _ in range(len(self._effects))]
+        if moves := [self._moves.popitem()[1] for _ in range(len(self._moves))]:
+            reply["moved"] = np.array([key for key, _ in moves])
+            reply["positions"] = np.array([place for _, place in moves], np.float32)
+        return reply
+
+    def _catch_up(self, message: Message) -> None:
+        """Take in what has happened in Godot, before any of the game's code looks."""
+        self._pings.time = message["time"]
+        if "keys" in message:
+            places = zip(message["keys"].tolist(), message["positions"].tolist(), strict=True)
+            for key, position in places:
+                if home := self._homes.get(key):
+                    home.reported_position = tuple(position)
+        elif home := self._homes.get(message.get("key", 0)):
+            home.reported_position = tuple(message["position"])
+        for news in message.get("news", ()):
+            self._pings.take_news(news)
+        for key in message["ended"].tolist() if "ended" in message else ():
+            self._pings.end(key)
+
+    def _create(self, message: Message) -> None:
+        thing = find_class(self._module(message), message["path"], message["name"])()
+        for name, value in message["properties"].items():
+            if not (hasattr(thing, name) or name in _annotated(type(thing))):
+                raise AttributeError(f"{type(thing).__name__} has no attribute {name} to set")
+            setattr(thing, name, from_godot(value))
+        home = self._homes[message["key"]] = NodeHome(
+            message["key"], thing, self._pings, self._moves
+        )
+        home.body = GodotObject.described(message["body"])
+        home.reported_position = tuple(message["position"])
+        if not (home.component or home.handlers):
+            raise ValueError(f"{home} is no Component, and has no method marked with @responds_to")
+        home.settle_in(message["rules"])
+        if home.component:
+            home.component.ready()
+
+    def _declare(self, message: Message) -> str:
+        found = getattr(self._module(message), message["name"], None)
+        where = f"{message['name']} in res://{message['path']}"
+        return self._types.declare(ping_type(where, found))
+
+    def _module(self, message: Message) -> ModuleType:
+        key = message["root"], message["path"]
+        if key not in self._modules:
+            self._types.root = Path(message["root"])
+            module = self._modules[key] = load_module(*key)
+            for kind in list(vars(module).values()):
+                if inspect.isclass(kind) and issubclass(kind, Ping):
+                    self._guarded(self._types.declare, kind)
+        return self._modules[key]
+
+    def _deliver(self, message: Message) -> int:
+        if not (home := self._homes.get(message["key"])):
+            return 0
+        function, wish = home.handlers[message["handler"]]
+        life = self._pings.lives[message["ping"]]
+        distance_squared, attenuation, forwarder, origin = message["locality"]
+        forwarded_by = cast("Any", GodotObject.described(forwarder))
+        locality = Locality(distance_squared, attenuation, forwarded_by, origin)
+        threaded = bool(wish.options.get("threaded"))
+        self._pings.in_hand = None if threaded else life
+        ping = life.seen_as(wish.kind)
+        return call_handler(function, ping, locality, self._workers, home, threaded=threaded)
+
+    def _answer(self, message: Message) -> bool:
+        home = self._homes.get(message["key"])
+        method, arguments = message["method"], from_godot(message["arguments"])
+        if not (home and home.component and takes(getattr(home.component, method), arguments)):
+            return False
+        home.component._answer(method, arguments, message["caller"])
+        return True
+
+    def _tick(self, message: Message) -> None:
+        # Every state is set first, so that each callback sees them all.
+        calls = [
+            (key, call)
+            for key, flags in zip(message["keys"].tolist(), message["flags"].tolist(), strict=True)
+            if (home := self._homes.get(key))
+            for call in home.calls(flags, message["wanted"], message["dt"])
+        ]
+        for key, call in calls:
+            self._pings.caller = key
+            self._guarded(*call)
+        if message["wanted"] == PRE_PHYSICS_FLAG:  # Other ticks are followed by a settle.
+            self._pings.send_all_edits()
+
+    def _responder(self, description: list[Any]) -> object:
+        """What a ping's log names: a Python object as itself, and anything else as a stand-in."""
+        home = self._homes.get(description[0]) if description else None
+        return home.thing if home else GodotObject.described(description)
+
+    def _guarded(self, function: Callable[..., Any], *arguments: object) -> Any:
+        try:
+            return function(*arguments)
+        except (Exception, SystemExit) as error:  # noqa: BLE001
+            self._report(error)
+            return None
+
+    def _report(self, error: BaseException) -> None:
+        """The traceback starts at the game's own code, and leaves out how its imports are run."""
+        frames = error.__traceback__
+        while frames and frames.tb_frame.f_code.co_filename.startswith((_OWN_FOLDER, *_IMPORTING)):
+            frames = frames.tb_next
+        told = traceback.TracebackException(type(error), error, frames)
+        told.stack[:] = [each for each in told.stack if not each.filename.startswith(_IMPORTING)]
+        self._effects.append(["error", "".join(told.format()).rstrip()])
+
+
+def _annotated(kind: type) -> set[str]:
+    return {name for base in kind.__mro__ for name in inspect.get_annotations(base)}

@@ -1,0 +1,115 @@
+"""The calls of addons/pings/saves."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from ..formats.saves import format as save_format
+from ..formats.saves.directory import Directory
+from ..formats.saves.forms import SaveError
+from ..formats.saves.gathering import gather
+from ..formats.saves.restoring import admission_time, restore_command
+from ..formats.saves.values import Reference, is_savable, map_leaves
+from ..protocol.godot_types import ObjectId, Vector3
+from ..protocol.variant import WireError, encode
+from ..protocol.wire import to_plain
+
+if TYPE_CHECKING:
+    from .session import Session
+
+
+class Service:
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        self._loading: tuple[save_format.Save, Directory] | None = None
+
+    def handle(self, call: str, fields: dict[str, Any]) -> object:
+        state = self._session.engine.state
+        if call == "restore":
+            return self._restore(fields)
+        if call not in ("write", "read"):
+            raise WireError(f"there is no call save.{call}")
+        directory = Directory(state.scene.entities, fields["anchors"], fields["responders"])
+        if call == "read":
+            return self._read(save_format.read(fields["data"]), directory)
+        for each in (*fields["pings"], *fields["traces"]):
+            _refer_by_key(each, fields["objects"])
+        built_in = fields.pop("built_in")
+        for ping, *values in zip(fields["pings"], *built_in.values(), strict=True):
+            ping["built_in"] = dict(zip(built_in, values, strict=True))
+        fields["log"] = {name: values.tolist() for name, values in fields["log"].items()}
+        return save_format.write(gather(state, directory, fields))
+
+    def _restore(self, made: dict[str, Any]) -> dict[str, Any]:
+        """Empty if the process has been replaced since the save was read."""
+        if not self._loading:
+            return {}
+        (save, directory), self._loading = self._loading, None
+        command = restore_command(self._session.engine.state, save, directory, made)
+        return {"command": to_plain(command)[1], "missing": list(directory.missing)}
+
+    def _read(self, save: save_format.Save, directory: Directory) -> dict[str, Any]:
+        """Objects go to Godot as ids that are their places, from 1, in the list of keys."""
+        keys: dict[str, int] = {}
+
+        def number(value: object) -> object:
+            if isinstance(value, Reference):
+                return ObjectId(keys.setdefault(value.key, len(keys) + 1))
+            return value
+
+        pings = [
+            {
+                **{name: ping[name] for name in ("type", "placed", "is_2d", "source_number")},
+                "own": {name: map_leaves(each, number) for name, each in ping["own"].items()},
+                "source": number(ping["source"]),
+                "admitted": admission_time(ping),
+            }
+            for ping in save["pings"]
+        ]
+        built_in = defaultdict(list)
+        for ping in save["pings"]:
+            for name, value in ping["built_in"].items():
+                built_in[name].append(Vector3(*value) if name == "position" else value)
+        traces = [
+            trace
+            | {"memory": directory.responder(trace["memory"]), "source": number(trace["source"])}
+            | {"position": Vector3(*trace["position"])}
+            for trace in save["traces"]
+        ]
+        log = save["log"] | {
+            "responder": [
+                directory.responder(save["keys"][key]) for key in save["log"]["responder"]
+            ]
+        }
+        try:
+            encode([[ping["own"] for ping in pings], [each["source"] for each in pings + traces]])
+        except WireError as error:
+            raise SaveError(f"the save holds a value that Godot can't: {error}") from None
+        self._loading = save, directory
+        return {
+            "time": save["time"],
+            "keys": list(keys),
+            "pings": pings,
+            "built_in": built_in,
+            "log": {name: np.array(values) for name, values in log.items()},
+            "traces": traces,
+        }
+
+
+def _refer_by_key(holder: dict[str, Any], keys: dict[int, str]) -> None:
+    def refer(value: object) -> object:
+        if isinstance(value, ObjectId):
+            return Reference(keys[value.id]) if value.id in keys else None
+        if not is_savable(value):
+            raise TypeError(f"it holds a {type(value).__name__}")
+        return value
+
+    holder["source"] = refer(holder["source"])
+    for name, value in holder.get("own", {}).items():
+        try:
+            holder["own"][name] = map_leaves(value, refer)
+        except TypeError as error:
+            raise ValueError(f"{holder['type']}.{name} can't be saved: {error}") from None

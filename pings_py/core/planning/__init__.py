@@ -1,0 +1,1 @@
+"""Who gets each pulse, and in what order."""

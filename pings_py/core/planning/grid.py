@@ -1,0 +1,89 @@
+"""A spatial index: points sorted by cell, so that the cells of one row are one slice.
+
+It works an axis at a time, because numpy takes several times as long to set up a broadcast.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+import numpy as np
+
+from ...protocol.columns import Floats, Ints, expand, greatest, least
+
+# Three axes of this many cells fit one key. Whatever lies beyond shares the border cells.
+_MAX_CELLS = 1 << 20
+# Cells to a reach, from the widest axis on. A row costs the same however many cells it has.
+_REFINEMENTS = (4, 2, 1)
+_RADIX_KEYS = 1 << 16
+# Rounding in the distance test can admit a point that is a hair beyond the exact reach.
+_MARGIN = 1 + 1e-9
+_ZERO = np.array(0.0)
+
+
+class _Axis:
+    def __init__(self, index: int, coordinates: Floats, scale: float, stride: int) -> None:
+        low, high = least(coordinates), greatest(coordinates)
+        if (high - low) * scale >= _MAX_CELLS:
+            # Keep the cells where most points are, not where an outlier is.
+            middle = np.partition(coordinates, len(coordinates) // 2)[len(coordinates) // 2]
+            low = max(low, middle - _MAX_CELLS / 2 / scale)
+        self.index, self.stride = index, stride
+        self.size = int(min((high - low) * scale, _MAX_CELLS - 1)) + 1
+        # As arrays, or numpy would convert them on each use.
+        self._origin, self._scale, self._last = map(np.array, (low, scale, self.size - 1.0))
+
+    def cells(self, coordinates: Floats) -> Ints:
+        """Never decreases as a coordinate grows, which is all that correctness needs."""
+        cells = coordinates - self._origin
+        cells *= self._scale
+        clipped: Floats = np.maximum(np.minimum(cells, self._last), _ZERO)
+        return clipped.astype(np.int64)
+
+
+class Grid:
+    """Finds the points that may be near others. It errs only by finding too many."""
+
+    def __init__(self, points: Floats, cell_size: float) -> None:
+        """Index finite (n, 3) points for queries whose reach is at most about `cell_size`."""
+        coordinates = np.array(points.T, np.float64, order="C")
+        widest_first = sorted(
+            range(3), key=lambda i: least(coordinates[i]) - greatest(coordinates[i])
+        )
+        self._axes: list[_Axis] = []
+        keys, key_count = np.zeros(len(points), np.int64), 1
+        for index, refinement in zip(widest_first, _REFINEMENTS, strict=True):
+            axis = _Axis(index, coordinates[index], refinement / cell_size, key_count)
+            if axis.size > 1 or not self._axes:
+                self._axes.append(axis)
+                keys += axis.cells(coordinates[index]) * key_count
+                key_count *= axis.size
+        if key_count <= _RADIX_KEYS:
+            self.order: Ints = keys.astype(np.uint16).argsort(kind="stable")  # A radix sort.
+        else:
+            self.order = keys.argsort()
+        # A table of cell starts answers fastest, unless the points are too sparse to afford it.
+        self._first_at: Callable[[Ints], Ints]
+        if key_count <= max(_RADIX_KEYS, 8 * len(points)):
+            self._first_at = np.bincount(keys + 1, minlength=key_count + 1).cumsum().take
+        else:
+            self._first_at = keys[self.order].searchsorted
+
+    def slices(self, centres: Floats, reach: Floats) -> tuple[Ints, Ints, Ints]:
+        """The rows that cover a box round each centre: whose, and a start and count in `order`."""
+        centres, reach = centres.astype(np.float64), reach * _MARGIN
+        along, *others = self._axes
+        box = np.arange(len(reach))
+        middle = centres[:, along.index]
+        first, end = along.cells(middle - reach), along.cells(middle + reach) + 1
+        for axis in others:
+            middle = centres[:, axis.index]
+            low = axis.cells(middle - reach)
+            counts = axis.cells(middle + reach) - low + 1
+            if len(box) > len(reach):
+                low, counts = low.take(box), counts.take(box)
+            steps = expand(low, counts, counts.cumsum()) * axis.stride
+            box = box.repeat(counts)
+            first, end = first.repeat(counts) + steps, end.repeat(counts) + steps
+        starts = self._first_at(first)
+        return box, starts, self._first_at(end) - starts

@@ -1,0 +1,1 @@
+"""What stands between a pulse and a listener."""

@@ -1,0 +1,1 @@
+"""All that the core holds, and its past."""

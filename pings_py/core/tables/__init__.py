@@ -1,0 +1,1 @@
+"""The rows that the core keeps, as numpy columns addressed by id."""

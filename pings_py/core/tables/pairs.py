@@ -1,0 +1,41 @@
+"""The rows that planning works on."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from ...protocol.columns import Bools, Columns, Floats, Ints, column
+from ...protocol.commands import Emit
+from ...protocol.replies import NO_LINK
+
+
+class Pulses(Emit):
+    """Pings as they are at a pulse. `count` is how many pulses each has had before."""
+
+    count: Ints = column(np.int64)
+    dice: Ints = column(np.int64)
+    """What a loaded ping rolls with. Otherwise 0, and it rolls with its serial number."""
+    carried: Bools = column(bool, False)
+    """Whether this is an earlier pulse, here only for the pairs that still wait for a ray."""
+
+
+class Pairs(Columns):
+    """A pulse, by index, and a listener, by slot. Later stages add the later columns."""
+
+    pulse: Ints = column(np.int64)
+    listener: Ints = column(np.int64)
+    is_global: Bools = column(bool, False)
+    is_foreign: Bools = column(bool, False)
+    distance_squared: Floats = column(np.float64)
+    reach: Floats = column(np.float64)
+    attenuation: Floats = column(np.float64, 1.0)
+    transmission: Floats = column(np.float64, 1.0)
+    origin: Floats = column(np.float32, width=3)
+    head: Ints = column(np.int64)
+    link: Ints = column(np.int64, NO_LINK)
+    handler: Ints = column(np.int64)
+
+
+def origins(pulses: Pulses, pairs: Pairs) -> Floats:
+    """Where each pair's pulse seems to come from: the last portal on its way, or its centre."""
+    return pairs.origin if pairs.has("origin") else pulses.position.take(pairs.pulse, 0)

@@ -1,0 +1,1 @@
+"""When pings pulse, and which of them wait."""

@@ -1,0 +1,1 @@
+"""What users store: its names, versions and migrations."""

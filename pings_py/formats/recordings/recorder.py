@@ -1,0 +1,130 @@
+"""Writes a recording: a snapshot, then each command with what it delivered."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+from dataclasses import replace
+from pathlib import Path
+
+from ...core.engine import Engine
+from ...core.state.snapshot import take_snapshot
+from ...protocol import commands as c
+from ...protocol.replies import DeliveryTable
+from ...protocol.variant import encode
+from ...protocol.wire import to_plain
+from .entries import END, SNAPSHOT, results_of
+from .frames import FrameReader, FrameWriter
+
+# A game that only sends, or is paused, has no step to end a frame.
+_FULL_FRAME_BYTES = 1 << 16
+
+
+class Recorder:
+    """Once it has started it never raises: if the disk fills up, it warns and stops."""
+
+    def __init__(self, path: str | os.PathLike[str], engine: Engine) -> None:
+        self.path = Path(path)
+        self.failure = ""
+        """Why it stopped early, if it did."""
+        self._engine = engine
+        self._entries: list[bytes] = []
+        self._size = 0
+        self._step_table: int | None = None
+        self._in_preview = False
+        self._game_wants_history = engine.state.settings.history
+
+        snapshot = take_snapshot(engine)
+        snapshot["settings"]["history"] = True
+        first = encode([SNAPSHOT, snapshot])
+        writer = FrameWriter(self.path)
+        try:
+            writer.write([first])
+        except BaseException:
+            writer.close()
+            raise
+        self._writer: FrameWriter | None = writer
+        # Hosts only report what responders answered while history is on.
+        self._set_history(True)
+
+    def saw(self, command: object, reply: object) -> None:
+        if self._writer is None:
+            return
+        if isinstance(command, c.Configure):
+            self._game_wants_history = command.history
+            self._set_history(True)
+            command = self._engine.state.settings
+        if self._is_only_a_question(command):
+            return
+        try:
+            self._add(command, reply)
+        except (OSError, ValueError) as error:
+            self._give_up(error)
+
+    def close(self) -> None:
+        if self._writer is None:
+            return
+        try:
+            self._writer.write([*self._entries, encode([END, {}])])
+            self._writer.close()
+        except (OSError, ValueError) as error:
+            self._give_up(error)
+        else:
+            self._stop()
+
+    def _is_only_a_question(self, command: object) -> bool:
+        """A preview's rays are forgotten with it, but the positions that it asks for stay."""
+        is_question = type(command).__name__.startswith("Ask")
+        is_its_ray = self._in_preview and isinstance(command, (c.RayResults, c.RayHits))
+        if isinstance(command, (c.AskPreview, c.Step)):
+            self._in_preview = is_question
+        return is_question or is_its_ray
+
+    def _add(self, command: object, reply: object) -> None:
+        assert self._writer
+        entry = to_plain(command)
+        ends_step = False
+        if isinstance(reply, DeliveryTable):
+            entry.append(results_of(reply))
+            if ends_step := not isinstance(command, c.Send):
+                self._step_table = reply.number
+        elif isinstance(command, c.Report):
+            ends_step = self._step_table in command.table.tolist()
+        # Encoded at once, because the arrays may be a host's or the core's own.
+        self._entries.append(encode(entry))
+        self._size += len(self._entries[-1])
+        if ends_step or (self._size > _FULL_FRAME_BYTES and not self._engine.is_busy):
+            self._writer.write(self._entries)
+            self._entries, self._size = [], 0
+
+    def _give_up(self, error: Exception) -> None:
+        assert self._writer
+        cause = error.strerror if isinstance(error, OSError) else error
+        self.failure = f"The recording to {self.path} has stopped: {cause}."
+        self._engine.state.warnings.append(self.failure)
+        with contextlib.suppress(OSError):
+            self._writer.close()
+        self._stop()
+
+    def _stop(self) -> None:
+        self._writer, self._entries = None, []
+        self._set_history(self._game_wants_history)
+
+    def _set_history(self, is_on: bool) -> None:
+        self._engine.handle(replace(self._engine.state.settings, history=is_on))
+
+
+def copy_whole(path: Path, to: Path) -> None:
+    """Copy a recording as far as it has been written, and give the copy an end."""
+    partial = to.with_name(to.name + ".part")
+    try:
+        with (
+            contextlib.closing(FrameReader(path)) as reader,
+            contextlib.closing(FrameWriter(partial, reader.version)) as writer,
+        ):
+            while (entries := reader.read()) is not None:
+                writer.write([encode(entry) for entry in entries if entry != [END, {}]])
+            writer.write([encode([END, {}])])
+        partial.replace(to)
+    finally:
+        partial.unlink(missing_ok=True)

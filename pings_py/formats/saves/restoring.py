@@ -1,0 +1,89 @@
+"""Turns a save into the one command that puts it into the core."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+
+from ...core.state.state import State
+from ...core.tables.pings import Phase
+from ...core.tables.table import Table
+from ...protocol import saved
+from ...protocol.clock import to_ticks
+from ...protocol.enums import Pairing
+from ...protocol.ids import NO_ID
+from .directory import Directory
+from .format import TRACE_STATE, Save
+
+# An id that the core doesn't know counts as a source that is gone.
+_GONE = -1
+
+
+def admission_time(ping: dict[str, Any]) -> int | None:
+    """Of the step that admitted a saved ping, or None if none has yet."""
+    if ping["schedule"]["phase"] == Phase.ARRIVING:
+        return None
+    return int(ping["schedule"]["start"]) - to_ticks(ping["built_in"]["delay"])
+
+
+def restore_command(
+    state: State, save: Save, directory: Directory, host: dict[str, Any]
+) -> saved.Restore:
+    """`host` has its counts of ids, and what it has made for each saved ping and trace, or None.
+
+    For a ping that is its `id`, `type`, `source` and `space`; for a trace, its id.
+    """
+    rows, pairings, keys = [], [], save["keys"]
+    finders = {
+        Pairing.ACKNOWLEDGED: directory.responder,
+        Pairing.CLOSED: directory.listener,
+        Pairing.SERVED: directory.listener,
+    }
+    for ping, made in zip(save["pings"], host["pings"], strict=True):
+        if made is None:
+            continue
+        row = (
+            ping["built_in"] | ping["schedule"] | {"placed": ping["placed"], "is_2d": ping["is_2d"]}
+        )
+        rows.append(
+            row | made | {"source": made["source"] or (_GONE if ping["has_source"] else NO_ID)}
+        )
+        for kind, find in finders.items():
+            pairings += [(kind, made["id"], find(keys[key])) for key in ping[kind.name.lower()]]
+    for pair in save["waiting_rays"]:
+        if made := host["pings"][pair["ping"]]:
+            pairings.append((Pairing.WAITING, made["id"], directory.listener(pair["listener"])))
+
+    kinds, pings, others = np.array(pairings, np.int64).reshape(-1, 3).T
+
+    chance = save["chance"]
+    dice = [{"id": directory.responder(key), "dice": each} for key, each in chance["dice"].items()]
+    traces = (
+        {"id": made, **{name: trace[name] for name in TRACE_STATE}}
+        for trace, made in zip(save["traces"], host["traces"], strict=True)
+        if made
+    )
+    return saved.Restore(
+        time=save["time"],
+        seed=chance["seed"],
+        ping_dice_offset=chance["pings"] - host["ping_serial"],
+        responder_dice_offset=chance["responders"] - host["responder_serial"],
+        turns=save["turns"],
+        pings=saved.SavedPings.from_rows(rows),
+        pairings=saved.SavedPairings(kind=kinds, ping=pings, other=others).keep(others != NO_ID),
+        responders=saved.SavedResponders.from_rows(dice),
+        traces=saved.SavedTraces.from_rows(traces),
+        activators=saved.SavedActivators.from_rows(
+            _by_anchor(state.activators, save["activators"], directory)
+        ),
+        observers=saved.SavedObservers.from_rows(
+            _by_anchor(state.observers, save["observers"], directory)
+        ),
+    )
+
+
+def _by_anchor(table: Table, by_key: dict[str, Any], directory: Directory) -> list[dict[str, Any]]:
+    rows = table.take(table.used_indices())
+    id_of = dict(zip(rows.read("anchor").tolist(), rows.id.tolist(), strict=True))
+    return [{"id": id_of.get(directory.anchor(key), NO_ID), **row} for key, row in by_key.items()]

@@ -1,0 +1,202 @@
+"""Rows kept as named numpy columns: the shape of commands, replies and all state."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from typing import Any, ClassVar, Self, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .ids import NO_ID
+
+Ints: TypeAlias = NDArray[np.integer[Any]]
+Floats: TypeAlias = NDArray[np.floating[Any]]
+Bools: TypeAlias = NDArray[np.bool_]
+Objects: TypeAlias = NDArray[np.object_]
+
+NO_INTS: Ints = np.empty(0, np.int64)
+# Seen as single 12-byte items, points are scattered several times faster.
+_POINT = np.dtype("V12")
+
+
+class Column:
+    """One declared column. It takes memory and time only once it is given or read."""
+
+    name: str
+
+    def __init__(self, dtype: type, default: object, width: int) -> None:
+        self.dtype = np.dtype(dtype)
+        self.default = default
+        self.shape = (width,) if width else ()
+        self.blank: NDArray[Any] = np.empty((), dtype)
+        """The default, fit to assign. Bare, an empty tuple would be taken for no values."""
+        self.blank.fill(default)
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self.name = name
+
+    def __get__(self, rows: Columns | None, owner: type) -> Any:
+        if rows is None:
+            return self
+        values = rows.__dict__[self.name] = self.filled(rows.size)
+        return values
+
+    def filled(self, size: int) -> NDArray[Any]:
+        values = np.empty((size, *self.shape), self.dtype)
+        values.fill(self.default)
+        return values
+
+    def is_blank(self, values: NDArray[Any]) -> bool:
+        if self.dtype != object:
+            return values.tobytes() == self.blank.tobytes() * values.size
+        if self.default == ():
+            return not any(map(len, values))
+        return all(value == self.default for value in values)
+
+    def convert(self, values: Any) -> NDArray[Any]:
+        """Give the values this column's dtype and shape, without a copy if they have them."""
+        if type(values) is np.ndarray and values.dtype is self.dtype:
+            if values.shape[1:] == self.shape and values.ndim:
+                return values
+        elif self.dtype == object:
+            # np.asarray would turn a list of equally long lists into a matrix.
+            return np.fromiter(values, object, len(values))
+        array = np.asarray(values, self.dtype)
+        if array.ndim != len(self.shape) + 1 or array.shape[1:] != self.shape:
+            if array.shape != (0,):
+                raise ValueError(f"column {self.name} can't have the shape {array.shape}")
+            return self.filled(0)
+        return array
+
+
+def column(dtype: type, default: object = 0, width: int = 0) -> Any:
+    return Column(dtype, default, width)
+
+
+class Columns:
+    """Equally long columns. One that was left out reads as its default in every row.
+
+    The instance's `__dict__` holds exactly the columns that exist so far, which is what lets a
+    feature that nobody uses cost nothing.
+    """
+
+    __slots__ = ("__dict__", "size")
+    declared: ClassVar[dict[str, Column]] = {}
+
+    def __init_subclass__(cls) -> None:
+        cls.declared = {
+            name: value
+            for base in reversed(cls.__mro__)
+            for name, value in vars(base).items()
+            if isinstance(value, Column)
+        }
+
+    def __init__(self, **given: Any) -> None:
+        declared, size = self.declared, None
+        for name, values in given.items():
+            if name not in declared:
+                raise ValueError(f"{type(self).__name__} has no column {name!r}")
+            array = given[name] = declared[name].convert(values)
+            if size is not None and len(array) != size:
+                raise ValueError(f"the columns of {type(self).__name__} differ in length")
+            size = len(array)
+        self.size: int = size or 0
+        self.__dict__ = given
+
+    @classmethod
+    def of(cls, size: int, arrays: dict[str, Any]) -> Self:
+        """Wrap arrays that are already right, unchecked."""
+        rows = cls.__new__(cls)
+        rows.size = size
+        rows.__dict__ = arrays
+        return rows
+
+    @classmethod
+    def from_rows(cls, rows: Iterable[Mapping[str, object]]) -> Self:
+        rows = list(rows)
+        names = dict.fromkeys(name for row in rows for name in row)
+        blanks = {name: cls.declared[name].filled(1)[0] for name in names}
+        return cls(**{name: [row.get(name, blanks[name]) for row in rows] for name in names})
+
+    @classmethod
+    def join(cls, parts: list[Self]) -> Self:
+        if len(parts) == 1:
+            return parts[0]
+        names = dict.fromkeys(name for part in parts for name in part.__dict__)
+        arrays = {name: np.concatenate([part.read(name) for part in parts]) for name in names}
+        return cls.of(sum(part.size for part in parts), arrays)
+
+    def has(self, name: str) -> bool:
+        """False only if the column is its default in every row."""
+        return name in self.__dict__
+
+    def read(self, name: str) -> NDArray[Any]:
+        """The column's values, without making it exist."""
+        values: NDArray[Any] | None = self.__dict__.get(name)
+        return self.declared[name].filled(self.size) if values is None else values
+
+    def take(self, index: Ints) -> Self:
+        arrays = {}
+        for name, values in self.__dict__.items():
+            arrays[name] = values.take(index, 0)
+        return self.of(len(index), arrays)
+
+    def keep(self, mask: Bools) -> Self:
+        index = mask.nonzero()[0]
+        return self if len(index) == self.size else self.take(index)
+
+    def alias(self) -> Self:
+        """The same arrays, in rows to which columns can be added apart."""
+        return self.of(self.size, dict(self.__dict__))
+
+    def nbytes(self) -> int:
+        return sum(values.nbytes for values in self.__dict__.values())
+
+    def copy(self) -> Self:
+        return self.of(self.size, {name: values.copy() for name, values in self.__dict__.items()})
+
+    def __repr__(self) -> str:
+        columns = ", ".join(f"{name}={values.tolist()}" for name, values in self.__dict__.items())
+        return f"{type(self).__name__}({columns})"
+
+
+class Identified(Columns):
+    id: Ints = column(np.int64, NO_ID)
+
+
+def expand(starts: Ints, counts: Ints, ends: Ints) -> Ints:
+    """The concatenation of range(start, start + count) for each. `ends` sums up the counts."""
+    if not len(ends):
+        return NO_INTS
+    indices: Ints = np.arange(ends.item(-1))
+    indices += (starts - ends + counts).repeat(counts)
+    return indices
+
+
+def scatter(into: NDArray[Any], index: Ints, rows: NDArray[Any]) -> None:
+    """`into[index] = rows`."""
+    if into.ndim == 2 and into.dtype is rows.dtype and into.strides[0] == _POINT.itemsize:
+        into.view(_POINT).put(index, np.ascontiguousarray(rows).view(_POINT))
+    else:
+        into[index] = rows
+
+
+def all_true(size: int) -> Bools:
+    """Several times quicker than `np.ones`."""
+    return np.frombuffer(bytearray(b"\1") * size, bool)
+
+
+def least(values: NDArray[Any]) -> Any:
+    """As a plain number, or NaN if one is. `min` takes three times as long to set up."""
+    return values.item(values.argmin())
+
+
+def greatest(values: NDArray[Any]) -> Any:
+    return values.item(values.argmax())
+
+
+def are_alike(values: Ints) -> bool:
+    """Comparing bytes is several times quicker than `(values == values[0]).all()`."""
+    raw = values.tobytes()
+    return raw == raw[: values.itemsize] * len(values)

@@ -1,0 +1,106 @@
+"""The enumerations that hosts share with the core. Their numbers are stored in users' files."""
+
+from enum import IntEnum, IntFlag
+
+
+class Response(IntEnum):
+    """A responder's answer to a pulse."""
+
+    NONE = 0
+    """Tell me again on the next pulse."""
+    ACKNOWLEDGE = 1
+    """Log this, and never give me this ping again."""
+    SOFT_ACKNOWLEDGE = 2
+    """Log this, and tell me again."""
+    CONSUME = 3
+    """Log this, skip the rest of my chain, and close the chain for this ping."""
+    CLAIM = 4
+    """Log this and end the ping. Only global listeners still get this pulse."""
+
+
+class Falloff(IntEnum):
+    """How a ping's attenuation falls from 1 at its centre to the edge of its reach."""
+
+    LINEAR = 0
+    SMOOTH = 1
+    INVERSE_SQUARE = 2
+    CONSTANT = 3
+
+
+class Relation(IntFlag):
+    """How a ping's team stands to a listener's. Whoever has no team is neutral to everyone."""
+
+    FRIENDS = 1
+    ENEMIES = 2
+    NEUTRALS = 4
+    ALL = 7
+
+
+class Condition(IntEnum):
+    """When an update slot votes for its object to be awake."""
+
+    NEVER = 0
+    ALWAYS = 1
+    VISIBLE = 2
+    IN_RANGE = 3
+    VISIBLE_OR_IN_RANGE = 4
+    VISIBLE_AND_IN_RANGE = 5
+
+
+class AiMode(IntEnum):
+    """When an object's AI is active."""
+
+    NEVER = 0
+    ALWAYS = 1
+    VISIBLE_OR_IN_RANGE = 2
+
+
+class PrePhysics(IntEnum):
+    """When a component gets its tick before the physics step."""
+
+    NEVER = 0
+    ALWAYS = 1
+    WHEN_AI_ACTIVE = 2
+
+
+class WakeReason(IntEnum):
+    """The main reason why an object is awake."""
+
+    ASLEEP = 0
+    ALWAYS = 1
+    VISIBLE = 2
+    IN_RANGE = 3
+    PING = 4
+
+
+class Outcome(IntEnum):
+    """What became of a row of a table, unless it was delivered and answered NONE."""
+
+    ACKNOWLEDGE = 1
+    SOFT_ACKNOWLEDGE = 2
+    CONSUME = 3
+    CLAIM = 4
+    SKIPPED_DISABLED = 5
+    SKIPPED_CONSUMED = 6
+    SKIPPED_CLAIMED = 7
+    SKIPPED_CANCELLED = 8
+    SKIPPED_CUT_OFF = 9
+
+
+class Ending(IntEnum):
+    """Why a ping ended."""
+
+    FINISHED = 0
+    CANCELLED = 1
+    CLAIMED = 2
+    MERGED = 3
+    ORPHANED = 4
+
+
+class Pairing(IntEnum):
+    """What a save can say of a ping and a responder or listener."""
+
+    ACKNOWLEDGED = 0
+    CLOSED = 1
+    SERVED = 2
+    WAITING = 3

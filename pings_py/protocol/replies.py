@@ -1,0 +1,191 @@
+"""Everything that the core can answer."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from .columns import Bools, Columns, Floats, Identified, Ints, column
+
+NO_LINK = -1
+
+
+@dataclass(frozen=True, slots=True)
+class Locate:
+    """The core needs these anchors' positions, as a `MoveAnchors`, before it can go on."""
+
+    slot: Ints
+    facing_slot: Ints | None = None
+    """Those whose direction it needs too, as a `TurnAnchors` ahead of the positions."""
+
+    @classmethod
+    def of(cls, slots: Ints, facing_slots: Ints) -> Locate | None:
+        if not len(slots):
+            return None
+        facing = facing_slots.astype(np.int32) if len(facing_slots) else None
+        return cls(slots.astype(np.int32), facing)
+
+    def is_answered_by(self, slots: Ints) -> bool:
+        """Whether the positions in these int32 slots are all that it asks for."""
+        return self.facing_slot is None and self.slot.tobytes() == slots.tobytes()
+
+
+class CastRays(Columns):
+    """The core needs `RayHits` or `RayResults`. `source` is an anchor's id, `listener` a slot."""
+
+    start: Floats = column(np.float32, width=3)
+    end: Floats = column(np.float32, width=3)
+    space: Ints = column(np.int64)
+    mask: Ints = column(np.int64)
+    source: Ints = column(np.int64)
+    listener: Ints = column(np.int32)
+    from_portal: Bools = column(bool, False)
+    """Then the door that it starts in is no wall to it: the portal's loss stands for that."""
+
+
+class Runs(Identified):
+    """A table's pulses in order. Each has the rows up to `end`; after a `last` its ping ends."""
+
+    end: Ints = column(np.int32)
+    last: Bools = column(bool, False)
+
+
+class Deliveries(Columns):
+    """One row for each call of a handler. Handlers and listeners are given by slot."""
+
+    handler: Ints = column(np.int32)
+    head: Ints = column(np.int32)
+    distance_squared: Floats = column(np.float64)
+    attenuation: Floats = column(np.float64)
+    is_global: Bools = column(bool, False)
+    link: Ints = column(np.int32, NO_LINK)
+    origin: Floats = column(np.float32, width=3)
+    """Where the pulse seems to come from. Left out if that is always the ping's position."""
+
+
+class Links(Columns):
+    """The forwards that a table crosses: who forwarded, and the link that had reached them."""
+
+    forwarder: Ints = column(np.int32)
+    before: Ints = column(np.int32, NO_LINK)
+
+
+class Followed(Identified):
+    position: Floats = column(np.float32, width=3)
+
+
+class Activations(Columns):
+    """The activators whose situation has changed."""
+
+    slot: Ints = column(np.int32)
+    active: Bools = column(bool, False)
+    ai_active: Bools = column(bool, False)
+    reason: Ints = column(np.int32)
+
+
+class Votes(Columns):
+    """The components whose flags have changed: one bit for each update slot, then those below."""
+
+    slot: Ints = column(np.int32)
+    flags: Ints = column(np.int32)
+
+
+SLOT_FLAGS = 0b1111
+PRE_PHYSICS_FLAG = 1 << 4
+ACTIVE_FLAG = 1 << 5
+AI_ACTIVE_FLAG = 1 << 6
+
+
+class Recollection(Identified):
+    """Every trace, and whether it has just been noticed or has lapsed."""
+
+    awareness: Floats = column(np.float64)
+    noticed: Bools = column(bool, False)
+    lapsed: Bools = column(bool, False)
+
+
+class Preview(Columns):
+    """The listeners that would get a pulse, in order, by slot. `forwarder` is -1 for none."""
+
+    listener: Ints = column(np.int32)
+    distance_squared: Floats = column(np.float64)
+    attenuation: Floats = column(np.float64)
+    origin: Floats = column(np.float32, width=3)
+    forwarder: Ints = column(np.int32, -1)
+
+
+class Regions(Columns):
+    """Where the observers' regions are now."""
+
+    centre: Floats = column(np.float32, width=3)
+    radius: Floats = column(np.float32)
+    space: Ints = column(np.int64)
+
+
+@dataclass(frozen=True, slots=True)
+class Explanation:
+    """Why a listener did or didn't get a pulse. `str()` gives it as a sentence."""
+
+    delivered: bool
+    reason: str
+    """`"delivered"`, or the name of what decided, such as `"range"` or `"acknowledged"`."""
+    text: str
+    margin: float | None = None
+    """By how much a measured gate passed (above 0) or failed (below 0), in that gate's unit."""
+
+    def __str__(self) -> str:
+        return self.text
+
+
+@dataclass(slots=True)
+class DeliveryTable:
+    """The work of a step or a send, in the order of its fields."""
+
+    time: int
+    number: int | None = None
+    """Given if history wants a `Report` of this table."""
+    activations: Activations | None = None
+    votes: Votes | None = None
+    followed: Followed | None = None
+    ended: Ints | None = None
+    runs: Runs | None = None
+    rows: Deliveries | None = None
+    links: Links | None = None
+    warnings: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True, slots=True)
+class CategoryStats:
+    """The state of one category's queue."""
+
+    depth: int = 0
+    """Pulses that are due and wait for a budget."""
+    longest_wait: float = 0.0
+    """The most seconds that a pulse has been held back, counting those that still wait."""
+    refusals: int = 0
+    """Emits turned away at the limit of live pings."""
+    budget: int = -1
+    """The category's own budget, or -1."""
+
+
+@dataclass(frozen=True, slots=True)
+class Stats:
+    """What the engine holds now."""
+
+    live_pings: int
+    anchors: int
+    listeners: int
+    responders: int
+    handlers: int
+    forwards: int
+    components: int
+    activators: int
+    awake: int
+    """The activators that are active."""
+    deliveries: int
+    """The deliveries that the last step planned."""
+    waiting_rays: int
+    backlog: int
+    """The waiting pulses of all categories."""
+    categories: dict[str, CategoryStats]

@@ -1,0 +1,63 @@
+"""Commands and replies as plain values, ready for the Variant codec.
+
+A command is `[name, {field: value}]`, with the names that `core.commands` declares. Whatever is
+left out takes its default, so a stored command stays readable when columns are added.
+"""
+
+from __future__ import annotations
+
+import dataclasses
+from typing import Any
+
+from . import commands, saved
+from .columns import Columns
+from .variant import WireError
+
+_COMMANDS: dict[str, type] = {
+    name: kind
+    for module in (commands, saved)
+    for name, kind in vars(module).items()
+    if isinstance(kind, type) and kind.__module__ == module.__name__
+}
+# The fields that hold rows of their own, such as the ping of a `Send`.
+_NESTED: dict[type, dict[str, type]] = {
+    kind: {field.name: _COMMANDS[str(field.type)] for field in nested}
+    for kind in _COMMANDS.values()
+    if dataclasses.is_dataclass(kind)
+    and (nested := [field for field in dataclasses.fields(kind) if field.type in _COMMANDS])
+}
+
+
+def to_command(plain: Any) -> object:
+    try:
+        name, values = plain
+        kind = _COMMANDS[name]
+        if kind in _NESTED:
+            nested = {
+                field: rows(**values[field])
+                for field, rows in _NESTED[kind].items()
+                if field in values
+            }
+            values = {**values, **nested}
+        return kind(**values)
+    except (KeyError, TypeError, ValueError, OverflowError) as error:
+        raise WireError(f"not a command: {error!r}") from None
+
+
+def to_plain(message: object) -> list[Any]:
+    """A command or a reply as `[name, value]`."""
+    return [type(message).__name__, _plain(message)]
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, Columns):
+        return vars(value)
+    if isinstance(value, dict):
+        return {key: _plain(each) for key, each in value.items()}
+    if (names := getattr(value, "__dataclass_fields__", None)) is not None:
+        fields = {}
+        for name in names:
+            if (each := getattr(value, name)) is not None:
+                fields[name] = _plain(each)
+        return fields
+    return value

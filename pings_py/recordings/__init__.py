@@ -1,0 +1,1 @@
+"""Replay of recordings, and the timeline behind the debugger and `pings history`."""

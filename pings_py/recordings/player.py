@@ -1,0 +1,186 @@
+"""Runs a recording's commands through a fresh engine, a frame at a time."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+
+from ..core.engine import Engine
+from ..core.state.history import Event
+from ..core.state.snapshot import Snapshot, restore, take_snapshot
+from ..formats.recordings.entries import END, SNAPSHOT, first_difference
+from ..formats.recordings.frames import Bookmark, FrameReader, RecordingError
+from ..protocol import commands as c
+from ..protocol.clock import to_seconds
+from ..protocol.columns import Identified
+from ..protocol.ids import INDEX_MASK
+from ..protocol.replies import DeliveryTable
+from ..protocol.saved import Restore
+from ..protocol.wire import to_command
+from .timeline_builder import latest_events
+
+# Hosts hand out slots densely, so one far beyond the rows so far is a lie that would cost memory.
+_SPARE_SLOTS = 1 << 17
+# A turn with no step in it, such as a paused game's sends, still ends.
+_LONGEST_TURN = 1 << 14
+
+
+@dataclass(slots=True)
+class Turn:
+    """A step and all that came before the next. Only then are its responders' answers known."""
+
+    exchanges: list[tuple[object, object]] = field(default_factory=list)
+    """Commands with their replies."""
+    events: list[Event] = field(default_factory=list)
+
+
+class Checkpoint(NamedTuple):
+    """A place to play on from."""
+
+    bookmark: Bookmark
+    snapshot: Snapshot
+    rows_put: int
+
+
+class Player:
+    """It plays by the rules of the file's time, unless it is told to apply `todays_rules`."""
+
+    def __init__(
+        self, path: Path, start: Checkpoint | None = None, *, todays_rules: bool = False
+    ) -> None:
+        self.steps = 0
+        self.is_done = False
+        self.is_cut_short = False
+        self.mismatch = ""
+        """Where the engine first decided otherwise than the recording says, if it has."""
+        self.mismatch_at: tuple[int, str] | None = None
+        """The same as the number of the table, and in words with no cause."""
+        self._tables = 0
+        self.reader = FrameReader(path, start.bookmark if start else None)
+        self._turn = Turn()
+        self._events_seen = 0
+        with self.guarded():
+            self.engine = restore(start.snapshot if start else self._read_snapshot())
+            state = self.engine.state
+            state.configure(replace(state.settings, history=True))
+            state.scene.has_old_room_rules = self.is_from_older_rules and not todays_rules
+            self.start_time = self.time
+            self.newest_ping = int(state.pings.id.max(initial=0))
+            tables = [state.pings, state.traces, state.components, state.scene.entities.anchors]
+            tables += [state.scene.entities.handlers, state.scene.entities.listeners]
+            self._rows_put = start.rows_put if start else sum(table.size for table in tables)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.reader.close()
+
+    @property
+    def time(self) -> float:
+        return to_seconds(self.engine.state.now)
+
+    @property
+    def is_from_older_rules(self) -> bool:
+        return self.reader.version == 1
+
+    @property
+    def notices(self) -> list[str]:
+        cut_short = (
+            f"{self.reader.path} was cut short, by a crash or a full disk, or is still being "
+            f"written. It is read up to its last whole step, at {self.time:.3f} s."
+        )
+        return [text for text in (cut_short if self.is_cut_short else "", self.mismatch) if text]
+
+    @contextmanager
+    def guarded(self) -> Iterator[None]:
+        """The core trusts its hosts, so whatever a file's contents make it raise is damage."""
+        try:
+            with np.errstate(all="ignore"):
+                yield
+        except (RecordingError, OSError):
+            self.reader.close()
+            raise
+        except Exception as error:  # noqa: BLE001
+            self.reader.close()
+            cause = f"{type(error).__name__}: {error}"
+            raise self.reader.damaged(f"its contents make no sense ({cause!r:.200})") from None
+
+    def checkpoint(self) -> Checkpoint:
+        return Checkpoint(self.reader.bookmark(), take_snapshot(self.engine), self._rows_put)
+
+    def advance(self) -> list[Turn]:
+        """Play one frame, and return the turns that it has completed. Call it under `guarded`."""
+        entries = self.reader.read()
+        if entries is None:
+            self.is_done = self.is_cut_short = True
+        elif entries and entries[-1][0] == END:
+            if not self.reader.is_at_end():
+                raise self.reader.damaged("something follows its end")
+            self.is_done, entries = True, entries[:-1]
+        turns = []
+        for name, values, *results in entries or ():
+            is_long = len(self._turn.exchanges) > _LONGEST_TURN and not self.engine.is_busy
+            if name == "Step" or is_long:
+                turns.append(self._turn)
+                self._turn = Turn()
+            self._play(to_command([name, values]), results[0] if results else None)
+        return [*turns, self._turn] if self.is_done else turns
+
+    def _read_snapshot(self) -> Snapshot:
+        first = self.reader.read()
+        if first is None:
+            raise RecordingError(f"{self.reader.path} was cut short before its first step")
+        [[name, stored]] = first
+        if name != SNAPSHOT:
+            raise self.reader.damaged("it doesn't begin with a snapshot")
+        # Whatever the core has gained since the file was written starts out empty.
+        blank = take_snapshot(Engine())
+        return {**blank, **stored, "pairs": blank["pairs"] | stored["pairs"]}
+
+    def _play(self, command: object, recorded: dict[str, Any] | None) -> None:
+        if isinstance(command, c.Configure):
+            command = replace(command, history=True)
+        elif isinstance(command, Identified):
+            self._check_slots(command)
+        pings = command.ping if isinstance(command, c.Send) else command
+        if isinstance(command, Restore):
+            self._check_slots(pings := command.pings)
+        if isinstance(pings, c.Emit):
+            self.newest_ping = int(pings.id.max(initial=self.newest_ping))
+        self.steps += isinstance(command, c.Step)
+        reply = self.engine.handle(command)
+        self._turn.exchanges.append((command, reply))
+
+        table = reply if isinstance(reply, DeliveryTable) else None
+        if (table or recorded is not None) and not self.mismatch:
+            self._compare(recorded, table)
+        history = self.engine.state.history
+        assert history
+        if new := history.event_count - self._events_seen:
+            self._turn.events += latest_events(history, new)
+            self._events_seen += new
+
+    def _check_slots(self, rows: Identified) -> None:
+        if isinstance(rows, c.Emit) or type(rows).__name__.startswith("Put"):
+            self._rows_put += rows.size
+            if (rows.id & INDEX_MASK).max(initial=0) > self._rows_put + _SPARE_SLOTS:
+                raise self.reader.damaged(f"an id of {type(rows).__name__} is out of range")
+
+    def _compare(self, recorded: dict[str, Any] | None, table: DeliveryTable | None) -> None:
+        if recorded is None or table is None:
+            difference: str | None = "the questions that the engine asked"
+        else:
+            difference = first_difference(recorded, table)
+        self._tables += 1
+        if difference:
+            where = f"Step {self.steps}, at {self.time:.3f} s, doesn't match the recording"
+            self.mismatch_at = self._tables, where
+            self.mismatch = (
+                f"{where}, in {difference}. Was it recorded with another version of Pings?"
+            )

@@ -1,0 +1,133 @@
+"""Answers for the game that a replay with changed values doesn't have, from what it said then."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from ..core.planning.audience import audience_of
+from ..core.senses.crossings import transmissions_of
+from ..core.state.history import Moment
+from ..protocol import commands as c
+from ..protocol.columns import NO_INTS, Ints
+from ..protocol.enums import Outcome, Response
+from ..protocol.ids import INDEX_BITS, INDEX_MASK, NO_ID
+from ..protocol.replies import CastRays, Locate
+
+Call = tuple[int, int]
+"""A ping's number and a handler's id."""
+
+# What the game did to itself in the middle of a table, and would have done again.
+_GAMES_OWN_DOING = (Outcome.SKIPPED_DISABLED, Outcome.SKIPPED_CUT_OFF, Outcome.SKIPPED_CANCELLED)
+
+
+class Senses:
+    """The positions and rays of one recorded step. It notes what else it is asked for."""
+
+    def __init__(self) -> None:
+        self._located: Ints = NO_INTS
+        self._faced: Ints = NO_INTS
+        self._rays: dict[tuple[object, ...], float] = {}
+        self._unplaced: Ints = NO_INTS
+        self._uncast: list[tuple[bytes, int, int]] = []
+
+    def learn(self, question: object, answer: object) -> None:
+        if isinstance(question, Locate):
+            self._located = question.slot
+            self._faced = NO_INTS if question.facing_slot is None else question.facing_slot
+        elif isinstance(question, CastRays) and isinstance(answer, (c.RayResults, c.RayHits)):
+            shares, _ = transmissions_of(answer, question.size)
+            self._rays.update(zip(_keys(question), shares.tolist(), strict=False))
+
+    def answer(self, question: object) -> object:
+        """An unknown place is in range of nothing, and an unknown ray is blocked."""
+        if isinstance(question, Locate):
+            slots = np.setdiff1d(question.slot, self._located)
+            if question.facing_slot is not None:
+                slots = np.union1d(slots, np.setdiff1d(question.facing_slot, self._faced))
+            self._unplaced = slots
+            return c.MoveAnchors(slot=slots, position=np.full((len(slots), 3), np.nan))
+        assert isinstance(question, CastRays)
+        shares = [self._rays.get(key) for key in _keys(question)]
+        self._uncast += [
+            (question.start[row].tobytes(), int(question.source[row]), int(question.listener[row]))
+            for row, share in enumerate(shares)
+            if share is None
+        ]
+        return c.RayResults(transmission=[share or 0.0 for share in shares])
+
+    def doubts(self, moment: Moment) -> dict[tuple[int, int], str]:
+        """The pulses, by index, and listeners, by slot, that rested on a made-up answer."""
+        return dict([*self._doubts_of_rays(moment), *self._doubts_of_places(moment)])
+
+    def _doubts_of_places(self, moment: Moment) -> Iterator[tuple[tuple[int, int], str]]:
+        if not len(self._unplaced):
+            return
+        scene, pulses = replace(moment.scene, audiences={}), moment.pulses
+        for index in pulses.placed.nonzero()[0].tolist():
+            pulse = pulses.take(np.array([index]))
+            audience = audience_of(scene, pulse)
+            heads, why = audience.heads, "its source's position wasn't recorded"
+            source = int(pulse.source[0])
+            follows = pulse.follows_source[0] and source != NO_ID
+            if not (follows and source & INDEX_MASK in self._unplaced):
+                heads = heads[np.isin(audience.anchor_of[heads], self._unplaced)]
+                why = "the listener's position wasn't recorded"
+            yield from (((index, listener), why) for listener in heads.tolist())
+
+    def _doubts_of_rays(self, moment: Moment) -> Iterator[tuple[tuple[int, int], str]]:
+        pulses, rays = moment.pulses, moment.scene.rays
+        if rays is None:
+            return
+        for start, source, listener in self._uncast:
+            asked = rays.were_cast(pulses.id, np.full(pulses.size, listener))
+            here = (pulses.position == np.frombuffer(start, np.float32)).all(axis=1)
+            asked &= (pulses.source == source) & (here | pulses.through_portals)
+            for index in asked.nonzero()[0].tolist():
+                yield (index, listener), "no ray was cast"
+
+
+def _keys(rays: CastRays) -> list[tuple[object, ...]]:
+    ends = [row.tobytes() for row in np.hstack([rays.start, rays.end])]
+    others = (rays.space, rays.mask, rays.source, rays.listener)
+    return list(zip(ends, *(column.tolist() for column in others), strict=True))
+
+
+def calls_of(moment: Moment) -> list[Call]:
+    pings = moment.pulses.id[moment.rows.pulse] >> INDEX_BITS
+    handlers = moment.scene.entities.handlers.id[moment.rows.handler]
+    return list(zip(pings.tolist(), handlers.tolist(), strict=True))
+
+
+def respond(moment: Moment, recorded: dict[Call, int]) -> tuple[list[int], c.Respond]:
+    """Run a table as a host would. Returns the rows that were called, and their responses."""
+    rows, entities = moment.rows, moment.scene.entities
+    called, responses = [], []
+    cancelled, claimed, closed = set(), set(), set()
+    columns = (rows.pulse.tolist(), rows.head.tolist(), rows.is_global.tolist())
+    for row, (call, pulse, head, is_global) in enumerate(
+        zip(calls_of(moment), *columns, strict=True)
+    ):
+        outcome = recorded.get(call, Response.NONE)
+        if outcome == Outcome.SKIPPED_CANCELLED:
+            cancelled.add(pulse)
+        is_taken = (pulse, head) in closed or (pulse in claimed and not is_global)
+        if is_taken or pulse in cancelled or outcome in _GAMES_OWN_DOING:
+            continue
+        called.append(row)
+        if Response.NONE < outcome <= Response.CLAIM:
+            responses.append(
+                {
+                    "ping": moment.pulses.id[pulse],
+                    "responder": entities.handlers.responder[rows.handler[row]],
+                    "head": entities.listeners.id[head],
+                    "response": outcome,
+                }
+            )
+        if outcome == Response.CONSUME:
+            closed.add((pulse, head))
+        elif outcome == Response.CLAIM:
+            claimed.add(pulse)
+    return called, c.Respond.from_rows(responses)

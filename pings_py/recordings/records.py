@@ -1,0 +1,81 @@
+"""A timeline's rows as objects, for tests and for printing."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from ..protocol.enums import Ending
+from ..protocol.ids import INDEX_BITS
+from .timeline import DeliveryRows, Rows, Timeline, outcome_name
+
+_AS_IN_THE_ROWS = ("time", "table", "responder", "distance", "attenuation", "threshold")
+
+
+@dataclass(frozen=True, slots=True)
+class RecordedPing:
+    id: int
+    time: float
+    """Of its emit, or of the recording's start if it was live by then."""
+    type: str
+    category: str
+    source: str
+    payload: dict[str, str]
+    position: tuple[float, ...] | None
+    """None for a broadcast or a send."""
+    radius: float
+    is_2d: bool
+    cause: int | None
+    """The number of the ping whose responder emitted this one."""
+    ending: str | None
+    """`"finished"`, `"cancelled"`, `"claimed"`, `"merged"`, `"orphaned"`, or None while live."""
+
+    @property
+    def number(self) -> int:
+        return self.id >> INDEX_BITS
+
+
+@dataclass(frozen=True, slots=True)
+class RecordedDelivery:
+    time: float
+    ping: RecordedPing
+    table: int
+    listener: str
+    listener_id: int
+    responder: str
+    distance: float
+    attenuation: float
+    threshold: float
+    response: str
+    """The name of a `Response`."""
+
+
+def pings_of(timeline: Timeline) -> dict[int, RecordedPing]:
+    """By id, in the order of their emits."""
+    whys = {row["ping"]: Ending(row["why"]).name.lower() for row in each_row(timeline.endings)}
+    pings = {}
+    for row in each_row(timeline.pings):
+        row["position"] = tuple(row["position"]) if row.pop("placed") else None
+        row["cause"] = row["cause"] >> INDEX_BITS or None
+        pings[row["id"]] = RecordedPing(**row, ending=whys.get(row["id"]))
+    return pings
+
+
+def calls_in(rows: DeliveryRows, pings: dict[int, RecordedPing]) -> list[RecordedDelivery]:
+    """The deliveries that reached their responders."""
+    return [
+        RecordedDelivery(
+            ping=pings[row["ping"]],
+            listener=row["listener_name"],
+            listener_id=row["listener"],
+            response=outcome_name(row["outcome"]),
+            **{name: row[name] for name in _AS_IN_THE_ROWS},
+        )
+        for row in each_row(rows.keep(rows.were_called()))
+    ]
+
+
+def each_row(rows: Rows) -> Iterator[dict[str, Any]]:
+    columns = {name: rows.read(name).tolist() for name in rows.declared}
+    return (dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True))

@@ -1,0 +1,117 @@
+"""What happened, as five tables. The debugger, `pings history` and its page all read these."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field, fields
+from typing import Any, Self
+
+import numpy as np
+
+from ..protocol.columns import Bools, Columns, Floats, Ints, Objects, column
+from ..protocol.enums import Outcome
+from ..protocol.ids import NO_ID
+
+
+class Rows(Columns):
+    time: Floats = column(np.float64)
+
+
+class ListenerRows(Rows):
+    """Each row replaces what is known of its listener. `placed` is whether its position is."""
+
+    id: Ints = column(np.int64)
+    name: Objects = column(object, "")
+    position: Floats = column(np.float32, width=3)
+    placed: Bools = column(bool, True)
+    radius: Floats = column(np.float32)
+    is_2d: Bools = column(bool, False)
+    enabled: Bools = column(bool, True)
+    gone: Bools = column(bool, False)
+
+
+class PingRows(Rows):
+    """`cause` is the ping whose responder emitted this one."""
+
+    id: Ints = column(np.int64)
+    type: Objects = column(object, "")
+    category: Objects = column(object, "")
+    source: Objects = column(object, "")
+    payload: Objects = column(object, ())
+    cause: Ints = column(np.int64, NO_ID)
+    position: Floats = column(np.float32, width=3)
+    radius: Floats = column(np.float32)
+    placed: Bools = column(bool, True)
+    is_2d: Bools = column(bool, False)
+
+
+class PulseRows(Rows):
+    """`table` is the number of the delivery table that the pulse was in."""
+
+    ping: Ints = column(np.int64)
+    table: Ints = column(np.int64)
+    position: Floats = column(np.float32, width=3)
+    radius: Floats = column(np.float32)
+    sent: Bools = column(bool, False)
+
+
+class DeliveryRows(Rows):
+    """`position` and `placed` are the listener's. An `outcome` is an Outcome, or 0 for NONE."""
+
+    ping: Ints = column(np.int64)
+    table: Ints = column(np.int64)
+    listener: Ints = column(np.int64)
+    listener_name: Objects = column(object, "")
+    responder: Objects = column(object, "")
+    position: Floats = column(np.float32, width=3)
+    placed: Bools = column(bool, True)
+    distance: Floats = column(np.float64)
+    attenuation: Floats = column(np.float64)
+    threshold: Floats = column(np.float64)
+    outcome: Ints = column(np.int32)
+
+    def were_called(self) -> Bools:
+        called: Bools = self.outcome < Outcome.SKIPPED_DISABLED
+        return called
+
+
+class EndingRows(Rows):
+    ping: Ints = column(np.int64)
+    why: Ints = column(np.int32)
+
+
+@dataclass(slots=True)
+class Timeline:
+    listeners: ListenerRows = field(default_factory=ListenerRows)
+    pings: PingRows = field(default_factory=PingRows)
+    pulses: PulseRows = field(default_factory=PulseRows)
+    deliveries: DeliveryRows = field(default_factory=DeliveryRows)
+    endings: EndingRows = field(default_factory=EndingRows)
+
+    @classmethod
+    def of(cls, parts: Iterable[Rows]) -> Self:
+        """Sort rows of all kinds into their tables, in the order given."""
+        timeline = cls()
+        by_kind: dict[type[Rows], list[Rows]] = {}
+        for part in parts:
+            by_kind.setdefault(type(part), []).append(part)
+        for name, empty in timeline.tables().items():
+            if alike := by_kind.get(type(empty)):
+                setattr(timeline, name, type(empty).join(alike))
+        return timeline
+
+    def tables(self) -> dict[str, Rows]:
+        return {each.name: getattr(self, each.name) for each in fields(self)}
+
+    def as_plain(self) -> dict[str, dict[str, Any]]:
+        """Every column of every table, so that a reader needs no defaults."""
+        return {
+            name: {column: rows.read(column) for column in rows.declared}
+            for name, rows in self.tables().items()
+        }
+
+
+def outcome_name(outcome: int) -> str:
+    if outcome < Outcome.SKIPPED_DISABLED:
+        return Outcome(outcome).name if outcome else "NONE"
+    return Outcome(outcome).name.lower().replace("_", ": ", 1).replace("_", " ")

@@ -1,0 +1,190 @@
+"""A second engine, which follows a recording turn by turn with some values changed."""
+
+from __future__ import annotations
+
+import math
+from collections import deque
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from ..core.engine import Engine
+from ..core.state.history import Ended, Moment
+from ..core.state.snapshot import restore, take_snapshot
+from ..core.tables.entities import Entities
+from ..protocol import commands as c
+from ..protocol.clock import to_seconds
+from ..protocol.columns import Ints
+from ..protocol.enums import Outcome
+from ..protocol.ids import INDEX_BITS, INDEX_MASK, NO_ID
+from ..protocol.replies import CastRays, DeliveryTable, Locate
+from ..protocol.saved import Restore
+from .changes import Changes
+from .differences import Difference, Replay
+from .player import Turn
+from .recorded_answers import Senses, calls_of, respond
+from .timeline_builder import latest_events, names_of
+
+_LOST_CAUSE = "a responder emitted it in answer to a ping that has lost a delivery; it is kept"
+
+
+class _PingIds:
+    """A ping may outlive its recorded self, whose slot the game reused, so each gets a new one."""
+
+    def __init__(self, live: Ints, size: int) -> None:
+        self._own = dict(zip((live >> INDEX_BITS).tolist(), live.tolist(), strict=True))
+        self._free: list[int] = []
+        self._size = size
+
+    def add(self, ids: Ints) -> Ints:
+        for number in (ids >> INDEX_BITS).tolist():
+            if not self._free:
+                self._free.append(self._size)
+                self._size += 1
+            self._own[number] = number << INDEX_BITS | self._free.pop()
+        return self.translate(ids)
+
+    def translate(self, ids: Ints) -> Ints:
+        return np.array([self._own.get(n, NO_ID) for n in (ids >> INDEX_BITS).tolist()], np.int64)
+
+    def release(self, ids: Ints) -> None:
+        self._free += [
+            self._own.pop(number) & INDEX_MASK for number in (ids >> INDEX_BITS).tolist()
+        ]
+
+
+class WhatIf:
+    def __init__(self, original: Engine, changes: Changes, result: Replay) -> None:
+        snapshot, pings = take_snapshot(original), original.state.pings
+        changed = changes.apply_to_live(pings, original.state.scene.entities.types)
+        snapshot["tables"]["pings"] = vars(changed)
+        self._engine = restore(snapshot)
+        self._engine.state.scene.has_old_room_rules = original.state.scene.has_old_room_rules
+        self._changes, self._result = changes, result
+        self._ids = _PingIds(pings.id[pings.used_indices()], pings.size)
+        self._events_seen = 0
+        self._moment: Moment | None = None
+        # A responder's emit reaches the core within its own turn or the next.
+        self._deprived: deque[set[int]] = deque(maxlen=2)
+
+    def follow(self, turn: Turn) -> None:
+        moments = {each.number: each for each in turn.events if isinstance(each, Moment)}
+        self._deprived.append(set())
+        senses, question = Senses(), None
+        step: c.Step | None = None
+        for command, reply in turn.exchanges:
+            senses.learn(question, command)
+            question = reply if isinstance(reply, (Locate, CastRays)) else question
+            if isinstance(command, c.Step):
+                step = command
+            elif not isinstance(command, (c.Send, c.Respond, c.Report, c.RayResults, c.RayHits)):
+                self._tell(self._changed(command))
+            if isinstance(reply, DeliveryTable):
+                work = self._changed(command) if isinstance(command, c.Send) else step
+                self._run(work, senses, moments.get(reply.number or 0))
+                senses, question = Senses(), None
+
+    def _tell(self, command: object) -> Any:
+        reply = self._engine.handle(command)
+        history = self._engine.state.history
+        assert history
+        for event in latest_events(history, history.event_count - self._events_seen):
+            if isinstance(event, Ended):
+                self._ids.release(event.ids)
+            elif isinstance(event, Moment):
+                self._moment = event
+        self._events_seen = history.event_count
+        return reply
+
+    def _changed(self, command: object) -> object:
+        state = self._engine.state
+        types = state.scene.entities.types
+        if isinstance(command, c.Send):
+            ping = self._changes.apply(command.ping, command.ping.read("type"), types)
+            ping.id = ping.id | INDEX_MASK  # A slot that no live ping has.
+            return replace(command, ping=ping)
+        if isinstance(command, c.Emit):
+            self._doubt_effects(command)
+            pings = self._changes.apply(command, command.read("type"), types)
+            pings.id = self._ids.add(command.id)
+            return pings
+        if isinstance(command, c.Cancel):
+            return c.Cancel(id=self._ids.translate(command.id))
+        if isinstance(command, c.ReshapePings):
+            ids = self._ids.translate(command.id)
+            rows = self._changes.apply(command, state.pings.type[ids & INDEX_MASK], types)
+            rows.id = ids
+            return rows
+        return self._changed_load(command) if isinstance(command, Restore) else command
+
+    def _changed_load(self, save: Restore) -> Restore:
+        pings = self._changes.apply_to_live(save.pings, self._engine.state.scene.entities.types)
+        pings.id = self._ids.add(save.pings.id)
+        pairings = save.pairings.alias()
+        pairings.ping = self._ids.translate(pairings.ping)
+        kept = self._ids.translate(np.asarray(save.kept, np.int64)).tolist()
+        return replace(save, pings=pings, pairings=pairings, kept=kept)
+
+    def _run(self, work: object, senses: Senses, recorded: Moment | None) -> None:
+        self._moment = None
+        reply = self._tell(work)
+        while not isinstance(reply, DeliveryTable):
+            reply = self._tell(senses.answer(reply))
+        self._compare(recorded, self._moment, senses)
+
+    def _compare(self, recorded: Moment | None, moment: Moment | None, senses: Senses) -> None:
+        outcomes, before = {}, {}
+        for row, call in enumerate(calls_of(recorded) if recorded else ()):
+            assert recorded
+            outcomes[call] = recorded.outcomes.get(row, 0)
+            if outcomes[call] < Outcome.SKIPPED_DISABLED:
+                before[call] = row
+        in_doubt = set()
+        if moment:
+            doubts = senses.doubts(moment)
+            for (pulse, listener), why in sorted(doubts.items()):
+                in_doubt.add((int(moment.pulses.id[pulse]) >> INDEX_BITS, listener))
+                unknown = _of_ping(moment.time, moment.pulses, pulse, moment.scene.entities)
+                name = str(moment.scene.entities.listeners.read("name")[listener])
+                self._result.add("unknown", replace(unknown, listener=name, why=why))
+            called, responses = respond(moment, outcomes)
+            calls = calls_of(moment)
+            for row in called:
+                is_new = before.pop(calls[row], None) is None
+                if is_new and (moment.rows.pulse[row], moment.rows.head[row]) not in doubts:
+                    self._result.add("gained", _of_row(moment, row))
+            self._tell(responses)
+        for (ping, _), row in before.items():
+            assert recorded
+            if (ping, int(recorded.rows.head[row])) not in in_doubt:
+                self._result.add("lost", _of_row(recorded, row))
+                self._deprived[-1].add(ping)
+
+    def _doubt_effects(self, pings: c.Emit) -> None:
+        state = self._engine.state
+        for index, cause in enumerate((pings.read("cause") >> INDEX_BITS).tolist()):
+            if any(cause in deprived for deprived in self._deprived):
+                effect = _of_ping(state.now, pings, index, state.scene.entities)
+                self._result.add("unknown", replace(effect, why=_LOST_CAUSE))
+
+
+def _of_ping(time: int, pings: c.Emit, index: int, entities: Entities) -> Difference:
+    ping = pings.take(np.array([index]))
+    return Difference(
+        time=to_seconds(time),
+        ping=int(ping.id[0]) >> INDEX_BITS,
+        type=names_of(entities.types, ping.type)[0],
+        source=names_of(entities.anchors, ping.source)[0],
+        listener="",
+    )
+
+
+def _of_row(moment: Moment, index: int) -> Difference:
+    entities, row = moment.scene.entities, moment.rows.take(np.array([index]))
+    return replace(
+        _of_ping(moment.time, moment.pulses, int(row.pulse[0]), entities),
+        listener=names_of(entities.listeners, entities.listeners.id[row.listener])[0],
+        responder=names_of(entities.responders, entities.handlers.responder[row.handler])[0],
+        distance=math.sqrt(row.distance_squared[0]),
+    )

@@ -1,0 +1,103 @@
+"""The real editor on a virtual screen. Screenshots land in each test's temporary folder."""
+
+import json
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+
+from pings_py.testing import Recording
+from tests.addon.editor.levels import FILES
+from tests.godot.harness.game import PROJECT, ROOT
+
+HERE = Path(__file__).parent
+DRIVER = """
+[editor]
+
+run/main_run_args="--audio-driver Dummy --position 1599,899 --resolution 64x64 --max-fps 10"
+
+[editor_plugins]
+
+enabled=PackedStringArray("res://addons/driver/plugin.cfg")
+"""
+
+
+@pytest.fixture
+def play(new_game, display, tmp_path):
+    if not shutil.which("xdotool"):
+        pytest.skip("needs xdotool, from the package xdotool")
+
+    def run(script, transport=None):
+        game = new_game(PROJECT + DRIVER, imported=True)
+        files = FILES | {
+            "knock_ping.gd": (ROOT / "tests/addon/support/knock_ping.gd").read_text(),
+            "addons/driver/plugin.cfg": f'[plugin]\nname="Driver"\nscript="{script}"\n',
+            **{
+                f"addons/driver/{name}": (HERE / name).read_text() for name in ("driver.gd", script)
+            },
+        }
+        for name, text in files.items():
+            game.write(name, text)
+        options = {"display": display, "timeout": 400, "transport": transport}
+        # Without a GPU a frame takes half a second, so the driver draws only what it looks at.
+        window = ["--single-window", "--resolution", "1600x900", "--disable-render-loop"]
+        window += ["--max-fps", "30"]
+        lines = game.run_editor(*window, "--", tmp_path, **options).lines
+        told = dict(json.loads(line[5:]) for line in lines if line.startswith("told "))
+        print(told)
+        return told | {"lines": lines}
+
+    return run
+
+
+def test_gizmos_are_drawn_dragged_and_undone_and_an_emitter_is_previewed(play):
+    told = play("gizmos_play.gd")
+    assert min(told["pixels 3d"]) > 10
+    assert told["pixels 2d"] > 200
+    # Near: 1 - 3 / (4 + 2). Far and Eyes get it forwarded. Shaped has a curtain of 0.4 in between.
+    assert told["preview"] == ["Eyes 50%", "Far 50%", "Heard by 4", "Near 50%", "Shaped 20%"]
+    assert told["preview after moving"] == ["Heard by 1", "Shaped 3%"]
+    assert told["preview after leaving"] == []
+    assert told["radius of Near"] == pytest.approx([2, 3, 2], abs=0.1)
+    assert told["radius of Shaped"] == pytest.approx([2, 3, 2], abs=0.1)
+    assert told["preview 2d"] == ["Heard by 2", "Near 50%", "Screened 10%"]
+    assert told["radius 2d"] == pytest.approx([120, 50], abs=4)
+    assert (told["types"], told["picked"]) == (["Ping", "KnockPing"], [["KnockPing"], []])
+    assert told["templates"] == ["Ping", "PingComponent", "PingResponder"]
+    assert told["menu"] == "Visible Pings" != told["menu after"]
+    assert told["left"] == [None, False]
+
+
+def test_the_tab_lists_explains_scrubs_saves_and_opens(play, tmp_path, transport):
+    told = play("tab_play.gd", transport)
+    alarm, knock = "1.03  Ping #2  Near", "0.02  KnockPing #1  Thief"
+    for stage in ("live", "stopped", "file"):
+        assert told[f"{stage} list"] == [alarm, knock]
+        assert "Caused by KnockPing #1" in told[f"{stage} effect"]
+        assert 'names: ["[b]bold[/b]"]' in told[f"{stage} cause"]
+        assert told[f"{stage} cause"][-1].startswith(
+            "Near: ACKNOWLEDGE, distance 3.00, attenuation 0.50"
+        )
+        assert "Far was 2.4 m out of range" in told[f"{stage} why"]
+    assert (told["search [b]bold"], told["search near"]) == ([knock], [alarm, knock])
+    assert (told["category 2"], told["category 0"]) == ([alarm], [alarm, knock])
+    cursor, listed, spheres, lines, pixels = told["past"]
+    assert cursor == pytest.approx(0.4, abs=0.05)
+    assert (listed, spheres, lines) == ([knock, "0.02  Ping #2  Near"], 2, 1)
+    assert pixels > 10
+    assert "is not a Pings recording" in told["foreign"][0]
+    assert told["foreign"][1] == 2
+    assert "overlay: true" in told["lines"]
+    replay = Recording(tmp_path / "saved.pings").replay()
+    assert (replay.matches, replay.notices, replay.deliveries) == (True, [], 1)
+
+
+def test_a_flood_of_1000_pings_a_second_all_reaches_the_tab(play, monkeypatch):
+    # `python tools/dev.py soak` keeps it up for a minute.
+    seconds = int(os.environ.get("PINGS_SOAK_FLOOD_SECONDS", "15"))
+    monkeypatch.setenv("PINGS_SOAK_FLOOD_SECONDS", str(seconds))
+    told = play("flood_play.gd")
+    count, lost, listed, frames = told["flood"]
+    assert (count, lost, listed) == (1000 * seconds, 0, 100)
+    assert frames > seconds
