@@ -4,7 +4,7 @@ extends Node
 const ADDON := "res://addons/pings/"
 const Exporter := preload(ADDON + "editor/export/python_export.gd")
 const HandlerChecks := preload(ADDON + "host/planning/handler_checks.gd")
-const Settings := preload(ADDON + "host/tables/settings.gd")
+const Settings := preload(ADDON + "protocol/settings.gd")
 
 const TO_OVERRIDE := ["_update_slot", "_pre_physics_process", "_activation_changed", "_ai_changed"]
 

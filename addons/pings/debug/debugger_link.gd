@@ -6,7 +6,7 @@ extends Node
 ## so the wait has an end, which is twice as far off each time in a row that it is reached.
 
 const _Host := preload("../host/host.gd")
-const _Settings := preload("../host/tables/settings.gd")
+const _Settings := preload("../protocol/settings.gd")
 
 const CAPTURE := &"pings"
 ## The editor sets these, so that they hold from a game's first frame.

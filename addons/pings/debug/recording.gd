@@ -1,7 +1,7 @@
 extends RefCounted
 ## Starts and stops a recording, which the Python side writes.
 
-const _Checks := preload("../host/tables/checks.gd")
+const _Checks := preload("../protocol/checks.gd")
 const _Host := preload("../host/host.gd")
 
 var _host: _Host

@@ -2,7 +2,7 @@
 extends EditorPlugin
 
 const _Gizmos := preload("gizmos/gizmos.gd")
-const _Settings := preload("../host/tables/settings.gd")
+const _Settings := preload("../protocol/settings.gd")
 const _Templates := preload("setup/templates_part.gd")
 
 const AUTOLOAD := "Pings"

@@ -2,7 +2,7 @@
 extends RefCounted
 ## The remote calls of components.
 
-const _Checks := preload("../host/tables/checks.gd")
+const _Checks := preload("../protocol/checks.gd")
 const _Host := preload("../host/host.gd")
 const _Keys := preload("../saves/keys.gd")
 const _Schema := preload("schema.gd")

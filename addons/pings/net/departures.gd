@@ -2,7 +2,7 @@
 extends RefCounted
 ## Gathers what has happened to this machine's replicated pings.
 
-const _Checks := preload("../host/tables/checks.gd")
+const _Checks := preload("../protocol/checks.gd")
 const _Host := preload("../host/host.gd")
 const _Keys := preload("../saves/keys.gd")
 const _Places := preload("../host/tables/places.gd")

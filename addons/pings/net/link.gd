@@ -4,7 +4,7 @@ extends RefCounted
 
 const _Arrivals := preload("arrivals.gd")
 const _Calls := preload("calls.gd")
-const _Checks := preload("../host/tables/checks.gd")
+const _Checks := preload("../protocol/checks.gd")
 const _Departures := preload("departures.gd")
 const _Host := preload("../host/host.gd")
 const _Post := preload("post.gd")

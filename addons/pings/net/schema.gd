@@ -2,7 +2,7 @@
 extends RefCounted
 ## What Godot knows of a network's types and nodes.
 
-const _Checks := preload("../host/tables/checks.gd")
+const _Checks := preload("../protocol/checks.gd")
 const _PingFields := preload("../host/tables/ping_fields.gd")
 const _PingTypes := preload("../host/tables/ping_types.gd")
 

@@ -24,7 +24,7 @@ enum AiMode { NEVER, ALWAYS, VISIBLE_OR_IN_RANGE }
 enum WakeReason { ASLEEP, ALWAYS, VISIBLE, IN_RANGE, PING }
 
 const _Activator := preload("../host/activation/activator.gd")
-const _Checks := preload("../host/tables/checks.gd")
+const _Checks := preload("../protocol/checks.gd")
 
 ## When the AI is active.
 @export var ai_mode := AiMode.VISIBLE_OR_IN_RANGE:

@@ -20,7 +20,7 @@ enum Callers {
 }
 
 const _Calls := preload("../net/calls.gd")
-const _Checks := preload("../host/tables/checks.gd")
+const _Checks := preload("../protocol/checks.gd")
 const _Component := preload("../host/activation/component.gd")
 
 @export_group("Updates")

@@ -14,7 +14,7 @@ enum Target {
 	GROUP,  ## As [constant NODES], for the members of [member group].
 }
 
-const _Checks := preload("../host/tables/checks.gd")
+const _Checks := preload("../protocol/checks.gd")
 const _Forward := preload("../host/planning/forward.gd")
 const _Listener := preload("../host/planning/listener.gd")
 

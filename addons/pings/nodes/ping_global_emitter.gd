@@ -4,7 +4,7 @@ class_name PingGlobalEmitter
 extends Node
 ## Dispatches pings that have no place: through the hub, or straight to its receivers.
 
-const _Checks := preload("../host/tables/checks.gd")
+const _Checks := preload("../protocol/checks.gd")
 const _Emitter := preload("../host/state/emitter.gd")
 const _Host := preload("../host/host.gd")
 const _Listener := preload("../host/planning/listener.gd")

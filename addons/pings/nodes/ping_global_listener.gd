@@ -7,7 +7,7 @@ extends Node
 ## It gets a pulse after the listeners in range, with distance 0 and attenuation 1, even if one of
 ## them has claimed it. Add [PingResponder] children, or call [method on].
 
-const _Checks := preload("../host/tables/checks.gd")
+const _Checks := preload("../protocol/checks.gd")
 const _Listener := preload("../host/planning/listener.gd")
 
 ## Turning it off acts at once, even in the middle of a step.

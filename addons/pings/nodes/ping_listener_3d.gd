@@ -9,7 +9,7 @@ extends Area3D
 ## whatever its process mode.
 
 const _Area := preload("../host/planning/listener_area.gd")
-const _Checks := preload("../host/tables/checks.gd")
+const _Checks := preload("../protocol/checks.gd")
 const _Listener := preload("../host/planning/listener.gd")
 
 ## It hears a pulse within this distance plus the ping's radius. A sphere shape directly under it

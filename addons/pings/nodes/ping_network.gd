@@ -7,7 +7,7 @@ extends Node
 ## Add one, at the same path on every peer; the server's must be there before a client's. Its
 ## multiplayer authority is the server. It does nothing until the game sets a multiplayer peer.
 
-const _Checks := preload("../host/tables/checks.gd")
+const _Checks := preload("../protocol/checks.gd")
 const _Host := preload("../host/host.gd")
 const _Link := preload("../net/link.gd")
 const _PingTypes := preload("../host/tables/ping_types.gd")

@@ -7,9 +7,9 @@ extends Node2D
 ## The region snaps to a grid and moves at most once a second; both are project settings. A jump of
 ## more than the radius moves it at once.
 
-const _Checks := preload("../host/tables/checks.gd")
+const _Checks := preload("../protocol/checks.gd")
 const _NodeEntry := preload("../host/tables/node_entry.gd")
-const _Settings := preload("../host/tables/settings.gd")
+const _Settings := preload("../protocol/settings.gd")
 
 ## The radius of the region. Scale doesn't affect it.
 @export_range(0.0, 4000.0, 1.0, "or_greater", "suffix:px") var radius := 1000.0:

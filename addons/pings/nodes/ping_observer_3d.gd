@@ -7,9 +7,9 @@ extends Node3D
 ## The region snaps to a grid and moves at most once a second; both are project settings. A jump of
 ## more than the radius moves it at once.
 
-const _Checks := preload("../host/tables/checks.gd")
+const _Checks := preload("../protocol/checks.gd")
 const _NodeEntry := preload("../host/tables/node_entry.gd")
-const _Settings := preload("../host/tables/settings.gd")
+const _Settings := preload("../protocol/settings.gd")
 
 ## The radius of the region. Scale doesn't affect it.
 @export_range(0.0, 200.0, 0.1, "or_greater", "suffix:m") var radius := 30.0:

@@ -4,7 +4,7 @@ class_name PingPortal3D
 extends Node3D
 ## A point through which pings pass between two rooms, such as the middle of a doorway.
 
-const _Checks := preload("../host/tables/checks.gd")
+const _Checks := preload("../protocol/checks.gd")
 const _Rooms := preload("../host/senses/rooms.gd")
 
 ## The room on one side; none is the outside.

@@ -4,7 +4,7 @@ class_name PingReplication
 extends Resource
 ## One ping type that a [PingNetwork] carries, and on what terms.
 
-const _Checks := preload("../host/tables/checks.gd")
+const _Checks := preload("../protocol/checks.gd")
 
 ## The type. Each subtype needs an entry of its own.
 @export var type: Script

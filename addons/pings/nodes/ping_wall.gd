@@ -7,7 +7,7 @@ extends Node
 ## It applies to its parent and the colliders below that, in 3D or 2D, unless a nearer one does.
 ## Directly under an area, such as smoke, or under a character, it makes a wall of that.
 
-const _Checks := preload("../host/tables/checks.gd")
+const _Checks := preload("../protocol/checks.gd")
 const _Host := preload("../host/host.gd")
 
 ## The share that passes: about 0.8 for a curtain, 0.3 for a door, 0 for concrete.

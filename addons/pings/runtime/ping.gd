@@ -34,7 +34,7 @@ enum Falloff {
 enum _Mark { IS_2D = 1, HAS_NO_PLACE = 2, HAS_OPTIONS = 4 }
 
 const _Admission := preload("../host/timing/admission.gd")
-const _Checks := preload("../host/tables/checks.gd")
+const _Checks := preload("../protocol/checks.gd")
 
 const _MARK_BITS := 3
 # Godot saves no value that equals the declared default, and then `_init` would override it. This

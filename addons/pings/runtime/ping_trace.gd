@@ -3,7 +3,7 @@ class_name PingTrace
 extends RefCounted
 ## What a [PingMemory] holds of one source.
 
-const _Clock := preload("../host/timing/clock.gd")
+const _Clock := preload("../protocol/clock.gd")
 
 ## Null for pings with no source, or once the source is freed.
 var source: Object:

@@ -6,7 +6,7 @@ extends Node
 ## admits the ping.
 
 const _Asking := preload("../host/asking/asking.gd")
-const _Checks := preload("../host/tables/checks.gd")
+const _Checks := preload("../protocol/checks.gd")
 const _ComponentTypes := preload("../host/activation/component_types.gd")
 const _DebuggerLink := preload("../debug/debugger_link.gd")
 const _EarlyTick := preload("../host/activation/early_tick.gd")
@@ -21,7 +21,7 @@ const _PingTypes := preload("../host/tables/ping_types.gd")
 const _Places := preload("../host/tables/places.gd")
 const _Recording := preload("../debug/recording.gd")
 const _Saving := preload("../saves/saving.gd")
-const _Settings := preload("../host/tables/settings.gd")
+const _Settings := preload("../protocol/settings.gd")
 
 ## Whether it steps by itself: last in each physics tick, or in each frame if the setting
 ## [code]pings/engine/step_callback[/code] says so.

@@ -2,7 +2,7 @@ extends RefCounted
 ## Takes the host from its own pings, traces and clock to those of a load or a reset.
 
 const _Admission := preload("../host/timing/admission.gd")
-const _Clock := preload("../host/timing/clock.gd")
+const _Clock := preload("../protocol/clock.gd")
 const _Host := preload("../host/host.gd")
 const _Saving := preload("saving.gd")
 

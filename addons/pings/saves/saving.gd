@@ -1,7 +1,7 @@
 extends RefCounted
 ## Gathers what only Godot knows of a save. pings_py/saves writes it.
 
-const _Checks := preload("../host/tables/checks.gd")
+const _Checks := preload("../protocol/checks.gd")
 const _Host := preload("../host/host.gd")
 const _Keys := preload("keys.gd")
 const _PingFields := preload("../host/tables/ping_fields.gd")

@@ -5,7 +5,7 @@ extends RefCounted
 ## Handlers that scripts add can't be known here. So a responder that has a script or lists no type,
 ## and a listener with no responder, are taken to answer every type.
 
-const _Checks := preload("../../host/tables/checks.gd")
+const _Checks := preload("../../protocol/checks.gd")
 const _Links := preload("links.gd")
 const _Listener := preload("../../host/planning/listener.gd")
 const _Outline := preload("outline.gd")

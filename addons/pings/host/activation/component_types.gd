@@ -2,7 +2,7 @@
 extends RefCounted
 ## Components by name.
 
-const _Checks := preload("../tables/checks.gd")
+const _Checks := preload("../../protocol/checks.gd")
 
 var _types: Dictionary[StringName, Variant] = {}
 

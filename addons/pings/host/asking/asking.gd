@@ -2,7 +2,7 @@
 extends RefCounted
 ## The questions that change nothing.
 
-const _Checks := preload("../tables/checks.gd")
+const _Checks := preload("../../protocol/checks.gd")
 const _Host := preload("../host.gd")
 const _Listener := preload("../planning/listener.gd")
 const _PingTypes := preload("../tables/ping_types.gd")

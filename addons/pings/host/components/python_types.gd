@@ -5,7 +5,7 @@ extends RefCounted
 ## A Python type with the name of a global class is that class. For any other a script is made, with
 ## its key as the metadata [code]python_key[/code].
 
-const _Checks := preload("../tables/checks.gd")
+const _Checks := preload("../../protocol/checks.gd")
 const _PingTypes := preload("../tables/ping_types.gd")
 
 # Python's names for its fields must not trip a project that treats warnings as errors.

@@ -5,7 +5,7 @@ extends RefCounted
 ## The other end is pings_py/bridge/components/service.py.
 
 const _Calls := preload("../../net/calls.gd")
-const _Clock := preload("../timing/clock.gd")
+const _Clock := preload("../../protocol/clock.gd")
 const _Component := preload("../activation/component.gd")
 const _GameFiles := preload("../../bridge/game_files.gd")
 const _LastingPings := preload("lasting_pings.gd")

@@ -8,7 +8,7 @@ enum Aim {
 	GROUP,  ## As NODES, for the members of a group.
 }
 
-const _Checks := preload("../tables/checks.gd")
+const _Checks := preload("../../protocol/checks.gd")
 const _Forward := preload("forward.gd")
 const _Host := preload("../host.gd")
 const _Listener := preload("listener.gd")

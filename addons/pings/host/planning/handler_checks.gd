@@ -2,7 +2,7 @@
 extends RefCounted
 ## Checks the arguments of [code]on[/code], and finds where a handler stands in its class tree.
 
-const _Checks := preload("../tables/checks.gd")
+const _Checks := preload("../../protocol/checks.gd")
 const _PingTypes := preload("../tables/ping_types.gd")
 
 const DEFAULT_OPTIONS := {

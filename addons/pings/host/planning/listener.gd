@@ -3,7 +3,7 @@ extends "../tables/entry.gd"
 ## What the 3D, 2D and global listener nodes share.
 
 const _Anchor := preload("../tables/anchor.gd")
-const _Checks := preload("../tables/checks.gd")
+const _Checks := preload("../../protocol/checks.gd")
 const _Forward := preload("forward.gd")
 const _Host := preload("../host.gd")
 const _Kinds := preload("../senses/walls/kinds.gd")

@@ -2,7 +2,7 @@
 extends "../tables/entry.gd"
 ## A responder node, or a bare [code]on[/code] call, with all its handlers.
 
-const _Checks := preload("../tables/checks.gd")
+const _Checks := preload("../../protocol/checks.gd")
 const _Handler := preload("handler.gd")
 const _HandlerChecks := preload("handler_checks.gd")
 const _Host := preload("../host.gd")

@@ -2,7 +2,7 @@
 extends "../tables/registry.gd"
 ## The traces of all memories.
 
-const _Clock := preload("../timing/clock.gd")
+const _Clock := preload("../../protocol/clock.gd")
 const _State := preload("trace_state.gd")
 
 

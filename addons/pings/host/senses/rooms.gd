@@ -2,7 +2,7 @@
 extends RefCounted
 ## What the 3D and 2D room and portal nodes share.
 
-const _Checks := preload("../tables/checks.gd")
+const _Checks := preload("../../protocol/checks.gd")
 const _LayoutEntry := preload("layout_entry.gd")
 const _NodeEntry := preload("../tables/node_entry.gd")
 const _Places := preload("../tables/places.gd")

@@ -3,7 +3,7 @@ extends RefCounted
 ## The fields of a trace that the core decides. Its [PingTrace] holds this as the metadata `_state`,
 ## and shows them. What the game assigns there goes to the core.
 
-const _Checks := preload("../tables/checks.gd")
+const _Checks := preload("../../protocol/checks.gd")
 
 ## Its id in the core, or 0 once it is forgotten.
 var id := 0

@@ -4,7 +4,7 @@ extends RefCounted
 
 enum _Skip { DISABLED = 5, CONSUMED, CLAIMED, CANCELLED, CUT_OFF }
 
-const _Checks := preload("../tables/checks.gd")
+const _Checks := preload("../../protocol/checks.gd")
 const _Entry := preload("../tables/entry.gd")
 const _Handler := preload("../planning/handler.gd")
 const _Host := preload("../host.gd")

@@ -2,7 +2,7 @@
 extends RefCounted
 ## What the 3D, 2D and global emitter nodes share.
 
-const _Checks := preload("../tables/checks.gd")
+const _Checks := preload("../../protocol/checks.gd")
 const _Host := preload("../host.gd")
 const _LivePings := preload("../timing/live_pings.gd")
 const _PingTypes := preload("../tables/ping_types.gd")

@@ -2,7 +2,7 @@
 extends RefCounted
 ## Ping types, which are scripts: their ids in the core, their names, and copies of presets.
 
-const _Checks := preload("checks.gd")
+const _Checks := preload("../../protocol/checks.gd")
 const _InnerClasses := preload("inner_classes.gd")
 const _Registry := preload("registry.gd")
 const _Wire := preload("../../bridge/wire.gd")

@@ -2,7 +2,7 @@
 extends RefCounted
 ## What the pings that one step admits have in common, so that admitting touches none of them.
 
-const _Clock := preload("clock.gd")
+const _Clock := preload("../../protocol/clock.gd")
 
 ## The time of that step; until it has run, the time of the step before.
 var ticks: int

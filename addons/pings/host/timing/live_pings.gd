@@ -16,7 +16,7 @@ enum Where {
 
 const _Admission := preload("admission.gd")
 const _Anchors := preload("../tables/anchors.gd")
-const _Clock := preload("clock.gd")
+const _Clock := preload("../../protocol/clock.gd")
 const _PingTypes := preload("../tables/ping_types.gd")
 const _Refusals := preload("refusals.gd")
 const _SourceIndex := preload("source_index.gd")

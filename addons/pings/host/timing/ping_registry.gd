@@ -2,7 +2,7 @@
 extends RefCounted
 ## The live pings' ids, and what the core has yet to hear of them.
 
-const _Checks := preload("../tables/checks.gd")
+const _Checks := preload("../../protocol/checks.gd")
 const _PingFields := preload("../tables/ping_fields.gd")
 const _Places := preload("../tables/places.gd")
 const _Registry := preload("../tables/registry.gd")

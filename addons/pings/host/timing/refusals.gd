@@ -2,7 +2,7 @@
 extends RefCounted
 ## Emits that were turned away at the limit of live pings.
 
-const _Checks := preload("../tables/checks.gd")
+const _Checks := preload("../../protocol/checks.gd")
 const _PingTypes := preload("../tables/ping_types.gd")
 const _Wire := preload("../../bridge/wire.gd")
 

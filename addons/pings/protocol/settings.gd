@@ -3,7 +3,7 @@ extends RefCounted
 ## The project settings under [code]pings/[/code].
 
 const _Checks := preload("checks.gd")
-const _Connector := preload("../../bridge/connector.gd")
+const _Connector := preload("../bridge/connector.gd")
 
 const STEP_CALLBACK := "pings/engine/step_callback"
 const SEED := "pings/engine/seed"
