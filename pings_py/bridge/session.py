@@ -6,13 +6,10 @@ import contextlib
 import importlib
 import traceback
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Any, Protocol, cast
 
 from ..core.engine import Engine
 from ..core.state.snapshot import Snapshot, restore, take_snapshot
-from ..protocol.commands import MoveAnchors
-from ..protocol.replies import Locate
 from ..protocol.variant import WireError, decode, decode_start, encode
 from ..protocol.wire import to_command, to_plain
 
@@ -30,14 +27,6 @@ class Service(Protocol):
 
     def handle(self, call: str, fields: dict[str, Any]) -> object:
         """Return plain values. A ValueError or OSError reaches the game as a one-line failure."""
-
-
-@dataclass(frozen=True, slots=True)
-class Declined:
-    """The reply to an `Offer` of positions that the command before it didn't ask for."""
-
-    reply: list[Any]
-    """That command's."""
 
 
 class Session:
@@ -62,7 +51,7 @@ class Session:
             self.tap(command, reply)
         return reply
 
-    def _run_all(self, request: bytes, run: Callable[[Any, object], object]) -> object:
+    def _run_all(self, request: bytes, run: Callable[[Any], object]) -> object:
         """The game sends a queued command only once, so none is lost to another's failure.
 
         The last one is the one that the game waits for, and it runs only if all went well.
@@ -74,25 +63,17 @@ class Session:
             commands, failure = [*decode_start(request), None], error
         if not isinstance(commands, list):
             raise WireError("a request must be a list of commands")
-        reply = None
         for command in commands[:-1]:
             try:
-                # A step is queued ahead of an offer, and its deliveries would be lost.
-                if not (failure and command[0] == "Step"):
-                    reply = run(command, reply)
+                run(command)
             except Exception as error:  # noqa: BLE001
                 failure = failure or error
         if failure:
             raise failure
-        return run(commands[-1], reply) if commands else None
+        return run(commands[-1]) if commands else None
 
-    def _run(self, plain: Any, last_reply: object) -> object:
+    def _run(self, plain: Any) -> object:
         match plain:
-            case ["Offer", fields]:
-                positions = cast("MoveAnchors", to_command(["MoveAnchors", fields]))
-                if isinstance(last_reply, Locate) and last_reply.is_answered_by(positions.slot):
-                    return self.tell(positions)
-                return Declined(to_plain(last_reply))
             case [name, fields] if type(name) is str and "." in name and type(fields) is dict:
                 return self._serve(name, fields)
         return self.tell(to_command(plain))
@@ -114,11 +95,10 @@ class Session:
                 return self._service(service).handle(call, fields)
         return None
 
-    def _run_again(self, command: Any, last_reply: object) -> object:
+    def _run_again(self, command: Any) -> object:
         """Of what an earlier session was told, only the core's share."""
-        if "." not in command[0] or command[0] == "session.reset":
-            return self._run(command, last_reply)
-        return last_reply
+        is_the_cores = "." not in command[0] or command[0] == "session.reset"
+        return self._run(command) if is_the_cores else None
 
     def _service(self, name: str) -> Service:
         if name not in self._services:

@@ -26,10 +26,6 @@ class Locate:
         facing = facing_slots.astype(np.int32) if len(facing_slots) else None
         return cls(slots.astype(np.int32), facing)
 
-    def is_answered_by(self, slots: Ints) -> bool:
-        """Whether the positions in these int32 slots are all that it asks for."""
-        return self.facing_slot is None and self.slot.tobytes() == slots.tobytes()
-
 
 class CastRays(Columns):
     """The core needs `RayHits` or `RayResults`. `source` is an anchor's id, `listener` a slot."""

@@ -14,7 +14,7 @@ UNDECODABLE = encode([BUDGET, None])[:-4] + struct.pack("<i", 999)
 @pytest.mark.parametrize("is_replayed", [False, True])
 @pytest.mark.parametrize(
     "request_bytes",
-    [UNDECODABLE, encode([["Nonsense", {}], BUDGET, ["Step", {"dt": 1}], ["AskStats", {}]])],
+    [UNDECODABLE, encode([["Nonsense", {}], BUDGET, ["Step", {"dt": 1}]])],
     ids=["undecodable", "refused"],
 )
 def test_the_queued_commands_of_a_failed_request_run_but_no_step_does(request_bytes, is_replayed):

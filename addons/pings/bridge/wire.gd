@@ -12,8 +12,6 @@ const _Transport := preload("transport.gd")
 var reply_name: String
 ## Why the engine refused the last command, if it did.
 var refusal: String
-## Whether the core had no use for the last [method offer].
-var was_declined := false
 var logs_refusals := true
 var transport: _Transport
 
@@ -46,7 +44,7 @@ func queue(command: String, fields: Dictionary) -> void:
 
 
 ## Sends what is queued and then this command, and returns its reply: null if the engine is gone.
-func ask(command: String, fields := {}, name_in_errors := command) -> Variant:
+func ask(command: String, fields := {}) -> Variant:
 	_outbox.append([command, fields])
 	var commands := _outbox
 	_outbox = []
@@ -56,7 +54,7 @@ func ask(command: String, fields := {}, name_in_errors := command) -> Variant:
 	var request := var_to_bytes(commands)
 	if request.is_empty():
 		_outbox = commands.slice(0, -1)
-		return _refuse(name_in_errors, "its containers nest too deep, or one holds itself")
+		return _refuse(command, "its containers nest too deep, or one holds itself")
 	var bytes := transport.exchange(request)
 	if bytes.is_empty():
 		push_error("Pings: the engine has stopped, so nothing is heard: %s." % transport.failure)
@@ -64,19 +62,9 @@ func ask(command: String, fields := {}, name_in_errors := command) -> Variant:
 		return null
 	var reply: Array = bytes_to_var(bytes)
 	if reply[0] == "Failure":
-		return _refuse(name_in_errors, reply[1])
+		return _refuse(command, reply[1])
 	reply_name = reply[0]
 	return reply[1]
-
-
-## Like [method ask], with a MoveAnchors that counts only if the command before it asks for that.
-func offer(positions: Dictionary) -> Variant:
-	var reply: Variant = ask("Offer", positions, _outbox[-1][0])
-	was_declined = reply_name == "Declined"
-	if was_declined:
-		reply_name = reply.reply[0]
-		return reply.reply[1]
-	return reply
 
 
 func _refuse(command: String, reason: String) -> Variant:

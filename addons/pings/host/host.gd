@@ -23,7 +23,6 @@ const _Handlers := preload("planning/handlers.gd")
 const _Host := preload("host.gd")
 const _Listener := preload("planning/listener.gd")
 const _LivePings := preload("timing/live_pings.gd")
-const _Locator := preload("state/locator.gd")
 const _Memories := preload("senses/memories.gd")
 const _NativeLibrary := preload("../bridge/native_library.gd")
 const _PingTypes := preload("tables/ping_types.gd")
@@ -86,7 +85,6 @@ var _registries: Array[_Registry] = [
 	memories,
 	anchors
 ]
-var _locator := _Locator.new(wire, anchors)
 # For tables that no other is running round, since making one takes as long as 50 deliveries.
 var _outer_delivery := _Delivery.new(self)
 var _changes_flushed := -1
@@ -154,7 +152,7 @@ func step(dt: float) -> void:
 	carriers.poll()
 	anchors.sweep_plain_objects()
 	flush(not live.by_id.is_empty())
-	var table: Variant = _cast_rays(_locator.step(dt))
+	var table: Variant = work("Step", {dt = dt})
 	if table != null:
 		clock.ticks = table.time
 		live.admitted(clock.ticks)
@@ -244,18 +242,19 @@ func flush(polls_groups := true) -> void:
 ## Sends a command, and answers the core's questions until it gives its reply.
 func work(command: String, fields: Dictionary) -> Variant:
 	var reply: Variant = wire.ask(command, fields)
-	return _cast_rays(_locator.answer(reply) if wire.reply_name == "Locate" else reply)
+	if wire.reply_name == "Locate":
+		if reply.has("facing_slot"):
+			var facings := anchors.gather_facings(reply.facing_slot)
+			wire.queue("TurnAnchors", {slot = reply.facing_slot, facing = facings})
+		reply = wire.ask("MoveAnchors", {slot = reply.slot, position = anchors.gather(reply.slot)})
+	while wire.reply_name == "CastRays":
+		reply = wire.ask("RayHits", rays.cast(reply, anchors.object_of, _listener_in))
+	return reply
 
 
 ## Whether a responder or a component may be running.
 func is_busy() -> bool:
 	return _is_stepping or _tables_running > 0
-
-
-func _cast_rays(reply: Variant) -> Variant:
-	while wire.reply_name == "CastRays":
-		reply = wire.ask("RayHits", rays.cast(reply, anchors.object_of, _listener_in))
-	return reply
 
 
 func _listener_in(slot: int) -> Node:

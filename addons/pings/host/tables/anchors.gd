@@ -11,8 +11,6 @@ const _LOOKS_A_FLUSH := 16
 
 var by_object: Dictionary[int, _Anchor] = {}
 var is_native := false
-## Changes whenever an object may have come, gone or left the tree.
-var version := 0
 
 # By slot: the 3D nodes, their instance ids, and those of the 2D nodes. Null or zero for the rest.
 var _nodes_3d: Array[Node3D] = []
@@ -65,7 +63,6 @@ func review(anchor: _Anchor) -> void:
 
 ## Forgets an object that is freed, and everything that depends on it.
 func drop(anchor: _Anchor) -> void:
-	version += 1
 	unregister(anchor)
 	by_object.erase(anchor.object_id)
 	_not_nodes.erase(anchor)
@@ -148,7 +145,6 @@ static func _worlds_of(viewport: Viewport) -> PackedInt64Array:
 
 func _review_now(anchor: _Anchor) -> void:
 	anchor.awaits_review = false
-	version += 1
 	_drop_if_freed(anchor)
 	if anchor.is_registered:
 		changed(anchor)

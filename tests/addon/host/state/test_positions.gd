@@ -1,9 +1,6 @@
 extends "../../support/stage.gd"
-## When every step needs the same positions, they go along with it. Nothing else may change.
+## The positions that a step asks for, when earlier steps have needed others.
 
-const WatchedTransport := preload("../../support/watched_transport.gd")
-
-var _transport: WatchedTransport
 var _guard: PingListener3D
 
 
@@ -12,25 +9,18 @@ func before_each() -> void:
 	_guard = add_ears("guard")
 	add_ears("scout", FAR)
 	_settle()
-	_transport = WatchedTransport.new()
 
 
-func after_each() -> void:
-	_transport.remove()
-
-
-func test_a_steady_step_is_one_exchange_and_sees_the_latest_move() -> void:
+func test_a_step_sees_the_latest_move() -> void:
 	_guard.position = FAR
 	check_eq(blast(), [])
 	_guard.position = Vector3.ZERO
 	check_eq(blast(), ["guard"])
-	check_eq(_transport.count, 2)
 
 
-func test_a_step_with_nothing_due_declines_the_positions() -> void:
+func test_a_step_with_nothing_due_still_moves_the_clock() -> void:
 	var before := Pings.time
 	check_eq(step(0.5), [])
-	check(Pings._host.wire.was_declined)
 	check_near(Pings.time, before + 0.5)
 	check_eq(blast(), ["guard"])
 
@@ -42,7 +32,6 @@ func test_a_step_that_needs_other_positions_asks_for_them() -> void:
 	late.position = Vector3.RIGHT
 	Pings.emit(Footstep.new())
 	check_eq(step(), ["guard", "late"])
-	check(Pings._host.wire.was_declined)
 
 
 func test_a_cone_that_is_new_gets_its_facing() -> void:
