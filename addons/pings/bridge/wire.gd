@@ -2,7 +2,7 @@
 extends RefCounted
 ## Batches commands for the core and brings back its replies.
 ##
-## A command is a name and a dictionary of fields, both as pings_py/protocol/commands.py declares them.
+## A command is a name and a dictionary of fields, as pings_py/protocol/commands.py declares them.
 
 const _Connector := preload("connector.gd")
 const _Recovery := preload("recovery.gd")
