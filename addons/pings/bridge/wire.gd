@@ -44,7 +44,7 @@ func queue(command: String, fields: Dictionary) -> void:
 
 
 ## Sends what is queued and then this command, and returns its reply: null if the engine is gone.
-func ask(command: String, fields := {}) -> Variant:
+func ask(command: String, fields := {}, name_in_errors := command) -> Variant:
 	_outbox.append([command, fields])
 	var commands := _outbox
 	_outbox = []
@@ -54,7 +54,7 @@ func ask(command: String, fields := {}) -> Variant:
 	var request := var_to_bytes(commands)
 	if request.is_empty():
 		_outbox = commands.slice(0, -1)
-		return _refuse(command, "its containers nest too deep, or one holds itself")
+		return _refuse(name_in_errors, "its containers nest too deep, or one holds itself")
 	var bytes := transport.exchange(request)
 	if bytes.is_empty():
 		push_error("Pings: the engine has stopped, so nothing is heard: %s." % transport.failure)
@@ -62,7 +62,7 @@ func ask(command: String, fields := {}) -> Variant:
 		return null
 	var reply: Array = bytes_to_var(bytes)
 	if reply[0] == "Failure":
-		return _refuse(command, reply[1])
+		return _refuse(name_in_errors, reply[1])
 	reply_name = reply[0]
 	return reply[1]
 

@@ -108,5 +108,5 @@ def test_real_levels_give_the_same_answers_on_jolt(new_game, name, transport):
         r"^func (test_\w+)", Path(__file__).with_name(name).read_text(), re.MULTILINE
     )
     assert tests
-    results = run_suite(game, f"res://tests/addon/{name}", tests, transport)
+    results = run_suite(game, f"res://tests/addon/host/senses/{name}", tests, transport)
     assert {test: result["failures"] for test, result in results.items()} == {t: [] for t in tests}
