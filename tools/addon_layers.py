@@ -18,7 +18,12 @@ host/tables/ bridge/ runtime/ protocol/
 OVERRIDABLE = {"_update_slot", "_pre_physics_process", "_activation_changed", "_ai_changed"}
 # A public class can gain no member, since that would break a subclass with the same name. So the
 # one script that keeps each of these sets its private state directly.
-KEEPERS = {"host/timing/live_pings.gd": "runtime/ping.gd"}
+KEEPERS = {
+    "host/timing/live_pings.gd": "runtime/ping.gd",
+    "host/timing/response_log.gd": "runtime/ping_acknowledgement.gd",
+    "host/state/localities.gd": "runtime/ping_locality.gd",
+    "host/senses/memories.gd": "runtime/ping_trace.gd",
+}
 
 _TEXT = r'"""[\s\S]*?"""|"(?:\\.|[^"\\\n])*"|\'(?:\\.|[^\'\\\n])*\''
 

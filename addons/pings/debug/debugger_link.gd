@@ -110,7 +110,7 @@ func _listen(folder: String) -> void:
 	if not _is_listened_to:
 		_host.wire.ask("trace.stop", {name = _RECORDER})
 	elif _Settings.read(_Settings.HISTORY) and DirAccess.dir_exists_absolute(folder):
-		_host.flush()
+		_host.stepper.flush()
 		var path := folder.path_join("%d.pings" % OS.get_process_id())
 		if _host.wire.ask("trace.start", {name = _RECORDER, path = path}) != null:
 			_recording = path

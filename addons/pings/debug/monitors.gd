@@ -23,7 +23,7 @@ func _init(host: _Host) -> void:
 
 
 func _enter_tree() -> void:
-	_add(_STEP_TIME, func() -> float: return _host.step_usec / 1000.0)
+	_add(_STEP_TIME, func() -> float: return _host.stepper.step_usec / 1000.0)
 	for monitor in _COUNTS:
 		_add(monitor, _count.bind(_COUNTS[monitor]))
 
@@ -40,7 +40,7 @@ func _add(monitor: StringName, read: Callable) -> void:
 
 
 func _count(figure: String) -> int:
-	if _frame_of_stats != Engine.get_process_frames() and not _host.is_busy():
+	if _frame_of_stats != Engine.get_process_frames() and not _host.stepper.is_busy():
 		_frame_of_stats = Engine.get_process_frames()
 		_stats = _Asking.stats(_host)
 	return _stats.get(figure, 0)

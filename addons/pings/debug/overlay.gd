@@ -26,8 +26,8 @@ var _lines: Array[Array] = []
 
 func _init(host: _Host) -> void:
 	_host = host
-	host.delivering.connect(_on_delivering)
-	host.stepped.connect(_on_stepped)
+	host.stepper.delivering.connect(_on_delivering)
+	host.stepper.stepped.connect(_on_stepped)
 	host.restored.connect(_on_restored)
 
 

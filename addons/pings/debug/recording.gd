@@ -17,9 +17,9 @@ func start(path: String) -> bool:
 		return false
 	if _is_running:
 		return _Checks.fail("a recording is running; call stop_recording first.")
-	if _host.is_busy():
+	if _host.stepper.is_busy():
 		return _Checks.fail("start_recording can't be called from a responder; defer the call.")
-	_host.flush()
+	_host.stepper.flush()
 	_host.wire.ask("trace.start", {path = ProjectSettings.globalize_path(path)})
 	_is_running = not _host.wire.reply_name.is_empty()
 	_host.live.describers += int(_is_running)
@@ -29,8 +29,8 @@ func start(path: String) -> bool:
 func stop() -> void:
 	if not (_is_running and _Checks.main_thread("stop_recording")):
 		return
-	if _host.is_busy():
-		_host.stepped.connect(stop, CONNECT_ONE_SHOT | CONNECT_REFERENCE_COUNTED)
+	if _host.stepper.is_busy():
+		_host.stepper.stepped.connect(stop, CONNECT_ONE_SHOT | CONNECT_REFERENCE_COUNTED)
 		return
 	_is_running = false
 	_host.live.describers -= 1

@@ -51,5 +51,5 @@ func dispatch(event: Ping) -> Ping:
 		if is_instance_valid(receiver):
 			targets.append(_Listener.of(receiver))
 	if sent:
-		host.send(sent, targets, _Emitter.source_of(self))
+		host.stepper.send(sent, targets, _Emitter.source_of(self))
 	return sent

@@ -93,17 +93,17 @@ func _ready() -> void:
 
 func _physics_process(delta: float) -> void:
 	if auto_step:
-		_host.step(delta)
+		_host.stepper.step(delta)
 
 
 func _process(delta: float) -> void:
 	if auto_step:
-		_host.step(delta)
+		_host.stepper.step(delta)
 
 
 func _notification(what: int) -> void:
 	if what == NOTIFICATION_EXIT_TREE:
-		_host.workers.wait()
+		_host.stepper.workers.wait()
 	elif what == NOTIFICATION_PREDELETE:
 		show_overlay = false
 		_recording.stop()
@@ -148,7 +148,7 @@ func broadcast(ping: Ping, source: Object = null) -> Ping:
 ## also while paused, as a pause menu needs. Returns whether the ping was consumed or claimed.
 func broadcast_now(ping: Ping, source: Object = null) -> bool:
 	var sent := _live.prepare(ping) if _Checks.main_thread("broadcast_now") else null
-	return sent != null and _host.send(sent, [null], source, true)
+	return sent != null and _host.stepper.send(sent, [null], source, true)
 
 
 ## Runs the chain of [param listener] now, or with none that of every global listener: with no range
@@ -157,16 +157,19 @@ func send(ping: Ping, listener: Node = null, source: Object = null) -> bool:
 	if listener and not _is_listener(listener) or not _Checks.main_thread("send"):
 		return false
 	var sent := _live.prepare(ping)
-	return sent != null and _host.send(sent, [_Listener.of(listener) if listener else null], source)
+	return (
+		sent != null
+		and _host.stepper.send(sent, [_Listener.of(listener) if listener else null], source)
+	)
 
 
 ## Advances the clock and delivers what is due. Does nothing while the tree is paused.
 func step(dt: float) -> void:
 	if _Checks.seconds("dt", dt) and _Checks.main_thread("step"):
 		if not (is_inside_tree() and get_tree().paused):
-			if not (auto_step or _host.is_busy()):
+			if not (auto_step or _host.stepper.is_busy()):
 				_host.updates.tick_pre_physics(dt)
-			_host.step(dt)
+			_host.stepper.step(dt)
 
 
 ## Caps the pulses of a step, for one category or for all. 0 holds everything; -1 lifts the cap.

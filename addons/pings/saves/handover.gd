@@ -44,7 +44,7 @@ static func reset(host: _Host, chance_seed: int) -> bool:
 	var answers := handover._replaced
 	for ping in answers:
 		ping.set_block_signals(true)
-	host.flush()
+	host.stepper.flush()
 	var fields := {time = 0, seed = chance_seed, afresh = true}
 	fields.ping_dice_offset = -host.live.serial
 	fields.responder_dice_offset = -host.responders.serial

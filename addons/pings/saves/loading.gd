@@ -44,7 +44,7 @@ func load_save(data: Variant) -> Variant:
 	for index in pings.size():
 		made.pings.append(_adopt(pings[index], save.pings[index]) if pings[index] else null)
 	_restore_log(save.log, pings)
-	_host.flush()
+	_host.stepper.flush()
 	made.merge(_Saving.serials(_host))
 	var restoring: Variant = _host.wire.ask("save.restore", made, "load_state")
 	if restoring is Dictionary and restoring.is_empty():  # The engine's process has been replaced.

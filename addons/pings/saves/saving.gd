@@ -45,13 +45,13 @@ static func save(host: _Host) -> Dictionary:
 static func settle(host: _Host, call_name: String) -> bool:
 	if not _Checks.main_thread(call_name):
 		return false
-	if host.is_busy():
+	if host.stepper.is_busy():
 		return _Checks.fail("%s can't be called during a step; use call_deferred." % call_name)
 	if not host.wire.transport:
 		return _Checks.fail("%s needs the engine, which isn't running." % call_name)
 	host.live.take_in_threads()
 	host.anchors.sweep(true)
-	host.flush()
+	host.stepper.flush()
 	return true
 
 

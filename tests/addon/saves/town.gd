@@ -94,7 +94,11 @@ func _on_knock(ping: KnockPing, locality: PingLocality, index: int) -> Ping.Resp
 
 # An even step is hit before it begins, and an odd one from the next responder that runs.
 func _kill_if_due() -> void:
-	if _kills and _kills[0] <= _number and (int(_kills[0]) % 2 == 0 or Pings._host.is_busy()):
+	if (
+		_kills
+		and _kills[0] <= _number
+		and (int(_kills[0]) % 2 == 0 or Pings._host.stepper.is_busy())
+	):
 		_kills.pop_front()
 		preload("../../faults/engine_process.gd").signal_it("KILL")
 

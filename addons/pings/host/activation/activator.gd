@@ -60,7 +60,7 @@ func changed() -> void:
 func why() -> String:
 	if not is_registered:
 		return "It has never been in the tree."
-	_host.flush()
+	_host.stepper.flush()
 	var text := str(_host.wire.ask("AskWhyAwake", {activator = id}))
 	return text + "\n" + _POOLED if is_pooled() else text
 
@@ -157,5 +157,5 @@ func _reconsider() -> void:
 		return
 	_switch.notice()
 	if node.get_parent().process_mode != Node.PROCESS_MODE_DISABLED:
-		if not _host.stepped.is_connected(switch_parent):
-			_host.stepped.connect(switch_parent, CONNECT_ONE_SHOT)
+		if not _host.stepper.stepped.is_connected(switch_parent):
+			_host.stepper.stepped.connect(switch_parent, CONNECT_ONE_SHOT)

@@ -27,8 +27,8 @@ static func preview(host: _Host, ping: Ping, source: Object) -> Array[Array]:
 	if row.is_empty():
 		return pairs
 	host.carriers.poll()
-	host.flush()
-	var rows: Variant = host.work("AskPreview", {ping = _Wire.to_columns([row])})
+	host.stepper.flush()
+	var rows: Variant = host.stepper.work("AskPreview", {ping = _Wire.to_columns([row])})
 	var listeners := host.listeners.entries
 	for index: int in rows.listener.size() if rows else 0:
 		var locality := PingLocality.new()
@@ -45,7 +45,7 @@ static func explain(host: _Host, ping: Ping, listener: _Listener) -> PingExplana
 	if ping == null or not ping._id:
 		_Checks.fail("ping must be one that an emit has returned; of a preset that is its copy.")
 		return null
-	host.flush()
+	host.stepper.flush()
 	var question := {ping = absi(ping._id), listener = listener.id}
 	var reply: Variant = host.wire.ask("AskExplanation", question)
 	var explanation := PingExplanation.new()
@@ -56,6 +56,6 @@ static func explain(host: _Host, ping: Ping, listener: _Listener) -> PingExplana
 
 static func stats(host: _Host) -> Dictionary:
 	host.anchors.sweep(true)
-	host.flush()
+	host.stepper.flush()
 	var reply: Variant = host.wire.ask("AskStats")
 	return {} if reply == null else reply

@@ -175,7 +175,7 @@ func row() -> Dictionary:
 	var own_body := body_of(node)
 	var is_placed := node is not PingGlobalListener
 	_radius_sent = node.radius
-	_host.watch_radius(self, is_placed and node._area.has_shape_nodes())
+	_host.radius_watch.watch(self, is_placed and node._area.has_shape_nodes())
 	var columns := {
 		name = str(node.name) if own_body == node else "%s/%s" % [own_body.name, node.name],
 		anchor = _anchor.id,
@@ -224,7 +224,7 @@ func _free() -> void:
 		each.remove()
 	if is_registered:
 		_host.listeners.unregister(self)
-		_host.watch_radius(self, false)
+		_host.radius_watch.watch(self, false)
 		_host.anchors.drop(_anchor)
 
 

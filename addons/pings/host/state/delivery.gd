@@ -7,11 +7,11 @@ enum _Skip { DISABLED = 5, CONSUMED, CLAIMED, CANCELLED, CUT_OFF }
 const _Checks := preload("../../protocol/checks.gd")
 const _Entry := preload("../tables/entry.gd")
 const _Handler := preload("../planning/handler.gd")
-const _Host := preload("../host.gd")
 const _Listener := preload("../planning/listener.gd")
 const _LivePings := preload("../timing/live_pings.gd")
 const _NativeLibrary := preload("../../bridge/native_library.gd")
 const _ResponseLog := preload("../timing/response_log.gd")
+const _Workers := preload("workers.gd")
 
 const _NO_LINK := -1
 const _NO_HEAD := -1
@@ -20,7 +20,8 @@ const _OWN_REFERENCES := 1
 
 static var _tables_run := 0
 
-var _host: _Host
+var _host: RefCounted
+var _workers: _Workers
 var _live: _LivePings
 var _handlers: Array[_Entry]
 var _locality: PingLocality
@@ -53,11 +54,17 @@ var _outcomes: Dictionary[int, int]
 var _methods_run: Dictionary[Array, bool] = {}
 
 
-func _init(host: _Host) -> void:
+func _init(host: RefCounted, workers: _Workers) -> void:
+	_workers = workers
 	_host = host
 	_live = host.live
 	_handlers = host.handlers.entries
 	_renew_locality()
+
+
+## Another, for a table that runs inside this one's.
+func inner() -> RefCounted:
+	return new(_host, _workers)
 
 
 ## Returns whether any responder consumed or claimed. [param outcomes] gets, by row, each response
@@ -199,7 +206,7 @@ func _call(handler: _Handler, ping: Ping) -> Array:
 			handler.remove()
 			return []
 		if handler.is_threaded:
-			_host.workers.start(handler, ping, _locality)
+			_workers.start(handler, ping, _locality)
 			return [Ping.Response.ACKNOWLEDGE]
 	return [ping].map(handler.callable.bind(_locality))
 

@@ -19,6 +19,7 @@ const _Anchors := preload("../tables/anchors.gd")
 const _Clock := preload("../../protocol/clock.gd")
 const _PingTypes := preload("../tables/ping_types.gd")
 const _Refusals := preload("refusals.gd")
+const _ResponseLog := preload("response_log.gd")
 const _SourceIndex := preload("source_index.gd")
 
 # The id of a ping that was emitted on another thread and waits for the step to take it in.
@@ -59,6 +60,62 @@ func _init(types: _PingTypes, anchors: _Anchors, clock: _Clock, most: int) -> vo
 	_admission = _Admission.new(self, clock)
 	_refusals = _Refusals.new(types)
 	limit = most
+
+
+## Zero until its first emit, and negated once it has ended.
+static func id_of(ping: Ping) -> int:
+	return ping._id
+
+
+## The instance id of its source, also once that is freed.
+static func source_id_of(ping: Ping) -> int:
+	return ping._source_id
+
+
+static func set_source_id(ping: Ping, source_id: int) -> void:
+	ping._source_id = source_id
+
+
+static func is_2d(ping: Ping) -> bool:
+	return ping._is_2d()
+
+
+## False for a broadcast or a send.
+static func is_placed(ping: Ping) -> bool:
+	return ping._is_placed()
+
+
+## Whether any of Ping's fields but the position and the radius has been set.
+static func has_options(ping: Ping) -> bool:
+	return ping._marks & Ping._Mark.HAS_OPTIONS != 0
+
+
+static func place(ping: Ping, at: Vector3, in_2d: bool) -> void:
+	ping._place(at, in_2d)
+
+
+## Who has answered it. The log is made when it is first asked for.
+static func log_of(ping: Ping) -> _ResponseLog:
+	if not ping._log:
+		ping._log = _ResponseLog.new()
+	return ping._log
+
+
+## The ticks of the step that admitted it; until one has, those of the step before.
+static func admitted_at(ping: Ping) -> int:
+	return ping._admission.ticks
+
+
+func is_admitted(ping: Ping) -> bool:
+	return ping._admission != _admission
+
+
+## Counts the ping as admitted at [param ticks], or with null as waiting for the next step.
+func set_admitted_at(ping: Ping, ticks: Variant) -> void:
+	ping._admission = _admission
+	if ticks != null:
+		ping._admission = _Admission.new(self, _admission.clock)
+		ping._admission.ticks = ticks
 
 
 ## The ping itself, or a copy if it is a preset. Null, after an error, if it can't be emitted.
@@ -135,10 +192,9 @@ func begin_send(ping: Ping, source: Object) -> Dictionary:
 
 
 ## Makes a ping live as if the step at [param ticks] had admitted it. The core isn't told.
-func adopt(ping: Ping, source: Object, placed: bool, ticks: int) -> void:
+func adopt(ping: Ping, source: Object, placed: bool, ticks: Variant) -> void:
 	_begin(ping, source, placed)
-	ping._admission = _Admission.new(self, _admission.clock)
-	ping._admission.ticks = ticks
+	set_admitted_at(ping, ticks)
 
 
 ## The row of Emit that the ping has, or would have if it were emitted now; empty after an error.
@@ -153,9 +209,9 @@ func row_as_if_emitted(given: Ping, source: Object) -> Dictionary:
 	if not _place_at(source, probe):
 		return {}
 	var row := row_of(given, source)
-	var is_2d := probe._is_2d()
-	var space := _Places.space_of(source, is_2d)
-	row.merge({position = probe.position, is_2d = is_2d, space = space, placed = true}, true)
+	var in_2d := probe._is_2d()
+	var space := _Places.space_of(source, in_2d)
+	row.merge({position = probe.position, is_2d = in_2d, space = space, placed = true}, true)
 	row.id = (serial + 1) << _Registry.INDEX_BITS | _Registry.INDEX_MASK
 	return row
 
@@ -277,10 +333,10 @@ func close() -> void:
 	_reshaped.clear()
 
 
-func _place_at(place: Object, ping: Ping) -> bool:
-	if not _Places.has_place(place):
+func _place_at(object: Object, ping: Ping) -> bool:
+	if not _Places.has_place(object):
 		return true
-	var node: Node = place
+	var node: Node = object
 	if not node.is_inside_tree():
 		return _Checks.fail("source %s is not in the tree, so it has no place." % node.name)
 	var position := _Places.position_of(node)
@@ -340,12 +396,12 @@ func _emit_from_thread(ping: Ping, source: Object, where: int, at: Variant) -> P
 
 
 func _take_in(ping: Ping, placed: bool, place_id: int) -> void:
-	var place := instance_from_id(place_id)
-	if place_id and not place:
+	var object := instance_from_id(place_id)
+	if place_id and not object:
 		var type := _PingTypes.name_of(ping.get_script())
 		_Checks.fail("the source of %s was freed before its position was read; use emit_at." % type)
 		_abandon(ping)
-	elif _place_at(place, ping):
+	elif _place_at(object, ping):
 		_queue(ping, ping.source, placed, ping._source_id != 0 and ping.source == null)
 	else:
 		_abandon(ping)

@@ -13,16 +13,27 @@ var entries: Dictionary[int, PingAcknowledgement] = {}
 var _prune_at := _ROOMY
 
 
+## The instance id of an entry's responder, also once that is freed.
+static func responder_id_of(entry: PingAcknowledgement) -> int:
+	return entry._responder_id
+
+
+## A responder's entry, which is made blank if it has none.
+func entry_of(responder_id: int) -> PingAcknowledgement:
+	if not entries.has(responder_id):
+		if entries.size() >= _prune_at:
+			_forget_the_freed()
+		entries[responder_id] = PingAcknowledgement.new()
+		entries[responder_id]._responder_id = responder_id
+	return entries[responder_id]
+
+
 ## [param table] is any number that tells this pulse from the ping's others.
 func note(responder_id: int, response: Ping.Response, time: float, table: int) -> void:
 	var entry: PingAcknowledgement = entries.get(responder_id)
 	if not entry:
-		if entries.size() >= _prune_at:
-			_forget_the_freed()
-		entry = PingAcknowledgement.new()
-		entry._responder_id = responder_id
+		entry = entry_of(responder_id)
 		entry.first_time = time
-		entries[responder_id] = entry
 	# The handlers of one responder give one answer to a pulse, and the firmer one stands.
 	if entry.count == 0 or entry.response == Ping.Response.SOFT_ACKNOWLEDGE:
 		entry.response = response

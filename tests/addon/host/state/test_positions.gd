@@ -56,7 +56,7 @@ func test_listeners_may_leave_and_their_slots_be_taken() -> void:
 func test_a_refused_step_is_named_and_the_next_one_runs() -> void:
 	expect_error("the engine refused Step")
 	Pings.emit(Blast.new())
-	Pings._host.step(1e300)
+	Pings._host.stepper.step(1e300)
 	check_eq(step(), ["guard"])
 
 

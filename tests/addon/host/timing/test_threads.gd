@@ -164,4 +164,4 @@ func _step_until_heard() -> Array:
 
 
 func _wait_for_workers() -> void:
-	Pings._host.workers.wait()
+	Pings._host.stepper.workers.wait()

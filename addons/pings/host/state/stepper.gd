@@ -1,0 +1,215 @@
+@tool
+extends RefCounted
+## Runs steps and sends: tells the core what has changed, and has its answer delivered.
+
+## A step is over.
+signal stepped
+## A table is about to run. [param outcomes] then fills with responses and skips, by row.
+signal delivering(table: Dictionary, outcomes: Dictionary)
+
+const _Anchors := preload("../tables/anchors.gd")
+const _Carriers := preload("../senses/carriers.gd")
+const _Checks := preload("../../protocol/checks.gd")
+const _Clock := preload("../../protocol/clock.gd")
+const _Delivery := preload("delivery.gd")
+const _Forwards := preload("../planning/forwards.gd")
+const _Listener := preload("../planning/listener.gd")
+const _LivePings := preload("../timing/live_pings.gd")
+const _Memories := preload("../senses/memories.gd")
+const _PingTypes := preload("../tables/ping_types.gd")
+const _RadiusWatch := preload("../planning/radius_watch.gd")
+const _Rays := preload("../senses/rays.gd")
+const _Registry := preload("../tables/registry.gd")
+const _Scripts := preload("../components/scripts.gd")
+const _Updates := preload("../activation/updates.gd")
+const _Wire := preload("../../bridge/wire.gd")
+const _Workers := preload("workers.gd")
+
+const _DEEPEST_SEND := 32
+
+var workers := _Workers.new()
+## How long the last step took, with its responders.
+var step_usec := 0
+## Called once, at the start of the next step.
+var before_step: Array[Callable] = []
+
+var _wire: _Wire
+var _clock: _Clock
+var _live: _LivePings
+var _anchors: _Anchors
+var _listeners: _Registry
+var _radius_watch: _RadiusWatch
+var _forwards: _Forwards
+var _carriers: _Carriers
+var _rays: _Rays
+var _memories: _Memories
+var _updates: _Updates
+var _scripts: _Scripts
+var _registries: Array[_Registry]
+# For tables that no other is running round, since making one takes as long as 50 deliveries.
+var _outer_delivery: _Delivery
+var _changes_flushed := -1
+var _is_stepping := false
+var _tables_running := 0
+var _send_depth := 0
+var _send_overflowed := false
+
+
+func _init(parts: RefCounted) -> void:
+	_wire = parts.wire
+	_clock = parts.clock
+	_live = parts.live
+	_anchors = parts.anchors
+	_listeners = parts.listeners
+	_radius_watch = parts.radius_watch
+	_forwards = parts.forwards
+	_carriers = parts.carriers
+	_rays = parts.rays
+	_memories = parts.memories
+	_updates = parts.updates
+	_scripts = parts.scripts
+	_registries = parts.registries
+	_outer_delivery = _Delivery.new(parts, workers)
+
+
+func close() -> void:
+	workers.wait()
+	before_step.clear()
+	_outer_delivery = null
+
+
+func step(dt: float) -> void:
+	if _is_stepping or _tables_running:
+		_Checks.fail("step can't be called from a responder or a component.")
+		return
+	var began := Time.get_ticks_usec()
+	_is_stepping = true
+	workers.reap()
+	if not before_step.is_empty():
+		_run_before_step()
+	_live.take_in_threads()
+	_carriers.poll()
+	_anchors.sweep_plain_objects()
+	flush(not _live.by_id.is_empty())
+	var table: Variant = work("Step", {dt = dt})
+	if table != null:
+		_clock.ticks = table.time
+		_live.admitted(_clock.ticks)
+		_deliver(table)
+		if not _memories.is_empty():
+			_memories.recollect(_wire)
+		_updates.tick(dt)
+		_scripts.settle()
+	elif not _wire.transport:
+		# With no engine, time still passes and nothing piles up.
+		_clock.ticks += _Clock.to_ticks(dt)
+		_live.cancel_all(_live.matching(null, null))
+	_is_stepping = false
+	step_usec = Time.get_ticks_usec() - began
+	stepped.emit()
+
+
+## Runs each listener's chain in turn, until one consumes the ping. A null stands for every global
+## listener, or with [param to_all] for every listener. [param ping] has been through
+## [code]live.prepare[/code].
+func send(ping: Ping, targets: Array[_Listener], source: Object, to_all := false) -> bool:
+	if _send_overflowed and _send_depth:
+		return false  # Responders that each send twice would otherwise go on for 2^32 calls.
+	_send_overflowed = _send_depth >= _DEEPEST_SEND
+	if _send_overflowed:
+		return (
+			_Checks
+			. fail(
+				(
+					(
+						"send of %s is nested more than %d deep: responders are sending to each other in a"
+						% [_PingTypes.name_of(ping.get_script()), _DEEPEST_SEND]
+					)
+					+ " loop; emit instead."
+				)
+			)
+		)
+	var columns := _Wire.to_columns([_live.begin_send(ping, source)])
+	var id := _LivePings.id_of(ping)
+	var was_consumed := false
+	_send_depth += 1
+	for target in targets:
+		if was_consumed or _LivePings.id_of(ping) != id or target and not target.is_registered:
+			continue
+		if target:
+			_forwards.poll_chain(target, _listeners.entries)
+		flush(target == null)
+		var order := {ping = columns, listener = target.id if target else 0, to_all = to_all}
+		var table: Variant = _wire.ask("Send", order)
+		if table != null:
+			table.runs.last = PackedByteArray([0])
+			was_consumed = _deliver(table)
+	_send_depth -= 1
+	if _LivePings.id_of(ping) == id:
+		_live.end(ping)
+	return was_consumed
+
+
+## Queues every change since the last flush.
+func flush(polls_groups := true) -> void:
+	_anchors.sweep()
+	if polls_groups:
+		_forwards.poll_groups()
+	_radius_watch.look()
+	if _changes_flushed != _Registry.change_count:
+		_flush_registries()
+	_live.flush(_wire, not _tables_running)
+
+
+## Sends a command, and answers the core's questions until it gives its reply.
+func work(command: String, fields: Dictionary) -> Variant:
+	var reply: Variant = _wire.ask(command, fields)
+	if _wire.reply_name == "Locate":
+		if reply.has("facing_slot"):
+			var facings := _anchors.gather_facings(reply.facing_slot)
+			_wire.queue("TurnAnchors", {slot = reply.facing_slot, facing = facings})
+		reply = _wire.ask(
+			"MoveAnchors", {slot = reply.slot, position = _anchors.gather(reply.slot)}
+		)
+	while _wire.reply_name == "CastRays":
+		reply = _wire.ask("RayHits", _rays.cast(reply, _anchors.object_of, _listener_in))
+	return reply
+
+
+## Whether a responder or a component may be running.
+func is_busy() -> bool:
+	return _is_stepping or _tables_running > 0
+
+
+func _listener_in(slot: int) -> Node:
+	return instance_from_id((_listeners.entries[slot] as _Listener).node_id)
+
+
+func _flush_registries() -> void:
+	if not _tables_running:
+		_changes_flushed = _Registry.change_count
+	for registry in _registries:
+		if registry.has_news():
+			registry.flush(_wire)
+		if not _tables_running:
+			registry.recycle()
+
+
+func _deliver(table: Dictionary) -> bool:
+	for warning: String in table.warnings:
+		push_warning("Pings: " + warning)
+	var delivery := _outer_delivery.inner() if _tables_running else _outer_delivery
+	var outcomes: Dictionary[int, int] = {}
+	delivering.emit(table, outcomes)
+	_tables_running += 1
+	var was_consumed: bool = delivery.run(table, outcomes)
+	_tables_running -= 1
+	return was_consumed
+
+
+func _run_before_step() -> void:
+	var calls := before_step
+	before_step = []
+	for each in calls:
+		if each.is_valid():
+			each.call()
