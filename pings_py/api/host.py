@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
-from ..core.engine import Engine
+from ..core.engine import TappedEngine
 from ..protocol import commands as c
 from ..protocol.checks import Point
 from ..protocol.ids import INDEX_BITS
@@ -23,13 +23,11 @@ if TYPE_CHECKING:
     from .rooms import Portal, Room
 
 
-class Host:
+class Host(TappedEngine):
     live: LivePings
 
     def __init__(self) -> None:
-        self.engine = Engine()
-        self.tap: Callable[[object, object], None] | None = None
-        """Sees each command with its reply."""
+        super().__init__()
         self.now = 0
         self.anchors: Registry[Anchor] = Registry(c.PutAnchors, c.RemoveAnchors)
         self.listeners: Registry[Entry[Listener]] = Registry(c.PutListeners, c.RemoveListeners)
@@ -66,12 +64,6 @@ class Host:
         """How many tables and signals are calling into the game's code."""
         self.failures: list[Exception] = []
         self.type_ids: dict[type[Ping], int] = {}
-
-    def tell(self, command: object) -> Any:
-        reply = self.engine.handle(command)
-        if self.tap:
-            self.tap(command, reply)
-        return reply
 
     def flush(self) -> None:
         if self.engine.is_busy:

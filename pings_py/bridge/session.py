@@ -8,7 +8,7 @@ import traceback
 from collections.abc import Callable
 from typing import Any, Protocol, cast
 
-from ..core.engine import Engine
+from ..core.engine import Engine, TappedEngine
 from ..core.state.snapshot import Snapshot, restore, take_snapshot
 from ..protocol.variant import WireError, decode, decode_start, encode
 from ..protocol.wire import to_command, to_plain
@@ -29,11 +29,9 @@ class Service(Protocol):
         """Return plain values. A ValueError or OSError reaches the game as a one-line failure."""
 
 
-class Session:
+class Session(TappedEngine):
     def __init__(self) -> None:
-        self.engine = Engine()
-        self.tap: Callable[[object, object], None] | None = None
-        """Sees each of the core's commands with its reply."""
+        super().__init__()
         self._services: dict[str, Service] = {}
 
     def handle(self, request: bytes) -> bytes:
@@ -44,12 +42,6 @@ class Session:
             return encode(["Failure", str(error)])
         except Exception:  # noqa: BLE001
             return encode(["Failure", traceback.format_exc()])
-
-    def tell(self, command: object) -> Any:
-        reply = self.engine.handle(command)
-        if self.tap:
-            self.tap(command, reply)
-        return reply
 
     def _run_all(self, request: bytes, run: Callable[[Any], object]) -> object:
         """The game sends a queued command only once, so none is lost to another's failure.

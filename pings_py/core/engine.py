@@ -235,3 +235,18 @@ def _upkeep(table: Table, put: type, remove: type) -> dict[type, Callable[[Any],
         table.remove(rows.id)
 
     return {put: put_rows, remove: remove_rows}
+
+
+class TappedEngine:
+    """A host's way to its engine, on which a recorder can listen in."""
+
+    def __init__(self) -> None:
+        self.engine = Engine()
+        self.tap: Callable[[object, object], None] | None = None
+        """Sees each command with its reply."""
+
+    def tell(self, command: object) -> Any:
+        reply = self.engine.handle(command)
+        if self.tap:
+            self.tap(command, reply)
+        return reply
