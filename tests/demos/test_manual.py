@@ -45,9 +45,9 @@ func _ready():
 def test_the_examples_do_what_their_pages_say(new_game):
     game = new_game()
     blocks = [found for page in PAGES for found in NAMED_BLOCK.findall(page.read_text("utf-8"))]
-    # The one that is left out needs Beehave.
+    # Those that are left out need Beehave and GUT.
     for source, name in blocks:
-        if name != "watch.gd":
+        if name not in ("watch.gd", "test_ears.gd"):
             game.write(name, source)
     game.write("play.gd", PLAY)
     game.write("level.tscn", LEVEL)
