@@ -61,17 +61,20 @@ class Measure(NamedTuple):
     text: Callable[[Record], str]
 
 
-def _times(record: Record, unit: str = "ms", scale: float = 1e3) -> str:
-    median, p99 = (f"{float(f'{time * scale:.3g}'):,g}" for time in (record.median, record.p99))
-    return f"{median} ({p99}) {unit}"
+def _rounded(value: float) -> str:
+    return f"{float(f'{value:.3g}'):,g}"
 
 
-TIME = Measure("", lambda record: record.median, _times)
-TAIL = Measure("99th percentile over median", lambda record: record.p99 / record.median, _times)
+TIME = Measure("", lambda record: record.median, lambda r: f"{_rounded(r.median * 1e3)} ms")
+TAIL = Measure(
+    "99th percentile over median",
+    lambda record: record.p99 / record.median,
+    lambda record: _rounded(record.p99 / record.median),
+)
 EACH_DELIVERY = Measure(
     "for each delivery",
     lambda record: record.median / record.deliveries,
-    lambda record: _times(record, "µs", 1e6 / record.deliveries),
+    lambda record: f"{_rounded(record.median * 1e6 / record.deliveries)} µs",
 )
 MEMORY = Measure(
     "peak memory", lambda record: record.peak_bytes, lambda r: f"{r.peak_bytes / 1e6:,.1f} MB"

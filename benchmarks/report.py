@@ -12,14 +12,20 @@ from pings_py.cli.godot import find_godot, godot_version
 
 PAGE = Path(__file__).resolve().parents[1] / "docs/performance.md"
 
-_HEADINGS = ("Case", "Ours", "Median (p99)", "Rival", "Median (p99)", "Ratio", "Target", "Met")
-_ALIGNMENT = ("---", "---", "--:", "---", "--:", "--:", "--:", "---")
-_VERDICTS = {True: "yes", False: "**no**", None: ""}
+_HEADINGS = ("Case", "Ours", "Rival", "Ratio", "Target")
+_ALIGNMENT = ("---", "---", "---", "--:", "---")
 _SECTIONS = ("hardware", "chart", "table")
 
 
 def table(results: list[Result]) -> str:
-    lines = [_HEADINGS, _ALIGNMENT, *map(_cells, results)]
+    """A case and our figure are left blank where they are those of the line above."""
+    lines: list[tuple[str, ...]] = [_HEADINGS, _ALIGNMENT]
+    above = ("", "")
+    for title, ours, *rest in map(_cells, results):
+        lines.append(
+            ("" if title == above[0] else title, "" if (title, ours) == above else ours, *rest)
+        )
+        above = (title, ours)
     return "\n".join(f"| {' | '.join(cells)} |" for cells in lines)
 
 
@@ -60,13 +66,11 @@ def _section(name: str) -> re.Pattern[str]:
 
 def _cells(result: Result) -> tuple[str, ...]:
     row = result.row
+    target = "" if row.at_most is None else f"≤ {row.at_most:.3g}"
     return (
         result.title,
-        row.ours.name,
-        row.measure.text(result.ours),
-        row.rival.name,
-        row.measure.text(result.rival),
+        f"{row.ours.name}: {row.measure.text(result.ours)}",
+        f"{row.rival.name}: {row.measure.text(result.rival)}",
         f"{result.ratio:#.3g}",
-        "" if row.at_most is None else f"≤ {row.at_most:.3g}",
-        _VERDICTS[result.is_met],
+        f"{target}, **missed**" if result.is_met is False else target,
     )

@@ -62,10 +62,22 @@ def test_writing_replaces_the_figures_and_keeps_the_method(tmp_path):
         report.write(page, [Result(case, row, Record([seconds]), Record([0.002]))], machine)
 
     text = page.read_text(encoding="utf-8")
-    assert "| A duel | Pings | 3 (3) ms | <hash> | 2 (2) ms | 1.50 | ≤ 1.25 | **no** |" in text
+    assert "| A duel | Pings: 3 ms | <hash>: 2 ms | 1.50 | ≤ 1.25, **missed** |" in text
     assert text.count("A duel") == 1
     assert "A slide rule." in text
     assert "An abacus." not in text
     assert method
     assert text.endswith(method)
     assert "Pings vs <hash>" in ElementTree.parse(page.with_suffix(".svg")).getroot().itertext()
+
+
+def test_a_case_and_our_time_stand_once_above_their_rivals():
+    ours = Contender("Pings", "world", Workload(1, 1))
+    rows = [Row(ours, replace(ours, name="hash"), at_most=2), Row(ours, replace(ours, name="bus"))]
+    case = Case("duel", "A duel", rows, steps=1)
+    results = [Result(case, row, Record([0.003]), Record([0.002])) for row in rows]
+
+    assert report.table(results).splitlines()[2:] == [
+        "| A duel | Pings: 3 ms | hash: 2 ms | 1.50 | ≤ 2 |",
+        "|  |  | bus: 2 ms | 1.50 |  |",
+    ]
