@@ -74,10 +74,10 @@ class Host(TappedEngine):
             if not self.calls_running:
                 registry.recycle()
         if self.turns:
-            self.tell(c.TurnAnchors(slot=list(self.turns), facing=list(self.turns.values())))
+            self.tell(c.TurnAnchors(index=list(self.turns), facing=list(self.turns.values())))
             self.turns.clear()
         if self.moves:
-            self.tell(c.MoveAnchors(slot=list(self.moves), position=list(self.moves.values())))
+            self.tell(c.MoveAnchors(index=list(self.moves), position=list(self.moves.values())))
             self.moves.clear()
 
     def type_id(self, kind: type[Ping]) -> int:

@@ -28,7 +28,7 @@ class Updates:
         calls: list[tuple[object, ...]] = []
         if rows := table.activations:
             for slot, ai_active, reason in zip(
-                rows.slot.tolist(), rows.ai_active.tolist(), rows.reason.tolist(), strict=True
+                rows.index.tolist(), rows.ai_active.tolist(), rows.reason.tolist(), strict=True
             ):
                 if not (entry := host.activators.things[slot]):
                     continue  # An occluder has removed it, in the middle of the step.
@@ -41,7 +41,7 @@ class Updates:
                 if ai_active != ai_was_active:
                     calls += [(entry, callback, ai_active) for callback in activator.ai_changed]
         if votes := table.votes:
-            for slot, flags in zip(votes.slot.tolist(), votes.flags.tolist(), strict=True):
+            for slot, flags in zip(votes.index.tolist(), votes.flags.tolist(), strict=True):
                 if seat := host.components.things[slot]:
                     calls += self._vote(seat, flags)
             self._ticking = dict.fromkeys(sorted(self._ticking, key=lambda seat: seat._id))

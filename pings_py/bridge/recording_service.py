@@ -1,4 +1,4 @@
-"""The `trace.*` calls of a Godot game or editor. docs/recordings.md lists them."""
+"""The `recording.*` calls of a Godot game or editor. docs/recordings.md lists them."""
 
 from __future__ import annotations
 
@@ -40,7 +40,7 @@ class Service:
 
     def handle(self, call: str, fields: _Fields) -> _Fields:
         if call not in self._calls:
-            raise ValueError(f"there is no call trace.{call}")
+            raise ValueError(f"there is no call recording.{call}")
         return self._calls[call](fields)
 
     def _start(self, fields: _Fields) -> _Fields:

@@ -6,10 +6,11 @@ import contextlib
 import importlib
 import traceback
 from collections.abc import Callable
-from typing import Any, Protocol, cast
+from typing import Any, Protocol
 
 from ..core.engine import Engine, TappedEngine
 from ..core.state.snapshot import Snapshot, restore, take_snapshot
+from ..formats.codec import codec_of
 from ..protocol.variant import WireError, decode, decode_start, encode
 from ..protocol.wire import to_command, to_plain
 
@@ -18,7 +19,7 @@ _SERVICES = {
     "net": "pings_py.bridge.net.service",
     "save": "pings_py.bridge.save_service",
     "script": "pings_py.bridge.components.service",
-    "trace": "pings_py.bridge.recording_service",
+    "recording": "pings_py.bridge.recording_service",
 }
 
 
@@ -73,9 +74,10 @@ class Session(TappedEngine):
     def _serve(self, name: str, fields: dict[str, Any]) -> object:
         match name, fields:
             case "session.checkpoint", _:
-                return None if self.engine.is_busy else encode(take_snapshot(self.engine))
+                if not self.engine.is_busy:
+                    return encode(codec_of(Snapshot).write(take_snapshot(self.engine.state)))
             case "session.restore", {"checkpoint": checkpoint}:
-                self.engine = restore(cast("Snapshot", decode(bytes(checkpoint))))
+                self.engine = Engine(restore(codec_of(Snapshot).read(decode(bytes(checkpoint)))))
             case "session.reset", _:
                 self.engine = Engine()
             case "session.replay", {"request": request}:

@@ -152,12 +152,12 @@ class Engine:
         self._state.lifetimes.schedule.sources_changed()
 
     def _move_anchors(self, rows: c.MoveAnchors) -> object:
-        scatter(self._state.scene.entities.anchors.position, rows.slot, rows.position)
-        self._moved(rows.slot, rows.position)
+        scatter(self._state.scene.entities.anchors.position, rows.index, rows.position)
+        self._moved(rows.index, rows.position)
         return self._resume(rows)
 
     def _turn_anchors(self, rows: c.TurnAnchors) -> None:
-        self._state.scene.entities.anchors.facing[rows.slot] = np.nan_to_num(rows.facing)
+        self._state.scene.entities.anchors.facing[rows.index] = np.nan_to_num(rows.facing)
         self._state.scene.places_version += 1
 
     def _moved(self, slots: Ints, positions: Floats) -> None:

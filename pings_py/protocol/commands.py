@@ -198,14 +198,14 @@ class RemoveTraces(Identified):
 class TurnAnchors(Columns):
     """New directions, unasked or ahead of the answer to `Locate`."""
 
-    slot: Ints = column(np.int32)
+    index: Ints = column(np.int32)
     facing: Floats = column(np.float32, width=3)
 
 
 class MoveAnchors(Columns):
     """New positions, unasked or as the answer to `Locate`."""
 
-    slot: Ints = column(np.int32)
+    index: Ints = column(np.int32)
     position: Floats = column(np.float32, width=3)
 
 

@@ -15,16 +15,16 @@ NO_LINK = -1
 class Locate:
     """The core needs these anchors' positions, as a `MoveAnchors`, before it can go on."""
 
-    slot: Ints
-    facing_slot: Ints | None = None
+    index: Ints
+    facing_index: Ints | None = None
     """Those whose direction it needs too, as a `TurnAnchors` ahead of the positions."""
 
     @classmethod
-    def of(cls, slots: Ints, facing_slots: Ints) -> Locate | None:
-        if not len(slots):
+    def of(cls, indices: Ints, facing_indices: Ints) -> Locate | None:
+        if not len(indices):
             return None
-        facing = facing_slots.astype(np.int32) if len(facing_slots) else None
-        return cls(slots.astype(np.int32), facing)
+        facing = facing_indices.astype(np.int32) if len(facing_indices) else None
+        return cls(indices.astype(np.int32), facing)
 
 
 class CastRays(Columns):
@@ -74,7 +74,7 @@ class Followed(Identified):
 class Activations(Columns):
     """The activators whose situation has changed."""
 
-    slot: Ints = column(np.int32)
+    index: Ints = column(np.int32)
     active: Bools = column(bool, False)
     ai_active: Bools = column(bool, False)
     reason: Ints = column(np.int32)
@@ -83,7 +83,7 @@ class Activations(Columns):
 class Votes(Columns):
     """The components whose flags have changed: one bit for each update slot, then those below."""
 
-    slot: Ints = column(np.int32)
+    index: Ints = column(np.int32)
     flags: Ints = column(np.int32)
 
 

@@ -13,7 +13,7 @@ from . import commands, saved
 from .columns import Columns
 from .variant import WireError
 
-_COMMANDS: dict[str, type] = {
+COMMANDS: dict[str, type] = {
     name: kind
     for module in (commands, saved)
     for name, kind in vars(module).items()
@@ -21,17 +21,17 @@ _COMMANDS: dict[str, type] = {
 }
 # The fields that hold rows of their own, such as the ping of a `Send`.
 _NESTED: dict[type, dict[str, type]] = {
-    kind: {field.name: _COMMANDS[str(field.type)] for field in nested}
-    for kind in _COMMANDS.values()
+    kind: {field.name: COMMANDS[str(field.type)] for field in nested}
+    for kind in COMMANDS.values()
     if dataclasses.is_dataclass(kind)
-    and (nested := [field for field in dataclasses.fields(kind) if field.type in _COMMANDS])
+    and (nested := [field for field in dataclasses.fields(kind) if field.type in COMMANDS])
 }
 
 
 def to_command(plain: Any) -> object:
     try:
         name, values = plain
-        kind = _COMMANDS[name]
+        kind = COMMANDS[name]
         if kind in _NESTED:
             nested = {
                 field: rows(**values[field])

@@ -24,9 +24,9 @@ class _Mark(NamedTuple):
     def precedes(self, ping: int, table: int | None) -> bool:
         """Whether the ping's end, and the table if one is given, are still to come."""
         snapshot = self.checkpoint.snapshot
-        if table is not None and table <= snapshot["table_count"]:
+        if table is not None and table <= snapshot.table_count:
             return False
-        return ping > self.newest_ping or ping in snapshot["tables"]["pings"]["id"]
+        return ping > self.newest_ping or ping in snapshot.tables.pings.id
 
 
 class Pager:

@@ -13,7 +13,8 @@ import numpy as np
 from ..core.engine import Engine
 from ..core.state.history import Event
 from ..core.state.snapshot import Snapshot, restore, take_snapshot
-from ..formats.recordings.entries import END, SNAPSHOT, first_difference
+from ..formats.codec import UnknownNameError
+from ..formats.recordings.entries import END, first_difference, read_entry
 from ..formats.recordings.frames import Bookmark, FrameReader, RecordingError
 from ..protocol import commands as c
 from ..protocol.clock import to_seconds
@@ -21,7 +22,6 @@ from ..protocol.columns import Identified
 from ..protocol.ids import INDEX_MASK
 from ..protocol.replies import DeliveryTable
 from ..protocol.saved import Restore
-from ..protocol.wire import to_command
 from .timeline_builder import latest_events
 
 # Hosts hand out slots densely, so one far beyond the rows so far is a lie that would cost memory.
@@ -65,7 +65,7 @@ class Player:
         self._turn = Turn()
         self._events_seen = 0
         with self.guarded():
-            self.engine = restore(start.snapshot if start else self._read_snapshot())
+            self.engine = Engine(restore(start.snapshot if start else self._read_snapshot()))
             state = self.engine.state
             state.configure(replace(state.settings, history=True))
             state.scene.has_old_room_rules = self.is_from_older_rules and not todays_rules
@@ -106,30 +106,37 @@ class Player:
         except (RecordingError, OSError):
             self.reader.close()
             raise
+        except UnknownNameError as error:
+            self.reader.close()
+            raise RecordingError(f"{self.reader.path} {error}; upgrade godot-pings") from None
         except Exception as error:  # noqa: BLE001
             self.reader.close()
             cause = f"{type(error).__name__}: {error}"
             raise self.reader.damaged(f"its contents make no sense ({cause!r:.200})") from None
 
     def checkpoint(self) -> Checkpoint:
-        return Checkpoint(self.reader.bookmark(), take_snapshot(self.engine), self._rows_put)
+        if self.engine.is_busy:
+            raise self.reader.damaged("a frame ends in the middle of a step")
+        return Checkpoint(self.reader.bookmark(), take_snapshot(self.engine.state), self._rows_put)
 
     def advance(self) -> list[Turn]:
         """Play one frame, and return the turns that it has completed. Call it under `guarded`."""
         entries = self.reader.read()
         if entries is None:
             self.is_done = self.is_cut_short = True
-        elif entries and entries[-1][0] == END:
+        elif entries and entries[-1][0] == END[0]:
             if not self.reader.is_at_end():
                 raise self.reader.damaged("something follows its end")
             self.is_done, entries = True, entries[:-1]
         turns = []
         for name, values, *results in entries or ():
             is_long = len(self._turn.exchanges) > _LONGEST_TURN and not self.engine.is_busy
-            if name == "Step" or is_long:
+            command = read_entry(name, values)
+            if isinstance(command, c.Step) or is_long:
                 turns.append(self._turn)
                 self._turn = Turn()
-            self._play(to_command([name, values]), results[0] if results else None)
+            if command is not None:
+                self._play(command, results[0] if results else None)
         return [*turns, self._turn] if self.is_done else turns
 
     def _read_snapshot(self) -> Snapshot:
@@ -137,11 +144,9 @@ class Player:
         if first is None:
             raise RecordingError(f"{self.reader.path} was cut short before its first step")
         [[name, stored]] = first
-        if name != SNAPSHOT:
+        if not isinstance(snapshot := read_entry(name, stored), Snapshot):
             raise self.reader.damaged("it doesn't begin with a snapshot")
-        # Whatever the core has gained since the file was written starts out empty.
-        blank = take_snapshot(Engine())
-        return {**blank, **stored, "pairs": blank["pairs"] | stored["pairs"]}
+        return snapshot
 
     def _play(self, command: object, recorded: dict[str, Any] | None) -> None:
         if isinstance(command, c.Configure):

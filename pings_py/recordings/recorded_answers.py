@@ -35,8 +35,8 @@ class Senses:
 
     def learn(self, question: object, answer: object) -> None:
         if isinstance(question, Locate):
-            self._located = question.slot
-            self._faced = NO_INTS if question.facing_slot is None else question.facing_slot
+            self._located = question.index
+            self._faced = NO_INTS if question.facing_index is None else question.facing_index
         elif isinstance(question, CastRays) and isinstance(answer, (c.RayResults, c.RayHits)):
             shares, _ = transmissions_of(answer, question.size)
             self._rays.update(zip(_keys(question), shares.tolist(), strict=False))
@@ -44,11 +44,11 @@ class Senses:
     def answer(self, question: object) -> object:
         """An unknown place is in range of nothing, and an unknown ray is blocked."""
         if isinstance(question, Locate):
-            slots = np.setdiff1d(question.slot, self._located)
-            if question.facing_slot is not None:
-                slots = np.union1d(slots, np.setdiff1d(question.facing_slot, self._faced))
+            slots = np.setdiff1d(question.index, self._located)
+            if question.facing_index is not None:
+                slots = np.union1d(slots, np.setdiff1d(question.facing_index, self._faced))
             self._unplaced = slots
-            return c.MoveAnchors(slot=slots, position=np.full((len(slots), 3), np.nan))
+            return c.MoveAnchors(index=slots, position=np.full((len(slots), 3), np.nan))
         assert isinstance(question, CastRays)
         shares = [self._rays.get(key) for key in _keys(question)]
         self._uncast += [

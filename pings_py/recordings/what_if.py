@@ -56,10 +56,9 @@ class _PingIds:
 
 class WhatIf:
     def __init__(self, original: Engine, changes: Changes, result: Replay) -> None:
-        snapshot, pings = take_snapshot(original), original.state.pings
-        changed = changes.apply_to_live(pings, original.state.scene.entities.types)
-        snapshot["tables"]["pings"] = vars(changed)
-        self._engine = restore(snapshot)
+        snapshot, pings = take_snapshot(original.state), original.state.pings
+        snapshot.tables.pings = changes.apply_to_live(pings, original.state.scene.entities.types)
+        self._engine = Engine(restore(snapshot))
         self._engine.state.scene.has_old_room_rules = original.state.scene.has_old_room_rules
         self._changes, self._result = changes, result
         self._ids = _PingIds(pings.id[pings.used_indices()], pings.size)

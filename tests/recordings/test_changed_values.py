@@ -109,17 +109,17 @@ def test_a_ray_that_was_never_cast_is_unknown(path):
 def test_a_position_that_was_never_asked_for_is_unknown(path):
     wire, (first, second) = Wire(), (1 << 24, 2 << 24 | 1)
     both = [first, second]
-    wire.ask("trace.start", path=str(path))
+    wire.ask("recording.start", path=str(path))
     wire.ask("PutTypes", id=[first], name=["Noise"], lineage=[[first]])
     wire.ask("PutAnchors", id=both, polled=[True, False], position=[[0, 0, 0], [2, 0, 0]])
     wire.ask("PutListeners", id=both, anchor=both, name=["Patrol", "Statue"])
     wire.ask("PutResponders", id=both, listener=both)
     wire.ask("PutHandlers", id=both, responder=both, type=[first, first])
     wire.ask("Emit", id=[first], type=[first], radius=[8])
-    assert wire.ask("Step", dt=0.25)["slot"].tolist() == [0]
-    wire.ask("MoveAnchors", slot=[0], position=[[3, 0, 0]])
+    assert wire.ask("Step", dt=0.25)["index"].tolist() == [0]
+    wire.ask("MoveAnchors", index=[0], position=[[3, 0, 0]])
     wire.ask("Step", dt=0.25)
-    wire.ask("trace.stop")
+    wire.ask("recording.stop")
 
     recording = Recording(path)
     replay = recording.replay({"Noise.duration": 0.5})

@@ -46,7 +46,7 @@ func _exit_tree() -> void:
 
 func _process(_delta: float) -> void:
 	if _is_listened_to and _now_msec() >= _next_batch_msec:
-		var news: Variant = _host.wire.ask("trace.news")
+		var news: Variant = _host.wire.ask("recording.news")
 		if news != null:
 			_next_batch_msec = _now_msec() + _wait_msec
 			_wait_msec = mini(2 * _wait_msec, _LONGEST_WAIT_MSEC)
@@ -54,7 +54,7 @@ func _process(_delta: float) -> void:
 			_send("news", [news, _recording, _batches_sent])
 	if _recording and Engine.get_process_frames() % _FRAMES_A_SIZE_CHECK == 0:
 		if FileAccess.get_size(_recording) > _MOST_RECORDED_BYTES:
-			_host.wire.queue("trace.stop", {name = _RECORDER})
+			_host.wire.queue("recording.stop", {name = _RECORDER})
 			_recording = ""
 
 
@@ -96,7 +96,7 @@ func _now_msec() -> int:
 
 
 func _explain(question: Dictionary) -> void:
-	var reply: Variant = _host.wire.ask("trace.explain", question)
+	var reply: Variant = _host.wire.ask("recording.explain", question)
 	_send("explanation", [question, reply.text if reply else ""])
 
 
@@ -108,11 +108,11 @@ func _listen(folder: String) -> void:
 	_host.live.describers += 1 if _is_listened_to else -1
 	_recording = ""
 	if not _is_listened_to:
-		_host.wire.ask("trace.stop", {name = _RECORDER})
+		_host.wire.ask("recording.stop", {name = _RECORDER})
 	elif _Settings.read(_Settings.HISTORY) and DirAccess.dir_exists_absolute(folder):
 		_host.stepper.flush()
 		var path := folder.path_join("%d.pings" % OS.get_process_id())
-		if _host.wire.ask("trace.start", {name = _RECORDER, path = path}) != null:
+		if _host.wire.ask("recording.start", {name = _RECORDER, path = path}) != null:
 			_recording = path
 
 

@@ -20,7 +20,7 @@ func start(path: String) -> bool:
 	if _host.stepper.is_busy():
 		return _Checks.fail("start_recording can't be called from a responder; defer the call.")
 	_host.stepper.flush()
-	_host.wire.ask("trace.start", {path = ProjectSettings.globalize_path(path)})
+	_host.wire.ask("recording.start", {path = ProjectSettings.globalize_path(path)})
 	_is_running = not _host.wire.reply_name.is_empty()
 	_host.live.describers += int(_is_running)
 	return _is_running
@@ -34,4 +34,4 @@ func stop() -> void:
 		return
 	_is_running = false
 	_host.live.describers -= 1
-	_host.wire.ask("trace.stop")
+	_host.wire.ask("recording.stop")

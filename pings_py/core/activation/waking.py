@@ -123,7 +123,7 @@ class Waking:
             self.activators.told[slots[changed]] = told[changed]
             self.activators.active[slots[changed]] = verdict.active[changed]
             table.activations = Activations(
-                slot=slots[changed],
+                index=slots[changed],
                 active=verdict.active[changed],
                 ai_active=verdict.ai_active[changed],
                 reason=verdict.reason[changed],
@@ -134,7 +134,7 @@ class Waking:
             flags = self.ballot.component_flags(verdict.situation, verdict.active)
             if len(changed := (flags != self.components.told[slots]).nonzero()[0]):
                 self.components.told[slots[changed]] = flags[changed]
-                table.votes = Votes(slot=slots[changed], flags=flags[changed])
+                table.votes = Votes(index=slots[changed], flags=flags[changed])
 
     def awake_count(self) -> int:
         self._refresh()

@@ -1,75 +1,99 @@
-"""The core's whole state as plain values and arrays, and an engine made from that."""
+"""A copy of the core's whole state, and a state made from that.
+
+Recordings store it. A new field needs a default, which is what the older ones then start with.
+"""
 
 from __future__ import annotations
 
 import copy
-from dataclasses import asdict, fields
-from typing import Any, TypeAlias
+from collections.abc import Sequence
+from dataclasses import dataclass, field, fields, is_dataclass, replace
+from typing import Any, TypeVar
 
-from ...protocol.columns import Columns
+from ...protocol.columns import Columns, Ints
 from ...protocol.commands import Configure
-from ..engine import Engine
 from ..senses.rays import Waiting
 from ..tables.entities import Entities
 from ..tables.pair_set import PairSet
 from ..timing.hub import Category
 from ..timing.watchdog import Watchdog
-from .state import OWN_TABLES, State
+from .state import State, Tables
 
-Snapshot: TypeAlias = dict[str, Any]
-_PAIR_SETS = ("acknowledged", "closed", "served")
+_Value = TypeVar("_Value")
 
 
-def take_snapshot(engine: Engine) -> Snapshot:
+@dataclass(slots=True)
+class PairKeys:
+    """The keys of each of the scene's pair sets."""
+
+    acknowledged: Ints = field(default_factory=lambda: PairSet().keys)
+    closed: Ints = field(default_factory=lambda: PairSet().keys)
+    served: Ints = field(default_factory=lambda: PairSet().keys)
+
+
+@dataclass(slots=True)
+class Snapshot:
     """History is left out, and so are queues and indexes, which follow from the columns."""
-    if engine.is_busy:
-        raise ValueError("a snapshot can't be taken while the core waits for an answer")
-    state = engine.state
+
+    now: int
+    settings: Configure
+    entities: Entities
+    tables: Tables
+    pairs: PairKeys
+    budget: int
+    categories: dict[str, Category]
+    ray_budget: int
+    waiting_rays: Waiting
+    watchdog: Watchdog
+    table_count: int
+    warnings: list[str]
+    dice_offsets: Sequence[int] = (0, 0)
+
+
+def take_snapshot(state: State) -> Snapshot:
+    """Not while the engine waits for an answer: the step under way is no part of the state."""
     scene, lifetimes = state.scene, state.lifetimes
-    return {
-        "now": state.now,
-        "settings": asdict(state.settings),
-        "roster": {
-            part.name: _plain(getattr(scene.entities, part.name)) for part in fields(Entities)
-        },
-        "tables": {name: _plain(getattr(state, name)) for name in OWN_TABLES},
-        "pairs": {name: getattr(scene, name).keys for name in _PAIR_SETS},
-        "dice_offsets": list(scene.dice_offsets),
-        "budget": lifetimes.hub.budget,
-        "categories": {name: asdict(each) for name, each in lifetimes.hub.categories.items()},
-        "ray_budget": lifetimes.ray_queue.budget,
-        "waiting_rays": _plain(lifetimes.ray_queue.waiting),
-        "watchdog": asdict(lifetimes.watchdog),
-        "table_count": state.table_count,
-        "warnings": list(state.warnings),
-    }
+    shared = Snapshot(
+        now=state.now,
+        settings=state.settings,
+        entities=scene.entities,
+        tables=state.tables,
+        pairs=PairKeys(*(getattr(scene, each.name).keys for each in fields(PairKeys))),
+        budget=lifetimes.hub.budget,
+        categories=lifetimes.hub.categories,
+        ray_budget=lifetimes.ray_queue.budget,
+        waiting_rays=lifetimes.ray_queue.waiting,
+        watchdog=lifetimes.watchdog,
+        table_count=state.table_count,
+        warnings=state.warnings,
+        dice_offsets=scene.dice_offsets,
+    )
+    return _copied(shared)
 
 
-def restore(snapshot: Snapshot) -> Engine:
-    blank = Entities()
-    entities = {
-        name: type(getattr(blank, name))(**columns).copy()
-        for name, columns in snapshot["roster"].items()
-    }
-    tables: dict[str, Any] = {
-        name: OWN_TABLES[name](**columns).copy() for name, columns in snapshot["tables"].items()
-    }
-    state = State(Entities(**entities), **tables)
-    state.now = snapshot["now"]
-    state.configure(Configure(**snapshot["settings"]))
-    for name in _PAIR_SETS:
-        setattr(state.scene, name, PairSet(snapshot["pairs"][name]))
-    state.scene.dice_offsets = tuple(snapshot.get("dice_offsets", (0, 0)))
-    lifetimes = state.lifetimes
-    categories = {name: Category(**each) for name, each in snapshot["categories"].items()}
-    lifetimes.hub.restore(snapshot["budget"], categories)
-    lifetimes.ray_queue.budget = snapshot["ray_budget"]
-    lifetimes.ray_queue.waiting = Waiting(**snapshot["waiting_rays"])
-    lifetimes.watchdog = Watchdog(**copy.deepcopy(snapshot["watchdog"]))
-    state.table_count = snapshot["table_count"]
-    state.warnings = list(snapshot["warnings"])
-    return Engine(state)
+def restore(snapshot: Snapshot) -> State:
+    snapshot = _copied(snapshot)
+    state = State(snapshot.entities, snapshot.tables)
+    scene, lifetimes = state.scene, state.lifetimes
+    state.now = snapshot.now
+    state.configure(snapshot.settings)
+    for each in fields(PairKeys):
+        setattr(scene, each.name, PairSet(getattr(snapshot.pairs, each.name)))
+    lifetimes.hub.restore(snapshot.budget, snapshot.categories)
+    lifetimes.ray_queue.budget = snapshot.ray_budget
+    lifetimes.ray_queue.waiting = snapshot.waiting_rays
+    lifetimes.watchdog = snapshot.watchdog
+    state.table_count = snapshot.table_count
+    state.warnings = snapshot.warnings
+    scene.dice_offsets = (snapshot.dice_offsets[0], snapshot.dice_offsets[1])
+    return state
 
 
-def _plain(table: Columns) -> dict[str, Any]:
-    return vars(table.copy())
+def _copied(value: _Value) -> _Value:
+    """Quicker than a deep copy, which would visit each name in each table."""
+    if isinstance(value, Columns):
+        return value.copy()
+    if is_dataclass(value) and not isinstance(value, type):
+        parts: dict[str, Any] = {each.name: getattr(value, each.name) for each in fields(value)}
+        return replace(value, **{name: _copied(part) for name, part in parts.items()})
+    return copy.deepcopy(value)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass, field
+
 from ...protocol.columns import Ints
 from ...protocol.commands import Configure
 from ...protocol.enums import Ending
@@ -11,38 +13,32 @@ from ..planning.scene import Scene
 from ..senses.memory import Traces
 from ..tables.entities import Entities
 from ..tables.pings import Pings
-from ..tables.table import Table
 from .history import History
 from .lifetimes import Lifetimes
 
-OWN_TABLES: dict[str, type[Table]] = {
-    "pings": Pings,
-    "activators": Activators,
-    "observers": Observers,
-    "components": Components,
-    "traces": Traces,
-}
+
+@dataclass(slots=True)
+class Tables:
+    """Those that planning doesn't look at, so that history needn't keep them."""
+
+    pings: Pings = field(default_factory=Pings.empty)
+    activators: Activators = field(default_factory=Activators.empty)
+    observers: Observers = field(default_factory=Observers.empty)
+    components: Components = field(default_factory=Components.empty)
+    traces: Traces = field(default_factory=Traces.empty)
 
 
 class State:
-    def __init__(
-        self,
-        entities: Entities | None = None,
-        *,
-        pings: Pings | None = None,
-        activators: Activators | None = None,
-        observers: Observers | None = None,
-        components: Components | None = None,
-        traces: Traces | None = None,
-    ) -> None:
+    def __init__(self, entities: Entities | None = None, tables: Tables | None = None) -> None:
+        tables = self.tables = tables or Tables()
         self.now = 0
         self.settings = Configure()
         self.scene = Scene(entities or Entities())
-        self.pings = pings or Pings.empty()
-        self.activators = activators or Activators.empty()
-        self.observers = observers or Observers.empty()
-        self.components = components or Components.empty()
-        self.traces = traces or Traces.empty()
+        self.pings = tables.pings
+        self.activators = tables.activators
+        self.observers = tables.observers
+        self.components = tables.components
+        self.traces = tables.traces
         self.lifetimes = Lifetimes(self.scene, self.pings, self._note_end)
         self.waking = Waking(self.scene, self.activators, self.observers, self.components)
         self.history: History | None = None

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import InitVar, dataclass, field
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -50,8 +50,6 @@ class Watchdog:
     backlogs: dict[str, list[int]] = field(default_factory=dict)
     """Each category's depth at the last looks, for as long as it has grown."""
     warned_types: list[int] = field(default_factory=list)
-    echoes: InitVar[object] = None
-    """Snapshots of 0.1.0 have this in place of the trails."""
 
     def watch(self, types: Types, pings: Pings, hub: Hub, admitted: Ints) -> list[str]:
         warnings = []

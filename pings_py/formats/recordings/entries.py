@@ -1,4 +1,4 @@
-"""What a recording's frames hold, beside the commands as the wire has them."""
+"""The entries of a recording's frames: a snapshot, commands with their results, and an end."""
 
 from __future__ import annotations
 
@@ -6,38 +6,82 @@ from typing import Any
 
 import numpy as np
 
-from ...protocol.columns import Columns
+from ...core.state.snapshot import Snapshot
+from ...protocol.columns import Columns, Identified
+from ...protocol.commands import Emit
 from ...protocol.replies import DeliveryTable
+from ...protocol.wire import COMMANDS
+from ..codec import Codec, UnknownNameError, codec_of
+from ..names import DROPPED
 
-SNAPSHOT = "Snapshot"
-END = "End"
+END = ["End", {}]
 
+_TABLE = codec_of(DeliveryTable)
 # Warnings are left out because their wording may change, and the time follows from the steps.
-_RESULTS = ("runs", "rows", "links", "followed", "activations", "votes")
+_RESULTS = {
+    name: field.codec or Codec(Identified, f"{_TABLE.place}.{field.stored_name}")
+    for name, field in _TABLE.fields.items()
+    if name not in ("time", "number", "warnings")
+}
 
 
-def results_of(table: DeliveryTable) -> dict[str, Any]:
-    """What a step or send decided, as plain values. Empty if nothing happened."""
-    results: dict[str, Any] = {
-        name: vars(part) for name in _RESULTS if (part := getattr(table, name)) is not None
+def is_question(kind: type) -> bool:
+    """A question changes nothing, so no recording has one."""
+    return kind.__name__.startswith("Ask")
+
+
+def _codecs_of_entries() -> dict[str, Codec]:
+    codecs = [codec_of(kind) for kind in (Snapshot, *COMMANDS.values()) if not is_question(kind)]
+    only_parts = {part.kind for each in codecs for part in each.with_parts() if part is not each}
+    only_parts -= {Emit, COMMANDS["Configure"]}
+    return {each.place: each for each in codecs if each.kind not in only_parts}
+
+
+ENTRIES = _codecs_of_entries()
+"""By stored name."""
+CODECS = [*ENTRIES.values(), _TABLE]
+
+
+def write_entry(value: object) -> list[Any]:
+    """Of a command or a snapshot."""
+    codec = codec_of(type(value))
+    return [codec.place, codec.write(value)]
+
+
+def read_entry(name: str, stored: dict[str, Any]) -> Any:
+    """None for a command that has been dropped."""
+    if name in ENTRIES:
+        return ENTRIES[name].read(stored)
+    if name not in DROPPED:
+        raise UnknownNameError(name)
+    return None
+
+
+def write_results(table: DeliveryTable) -> dict[str, Any]:
+    """What a step or send decided. Empty if nothing happened."""
+    return {
+        _TABLE.fields[name].stored_name: _RESULTS[name].write(rows)
+        for name, rows in _results_in(table).items()
     }
-    if table.ended is not None:
-        results["ended"] = {"id": table.ended}
-    return results
 
 
-def first_difference(recorded: dict[str, Any], table: DeliveryTable | None) -> str | None:
+def first_difference(stored: dict[str, Any], table: DeliveryTable) -> str | None:
     """The name of a part or column in which a table isn't what was recorded."""
-    computed = results_of(table) if table else {}
-    for name in (*_RESULTS, "ended"):
+    recorded, computed = _TABLE.by_live_name(stored), _results_in(table)
+    for name, codec in _RESULTS.items():
         if (name in recorded) != (name in computed):
             return name
-        if name not in recorded:
-            continue
-        part = getattr(table, name)
         # Only the recorded columns, so that a recording still matches when the core gains one.
-        for column, values in recorded[name].items():
-            now = part.read(column) if isinstance(part, Columns) else part
+        for column, values in codec.by_live_name(recorded.get(name, {})).items():
+            now = computed[name].read(column)
             if not np.array_equal(now, values, equal_nan=now.dtype.kind == "f"):
                 return f"{name}.{column}"
     return None
+
+
+def _results_in(table: DeliveryTable) -> dict[str, Columns]:
+    return {
+        name: part if isinstance(part, Columns) else Identified(id=part)
+        for name in _RESULTS
+        if (part := getattr(table, name)) is not None
+    }

@@ -12,8 +12,7 @@ from ...core.state.snapshot import take_snapshot
 from ...protocol import commands as c
 from ...protocol.replies import DeliveryTable
 from ...protocol.variant import encode
-from ...protocol.wire import to_plain
-from .entries import END, SNAPSHOT, results_of
+from .entries import END, is_question, write_entry, write_results
 from .frames import FrameReader, FrameWriter
 
 # A game that only sends, or is paused, has no step to end a frame.
@@ -34,9 +33,11 @@ class Recorder:
         self._in_preview = False
         self._game_wants_history = engine.state.settings.history
 
-        snapshot = take_snapshot(engine)
-        snapshot["settings"]["history"] = True
-        first = encode([SNAPSHOT, snapshot])
+        if engine.is_busy:
+            raise ValueError("a snapshot can't be taken while the core waits for an answer")
+        snapshot = take_snapshot(engine.state)
+        snapshot.settings = replace(snapshot.settings, history=True)
+        first = encode(write_entry(snapshot))
         writer = FrameWriter(self.path)
         try:
             writer.write([first])
@@ -65,7 +66,7 @@ class Recorder:
         if self._writer is None:
             return
         try:
-            self._writer.write([*self._entries, encode([END, {}])])
+            self._writer.write([*self._entries, encode(END)])
             self._writer.close()
         except (OSError, ValueError) as error:
             self._give_up(error)
@@ -74,18 +75,18 @@ class Recorder:
 
     def _is_only_a_question(self, command: object) -> bool:
         """A preview's rays are forgotten with it, but the positions that it asks for stay."""
-        is_question = type(command).__name__.startswith("Ask")
+        is_asking = is_question(type(command))
         is_its_ray = self._in_preview and isinstance(command, (c.RayResults, c.RayHits))
         if isinstance(command, (c.AskPreview, c.Step)):
-            self._in_preview = is_question
-        return is_question or is_its_ray
+            self._in_preview = is_asking
+        return is_asking or is_its_ray
 
     def _add(self, command: object, reply: object) -> None:
         assert self._writer
-        entry = to_plain(command)
+        entry = write_entry(command)
         ends_step = False
         if isinstance(reply, DeliveryTable):
-            entry.append(results_of(reply))
+            entry.append(write_results(reply))
             if ends_step := not isinstance(command, c.Send):
                 self._step_table = reply.number
         elif isinstance(command, c.Report):
@@ -123,8 +124,8 @@ def copy_whole(path: Path, to: Path) -> None:
             contextlib.closing(FrameWriter(partial, reader.version)) as writer,
         ):
             while (entries := reader.read()) is not None:
-                writer.write([encode(entry) for entry in entries if entry != [END, {}]])
-            writer.write([encode([END, {}])])
+                writer.write([encode(entry) for entry in entries if entry != END])
+            writer.write([encode(END)])
         partial.replace(to)
     finally:
         partial.unlink(missing_ok=True)

@@ -5,7 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pings_py.core.state.snapshot import restore, take_snapshot
+from pings_py.core.engine import Engine
+from pings_py.core.state.snapshot import Snapshot, restore, take_snapshot
+from pings_py.formats.codec import codec_of
 from pings_py.protocol import variant, wire
 from pings_py.protocol.commands import RayResults, Step
 from tests.core.support import seeded
@@ -20,6 +22,8 @@ def over_the_wire(plain):
 
 def frozen(value):
     """Plain values that compare with ==."""
+    if isinstance(value, Snapshot):
+        return frozen(codec_of(Snapshot).write(value))
     if isinstance(value, np.ndarray):
         return value.tolist()
     if isinstance(value, dict):
@@ -47,11 +51,11 @@ def record(game):
 
     def tap(command):
         if isinstance(command, Step):
-            snapshots[len(exchanges)] = take_snapshot(host.engine)
+            snapshots[len(exchanges)] = take_snapshot(host.engine.state)
         reply = tell(command)
         exchanges.append((command, meaning(reply)))
         if isinstance(command, (Step, RayResults)) and not host.engine.is_busy:
-            snapshots[len(exchanges)] = take_snapshot(host.engine)
+            snapshots[len(exchanges)] = take_snapshot(host.engine.state)
         return reply
 
     host.tell = tap
@@ -83,7 +87,10 @@ def follow(game, wired, moments):
     for moment, start in enumerate(snapshots):
         # Every snapshot is followed for a while, and some to the end of the game.
         end = None if moment in moments else start + 6
-        engine = restore(over_the_wire(snapshots[start]) if wired else snapshots[start])
+        codec, snapshot = codec_of(Snapshot), snapshots[start]
+        engine = Engine(
+            restore(codec.read(over_the_wire(codec.write(snapshot))) if wired else snapshot)
+        )
         for command, reply in exchanges[start:end]:
             told = wire.to_command(over_the_wire(wire.to_plain(command))) if wired else command
             assert meaning(engine.handle(told)) == reply
@@ -93,11 +100,11 @@ def test_a_snapshot_is_untouched_by_what_follows():
     exchanges, snapshots = record(random_game(3, FEATURES))
     start = sorted(snapshots)[10]
     before = frozen(snapshots[start])
-    engine = restore(snapshots[start])
-    assert frozen(take_snapshot(engine)) == before
+    engine = Engine(restore(snapshots[start]))
+    assert frozen(take_snapshot(engine.state)) == before
     for command, _ in exchanges[start:]:
         engine.handle(command)
-    assert frozen(take_snapshot(engine)) != before
+    assert frozen(take_snapshot(engine.state)) != before
     assert frozen(snapshots[start]) == before
 
 
@@ -111,4 +118,4 @@ def test_a_restored_core_knows_that_a_source_has_gone():
     ]
     _, snapshots = record({"ops": ops})
     just_before_the_last_step = list(snapshots.values())[-2]
-    assert len(restore(just_before_the_last_step).handle(Step(1)).ended) == 1
+    assert len(Engine(restore(just_before_the_last_step)).handle(Step(1)).ended) == 1

@@ -6,7 +6,8 @@ from itertools import pairwise
 import pytest
 
 from pings_py import Ping, PingWarning
-from pings_py.core.state.snapshot import restore, take_snapshot
+from pings_py.core.state.snapshot import Snapshot, restore, take_snapshot
+from pings_py.formats.codec import codec_of
 from tests.core.support import Yard
 
 Shout, Reply, Retort, Spark, Smoke, Fuse = (
@@ -96,10 +97,10 @@ def test_trails_of_ended_pings_are_not_kept(yard):
     for _ in range(50):
         yard.emit(Shout())
         yard.step(0.1)
-    assert len(take_snapshot(yard._host.engine)["watchdog"]["trails"]) < 40
+    assert len(take_snapshot(yard._host.engine.state).watchdog.trails) < 40
 
 
 def test_a_snapshot_of_0_1_0_restores(yard):
-    snapshot = take_snapshot(yard._host.engine)
+    snapshot = codec_of(Snapshot).write(take_snapshot(yard._host.engine.state))
     snapshot["watchdog"] = {"steps": 7, "echoes": {1: 5}, "backlogs": {}, "warned_types": []}
-    assert restore(snapshot).state.lifetimes.watchdog.steps == 7
+    assert restore(codec_of(Snapshot).read(snapshot)).lifetimes.watchdog.steps == 7

@@ -55,6 +55,6 @@ func forget() -> void:
 
 func _ask(call_name: String, fields: Dictionary) -> Variant:
 	var wire := _engine.wire()
-	var reply: Variant = wire.ask("trace." + call_name, fields) if wire else null
+	var reply: Variant = wire.ask("recording." + call_name, fields) if wire else null
 	notice = "" if reply != null else wire.refusal if wire else _EditorEngine.absence()
 	return reply

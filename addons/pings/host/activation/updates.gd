@@ -33,14 +33,14 @@ func _init(activators: _Registry, components: _Registry, scripts: _Scripts) -> v
 ## Sets every state first, so that each callback sees them all.
 func apply(activations: Dictionary, votes: Dictionary) -> void:
 	var activators: Array[_Activator] = []
-	for index: int in activations.slot.size() if activations else 0:
-		var activator: _Activator = _activators.entries[activations.slot[index]]
+	for index: int in activations.index.size() if activations else 0:
+		var activator: _Activator = _activators.entries[activations.index[index]]
 		activator.reason = activations.reason[index]
 		activator.is_ai_active = activations.ai_active[index]
 		activators.append(activator)
 	var changes: Dictionary[_Component, int] = {}
-	for index: int in votes.slot.size() if votes else 0:
-		var component: _Component = _components.entries[votes.slot[index]]
+	for index: int in votes.index.size() if votes else 0:
+		var component: _Component = _components.entries[votes.index[index]]
 		changes[component] = component.flags ^ votes.flags[index]
 		_vote(component, votes.flags[index])
 	if votes:

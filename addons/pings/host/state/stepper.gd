@@ -165,11 +165,11 @@ func flush(polls_groups := true) -> void:
 func work(command: String, fields: Dictionary) -> Variant:
 	var reply: Variant = _wire.ask(command, fields)
 	if _wire.reply_name == "Locate":
-		if reply.has("facing_slot"):
-			var facings := _anchors.gather_facings(reply.facing_slot)
-			_wire.queue("TurnAnchors", {slot = reply.facing_slot, facing = facings})
+		if reply.has("facing_index"):
+			var facings := _anchors.gather_facings(reply.facing_index)
+			_wire.queue("TurnAnchors", {index = reply.facing_index, facing = facings})
 		reply = _wire.ask(
-			"MoveAnchors", {slot = reply.slot, position = _anchors.gather(reply.slot)}
+			"MoveAnchors", {index = reply.index, position = _anchors.gather(reply.index)}
 		)
 	while _wire.reply_name == "CastRays":
 		reply = _wire.ask("RayHits", _rays.cast(reply, _anchors.object_of, _listener_in))
