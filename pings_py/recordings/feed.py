@@ -14,7 +14,7 @@ class Feed:
     """Rows are made only as they are asked for, so a slow reader costs the game no memory."""
 
     def __init__(self) -> None:
-        self._chronicler = TimelineBuilder()
+        self._builder = TimelineBuilder()
         self._history: History | None = None
         self._events_seen = 0
         self._has_gap = True
@@ -22,7 +22,7 @@ class Feed:
         self._time = 0
 
     def news(self, state: State, limit: int) -> dict[str, Any]:
-        history, chronicler = state.history, self._chronicler
+        history, builder = state.history, self._builder
         if history is not self._history:
             self._history, self._events_seen, self._has_gap = history, 0, True
         unseen = lost = 0
@@ -32,26 +32,26 @@ class Feed:
             self._events_seen += lost
             self._has_gap |= lost > 0
             for event in events:
-                if chronicler.waiting_rows >= limit:
+                if builder.waiting_rows >= limit:
                     break
-                chronicler.note(event)
+                builder.note(event)
                 self._events_seen += 1
                 self._time = event.time
             unseen = history.event_count - self._events_seen
-            if not unseen and chronicler.waiting_rows < limit:
+            if not unseen and builder.waiting_rows < limit:
                 self._add_the_present(state)
         if not unseen:
             self._time = state.now
         return {
-            **chronicler.take(limit).as_plain(),
+            **builder.take(limit).as_plain(),
             "time": to_seconds(self._time),
-            "more": bool(unseen or chronicler.waiting_rows),
+            "more": bool(unseen or builder.waiting_rows),
             "lost": lost,
             "history": history is not None,
         }
 
     def _add_the_present(self, state: State) -> None:
         if self._has_gap:
-            self._chronicler.catch_up(state)
+            self._builder.catch_up(state)
             self._has_gap = False
-        self._chronicler.note_listeners(to_seconds(state.now), state.scene.entities)
+        self._builder.note_listeners(to_seconds(state.now), state.scene.entities)

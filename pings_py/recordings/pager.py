@@ -33,9 +33,9 @@ class Pager:
     def __init__(self, path: Path, *, follows_moves: bool = False) -> None:
         self.player = player = Player(path)
         self._path = path
-        self._chronicler = TimelineBuilder(follows_moves=follows_moves)
+        self._builder = TimelineBuilder(follows_moves=follows_moves)
         with player.guarded():
-            self._chronicler.catch_up(player.engine.state)
+            self._builder.catch_up(player.engine.state)
             self._marks = [_Mark(player.checkpoint(), NO_ID)]
         self._failure: RecordingError | OSError | None = None
         self._frames = 0
@@ -43,7 +43,7 @@ class Pager:
 
     @property
     def has_more(self) -> bool:
-        return bool(self._failure or self._chronicler.waiting_rows or not self.player.is_done)
+        return bool(self._failure or self._builder.waiting_rows or not self.player.is_done)
 
     def page(self, limit: int) -> Timeline:
         """The next rows, of a bounded number of frames. Those ahead of any damage all come out."""
@@ -53,9 +53,9 @@ class Pager:
                     self._play(limit)
             except (RecordingError, OSError) as error:
                 self._failure = error
-        if self._failure and not self._chronicler.waiting_rows:
+        if self._failure and not self._builder.waiting_rows:
             raise self._failure
-        return self._chronicler.take(limit)
+        return self._builder.take(limit)
 
     def explain(self, ping: int, listener: int, table: int | None) -> Explanation:
         first = max(
@@ -81,19 +81,19 @@ class Pager:
         self.player.reader.close()
 
     def _play(self, limit: int) -> None:
-        player, chronicler = self.player, self._chronicler
+        player, builder = self.player, self._builder
         for _ in range(_FRAMES_A_PAGE):
-            if player.is_done or chronicler.waiting_rows >= limit:
+            if player.is_done or builder.waiting_rows >= limit:
                 return
             for turn in player.advance():
                 for event in turn.events:
-                    chronicler.note(event)
+                    builder.note(event)
             self._after_frame()
 
     def _after_frame(self) -> None:
         self._frames += 1
         if self.player.is_done:
-            self._chronicler.catch_up(self.player.engine.state)
+            self._builder.catch_up(self.player.engine.state)
             self.close()
         elif self._frames % self._frames_a_mark == 0:
             self._mark()

@@ -24,8 +24,8 @@ from ..protocol.replies import DeliveryTable
 from ..protocol.saved import Restore
 from .timeline_builder import latest_events
 
-# Hosts hand out slots densely, so one far beyond the rows so far is a lie that would cost memory.
-_SPARE_SLOTS = 1 << 17
+# Hosts hand out indices densely, so one far beyond the rows so far is a lie that would cost memory.
+_SPARE_INDICES = 1 << 17
 # A turn with no step in it, such as a paused game's sends, still ends.
 _LONGEST_TURN = 1 << 14
 
@@ -152,10 +152,10 @@ class Player:
         if isinstance(command, c.Configure):
             command = replace(command, history=True)
         elif isinstance(command, Identified):
-            self._check_slots(command)
+            self._check_indices(command)
         pings = command.ping if isinstance(command, c.Send) else command
         if isinstance(command, Restore):
-            self._check_slots(pings := command.pings)
+            self._check_indices(pings := command.pings)
         if isinstance(pings, c.Emit):
             self.newest_ping = int(pings.id.max(initial=self.newest_ping))
         self.steps += isinstance(command, c.Step)
@@ -171,10 +171,10 @@ class Player:
             self._turn.events += latest_events(history, new)
             self._events_seen += new
 
-    def _check_slots(self, rows: Identified) -> None:
+    def _check_indices(self, rows: Identified) -> None:
         if isinstance(rows, c.Emit) or type(rows).__name__.startswith("Put"):
             self._rows_put += rows.size
-            if (rows.id & INDEX_MASK).max(initial=0) > self._rows_put + _SPARE_SLOTS:
+            if (rows.id & INDEX_MASK).max(initial=0) > self._rows_put + _SPARE_INDICES:
                 raise self.reader.damaged(f"an id of {type(rows).__name__} is out of range")
 
     def _compare(self, recorded: dict[str, Any] | None, table: DeliveryTable | None) -> None:

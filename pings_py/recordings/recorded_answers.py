@@ -23,7 +23,7 @@ Call = tuple[int, int]
 _GAMES_OWN_DOING = (Outcome.SKIPPED_DISABLED, Outcome.SKIPPED_CUT_OFF, Outcome.SKIPPED_CANCELLED)
 
 
-class Senses:
+class RecordedAnswers:
     """The positions and rays of one recorded step. It notes what else it is asked for."""
 
     def __init__(self) -> None:
@@ -44,11 +44,11 @@ class Senses:
     def answer(self, question: object) -> object:
         """An unknown place is in range of nothing, and an unknown ray is blocked."""
         if isinstance(question, Locate):
-            slots = np.setdiff1d(question.index, self._located)
+            indices = np.setdiff1d(question.index, self._located)
             if question.facing_index is not None:
-                slots = np.union1d(slots, np.setdiff1d(question.facing_index, self._faced))
-            self._unplaced = slots
-            return c.MoveAnchors(index=slots, position=np.full((len(slots), 3), np.nan))
+                indices = np.union1d(indices, np.setdiff1d(question.facing_index, self._faced))
+            self._unplaced = indices
+            return c.MoveAnchors(index=indices, position=np.full((len(indices), 3), np.nan))
         assert isinstance(question, CastRays)
         shares = [self._rays.get(key) for key in _keys(question)]
         self._uncast += [
@@ -59,7 +59,7 @@ class Senses:
         return c.RayResults(transmission=[share or 0.0 for share in shares])
 
     def doubts(self, moment: Moment) -> dict[tuple[int, int], str]:
-        """The pulses, by index, and listeners, by slot, that rested on a made-up answer."""
+        """The pulses, by index, and listeners, by index, that rested on a made-up answer."""
         return dict([*self._doubts_of_rays(moment), *self._doubts_of_places(moment)])
 
     def _doubts_of_places(self, moment: Moment) -> Iterator[tuple[tuple[int, int], str]]:

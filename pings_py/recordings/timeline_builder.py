@@ -56,19 +56,19 @@ class TimelineBuilder:
         self._note_pings(to_seconds(state.now), live, state.scene.entities, {})
 
     def note_listeners(self, time: float, entities: Entities, located: Ints = NO_INTS) -> None:
-        """`located` holds the slots of anchors whose positions the host has just given."""
+        """`located` holds the indices of anchors whose positions the host has just given."""
         table, before = entities.listeners, self._listeners
         if self._listeners_seen == (table, table.version) and not self._follows_moves:
             return
         self._listeners_seen = (table, table.version)
-        slots = table.indices_by_age()
-        anchors = table.read("anchor")[slots] & INDEX_MASK
+        indices = table.indices_by_age()
+        anchors = table.read("anchor")[indices] & INDEX_MASK
         now = self._listeners = ListenerRows(
-            id=table.id[slots],
-            name=table.read("name")[slots],
+            id=table.id[indices],
+            name=table.read("name")[indices],
             position=entities.anchors.read("position")[anchors],
             placed=_are_placed(entities, anchors, np.isin(anchors, located)),
-            **{name: table.read(name)[slots] for name in ("radius", "is_2d", "enabled")},
+            **{name: table.read(name)[indices] for name in ("radius", "is_2d", "enabled")},
         )
         changed = np.ones(now.size, bool)
         if before.size:
@@ -187,21 +187,21 @@ def _located(moment: Moment) -> Ints:
     return np.concatenate([NO_INTS, *(audience.polled for audience in audiences)])
 
 
-def _are_placed(entities: Entities, slots: Ints, just_located: Bools) -> Bools:
+def _are_placed(entities: Entities, indices: Ints, just_located: Bools) -> Bools:
     """A polled anchor lies at the origin until the core first asks where it is."""
     anchors = entities.anchors
-    has_moved = anchors.read("position")[slots].any(axis=1)
-    is_known = just_located | has_moved | ~anchors.read("polled")[slots]
-    placed: Bools = anchors.read("placed")[slots] & is_known
+    has_moved = anchors.read("position")[indices].any(axis=1)
+    is_known = just_located | has_moved | ~anchors.read("polled")[indices]
+    placed: Bools = anchors.read("placed")[indices] & is_known
     return placed
 
 
 def names_of(table: Table, ids: Ints) -> Objects:
     """A row keeps its name when it is freed, which serves a source that has just been removed."""
-    slots = np.minimum(ids & INDEX_MASK, table.size - 1)
-    held = table.id[slots]
+    indices = np.minimum(ids & INDEX_MASK, table.size - 1)
+    held = table.id[indices]
     known = (ids > NO_ID) & ((held == ids) | (held == NO_ID))
-    return _as_text(np.where(known, table.read("name")[slots], ""))
+    return _as_text(np.where(known, table.read("name")[indices], ""))
 
 
 def _as_text(values: Objects) -> Objects:

@@ -23,14 +23,14 @@ from ..protocol.saved import Restore
 from .changes import Changes
 from .differences import Difference, Replay
 from .player import Turn
-from .recorded_answers import Senses, calls_of, respond
+from .recorded_answers import RecordedAnswers, calls_of, respond
 from .timeline_builder import latest_events, names_of
 
 _LOST_CAUSE = "a responder emitted it in answer to a ping that has lost a delivery; it is kept"
 
 
 class _PingIds:
-    """A ping may outlive its recorded self, whose slot the game reused, so each gets a new one."""
+    """A ping may outlive its recorded self, whose index the game reused, so each gets a new one."""
 
     def __init__(self, live: Ints, size: int) -> None:
         self._own = dict(zip((live >> INDEX_BITS).tolist(), live.tolist(), strict=True))
@@ -70,10 +70,10 @@ class WhatIf:
     def follow(self, turn: Turn) -> None:
         moments = {each.number: each for each in turn.events if isinstance(each, Moment)}
         self._deprived.append(set())
-        senses, question = Senses(), None
+        answers, question = RecordedAnswers(), None
         step: c.Step | None = None
         for command, reply in turn.exchanges:
-            senses.learn(question, command)
+            answers.learn(question, command)
             question = reply if isinstance(reply, (Locate, CastRays)) else question
             if isinstance(command, c.Step):
                 step = command
@@ -81,8 +81,8 @@ class WhatIf:
                 self._tell(self._changed(command))
             if isinstance(reply, DeliveryTable):
                 work = self._changed(command) if isinstance(command, c.Send) else step
-                self._run(work, senses, moments.get(reply.number or 0))
-                senses, question = Senses(), None
+                self._run(work, answers, moments.get(reply.number or 0))
+                answers, question = RecordedAnswers(), None
 
     def _tell(self, command: object) -> Any:
         reply = self._engine.handle(command)
@@ -101,7 +101,7 @@ class WhatIf:
         types = state.scene.entities.types
         if isinstance(command, c.Send):
             ping = self._changes.apply(command.ping, command.ping.read("type"), types)
-            ping.id = ping.id | INDEX_MASK  # A slot that no live ping has.
+            ping.id = ping.id | INDEX_MASK  # An index that no live ping has.
             return replace(command, ping=ping)
         if isinstance(command, c.Emit):
             self._doubt_effects(command)
@@ -125,14 +125,16 @@ class WhatIf:
         kept = self._ids.translate(np.asarray(save.kept, np.int64)).tolist()
         return replace(save, pings=pings, pairings=pairings, kept=kept)
 
-    def _run(self, work: object, senses: Senses, recorded: Moment | None) -> None:
+    def _run(self, work: object, answers: RecordedAnswers, recorded: Moment | None) -> None:
         self._moment = None
         reply = self._tell(work)
         while not isinstance(reply, DeliveryTable):
-            reply = self._tell(senses.answer(reply))
-        self._compare(recorded, self._moment, senses)
+            reply = self._tell(answers.answer(reply))
+        self._compare(recorded, self._moment, answers)
 
-    def _compare(self, recorded: Moment | None, moment: Moment | None, senses: Senses) -> None:
+    def _compare(
+        self, recorded: Moment | None, moment: Moment | None, answers: RecordedAnswers
+    ) -> None:
         outcomes, before = {}, {}
         for row, call in enumerate(calls_of(recorded) if recorded else ()):
             assert recorded
@@ -141,7 +143,7 @@ class WhatIf:
                 before[call] = row
         in_doubt = set()
         if moment:
-            doubts = senses.doubts(moment)
+            doubts = answers.doubts(moment)
             for (pulse, listener), why in sorted(doubts.items()):
                 in_doubt.add((int(moment.pulses.id[pulse]) >> INDEX_BITS, listener))
                 unknown = _of_ping(moment.time, moment.pulses, pulse, moment.scene.entities)

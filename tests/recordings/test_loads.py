@@ -26,7 +26,7 @@ def test_changed_values_reach_loaded_pings(tmp_path):
 
 
 def test_an_emit_after_a_large_load_is_no_damage(tmp_path, monkeypatch):
-    monkeypatch.setattr(player, "_SPARE_SLOTS", 0)
+    monkeypatch.setattr(player, "_SPARE_INDICES", 0)
     earlier = World()
     for _ in range(1000):
         earlier.emit(Noise(duration=9))

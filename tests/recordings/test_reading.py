@@ -114,6 +114,6 @@ def test_a_frame_is_never_inflated_past_the_limit(tmp_path):
     assert peak_of_refusal(tmp_path / "huge", "more than 64 MB") < 3 * MOST_FRAME_BYTES
 
 
-def test_a_far_slot_does_not_grow_a_table(tmp_path):
+def test_a_far_index_does_not_grow_a_table(tmp_path):
     frames = [frames_of(SAMPLE)[0], [["PutAnchors", {"id": [2**25 - 1]}]]]
     assert peak_of_refusal(write_frames(tmp_path / "far", frames), "out of range") < 1 << 20
