@@ -12,14 +12,11 @@ from typing import Any, TypeAlias, TypeVar
 import numpy as np
 
 from .clock import MAX_SECONDS
-from .commands import ALL_LAYERS
+from .constants import ALL_LAYERS, FLOAT32_OVERFLOW, MAX_INT, NO_BUDGET
 
 Point: TypeAlias = tuple[float, float, float]
 ORIGIN: Point = (0.0, 0.0, 0.0)
 
-# The smallest number that float32 rounds to infinity.
-_FLOAT32_OVERFLOW = 2.0**128 - 2.0**103
-_INT32_MAX = 2**31 - 1
 _Enum = TypeVar("_Enum", bound=Enum)
 _Thing = TypeVar("_Thing")
 
@@ -49,9 +46,15 @@ def point(field: str, value: Any) -> Point:
     except ValueError:
         raise ValueError(f"{field} must be three numbers, not {value!r:.60}") from None
     x, y, z = number(field, x), number(field, y), number(field, z)
-    if not (abs(x) < _FLOAT32_OVERFLOW and abs(y) < _FLOAT32_OVERFLOW > abs(z)):
+    if not (abs(x) < FLOAT32_OVERFLOW and abs(y) < FLOAT32_OVERFLOW > abs(z)):
         raise ValueError(f"{field} must be finite as float32, not {(x, y, z)}")
     return x, y, z
+
+
+def size(field: str, value: object) -> Point:
+    if min(checked := point(field, value)) < 0:
+        raise ValueError(f"{field} must be 0 or more along each axis, not {checked}")
+    return checked
 
 
 def amount(field: str, value: object) -> float:
@@ -63,7 +66,7 @@ def amount(field: str, value: object) -> float:
 
 def radius(field: str, value: object) -> float:
     checked = amount(field, value)
-    return checked if checked < _FLOAT32_OVERFLOW else math.inf
+    return checked if checked < FLOAT32_OVERFLOW else math.inf
 
 
 def finite_amount(field: str, value: object) -> float:
@@ -94,7 +97,7 @@ def flag(field: str, value: object) -> bool:
     return bool(value)
 
 
-def whole(field: str, value: object, least: int = -_INT32_MAX, most: int = _INT32_MAX) -> int:
+def whole(field: str, value: object, least: int = -MAX_INT, most: int = MAX_INT) -> int:
     if isinstance(value, bool) or not isinstance(value, (int, Integral)):
         raise wrong_type(field, "a whole number", value)
     if not least <= int(value) <= most:
@@ -104,6 +107,10 @@ def whole(field: str, value: object, least: int = -_INT32_MAX, most: int = _INT3
 
 def mask(field: str, value: object) -> int:
     return whole(field, value, 0, ALL_LAYERS)
+
+
+def budget(field: str, value: object) -> int:
+    return whole(field, value, NO_BUDGET)
 
 
 def text(field: str, value: object) -> str:
@@ -128,6 +135,10 @@ def name(field: str, value: object) -> str:
     if not (checked := text(field, value)):
         raise ValueError(f"{field} must not be empty")
     return checked
+
+
+def names(field: str, values: object) -> tuple[str, ...]:
+    return list_of(field, values, name)
 
 
 def key(value: object) -> str | None:

@@ -1,7 +1,4 @@
-"""Everything that a host can tell the core. Each column is declared here and nowhere else.
-
-A `Put` command states the whole row: it adds the id or replaces what the core had for it.
-"""
+"""Everything that a host can tell the core. Each column is declared here or in entities.py."""
 
 from __future__ import annotations
 
@@ -9,190 +6,18 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from . import checks
 from .columns import Bools, Columns, Floats, Identified, Ints, Objects, column
-from .enums import AiMode, Relation
+from .constants import ALL_LAYERS as ALL_LAYERS
+from .constants import DEFAULT_CATEGORY as DEFAULT_CATEGORY
+from .constants import NO_BUDGET as NO_BUDGET
+from .constants import UPDATE_SLOTS as UPDATE_SLOTS
+from .entities import *  # noqa: F403
+from .enums import Falloff
+from .field import LAYERS, RELIST, argument, field, slider, unit
 from .ids import NO_ID
 
-DEFAULT_CATEGORY = "default"
-NO_BUDGET = -1
-ALL_LAYERS = 0xFFFFFFFF
-UPDATE_SLOTS = 4
-
-
-class PutTypes(Identified):
-    """Ping types. `lineage` holds the ids of the type and of all its bases."""
-
-    name: Objects = column(object, "")
-    lineage: Objects = column(object, ())
-
-
-class PutAnchors(Identified):
-    """Objects' identities. The core asks for a `polled` position whenever it needs it."""
-
-    name: Objects = column(object, "")
-    parent: Ints = column(np.int64, NO_ID)
-    space: Ints = column(np.int64)
-    position: Floats = column(np.float32, width=3)
-    facing: Floats = column(np.float32, width=3)
-    placed: Bools = column(bool, True)
-    polled: Bools = column(bool, False)
-    present: Bools = column(bool, True)
-
-
-class PutListeners(Identified):
-    """`body` is the anchor of the object that the listener belongs to. No categories means all."""
-
-    name: Objects = column(object, "")
-    anchor: Ints = column(np.int64, NO_ID)
-    body: Ints = column(np.int64, NO_ID)
-    radius: Floats = column(np.float32)
-    enabled: Bools = column(bool, True)
-    categories: Objects = column(object, ())
-    is_2d: Bools = column(bool, False)
-    mask: Ints = column(np.int64, ALL_LAYERS)
-    team: Objects = column(object, "")
-    max_range: Floats = column(np.float32, np.inf)
-    cone_angle: Floats = column(np.float64, 360.0)
-
-
-class PutResponders(Identified):
-    """Within a listener, responders run by `rank`."""
-
-    name: Objects = column(object, "")
-    listener: Ints = column(np.int64, NO_ID)
-    rank: Ints = column(np.int64)
-
-
-class PutHandlers(Identified):
-    """Within a responder, handlers run by `depth` in its class hierarchy, then by id."""
-
-    responder: Ints = column(np.int64, NO_ID)
-    type: Ints = column(np.int64, NO_ID)
-    depth: Ints = column(np.int64)
-    ancestors_only: Bools = column(bool, False)
-    ignore_own: Bools = column(bool, False)
-    min_attenuation: Floats = column(np.float64)
-    by_chance: Bools = column(bool, False)
-    sensitivity: Floats = column(np.float64, 1.0)
-    relations: Ints = column(np.int32, Relation.ALL)
-    wakes_for: Floats = column(np.float64)
-
-
-class PutForwards(Identified):
-    """From `listener` to the ids in `targets`, in order. No types means all."""
-
-    listener: Ints = column(np.int64, NO_ID)
-    targets: Objects = column(object, ())
-    types: Objects = column(object, ())
-    shields: Bools = column(bool, False)
-
-
-class PutRooms(Identified):
-    """Boxes, each given by its centre and the three vectors from there to its faces."""
-
-    name: Objects = column(object, "")
-    space: Ints = column(np.int64)
-    centre: Floats = column(np.float32, width=3)
-    half_x: Floats = column(np.float32, width=3)
-    half_y: Floats = column(np.float32, width=3)
-    half_z: Floats = column(np.float32, width=3)
-
-
-class PutPortals(Identified):
-    """Openings between two rooms. NO_ID is the outside."""
-
-    name: Objects = column(object, "")
-    space: Ints = column(np.int64)
-    position: Floats = column(np.float32, width=3)
-    room_a: Ints = column(np.int64, NO_ID)
-    room_b: Ints = column(np.int64, NO_ID)
-    openness: Floats = column(np.float64, 1.0)
-    open_loss: Floats = column(np.float64)
-    shut_loss: Floats = column(np.float64, 1.0)
-
-
-class PutActivators(Identified):
-    """`anchor` is where it is, and `body` the object whose components it wakes."""
-
-    name: Objects = column(object, "")
-    anchor: Ints = column(np.int64, NO_ID)
-    body: Ints = column(np.int64, NO_ID)
-    ai_mode: Ints = column(np.int32, AiMode.VISIBLE_OR_IN_RANGE)
-    on_screen: Bools = column(bool, False)
-    enabled: Bools = column(bool, True)
-
-
-class PutObservers(Identified):
-    """`grid` is what its region snaps to. A change of `teleports` moves the region at once."""
-
-    anchor: Ints = column(np.int64, NO_ID)
-    radius: Floats = column(np.float32)
-    grid: Floats = column(np.float64)
-    teleports: Ints = column(np.int64)
-    enabled: Bools = column(bool, True)
-
-
-class PutComponents(Identified):
-    """Byte n of `conditions` is slot n's Condition, and bit n of `ignores_ai` is its flag."""
-
-    name: Objects = column(object, "")
-    anchor: Ints = column(np.int64, NO_ID)
-    conditions: Ints = column(np.int64)
-    ignores_ai: Ints = column(np.int32)
-    pre_physics: Ints = column(np.int32)
-
-
-class PutTraces(Identified):
-    """What one memory holds of one source, with that memory's settings."""
-
-    gain: Floats = column(np.float64, 1.0)
-    decay: Floats = column(np.float64)
-    threshold: Floats = column(np.float64)
-    span: Floats = column(np.float64)
-
-
-class RemoveAnchors(Identified):
-    pass
-
-
-class RemoveListeners(Identified):
-    pass
-
-
-class RemoveResponders(Identified):
-    pass
-
-
-class RemoveHandlers(Identified):
-    pass
-
-
-class RemoveForwards(Identified):
-    pass
-
-
-class RemoveRooms(Identified):
-    pass
-
-
-class RemovePortals(Identified):
-    pass
-
-
-class RemoveActivators(Identified):
-    pass
-
-
-class RemoveObservers(Identified):
-    pass
-
-
-class RemoveComponents(Identified):
-    pass
-
-
-class RemoveTraces(Identified):
-    pass
+_SECONDS = slider(10, 0.001, "s")
 
 
 class TurnAnchors(Columns):
@@ -220,23 +45,46 @@ class Emit(Identified):
     space: Ints = column(np.int64)
     is_2d: Bools = column(bool, False)
     placed: Bools = column(bool, True)
-    position: Floats = column(np.float32, width=3)
-    radius: Floats = column(np.float32, 1.0)
-    falloff: Ints = column(np.int32)
-    delay: Floats = column(np.float64)
-    duration: Floats = column(np.float64)
-    interval: Floats = column(np.float64)
-    follows_source: Bools = column(bool, False)
-    category: Objects = column(object, DEFAULT_CATEGORY)
-    priority: Ints = column(np.int64)
-    merges: Bools = column(bool, False)
-    layers: Ints = column(np.int64, 1)
-    team: Objects = column(object, "")
-    occluded: Bools = column(bool, False)
-    wall_mask: Ints = column(np.int64, 1)
-    through_portals: Bools = column(bool, False)
     cause: Ints = column(np.int64, NO_ID)
     echo: Ints = column(np.int64)
+
+    # The fields of Ping. The network numbers them in this order, so a new one goes last.
+    position: Floats = field(np.float32, checks.ORIGIN, checks.point)
+    """Where it is. If none is given, `emit` takes the position of a source that has one."""
+    radius: Floats = field(np.float32, 1.0, checks.radius, slider(50, 0.01))
+    """A listener hears a pulse within this distance plus its own radius.
+    Godot: Scale doesn't affect it.
+    """
+    falloff: Ints = field(np.int32, Falloff.LINEAR)
+    """How the signal weakens with distance."""
+    delay: Floats = field(np.float64, 0.0, checks.seconds, _SECONDS, group="Timing")
+    """The seconds from the step that admits the ping to its first pulse."""
+    duration: Floats = field(np.float64, 0.0, checks.seconds_or_forever, unit("s"), group="Timing")
+    """The seconds for which it pulses: 0 for a single pulse, infinity for ever."""
+    interval: Floats = field(np.float64, 0.0, checks.seconds_or_forever, _SECONDS, group="Timing")
+    """The seconds between pulses, or 0 for every step."""
+    follows_source: Bools = field(bool, False, checks.flag)
+    """Whether the ping moves with its source."""
+    category: Objects = field(object, DEFAULT_CATEGORY, checks.name, group="Hub")
+    """The queue that its pulses wait in when a budget holds them back."""
+    priority: Ints = field(np.int64, 0, checks.whole, group="Hub")
+    """Pulses of higher priority go first."""
+    merges: Bools = field(bool, False, checks.flag, group="Hub")
+    """Whether it replaces a waiting ping of the same type and source that also merges."""
+    layers: Ints = field(np.int64, 1, checks.mask, LAYERS, group="Senses")
+    """Only listeners whose `mask` has one of these layers hear it."""
+    team: Objects = field(object, "", checks.text, group="Senses")
+    """Whose side it is on. If empty, that of the listeners of its source's object."""
+    occluded: Bools = field(bool, False, checks.flag, group="Senses", then=RELIST)
+    """Whether walls muffle or block it.
+    Godot: See `PingWall`.
+    """
+    wall_mask: Ints = field(np.int64, 1, checks.mask, "@export_flags_3d_physics", group="Senses")
+    """Godot's physics layers, 3D or 2D, that are walls to it."""
+    through_portals: Bools = field(bool, False, checks.flag, group="Senses")
+    """Whether it reaches other rooms only by way of portals.
+    Godot: See `PingRoom3D`.
+    """
 
 
 class ReshapePings(Identified):
@@ -338,15 +186,21 @@ class Configure:
 
 @dataclass(frozen=True, slots=True)
 class SetRayBudget:
-    rays: int
+    """Caps the rays that a step casts for occluded pings. Pairs over the budget wait, oldest first.
+    0 holds them all; -1 lifts the cap.
+    """
+
+    rays: int = argument(checks.budget)
 
 
 @dataclass(frozen=True, slots=True)
 class SetBudget:
-    """Cap the pulses of a step, in one category or, with none, overall."""
+    """Caps the pulses of a step, for one category or for all. 0 holds everything; -1 lifts the cap.
+    Pulses over the budget wait, and are never dropped.
+    """
 
-    pulses: int
-    category: str | None = None
+    pulses: int = argument(checks.budget)
+    category: str | None = argument(checks.name, default=None)
 
 
 @dataclass(frozen=True, slots=True)

@@ -22,9 +22,13 @@ class Falloff(IntEnum):
     """How a ping's attenuation falls from 1 at its centre to the edge of its reach."""
 
     LINEAR = 0
+    """Evenly."""
     SMOOTH = 1
+    """Slowly at the centre and at the edge."""
     INVERSE_SQUARE = 2
+    """Steeply at first, like sound."""
     CONSTANT = 3
+    """Not at all."""
 
 
 class Relation(IntFlag):
@@ -48,7 +52,7 @@ class Condition(IntEnum):
 
 
 class AiMode(IntEnum):
-    """When an object's AI is active."""
+    """When an object's AI is active. Being woken by a ping counts as being in range."""
 
     NEVER = 0
     ALWAYS = 1
@@ -71,6 +75,17 @@ class WakeReason(IntEnum):
     VISIBLE = 2
     IN_RANGE = 3
     PING = 4
+
+
+class Callers(IntEnum):
+    """Who may call a method from another machine. The server always may."""
+
+    SERVER = 0
+    """Nobody else."""
+    OWNER = 1
+    """The peer that has authority over the component's node."""
+    ANYONE = 2
+    """Every client."""
 
 
 class Outcome(IntEnum):

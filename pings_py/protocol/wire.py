@@ -9,13 +9,13 @@ from __future__ import annotations
 import dataclasses
 from typing import Any
 
-from . import commands, saved
+from . import commands, entities, saved
 from .columns import Columns
 from .variant import WireError
 
 COMMANDS: dict[str, type] = {
     name: kind
-    for module in (commands, saved)
+    for module in (commands, entities, saved)
     for name, kind in vars(module).items()
     if isinstance(kind, type) and kind.__module__ == module.__name__
 }

@@ -2,11 +2,10 @@
 extends RefCounted
 ## Argument checks. Each logs an error that names the field, and returns whether the value is good.
 
-## The longest finite time that the core's clock takes.
-const MAX_SECONDS := 1e9
-const MAX_INT := 0x7FFFFFFF
-const ALL_LAYERS := 0xFFFFFFFF
-const _FLOAT32_OVERFLOW := 3.4028235677973366e38
+const _Constants := preload("constants.gd")
+
+const MAX_SECONDS := _Constants.MAX_SECONDS
+const MAX_INT := _Constants.MAX_INT
 
 
 static func fail(message: String) -> bool:
@@ -48,7 +47,11 @@ static func whole(field: String, value: int, least := -MAX_INT, most := MAX_INT)
 
 
 static func mask(field: String, value: int) -> bool:
-	return whole(field, value, 0, ALL_LAYERS)
+	return whole(field, value, 0, _Constants.ALL_LAYERS)
+
+
+static func budget(field: String, value: int) -> bool:
+	return whole(field, value, _Constants.NO_BUDGET)
 
 
 static func angle(field: String, value: float) -> bool:
@@ -75,4 +78,4 @@ static func main_thread(call_name: String) -> bool:
 
 ## A radius as the core will see it, where one too big for float32 is infinite.
 static func as_radius(value: float) -> float:
-	return absf(value) if value < _FLOAT32_OVERFLOW else INF
+	return absf(value) if value < _Constants.FLOAT32_OVERFLOW else INF

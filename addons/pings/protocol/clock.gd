@@ -2,7 +2,10 @@
 extends RefCounted
 ## The core's time, as its last reply gave it.
 
-const TICKS_PER_SECOND := 705_600_000.0
+const _Constants := preload("constants.gd")
+
+## As a float, so that dividing by it keeps the fraction.
+const TICKS_PER_SECOND := float(_Constants.TICKS_PER_SECOND)
 
 var ticks := 0
 

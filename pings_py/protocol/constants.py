@@ -1,0 +1,15 @@
+"""Numbers and names that more than one language needs. GDScript and C get generated copies."""
+
+DEFAULT_CATEGORY = "default"
+NO_BUDGET = -1
+ALL_LAYERS = 0xFFFFFFFF
+UPDATE_SLOTS = 4
+MAX_INT = 2**31 - 1
+FLOAT32_OVERFLOW = 2.0**128 - 2.0**103
+"""The smallest number that float32 rounds to infinity."""
+SKIN = 0.01
+"""A point this near a surface, in metres, is on it."""
+SKIN_2D = 0.5
+"""The same in pixels."""
+DEEPEST_SEND = 32
+"""How deep responders may nest their sends."""

@@ -1,0 +1,109 @@
+"""A field: a value that users set, under the same name in Python, in Godot and in the core.
+
+The docstring below a field is its doc in both languages, but for lines that start with "Godot:"
+or "Python:". tools/generate.py writes the properties, attributes and parameters from all this.
+"""
+
+from __future__ import annotations
+
+import dataclasses
+from collections.abc import Callable
+from enum import Enum
+from typing import Any, TypeAlias
+
+from . import checks
+from .columns import Column
+
+Check: TypeAlias = Callable[[str, Any], Any]
+
+
+@dataclasses.dataclass(frozen=True)
+class Inspector:
+    """How Godot shows a field."""
+
+    export: str = "@export"
+    group: str = ""
+    then: str = ""
+    """What its setter calls after a change, to have the editor catch up."""
+    default: object = None
+    """Where that isn't the field's own."""
+    in_2d: Inspector | None = None
+    """Its `export` and `default` stand in for these in a 2D node."""
+
+
+def slider(most: float, step: float, unit: str = "") -> str:
+    """From 0 to `most`, though more can be typed."""
+    suffix = f', "suffix:{unit}"' if unit else ""
+    return f'@export_range(0.0, {float(most)}, {float(step)}, "or_greater"{suffix})'
+
+
+def unit(name: str) -> str:
+    """With no slider, which couldn't show a vector or infinity."""
+    return f'@export_custom(PROPERTY_HINT_NONE, "suffix:{name}")'
+
+
+SHARE = "@export_range(0.0, 1.0, 0.01)"
+ANGLE = '@export_range(0.0, 360.0, 0.1, "degrees")'
+LAYERS = '@export_flags("1", "2", "3", "4", "5", "6", "7", "8")'
+REDRAW = "update_gizmos()"
+RELIST = "notify_property_list_changed()"
+
+
+class Field:
+    """On its own, a field that the hosts keep to themselves. `field()` makes the usual kind."""
+
+    name: str
+
+    def __init__(self, default: Any, check: Check | None, inspector: Inspector) -> None:
+        """An enum needs no `check`."""
+        self.default = default
+        self.check = check or checks.member_of(type(default))
+        self.inspector = inspector
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self.name = name
+
+    def from_plain(self, value: Any) -> Any:
+        """Check a stored or received value, in which an enum's member is its number."""
+        if isinstance(self.default, Enum):
+            kind = type(self.default)
+            most = max(member.value for member in kind.__members__.values())
+            return kind(checks.whole(self.name, value, 0, most))
+        return self.check(self.name, value)
+
+
+class _FieldColumn(Column):
+    field: Field
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self.name = self.field.name = name
+
+
+def field(
+    dtype: type,
+    default: Any,
+    check: Check | None = None,
+    export: str = "@export",
+    *,
+    blank: object = None,
+    godot_default: object = None,
+    **shown: Any,
+) -> Any:
+    """A column that is a field. `blank` is what a row without it holds, if not the default."""
+    if check is checks.point:
+        column = _FieldColumn(dtype, 0, 3)
+    else:
+        column = _FieldColumn(dtype, default if blank is None else blank, 0)
+    column.field = Field(default, check, Inspector(export, default=godot_default, **shown))
+    return column
+
+
+def argument(check: Check, **default: Any) -> Any:
+    """A command with these becomes a method of `World` and of the autoload, which checks them."""
+    return dataclasses.field(metadata={"check": check}, **default)
+
+
+def fields_of(command: type) -> dict[str, Field]:
+    """Those that a command itself declares, in order."""
+    members = (getattr(member, "field", member) for member in vars(command).values())
+    return {member.name: member for member in members if isinstance(member, Field)}

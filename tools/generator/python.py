@@ -1,0 +1,73 @@
+"""The regions of Python files. Each public function gives lines, which ruff then tidies."""
+
+import dataclasses
+import math
+import textwrap
+from collections.abc import Iterator
+from enum import Enum
+
+from pings_py.protocol import checks
+from pings_py.protocol.field import Field
+
+from .schema import chosen, doc_of, method_commands
+
+
+def attributes(command: type, only: str = "", but: str = "") -> Iterator[str]:
+    """Attributes that are checked when assigned."""
+    for field in chosen(command, only, but):
+        is_enum = isinstance(field.default, Enum)
+        check = f"member_of({_type(field)})" if is_enum else field.check.__name__
+        yield f"{field.name} = Setting(checks.{check})"
+        yield _docstring(doc_of(command, field.name, "Python"))
+
+
+def annotations(command: type, but: str = "", *, defaults: bool = False) -> Iterator[str]:
+    """The fields of a dataclass or, without defaults, the keys of a TypedDict."""
+    for field in chosen(command, but=but):
+        yield _parameter(field) if defaults else f"{field.name}: {_type(field)}"
+        yield _docstring(doc_of(command, field.name, "Python"))
+
+
+def parameters(command: type, only: str = "", but: str = "") -> Iterator[str]:
+    return (f"{_parameter(field)}," for field in chosen(command, only, but))
+
+
+def arguments(command: type, but: str = "") -> Iterator[str]:
+    """Passes the parameters on."""
+    return (f"{field.name}={field.name}," for field in chosen(command, but=but))
+
+
+def methods(tell: str) -> Iterator[str]:
+    """The methods of `World` that only check their arguments and `tell` the core."""
+    for method, command in method_commands().items():
+        declared, checked = ["self"], []
+        for each in dataclasses.fields(command):
+            default = "" if each.default is dataclasses.MISSING else f" = {_literal(each.default)}"
+            declared.append(f"{each.name}: {each.type}{default}")
+            check = f'checks.{each.metadata["check"].__name__}("{each.name}", {each.name})'
+            is_optional = each.default is None
+            checked.append(f"None if {each.name} is None else {check}" if is_optional else check)
+        yield f"def {method}({', '.join(declared)}) -> None:"
+        yield textwrap.indent(_docstring(doc_of(command), 92), "    ")
+        yield f"    {tell}(c.{command.__name__}({', '.join(checked)}))"
+
+
+def _docstring(doc: str, width: int = 96) -> str:
+    lines = textwrap.wrap(f'"""{doc}', width)
+    return "\n".join(lines) + ('"""' if len(doc) + 6 <= width else '\n"""')
+
+
+def _parameter(field: Field) -> str:
+    return f"{field.name}: {_type(field)} = {_literal(field.default)}"
+
+
+def _type(field: Field) -> str:
+    if isinstance(field.default, tuple):
+        return "Iterable[str]" if field.check is checks.names else "Sequence[float]"
+    return type(field.default).__name__
+
+
+def _literal(value: object) -> str:
+    if isinstance(value, Enum):
+        return f"{type(value).__name__}.{value.name}"
+    return "math.inf" if value == math.inf else repr(value)
