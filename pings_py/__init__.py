@@ -2,6 +2,7 @@
 
 from .api.activator import Activator, Observer
 from .api.anchor import Anchor
+from .api.boxes import BoxOccluder
 from .api.component import Component
 from .api.errors import PingLimitError, PingWarning
 from .api.listener import Forward, Listener
@@ -11,7 +12,6 @@ from .api.ping import Acknowledgement, Ping
 from .api.remote import Callers, remote
 from .api.responder import Responder, responds_to
 from .api.rooms import Portal, Room
-from .api.walls import BoxOccluder
 from .api.world import World
 from .formats.saves.forms import SaveError
 from .protocol.enums import AiMode, Condition, Falloff, PrePhysics, Relation, Response, WakeReason

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from typing import Unpack
 
-from .api.emission import Life
-from .api.listener import Listener
+from .api.listener import Listener, listener_record
 from .api.locality import Locality
-from .api.ping import Ping
+from .api.ping import Ping, emission_of
 from .api.responder import Options
+from .api.tables.live_pings import WorldEmission
 from .api.world import World
 from .core.asking.explain import explain_moment
 from .core.state.history import Emitted, Moment
@@ -52,7 +52,7 @@ class Spy:
         self.pings: list[Ping] = []
         self.localities: list[Locality] = []
         self.times: list[float] = []
-        self._host = listener._host
+        self._host = listener_record(listener).host
         self._responder = listener.on(type, self.hear, **options)
 
     @property
@@ -113,19 +113,22 @@ def _explain(world: object, ping: object, listener: object) -> Explanation:
 
 def _explain_live(world: World, ping: Ping, listener: Listener) -> Explanation:
     latest = world.explain(ping, listener)
-    history, life = world._host.engine.state.history, ping._life
+    record, emission = listener_record(listener), emission_of(ping)
+    history = record.host.engine.state.history
     if latest.delivered or history is None:
         return latest
-    assert isinstance(life, Life)
+    assert isinstance(emission, WorldEmission)
     is_all_there = len(history.events) == history.event_count
     for event in history.events:
         if isinstance(event, Emitted):
-            is_all_there |= life.id in event.pings.id
+            is_all_there |= emission.id in event.pings.id
         elif isinstance(event, Moment):
             rows = event.rows
-            own = event.scene.entities.listeners.id[rows.listener] == listener._first_id
-            for index in rows.pulse[own & (event.pulses.id[rows.pulse] == life.id)][:1].tolist():
-                earlier = explain_moment(event, index, listener._first_id)
+            own = event.scene.entities.listeners.id[rows.listener] == record.first_id
+            for index in rows.pulse[own & (event.pulses.id[rows.pulse] == emission.id)][
+                :1
+            ].tolist():
+                earlier = explain_moment(event, index, record.first_id)
                 if earlier and earlier.delivered:
                     return earlier
     if is_all_there:

@@ -1,1 +1,4 @@
-"""The Python host: `World` and the objects that its users hold."""
+"""The Python host. `world.py` is its front, and beside it is a file for each thing that users hold.
+
+`tables/` lies below those objects and keeps their records. `stepping/` lies above and runs them.
+"""

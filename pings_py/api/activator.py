@@ -3,18 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, cast
+from typing import cast
 
 from ..protocol import checks
-from ..protocol.commands import AskWhyAwake
+from ..protocol.commands import AskWhyAwake, PutActivators, PutObservers
 from ..protocol.enums import AiMode, WakeReason
-from .anchor import Anchor
-from .registry import Entry
+from .anchor import Anchor, anchor_record
 from .setting import Setting
 from .signal import Signal
-
-if TYPE_CHECKING:
-    from .host import Host
+from .tables.host import Host, Record
 
 
 class Activator(Anchor):
@@ -37,45 +34,37 @@ class Activator(Anchor):
         self.activated = Signal()
         self.deactivated = Signal()
         self.ai_changed = Signal("active")
-        self._ai_active = False
-        self._reason = WakeReason.ASLEEP
-        self._entry = Entry(self, self._activator_row)
-        host.activators.register(self._entry)
+        self._record = self._anchor.role = ActivatorRecord(host, self)
 
     @property
     def active(self) -> bool:
         """Whether it is awake, as of the last step."""
-        return self._reason is not WakeReason.ASLEEP
+        return self._record.reason is not WakeReason.ASLEEP
 
     @property
     def ai_active(self) -> bool:
-        return self._ai_active
+        return self._record.ai_active
 
     @property
     def reason(self) -> WakeReason:
-        return self._reason
+        return self._record.reason
 
     def why(self) -> str:
         """Why it is awake or asleep: the rules, the slots and their votes."""
-        self._check_alive()
-        self._host.flush()
-        return cast("str", self._host.tell(AskWhyAwake(self._entry._id)))
+        self._anchor.check_alive()
+        self._record.host.flush()
+        return cast("str", self._record.host.tell(AskWhyAwake(self._record.id)))
 
-    def _setting_changed(self) -> None:
-        self._host.activators.changed(self._entry)
 
-    def _unregister(self) -> None:
-        self._host.activators.unregister(self._entry)
-        super()._unregister()
+class ActivatorRecord(Record[Activator]):
+    put = PutActivators
+    ai_active = False
+    reason = WakeReason.ASLEEP
 
-    def _activator_row(self) -> dict[str, object]:
-        return {
-            "name": self.name,
-            "anchor": self._id,
-            "body": self._id,
-            "ai_mode": self.ai_mode,
-            "on_screen": self.visible,
-        }
+    def row(self) -> dict[str, object]:
+        anchor, settings = anchor_record(self.owner), Setting.values(self.owner)
+        settings["on_screen"] = settings.pop("visible")
+        return {"name": anchor.name, "anchor": anchor.id, "body": anchor.id, **settings}
 
 
 class Observer(Anchor):
@@ -96,22 +85,19 @@ class Observer(Anchor):
     ) -> None:
         Setting.fill(self, settings)
         super().__init__(host, position, parent, name)
-        self._teleports = 0
-        self._entry = Entry(self, self._observer_row)
-        host.observers.register(self._entry)
+        self._record = self._anchor.role = _ObserverRecord(host, self)
 
     def teleport(self, position: Sequence[float]) -> None:
         """Move it, and its region at once. A jump of more than its radius does so anyway."""
         self.position = position
-        self._teleports += 1
-        self._setting_changed()
+        self._record.teleports += 1
+        self._record.changed()
 
-    def _setting_changed(self) -> None:
-        self._host.observers.changed(self._entry)
 
-    def _unregister(self) -> None:
-        self._host.observers.unregister(self._entry)
-        super()._unregister()
+class _ObserverRecord(Record[Observer]):
+    put = PutObservers
+    teleports = 0
 
-    def _observer_row(self) -> dict[str, object]:
-        return {"anchor": self._id, "teleports": self._teleports, **Setting.values(self)}
+    def row(self) -> dict[str, object]:
+        anchor = anchor_record(self.owner)
+        return {"anchor": anchor.id, "teleports": self.teleports, **Setting.values(self.owner)}

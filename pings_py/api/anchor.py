@@ -2,19 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, TypeVar
+from collections.abc import Sequence
+from typing import cast
 
 from ..protocol import checks
-from ..protocol.ids import INDEX_BITS, INDEX_MASK, NO_ID
-
-if TYPE_CHECKING:
-    from .attachment import Seat
-    from .component import Component
-    from .host import Host
-    from .responder import Responder
-
-_Anchor = TypeVar("_Anchor", bound="Anchor")
+from .attachment import WorldAttachment, attach_component
+from .component import Component
+from .responder import Responder
+from .tables.anchors import AnchorRecord
+from .tables.host import Host
 
 
 class Anchor:
@@ -29,125 +25,81 @@ class Anchor:
         *,
         placed: bool = True,
     ) -> None:
-        self._host = host
-        self._id = NO_ID
-        self._parent = None if parent is None else member(host, "parent", parent, Anchor)
-        self._position: checks.Point
+        above = None if parent is None else member(host, "parent", parent)
         if position is None:
-            self._position = self._parent._position if self._parent else checks.ORIGIN
+            place = above.position if above else checks.ORIGIN
         else:
-            self._position = checks.point("position", position)
-        self._placed = placed
-        self._facing: checks.Point = checks.ORIGIN
-        self._seats: dict[Seat, None] = {}
-        self._children: dict[Anchor, None] = {}
-        self._name = name if name is None else checks.name("name", name)
-        host.anchors.register(self)
-        self._name = self._name or f"{type(self).__name__}{self._id >> INDEX_BITS}"
-        self._key: str | None = self._name
-        """What a save calls it."""
-        if self._parent:
-            self._parent._children[self] = None
+            place = checks.point("position", position)
+        name = None if name is None else checks.name("name", name)
+        self._anchor = AnchorRecord(host, self, name, placed=placed)
+        self._anchor.position = place
+        self._anchor.set_parent(above)
 
     def __repr__(self) -> str:
-        return f"<{type(self).__name__} {self._name}{'' if self._id else ', removed'}>"
+        return f"<{type(self).__name__} {self.name}{'' if self._anchor.id else ', removed'}>"
 
     @property
     def name(self) -> str:
         """What messages call it."""
-        return str(self._name)
+        return self._anchor.name
 
     @property
     def position(self) -> checks.Point:
         """In world space. Moving a parent doesn't move its children."""
-        return self._position
+        return self._anchor.position
 
     @position.setter
     def position(self, value: Sequence[float]) -> None:
-        self._position = checks.point("position", value)
-        if not self._placed:
-            self._placed = True
-            self._host.anchors.changed(self)
-        elif self._id:
-            self._host.moves[self._id & INDEX_MASK] = self._position
+        self._anchor.move(checks.point("position", value))
 
     @property
     def parent(self) -> Anchor | None:
-        return self._parent
+        return cast("Anchor | None", self._anchor.parent and self._anchor.parent.owner)
 
     @parent.setter
     def parent(self, value: Anchor | None) -> None:
-        self._check_alive()
-        if value is not None and self in member(self._host, "parent", value, Anchor)._lineage():
+        self._anchor.check_alive()
+        parent = None if value is None else member(self._anchor.host, "parent", value)
+        if parent and self._anchor in parent.lineage():
             raise ValueError(f"parent of {self.name} can't be itself or lie below it")
-        self._leave_parent()
-        self._parent = value
-        if value:
-            value._children[self] = None
-        self._changed()
+        self._anchor.set_parent(parent)
+        self._parent_changed()
 
-    def attach(self, component: Component, *, key: str | None = None) -> Responder | Seat:
+    def attach(
+        self, component: Component, *, key: str | None = None
+    ) -> Responder | WorldAttachment:
         """Add a component, which answers pings through the nearest listener from here upwards."""
-        from .attachment import Seat, seat_component
-
-        key = checks.key(key)
-        attached = seat_component(self, component)
-        if responder := attached.responder if isinstance(attached, Seat) else attached:
-            responder._key = key
-        return attached
+        return attach_component(self._anchor, component, checks.key(key))
 
     def remove(self) -> None:
         """Free it and everything below it, at once. Doing so twice is harmless."""
-        self._leave_parent()
-        doomed = [self]
-        while doomed:
-            anchor = doomed.pop()
-            doomed += anchor._children
-            anchor._children = {}
-            anchor._unregister()
+        for anchor in self._anchor.subtree():
+            anchor.remove()
 
-    def _lineage(self) -> Iterator[Anchor]:
-        """Itself, then its ancestors."""
-        anchor: Anchor | None = self
-        while anchor:
-            yield anchor
-            anchor = anchor._parent
+    def _parent_changed(self) -> None:
+        """For a subclass whose row depends on the parent."""
 
-    def _leave_parent(self) -> None:
-        if self._parent:
-            self._parent._children.pop(self, None)
-
-    def _changed(self) -> None:
-        self._host.anchors.changed(self)
-
-    def _unregister(self) -> None:
-        for seat in list(self._seats):
-            seat.remove()
-        if self._id:
-            self._host.moves.pop(self._id & INDEX_MASK, None)
-            self._host.turns.pop(self._id & INDEX_MASK, None)
-            self._host.anchors.unregister(self)
-
-    def _check_alive(self) -> None:
-        if not self._id:
-            raise ValueError(f"{self.name} has been removed")
-
-    def _row(self) -> dict[str, object]:
-        return {
-            "name": self._name,
-            "parent": self._parent._id if self._parent else NO_ID,
-            "position": self._position,
-            "facing": self._facing,
-            "placed": self._placed,
-        }
+    def _setting_changed(self) -> None:
+        assert self._anchor.role
+        self._anchor.role.changed()
 
 
-def member(host: Host, field: str, value: object, kind: type[_Anchor]) -> _Anchor:
+def anchor_record(self: Anchor) -> AnchorRecord:
+    return self._anchor
+
+
+def inner_source(source: object) -> object:
+    """A source as the tables know it: an anchor's record, or any other object itself."""
+    return anchor_record(source) if isinstance(source, Anchor) else source
+
+
+def member(host: Host, field: str, value: object, kind: type[Anchor] = Anchor) -> AnchorRecord:
     """Check that a value is one of this world's anchors, and still there."""
     if not isinstance(value, kind):
         raise checks.wrong_type(field, f"a world's {kind.__name__}", value)
-    if value._host is not host:
-        raise ValueError(f"{field} {value.name} belongs to another world")
-    if not value._id:
-        raise ValueError(f"{field} {value.name} has been removed")
-    return value
+    anchor = anchor_record(value)
+    if anchor.host is not host:
+        raise ValueError(f"{field} {anchor.name} belongs to another world")
+    if not anchor.id:
+        raise ValueError(f"{field} {anchor.name} has been removed")
+    return anchor

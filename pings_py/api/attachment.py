@@ -6,65 +6,70 @@ import numpy as np
 
 from ..protocol import checks
 from ..protocol.clock import to_seconds
-from ..protocol.ids import NO_ID
-from .activator import Activator
-from .anchor import Anchor
-from .component import Component
-from .listener import Listener
+from ..protocol.commands import PutActivators, PutComponents
+from .component import (
+    Component,
+    answer_call,
+    attachment_of,
+    component_handlers,
+    detach,
+    rules_of,
+    set_attachment,
+)
 from .ping import Ping
 from .remote import SERVER_ID, TO_CLIENTS, TO_SERVER
-from .responder import Responder
+from .responder import Responder, responder_record
+from .tables.anchors import AnchorRecord
+from .tables.host import Record
+from .tables.listeners import ListenerRecord
 
 
-class Seat:
+class WorldAttachment(Record[Component]):
     """What attaching a component with no handlers returns."""
 
-    def __init__(self, anchor: Anchor, component: Component) -> None:
-        self._id = NO_ID
-        self._anchor, self._host = anchor, anchor._host
-        self.component = component
+    put = PutComponents
+
+    def __init__(self, anchor: AnchorRecord, component: Component) -> None:
+        super().__init__(anchor.host, component)
+        self._anchor = anchor
         self.responder: Responder | None = None
-        self._host.components.register(self)
-        anchor._seats[self] = None
+        anchor.attachments[self] = None
+        set_attachment(component, self)
+
+    def row(self) -> dict[str, object]:
+        name = type(self.owner).__name__
+        return {"name": name, "anchor": self._anchor.id, **rules_of(self.owner)}
 
     def remove(self) -> None:
         """Detach the component, at once. Doing so twice is harmless."""
-        if self._id:
-            self._host.components.unregister(self)
-            del self._anchor._seats[self]
-            self.component._home, self.component._flags = None, 0
-            self.component._detached()
+        if self.id:
+            super().remove()
+            del self._anchor.attachments[self]
+            detach(self.owner)
             if self.responder:
                 self.responder.remove()
 
     @property
     def time(self) -> float:
-        return to_seconds(self._host.now)
+        return to_seconds(self.host.now)
 
     @property
-    def body(self) -> Anchor:
-        """The nearest listener's object, as in Godot; or else the anchor that it is attached to."""
-        anchor = self._anchor
-        if isinstance(anchor, Activator) or not (listener := _listener_above(anchor)):
-            return anchor
-        return listener.parent or listener
+    def body(self) -> object:
+        return self._body().owner
 
     @property
     def position(self) -> checks.Point:
-        return self.body.position
+        return self._body().position
 
     def move(self, position: checks.Point) -> None:
-        body = self.body
+        body, *below = self._body().subtree()
         offset = np.subtract(position, body.position)
-        below = list(body._children)
-        body.position = position
-        while below:
-            anchor = below.pop()
-            anchor.position = (anchor.position + offset).tolist()
-            below += anchor._children
+        body.move(position)
+        for anchor in below:
+            anchor.move(checks.point("position", (anchor.position + offset).tolist()))
 
     def emit(self, ping: Ping, *, placed: bool) -> None:
-        self._host.live.emit(ping, self.body, placed=placed)
+        self.host.emitter.emit(ping, self._body(), placed=placed)
 
     def signal(self, name: str, arguments: tuple[object, ...]) -> None:
         """There is no node to tell."""
@@ -72,40 +77,44 @@ class Seat:
     def call_twin(self, to: int, method: str, arguments: tuple[object, ...]) -> None:
         """A World is a server with no clients."""
         if to == TO_SERVER:
-            self.component._answer(method, arguments, SERVER_ID)
+            answer_call(self.owner, method, arguments, SERVER_ID)
         elif to != TO_CLIENTS:
             raise ValueError(f"peer {to} is not connected")
 
     def rules_changed(self) -> None:
-        self._host.components.changed(self)
+        self.changed()
 
-    def _row(self) -> dict[str, object]:
-        name = type(self.component).__name__
-        return {"name": name, "anchor": self._anchor._id, **self.component._rules()}
-
-
-def _listener_above(anchor: Anchor) -> Listener | None:
-    return next((each for each in anchor._lineage() if isinstance(each, Listener)), None)
+    def _body(self) -> AnchorRecord:
+        """The nearest listener's object, as in Godot; or else the anchor that it is attached to."""
+        anchor = self._anchor
+        is_activator = anchor.role and anchor.role.put is PutActivators
+        return anchor if is_activator or not (above := _listener_above(anchor)) else above.body
 
 
-def seat_component(anchor: Anchor, component: Component) -> Responder | Seat:
-    anchor._check_alive()
+def _listener_above(anchor: AnchorRecord) -> ListenerRecord | None:
+    roles = (each.role for each in anchor.lineage())
+    return next((role for role in roles if isinstance(role, ListenerRecord)), None)
+
+
+def attach_component(
+    anchor: AnchorRecord, component: Component, key: str | None
+) -> Responder | WorldAttachment:
+    anchor.check_alive()
     if not isinstance(component, Component):
         raise checks.wrong_type("component", "a Component", component)
     name = type(component).__name__
-    if component._home:
+    if attachment_of(component):
         raise ValueError(f"component {name} is already attached; remove it first")
-    handlers, listener = component._handlers(), _listener_above(anchor)
+    handlers, listener = component_handlers(component), _listener_above(anchor)
     if handlers and not listener:
         raise ValueError(f"component {name} has handlers, so attach it to a listener")
-    seat = Seat(anchor, component)
-    component._home = seat
+    attachment = WorldAttachment(anchor, component)
     if handlers and listener:
-        seat.responder = Responder(listener, handlers, component)
-        seat.responder._also_undo = seat.remove
+        attachment.responder = Responder(listener, handlers, component, key)
+        responder_record(attachment.responder).attachment = attachment
     try:
         component.ready()
     except BaseException:
-        seat.remove()
+        attachment.remove()
         raise
-    return seat.responder or seat
+    return attachment.responder or attachment

@@ -3,20 +3,22 @@
 from __future__ import annotations
 
 import inspect
-from collections.abc import Callable, Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
-from typing import Any, Protocol, TypeVar
+from typing import Any, Protocol, TypeAlias, TypeVar
 
 from ..protocol import checks
 from ..protocol.commands import UPDATE_SLOTS
 from ..protocol.enums import Condition, PrePhysics
-from ..protocol.replies import ACTIVE_FLAG, AI_ACTIVE_FLAG
+from ..protocol.replies import ACTIVE_FLAG, AI_ACTIVE_FLAG, PRE_PHYSICS_FLAG
 from .ping import Ping
 from .remote import TO_CLIENTS, TO_SERVER, remote_methods
-from .responder import Wish, handlers_of
+from .responder import Handlers, handlers_of
 from .signal import Signal
 
 _Ping = TypeVar("_Ping", bound=Ping)
+# Each is a callback, then its arguments.
+Calls: TypeAlias = list[tuple[Any, ...]]
 _CALLBACKS = {
     "ready": (),
     "update": ("slot", "dt"),
@@ -26,7 +28,7 @@ _CALLBACKS = {
 }
 
 
-class Home(Protocol):
+class Attachment(Protocol):
     """What a component asks of the host that it is attached in."""
 
     @property
@@ -39,7 +41,6 @@ class Home(Protocol):
     def emit(self, ping: Ping, *, placed: bool) -> None: ...
     def signal(self, name: str, arguments: tuple[object, ...]) -> None: ...
     def rules_changed(self) -> None: ...
-
     def call_twin(self, to: int, method: str, arguments: tuple[object, ...]) -> None: ...
 
 
@@ -50,7 +51,7 @@ class Component:
     """While a remote call runs, the peer that made it."""
 
     # Class attributes, so that a subclass's __init__ needn't call this one's.
-    _home: Home | None = None
+    _pings_attachment: Attachment | None = None
     _flags = 0
     _conditions = 0
     _ignores_ai = 0
@@ -87,13 +88,13 @@ class Component:
         ignores_ai = not checks.flag("needs_ai", needs_ai)
         self._conditions = self._conditions & ~(0xFF << 8 * slot) | condition << 8 * slot
         self._ignores_ai = self._ignores_ai & ~(1 << slot) | ignores_ai << slot
-        if self._home:
-            self._home.rules_changed()
+        if self._pings_attachment:
+            self._pings_attachment.rules_changed()
 
     def set_pre_physics(self, rule: PrePhysics) -> None:
         self._pre_physics = checks.member_of(PrePhysics)("rule", rule)
-        if self._home:
-            self._home.rules_changed()
+        if self._pings_attachment:
+            self._pings_attachment.rules_changed()
 
     @property
     def active(self) -> bool:
@@ -106,35 +107,35 @@ class Component:
 
     @property
     def time(self) -> float:
-        return self._attached_home().time
+        return self._pings_attached().time
 
     @property
     def body(self) -> object:
         """Its object, as the `source` of that object's pings shows it."""
-        return self._attached_home().body
+        return self._pings_attached().body
 
     @property
     def position(self) -> checks.Point:
         """Its object's. Assigning it moves the object with everything below it."""
-        return self._attached_home().position
+        return self._pings_attached().position
 
     @position.setter
     def position(self, value: Sequence[float]) -> None:
-        self._attached_home().move(checks.point("position", value))
+        self._pings_attached().move(checks.point("position", value))
 
     def emit(self, ping: _Ping) -> _Ping:
         """Emit a ping with its object as the source."""
-        self._attached_home().emit(ping, placed=True)
+        self._pings_attached().emit(ping, placed=True)
         return ping
 
     def broadcast(self, ping: _Ping) -> _Ping:
-        self._attached_home().emit(ping, placed=False)
+        self._pings_attached().emit(ping, placed=False)
         return ping
 
     def signal(self, name: str, *arguments: object) -> None:
         """Tell its node: fires `signalled`, here and in Godot."""
         name = checks.name("name", name)
-        self._attached_home().signal(name, arguments)
+        self._pings_attached().signal(name, arguments)
         for callback in self.signalled:
             callback(name, arguments)
 
@@ -158,30 +159,82 @@ class Component:
     def _call_twin(self, to: int, method: str, arguments: tuple[object, ...]) -> None:
         if checks.name("method", method) not in remote_methods(type(self)):
             raise ValueError(f"{type(self).__name__} has no method {method} marked with @remote()")
-        self._attached_home().call_twin(to, method, arguments)
+        self._pings_attached().call_twin(to, method, arguments)
 
-    def _answer(self, method: str, arguments: Sequence[object], caller: int) -> None:
-        outer, self.remote_caller = self.remote_caller, caller
-        try:
-            getattr(self, method)(*arguments)
-        finally:
-            self.remote_caller = outer
-
-    def _attached_home(self) -> Home:
-        if self._home is None:
+    def _pings_attached(self) -> Attachment:
+        if self._pings_attachment is None:
             raise RuntimeError(f"{type(self).__name__} isn't attached; wait for its ready()")
-        return self._home
+        return self._pings_attachment
 
-    def _handlers(self) -> list[tuple[Callable[..., Any], Wish]]:
+    def _handlers(self) -> Handlers:
         return handlers_of(self)
 
     def _detached(self) -> None:
-        """For the library's own components, which hold more than a seat."""
+        """For the library's own components, which hold more than an attachment."""
 
-    def _rules(self) -> dict[str, object]:
-        """Its columns of `PutComponents`."""
-        return {
-            "conditions": self._conditions,
-            "ignores_ai": self._ignores_ai,
-            "pre_physics": self._pre_physics,
-        }
+
+# The hosts' side of a component. These are no methods, since any name may be taken in a subclass.
+
+
+def attachment_of(self: Component) -> Attachment | None:
+    return self._pings_attachment
+
+
+def set_attachment(self: Component, attachment: Attachment | None) -> None:
+    self._pings_attachment = attachment
+
+
+def detach(self: Component) -> None:
+    self._pings_attachment, self._flags = None, 0
+    self._detached()
+
+
+def component_handlers(self: Component) -> Handlers:
+    return self._handlers()
+
+
+def rules_of(self: Component) -> dict[str, object]:
+    """Its columns of `PutComponents`."""
+    return {
+        "conditions": self._conditions,
+        "ignores_ai": self._ignores_ai,
+        "pre_physics": self._pre_physics,
+    }
+
+
+def add_rules(self: Component, rules: Mapping[str, int]) -> None:
+    """Take those of these columns' rules for which it has set none of its own."""
+    for slot in range(UPDATE_SLOTS):
+        if not self._conditions >> 8 * slot & 0xFF:
+            self._conditions |= rules["conditions"] & 0xFF << 8 * slot
+            self._ignores_ai |= rules["ignores_ai"] & 1 << slot
+    self._pre_physics = self._pre_physics or PrePhysics(rules["pre_physics"])
+
+
+def take_flags(self: Component, flags: int) -> Calls:
+    """Take its flags from `Votes`, and list the callbacks that tell of the change."""
+    changed, self._flags = self._flags ^ flags, flags
+    calls: Calls = []
+    if changed & ACTIVE_FLAG:
+        calls.append((self.activation_changed, bool(flags & ACTIVE_FLAG)))
+    if changed & AI_ACTIVE_FLAG:
+        calls.append((self.ai_changed, bool(flags & AI_ACTIVE_FLAG)))
+    return calls
+
+
+def due_updates(self: Component, wanted: int, dt: float) -> Calls:
+    """The updates that are due, of those whose flags are `wanted`."""
+    due = self._flags & wanted
+    calls: Calls = [(self.update, slot, dt) for slot in range(UPDATE_SLOTS) if due >> slot & 1]
+    if due & PRE_PHYSICS_FLAG:
+        calls.append((self.pre_physics, dt))
+    return calls
+
+
+def answer_call(self: Component, method: str, arguments: Sequence[object], caller: int) -> None:
+    """Run a `@remote()` method for a peer."""
+    outer, self.remote_caller = self.remote_caller, caller
+    try:
+        getattr(self, method)(*arguments)
+    finally:
+        self.remote_caller = outer

@@ -3,12 +3,9 @@
 from __future__ import annotations
 
 import math
-from typing import TYPE_CHECKING, NamedTuple
+from typing import Any, NamedTuple
 
 from ..protocol.checks import ORIGIN, Point
-
-if TYPE_CHECKING:
-    from .listener import Listener
 
 
 class Locality(NamedTuple):
@@ -17,8 +14,8 @@ class Locality(NamedTuple):
     distance_squared: float = 0.0
     attenuation: float = 1.0
     """The share of the signal that is left, from 0 to 1."""
-    forwarded_by: Listener | None = None
-    """The listener that passed the pulse on, or None if this one heard it itself."""
+    forwarded_by: Any = None
+    """The `Listener` that passed the pulse on, or None if this one heard it itself."""
     origin: Point = ORIGIN
     """Where it seems to come from: the last portal on its way, or else the ping's position."""
 

@@ -1,20 +1,17 @@
-"""The base class of all ping types."""
+"""The base class of all ping types, and what each host does to a ping that is emitted."""
 
 from __future__ import annotations
 
 import dataclasses
 import inspect
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any, dataclass_transform
+from typing import TYPE_CHECKING, Any, Protocol, dataclass_transform
 
 from ..core.senses.falloff import attenuation_at
 from ..protocol import checks
 from ..protocol.commands import DEFAULT_CATEGORY, Emit
 from ..protocol.enums import Falloff, Response
 from .signal import Signal
-
-if TYPE_CHECKING:
-    from .emission import Emission
 
 _CHECKS: dict[str, Callable[[str, Any], object]] = {
     "position": checks.point,
@@ -50,6 +47,27 @@ class Acknowledgement:
     last_time: float
     count: int
     """The pulses that it has answered."""
+
+
+class Emission(Protocol):
+    """What a ping asks of the host that it is live in: a `World`, or a Godot game.
+
+    An ended ping that is emitted again gets a new one.
+    """
+
+    is_live: bool
+    placed: bool
+
+    @property
+    def source(self) -> object: ...
+    @property
+    def start_time(self) -> float: ...
+    @property
+    def age(self) -> float: ...
+    def acknowledgements(self) -> list[Acknowledgement]: ...
+    def changed(self, field: str) -> None: ...
+    def watched(self) -> None: ...
+    def cancel(self) -> None: ...
 
 
 @dataclass_transform(kw_only_default=True, eq_default=False, field_specifiers=(dataclasses.field,))
@@ -107,21 +125,21 @@ class Ping(_Fields):
     if TYPE_CHECKING:
         peer_id: int = dataclasses.field(init=False)
         """In Godot, the multiplayer peer that it came from; 0 if it was emitted here."""
-        _life: Emission | None = dataclasses.field(init=False)
+        _pings_emission: Emission | None = dataclasses.field(init=False)
         _has_own_position: bool = dataclasses.field(init=False)
     else:
         peer_id = 0
-        _life = None
+        _pings_emission = None
         _has_own_position = False
 
     def __setattr__(self, name: str, value: Any) -> None:
         check = _CHECKS.get(name)
-        life = self._life
+        emission = self._pings_emission
         if check is None:
             object.__setattr__(self, name, value)
-            if life is not None and life.is_live:
-                life.changed(name)
-        elif life is None or not life.is_live:
+            if emission is not None and emission.is_live:
+                emission.changed(name)
+        elif emission is None or not emission.is_live:
             if value is _NO_POSITION:
                 value = checks.ORIGIN
             elif value is not getattr(Ping, name):
@@ -131,50 +149,51 @@ class Ping(_Fields):
             self.__dict__[name] = value
         elif name in RESHAPING:
             self.__dict__[name] = check(name, value)
-            life.changed(name)
+            emission.changed(name)
         else:
             raise ValueError(f"{name} can't change while a ping is live; position and radius can")
 
     def __getstate__(self) -> dict[str, Any]:
         """A copy is a ping that has never been emitted."""
-        return {name: value for name, value in vars(self).items() if name not in ("_life", "ended")}
+        left_out = ("_pings_emission", "ended")
+        return {name: value for name, value in vars(self).items() if name not in left_out}
 
     @property
     def source(self) -> Any:
         """What emitted it, or None if nothing did or that anchor has been removed."""
-        return self._life and self._life.source
+        return self._pings_emission and self._pings_emission.source
 
     @property
     def is_live(self) -> bool:
-        return self._life is not None and self._life.is_live
+        return self._pings_emission is not None and self._pings_emission.is_live
 
     @property
     def start_time(self) -> float:
         """The time of its first pulse. Until a step admits it, the earliest that this can be."""
-        return self._life.start_time if self._life else 0.0
+        return self._pings_emission.start_time if self._pings_emission else 0.0
 
     @property
     def age(self) -> float:
         """Seconds since its start, or 0 before that."""
-        return self._life.age if self._life else 0.0
+        return self._pings_emission.age if self._pings_emission else 0.0
 
     @property
     def acknowledgements(self) -> list[Acknowledgement]:
         """One entry for each responder that has answered, in the order of their first answers."""
-        return self._life.acknowledgements() if self._life else []
+        return self._pings_emission.acknowledgements() if self._pings_emission else []
 
     @property
     def ended(self) -> Signal:
         """Fires with no arguments when it ends, however that comes about."""
         signal: Signal = self.__dict__.setdefault("ended", Signal())
-        if self._life:
-            self._life.watched()
+        if self._pings_emission:
+            self._pings_emission.watched()
         return signal
 
     def cancel(self) -> None:
         """End it at once, even in the middle of a pulse."""
-        if self._life:
-            self._life.cancel()
+        if self._pings_emission:
+            self._pings_emission.cancel()
 
     def attenuation_at(self, point: Sequence[float], listener_radius: float = 0.0) -> float:
         """The attenuation that a listener there would get with no walls, or 0 out of reach."""
@@ -182,11 +201,56 @@ class Ping(_Fields):
             position=[self.position],
             radius=[self.radius],
             falloff=[self.falloff],
-            placed=[self._life is None or self._life.placed],
+            placed=[self._pings_emission is None or self._pings_emission.placed],
         )
         return attenuation_at(
             shape, checks.point("point", point), checks.radius("listener_radius", listener_radius)
         )
+
+
+DEFAULTS = {name: getattr(Ping, name) for name in BUILT_IN_FIELDS}
+
+
+def emission_of(self: Ping) -> Emission | None:
+    """The latest, even if it has ended."""
+    return self._pings_emission
+
+
+def set_emission(self: Ping, emission: Emission) -> None:
+    object.__setattr__(self, "_pings_emission", emission)  # It is no field, and needs no check.
+
+
+def has_own_position(self: Ping) -> bool:
+    return self._has_own_position
+
+
+def check_emittable(ping: object) -> None:
+    if not isinstance(ping, Ping):
+        raise checks.wrong_type("ping", "an instance of Ping", ping)
+    if ping.is_live:
+        raise ValueError(f"ping {type(ping).__name__} is still live; emit a new one, or cancel it")
+
+
+def start_emission(
+    ping: Ping, emission: Emission, source_position: checks.Point | None
+) -> dict[str, object]:
+    """Make a ping live, and return its `emit_fields`. Every emit, in either host, comes here."""
+    fields = emit_fields(ping, source_position if emission.placed else None)
+    vars(ping)["position"] = fields["position"]
+    set_emission(ping, emission)
+    return fields
+
+
+def emit_fields(ping: Ping, source_position: checks.Point | None) -> dict[str, object]:
+    """Its own columns of `Emit`. Those that it leaves as `Ping` has them cost the core nothing."""
+    takes_position = source_position is not None and not has_own_position(ping)
+    fields = {
+        name: value
+        for name, default in DEFAULTS.items()
+        if (value := getattr(ping, name)) is not default
+    }
+    fields["position"] = source_position if takes_position else ping.position
+    return fields
 
 
 def ping_type(field: str, value: object) -> type[Ping]:
@@ -201,8 +265,12 @@ def own_fields(ping: Ping) -> dict[str, object]:
     return {name: getattr(ping, name, None) for name in names if name not in _CHECKS}
 
 
-def default_of(field: dataclasses.Field[Any]) -> object:
-    """None for a field that has no default."""
+def defaults_of(kind: type[Ping]) -> dict[str, object]:
+    """Of all the fields of a type. None for one that has no default."""
+    return {field.name: _default_of(field) for field in dataclasses.fields(kind)}
+
+
+def _default_of(field: dataclasses.Field[Any]) -> object:
     if field.default_factory is not dataclasses.MISSING:
         return field.default_factory()
     return None if field.default is dataclasses.MISSING else field.default

@@ -2,16 +2,13 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
-
 import numpy as np
 
 from ..protocol import checks
+from ..protocol.commands import PutPortals, PutRooms
 from ..protocol.ids import NO_ID
 from .setting import Setting
-
-if TYPE_CHECKING:
-    from .host import Host
+from .tables.host import Host, Record
 
 
 def _size(field: str, value: object) -> checks.Point:
@@ -29,20 +26,26 @@ class Room:
 
     def __init__(self, host: Host, **settings: object) -> None:
         Setting.fill(self, settings)
-        self._id = NO_ID
-        self._host = host
-        host.rooms.register(self)
+        self._record = _RoomRecord(host, self)
 
     def remove(self) -> None:
         """Its space, and its side of its portals, become part of the outside."""
-        self._host.rooms.unregister(self)
+        self._record.remove()
 
     def _setting_changed(self) -> None:
-        self._host.rooms.changed(self)
+        self._record.changed()
 
-    def _row(self) -> dict[str, object]:
-        half_x, half_y, half_z = np.diag(self.size) / 2
-        return {"centre": self.position, "half_x": half_x, "half_y": half_y, "half_z": half_z}
+
+class _RoomRecord(Record[Room]):
+    put = PutRooms
+
+    def row(self) -> dict[str, object]:
+        x, y, z = np.diag(self.owner.size) / 2
+        return {"centre": self.owner.position, "half_x": x, "half_y": y, "half_z": z}
+
+
+def _room_record(self: Room) -> _RoomRecord:
+    return self._record
 
 
 class Portal:
@@ -55,25 +58,36 @@ class Portal:
     shut_loss = Setting(checks.share)
     """The share of the signal that it takes. At 1 it is no way at all."""
 
-    def __init__(self, host: Host, room_a: Any, room_b: Any, **settings: object) -> None:
+    def __init__(self, host: Host, room_a: object, room_b: object, **settings: object) -> None:
         Setting.fill(self, settings)
-        for field, room in (("room_a", room_a), ("room_b", room_b)):
-            if room is not None and not isinstance(room, Room):
-                raise checks.wrong_type(field, "a Room, or None for the outside", room)
-            if room and (room._host is not host or not room._id):
-                raise ValueError(f"{field} has been removed, or belongs to another world")
+        room_ids = _room_id(host, "room_a", room_a), _room_id(host, "room_b", room_b)
         if room_a is room_b:
             raise ValueError("room_a and room_b must differ")
-        self._id = NO_ID
-        self._host = host
-        self._room_ids = tuple(room._id if room else NO_ID for room in (room_a, room_b))
-        host.portals.register(self)
+        self._record = _PortalRecord(host, self)
+        self._record.room_ids = room_ids
 
     def remove(self) -> None:
-        self._host.portals.unregister(self)
+        self._record.remove()
 
     def _setting_changed(self) -> None:
-        self._host.portals.changed(self)
+        self._record.changed()
 
-    def _row(self) -> dict[str, object]:
-        return {"room_a": self._room_ids[0], "room_b": self._room_ids[1], **Setting.values(self)}
+
+class _PortalRecord(Record[Portal]):
+    put = PutPortals
+    room_ids: tuple[int, int]
+
+    def row(self) -> dict[str, object]:
+        room_a, room_b = self.room_ids
+        return {"room_a": room_a, "room_b": room_b, **Setting.values(self.owner)}
+
+
+def _room_id(host: Host, field: str, room: object) -> int:
+    if room is None:
+        return NO_ID
+    if not isinstance(room, Room):
+        raise checks.wrong_type(field, "a Room, or None for the outside", room)
+    record = _room_record(room)
+    if record.host is not host or not record.id:
+        raise ValueError(f"{field} has been removed, or belongs to another world")
+    return record.id

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import inspect
 from collections.abc import Callable, Mapping
-from typing import Any, Generic, Protocol, Self, TypeVar, overload
+from functools import lru_cache
+from typing import TYPE_CHECKING, Any, Generic, Protocol, TypeVar
 
 _Value = TypeVar("_Value")
 
@@ -13,31 +15,40 @@ class _Owner(Protocol):
 
 
 class Setting(Generic[_Value]):
+    """With no `__get__`, Python reads the value straight from the owner's `__dict__`."""
+
     def __init__(self, check: Callable[[str, Any], _Value]) -> None:
-        self._check = check
+        self.check = check
 
     def __set_name__(self, owner: type, name: str) -> None:
         self._name = name
 
-    @overload
-    def __get__(self, owner: None, kind: type) -> Self: ...
-    @overload
-    def __get__(self, owner: _Owner, kind: type) -> _Value: ...
-    def __get__(self, owner: Any, kind: type) -> Any:
-        return self if owner is None else owner._settings[self._name]
+    if TYPE_CHECKING:
 
-    def __set__(self, owner: Any, value: object) -> None:
-        checked = self._check(self._name, value)
-        if checked != owner._settings[self._name]:
-            owner._settings[self._name] = checked
-            owner._setting_changed()
+        def __get__(self, owner: _Owner, kind: type) -> _Value: ...
+
+    def __set__(self, owner: _Owner, value: object) -> None:
+        checked = self.check(self._name, value)
+        if checked != getattr(owner, self._name):
+            vars(owner)[self._name] = checked
+            _notify(owner)
 
     @staticmethod
-    def fill(owner: Any, values: Mapping[str, object]) -> None:
+    def fill(owner: _Owner, values: Mapping[str, object]) -> None:
         """Give a new object all its settings, before anything else is done for it."""
-        kind = type(owner)
-        owner._settings = {name: getattr(kind, name)._check(name, values[name]) for name in values}
+        for name, value in values.items():
+            vars(owner)[name] = getattr(type(owner), name).check(name, value)
 
     @staticmethod
-    def values(owner: Any) -> dict[str, object]:
-        return dict(owner._settings)
+    def values(owner: object) -> dict[str, object]:
+        kind: type = type(owner)
+        return {name: getattr(owner, name) for name in _names_in(kind)}
+
+
+def _notify(self: _Owner) -> None:
+    self._setting_changed()
+
+
+@lru_cache(maxsize=256)
+def _names_in(kind: type) -> list[str]:
+    return [name for name, each in inspect.getmembers_static(kind) if isinstance(each, Setting)]

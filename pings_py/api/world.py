@@ -15,18 +15,17 @@ from ..protocol.enums import AiMode
 from ..protocol.ids import INDEX_MASK
 from ..protocol.replies import Explanation, Stats
 from .activator import Activator, Observer
-from .anchor import Anchor, member
+from .anchor import Anchor, anchor_record, inner_source, member
 from .component import Component
-from .emission import Life
-from .host import Host
 from .listener import Listener
-from .live_pings import LivePings
 from .locality import Locality
-from .ping import Ping, ping_type
+from .ping import Ping, check_emittable, ping_type
 from .rooms import Portal, Room
-from .runner import Runner
 from .saving import load_state, save_state
-from .walls import Occluder
+from .stepping.runner import Runner
+from .stepping.walls import Occluder
+from .tables.host import Host
+from .tables.live_pings import LivePings, WorldEmission
 
 if TYPE_CHECKING:
     from ..formats.recordings.recorder import Recorder
@@ -84,7 +83,7 @@ class World:
         key: str | None = None,
     ) -> Anchor:
         """Add something to emit from or to group listeners under, by default at its parent."""
-        return _keyed(key, Anchor, self._host, position, parent, key if name is None else name)
+        return self._add(Anchor, position, parent, name, key)
 
     def add_listener(
         self,
@@ -103,13 +102,12 @@ class World:
         facing: Sequence[float] = (0, 0, -1),
     ) -> Listener:
         """Add a listener, by default at its parent. It hears from the next step on."""
-        return _keyed(
-            key,
+        return self._add(
             Listener,
-            self._host,
             position,
             parent,
-            key if name is None else name,
+            name,
+            key,
             facing,
             radius=radius,
             enabled=enabled,
@@ -130,9 +128,7 @@ class World:
         key: str | None = None,
     ) -> Activator:
         """Add an object that sleeps and wakes. Give it listeners as children."""
-        return _keyed(
-            key, Activator, self._host, position, parent, key if name is None else name, ai_mode
-        )
+        return self._add(Activator, position, parent, name, key, ai_mode)
 
     def add_observer(
         self,
@@ -145,16 +141,8 @@ class World:
         grid: float = 2.0,
     ) -> Observer:
         """Add something, such as a player, round which objects are in range."""
-        return _keyed(
-            key,
-            Observer,
-            self._host,
-            position,
-            parent,
-            key if name is None else name,
-            radius=radius,
-            grid=grid,
-            enabled=True,
+        return self._add(
+            Observer, position, parent, name, key, radius=radius, grid=grid, enabled=True
         )
 
     def add_room(self, position: Sequence[float], size: Sequence[float]) -> Room:
@@ -187,28 +175,29 @@ class World:
         if checks.name("name", name) not in self._component_types:
             known = ", ".join(sorted(self._component_types)) or "none"
             raise ValueError(f"no component has the name {name!r}; the known ones: {known}")
-        parent = member(self._host, "parent", parent, Anchor)
+        member(self._host, "parent", parent)
         parent.attach(component := self._component_types[name]())
         return component
 
     def emit(self, ping: _Ping, source: object = None) -> _Ping:
         """Make a ping live, for the next step to admit. No responder is called yet."""
-        self._live.emit(ping, source, placed=True)
+        self._live.emit(ping, self._source(source), placed=True)
         return ping
 
     def broadcast(self, ping: _Ping, source: object = None) -> _Ping:
         """Emit a ping with no place, which reaches everyone with a responder for it."""
-        self._live.emit(ping, source, placed=False)
+        self._live.emit(ping, self._source(source), placed=False)
         return ping
 
     def broadcast_now(self, ping: Ping, source: object = None) -> bool:
         """Deliver one pulse of a broadcast before returning. Returns whether it was consumed."""
-        self._live.check(ping, source)
-        return self._runner.send(ping, None, source, to_all=True)
+        check_emittable(ping)
+        return self._runner.send(ping, None, self._source(source), to_all=True)
 
     def send(self, ping: Ping, listener: Listener | None = None, source: object = None) -> bool:
         """Run a listener's chain now, or every global one's. Returns whether it was consumed."""
-        self._live.check(ping, source)
+        check_emittable(ping)
+        source = self._source(source)
         if listener is not None:
             member(self._host, "listener", listener, Listener)
         return self._runner.send(ping, listener, source)
@@ -223,8 +212,9 @@ class World:
     def preview(self, ping: Ping, source: object = None) -> list[tuple[Listener, Locality]]:
         """Who would get the ping if it pulsed now, in order. Nothing changes."""
         if not (isinstance(ping, Ping) and ping.is_live):
-            self._live.check(ping, source)
-        return self._runner.preview(ping, source)
+            check_emittable(ping)
+            source = self._source(source)
+        return self._runner.preview(ping, inner_source(source))
 
     def explain(self, ping: Ping, listener: Listener) -> Explanation:
         """Why a listener did or didn't get the latest pulse of a live or recent ping."""
@@ -277,7 +267,7 @@ class World:
     def get_live(self, type: type[_Ping], source: object = None) -> list[_Ping]: ...
     def get_live(self, type: type[Ping] | None = None, source: object = None) -> Sequence[Ping]:  # noqa: A002
         """The live pings, oldest first, optionally of one type and from one source."""
-        return [life.ping for life in self._matching(type, source)]
+        return [emission.ping for emission in self._matching(type, source)]
 
     def cancel_from(self, source: object, type: type[Ping] | None = None) -> None:  # noqa: A002
         """Cancel a source's live pings, optionally of one type."""
@@ -298,13 +288,26 @@ class World:
         """Wait until the threaded responders are done, and raise their errors."""
         self._runner.wait_for_threads()
 
-    def _matching(self, kind: type[Ping] | None, source: object) -> list[Life]:
-        return self._live.matching(Ping if kind is None else ping_type("type", kind), source)
+    def _add(
+        self,
+        kind: type[_Anchor],
+        position: Sequence[float] | None,
+        parent: Anchor | None,
+        name: str | None,
+        key: str | None,
+        *arguments: Any,
+        **settings: Any,
+    ) -> _Anchor:
+        """Make an anchor that a save knows by `key`, or with none by its name."""
+        key = checks.key(key)
+        name = key if name is None else name
+        anchor = kind(self._host, position, parent, name, *arguments, **settings)
+        anchor_record(anchor).key = key or anchor.name
+        return anchor
 
+    def _source(self, source: object) -> object:
+        return member(self._host, "source", source) if isinstance(source, Anchor) else source
 
-def _keyed(key: str | None, kind: type[_Anchor], *arguments: Any, **settings: Any) -> _Anchor:
-    """Make an anchor that a save knows by `key`, or with none by its name."""
-    key = checks.key(key)
-    anchor = kind(*arguments, **settings)
-    anchor._key = key or anchor._key
-    return anchor
+    def _matching(self, kind: type[Ping] | None, source: object) -> list[WorldEmission]:
+        kind = Ping if kind is None else ping_type("type", kind)
+        return self._live.matching(kind, inner_source(source))

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import builtins
 import importlib
+import inspect
 import os
 import sys
 from collections.abc import Mapping, Sequence
@@ -54,7 +55,7 @@ class GameImports:
         level: int = 0,
     ) -> ModuleType:
         top, dot, rest = name.partition(".")
-        meant = top if level else self._meaning_in(sys._getframe().f_back, name, fromlist or ())
+        meant = top if level else self._meaning_in(inspect.currentframe(), name, fromlist or ())
         module = self._plain_import(meant + dot + rest, globals, locals, fromlist or (), level)
         if meant == top:
             return module
@@ -64,7 +65,7 @@ class GameImports:
 
     def _import_module(self, name: str, package: str | None = None) -> ModuleType:
         top, dot, rest = name.partition(".")
-        meant = self._meaning_in(sys._getframe().f_back, name, ())
+        meant = self._meaning_in(inspect.currentframe(), name, ())
         module = self._plain_import_module(meant + dot + rest, package)
         if meant != top:
             self._add_short_name(name, meant, is_needed=False)
@@ -81,10 +82,10 @@ class GameImports:
     def _is_neighbour(self, place: Path) -> bool:
         return place.parent in self._component_folders and place.parent != self.root
 
-    def _meaning_in(self, frame: FrameType | None, name: str, wanted: Sequence[str]) -> str:
+    def _meaning_in(self, hook: FrameType | None, name: str, wanted: Sequence[str]) -> str:
         """A library that asks for one of the game's files, as `mock.patch` does, gets no copy."""
         top = name.partition(".")[0]
-        scope = frame.f_globals if frame else {}
+        scope = hook.f_back.f_globals if hook and hook.f_back else {}
         if top and self._names.is_the_games(str(scope.get("__name__"))) and scope.get("__file__"):
             return self._meaning(scope["__file__"], name, tuple(wanted))
         if top and top not in sys.modules:

@@ -3,31 +3,46 @@
 from __future__ import annotations
 
 import contextlib
-import dataclasses
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 
-from ...api.ping import Acknowledgement, Ping, default_of
+from ...api.ping import Acknowledgement, Ping, defaults_of
 from ...protocol.clock import to_seconds, to_ticks
 from ...protocol.variant import WireError, decode
-from .values import from_godot, with_bytes
-
-if TYPE_CHECKING:
-    from .remote_pings import RemotePings
+from .remote_types import RemoteTypes
+from .values import Effects, from_godot, with_bytes
 
 _EDITABLE = (list, dict, bytearray, np.ndarray)
 _ALWAYS_FITS = (float, bool, type(None))
 
 
-class RemoteLife:
-    def __init__(self, pings: RemotePings, key: int, ping: Ping) -> None:
-        self._pings = pings
+class Exchange:
+    """The state of the calls from Godot, which all emissions share."""
+
+    def __init__(self, effects: Effects, guarded: Callable[..., Any]) -> None:
+        self.effects, self.guarded = effects, guarded
+        self.types = RemoteTypes(effects)
+        self.time = 0.0
+        self.caller = 0
+        """The node whose Python is running."""
+        self.editable: dict[RemoteEmission, None] = {}
+        """The live emissions with a field that can be changed in place."""
+
+    def send_all_edits(self) -> None:
+        for emission in list(self.editable):
+            emission.send_edits()
+
+
+class RemoteEmission:
+    def __init__(self, exchange: Exchange, key: int, ping: Ping) -> None:
+        self._exchange = exchange
         self.key, self.ping = key, ping
         self.source: object = None
         self.is_live = True
         self.placed = True
-        self.start_time = to_seconds(to_ticks(pings.time) + to_ticks(ping.delay))
+        self.start_time = to_seconds(to_ticks(exchange.time) + to_ticks(ping.delay))
         self.log: dict[int, Acknowledgement] = {}
         self.unsent: dict[str, object] = {}
         """The fields of its emit, while the call that made it runs."""
@@ -38,11 +53,11 @@ class RemoteLife:
 
     @property
     def age(self) -> float:
-        return to_seconds(max(to_ticks(self._pings.time) - to_ticks(self.start_time), 0))
+        return to_seconds(max(to_ticks(self._exchange.time) - to_ticks(self.start_time), 0))
 
     @property
     def _godots_fields(self) -> set[str]:
-        return self._pings.godots_fields[type(self.ping)]
+        return self._exchange.types.godots_fields[type(self.ping)]
 
     def acknowledgements(self) -> list[Acknowledgement]:
         return list(self.log.values())
@@ -54,25 +69,25 @@ class RemoteLife:
 
     def watched(self, node: int = 0) -> None:
         """Have Godot tell of the end at once, and of where the watching component is by then."""
-        node = node or self._pings.caller
+        node = node or self._exchange.caller
         if self.is_live and node not in self._watchers:
             self._watchers.add(node)
-            self._pings.effects.append(["watch", self.key, node])
+            self._exchange.effects.append(["watch", self.key, node])
 
     def cancel(self) -> None:
         if self.is_live:
-            self._pings.effects.append(["cancel", self.key])
+            self._exchange.effects.append(["cancel", self.key])
             self.end()
 
     def end(self) -> None:
         if self.is_live:
             self.end_in_silence()
             for callback in vars(self.ping).get("ended", ()):
-                self._pings.guarded(callback)
+                self._exchange.guarded(callback)
 
     def end_in_silence(self) -> None:
         self.is_live = False
-        self._pings.editable.pop(self, None)
+        self._exchange.editable.pop(self, None)
 
     def let_go(self) -> None:
         """Break the cycle, so that the ping and those in its log needn't wait for the collector."""
@@ -85,14 +100,14 @@ class RemoteLife:
             return self.ping
         if kind not in self._views:
             view = self._views[kind] = object.__new__(kind)
-            for field in dataclasses.fields(kind):
-                vars(self.ping).setdefault(field.name, default_of(field))
+            for name, default in defaults_of(kind).items():
+                vars(self.ping).setdefault(name, default)
             object.__setattr__(view, "__dict__", vars(self.ping))
         return self._views[kind]
 
     def share_all(self) -> dict[str, object]:
         """Its own fields, with those that only its GDScript type declares."""
-        names = self._pings.types.own_names[type(self.ping)]
+        names = self._exchange.types.own_names[type(self.ping)]
         if undeclared := self._godots_fields.difference(names):
             names += tuple(sorted(undeclared & vars(self.ping).keys()))
         return {name: self.share(name) for name in names}
@@ -108,7 +123,7 @@ class RemoteLife:
         if (isinstance(value, _EDITABLE) or is_nested) and not _is_private(field):
             self._editable[field] = encoded
             if self.is_live:
-                self._pings.editable[self] = None
+                self._exchange.editable[self] = None
         else:
             self._editable.pop(field, None)
         return converted
@@ -133,14 +148,14 @@ class RemoteLife:
                     self.changed(field)
                 continue
             self._editable[field] = None
-            value = self._pings.guarded(self.share, field)
+            value = self._exchange.guarded(self.share, field)
             if self._editable.get(field) not in (before, None):
                 self._send(field, value)
 
     def _send(self, field: str, value: object) -> None:
         if field in self.unsent:
             self.unsent[field] = value
-        self._pings.effects.append(["change", self.key, {field: value}])
+        self._exchange.effects.append(["change", self.key, {field: value}])
 
 
 def _is_private(field: str) -> bool:

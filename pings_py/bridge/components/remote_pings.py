@@ -6,124 +6,115 @@ changed.
 
 from __future__ import annotations
 
-import dataclasses
 import itertools
-from collections import defaultdict, deque
+from collections import deque
 from collections.abc import Callable
 from typing import Any
 
-from ...api.ping import Acknowledgement, Ping, default_of
+from ...api.ping import (
+    DEFAULTS,
+    Acknowledgement,
+    Ping,
+    check_emittable,
+    defaults_of,
+    emission_of,
+    has_own_position,
+    set_emission,
+    start_emission,
+)
+from ...protocol.checks import Point
 from ...protocol.enums import Falloff, Response
-from .remote_emission import RemoteLife
-from .remote_types import BLANK, RemoteTypes, chosen_fields
-from .values import Effects, GodotObject, to_godot
+from .remote_emission import Exchange, RemoteEmission
+from .values import GodotObject, to_godot
 
 
 class RemotePings:
-    def __init__(
-        self,
-        effects: Effects,
-        types: RemoteTypes,
-        guarded: Callable[..., Any],
-        responder_of: Callable[[list[Any]], object],
-    ) -> None:
-        self.effects, self.types, self.guarded = effects, types, guarded
+    def __init__(self, exchange: Exchange, responder_of: Callable[[list[Any]], object]) -> None:
+        self.exchange = exchange
         self._responder_of = responder_of
-        self.time = 0.0
-        self.caller = 0
-        """The node whose Python is running."""
-        self.in_hand: RemoteLife | None = None
+        self.in_hand: RemoteEmission | None = None
         """The ping that is being handled."""
-        self.lives: dict[int, RemoteLife] = {}
-        self.editable: dict[RemoteLife, None] = {}
-        """The live ones with a field that can be changed in place."""
-        self.godots_fields: defaultdict[type[Ping], set[str]] = defaultdict(set)
-        """The fields that Godot has sent for each class, which needn't declare them."""
-        self._unsent: deque[RemoteLife] = deque()
+        self.emissions: dict[int, RemoteEmission] = {}
+        self._unsent: deque[RemoteEmission] = deque()
         self._own_keys = itertools.count(-1, -1)
 
     def take_news(self, news: dict[str, Any]) -> None:
         if "lineage" in news:
             self._meet(news)
-        if not (life := self.lives.get(news["key"])):
+        if not (emission := self.emissions.get(news["key"])):
             return
         if "source" in news:
-            life.source = GodotObject.described(news["source"])
-        life.start_time = news.get("start_time", life.start_time)
+            emission.source = GodotObject.described(news["source"])
+        emission.start_time = news.get("start_time", emission.start_time)
         if "ends_in_silence" in news:
-            life.end_in_silence()
+            emission.end_in_silence()
         if "whole_log" in news:
-            life.log.clear()
+            emission.log.clear()
         for key, responder, response, *rest in news.get("log", ()):
-            life.log[key] = Acknowledgement(
+            emission.log[key] = Acknowledgement(
                 self._responder_of(responder), Response(response), *rest
             )
-        if life.ping._life is not life:  # It has been emitted afresh.
+        if emission_of(emission.ping) is not emission:  # It has been emitted afresh.
             return
         for name, value in news.get("built_in", {}).items():
             kind = Falloff if name == "falloff" else tuple if name == "position" else None
-            vars(life.ping)[name] = kind(value) if kind else value
+            vars(emission.ping)[name] = kind(value) if kind else value
         for name, encoded in news.get("own", {}).items():
-            self.guarded(life.take, name, bytes(encoded))
+            self.exchange.guarded(emission.take, name, bytes(encoded))
 
     def emit(
         self,
         emitter: int,
         ping: Ping,
         source: object,
-        place: object,
+        place: Point,
         *,
         placed: bool,
         is_sure_of_place: bool,
     ) -> None:
-        if not isinstance(ping, Ping):
-            raise TypeError(f"ping must be an instance of Ping, not {type(ping).__name__}")
-        if ping.is_live:
-            raise ValueError(f"ping {type(ping).__name__} is still live; emit a new one")
-        kind = type(ping)
-        type_key = self.types.declare(kind)
-        takes_place = placed and not ping._has_own_position
-        if takes_place:
-            vars(ping)["position"] = place
-        fields = to_godot(kind.__name__, chosen_fields(kind, vars(ping)))
-        life = RemoteLife(self, next(self._own_keys), ping)
+        check_emittable(ping)
+        kind, types = type(ping), self.exchange.types
+        type_key = types.declare(kind)
+        emission = RemoteEmission(self.exchange, next(self._own_keys), ping)
+        emission.source, emission.placed = source, placed
         try:
-            fields |= life.share_all()
+            own = emission.share_all()
+            # The fields that are left out take the default of the GDScript type.
+            fields = {name: getattr(ping, name) for name in types.overridden[kind]}
+            emission.unsent = (
+                to_godot(kind.__name__, fields | start_emission(ping, emission, place)) | own
+            )
         except TypeError:
-            self.editable.pop(life, None)
+            emission.end_in_silence()
             raise
-        life.source, life.placed, life.unsent = source, placed, fields
-        ping._life = self.lives[life.key] = life
-        at_source = takes_place and not is_sure_of_place
-        self.effects.append(["emit", emitter, life.key, type_key, fields, placed, at_source])
+        self.emissions[emission.key] = emission
+        at_source = placed and not (is_sure_of_place or has_own_position(ping))
+        effect = ["emit", emitter, emission.key, type_key, emission.unsent, placed, at_source]
+        self.exchange.effects.append(effect)
         if "ended" in vars(ping):
-            life.watched(emitter)
-        self._unsent.append(life)
-
-    def send_all_edits(self) -> None:
-        for life in list(self.editable):
-            life.send_edits()
+            emission.watched(emitter)
+        self._unsent.append(emission)
 
     def finish_call(self) -> None:
         """A ping's own fields may still be set after the emit, until the callback returns."""
         while self._unsent:
-            life = self._unsent.popleft()
-            if life.is_live:
-                life.send_edits()
-            life.unsent = {}
-        if self.in_hand and self.in_hand.ping._life is self.in_hand:
+            emission = self._unsent.popleft()
+            if emission.is_live:
+                emission.send_edits()
+            emission.unsent = {}
+        if self.in_hand and emission_of(self.in_hand.ping) is self.in_hand:
             self.in_hand.send_edits()
-        self.in_hand, self.caller = None, 0
+        self.in_hand, self.exchange.caller = None, 0
 
     def end(self, key: int) -> None:
-        if life := self.lives.pop(key, None):
-            life.end()
-            life.let_go()
+        if emission := self.emissions.pop(key, None):
+            emission.end()
+            emission.let_go()
 
     def _meet(self, news: dict[str, Any]) -> None:
-        kind = self.types.class_of(news["lineage"])
+        kind = self.exchange.types.class_of(news["lineage"])
         ping = object.__new__(kind)
-        vars(ping).update({each.name: default_of(each) for each in dataclasses.fields(kind)})
-        vars(ping).update(BLANK)
-        life = ping._life = self.lives[news["key"]] = RemoteLife(self, news["key"], ping)
-        life.placed = news["placed"]
+        vars(ping).update(defaults_of(kind) | DEFAULTS)
+        emission = self.emissions[news["key"]] = RemoteEmission(self.exchange, news["key"], ping)
+        emission.placed = news["placed"]
+        set_emission(ping, emission)

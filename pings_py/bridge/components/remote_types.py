@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-import dataclasses
 import sys
+from collections import defaultdict
 from pathlib import Path
 
-from ...api.ping import BUILT_IN_FIELDS, Ping, default_of
+from ...api.ping import DEFAULTS, Ping, defaults_of
 from .values import Effects, to_godot
-
-BLANK = {name: getattr(Ping, name) for name in BUILT_IN_FIELDS}
 
 
 class RemoteTypes:
@@ -20,19 +18,22 @@ class RemoteTypes:
         self.root = Path()
         self.own_names: dict[type[Ping], tuple[str, ...]] = {Ping: ()}
         """The fields that each declared class adds to those of Ping."""
+        self.overridden: dict[type[Ping], tuple[str, ...]] = {Ping: ()}
+        """The built-in fields to which each gives a default of its own."""
+        self.godots_fields: defaultdict[type[Ping], set[str]] = defaultdict(set)
+        """The fields that Godot has sent for each class, which needn't declare them."""
         self._classes: dict[str, type[Ping]] = {"Ping": Ping}
         self._keys: dict[type[Ping], str] = {Ping: "Ping"}
-        self._stand_ins: dict[tuple[str, type[Ping]], type[Ping]] = {}
+        self._made_classes: dict[tuple[str, type[Ping]], type[Ping]] = {}
 
     def declare(self, kind: type[Ping]) -> str:
         """Have Godot know a type, and return its key."""
         if kind not in self._keys:
             bases = [self.declare(each) for each in kind.__mro__[1:] if issubclass(each, Ping)]
-            defaults = {each.name: default_of(each) for each in dataclasses.fields(kind)}
-            own = {name: value for name, value in defaults.items() if name not in BLANK}
             defaults = {
                 name: to_godot(f"{kind.__name__}.{name}", value)
-                for name, value in (chosen_fields(kind, defaults) | own).items()
+                for name, value in defaults_of(kind).items()
+                if name not in DEFAULTS or value is not DEFAULTS[name]
             }
             key = plain_key = self._key_of(kind)
             number = 1
@@ -41,7 +42,8 @@ class RemoteTypes:
                 key = f"{plain_key}#{number}"
             self._effects.append(["type", key, kind.__name__, bases, defaults])
             self._classes[key], self._keys[kind] = kind, key
-            self.own_names[kind] = tuple(own)
+            self.own_names[kind] = tuple(name for name in defaults if name not in DEFAULTS)
+            self.overridden[kind] = tuple(name for name in defaults if name in DEFAULTS)
         return self._keys[kind]
 
     def find(self, wanted: str) -> str | None:
@@ -49,7 +51,7 @@ class RemoteTypes:
         if wanted in self._classes:
             return wanted
         kinds = [each for each in _below(Ping) if each in self._keys or _is_reachable(each)]
-        kinds = [each for each in kinds if each not in self._stand_ins.values()]
+        kinds = [each for each in kinds if each not in self._made_classes.values()]
         file, _, name = wanted.rpartition(":")
         found = [kind for kind in kinds if self._key_of(kind) == wanted]
         # A file may have moved since the save was made.
@@ -64,25 +66,17 @@ class RemoteTypes:
         if key in self._classes:
             return self._classes[key]
         base = self.class_of(lineage[1:])
-        if (key, base) not in self._stand_ins:
-            stand_in = self._stand_ins[key, base] = type(name, (base,), {})
-            self._keys[stand_in], self.own_names[stand_in] = key, self.own_names[base]
-        return self._stand_ins[key, base]
+        if (key, base) not in self._made_classes:
+            made = self._made_classes[key, base] = type(name, (base,), {})
+            self._keys[made], self.own_names[made] = key, self.own_names[base]
+            self.overridden[made] = self.overridden[base]
+        return self._made_classes[key, base]
 
     def _key_of(self, kind: type[Ping]) -> str:
         file = Path(getattr(sys.modules.get(kind.__module__), "__file__", None) or "/")
         if self.root not in file.parents or kind.__module__.startswith("pings_py."):
             return f"{kind.__module__}:{kind.__qualname__}"
         return f"res://{file.relative_to(self.root).as_posix()}:{kind.__qualname__}"
-
-
-def chosen_fields(kind: type[Ping], values: dict[str, object]) -> dict[str, object]:
-    """The built-in ones that Python has set. The others take the default of the GDScript type."""
-    return {
-        name: values.get(name, getattr(kind, name, blank))
-        for name, blank in BLANK.items()
-        if values.get(name, blank) is not blank or getattr(kind, name, None) is not blank
-    }
 
 
 def _below(kind: type[Ping]) -> set[type[Ping]]:

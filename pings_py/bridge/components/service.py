@@ -9,26 +9,24 @@ from collections import deque
 from collections.abc import Callable
 from pathlib import Path
 from types import ModuleType
-from typing import TYPE_CHECKING, Any, cast
+from typing import Any
 
 import numpy as np
 
-from ...api.answers import call_handler
+from ...api.component import Component, answer_call, due_updates, set_attachment, take_flags
 from ...api.locality import Locality
 from ...api.ping import Ping, ping_type
 from ...api.remote import takes
-from ...api.workers import Workers
+from ...api.stepping.delivery import call_handler
+from ...api.stepping.workers import Workers
 from ...protocol.replies import PRE_PHYSICS_FLAG
 from ...protocol.variant import WireError
 from . import imports
 from .loading import find_class, load_module
-from .node_home import Moves, NodeHome
+from .node_attachment import Moves, NodeAttachment
+from .remote_emission import Exchange
 from .remote_pings import RemotePings
-from .remote_types import RemoteTypes
 from .values import Effects, GodotObject, from_godot
-
-if TYPE_CHECKING:
-    from ..session import Session
 
 _OWN_FOLDER = str(Path(__file__).parents[2])
 _IMPORTING = ("<frozen", importlib.__file__, imports.__file__)
@@ -36,12 +34,13 @@ Message = dict[str, Any]
 
 
 class Service:
-    def __init__(self, _session: Session) -> None:
+    def __init__(self, _session: object) -> None:
         self._effects: Effects = deque()
         self._moves: Moves = {}
-        self._types = RemoteTypes(self._effects)
-        self._pings = RemotePings(self._effects, self._types, self._guarded, self._responder)
-        self._homes: dict[int, NodeHome] = {}
+        self._exchange = Exchange(self._effects, self._guarded)
+        self._types = self._exchange.types
+        self._pings = RemotePings(self._exchange, self._responder)
+        self._attachments: dict[int, NodeAttachment] = {}
         self._workers = Workers()
         self._modules: dict[tuple[str, str], ModuleType] = {}
         self._calls: dict[str, Callable[[Message], object]] = {
@@ -52,30 +51,30 @@ class Service:
             "answer": self._answer,
             "find_type": lambda message: self._types.find(message["name"]),
             "locate": lambda _: None,
-            "settle": lambda _: self._pings.send_all_edits(),
+            "settle": lambda _: self._exchange.send_all_edits(),
         }
 
     def handle(self, call: str, message: Message) -> object:
         # Godot doesn't wait for these two, so they must take no effects along.
         if call == "rehome":
-            if home := self._homes.get(message["key"]):
-                home.body = GodotObject.described(message["body"])
+            if attachment := self._attachments.get(message["key"]):
+                attachment.body = GodotObject.described(message["body"])
             return None
         if call == "remove":
-            if (home := self._homes.pop(message["key"], None)) and home.component:
-                home.component._home = None
+            if (attachment := self._attachments.pop(message["key"], None)) and attachment.component:
+                set_attachment(attachment.component, None)
             return None
         if call not in self._calls:
             raise WireError(f"there is no call script.{call}")
-        # Held for the call, so that the stand-ins in its values have their names.
+        # Held for the call, so that the nodes in its values have their names.
         _named = [GodotObject.described(each) for each in message.get("objects", ())]
         self._catch_up(message)
-        self._pings.caller = message.get("key", 0)
+        self._exchange.caller = message.get("key", 0)
         reply = {"result": self._guarded(self._calls[call], message)}
         for failure in self._workers.take_failures():
             self._report(failure)
         self._pings.finish_call()
-        if self._pings.editable:
+        if self._exchange.editable:
             reply["may_edit"] = True
         reply["effects"] = [self._effects.popleft() for _ in range(len(self._effects))]
         if moves := [self._moves.popitem()[1] for _ in range(len(self._moves))]:
@@ -85,14 +84,14 @@ class Service:
 
     def _catch_up(self, message: Message) -> None:
         """Take in what has happened in Godot, before any of the game's code looks."""
-        self._pings.time = message["time"]
+        self._exchange.time = message["time"]
         if "keys" in message:
             places = zip(message["keys"].tolist(), message["positions"].tolist(), strict=True)
             for key, position in places:
-                if home := self._homes.get(key):
-                    home.reported_position = tuple(position)
-        elif home := self._homes.get(message.get("key", 0)):
-            home.reported_position = tuple(message["position"])
+                if attachment := self._attachments.get(key):
+                    attachment.reported_position = tuple(position)
+        elif attachment := self._attachments.get(message.get("key", 0)):
+            attachment.reported_position = tuple(message["position"])
         for news in message.get("news", ()):
             self._pings.take_news(news)
         for key in message["ended"].tolist() if "ended" in message else ():
@@ -104,16 +103,18 @@ class Service:
             if not (hasattr(thing, name) or name in _annotated(type(thing))):
                 raise AttributeError(f"{type(thing).__name__} has no attribute {name} to set")
             setattr(thing, name, from_godot(value))
-        home = self._homes[message["key"]] = NodeHome(
+        attachment = self._attachments[message["key"]] = NodeAttachment(
             message["key"], thing, self._pings, self._moves
         )
-        home.body = GodotObject.described(message["body"])
-        home.reported_position = tuple(message["position"])
-        if not (home.component or home.handlers):
-            raise ValueError(f"{home} is no Component, and has no method marked with @responds_to")
-        home.settle_in(message["rules"])
-        if home.component:
-            home.component.ready()
+        attachment.body = GodotObject.described(message["body"])
+        attachment.reported_position = tuple(message["position"])
+        if not (attachment.component or attachment.handlers):
+            raise ValueError(
+                f"{attachment} is no Component, and has no method marked with @responds_to"
+            )
+        attachment.attach(message["rules"])
+        if attachment.component:
+            attachment.component.ready()
 
     def _declare(self, message: Message) -> str:
         found = getattr(self._module(message), message["name"], None)
@@ -131,44 +132,47 @@ class Service:
         return self._modules[key]
 
     def _deliver(self, message: Message) -> int:
-        if not (home := self._homes.get(message["key"])):
+        if not (attachment := self._attachments.get(message["key"])):
             return 0
-        function, wish = home.handlers[message["handler"]]
-        life = self._pings.lives[message["ping"]]
+        function, spec = attachment.handlers[message["handler"]]
+        emission = self._pings.emissions[message["ping"]]
         distance_squared, attenuation, forwarder, origin = message["locality"]
-        forwarded_by = cast("Any", GodotObject.described(forwarder))
-        locality = Locality(distance_squared, attenuation, forwarded_by, origin)
-        threaded = bool(wish.options.get("threaded"))
-        self._pings.in_hand = None if threaded else life
-        ping = life.seen_as(wish.kind)
-        return call_handler(function, ping, locality, self._workers, home, threaded=threaded)
+        locality = Locality(distance_squared, attenuation, GodotObject.described(forwarder), origin)
+        threaded = bool(spec.options.get("threaded"))
+        self._pings.in_hand = None if threaded else emission
+        ping = emission.seen_as(spec.kind)
+        return call_handler(function, ping, locality, self._workers, attachment, threaded=threaded)
 
     def _answer(self, message: Message) -> bool:
-        home = self._homes.get(message["key"])
+        component = self._component(message["key"])
         method, arguments = message["method"], from_godot(message["arguments"])
-        if not (home and home.component and takes(getattr(home.component, method), arguments)):
+        if not (component and takes(getattr(component, method), arguments)):
             return False
-        home.component._answer(method, arguments, message["caller"])
+        answer_call(component, method, arguments, message["caller"])
         return True
 
     def _tick(self, message: Message) -> None:
+        wanted, dt = message["wanted"], message["dt"]
         # Every state is set first, so that each callback sees them all.
         calls = [
             (key, call)
             for key, flags in zip(message["keys"].tolist(), message["flags"].tolist(), strict=True)
-            if (home := self._homes.get(key))
-            for call in home.calls(flags, message["wanted"], message["dt"])
+            if (component := self._component(key))
+            for call in take_flags(component, flags) + due_updates(component, wanted, dt)
         ]
         for key, call in calls:
-            self._pings.caller = key
+            self._exchange.caller = key
             self._guarded(*call)
-        if message["wanted"] == PRE_PHYSICS_FLAG:  # Other ticks are followed by a settle.
-            self._pings.send_all_edits()
+        if wanted == PRE_PHYSICS_FLAG:  # Other ticks are followed by a settle.
+            self._exchange.send_all_edits()
+
+    def _component(self, key: int) -> Component | None:
+        return self._attachments[key].component if key in self._attachments else None
 
     def _responder(self, description: list[Any]) -> object:
-        """What a ping's log names: a Python object as itself, and anything else as a stand-in."""
-        home = self._homes.get(description[0]) if description else None
-        return home.thing if home else GodotObject.described(description)
+        """What a ping's log names: a Python object as itself, and any other as a GodotObject."""
+        attachment = self._attachments.get(description[0]) if description else None
+        return attachment.thing if attachment else GodotObject.described(description)
 
     def _guarded(self, function: Callable[..., Any], *arguments: object) -> Any:
         try:

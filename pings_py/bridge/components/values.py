@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from numbers import Real
 from typing import Any, TypeAlias
 
-from ...api.component import Component
+from ...api.component import Component, attachment_of
 from ...protocol.godot_types import ObjectId, Vector2, Vector3
 from ...protocol.variant import WireError, encode
 
@@ -28,17 +28,17 @@ class GodotObject:
 
     @classmethod
     def described(cls, description: list[Any]) -> GodotObject | None:
-        """An object has one stand-in, so that `ping.source is self.body` holds as in a World."""
+        """There is one for each node, so that `ping.source is self.body` holds as in a World."""
         if not description:
             return None
         object_id, name = description
-        known = _stand_ins.setdefault(object_id, cls(object_id, name))
+        known = _by_id.setdefault(object_id, cls(object_id, name))
         if name and name != known.name:
             object.__setattr__(known, "name", name)
         return known
 
 
-_stand_ins: weakref.WeakValueDictionary[int, GodotObject] = weakref.WeakValueDictionary()
+_by_id: weakref.WeakValueDictionary[int, GodotObject] = weakref.WeakValueDictionary()
 
 
 def from_godot(value: Any, like: object = None) -> Any:
@@ -85,7 +85,7 @@ def _converted(value: Any) -> Any:
 def _simple(value: Any) -> Any:
     if isinstance(value, GodotObject):
         return ObjectId(value.id)
-    if isinstance(value, Component) and (node_id := getattr(value._home, "key", None)):
+    if isinstance(value, Component) and (node_id := getattr(attachment_of(value), "key", None)):
         return ObjectId(node_id)
     return value.value if isinstance(value, enum.Enum) else value
 

@@ -5,6 +5,7 @@ from collections import Counter
 
 import pytest
 
+from pings_py.api.ping import emission_of
 from pings_py.core.state.history import Moment
 from tests.scenarios.random_games import FEATURES, shorten
 from tests.scenarios.random_senses import SENSES, random_senses
@@ -37,7 +38,7 @@ class Auditor(Runner):
             if isinstance(event, Moment):
                 pulsed.update(event.pulses.id[~event.pulses.read("carried")].tolist())
         for name, ping in self.pings.items():
-            if ping._life.id in pulsed:
+            if emission_of(ping).id in pulsed:
                 self.latest[name] = set()
         heard = {tuple(entry[2:4]) for entry in self.log[log_seen:] if entry[0] == "heard"}
         for name, listener in heard:

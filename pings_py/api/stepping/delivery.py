@@ -2,20 +2,24 @@
 
 from __future__ import annotations
 
+import inspect
+from collections.abc import Callable
+from functools import partial
+from numbers import Integral
+from typing import Any
+
 import numpy as np
 
-from ..protocol import checks
-from ..protocol import commands as c
-from ..protocol.clock import to_seconds
-from ..protocol.enums import Outcome, Response
-from ..protocol.replies import NO_LINK, DeliveryTable
-from .answers import call_handler
-from .emission import Life
-from .errors import PingLimitError
-from .listener import Listener
-from .live_pings import LivePings
-from .locality import Locality
-from .responder import Handler
+from ...protocol import checks
+from ...protocol import commands as c
+from ...protocol.clock import to_seconds
+from ...protocol.enums import Outcome, Response
+from ...protocol.replies import NO_LINK, DeliveryTable
+from ..errors import PingLimitError
+from ..locality import Locality
+from ..ping import Ping
+from ..tables.listeners import Handler, ListenerRecord
+from ..tables.live_pings import LivePings, WorldEmission
 from .updates import Updates
 from .workers import Workers
 
@@ -39,7 +43,7 @@ class Delivery:
         self._token = object()
         self.consumed = False
         # A responder may remove a listener that later rows still name.
-        self._listeners: dict[int, tuple[Listener, int]] = {}
+        self._listeners: dict[int, tuple[ListenerRecord, int]] = {}
         if table.links:
             self._remember(table.links.forwarder.tolist())
         if table.rows:
@@ -61,9 +65,7 @@ class Delivery:
                 host.tell(c.Report(table=[table.number] * len(rows), row=rows, outcome=outcomes))
             if table.runs:
                 # Even after a KeyboardInterrupt, what has ended in the core has ended.
-                for ping_id in table.runs.id[table.runs.last].tolist():
-                    if life := live.lives.get(ping_id):
-                        live.end(life)
+                self._end_all(table.runs.id[table.runs.last].tolist())
 
     def _run_pulses(self) -> None:
         live, table = self._live, self._table
@@ -71,12 +73,12 @@ class Delivery:
             for ping_id, place in zip(
                 followed.id.tolist(), followed.position.tolist(), strict=True
             ):
-                if life := live.lives.get(ping_id):
-                    vars(life.ping)["position"] = tuple(place)
-        self._updates.apply(table)
-        for ping_id in () if table.ended is None else table.ended.tolist():
-            if life := live.lives.get(ping_id):
-                live.end(life)
+                if emission := live.emissions.get(ping_id):
+                    vars(emission.ping)["position"] = tuple(place)
+        if table.activations or table.votes:
+            self._updates.apply(table)
+        if table.ended is not None:
+            self._end_all(table.ended.tolist())
         if not (table.runs and table.rows):
             return
         names = ("handler", "head", "distance_squared", "attenuation", "is_global", "link")
@@ -87,48 +89,59 @@ class Delivery:
         for ping_id, end, last in zip(
             runs.id.tolist(), runs.end.tolist(), runs.last.tolist(), strict=True
         ):
-            if life := live.lives.get(ping_id):
-                live.cause = life
-                if self._run_pulse(life, rows[start:end]) or last:
-                    live.end(life)
+            if emission := live.emissions.get(ping_id):
+                live.cause = emission
+                if self._run_pulse(emission, rows[start:end]) or last:
+                    live.end(emission)
             else:
                 self._outcomes |= dict.fromkeys(range(start, end), Outcome.SKIPPED_CANCELLED)
             start = end
 
-    def _run_pulse(self, life: Life, rows: list[_Row]) -> bool:
+    def _end_all(self, ping_ids: list[int]) -> None:
+        for ping_id in ping_ids:
+            if emission := self._live.emissions.get(ping_id):
+                self._live.end(emission)
+
+    def _run_pulse(self, emission: WorldEmission, rows: list[_Row]) -> bool:
         """Returns whether the ping was claimed."""
         self._closed_head, self._claimed = None, False
-        previous = None
-        origin = checks.point("position", life.ping.position)
+        previous: Handler | None = None
+        handlers = self._host.registry(Handler).by_index
+        origin = checks.point("position", emission.ping.position)
         origins = self._table.rows if self._table.rows and self._table.rows.has("origin") else None
-        for row, slot, head, distance_squared, attenuation, is_global, link in rows:
-            handler = self._host.handlers.things[slot]
-            if skipped := self._why_moot(life, handler, head, is_global, link):
+        for row, index, head, distance_squared, attenuation, is_global, link in rows:
+            handler = handlers[index]
+            if skipped := self._why_moot(emission, handler, head, is_global, link):
                 self._outcomes[row] = skipped
                 continue
             assert handler
-            if handler.repeats(previous):
+            responder = handler.owner
+            # A method that is marked for several of a ping's types still runs once a pulse.
+            if previous and previous.function is handler.function and previous.owner is responder:
                 continue
             previous = handler
             if origins:
                 origin = tuple(origins.origin[row].tolist())
-            forwarder = None if link == NO_LINK else self._forwarder(link)
-            responder_id = handler.responder._id
+            forwarder = None if link == NO_LINK else self._forwarder(link).owner
+            responder_id = responder.id
             locality = Locality(distance_squared, attenuation, forwarder, origin)
-            if response := self._call(handler, life, locality):
+            if response := self._call(handler, emission, locality):
                 self._outcomes[row] = Outcome(response)
-                life.log.note(
-                    handler.responder, response, to_seconds(self._table.time), self._token
-                )
-                self._respond(life.id, responder_id, head, response)
+                emission.log.note(responder, response, to_seconds(self._table.time), self._token)
+                self._respond(emission.id, responder_id, head, response)
         return self._claimed
 
     def _why_moot(
-        self, life: Life, handler: Handler | None, head: int, is_global: bool, link: int
+        self,
+        emission: WorldEmission,
+        handler: Handler | None,
+        head: int,
+        is_global: bool,
+        link: int,
     ) -> Outcome | None:
-        if not life.is_live:
+        if not emission.is_live:
             return Outcome.SKIPPED_CANCELLED
-        if handler is None or not handler.responder._listener.enabled:
+        if handler is None or not handler.owner.listener.owner.enabled:
             return Outcome.SKIPPED_DISABLED
         if head == self._closed_head:
             return Outcome.SKIPPED_CONSUMED
@@ -146,14 +159,14 @@ class Delivery:
         elif response is Response.CLAIM:
             self._claimed = self.consumed = True
 
-    def _call(self, handler: Handler, life: Life, locality: Locality) -> Response:
+    def _call(self, handler: Handler, emission: WorldEmission, locality: Locality) -> Response:
         try:
             return call_handler(
                 handler.function,
-                life.ping,
+                emission.ping,
                 locality,
                 self._workers,
-                handler.responder,
+                handler.owner,
                 threaded=handler.threaded,
             )
         except PingLimitError:
@@ -171,15 +184,54 @@ class Delivery:
             link = int(self._table.links.before[link])
         passable = self._crossed[link]
         for each in reversed(uncrossed):
-            passable = self._crossed[each] = passable and self._forwarder(each)._listens
+            if passable:
+                forwarder = self._forwarder(each)
+                passable = bool(forwarder.id) and forwarder.owner.enabled
+            self._crossed[each] = passable
         return passable
 
-    def _forwarder(self, link: int) -> Listener:
+    def _forwarder(self, link: int) -> ListenerRecord:
         assert self._table.links
         return self._listeners[int(self._table.links.forwarder[link])][0]
 
-    def _remember(self, slots: list[int]) -> None:
-        entries = self._host.listeners.things
-        self._listeners |= {
-            slot: (entry.owner, entry._id) for slot in slots if (entry := entries[slot])
-        }
+    def _remember(self, indices: list[int]) -> None:
+        records = self._host.registry(ListenerRecord).by_index
+        self._listeners |= {index: (each, each.id) for index in indices if (each := records[index])}
+
+
+def call_handler(
+    function: Callable[..., Any],
+    ping: Ping,
+    locality: Locality,
+    workers: Workers,
+    responder: object,
+    *,
+    threaded: bool,
+) -> Response:
+    """Call a handler and read its answer, in either host. An error gets a note of `responder`."""
+    if threaded:
+        workers.submit(partial(function, ping, locality), _blame(responder, ping))
+        return Response.ACKNOWLEDGE
+    try:
+        answer = function(ping, locality)
+    except Exception as error:
+        error.add_note(_blame(responder, ping))
+        raise
+    if answer is None:
+        return Response.NONE
+    if isinstance(answer, Response):
+        return answer
+    if inspect.iscoroutine(answer):
+        workers.spawn(answer, _blame(responder, ping))
+        return Response.ACKNOWLEDGE
+    if isinstance(answer, (Integral, np.bool_)):
+        kind = "bool" if isinstance(answer, (bool, np.bool_)) else "number"
+        raise TypeError(
+            f"{responder} returned the {kind} {answer}; "
+            "return a Response, such as Response.ACKNOWLEDGE, or nothing"
+        )
+    return Response.NONE  # A lambda returns whatever its last call did.
+
+
+def _blame(responder: object, ping: Ping) -> str:
+    return f"in {responder}, handling {type(ping).__name__}"

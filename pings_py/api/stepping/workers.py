@@ -12,7 +12,7 @@ class Workers:
     def __init__(self) -> None:
         self._pool: futures.ThreadPoolExecutor | None = None
         self._tasks: set[object] = set()
-        self._failures: deque[Exception] = deque()
+        self.failures: deque[Exception] = deque()
 
     def submit(self, work: Callable[[], object], note: str) -> None:
         self._pool = self._pool or futures.ThreadPoolExecutor(thread_name_prefix="pings")
@@ -43,11 +43,11 @@ class Workers:
             self._pool = None
 
     def take_failures(self) -> list[Exception]:
-        return [self._failures.popleft() for _ in range(len(self._failures))]
+        return [self.failures.popleft() for _ in range(len(self.failures))]
 
     def _run(self, work: Callable[[], object], note: str) -> None:
         try:
             work()
         except Exception as error:  # noqa: BLE001
             error.add_note(note)
-            self._failures.append(error)
+            self.failures.append(error)

@@ -8,12 +8,10 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ..protocol import checks
-from ..protocol.commands import RayHits, RayResults
-from ..protocol.replies import CastRays
-from .boxes import BoxOccluder, hits_of
-
-__all__ = ["BoxOccluder", "Occluder", "ask_occluder"]
+from ...protocol import checks
+from ...protocol.commands import RayHits, RayResults
+from ...protocol.replies import CastRays
+from ..boxes import BoxOccluder, hits_of
 
 Occluder: TypeAlias = Callable[[NDArray[np.float64], NDArray[np.float64]], ArrayLike]
 

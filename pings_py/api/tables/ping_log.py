@@ -2,27 +2,22 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
-from ..protocol.enums import Response
-from .ping import Acknowledgement
-
-if TYPE_CHECKING:
-    from .responder import Responder
+from ...protocol.enums import Response
+from ..ping import Acknowledgement
+from .listeners import ResponderRecord
 
 _ROOMY = 1024
 
 
-class ResponseLog:
+class PingLog:
     def __init__(self) -> None:
-        self.by_responder: dict[Responder, Acknowledgement] = {}
-        self._latest: tuple[Responder, object] | None = None
+        self.by_responder: dict[ResponderRecord, Acknowledgement] = {}
+        self._latest: tuple[ResponderRecord, object] | None = None
         self._prune_at = _ROOMY
 
-    def entries(self) -> list[Acknowledgement]:
-        return list(self.by_responder.values())
-
-    def note(self, responder: Responder, response: Response, time: float, pulse: object) -> None:
+    def note(
+        self, responder: ResponderRecord, response: Response, time: float, pulse: object
+    ) -> None:
         """`pulse` is anything that tells this pulse from the ping's others."""
         first_time, count = time, 1
         if earlier := self.by_responder.get(responder):
@@ -35,11 +30,11 @@ class ResponseLog:
                 response = max(response, earlier.response)
         self._latest = responder, pulse
         self.by_responder[responder] = Acknowledgement(
-            responder._who, response, first_time, time, count
+            responder.owner, response, first_time, time, count
         )
         if len(self.by_responder) > self._prune_at:
             # An endless ping would otherwise remember everyone who ever came and went.
             self.by_responder = {
-                each: entry for each, entry in self.by_responder.items() if each._id
+                each: entry for each, entry in self.by_responder.items() if each.id
             }
             self._prune_at = max(_ROOMY, 2 * len(self.by_responder))

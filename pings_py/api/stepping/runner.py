@@ -6,18 +6,25 @@ import threading
 import warnings
 from typing import Any, cast
 
-from ..protocol import checks
-from ..protocol import commands as c
-from ..protocol.ids import NO_ID
-from ..protocol.replies import CastRays, DeliveryTable, Explanation, Preview
+from ...protocol import checks
+from ...protocol import commands as c
+from ...protocol.ids import NO_ID
+from ...protocol.replies import (
+    PRE_PHYSICS_FLAG,
+    SLOT_FLAGS,
+    CastRays,
+    DeliveryTable,
+    Explanation,
+    Preview,
+)
+from ..errors import PingWarning
+from ..listener import Listener, listener_record
+from ..locality import Locality
+from ..memory import TraceRecord, recollect, tell_percepts
+from ..ping import Ping, emission_of
+from ..tables.listeners import ListenerRecord
+from ..tables.live_pings import Admission, LivePings, WorldEmission
 from .delivery import Delivery
-from .emission import Admission, Life
-from .errors import PingWarning
-from .listener import Listener
-from .live_pings import LivePings
-from .locality import Locality
-from .memory import recollect, tell_percepts
-from .ping import Ping
 from .updates import Updates
 from .walls import Occluder, ask_occluder
 from .workers import Workers
@@ -38,25 +45,27 @@ class Runner:
         host, live = self._host, self._live
         if host.calls_running:
             raise RuntimeError("step can't be called from a responder, a component or a signal")
-        self._updates.tick_pre_physics(dt)
+        if self._updates.ticking:
+            self._updates.tick(PRE_PHYSICS_FLAG, dt)
         live.take_in_threads()
         live.flush()
         table: DeliveryTable = self._work(c.Step(dt))
         host.now = table.time
         live.admitted(table.time)
         self._deliver(table)
-        recollect(host)
-        self._updates.tick(dt)
+        if any(host.registry(TraceRecord).by_index):
+            recollect(host)
+        if self._updates.ticking:
+            self._updates.tick(SLOT_FLAGS, dt)
         for message in table.warnings:
             warnings.warn(message, PingWarning, stacklevel=3)
-        host.failures += self._workers.take_failures()
-        host.raise_failures()
+        self._raise_failures()
 
     def send(
         self, ping: Ping, listener: Listener | None, source: object, *, to_all: bool = False
     ) -> bool:
         host, live = self._host, self._live
-        if threading.get_ident() != live.thread:
+        if threading.get_ident() != host.thread:
             raise RuntimeError("send only works on the thread that steps the world; use emit")
         if self._send_overflowed and self._send_depth:
             return False  # Responders that each send twice would otherwise go on for 2**32 calls.
@@ -66,11 +75,11 @@ class Runner:
                 f"send of {type(ping).__name__} is nested more than {_DEEPEST_SEND} deep: "
                 "responders are sending to each other in a loop; emit instead"
             )
-        life = ping._life = Life(live, ping, source, placed=False)
-        row = live.register(life)
-        life.admission, life.delay = Admission(host.now), 0.0
+        emission = WorldEmission(live, ping, source, placed=False)
+        row = live.start(emission)
+        emission.admission, emission.delay = Admission(host.now), 0.0
         live.flush()
-        target = listener._entry._id if listener else NO_ID
+        target = listener_record(listener).id if listener else NO_ID
         table = host.tell(c.Send(c.Emit.from_rows([row]), target, to_all))
         self._send_depth += 1
         try:
@@ -81,25 +90,20 @@ class Runner:
         return consumed
 
     def preview(self, ping: Ping, source: object) -> list[tuple[Listener, Locality]]:
-        if ping.is_live and getattr(ping._life, "keeper", None) is not self._live:
+        if ping.is_live and not self._own_emission(ping):
             raise ValueError(f"ping {type(ping).__name__} is live in another world")
         with self._live.as_if_emitted(ping, source) as row:
             self._live.flush()
             rows: Preview = self._work(c.AskPreview(c.Emit.from_rows([row])))
         self._host.raise_failures()
-        columns = (
-            rows.listener,
-            rows.distance_squared,
-            rows.attenuation,
-            rows.forwarder,
-            rows.origin,
-        )
+        names = ("listener", "distance_squared", "attenuation", "forwarder", "origin")
+        columns = (rows.read(name).tolist() for name in names)
         return [
             (
-                self._listener(slot),
+                self._listener(index),
                 Locality(squared, share, self._listener(by) if by >= 0 else None, tuple(origin)),
             )
-            for slot, squared, share, by, origin in zip(*(x.tolist() for x in columns), strict=True)
+            for index, squared, share, by, origin in zip(*columns, strict=True)
         ]
 
     def explain(self, ping: Ping, listener: Listener) -> Explanation:
@@ -107,17 +111,21 @@ class Runner:
             raise checks.wrong_type("ping", "an instance of Ping", ping)
         if not isinstance(listener, Listener):
             raise checks.wrong_type("listener", "a Listener", listener)
-        life = ping._life
-        if not (isinstance(life, Life) and life.keeper is self._live):
+        if not (emission := self._own_emission(ping)):
             raise ValueError(f"ping {type(ping).__name__} was never emitted in this world")
-        if listener._host is not self._host:
+        record = listener_record(listener)
+        if record.host is not self._host:
             raise ValueError(f"listener {listener.name} belongs to another world")
         self._live.flush()
-        return cast("Explanation", self._host.tell(c.AskExplanation(life.id, listener._first_id)))
+        return cast("Explanation", self._host.tell(c.AskExplanation(emission.id, record.first_id)))
 
     def wait_for_threads(self) -> None:
         self._workers.wait()
-        self._host.failures += self._workers.take_failures()
+        self._raise_failures()
+
+    def _raise_failures(self) -> None:
+        if self._workers.failures:
+            self._host.failures += self._workers.take_failures()
         self._host.raise_failures()
 
     def _work(self, command: object) -> Any:
@@ -138,10 +146,19 @@ class Runner:
     def _deliver(self, table: DeliveryTable) -> bool:
         delivery = Delivery(self._live, self._workers, self._updates, table)
         delivery.run()
-        tell_percepts(self._host)
+        if self._host.percepts:
+            tell_percepts(self._host)
         return delivery.consumed
 
-    def _listener(self, slot: int) -> Listener:
-        entry = self._host.listeners.things[slot]
-        assert entry
-        return entry.owner
+    def _own_emission(self, ping: Ping) -> WorldEmission | None:
+        emission = emission_of(ping)
+        return (
+            emission
+            if isinstance(emission, WorldEmission) and emission.live is self._live
+            else None
+        )
+
+    def _listener(self, index: int) -> Listener:
+        record = self._host.registry(ListenerRecord).by_index[index]
+        assert record
+        return cast("Listener", record.owner)

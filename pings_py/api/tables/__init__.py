@@ -1,0 +1,1 @@
+"""What a `World` keeps: the records behind the objects that users hold, and the live pings."""

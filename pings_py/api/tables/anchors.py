@@ -1,0 +1,98 @@
+"""The tree of anchors."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any
+
+from ...protocol.checks import ORIGIN, Point
+from ...protocol.commands import PutAnchors
+from ...protocol.ids import INDEX_BITS, INDEX_MASK, NO_ID
+from .host import Host, Record
+
+
+class AnchorRecord(Record[Any]):
+    put = PutAnchors
+
+    def __init__(self, host: Host, owner: object, name: str | None, *, placed: bool) -> None:
+        super().__init__(host, owner)
+        self.name = name or f"{type(owner).__name__}{self.id >> INDEX_BITS}"
+        self.key: str | None = None
+        """What a save calls it."""
+        self.placed = placed
+        self.position = self.facing = ORIGIN
+        self.parent: AnchorRecord | None = None
+        self.children: dict[AnchorRecord, None] = {}
+        self.role: Record[Any] | None = None
+        """Its second record, if it is a listener, an activator or an observer."""
+        self.attachments: dict[Record[Any], None] = {}
+
+    def row(self) -> dict[str, object]:
+        return {
+            "name": self.name,
+            "parent": self.parent.id if self.parent else NO_ID,
+            "position": self.position,
+            "facing": self.facing,
+            "placed": self.placed,
+        }
+
+    def check_alive(self) -> None:
+        if not self.id:
+            raise ValueError(f"{self.name} has been removed")
+
+    def move(self, position: Point) -> None:
+        self.position = position
+        if not self.placed:
+            self.placed = True
+            self.changed()
+        elif self.id:
+            self.host.moves[self.id & INDEX_MASK] = position
+
+    def turn(self, facing: Point) -> None:
+        self.facing = facing
+        if self.id:
+            self.host.turns[self.id & INDEX_MASK] = facing
+
+    def set_parent(self, parent: AnchorRecord | None) -> None:
+        if self.parent:
+            del self.parent.children[self]
+        self.parent = parent
+        if parent:
+            parent.children[self] = None
+        self.changed()
+
+    def lineage(self) -> Iterator[AnchorRecord]:
+        """Itself, then its ancestors."""
+        anchor: AnchorRecord | None = self
+        while anchor:
+            yield anchor
+            anchor = anchor.parent
+
+    def subtree(self) -> Iterator[AnchorRecord]:
+        """Itself, then all that lies below it."""
+        waiting = [self]
+        while waiting:
+            anchor = waiting.pop()
+            waiting += anchor.children
+            yield anchor
+
+    def remove(self) -> None:
+        """This one alone. It still knows its parent, which forgets it."""
+        if not self.id:
+            return
+        if self.parent:
+            del self.parent.children[self]
+        if self.role:
+            self.role.remove()
+        for attachment in list(self.attachments):
+            attachment.remove()
+        self.host.moves.pop(self.id & INDEX_MASK, None)
+        self.host.turns.pop(self.id & INDEX_MASK, None)
+        super().remove()
+
+
+def shown_source(source: object) -> Any:
+    """Inside, a source that is an anchor is its record. Users see the anchor, until it goes."""
+    if isinstance(source, AnchorRecord):
+        return source.owner if source.id else None
+    return source

@@ -1,0 +1,174 @@
+"""What the parts of a `World` share: the engine, and the records on their way to it."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Callable
+from typing import Any, ClassVar, Generic, Protocol, TypeVar
+
+from ...core.engine import TappedEngine
+from ...protocol import commands as c
+from ...protocol.checks import Point
+from ...protocol.columns import Columns
+from ...protocol.ids import INDEX_BITS, INDEX_MASK, NO_ID
+from ..ping import Ping
+
+_Thing = TypeVar("_Thing")
+_Record = TypeVar("_Record", bound="Record[Any]")
+
+# In the order in which the core hears of them: a row comes after the rows that it names.
+_PUT_AND_REMOVE: dict[type[Columns], type[Columns]] = {
+    c.PutAnchors: c.RemoveAnchors,
+    c.PutListeners: c.RemoveListeners,
+    c.PutResponders: c.RemoveResponders,
+    c.PutHandlers: c.RemoveHandlers,
+    c.PutForwards: c.RemoveForwards,
+    c.PutRooms: c.RemoveRooms,
+    c.PutPortals: c.RemovePortals,
+    c.PutActivators: c.RemoveActivators,
+    c.PutObservers: c.RemoveObservers,
+    c.PutComponents: c.RemoveComponents,
+    c.PutTraces: c.RemoveTraces,
+}
+
+
+class Record(Generic[_Thing]):
+    """The inside of an object that a user holds, its `owner`. The core has it as a row of `put`."""
+
+    put: ClassVar[type[Columns]]
+
+    def __init__(self, host: Host, owner: _Thing) -> None:
+        self.host, self.owner = host, owner
+        self._registry: Registry[Any] = host.registry(type(self))
+        self.id = self._registry.add(self)
+        """NO_ID once it is removed."""
+        self.changed()
+
+    def row(self) -> dict[str, object]:
+        """Asked for only when the core next has to know, however often it has changed."""
+        raise NotImplementedError
+
+    def changed(self) -> None:
+        if self.id:
+            self._registry.changed[self.id] = self
+
+    def remove(self) -> None:
+        if self.id:
+            self._registry.changed.pop(self.id, None)
+            self._registry.removed.append(self.id)
+            self._registry.release(self.id)
+            self.id = NO_ID
+
+
+class Ids(Generic[_Thing]):
+    """Hands out ids, and finds a thing by its index."""
+
+    def __init__(self) -> None:
+        self.by_index: list[_Thing | None] = []
+        self.serial = 0
+        self._free: list[int] = []
+        self._released: list[int] = []
+
+    def add(self, thing: _Thing) -> int:
+        if self._free:
+            index = self._free.pop()
+            self.by_index[index] = thing
+        else:
+            index = len(self.by_index)
+            self.by_index.append(thing)
+        self.serial += 1
+        return self.serial << INDEX_BITS | index
+
+    def release(self, thing_id: int) -> None:
+        self.by_index[thing_id & INDEX_MASK] = None
+        self._released.append(thing_id & INDEX_MASK)
+
+    def recycle(self) -> None:
+        """Only safe once the core knows of the releases, and no table that names them runs."""
+        self._free += self._released
+        self._released.clear()
+
+
+class Registry(Ids[_Record]):
+    """The records of one kind, and what the core has yet to hear of them."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.changed: dict[int, _Record] = {}
+        self.removed: list[int] = []
+
+
+class Emitter(Protocol):
+    def emit(self, ping: Ping, source: object, *, placed: bool) -> None: ...
+
+
+class Host(TappedEngine):
+    emitter: Emitter
+    """The world's live pings, for components to emit into."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.now = 0
+        self.thread = threading.get_ident()
+        """The one that steps the world."""
+        self.moves: dict[int, Point] = {}
+        """New positions by anchor index."""
+        self.turns: dict[int, Point] = {}
+        self.percepts: list[dict[str, object]] = []
+        """Rows of `Perceive` and `ReviseTraces`."""
+        self.attached_to: dict[int, Record[Any]] = {}
+        """The anchor of each attached object's listener, by the object's `id()`."""
+        self.calls_running = 0
+        """How many tables and signals are calling into the game's code."""
+        self.failures: list[Exception] = []
+        self.type_ids: dict[type[Ping], int] = {}
+        self._registries: dict[type[Columns], Registry[Any]] = {
+            put: Registry() for put in _PUT_AND_REMOVE
+        }
+
+    def registry(self, kind: type[_Record]) -> Registry[_Record]:
+        return self._registries[kind.put]
+
+    def flush(self) -> None:
+        if self.engine.is_busy:
+            raise RuntimeError("the world can't be asked or stepped from inside its occluder")
+        for put, registry in self._registries.items():
+            if registry.removed:
+                removed, registry.removed = registry.removed, []
+                self.tell(_PUT_AND_REMOVE[put](id=removed))
+            if registry.changed:
+                rows = [{"id": key, **each.row()} for key, each in registry.changed.items()]
+                registry.changed = {}
+                self.tell(put.from_rows(rows))
+            if not self.calls_running:
+                registry.recycle()
+        if self.turns:
+            self.tell(c.TurnAnchors(index=list(self.turns), facing=list(self.turns.values())))
+            self.turns.clear()
+        if self.moves:
+            self.tell(c.MoveAnchors(index=list(self.moves), position=list(self.moves.values())))
+            self.moves.clear()
+
+    def type_id(self, kind: type[Ping]) -> int:
+        if kind not in self.type_ids:
+            bases = [self.type_id(base) for base in kind.__mro__[1:] if issubclass(base, Ping)]
+            index = len(self.type_ids)
+            own = self.type_ids[kind] = (index + 1) << INDEX_BITS | index
+            self.tell(c.PutTypes(id=[own], name=[kind.__name__], lineage=[(own, *bases)]))
+        return self.type_ids[kind]
+
+    def call(self, callback: Callable[..., object], *arguments: object) -> None:
+        """Call the game's code, and keep its failure for `raise_failures`."""
+        self.calls_running += 1
+        try:
+            callback(*arguments)
+        except Exception as error:  # noqa: BLE001
+            self.failures.append(error)
+        finally:
+            self.calls_running -= 1
+
+    def raise_failures(self) -> None:
+        """Raise what has gone wrong, unless an outer call is still at work and will."""
+        if self.failures and not self.calls_running:
+            failures, self.failures = self.failures, []
+            raise ExceptionGroup("responders failed", failures)

@@ -1,0 +1,119 @@
+"""The records of listeners and of what hangs on them: responders, handlers and forwards."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any
+
+from ...protocol import commands as c
+from ..ping import Ping
+from ..setting import Setting
+from .anchors import AnchorRecord
+from .host import Record
+
+
+class ListenerRecord(Record[Any]):
+    put = c.PutListeners
+
+    def __init__(self, anchor: AnchorRecord) -> None:
+        super().__init__(anchor.host, anchor.owner)
+        self.anchor = anchor
+        self.first_id = self.id
+        """Still there when the listener is removed, for `explain`."""
+        self.responders: dict[int, ResponderRecord] = {}
+        """By the `id()` of each one's owner."""
+        self.forwards: dict[ForwardRecord, None] = {}
+
+    @property
+    def body(self) -> AnchorRecord:
+        return self.anchor.parent or self.anchor
+
+    def row(self) -> dict[str, object]:
+        settings = Setting.values(self.owner) | {"max_range": self.owner.max_range or math.inf}
+        return {"name": self.anchor.name, "anchor": self.anchor.id, "body": self.body.id} | settings
+
+    def remove(self) -> None:
+        for responder in list(self.responders.values()):
+            responder.remove()
+        for forward in list(self.forwards):
+            forward.remove()
+        super().remove()
+
+
+class ResponderRecord(Record[object]):
+    """Its owner is who a ping's log names: the attached object, or what `on` returned."""
+
+    put = c.PutResponders
+
+    def __init__(self, listener: ListenerRecord, owner: object, name: str, key: str | None) -> None:
+        super().__init__(listener.host, owner)
+        self.listener, self.name, self.key = listener, name, key
+        self.handlers: list[Handler] = []
+        self.attachment: Record[Any] | None = None
+        """Its component's, which goes when it does."""
+        listener.responders[id(owner)] = self
+        self.host.attached_to.setdefault(id(owner), listener.anchor)
+
+    def __repr__(self) -> str:
+        return f"<Responder {self.name} on {self.listener.anchor.name}>"
+
+    def row(self) -> dict[str, object]:
+        return {"name": self.name, "listener": self.listener.id}
+
+    def remove(self) -> None:
+        if not self.id:
+            return
+        super().remove()
+        for handler in self.handlers:
+            handler.remove()
+        del self.listener.responders[id(self.owner)]
+        if self.attachment:
+            self.attachment.remove()
+        if self.host.attached_to.get(id(self.owner)) is self.listener.anchor:
+            del self.host.attached_to[id(self.owner)]
+
+
+class Handler(Record[ResponderRecord]):
+    put = c.PutHandlers
+
+    def __init__(
+        self,
+        responder: ResponderRecord,
+        function: Callable[..., Any],
+        kind: type[Ping],
+        options: Mapping[str, object],
+    ) -> None:
+        self.function = function
+        self._filters = {"type": responder.host.type_id(kind), **options}
+        self.threaded = bool(self._filters.pop("threaded", False))
+        super().__init__(responder.host, responder)
+        responder.handlers.append(self)
+
+    def row(self) -> dict[str, object]:
+        return {"responder": self.owner.id, **self._filters}
+
+
+class ForwardRecord(Record[ListenerRecord]):
+    put = c.PutForwards
+
+    def __init__(
+        self,
+        forwarder: ListenerRecord,
+        target: ListenerRecord,
+        kinds: Iterable[type[Ping]],
+        shields: bool,
+    ) -> None:
+        self._target, self._shields = target, shields
+        self._types = tuple(map(forwarder.host.type_id, kinds))
+        super().__init__(forwarder.host, forwarder)
+        forwarder.forwards[self] = target.forwards[self] = None
+
+    def row(self) -> dict[str, object]:
+        ends = {"listener": self.owner.id, "targets": (self._target.id,)}
+        return ends | {"types": self._types, "shields": self._shields}
+
+    def remove(self) -> None:
+        super().remove()
+        for listener in (self.owner, self._target):
+            listener.forwards.pop(self, None)
