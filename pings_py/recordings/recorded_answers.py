@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 import numpy as np
 
@@ -65,7 +64,7 @@ class RecordedAnswers:
     def _doubts_of_places(self, moment: Moment) -> Iterator[tuple[tuple[int, int], str]]:
         if not len(self._unplaced):
             return
-        scene, pulses = replace(moment.scene, audiences={}), moment.pulses
+        scene, pulses = moment.scene.uncached(), moment.pulses
         for index in pulses.placed.nonzero()[0].tolist():
             pulse = pulses.take(np.array([index]))
             audience = audience_of(scene, pulse)
@@ -73,7 +72,7 @@ class RecordedAnswers:
             source = int(pulse.source[0])
             follows = pulse.follows_source[0] and source != NO_ID
             if not (follows and source & INDEX_MASK in self._unplaced):
-                heads = heads[np.isin(audience.anchor_of[heads], self._unplaced)]
+                heads = heads[np.isin(audience.hearers.anchor_of[heads], self._unplaced)]
                 why = "the listener's position wasn't recorded"
             yield from (((index, listener), why) for listener in heads.tolist())
 

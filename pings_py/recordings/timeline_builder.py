@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections import deque
-from dataclasses import replace
 from itertools import islice
 
 import numpy as np
@@ -181,9 +180,7 @@ def deliveries_of(moment: Moment) -> DeliveryRows:
 
 
 def _located(moment: Moment) -> Ints:
-    # A scene of its own, so that history isn't left holding the indexes that this builds.
-    scene = replace(moment.scene, audiences={}, _subscriptions={})
-    audiences = Planner(scene, moment.pulses).placed_audiences()
+    audiences = Planner(moment.scene.uncached(), moment.pulses).placed_audiences()
     return np.concatenate([NO_INTS, *(audience.polled for audience in audiences)])
 
 

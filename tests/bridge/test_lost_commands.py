@@ -23,4 +23,4 @@ def test_the_queued_commands_of_a_failed_request_run_but_no_step_does(request_by
         session.handle(encode([["session.replay", {"request": request_bytes}]]))
     else:
         assert decode(session.handle(request_bytes))[0] == "Failure"
-    assert (session.engine.state.lifetimes.hub.budget, session.engine.state.now) == (3, 0)
+    assert (session.engine.state.schedule.hub.budget, session.engine.state.now) == (3, 0)

@@ -18,39 +18,41 @@ _GAP_IN_RADII = 0.05
 _FINEST_GRID = 1e-9
 
 
-def move_regions(observers: Observers, slots: Ints, anchors: Anchors, now: int, wait: int) -> None:
-    anchor = observers.anchor[slots] & INDEX_MASK
+def move_regions(
+    observers: Observers, indices: Ints, anchors: Anchors, now: int, wait: int
+) -> None:
+    anchor = observers.anchor[indices] & INDEX_MASK
     sound = ~np.isnan(anchors.position[anchor, 0])
-    slots, anchor = slots[sound], anchor[sound]
-    position, grid = anchors.position[anchor], observers.grid[slots, None]
+    indices, anchor = indices[sound], anchor[sound]
+    position, grid = anchors.position[anchor], observers.grid[indices, None]
     snaps = grid > _FINEST_GRID
     cells = np.floor(position / np.where(snaps, grid, 1) + 0.5)
     snapped = np.where(snaps, cells * grid, position).astype(np.float32)
 
-    jump = np.sqrt(squared_distances(observers.last_position[slots], position))
+    jump = np.sqrt(squared_distances(observers.last_position[indices], position))
     teleported = (
-        ~observers.has_region[slots]
-        | (jump > observers.radius[slots])
-        | (observers.teleports[slots] != observers.last_teleports[slots])
-        | (anchors.space[anchor] != observers.region_space[slots])
+        ~observers.has_region[indices]
+        | (jump > observers.radius[indices])
+        | (observers.teleports[indices] != observers.last_teleports[indices])
+        | (anchors.space[anchor] != observers.region_space[indices])
     )
-    strayed = (snapped != observers.centre[slots]).any(axis=1)
-    moves = teleported | strayed & (now - observers.moved_at[slots] >= wait)
-    observers.centre[slots[moves]] = snapped[moves]
-    observers.moved_at[slots[moves]] = now
-    observers.has_region[slots] = True
-    observers.region_space[slots] = anchors.space[anchor]
-    observers.last_position[slots] = position
-    observers.last_teleports[slots] = observers.teleports[slots]
+    strayed = (snapped != observers.centre[indices]).any(axis=1)
+    moves = teleported | strayed & (now - observers.moved_at[indices] >= wait)
+    observers.centre[indices[moves]] = snapped[moves]
+    observers.moved_at[indices[moves]] = now
+    observers.has_region[indices] = True
+    observers.region_space[indices] = anchors.space[anchor]
+    observers.last_position[indices] = position
+    observers.last_teleports[indices] = observers.teleports[indices]
 
 
 class RangeFinder:
-    """Finds which of a fixed list of anchors, by slot, lie in regions."""
+    """Finds which of a fixed list of anchors, by index, lie in regions."""
 
-    def __init__(self, anchor_slots: Ints) -> None:
-        self._anchor_slots = anchor_slots
-        count = len(anchor_slots)
-        self._discovery = Discovery(np.arange(count), anchor_slots, np.zeros(count))
+    def __init__(self, anchor_indices: Ints) -> None:
+        self._anchor_indices = anchor_indices
+        count = len(anchor_indices)
+        self._discovery = Discovery(np.arange(count), anchor_indices, np.zeros(count))
 
     def find(
         self, regions: Observers, anchors: Anchors, places_version: int
@@ -58,16 +60,16 @@ class RangeFinder:
         """Which are inside a region, and which are at least not clear of all of them."""
         inner = regions.radius.astype(np.float64)
         outer = inner + np.maximum(_GAP_IN_CELLS * regions.grid, _GAP_IN_RADII * inner)
-        region, index = spell_out(
+        region, found = spell_out(
             self._discovery.candidates(
                 anchors.position, places_version, np.arange(regions.size), regions.centre, outer
             )
         )
-        anchor = self._anchor_slots.take(index)
+        anchor = self._anchor_indices.take(found)
         places = anchors.position.take(anchor, 0)
         distance = np.sqrt(squared_distances(regions.centre.take(region, 0), places))
         distance[anchors.space.take(anchor) != regions.region_space.take(region)] = np.nan
-        inside, close = np.zeros((2, len(self._anchor_slots)), bool)
-        inside[index[distance <= inner.take(region)]] = True
-        close[index[distance <= outer.take(region)]] = True
+        inside, close = np.zeros((2, len(self._anchor_indices)), bool)
+        inside[found[distance <= inner.take(region)]] = True
+        close[found[distance <= outer.take(region)]] = True
         return inside, close

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import numpy as np
 
+from ...protocol import commands as c
 from ...protocol.columns import Bools, Floats, Identified, Ints, column
-from ...protocol.commands import PutActivators, PutComponents, PutObservers
 from ...protocol.ids import INDEX_MASK
 from ..tables.table import Table
 from .states import State
@@ -14,7 +14,8 @@ UNTOLD = -1
 _RULES = ("anchor", "body", "ai_mode", "enabled")
 
 
-class Activators(PutActivators, Table):
+class Activators(c.PutActivators, Table):
+    removed_by = c.RemoveActivators
     state: Ints = column(np.int32, State.HIDDEN_FAR)
     seen_at: Ints = column(np.int64)
     woken_until: Ints = column(np.int64)
@@ -25,19 +26,20 @@ class Activators(PutActivators, Table):
     active: Bools = column(bool, False)
 
     def put(self, rows: Identified) -> Ints:
-        """Coming on or off the screen leaves `version` alone, or a pan would redo every ballot."""
+        """Coming on or off the screen leaves `version` alone, or a pan would redo all votes."""
         version = self.version
         same_rules = self.holds(rows.id).all() and all(
             np.array_equal(self.read(name)[rows.id & INDEX_MASK], rows.read(name))
             for name in _RULES
         )
-        slots = super().put(rows)
+        indices = super().put(rows)
         if same_rules:
             self.version = version
-        return slots
+        return indices
 
 
-class Observers(PutObservers, Table):
+class Observers(c.PutObservers, Table):
+    removed_by = c.RemoveObservers
     has_region: Bools = column(bool, False)
     centre: Floats = column(np.float32, width=3)
     region_space: Ints = column(np.int64)
@@ -46,5 +48,6 @@ class Observers(PutObservers, Table):
     last_teleports: Ints = column(np.int64)
 
 
-class Components(PutComponents, Table):
+class Components(c.PutComponents, Table):
+    removed_by = c.RemoveComponents
     told: Ints = column(np.int32)

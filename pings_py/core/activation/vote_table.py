@@ -1,4 +1,4 @@
-"""How every slot would vote in each of the four situations, so that a step only looks it up."""
+"""How each update slot would vote in the four situations, so that a step only looks it up."""
 
 from __future__ import annotations
 
@@ -24,12 +24,14 @@ def condition_of(conditions: Ints, slot: int) -> Ints:
     return conditions >> 8 * slot & 0xFF
 
 
-class Ballot:
+class VoteTable:
     """Rows are the enabled activators, or the components, oldest first."""
 
     def __init__(self, activators: Activators, components: Components, anchors: Anchors) -> None:
-        slots = activators.indices_by_age()
-        self.activators = slots[activators.enabled[slots] & anchors.holds(activators.anchor[slots])]
+        indices = activators.indices_by_age()
+        self.activators = indices[
+            activators.enabled[indices] & anchors.holds(activators.anchor[indices])
+        ]
         self.components = components.indices_by_age()
         self._bodies = activators.body[self.activators]
         rows = components.take(self.components)

@@ -24,34 +24,34 @@ _RANGE = {"FAR": "out of range", "NEAR": "in range"}
 
 def why_awake(waking: Waking, activator_id: int, now: int) -> str:
     verdict = waking.verdict(now)
-    activators, ballot, slot = waking.activators, waking.ballot, activator_id & INDEX_MASK
-    rows = (activators.id[ballot.activators] == activator_id).nonzero()[0]
+    activators, votes, index = waking.activators, waking.votes, activator_id & INDEX_MASK
+    rows = (activators.id[votes.activators] == activator_id).nonzero()[0]
     if not len(rows):
         return "It is not in the tree, so it is neither awake nor asleep."
     row = int(rows[0])
-    sight, reach = State(activators.state[slot]).name.split("_")
+    sight, reach = State(activators.state[index]).name.split("_")
     facts = f"{_SIGHT[sight]}, {_RANGE[reach]}"
-    if (left := int(activators.woken_until[slot]) - now) > 0:
-        type_id = int(activators.woken_by[slot])  # A save doesn't hold it.
+    if (left := int(activators.woken_until[index]) - now) > 0:
+        type_id = int(activators.woken_by[index])  # A save doesn't hold it.
         kind = waking.scene.entities.types.name_of(type_id) if type_id else "a ping"
         span = "good" if left + now >= FOREVER else f"{to_seconds(left):.1f} s more"
         facts += f", woken by {kind} for {span}"
     ai = "active" if verdict.ai_active[row] else "inactive"
     lines = [
-        f"{activators.name[slot]} is {_HEADLINES[WakeReason(verdict.reason[row])]}.",
+        f"{activators.name[index]} is {_HEADLINES[WakeReason(verdict.reason[row])]}.",
         f"It is {facts}.",
-        f"AI, {AiMode(activators.ai_mode[slot]).name}: {ai}",
+        f"AI, {AiMode(activators.ai_mode[index]).name}: {ai}",
     ]
-    own = (ballot.owner == row).nonzero()[0]
-    components = waking.components.take(ballot.components[own])
-    for index, flags in enumerate(ballot.flags[own, verdict.situation[row]].tolist()):
-        name = components.name[index]
+    own = (votes.owner == row).nonzero()[0]
+    components = waking.components.take(votes.components[own])
+    for at, flags in enumerate(votes.flags[own, verdict.situation[row]].tolist()):
+        name = components.name[at]
         for update in range(UPDATE_SLOTS):
-            if condition := Condition(condition_of(components.conditions, update)[index]):
-                ai_rule = "ignores AI" if components.ignores_ai[index] >> update & 1 else "needs AI"
+            if condition := Condition(condition_of(components.conditions, update)[at]):
+                ai_rule = "ignores AI" if components.ignores_ai[at] >> update & 1 else "needs AI"
                 vote = "yes" if flags >> update & 1 else "no"
                 lines.append(f"{name} slot {update}, {condition.name}, {ai_rule}: votes {vote}")
-        if rule := PrePhysics(components.pre_physics[index]):
+        if rule := PrePhysics(components.pre_physics[at]):
             ticked = "ticks" if flags & PRE_PHYSICS_FLAG else "doesn't tick"
             lines.append(f"{name} pre-physics, {rule.name}: {ticked}")
     if not components.conditions.any():

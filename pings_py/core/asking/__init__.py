@@ -1,1 +1,1 @@
-"""The questions that change nothing."""
+"""Answers to the questions that change nothing: preview, explain and the stats."""

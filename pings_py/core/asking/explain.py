@@ -8,20 +8,20 @@ import numpy as np
 
 from ...protocol.commands import AskExplanation
 from ...protocol.enums import Ending, Outcome
-from ...protocol.ids import INDEX_MASK, NO_ID
+from ...protocol.ids import NO_ID
 from ...protocol.replies import Explanation
 from ..planning.audience import audience_of
-from ..planning.chains import LinkList, follow_forwards
-from ..planning.discovery import spell_out
-from ..planning.gates import GATES, Stage
-from ..planning.hearing import add_attenuation, hear, measure
-from ..planning.scene import Scene
+from ..planning.gates import explain_gates
+from ..planning.planner import Planner
+from ..senses.gate import Case, Stage, not_delivered
+from ..senses.responses import NotConsumed
+from ..senses.walls import had_ray
 from ..state.history import Emitted, Ended, History, Moment
 from ..state.state import State
 from ..tables.pair_set import PairSet
-from ..tables.pairs import Pairs, Pulses
+from ..tables.pairs import Pairs
 from ..tables.pings import Phase
-from .wording import Case, not_delivered, word_ending, word_gate, word_rows, word_sequel
+from .wording import word_ending, word_rows, word_sequel
 
 
 def explain(state: State, question: AskExplanation) -> Explanation:
@@ -110,41 +110,37 @@ def explain_moment(moment: Moment, index: int, listener_id: int) -> Explanation 
     rows = ((moment.rows.pulse == index) & (moment.rows.listener == case.listener)).nonzero()[0]
     if len(rows):
         return word_rows(case, moment, rows)
-    pair, rays = Pairs(listener=[case.listener]), case.scene.rays
-    had_ray = rays is not None and rays.were_cast(case.pulse.id, pair.listener)[0]
-    if had_ray or _membership(case, moment).size:
+    if had_ray(case) or _membership(case, moment).size:
         obstacle = _first_obstacle(case, moment)
     elif carried:
         return None
     else:
         # No ray is cast for a pair that another gate stops, so the others have the first word.
         obstacle = _first_obstacle(_without_walls(case), moment) or _first_obstacle(case, moment)
-    return obstacle or word_gate(case, "passed_on", pair)
+    text = f"{case.who} has no responder for the type of {case.what}, and only forwards it."
+    return obstacle or not_delivered("type", text)
 
 
 def _case(moment: Moment, index: int, listener_id: int) -> Case | None:
-    past = moment.scene
-    slots = past.entities.listeners.indices_of(np.array([listener_id]))
-    # A scene of its own, so that history isn't left holding the indexes that this builds.
-    scene = Scene(past.entities, past.acknowledged, past.closed, past.served, past.rays, past.seed)
-    scene.layout, scene.has_old_room_rules = past.layout, past.has_old_room_rules
-    return Case(scene, moment.pulses.take(np.array([index])), int(slots[0])) if len(slots) else None
+    scene, pulse = moment.scene.uncached(), moment.pulses.take(np.array([index]))
+    listeners = scene.entities.listeners.indices_of(np.array([listener_id]))
+    return Case(scene, pulse, int(listeners[0])) if len(listeners) else None
 
 
 def _without_walls(case: Case) -> Case:
     return case._replace(scene=replace(case.scene, rays=None))
 
 
-def _not_yet(state: State, slot: int) -> Explanation:
+def _not_yet(state: State, index: int) -> Explanation:
     pings = state.pings
-    name = state.scene.entities.types.name_of(int(pings.type[slot]))
-    if pings.phase[slot] != Phase.QUEUED:
+    name = state.scene.entities.types.name_of(int(pings.type[index]))
+    if pings.phase[index] != Phase.QUEUED:
         wait = (
-            "its delay isn't over" if pings.phase[slot] == Phase.TIMED else "no step has run since"
+            "its delay isn't over" if pings.phase[index] == Phase.TIMED else "no step has run since"
         )
         return not_delivered("pending", f"{name} hasn't pulsed yet: {wait}.")
-    category = pings.read("category")[slot]
-    depth = state.lifetimes.hub.depths()[category]
+    category = pings.read("category")[index]
+    depth = state.schedule.hub.depths()[category]
     text = f'{name} is waiting on the budget, in a queue of {depth} in category "{category}".'
     return not_delivered("budget", text)
 
@@ -152,52 +148,28 @@ def _not_yet(state: State, slot: int) -> Explanation:
 def _first_obstacle(case: Case, moment: Moment) -> Explanation | None:
     scene, pulse = case.scene, case.pulse
     pair = Pairs(pulse=[0], listener=[case.listener])
-    if stopped := _run(case, Stage.REACH, pair):
+    if stopped := explain_gates(Stage.KIND, case, pair):
         return stopped
     audience = audience_of(scene, pulse)
     if (member := _membership(case, moment)).size:
-        rows = audience.subscriptions.with_handlers(member)
-        return _run(case, Stage.HANDLE, rows) if rows.size else None
+        return explain_gates(Stage.HANDLE, case, audience.with_handlers(member))
     if moment.sent_to is not None:
-        return word_gate(case, "sent_elsewhere", pair)
-    pair = measure(scene, audience, pulse, pair.pulse, pair.listener)
+        text = f"{case.what} was sent directly, and not to a chain with {case.who} in it."
+        return not_delivered("sent_elsewhere", text)
     if scene.closed:
         # Would it have got the pulse through a chain that an earlier pulse closed?
         reopened = case._replace(scene=replace(scene, closed=PairSet()))
         if (member := _membership(reopened, moment)).size:
-            return word_gate(case, "consumed", member)
+            return NotConsumed().explain(case, member)
+    pair = audience.hearers.measure(scene, pulse, pair.pulse, pair.listener)
     return (
-        _run(case, Stage.HEAD, pair)
-        or _run(case, Stage.HEAR, pair)
-        or _run(case, Stage.CHAIN, pair)
+        explain_gates(Stage.HEAD, case, pair)
+        or explain_gates(Stage.HEAR, case, pair)
+        or explain_gates(Stage.CHAIN, case, pair)
     )
 
 
 def _membership(case: Case, moment: Moment) -> Pairs:
     """The listener's place in a chain, or no row."""
-    scene, pulse = case.scene, case.pulse
-    heads = _heads(scene, pulse, moment)
-    chains = follow_forwards(scene, audience_of(scene, pulse), pulse, heads, LinkList())
+    chains = Planner(case.scene, case.pulse).chains(moment.sent_to)
     return chains.keep(chains.listener == case.listener)
-
-
-def _heads(scene: Scene, pulse: Pulses, moment: Moment) -> Pairs:
-    audience = audience_of(scene, pulse)
-    if moment.sent_to is None:
-        candidates = spell_out(audience.candidates(scene, pulse))
-        return hear(scene, pulse, measure(scene, audience, pulse, *candidates))
-    slots = audience.globals if moment.sent_to == NO_ID else np.array([moment.sent_to & INDEX_MASK])
-    slots = slots[audience.reachable[slots]]
-    heads = Pairs(pulse=np.zeros(len(slots)), listener=slots, reach=np.full(len(slots), np.inf))
-    add_attenuation(pulse, heads)
-    return heads
-
-
-def _run(case: Case, stage: Stage, rows: Pairs) -> Explanation | None:
-    """The gate of a stage that stops the last of the rows, if one does."""
-    for gate in GATES:
-        if gate.stage is stage and (passed := gate.test(case.scene, case.pulse, rows)) is not None:
-            if not passed.any():
-                return word_gate(case, gate.name, rows)
-            rows = rows.keep(passed)
-    return None

@@ -1,1 +1,1 @@
-"""Who gets each pulse, and in what order."""
+"""From pulses to deliveries: who is near, who passes the gates, and in what order."""

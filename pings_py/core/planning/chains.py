@@ -8,9 +8,8 @@ from ...protocol.columns import Ints
 from ...protocol.ids import INDEX_BITS
 from ...protocol.replies import NO_LINK, Links
 from ..tables.pairs import Pairs, Pulses
+from ..tables.scene import Scene
 from .audience import Audience
-from .gates import Stage, sift
-from .scene import Scene
 
 
 class LinkList:
@@ -47,14 +46,12 @@ class LinkList:
 
 
 def follow_forwards(
-    scene: Scene, audience: Audience, pulses: Pulses, heard: Pairs, links: LinkList
+    scene: Scene, audience: Audience, pulses: Pulses, heard: Pairs, heads: Pairs, links: LinkList
 ) -> Pairs:
-    """The open chains of `heard`, each head followed by its members, who share its locality."""
-    heads = sift(Stage.CHAIN, scene, pulses, heard)
-    heads.head = heads.listener
-    if not audience.targets:
-        return heads
+    """Each of `heads` followed by its chain's members, who share its locality.
 
+    The heads are those of `heard` whose chain is open.
+    """
     head_rows: list[int] = []
     members: list[tuple[int, int]] = []
     taken: set[int] = set()
@@ -79,7 +76,7 @@ def follow_forwards(
     source_rows = np.concatenate([np.arange(heads.size), head_rows])
     chains = heads.take(source_rows)
     chains.listener[heads.size :], chains.link[heads.size :] = np.array(members).T
-    chains.is_global = np.isinf(audience.radius_of.take(chains.listener))
+    chains.is_global = np.isinf(audience.hearers.radius_of.take(chains.listener))
     return chains.take(source_rows.argsort(kind="stable"))
 
 

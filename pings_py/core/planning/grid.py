@@ -5,11 +5,12 @@ It works an axis at a time, because numpy takes several times as long to set up 
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable
 
 import numpy as np
 
-from ...protocol.columns import Floats, Ints, expand, greatest, least
+from ...protocol.columns import NO_INTS, Floats, Ints, expand, greatest, least
 
 # Three axes of this many cells fit one key. Whatever lies beyond shares the border cells.
 _MAX_CELLS = 1 << 20
@@ -19,6 +20,9 @@ _RADIX_KEYS = 1 << 16
 # Rounding in the distance test can admit a point that is a hair beyond the exact reach.
 _MARGIN = 1 + 1e-9
 _ZERO = np.array(0.0)
+# Drift is measured in float32, which rounds, and would overflow from further out than this.
+_ROUNDED_UP = 1 + 1e-6
+_FURTHEST_FOLLOWED = 1e30
 
 
 class _Axis:
@@ -87,3 +91,31 @@ class Grid:
             first, end = first.repeat(counts) + steps, end.repeat(counts) + steps
         starts = self._first_at(first)
         return box, starts, self._first_at(end) - starts
+
+
+class ListenerGrid:
+    """A grid of listeners, and how far they have moved since it was made."""
+
+    def __init__(self, listeners: Ints, points: Floats, cell_size: float) -> None:
+        self.drift = 0.0
+        is_tame = greatest(np.abs(points)) < _FURTHEST_FOLLOWED
+        self._points = points if is_tame else None
+        if not is_tame:
+            sound = ~np.isnan(points[:, 0])
+            points, listeners = points[sound], listeners[sound]
+        self._grid = Grid(points, cell_size) if len(points) else None
+        self.listeners = listeners.take(self._grid.order) if self._grid else NO_INTS
+
+    def follow(self, points: Floats) -> float:
+        """Note where the listeners are now. Returns the drift, or NaN if there is no telling."""
+        if self._points is None:
+            return math.nan
+        offsets = points - self._points
+        self.drift = float(greatest(np.abs(offsets, offsets))) * _ROUNDED_UP
+        return self.drift
+
+    def near(self, centres: Floats, reach: Floats) -> tuple[Ints, Ints, Ints]:
+        """As `Grid.slices`, of `listeners`."""
+        if not self._grid:
+            return NO_INTS, NO_INTS, NO_INTS
+        return self._grid.slices(centres, reach + self.drift)

@@ -1,1 +1,1 @@
-"""What stands between a pulse and a listener."""
+"""What a listener makes of a pulse: each gate that can stop or weaken it, and memory."""

@@ -4,17 +4,32 @@ from __future__ import annotations
 
 import numpy as np
 
-from ...protocol.columns import Floats
+from ...protocol.columns import Bools, Floats
 from ...protocol.ids import INDEX_MASK
+from ...protocol.replies import Explanation
 from ..tables.entities import Entities
 from ..tables.pairs import Pairs, Pulses, origins
+from ..tables.scene import Scene
+from .gate import Case, Gate, Stage
 
 FULL_CIRCLE = 360.0
 # Directions arrive as float32, and a ping exactly on a cone's edge should be inside.
 _TOLERANCE = 1e-4
 
 
-def degrees_inside(entities: Entities, pulses: Pulses, pairs: Pairs) -> Floats:
+class InCone(Gate):
+    reason, stage, fields = "cone", Stage.HEAR, ("cone_angle",)
+
+    def passes(self, scene: Scene, pulses: Pulses, pairs: Pairs) -> Bools:
+        return _degrees_inside(scene.entities, pulses, pairs) >= 0
+
+    def explain(self, case: Case, pairs: Pairs) -> Explanation:
+        inside = float(_degrees_inside(case.scene.entities, case.pulse, pairs)[0])
+        text = f"{case.what} was {-inside:.1f} degrees outside the cone of {case.who}."
+        return self.stopped(text, margin=inside)
+
+
+def _degrees_inside(entities: Entities, pulses: Pulses, pairs: Pairs) -> Floats:
     """How far inside its listener's cone each pair's origin lies; below 0 is outside."""
     anchor = entities.listeners.anchor[pairs.listener] & INDEX_MASK
     facing = entities.anchors.facing.take(anchor, 0).astype(np.float64)

@@ -1,14 +1,19 @@
-"""Attenuation: the share of a ping's signal that is left at a distance."""
+"""Distance: whether a ping reaches that far, and the share of its signal that is left."""
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable
 
 import numpy as np
 
-from ...protocol.columns import Floats, Ints
+from ...protocol.columns import Bools, Floats, Ints
 from ...protocol.commands import Emit
 from ...protocol.enums import Falloff
+from ...protocol.replies import Explanation
+from ..tables.pairs import Pairs, Pulses
+from ..tables.scene import Scene
+from .gate import Case, Gate, Stage
 
 # Inverse-square halves at about a fifth of the reach. Measuring in reaches, not metres, lets the
 # same curve serve pixels.
@@ -21,6 +26,28 @@ _CURVES: dict[Falloff, Callable[[Floats], Floats]] = {
 }
 _MANY_PAIRS = 5000
 _TINY = np.finfo(np.float64).tiny
+
+
+class InRange(Gate):
+    reason, stage = "range", Stage.HEAR
+
+    def passes(self, scene: Scene, pulses: Pulses, pairs: Pairs) -> Bools | None:
+        return in_reach(pairs)
+
+    def explain(self, case: Case, pairs: Pairs) -> Explanation:
+        distance, reach = math.sqrt(pairs.distance_squared[0]), float(pairs.reach[0])
+        missed = f"out of range of {case.what}"
+        if math.isnan(distance):
+            return self.stopped(f"{case.who} was {missed}: its position was not finite.")
+        return self.stopped(
+            f"{case.who} was {case.length(distance - reach)} {missed}: "
+            f"{case.length(distance)} away, with a reach of {case.length(reach)}.",
+            margin=reach - distance,
+        )
+
+
+def in_reach(pairs: Pairs) -> Bools:
+    return np.sqrt(pairs.distance_squared) <= pairs.reach
 
 
 def attenuate(distance: Floats, reach: Floats, falloff: Ints | None) -> Floats:

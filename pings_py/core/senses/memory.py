@@ -6,7 +6,7 @@ import numpy as np
 
 from ...protocol.clock import TICKS_PER_SECOND, spans_to_ticks
 from ...protocol.columns import Bools, Floats, Ints, column
-from ...protocol.commands import Perceive, PutTraces, ReviseTraces
+from ...protocol.commands import Perceive, PutTraces, RemoveTraces, ReviseTraces
 from ...protocol.ids import INDEX_MASK
 from ...protocol.replies import Recollection
 from ..tables.table import Table
@@ -16,6 +16,7 @@ _ROUNDING = 1e-9
 
 
 class Traces(PutTraces, Table):
+    removed_by = RemoveTraces
     peak: Floats = column(np.float64)
     """The awareness at the last pulse or revision. It decays from there."""
     sensed_at: Ints = column(np.int64)
@@ -25,36 +26,36 @@ class Traces(PutTraces, Table):
 
     def perceive(self, rows: Perceive, now: int) -> None:
         rows = rows.keep(self.holds(rows.id))
-        slots = rows.id & INDEX_MASK
-        self.peak[slots] = self._awareness(slots, now)
-        self.sensed_at[slots] = now
-        self.revised_after[slots] = 0
-        np.add.at(self.peak, slots, self.gain[slots] * rows.attenuation)
-        self.peak[slots] = np.minimum(self.peak[slots], 1)
+        indices = rows.id & INDEX_MASK
+        self.peak[indices] = self._awareness(indices, now)
+        self.sensed_at[indices] = now
+        self.revised_after[indices] = 0
+        np.add.at(self.peak, indices, self.gain[indices] * rows.attenuation)
+        self.peak[indices] = np.minimum(self.peak[indices], 1)
 
     def revise(self, rows: ReviseTraces, now: int) -> None:
         rows = rows.keep(self.holds(rows.id))
-        slots = rows.id & INDEX_MASK
-        self.peak[slots] = self._awareness(slots, now)
-        self.revised_after[slots] = now - self.sensed_at[slots]
+        indices = rows.id & INDEX_MASK
+        self.peak[indices] = self._awareness(indices, now)
+        self.revised_after[indices] = now - self.sensed_at[indices]
         given = ~np.isnan(rows.awareness)
-        self.peak[slots[given]] = rows.awareness[given]
+        self.peak[indices[given]] = rows.awareness[given]
         given = rows.is_noticed >= 0
-        self.was_noticed[slots[given]] = rows.is_noticed[given]
+        self.was_noticed[indices[given]] = rows.is_noticed[given]
 
     def recollect(self, now: int) -> Recollection:
-        slots = self.indices_by_age()
-        aware = self.peak[slots] + _ROUNDING >= self.threshold[slots]
-        noticed = aware & ~self.was_noticed[slots]
-        self.was_noticed[slots[noticed]] = True
+        indices = self.indices_by_age()
+        aware = self.peak[indices] + _ROUNDING >= self.threshold[indices]
+        noticed = aware & ~self.was_noticed[indices]
+        self.was_noticed[indices[noticed]] = True
         return Recollection(
-            id=self.id[slots],
-            awareness=self._awareness(slots, now),
+            id=self.id[indices],
+            awareness=self._awareness(indices, now),
             noticed=noticed,
-            lapsed=now - self.sensed_at[slots] >= spans_to_ticks(self.span[slots]),
+            lapsed=now - self.sensed_at[indices] >= spans_to_ticks(self.span[indices]),
         )
 
-    def _awareness(self, slots: Ints, now: int) -> Floats:
-        silence = (now - self.sensed_at[slots] - self.revised_after[slots]) / TICKS_PER_SECOND
-        awareness: Floats = np.maximum(self.peak[slots] - self.decay[slots] * silence, 0)
+    def _awareness(self, indices: Ints, now: int) -> Floats:
+        silence = (now - self.sensed_at[indices] - self.revised_after[indices]) / TICKS_PER_SECOND
+        awareness: Floats = np.maximum(self.peak[indices] - self.decay[indices] * silence, 0)
         return awareness

@@ -4,48 +4,58 @@ from __future__ import annotations
 
 import numpy as np
 
-from ...protocol.columns import NO_INTS, Ints
+from ...protocol.columns import Bools, Ints
 from ...protocol.enums import Relation
 from ...protocol.ids import INDEX_MASK
+from ...protocol.replies import Explanation
 from ..tables.entities import Entities
 from ..tables.pairs import Pairs, Pulses
+from ..tables.scene import Scene
+from .gate import Case, HandlerFilter
 
 _NO_TEAM = -1
 
 
-class Teams:
-    """Team names as numbers, worked out again when the listeners change."""
+class ByTeam(HandlerFilter):
+    reason, fields = "team", ("relations",)
 
-    def __init__(self) -> None:
-        self._version = -1
-        self._numbers: dict[str, int] = {}
-        self._of_listener = NO_INTS
+    def accepts(self, scene: Scene, pulses: Pulses, rows: Pairs) -> Bools:
+        chosen = scene.entities.handlers.relations[rows.handler]
+        wanted: Bools = scene.cached(Teams).relations(scene.entities, pulses, rows) & chosen != 0
+        return wanted
+
+    def explain(self, case: Case, pairs: Pairs) -> Explanation:
+        relations = case.scene.cached(Teams).relations(case.scene.entities, case.pulse, pairs)
+        side = str(Relation(int(relations[0])).name).lower()
+        return self.stopped(f"{case.responder(pairs)} filtered out {case.what}: it ignores {side}.")
+
+
+class Teams:
+    """Team names as numbers."""
+
+    def __init__(self, entities: Entities) -> None:
+        listeners = entities.listeners
+        numbers = self._numbers = {"": _NO_TEAM}
+        named = [numbers.setdefault(name, len(numbers)) for name in listeners.read("team")]
+        self._of_listener = np.where(listeners.id != 0, named, _NO_TEAM)
 
     def relations(self, entities: Entities, pulses: Pulses, rows: Pairs) -> Ints:
-        self._refresh(entities)
         theirs = self._of_pulses(entities, pulses)[rows.pulse]
         ours = self._of_listener[rows.listener]
         relations = np.where(theirs == ours, Relation.FRIENDS.value, Relation.ENEMIES.value)
         relations[(theirs == _NO_TEAM) | (ours == _NO_TEAM)] = Relation.NEUTRALS
         return relations
 
-    def _refresh(self, entities: Entities) -> None:
-        listeners = entities.listeners
-        if self._version != listeners.version:
-            self._version = listeners.version
-            numbers = self._numbers = {"": _NO_TEAM}
-            named = [numbers.setdefault(name, len(numbers)) for name in listeners.read("team")]
-            self._of_listener = np.where(listeners.id != 0, named, _NO_TEAM)
-
     def _of_pulses(self, entities: Entities, pulses: Pulses) -> Ints:
         """A ping's own team, or else that of the nearest object round its source that has one."""
         listeners, anchors = entities.listeners, entities.anchors
-        slots = (self._of_listener != _NO_TEAM).nonzero()[0]
-        slots = slots[(-listeners.id[slots]).argsort()]  # The oldest is written last, and stands.
+        indices = (self._of_listener != _NO_TEAM).nonzero()[0]
+        # The oldest is written last, and stands.
+        indices = indices[(-listeners.id[indices]).argsort()]
         of_anchor = np.full(anchors.size, _NO_TEAM)
-        for ids in (listeners.body[slots], listeners.anchor[slots]):
+        for ids in (listeners.body[indices], listeners.anchor[indices]):
             known = anchors.holds(ids)
-            of_anchor[ids[known] & INDEX_MASK] = self._of_listener[slots[known]]
+            of_anchor[ids[known] & INDEX_MASK] = self._of_listener[indices[known]]
         teams = anchors.nearest(pulses.source, of_anchor)
         if pulses.has("team"):
             stranger = len(self._numbers)

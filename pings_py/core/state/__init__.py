@@ -1,1 +1,1 @@
-"""All that the core holds, and its past."""
+"""All that the core holds, the commands that edit or replace it, and its recent past."""

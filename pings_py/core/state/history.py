@@ -3,19 +3,17 @@
 from __future__ import annotations
 
 from collections import deque
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from ...protocol.columns import Ints
 from ...protocol.commands import DescribePings, Emit, Report
 from ...protocol.enums import Ending
 from ...protocol.replies import Links
-from ..planning.scene import Scene
-from ..senses.rooms.layout import Layout
 from ..tables.entities import Entities
 from ..tables.journal import JournaledTable
 from ..tables.pairs import Pairs, Pulses
-from ..tables.table import Table
+from ..tables.scene import Scene
 
 _MOST_EVENTS = 8192
 _MOST_BYTES = 64 << 20
@@ -71,7 +69,7 @@ class History:
         self._copied_bytes = 0
         self._places_version = -1
         self._anchors: Any = None
-        self._layout = Layout()
+        self._lasting: dict[type, Any] = {}
         """For all moments: going from one to another reads only the rows that differ."""
 
     def note_emit(self, now: int, pings: Emit, entities: Entities) -> None:
@@ -97,10 +95,7 @@ class History:
             self._places_version, self._anchors = live.places_version, (entities.anchors, moved)
         entities.anchors = self._anchors[1]
         pair_sets = live.acknowledged, live.closed, live.served
-        moment.scene = Scene(
-            entities, *pair_sets, live.rays, live.seed, live.dice_offsets, live.has_old_room_rules
-        )
-        moment.scene.layout = self._layout
+        moment.scene = replace(live, entities=entities, cache={}, lasting=self._lasting)
         shared = sum(pairs.keys.nbytes for pairs in pair_sets)
         shared += live.rays.nbytes() if live.rays else 0
         self._add(moment, moment.pulses.nbytes() + moment.rows.nbytes() + shared)
@@ -129,8 +124,7 @@ class History:
     def _freeze(self, entities: Entities) -> Entities:
         """Copies of the tables, shared with earlier events where nothing has changed."""
         frozen = {}
-        for name in _TABLES:
-            table: Table = getattr(entities, name)
+        for name, table in vars(entities).items():
             version, copy = self._copies.get(name, (-1, None))
             if version != table.version:
                 earlier = vars(copy) if copy else {}
@@ -153,6 +147,3 @@ class History:
         ):
             self.events.popleft()
             self._bytes -= self._sizes.popleft()
-
-
-_TABLES = [part.name for part in fields(Entities)]

@@ -12,8 +12,11 @@ from ...protocol.commands import NO_BUDGET
 from ...protocol.enums import Ending, Pairing
 from ...protocol.ids import INDEX_MASK
 from ...protocol.saved import Restore
-from ..senses.rays import Waiting
+from ..tables.pings import Phase
 from ..tables.table import Table
+from ..timing.hub import Category
+from ..timing.ray_queue import Waiting
+from ..timing.schedule import Schedule
 from ..timing.watchdog import Watchdog
 from .state import State
 
@@ -22,17 +25,17 @@ _DICE_OF_SURVIVORS = 1 << 40
 
 
 def restore_save(state: State, save: Restore) -> None:
-    scene, pings, lifetimes = state.scene, state.pings, state.lifetimes
+    scene, pings, schedule = state.scene, state.pings, state.schedule
     kept = pings.indices_of(np.asarray(save.kept, np.int64))
-    lifetimes.end(np.setdiff1d(pings.used_indices(), kept), Ending.CANCELLED)
+    schedule.end(np.setdiff1d(pings.used_indices(), kept), Ending.CANCELLED, state.now)
     for times in (pings.start, pings.due, pings.queued_at):
         times[kept] += save.time - state.now
     state.now = save.time
     state.configure(replace(state.settings, seed=save.seed))
     scene.dice_offsets = (save.ping_dice_offset, save.responder_dice_offset)
 
-    slots = pings.put(save.pings)
-    pings.period[slots] = spans_to_ticks(save.pings.interval)
+    indices = pings.put(save.pings)
+    pings.period[indices] = spans_to_ticks(save.pings.interval)
     pairs = {kind: save.pairings.keep(save.pairings.kind == kind) for kind in Pairing}
     scene.acknowledged, scene.closed, scene.served = (
         of_kept.adding(pairs[kind].ping, pairs[kind].other)
@@ -44,43 +47,59 @@ def restore_save(state: State, save: Restore) -> None:
     )
     pings.answered[save.pairings.ping & INDEX_MASK] = True
     waiting = Waiting(ping=pairs[Pairing.WAITING].ping, listener=pairs[Pairing.WAITING].other)
-    lifetimes.rebuild(save.turns, Waiting.join([lifetimes.ray_queue.waiting, waiting]))
+    schedule.ray_queue.waiting = Waiting.join([schedule.ray_queue.waiting, waiting])
+    _reschedule(schedule, save.turns)
 
     _overwrite(scene.entities.responders, save.responders)
     _overwrite(state.traces, save.traces)
     _overwrite(state.activators, save.activators)
     observers = state.observers
     observers.has_region[:] = False
-    slots = _overwrite(observers, save.observers)
-    observers.has_region[slots] = True
-    observers.last_teleports[slots] = observers.teleports[slots]
-    observers.region_space[slots] = scene.entities.anchors.space[
-        observers.anchor[slots] & INDEX_MASK
+    indices = _overwrite(observers, save.observers)
+    observers.has_region[indices] = True
+    observers.last_teleports[indices] = observers.teleports[indices]
+    observers.region_space[indices] = scene.entities.anchors.space[
+        observers.anchor[indices] & INDEX_MASK
     ]
     if save.afresh:
         _start_afresh(state)
 
 
+def _reschedule(schedule: Schedule, turns: dict[str, int]) -> None:
+    pings, old_hub = schedule.pings, schedule.hub
+    indices = pings.used_indices()
+    lingering = indices[pings.phase[indices] == Phase.LINGERING]
+    # Those whose listeners are all missing are made too old, so the next step ends them.
+    lost = lingering[~schedule.ray_queue.hold_up(pings.id[lingering])]
+    pings.phase[lost], pings.period[lost], pings.span[lost] = Phase.TIMED, 0, 0
+    pings.count[lost], pings.due[lost], pings.start[lost] = 1, 0, 0
+    schedule.read_table()
+    categories = {name: Category(each.budget) for name, each in old_hub.categories.items()}
+    for name, turn in turns.items():
+        categories.setdefault(name, Category()).last_turn = turn
+    schedule.hub.restore(old_hub.budget, categories)
+
+
 def _start_afresh(state: State) -> None:
-    lifetimes, responders = state.lifetimes, state.scene.entities.responders
-    lifetimes.hub.restore(NO_BUDGET, {})
-    lifetimes.ray_queue.budget = NO_BUDGET
-    lifetimes.watchdog = Watchdog()
+    schedule, responders = state.schedule, state.scene.entities.responders
+    schedule.hub.restore(NO_BUDGET, {})
+    schedule.ray_queue.budget = NO_BUDGET
+    schedule.watchdog = Watchdog()
     state.warnings.clear()
     state.last_deliveries = 0
     if state.history:
         state.history.clear()
     # Counted from the newest, so that what earlier tests left behind changes no later one's dice.
-    slots = responders.indices_by_age()[::-1]
-    responders.dice[slots] = _DICE_OF_SURVIVORS + np.arange(len(slots))
+    indices = responders.indices_by_age()[::-1]
+    responders.dice[indices] = _DICE_OF_SURVIVORS + np.arange(len(indices))
 
 
 def _overwrite(table: Table, saved: Identified) -> Ints:
     """Give the saved rows their values, and the table's other rows those of new ones."""
     saved = saved.keep(table.holds(saved.id))
-    slots = saved.id & INDEX_MASK
+    indices = saved.id & INDEX_MASK
     for name in saved.declared.keys() - {"id"}:
         values = vars(table)[name] = table.declared[name].filled(table.size)
-        values[slots] = saved.read(name)
+        values[indices] = saved.read(name)
     table.version += 1
-    return slots
+    return indices

@@ -12,10 +12,10 @@ from typing import Any, TypeVar
 
 from ...protocol.columns import Columns, Ints
 from ...protocol.commands import Configure
-from ..senses.rays import Waiting
 from ..tables.entities import Entities
 from ..tables.pair_set import PairSet
 from ..timing.hub import Category
+from ..timing.ray_queue import Waiting
 from ..timing.watchdog import Watchdog
 from .state import State, Tables
 
@@ -52,18 +52,18 @@ class Snapshot:
 
 def take_snapshot(state: State) -> Snapshot:
     """Not while the engine waits for an answer: the step under way is no part of the state."""
-    scene, lifetimes = state.scene, state.lifetimes
+    scene, schedule = state.scene, state.schedule
     shared = Snapshot(
         now=state.now,
         settings=state.settings,
         entities=scene.entities,
         tables=state.tables,
         pairs=PairKeys(*(getattr(scene, each.name).keys for each in fields(PairKeys))),
-        budget=lifetimes.hub.budget,
-        categories=lifetimes.hub.categories,
-        ray_budget=lifetimes.ray_queue.budget,
-        waiting_rays=lifetimes.ray_queue.waiting,
-        watchdog=lifetimes.watchdog,
+        budget=schedule.hub.budget,
+        categories=schedule.hub.categories,
+        ray_budget=schedule.ray_queue.budget,
+        waiting_rays=schedule.ray_queue.waiting,
+        watchdog=schedule.watchdog,
         table_count=state.table_count,
         warnings=state.warnings,
         dice_offsets=scene.dice_offsets,
@@ -74,15 +74,15 @@ def take_snapshot(state: State) -> Snapshot:
 def restore(snapshot: Snapshot) -> State:
     snapshot = _copied(snapshot)
     state = State(snapshot.entities, snapshot.tables)
-    scene, lifetimes = state.scene, state.lifetimes
+    scene, schedule = state.scene, state.schedule
     state.now = snapshot.now
     state.configure(snapshot.settings)
     for each in fields(PairKeys):
         setattr(scene, each.name, PairSet(getattr(snapshot.pairs, each.name)))
-    lifetimes.hub.restore(snapshot.budget, snapshot.categories)
-    lifetimes.ray_queue.budget = snapshot.ray_budget
-    lifetimes.ray_queue.waiting = snapshot.waiting_rays
-    lifetimes.watchdog = snapshot.watchdog
+    schedule.hub.restore(snapshot.budget, snapshot.categories)
+    schedule.ray_queue.budget = snapshot.ray_budget
+    schedule.ray_queue.waiting = snapshot.waiting_rays
+    schedule.watchdog = snapshot.watchdog
     state.table_count = snapshot.table_count
     state.warnings = snapshot.warnings
     scene.dice_offsets = (snapshot.dice_offsets[0], snapshot.dice_offsets[1])

@@ -2,22 +2,22 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
+from typing import Any
 
-from ...protocol.columns import Ints
 from ...protocol.commands import Configure
-from ...protocol.enums import Ending
 from ..activation.tables import Activators, Components, Observers
 from ..activation.waking import Waking
-from ..planning.scene import Scene
 from ..senses.memory import Traces
 from ..tables.entities import Entities
 from ..tables.pings import Pings
+from ..tables.scene import Scene
+from ..timing.schedule import Schedule
 from .history import History
-from .lifetimes import Lifetimes
 
 
-@dataclass(slots=True)
+@dataclass
 class Tables:
     """Those that planning doesn't look at, so that history needn't keep them."""
 
@@ -39,7 +39,7 @@ class State:
         self.observers = tables.observers
         self.components = tables.components
         self.traces = tables.traces
-        self.lifetimes = Lifetimes(self.scene, self.pings, self._note_end)
+        self.schedule = Schedule(self.scene, self.pings)
         self.waking = Waking(self.scene, self.activators, self.observers, self.components)
         self.history: History | None = None
         self.table_count = 0
@@ -50,7 +50,8 @@ class State:
         self.settings = settings
         self.scene.seed = settings.seed
         self.history = (self.history or History()) if settings.history else None
+        self.schedule.on_end = self.history.note_end if self.history else None
 
-    def _note_end(self, ids: Ints, why: Ending) -> None:
+    def tell_history(self, note: Callable[[History, Any], None], command: object) -> None:
         if self.history:
-            self.history.note_end(self.now, ids, why)
+            note(self.history, command)

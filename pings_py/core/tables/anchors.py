@@ -5,12 +5,13 @@ from __future__ import annotations
 import numpy as np
 
 from ...protocol.columns import Bools, Ints, column
-from ...protocol.commands import PutAnchors
+from ...protocol.commands import PutAnchors, RemoveAnchors
 from ...protocol.ids import INDEX_MASK, NO_ID
 from .table import Table
 
 
 class Anchors(PutAnchors, Table):
+    removed_by = RemoveAnchors
     reported_broken: Bools = column(bool, False)
 
     def are_present(self, ids: Ints) -> Bools:
@@ -33,24 +34,24 @@ class Anchors(PutAnchors, Table):
         return within
 
     def nearest(self, ids: Ints, values: Ints) -> Ints:
-        """For each anchor, the first of `values` (by slot) that isn't -1, from it upwards."""
+        """For each anchor, the first of `values` (by index) that isn't -1, from it upwards."""
         found = np.full(len(ids), -1)
         rows = np.arange(len(ids))
         for _ in range(self.size):
             known = self.holds(ids)
-            rows, slots = rows[known], ids[known] & INDEX_MASK
-            found[rows] = values[slots]
+            rows, indices = rows[known], ids[known] & INDEX_MASK
+            found[rows] = values[indices]
             climbing = found[rows] < 0
             if not climbing.any():
                 break
-            rows, ids = rows[climbing], self.parent[slots[climbing]]
+            rows, ids = rows[climbing], self.parent[indices[climbing]]
         return found
 
-    def report_broken(self, slots: Ints) -> list[str]:
+    def report_broken(self, indices: Ints) -> list[str]:
         """Warn once of each position that isn't finite, and make it NaN: in range of nothing."""
-        slots = slots[~np.isfinite(self.position[slots]).all(axis=1)]
-        self.position[slots] = np.nan
-        fresh = slots[~self.reported_broken[slots]]
+        indices = indices[~np.isfinite(self.position[indices]).all(axis=1)]
+        self.position[indices] = np.nan
+        fresh = indices[~self.reported_broken[indices]]
         self.reported_broken[fresh] = True
         return [
             f"The position of {name} is not finite, so it is skipped until it is."

@@ -6,53 +6,52 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from ...protocol import commands as c
 from ...protocol.columns import Ints, column
-from ...protocol.commands import (
-    PutForwards,
-    PutHandlers,
-    PutListeners,
-    PutPortals,
-    PutResponders,
-    PutRooms,
-    PutTypes,
-)
 from ...protocol.ids import INDEX_MASK
 from .anchors import Anchors
 from .journal import JournaledTable
 from .table import Table
 
 
-class Types(PutTypes, Table):
+class Types(c.PutTypes, Table):
+    shapes_audiences = True
+
     def name_of(self, type_id: int) -> str:
         return str(self.name[type_id & INDEX_MASK])
 
 
-class Listeners(PutListeners, Table):
-    pass
+class Listeners(c.PutListeners, Table):
+    removed_by = c.RemoveListeners
+    shapes_audiences = True
 
 
-class Responders(PutResponders, Table):
+class Responders(c.PutResponders, Table):
+    removed_by = c.RemoveResponders
+    shapes_audiences = True
     dice: Ints = column(np.int64)
     """What it rolled with in the game that was loaded, or 0."""
 
 
-class Handlers(PutHandlers, Table):
-    pass
+class Handlers(c.PutHandlers, Table):
+    removed_by = c.RemoveHandlers
+    shapes_audiences = True
 
 
-class Forwards(PutForwards, Table):
-    pass
+class Forwards(c.PutForwards, Table):
+    removed_by = c.RemoveForwards
+    shapes_audiences = True
 
 
-class Rooms(PutRooms, JournaledTable):
-    pass
+class Rooms(c.PutRooms, JournaledTable):
+    removed_by = c.RemoveRooms
 
 
-class Portals(PutPortals, JournaledTable):
-    pass
+class Portals(c.PutPortals, JournaledTable):
+    removed_by = c.RemovePortals
 
 
-@dataclass(slots=True)
+@dataclass
 class Entities:
     types: Types = field(default_factory=Types.empty)
     anchors: Anchors = field(default_factory=Anchors.empty)

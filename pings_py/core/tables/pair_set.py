@@ -11,7 +11,7 @@ from ...protocol.ids import INDEX_BITS, INDEX_MASK, SERIAL_BITS
 
 
 def _keys(pings: Ints, others: Ints) -> Ints:
-    # The ping's slot is enough, because its pairs are dropped when it ends.
+    # The ping's index is enough, because its pairs are dropped when it ends.
     return (pings & INDEX_MASK) << SERIAL_BITS | others >> INDEX_BITS
 
 
@@ -39,8 +39,8 @@ class PairSet:
         start, end = self.keys.searchsorted([first, first + (1 << SERIAL_BITS) - 1])
         return self.keys[start:end] - first
 
-    def without_pings(self, slots: Ints) -> PairSet:
-        return PairSet(self.keys[~np.isin(self.keys >> SERIAL_BITS, slots)]) if self else self
+    def without_pings(self, indices: Ints) -> PairSet:
+        return PairSet(self.keys[~np.isin(self.keys >> SERIAL_BITS, indices)]) if self else self
 
     def without_others(self, ids: Ints) -> PairSet:
         serials = self.keys & ((1 << SERIAL_BITS) - 1)

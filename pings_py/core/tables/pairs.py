@@ -17,10 +17,12 @@ class Pulses(Emit):
     """What a loaded ping rolls with. Otherwise 0, and it rolls with its serial number."""
     carried: Bools = column(bool, False)
     """Whether this is an earlier pulse, here only for the pairs that still wait for a ray."""
+    answered: Bools = column(bool, False)
+    """Whether a responder has answered an earlier pulse."""
 
 
 class Pairs(Columns):
-    """A pulse, by index, and a listener, by slot. Later stages add the later columns."""
+    """A pulse and a listener, each by index. Later stages add the later columns."""
 
     pulse: Ints = column(np.int64)
     listener: Ints = column(np.int64)

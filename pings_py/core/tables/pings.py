@@ -6,17 +6,9 @@ from enum import IntEnum
 
 import numpy as np
 
-from ...protocol.clock import FOREVER
-from ...protocol.columns import Bools, Ints, column, least
-from ...protocol.commands import Emit
-from ...protocol.ids import NO_ID
+from ...protocol.columns import Ints, column
 from .pairs import Pulses
 from .table import Table
-
-# With one of these, a ping may wait, last, move or change places with another.
-_NEED_A_ROW = frozenset(
-    ("delay", "duration", "follows_source", "priority", "merges", "occluded", "echo")
-)
 
 
 class Phase(IntEnum):
@@ -40,16 +32,3 @@ class Pings(Pulses, Table):
     due: Ints = column(np.int64)
     queued_at: Ints = column(np.int64)
     place_in_line: Ints = column(np.int64)
-    answered: Bools = column(bool, False)
-
-    def are_endless(self, slots: Ints) -> Bools:
-        endless: Bools = self.span[slots] == FOREVER
-        return endless
-
-
-def are_fleeting(rows: Emit) -> bool:
-    """Whether the next step would pulse these pings once, in this order, and end them."""
-    if not (rows.size and _NEED_A_ROW.isdisjoint(vars(rows))):
-        return False
-    ids = rows.id
-    return ids.item(0) > NO_ID and (rows.size == 1 or least(ids[1:] > ids[:-1]))

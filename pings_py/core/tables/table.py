@@ -2,22 +2,29 @@
 
 from __future__ import annotations
 
-from typing import Self
+from typing import ClassVar, Self
 
 import numpy as np
 
 from ...protocol.columns import Bools, Identified, Ints, greatest, scatter
 from ...protocol.ids import INDEX_MASK, NO_ID
 
-# Hosts hand out slots densely, but the core never stores the pings that are only sent. The bound
+# Hosts hand out indices densely, but the core never stores the pings that are only sent. The bound
 # keeps one damaged id from allocating gigabytes.
-_UNSEEN_SLOTS = 1 << 18
+_UNSEEN_ROWS = 1 << 18
 
 
 class Table(Identified):
-    """Row `id & INDEX_MASK` belongs to that id; a free row has NO_ID."""
+    """Row `id & INDEX_MASK` belongs to that id; a free row has NO_ID.
+
+    A table's first base is the command that puts its rows, and it may add columns of its own.
+    """
 
     __slots__ = ("_ids_seen", "version")
+    removed_by: ClassVar[type[Identified] | None] = None
+    """The command that frees its rows."""
+    shapes_audiences: ClassVar[bool] = False
+    """Whether it says who listens to what, so that a change must empty the scene's cache."""
     _ids_seen: int
     version: int
     """Changes with each put and remove."""
@@ -32,60 +39,56 @@ class Table(Identified):
         return cls(id=np.zeros(16, np.int64))
 
     def put(self, rows: Identified) -> Ints:
-        """Add the rows or replace those with their ids, and return the slots.
+        """Add the rows or replace those with their ids, and return the indices.
 
         Columns that the command declares but leaves out go back to their defaults. The table's own
         columns, which no command has, do so only in rows that are new.
         """
         self.version += 1
-        slots = rows.id & INDEX_MASK
+        indices = rows.id & INDEX_MASK
         self._ids_seen += rows.size
-        if rows.size and (last := greatest(slots)) >= self.size:
+        if rows.size and (last := greatest(indices)) >= self.size:
             self._reserve(last + 1, rows.size)
-        new = slots.compress(self.id.take(slots) != rows.id)
+        new = indices.compress(self.id.take(indices) != rows.id)
         given, held = rows.__dict__, self.__dict__
         for name, values in held.items():
             if name not in given:
-                values[slots if name in rows.declared else new] = self.declared[name].blank
+                values[indices if name in rows.declared else new] = self.declared[name].blank
         for name, values in given.items():
             if name in held or not self.declared[name].is_blank(values):
-                scatter(getattr(self, name), slots, values)
-        return slots
+                scatter(getattr(self, name), indices, values)
+        return indices
 
     def remove(self, ids: Ints) -> Ints:
-        """Free the rows of those ids that are here, and return their slots."""
+        """Free the rows of those ids that are here, and return their indices."""
         self.version += 1
         self._ids_seen += len(ids)
-        slots = self.indices_of(ids)
-        self.id[slots] = NO_ID
-        return slots
-
-    def pass_by(self, count: int) -> None:
-        """Note ids that were used and never stored."""
-        self._ids_seen += count
+        indices = self.indices_of(ids)
+        self.id[indices] = NO_ID
+        return indices
 
     def holds(self, ids: Ints) -> Bools:
         held: Bools = (self.id.take(ids & INDEX_MASK, mode="clip") == ids) & (ids != NO_ID)
         return held
 
     def indices_of(self, ids: Ints) -> Ints:
-        """The slots of those ids that are here."""
-        slots: Ints = ids.compress(self.holds(ids)) & INDEX_MASK
-        return slots
+        """The indices of those ids that are here."""
+        indices: Ints = ids.compress(self.holds(ids)) & INDEX_MASK
+        return indices
 
     def used_indices(self) -> Ints:
         return self.id.nonzero()[0]
 
     def indices_by_age(self) -> Ints:
-        slots = self.used_indices()
-        return slots[self.id[slots].argsort()]
+        indices = self.used_indices()
+        return indices[self.id[indices].argsort()]
 
     def used_count(self) -> int:
         return int(np.count_nonzero(self.id))
 
     def _reserve(self, size: int, rows: int) -> None:
-        if size > self._ids_seen + _UNSEEN_SLOTS and size > self.size + rows:
-            raise ValueError(f"slot {size - 1} is far beyond those in use")
+        if size > self._ids_seen + _UNSEEN_ROWS and size > self.size + rows:
+            raise ValueError(f"index {size - 1} is far beyond those in use")
         extra = max(size, 2 * self.size) - self.size
         for name, values in self.__dict__.items():
             self.__dict__[name] = np.concatenate([values, self.declared[name].filled(extra)])

@@ -1,1 +1,1 @@
-"""When pings pulse, and which of them wait."""
+"""When each live ping pulses, waits on a budget or for rays, and ends."""

@@ -1,163 +1,283 @@
-"""When pings start, pulse and end. A step looks at no ping that waits in a queue."""
+"""The live pings from emit to end: when each starts, pulses and ends.
+
+A step looks at no ping that waits in a queue, and calls on no part that no ping needs.
+"""
 
 from __future__ import annotations
+
+from collections.abc import Callable
 
 import numpy as np
 
 from ...protocol.clock import FOREVER, spans_to_ticks
-from ...protocol.columns import NO_INTS, Bools, Ints, all_true
-from ...protocol.commands import Emit
+from ...protocol.columns import NO_INTS, Bools, Ints, all_true, are_alike, greatest
+from ...protocol.commands import Emit, Refuse, ReshapePings, Respond
+from ...protocol.enums import Ending, Response
 from ...protocol.ids import INDEX_MASK, NO_ID
-from ...protocol.replies import Followed
-from ..tables.anchors import Anchors
+from ..tables.pairs import Pulses
 from ..tables.pings import Phase, Pings
+from ..tables.scene import Scene
+from .following import Followers
+from .hub import Hub
+from .merging import Merger
+from .ray_queue import RayQueue
+from .watchdog import STEPS_A_LOOK, Watchdog
 
 
 class _IdList:
     """Ids of pings, which may have ended since they were added."""
 
     def __init__(self, pings: Pings) -> None:
+        self.size = 0
         self._pings = pings
         self._parts: list[Ints] = []
-        self._size = 0
-
-    def __bool__(self) -> bool:
-        return bool(self._parts)
 
     def add(self, ids: Ints) -> None:
         if len(ids):
             self._parts.append(ids)
-            self._size += len(ids)
-            if self._size > 2 * self._pings.size:
+            self.size += len(ids)
+            if self.size > 2 * self._pings.size:
                 self.add(self._pings.id[self.take_indices()])
 
     def take_indices(self) -> Ints:
-        """Empty the list, and return the slots of those that are still live."""
+        """Empty the list, and return the indices of those that are still live."""
         if not self._parts:
             return NO_INTS
         ids = self._parts[0] if len(self._parts) == 1 else np.concatenate(self._parts)
-        self._parts, self._size = [], 0
+        self._parts, self.size = [], 0
         return self._pings.indices_of(ids)
 
 
 class Schedule:
-    def __init__(self, pings: Pings) -> None:
+    """Pings are given by their indices in the table."""
+
+    def __init__(self, scene: Scene, pings: Pings) -> None:
         self.pings = pings
-        self._arriving = _IdList(pings)
-        self._timed = _IdList(pings)
-        self._followers = _IdList(pings)
+        self.ray_queue = RayQueue()
+        self.watchdog = Watchdog()
+        self.on_end: Callable[[int, Ints, Ending], None] | None = None
+        """Told the time, the ids and the reason."""
+        self._scene = scene
+        self.read_table()
+
+    def read_table(self) -> None:
+        """Start from the pings that the table holds, with a new hub."""
+        pings, indices = self.pings, self.pings.indices_by_age()
+        self.hub, self._merger = Hub(pings), Merger(pings)
+        self._arriving, self._timed, self._followers = (_IdList(pings) for _ in range(3))
         self._earliest_due = FOREVER
         self._check_sources = True
-
-        slots = pings.indices_by_age()
-        if len(slots):
-            self._arriving.add(pings.id[slots[pings.phase[slots] == Phase.ARRIVING]])
-            self._set_timers(slots[pings.phase[slots] == Phase.TIMED])
-            self._followers.add(pings.id[slots[pings.follows_source[slots]]])
+        if len(indices):
+            self._arriving.add(pings.id[indices[pings.phase[indices] == Phase.ARRIVING]])
+            self._set_timers(indices[pings.phase[indices] == Phase.TIMED])
+            self._followers.add(pings.id[indices[pings.follows_source[indices]]])
 
     def emit(self, rows: Emit) -> None:
         pings = self.pings
-        slots = pings.put(rows)
+        indices = pings.put(rows)
         self._arriving.add(rows.id)
         if rows.has("duration"):
-            pings.span[slots] = spans_to_ticks(rows.duration)
-            self._check_sources |= bool(pings.are_endless(slots).any())
+            spans = pings.span[indices] = spans_to_ticks(rows.duration)
+            self._check_sources |= FOREVER in spans
         if rows.has("interval"):
-            pings.period[slots] = spans_to_ticks(rows.interval)
+            pings.period[indices] = spans_to_ticks(rows.interval)
         if rows.has("follows_source"):
             self._followers.add(rows.id[rows.follows_source])
 
-    def is_idle(self, now: int) -> bool:
-        """Whether no ping is to be admitted, pulsed, moved or ended."""
-        if self._arriving or self._followers or now >= self._earliest_due:
-            return False
-        return not (self._check_sources and self.pings.has("span"))
+    def refuse(self, refusals: Refuse, warnings: list[str]) -> None:
+        self.hub.count_refusals(refusals)
+        warnings += self.watchdog.refused(self._scene.entities.types, refusals)
 
     def sources_changed(self) -> None:
         self._check_sources = True
 
-    def orphans(self, anchors: Anchors) -> Ints:
-        """Cut short the endless pings whose source is gone. Returns those that end at once."""
-        pings = self.pings
-        if not (self._check_sources and pings.has("span")):
+    def reshape(self, rows: ReshapePings) -> None:
+        pings, rows = self.pings, rows.keep(self.pings.holds(rows.id))
+        indices = rows.id & INDEX_MASK
+        pings.position[indices], pings.radius[indices] = rows.position, rows.radius
+        if rows.has("source"):
+            pings.source[indices], pings.space[indices] = rows.source, rows.space
+            self._merger = Merger(pings)
+
+    def respond(self, rows: Respond, now: int) -> None:
+        scene = self._scene
+        rows = rows.keep(self.pings.holds(rows.ping))
+        if not rows.size:
+            return
+        self.pings.answered[rows.ping & INDEX_MASK] = True
+        consumed = rows.response == Response.CONSUME
+        done = consumed | (rows.response == Response.ACKNOWLEDGE)
+        done &= scene.entities.responders.holds(rows.responder)
+        consumed &= scene.entities.listeners.holds(rows.head)
+        scene.acknowledged = scene.acknowledged.adding(rows.ping[done], rows.responder[done])
+        scene.closed = scene.closed.adding(rows.ping[consumed], rows.head[consumed])
+        claimed = np.unique(rows.ping[rows.response == Response.CLAIM])
+        self.end(claimed & INDEX_MASK, Ending.CLAIMED, now)
+
+    def cancel(self, ids: Ints, now: int) -> None:
+        self.end(self.pings.indices_of(ids), Ending.CANCELLED, now)
+
+    def begin_step(self, now: int, warnings: list[str]) -> tuple[Ints, Ints]:
+        """The pings that pulse now, and the ids of those that end with no pulse."""
+        pings, hub, ended = self.pings, self.hub, []
+        if self._check_sources and pings.has("span") and len(orphans := self._orphans()):
+            ended.append(self.end(orphans[~self._linger(orphans)], Ending.ORPHANED, now))
+        due = self._admit(now)
+        self._watch(due, warnings)
+        if now >= self._earliest_due or pings.has("delay"):
+            due, over = self._fall_due(now, due)
+            if len(over):
+                ended.append(self.end(over[~self._linger(over)], Ending.FINISHED, now))
+        if pings.has("merges") and len(replaced := self._merger.merge(due)):
+            ended.append(self.end(replaced, Ending.MERGED, now))
+            due = due[pings.id[due] != NO_ID]
+        if hub.has_budgets or hub.queues:
+            due = hub.choose(due, now)
+        return self._in_order(due), np.sort(np.concatenate(ended)) if ended else NO_INTS
+
+    def add_carried(self, due: Ints) -> tuple[Ints, Bools | None]:
+        """Add the pings whose pairs wait for rays, and say which: None if no wall matters."""
+        pings, queue = self.pings, self.ray_queue
+        if not pings.has("occluded") or not (queue.waiting.size or pings.occluded[due].any()):
+            return due, None
+        every = self._in_order(np.union1d(due, queue.pings_in_front() & INDEX_MASK))
+        return every, ~np.isin(every, due)
+
+    def followers(self) -> Followers | None:
+        if not self._followers.size:
+            return None
+        indices = self._followers.take_indices()
+        self._followers.add(self.pings.id[indices])
+        return Followers(self.pings, indices, self._scene.entities.anchors)
+
+    def pulses(self, indices: Ints, carried: Bools | None = None) -> Pulses:
+        columns = {
+            name: values.take(indices, 0)
+            for name, values in vars(self.pings).items()
+            if name in Pulses.declared
+        }
+        pulses = Pulses.of(len(indices), columns)
+        if carried is not None:
+            pulses.carried = carried
+            pulses.count -= carried
+        return pulses
+
+    def end_step(self, indices: Ints, carried: Bools | None, count: int, now: int) -> Bools:
+        """The first `count` pings have pulsed, and the rest wait. Returns which of those ended."""
+        ran = indices[:count]
+        if count < len(indices):
+            left = indices[count:]
+            self.hub.hold(left if carried is None else left[~carried[count:]], now)
+        if carried is None:
+            last = self._advance(ran, now)
+        else:
+            last, fresh = self.pings.phase[ran] == Phase.LINGERING, ~carried[:count]
+            last[fresh] = self._advance(ran[fresh], now)
+            last[last] = ~self._linger(ran[last])
+        self.end(ran[last], Ending.FINISHED, now)
+        return last
+
+    def end(self, indices: Ints, why: Ending, now: int) -> Ints:
+        """End these pings, and return their ids."""
+        if not len(indices):
             return NO_INTS
+        pings, scene, ids = self.pings, self._scene, self.pings.id[indices]
+        if self.hub.queues:
+            self.hub.forget(indices)
+        if pings.has("answered") and len(answered := indices[pings.answered[indices]]):
+            scene.acknowledged = scene.acknowledged.without_pings(answered)
+            scene.closed = scene.closed.without_pings(answered)
+        if scene.served.keys.size:
+            scene.served = scene.served.without_pings(indices)
+        if self.ray_queue.waiting.size:
+            self.ray_queue.forget_pings(ids)
+        pings.id[indices] = NO_ID
+        if self.on_end:
+            self.on_end(now, ids, why)
+        return ids
+
+    def _orphans(self) -> Ints:
+        """Cut short the endless pings whose source is gone. Returns those that end at once."""
+        pings, anchors = self.pings, self._scene.entities.anchors
         self._check_sources = False
-        slots: Ints = ((pings.span == FOREVER) & (pings.id != NO_ID)).nonzero()[0]
-        sources = pings.source[slots]
-        slots = slots.compress((sources != NO_ID) & ~anchors.are_present(sources))
-        pings.span[slots] = 0  # A first pulse, or one that waits, is still owed.
-        owed_nothing: Bools = (pings.count[slots] > 0) & (pings.phase[slots] == Phase.TIMED)
-        return slots.compress(owed_nothing)
+        indices: Ints = ((pings.span == FOREVER) & (pings.id != NO_ID)).nonzero()[0]
+        sources = pings.source[indices]
+        indices = indices.compress((sources != NO_ID) & ~anchors.are_present(sources))
+        pings.span[indices] = 0  # A first pulse, or one that waits, is still owed.
+        owed_nothing: Bools = (pings.count[indices] > 0) & (pings.phase[indices] == Phase.TIMED)
+        return indices.compress(owed_nothing)
 
-    def admit(self, now: int) -> Ints:
-        """Start the pings emitted since the last step, and return their slots."""
-        pings = self.pings
-        slots = self._arriving.take_indices()
-        if len(slots):
-            start = now + spans_to_ticks(pings.delay[slots]) if pings.has("delay") else now
-            pings.start[slots] = pings.due[slots] = start
-            pings.place_in_line[slots] = pings.id.take(slots)
-        return slots
+    def _admit(self, now: int) -> Ints:
+        """Start the pings emitted since the last step."""
+        pings, indices = self.pings, self._arriving.take_indices()
+        if len(indices):
+            start = now + spans_to_ticks(pings.delay[indices]) if pings.has("delay") else now
+            pings.start[indices] = pings.due[indices] = start
+            pings.place_in_line[indices] = pings.id[indices]
+        return indices
 
-    def fall_due(self, now: int, admitted: Ints) -> tuple[Ints, Ints]:
+    def _watch(self, admitted: Ints, warnings: list[str]) -> None:
+        watchdog, types = self.watchdog, self._scene.entities.types
+        if watchdog.trails or self.pings.has("echo"):
+            warnings += watchdog.follow_echoes(types, self.pings, admitted)
+        watchdog.steps += 1
+        if watchdog.steps % STEPS_A_LOOK == 0:
+            warnings += watchdog.look(types, self.pings, self.hub)
+
+    def _fall_due(self, now: int, admitted: Ints) -> tuple[Ints, Ints]:
         """The pings whose next pulse is due, and those that turn out to have none left."""
-        pings = self.pings
-        if now < self._earliest_due and not pings.has("delay"):
-            return admitted, NO_INTS
-        slots = admitted
+        pings, indices = self.pings, admitted
         if now >= self._earliest_due:
             self._earliest_due = FOREVER
             timed = self._timed.take_indices()
-            slots = np.concatenate([timed[pings.phase[timed] == Phase.TIMED], admitted])
-        is_due = pings.due[slots] <= now
-        self._set_timers(slots[~is_due])
-        slots = slots[is_due]
+            indices = np.concatenate([timed[pings.phase[timed] == Phase.TIMED], admitted])
+        is_due = pings.due[indices] <= now
+        self._set_timers(indices[~is_due])
+        indices = indices[is_due]
 
         # A ping with no interval can't know that it is over until a step finds it too old.
-        every_step = (pings.period[slots] == 0) & (pings.count[slots] > 0)
-        pings.due[slots[every_step]] = now
-        over = every_step & (now - pings.start[slots] >= pings.span[slots])
-        return slots[~over], slots[over]
+        every_step = (pings.period[indices] == 0) & (pings.count[indices] > 0)
+        pings.due[indices[every_step]] = now
+        over = every_step & (now - pings.start[indices] >= pings.span[indices])
+        return indices[~over], indices[over]
 
-    def advance(self, slots: Ints, now: int) -> Bools:
+    def _in_order(self, indices: Ints) -> Ints:
+        if len(indices) <= 1:
+            return indices
+        pings = self.pings
+        keys = [pings.place_in_line[indices], pings.due[indices]]
+        if pings.has("priority"):
+            keys.append(-pings.priority[indices])
+        # They mostly are in order, and finding that out is far cheaper than sorting.
+        for key in keys:
+            if not are_alike(key) and greatest(key[1:] < key[:-1]):
+                return indices[np.lexsort(keys)]
+        return indices
+
+    def _advance(self, indices: Ints, now: int) -> Bools:
         """Note that these pings have pulsed. Returns which of them have no pulse left."""
         pings = self.pings
         if pings.has("span") or pings.has("occluded"):
-            pings.count[slots] += 1
+            pings.count[indices] += 1
         if not pings.has("span"):
-            return all_true(len(slots))
-        start, period = pings.start[slots], pings.period[slots]
+            return all_true(len(indices))
+        start, period = pings.start[indices], pings.period[indices]
         age = now - start
         # The first multiple of the period after now, so that missed pulses collapse into this one.
         next_age = np.where(period > 0, (age // np.maximum(period, 1) + 1) * period, age)
-        last: Bools = next_age >= pings.span[slots]
-        pings.due[slots] = start + next_age
-        self._set_timers(slots[~last])
+        last: Bools = next_age >= pings.span[indices]
+        pings.due[indices] = start + next_age
+        self._set_timers(indices[~last])
         return last
 
-    def followers(self, anchors: Anchors) -> tuple[Ints, Ints]:
-        """The slots of the pings that follow a source with a place, and of those sources."""
-        if not self._followers:
-            return NO_INTS, NO_INTS
-        slots = self._followers.take_indices()
-        self._followers.add(self.pings.id[slots])
-        slots = slots[anchors.are_present(self.pings.source[slots]) & self.pings.placed[slots]]
-        sources = self.pings.source[slots] & INDEX_MASK
-        placed = anchors.placed[sources]
-        return slots[placed], sources[placed]
+    def _linger(self, indices: Ints) -> Bools:
+        """Of pings with no pulse left, keep those whose pairs wait for rays. Returns which."""
+        lingers = self.ray_queue.hold_up(self.pings.id[indices])
+        self.pings.phase[indices[lingers]] = Phase.LINGERING
+        return lingers
 
-    def follow(self, anchors: Anchors, slots: Ints, sources: Ints) -> Followed | None:
-        pings = self.pings
-        pings.space[slots] = anchors.space[sources]
-        places = anchors.position[sources]
-        moved = (places != pings.position[slots]).any(axis=1) & ~np.isnan(places[:, 0])
-        if not moved.any():
-            return None
-        pings.position[slots[moved]] = places[moved]
-        return Followed(id=pings.id[slots[moved]], position=places[moved])
-
-    def _set_timers(self, slots: Ints) -> None:
-        if len(slots):
-            self.pings.phase[slots] = Phase.TIMED
-            self._timed.add(self.pings.id[slots])
-            self._earliest_due = min(self._earliest_due, int(self.pings.due[slots].min()))
+    def _set_timers(self, indices: Ints) -> None:
+        if len(indices):
+            self.pings.phase[indices] = Phase.TIMED
+            self._timed.add(self.pings.id[indices])
+            self._earliest_due = min(self._earliest_due, int(self.pings.due[indices].min()))

@@ -17,7 +17,7 @@ from .hub import Hub
 _ENDLESS_ECHO = 256
 # At the limit of live pings, a few times over is proof enough.
 _SUSPECT_ECHO = 4
-_STEPS_A_LOOK = 60
+STEPS_A_LOOK = 60
 _GROWING_LOOKS = 3
 _SMALLEST_BACKLOG = 100
 _MOST_NAMES = 5
@@ -51,7 +51,8 @@ class Watchdog:
     """Each category's depth at the last looks, for as long as it has grown."""
     warned_types: list[int] = field(default_factory=list)
 
-    def watch(self, types: Types, pings: Pings, hub: Hub, admitted: Ints) -> list[str]:
+    def follow_echoes(self, types: Types, pings: Pings, admitted: Ints) -> list[str]:
+        """Of a step's new pings, those that responders emitted may close a loop."""
         warnings = []
         if pings.has("echo") and len(echoing := admitted[pings.echo[admitted] > 0]):
             columns = (pings.read(name)[echoing].tolist() for name in _TRAIL_COLUMNS)
@@ -59,21 +60,25 @@ class Watchdog:
                 self.latest_trails[type_id] = trail
                 if echo >= _ENDLESS_ECHO:
                     warnings += self._warn(types, _loop_in(trail), _LOOP)
-        self.steps += 1
-        is_look = self.steps % _STEPS_A_LOOK == 0
-        if self.trails and (is_look or len(self.trails) > 2 * pings.size):
-            ids = np.array(list(self.trails))
-            self.trails = {each: self.trails[each] for each in ids[pings.holds(ids)].tolist()}
-        if is_look:
-            warnings += self._look_at_backlogs(types, pings, hub)
-            if self.warned_types:
-                self._forget_warnings_that_have_passed(pings)
+        if len(self.trails) > 2 * pings.size:
+            self._forget_ended_trails(pings)
+        return warnings
+
+    def look(self, types: Types, pings: Pings, hub: Hub) -> list[str]:
+        """Called once in `STEPS_A_LOOK` steps."""
+        if self.trails:
+            self._forget_ended_trails(pings)
+        warnings = self._look_at_backlogs(types, pings, hub)
+        if (
+            self.warned_types
+            and not np.isin(pings.type[pings.id != NO_ID], self.warned_types).any()
+        ):
+            self.warned_types.clear()  # The trouble has passed.
         return warnings
 
     def note(self, sent: Emit) -> None:
         """No step admits a ping that is sent, but a loop may pass through it."""
-        if sent.has("echo"):
-            self._extend_trails(*(sent.read(name).tolist() for name in _TRAIL_COLUMNS))
+        self._extend_trails(*(sent.read(name).tolist() for name in _TRAIL_COLUMNS))
 
     def refused(self, types: Types, refusals: Refuse) -> list[str]:
         """A refusal outside a responder is the host's to report, to the caller."""
@@ -127,9 +132,9 @@ class Watchdog:
                 )
         return warnings
 
-    def _forget_warnings_that_have_passed(self, pings: Pings) -> None:
-        if not np.isin(pings.type[pings.id != NO_ID], self.warned_types).any():
-            self.warned_types.clear()
+    def _forget_ended_trails(self, pings: Pings) -> None:
+        ids = np.array(list(self.trails))
+        self.trails = {each: self.trails[each] for each in ids[pings.holds(ids)].tolist()}
 
     def _warn(self, types: Types, type_ids: list[int], message: str) -> list[str]:
         """One trouble shows in several ways, so a type is warned of once, whichever comes first."""

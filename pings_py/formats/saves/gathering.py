@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ...core.planning.gates import ping_dice, responder_dice
+from ...core.senses.chance import ping_dice, responder_dice
 from ...core.state.state import State
 from ...protocol import checks
 from ...protocol.columns import Columns
@@ -50,14 +50,14 @@ def gather(state: State, directory: Directory, host: dict[str, Any]) -> Save:
             saved[name] = [keys[key_of[serial]] for serial in serials if serial in key_of]
         pings.append(saved)
 
-    waiting, index_of = state.lifetimes.ray_queue.waiting, {key: at for at, key in enumerate(ids)}
+    waiting, index_of = state.schedule.ray_queue.waiting, {key: at for at, key in enumerate(ids)}
     traces = state.traces.take(np.array([each["id"] for each in host["traces"]], int) & INDEX_MASK)
     return {
         "time": state.now,
         "pings": pings,
         "keys": list(keys),
         "log": log,
-        "turns": {name: each.last_turn for name, each in state.lifetimes.hub.categories.items()},
+        "turns": {name: each.last_turn for name, each in state.schedule.hub.categories.items()},
         "waiting_rays": [
             {"ping": index_of[ping], "listener": directory.listener_keys[listener]}
             for ping, listener in zip(waiting.ping.tolist(), waiting.listener.tolist(), strict=True)

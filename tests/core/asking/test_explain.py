@@ -6,7 +6,7 @@ import threading
 import pytest
 
 from pings_py import BoxOccluder, Relation, Response, responds_to
-from pings_py.core.state.state import history
+from pings_py.core.state import history
 from tests.core.support import Blast, Footstep, Noise, Yard, at
 
 

@@ -103,4 +103,4 @@ def test_trails_of_ended_pings_are_not_kept(yard):
 def test_a_snapshot_of_0_1_0_restores(yard):
     snapshot = codec_of(Snapshot).write(take_snapshot(yard._host.engine.state))
     snapshot["watchdog"] = {"steps": 7, "echoes": {1: 5}, "backlogs": {}, "warned_types": []}
-    assert restore(codec_of(Snapshot).read(snapshot)).lifetimes.watchdog.steps == 7
+    assert restore(codec_of(Snapshot).read(snapshot)).schedule.watchdog.steps == 7

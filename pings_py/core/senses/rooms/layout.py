@@ -6,11 +6,14 @@ import math
 
 import numpy as np
 
-from ....protocol.columns import Ints
+from ....protocol.columns import Bools, Ints
 from ....protocol.ids import INDEX_MASK
+from ....protocol.replies import Explanation
 from ...tables.entities import Entities
 from ...tables.pairs import Pairs, Pulses, origins
-from ..falloff import squared_distances
+from ...tables.scene import Scene
+from ..falloff import InRange, in_reach, squared_distances
+from ..gate import Case
 from .doors import Doors
 from .loudest_ways import take_loudest
 from .shortest_ways import take_shortest
@@ -18,8 +21,30 @@ from .ways import Search
 from .zones import Apart, Zones
 
 
+class ThroughPortals(InRange):
+    """Also makes the distance the way round, and adds the portals' losses and the origin."""
+
+    reason, fields = "rooms", ("through_portals",)
+
+    def passes(self, scene: Scene, pulses: Pulses, pairs: Pairs) -> Bools | None:
+        if not scene.kept(Layout).route(scene.entities, pulses, pairs, scene.has_old_room_rules):
+            return None
+        return in_reach(pairs) & (pairs.transmission > 0)
+
+    def explain(self, case: Case, pairs: Pairs) -> Explanation:
+        scene = case.scene
+        length = scene.kept(Layout).shortest_way(
+            scene.entities, case.pulse, case.listener, scene.has_old_room_rules
+        )
+        if math.isinf(length):
+            return self.stopped(f"No open way led from {case.what} to the room of {case.who}.")
+        pairs.distance_squared[0] = length * length
+        too_far = super().explain(case, pairs)
+        return self.stopped(f"By way of the portals, {too_far}", too_far.margin)
+
+
 class Layout:
-    """What follows from the rooms and portals. It serves one entities and its frozen copies."""
+    """What follows from the rooms and portals. It serves one scene and its frozen copies."""
 
     def __init__(self) -> None:
         self._versions = (-1, -1)
@@ -31,8 +56,6 @@ class Layout:
 
         Those with no way within their reach get an infinite distance and no transmission.
         """
-        if not pulses.has("through_portals"):
-            return False
         self._refresh(entities)
         routed = pulses.through_portals[pairs.pulse] & ~pairs.read("is_global")
         rows = (routed & (pairs.distance_squared > 0)).nonzero()[0]

@@ -63,22 +63,22 @@ class Zones:
     def __init__(self) -> None:
         self._boxes = Boxes()
         self.ids: dict[int, int] = {}
-        """Of the rooms, by slot."""
+        """Of the rooms, by index."""
 
     def update(self, rooms: Rooms, changed: Ints) -> set[int]:
-        """Read the slots again. Returns the ids of the rooms that have come or gone."""
-        before = {self.ids.pop(slot, NO_ID) for slot in changed.tolist()}
-        slots = changed[changed < rooms.size]
-        slots = slots[rooms.id[slots] != NO_ID]
-        self.ids.update(zip(slots.tolist(), rooms.id[slots].tolist(), strict=True))
-        for slot in changed.tolist():
-            if slot not in self.ids:
-                self._boxes.remove(slot)
-        halves = _halves(rooms, slots)
+        """Read the indices again. Returns the ids of the rooms that have come or gone."""
+        before = {self.ids.pop(index, NO_ID) for index in changed.tolist()}
+        indices = changed[changed < rooms.size]
+        indices = indices[rooms.id[indices] != NO_ID]
+        self.ids.update(zip(indices.tolist(), rooms.id[indices].tolist(), strict=True))
+        for index in changed.tolist():
+            if index not in self.ids:
+                self._boxes.remove(index)
+        halves = _halves(rooms, indices)
         extents = _extents(halves, _dot(halves, halves)).tolist()
-        for box in zip(slots.tolist(), rooms.centre[slots].tolist(), extents, strict=True):
+        for box in zip(indices.tolist(), rooms.centre[indices].tolist(), extents, strict=True):
             self._boxes.put(*box)
-        return (before ^ set(rooms.id[slots].tolist())) - {NO_ID}
+        return (before ^ set(rooms.id[indices].tolist())) - {NO_ID}
 
     def of(self, rooms: Rooms, points: Floats, spaces: Ints, *, has_skin: bool) -> Ints:
         """The smallest room round each point, of two alike the older, or else the outside.
@@ -88,20 +88,20 @@ class Zones:
         zones = outside_of(spaces)
         for start in range(0, len(points), _BLOCK):
             keys, counts = self._boxes.round(points[start : start + _BLOCK].tolist())
-            slot = np.array(keys, np.int64)
+            index = np.array(keys, np.int64)
             point = np.arange(start, start + len(counts)).repeat(counts)
-            halves = _halves(rooms, slot)
+            halves = _halves(rooms, index)
             squares = _dot(halves, halves)
-            offset = np.subtract(points.take(point, 0), rooms.centre.take(slot, 0), dtype=float)
+            offset = np.subtract(points.take(point, 0), rooms.centre.take(index, 0), dtype=float)
             # Like `squares` and `skins`, these are lengths along each side, times that side's.
             along = _dot(halves, offset[:, None])
             skins = _skins(squares) * has_skin
             inside = (np.abs(along) <= squares + skins).all(axis=1)
-            rows = (inside & (rooms.space[slot] == spaces[point])).nonzero()[0]
+            rows = (inside & (rooms.space[index] == spaces[point])).nonzero()[0]
             claims = _claims(*(each[rows] for each in (point, halves, along, squares, skins)))
             # A 2D room has no third side.
             volumes = np.sqrt(np.where(squares > 0, squares, 1)[rows]).prod(axis=1)
-            point, ids = point[rows], rooms.id[slot[rows]]
+            point, ids = point[rows], rooms.id[index[rows]]
             order = np.lexsort((ids, volumes, -claims * has_skin, point))
             smallest = order[run_starts(point)]
             zones[point[smallest]] = ids[smallest]
@@ -127,9 +127,9 @@ def _claims(point: Ints, halves: Floats, along: Floats, squares: Floats, skins: 
     return np.where(within.all(axis=1), 1, 0)
 
 
-def _halves(rooms: Rooms, slots: Ints) -> Floats:
+def _halves(rooms: Rooms, indices: Ints) -> Floats:
     """(rooms, sides, 3)"""
-    sides = [half.take(slots, 0) for half in (rooms.half_x, rooms.half_y, rooms.half_z)]
+    sides = [half.take(indices, 0) for half in (rooms.half_x, rooms.half_y, rooms.half_z)]
     return np.array(sides, np.float64).swapaxes(0, 1)
 
 

@@ -1,14 +1,12 @@
-"""What the core does for speed alone changes none of its replies."""
+"""Planning in batches changes none of the replies."""
 
 import random
 
 import pytest
 
 from pings_py import Response
-from pings_py.core import engine, stepping
 from pings_py.core.planning import planner
 from pings_py.protocol.commands import Step
-from tests.core.planning.test_discovery import count_calls
 from tests.core.state.test_snapshots import meaning
 from tests.core.support import Blast, Noise, Yard, at
 
@@ -45,18 +43,6 @@ def play(seed):
         seen += [yard.run(), [ping.is_live for ping in pings], yard.get_stats()]
         seen += [str(yard.explain(ping, guards[3])) for ping in pings[:1]]
     return seen
-
-
-@pytest.mark.filterwarnings("ignore::pings_py.PingWarning")
-@pytest.mark.parametrize("seed", range(12))
-def test_one_off_pings_fare_the_same_in_and_out_of_the_table(seed, monkeypatch):
-    shortcuts = count_calls(monkeypatch, stepping, "_pulse_at_once")
-    direct = play(seed)
-    assert shortcuts
-    shortcuts.clear()
-    monkeypatch.setattr(engine, "are_fleeting", lambda _: False)
-    assert play(seed) == direct
-    assert not shortcuts
 
 
 @pytest.mark.filterwarnings("ignore::pings_py.PingWarning")

@@ -1,58 +1,12 @@
-"""Rays against walls: the pairs that wait for one, and the results of those that were cast."""
+"""The pairs of ping and listener that wait for a ray, under the ray budget."""
 
 from __future__ import annotations
 
 import numpy as np
 
-from ...protocol.columns import NO_INTS, Bools, Columns, Floats, Ints, column
-from ...protocol.commands import NO_BUDGET, WallSpans
-from ...protocol.ids import INDEX_BITS, INDEX_MASK
-from ..tables.pairs import Pairs, Pulses
-
-
-def need_rays(pulses: Pulses, pairs: Pairs) -> Bools:
-    """Walls stop neither broadcasts nor what goes to a global listener."""
-    walled: Bools = (pulses.occluded & pulses.placed)[pairs.pulse] & ~pairs.read("is_global")
-    return walled
-
-
-def pair_keys(pings: Ints, listeners: Ints) -> Ints:
-    """From ids or slots."""
-    return (pings & INDEX_MASK) << INDEX_BITS | listeners & INDEX_MASK
-
-
-class Rays:
-    """The transmissions of some pairs, and the walls that they crossed."""
-
-    def __init__(self, keys: Ints, transmissions: Floats, crossings: WallSpans) -> None:
-        self._crossings = crossings
-        order = self._ray_of = keys.argsort()
-        # The last entry is for the keys that searchsorted places past the end.
-        self._keys = np.append(keys[order], -1)
-        self._transmissions = np.append(transmissions[order], 0.0)
-
-    def transmissions(self, pings: Ints, listeners: Ints) -> Floats:
-        """0 where no ray was cast."""
-        index, found = self._find(pings, listeners)
-        return np.where(found, self._transmissions[index], 0.0)
-
-    def were_cast(self, pings: Ints, listeners: Ints) -> Bools:
-        return self._find(pings, listeners)[1]
-
-    def crossings(self, ping: int, listener: int) -> WallSpans:
-        """Those of one pair, from the ping on."""
-        [index], [found] = self._find(np.array([ping]), np.array([listener]))
-        return self._crossings.keep(self._crossings.ray == (self._ray_of[index] if found else -1))
-
-    def nbytes(self) -> int:
-        # A name is shared by no other row, and takes about this much beside its pointer.
-        names = 64 * self._crossings.size
-        return 3 * self._keys.nbytes + self._crossings.nbytes() + names
-
-    def _find(self, pings: Ints, listeners: Ints) -> tuple[Ints, Bools]:
-        keys = pair_keys(pings, listeners)
-        index = self._keys[:-1].searchsorted(keys)
-        return index, self._keys[index] == keys
+from ...protocol.columns import NO_INTS, Bools, Columns, Ints, column
+from ...protocol.commands import NO_BUDGET
+from ..tables.rays import pair_keys
 
 
 class Waiting(Columns):
@@ -66,7 +20,7 @@ class Waiting(Columns):
 
 
 def _among(pairs: Waiting, others: Waiting) -> Bools:
-    # A key has only the listener's slot, which a newer listener may have taken.
+    # A key has only the listener's index, which a newer listener may have taken.
     return np.isin(pairs.keys(), others.keys()) & np.isin(pairs.listener, others.listener)
 
 
@@ -74,6 +28,9 @@ class RayQueue:
     def __init__(self) -> None:
         self.budget = NO_BUDGET
         self.waiting = Waiting(ping=NO_INTS, listener=NO_INTS)
+
+    def set_budget(self, rays: int) -> None:
+        self.budget = rays
 
     def pings_in_front(self) -> Ints:
         """The ids of the pings whose pairs may get a ray now."""
@@ -118,8 +75,7 @@ class RayQueue:
             self.waiting = self.waiting.keep(~np.isin(self.waiting.keys(), keys))
 
     def forget_pings(self, ids: Ints) -> None:
-        if self.waiting.size:
-            self.waiting = self.waiting.keep(~np.isin(self.waiting.ping, ids))
+        self.waiting = self.waiting.keep(~np.isin(self.waiting.ping, ids))
 
     def hold_up(self, ids: Ints) -> Bools:
         """Which of these pings have pairs that wait."""

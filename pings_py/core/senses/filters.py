@@ -1,0 +1,67 @@
+"""The gates that only compare a ping with what a listener or a handler has asked for."""
+
+from __future__ import annotations
+
+from ...protocol.columns import Bools
+from ...protocol.replies import Explanation
+from ..tables.pairs import Pairs, Pulses
+from ..tables.scene import Scene
+from .gate import Case, Gate, HandlerFilter, Stage
+from .walls import describe_way
+
+
+class InSameWorld(Gate):
+    reason, stage, fields = "world", Stage.HEAR, ("is_foreign",)
+    wording = "{who} was in another world than {what}."
+
+    def passes(self, scene: Scene, pulses: Pulses, pairs: Pairs) -> Bools:
+        return ~pairs.is_foreign | pairs.is_global | ~pulses.placed.take(pairs.pulse)
+
+
+class OnSharedLayer(Gate):
+    reason, stage, fields = "layers", Stage.HEAR, ("layers", "mask")
+    wording = "The mask of {who} has none of the layers of {what}."
+
+    def passes(self, scene: Scene, pulses: Pulses, pairs: Pairs) -> Bools:
+        masks = scene.entities.listeners.mask[pairs.listener]
+        shared: Bools = pulses.layers[pairs.pulse] & masks != 0
+        return shared
+
+
+class FromAncestor(HandlerFilter):
+    reason, fields = "ancestor", ("ancestors_only",)
+    wording = "{responder} filtered out {what}: its source is not an ancestor."
+
+    def accepts(self, scene: Scene, pulses: Pulses, rows: Pairs) -> Bools:
+        own_anchors = scene.entities.listeners.anchor[rows.listener]
+        return scene.entities.anchors.are_within(own_anchors, pulses.source[rows.pulse])
+
+
+class FromAnotherObject(HandlerFilter):
+    reason, fields = "own", ("ignore_own",)
+    wording = "{responder} filtered out {what}: it ignores its own object's pings."
+
+    def accepts(self, scene: Scene, pulses: Pulses, rows: Pairs) -> Bools:
+        listeners, anchors = scene.entities.listeners, scene.entities.anchors
+        sources = pulses.source[rows.pulse]
+        return ~(
+            anchors.are_within(sources, listeners.body[rows.listener])
+            | anchors.are_within(sources, listeners.anchor[rows.listener])
+        )
+
+
+class StrongEnough(HandlerFilter):
+    reason, fields = "threshold", ("min_attenuation",)
+
+    def accepts(self, scene: Scene, pulses: Pulses, rows: Pairs) -> Bools:
+        return rows.attenuation >= scene.entities.handlers.min_attenuation[rows.handler]
+
+    def explain(self, case: Case, pairs: Pairs) -> Explanation:
+        thresholds = case.scene.entities.handlers.min_attenuation[pairs.handler]
+        nearest = pairs.take(thresholds.argsort(kind="stable")[:1])
+        attenuation, threshold = float(nearest.attenuation[0]), float(thresholds.min())
+        return self.stopped(
+            f"{case.responder(nearest)} filtered out {case.what}: attenuation {attenuation:.2f} "
+            f"is under its threshold of {threshold:.2f}.{describe_way(case, nearest)}",
+            margin=attenuation - threshold,
+        )

@@ -1,0 +1,115 @@
+"""What a gate is: one test between a pulse and a handler, and the words for its refusal."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from enum import IntEnum, auto
+from typing import NamedTuple
+
+import numpy as np
+
+from ...protocol.columns import Bools, Floats
+from ...protocol.ids import INDEX_MASK
+from ...protocol.replies import Explanation
+from ..tables.pairs import Pairs, Pulses
+from ..tables.scene import Scene
+
+
+class Stage(IntEnum):
+    KIND = auto()
+    """Could the listener get this kind of ping at all? Asked once for a type and category."""
+    HEAD = auto()
+    """Could it hear this kind itself, and not just have it forwarded? Asked once as well."""
+    HEAR = auto()
+    """Does it hear this pulse? The pairs have their distance and reach."""
+    CHAIN = auto()
+    """Does its chain run?"""
+    HANDLE = auto()
+    """Does this handler of the chain want the pulse? The pairs have their attenuation."""
+
+
+class Gate(ABC):
+    """Planning, `preview` and `explain` run the gates listed in planning/gates.py."""
+
+    reason: str
+    """Its name in an `Explanation`."""
+    stage: Stage
+    fields: tuple[str, ...] = ()
+    """If given, it is skipped while no ping, pair, listener or handler has set one of these."""
+    wording = ""
+    """Its sentence, with `{who}`, `{what}` and `{responder}`, unless it overrides `explain`."""
+
+    @abstractmethod
+    def passes(self, scene: Scene, pulses: Pulses, pairs: Pairs) -> Bools | None:
+        """Which pairs go on, or None for all. At HEAR it may also lower their `transmission`."""
+
+    def explain(self, case: Case, pairs: Pairs) -> Explanation:
+        """Why it stopped all of these pairs, which are those of one pulse and one listener."""
+        responder = case.responder(pairs) if pairs.has("handler") else ""
+        return self.stopped(self.wording.format(who=case.who, what=case.what, responder=responder))
+
+    def stopped(self, text: str, margin: float | None = None) -> Explanation:
+        return not_delivered(self.reason, text, margin)
+
+
+class HandlerFilter(Gate):
+    """A gate for only the handlers that have set its one field."""
+
+    stage = Stage.HANDLE
+
+    @abstractmethod
+    def accepts(self, scene: Scene, pulses: Pulses, rows: Pairs) -> Bools: ...
+
+    def passes(self, scene: Scene, pulses: Pulses, pairs: Pairs) -> Bools | None:
+        handlers, [option] = scene.entities.handlers, self.fields
+        default = handlers.declared[option].default
+        asking = (handlers.read(option).take(pairs.handler) != default).nonzero()[0]
+        if not len(asking):
+            return None
+        passed = np.ones(pairs.size, bool)
+        passed[asking] = self.accepts(scene, pulses, pairs.take(asking))
+        return passed
+
+
+class Case(NamedTuple):
+    """What is being explained: one pulse, and one listener by index."""
+
+    scene: Scene
+    pulse: Pulses
+    listener: int
+
+    @property
+    def who(self) -> str:
+        return self.listener_name(self.listener)
+
+    @property
+    def what(self) -> str:
+        """The ping's type, and its source if it has one."""
+        entities = self.scene.entities
+        kind = entities.types.name_of(int(self.pulse.type[0]))
+        sources = entities.anchors.indices_of(self.pulse.source)
+        return f"{kind} from {entities.anchors.name[sources[0]]}" if len(sources) else kind
+
+    def responder(self, rows: Pairs) -> str:
+        """That of the first row, with its listener."""
+        return f"{self.responder_name(int(rows.handler[0]))} on {self.who}"
+
+    def listener_name(self, listener: int) -> str:
+        return str(self.scene.entities.listeners.name[listener])
+
+    def responder_name(self, handler: int) -> str:
+        entities = self.scene.entities
+        return str(entities.responders.name[entities.handlers.responder[handler] & INDEX_MASK])
+
+    def length(self, value: float) -> str:
+        in_pixels = self.scene.entities.listeners.read("is_2d")[self.listener]
+        digits = f"{value:.2g}" if 0 < value < 0.1 else f"{value:.1f}"
+        return f"{digits} {'px' if in_pixels else 'm'}"
+
+    def point(self, point: Floats, listener: int) -> str:
+        axes = 2 if self.scene.entities.listeners.read("is_2d")[listener] else 3
+        return "(" + ", ".join(f"{x:z.2f}" for x in point[:axes].tolist()) + ")"
+
+
+def not_delivered(reason: str, text: str, margin: float | None = None) -> Explanation:
+    return Explanation(False, reason, text, margin)

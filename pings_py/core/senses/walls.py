@@ -1,0 +1,75 @@
+"""Walls, which stop or muffle an occluded ping by what the host's rays have met."""
+
+from __future__ import annotations
+
+import math
+
+import numpy as np
+
+from ...protocol.columns import Bools
+from ...protocol.replies import Explanation
+from ..tables.pairs import Pairs, Pulses
+from ..tables.scene import Scene
+from .gate import Case, Gate, Stage, not_delivered
+
+_MOST_WALLS = 4
+
+
+class ThroughWalls(Gate):
+    """Also adds what the walls let through. A pair whose ray is yet to be cast doesn't pass."""
+
+    reason, stage, fields = "wall", Stage.HEAR, ("occluded",)
+
+    def passes(self, scene: Scene, pulses: Pulses, pairs: Pairs) -> Bools | None:
+        if scene.rays is None:
+            return None
+        through = scene.rays.transmissions(pulses.id[pairs.pulse], pairs.listener)
+        through = np.where(need_rays(pulses, pairs), through, ~pulses.carried[pairs.pulse])
+        pairs.transmission = pairs.transmission * through
+        return pairs.transmission > 0
+
+    def explain(self, case: Case, pairs: Pairs) -> Explanation:
+        if not had_ray(case):
+            return not_delivered(
+                "ray_budget",
+                f"{case.who} was waiting on the ray budget for {case.what}, "
+                "or on colliders that had only just been added.",
+            )
+        solid = [f" It was {wall}." for wall, share in _walls(case, case.listener) if not share]
+        text = f"A wall blocked {case.what} on its way to {case.who}.{''.join(solid[:1])}"
+        return self.stopped(text, margin=0.0)
+
+
+def need_rays(pulses: Pulses, pairs: Pairs) -> Bools:
+    """Walls stop neither broadcasts nor what goes to a global listener."""
+    walled: Bools = (pulses.occluded & pulses.placed)[pairs.pulse] & ~pairs.read("is_global")
+    return walled
+
+
+def had_ray(case: Case) -> bool:
+    rays = case.scene.rays
+    return bool(rays and rays.were_cast(case.pulse.id, np.array([case.listener]))[0])
+
+
+def describe_way(case: Case, row: Pairs) -> str:
+    """A sentence to add, if one row's pulse came through portals or walls."""
+    head = int(row.head[0])
+    walls = _walls(case, head)
+    parts = [f"{wall}, which lets {share:.2f} pass" for wall, share in walls[:_MOST_WALLS]]
+    if len(walls) > _MOST_WALLS:
+        parts.append(f"{len(walls) - _MOST_WALLS} more")
+    if row.has("origin") and (row.origin[0] != case.pulse.position[0]).any():
+        share = float(row.transmission[0]) / math.prod(share for _, share in walls)
+        last = case.point(row.origin[0], head)
+        parts.insert(0, f"portals, the last at {last}, which let {share:.2f} pass")
+    return f" It came through {'; '.join(parts)}." if parts else ""
+
+
+def _walls(case: Case, listener: int) -> list[tuple[str, float]]:
+    """The walls on the way to a listener, each with the point hit, and their transmissions."""
+    if case.scene.rays is None:
+        return []
+    crossed = case.scene.rays.crossings(int(case.pulse.id[0]), listener)
+    points = (case.point(point, listener) for point in crossed.point)
+    places = (f"{name} at {point}" for name, point in zip(crossed.name, points, strict=True))
+    return list(zip(places, crossed.transmission.tolist(), strict=True))
