@@ -107,10 +107,10 @@ def test_removing_acts_at_once_and_the_component_can_be_attached_again(yard):
     yard.step(0.1)
     assert watchman.take_calls() == ["awake", "AI on"]
     assert not watchman.active
-    seat = yard.add_listener().attach(watchman)
+    attachment = yard.add_listener().attach(watchman)
     yard.step(0.1)
     assert watchman.take_calls() == ["awake", "AI on", 0]
-    seat.remove()
+    attachment.remove()
     yard.emit(Blast())
     yard.step(0.1)
     assert watchman.calls == []

@@ -21,7 +21,7 @@ from ..errors import PingWarning
 from ..listener import Listener, listener_record
 from ..locality import Locality
 from ..memory import TraceRecord, recollect, tell_percepts
-from ..ping import Ping, emission_of
+from ..ping import Ping
 from ..tables.listeners import ListenerRecord
 from ..tables.live_pings import Admission, LivePings, WorldEmission
 from .delivery import Delivery
@@ -90,7 +90,7 @@ class Runner:
         return consumed
 
     def preview(self, ping: Ping, source: object) -> list[tuple[Listener, Locality]]:
-        if ping.is_live and not self._own_emission(ping):
+        if ping.is_live and not self._live.own_emission(ping):
             raise ValueError(f"ping {type(ping).__name__} is live in another world")
         with self._live.as_if_emitted(ping, source) as row:
             self._live.flush()
@@ -111,7 +111,7 @@ class Runner:
             raise checks.wrong_type("ping", "an instance of Ping", ping)
         if not isinstance(listener, Listener):
             raise checks.wrong_type("listener", "a Listener", listener)
-        if not (emission := self._own_emission(ping)):
+        if not (emission := self._live.own_emission(ping)):
             raise ValueError(f"ping {type(ping).__name__} was never emitted in this world")
         record = listener_record(listener)
         if record.host is not self._host:
@@ -149,14 +149,6 @@ class Runner:
         if self._host.percepts:
             tell_percepts(self._host)
         return delivery.consumed
-
-    def _own_emission(self, ping: Ping) -> WorldEmission | None:
-        emission = emission_of(ping)
-        return (
-            emission
-            if isinstance(emission, WorldEmission) and emission.live is self._live
-            else None
-        )
 
     def _listener(self, index: int) -> Listener:
         record = self._host.registry(ListenerRecord).by_index[index]

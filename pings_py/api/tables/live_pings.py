@@ -144,11 +144,7 @@ class LivePings:
     @contextmanager
     def as_if_emitted(self, ping: Ping, source: object) -> Iterator[dict[str, object]]:
         """The row of `Emit` that the ping has, or would have if it were emitted now."""
-        if (
-            ping.is_live
-            and isinstance(emission := emission_of(ping), WorldEmission)
-            and emission.id
-        ):
+        if ping.is_live and (emission := self.own_emission(ping)) and emission.id:
             yield self._row(ping, emission.id, emit_fields(ping, None), None)
             return
         next_id = (self.ids.serial + 1) << INDEX_BITS | INDEX_MASK
@@ -157,6 +153,11 @@ class LivePings:
             yield row
         finally:
             self._let_go(source)
+
+    def own_emission(self, ping: Ping) -> WorldEmission | None:
+        """The ping's latest, if that was in this world."""
+        emission = emission_of(ping)
+        return emission if isinstance(emission, WorldEmission) and emission.live is self else None
 
     def matching(self, kind: type[Ping], source: object) -> list[WorldEmission]:
         registered = self.emissions if source is None else self._by_source.get(id(source), {})

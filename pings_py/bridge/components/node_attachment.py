@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any, TypeAlias
 
-from ...api.component import Component, add_rules, rules_of, set_attachment
+from ...api.component import Component, add_rules, component_handlers, rules_of, set_attachment
 from ...api.ping import Ping
 from ...api.remote import remote_methods
 from ...api.responder import handlers_of
@@ -22,7 +22,7 @@ class NodeAttachment:
         self._effects = pings.exchange.effects
         self.thing = thing
         self.component = thing if isinstance(thing, Component) else None
-        self.handlers = handlers_of(thing)
+        self.handlers = component_handlers(self.component) if self.component else handlers_of(thing)
         self.body: GodotObject | None = None
         self.reported_position: checks.Point = checks.ORIGIN
 

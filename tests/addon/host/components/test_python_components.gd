@@ -184,6 +184,14 @@ func test_mistakes_in_the_inspector_are_named() -> void:
 	check_eq(tick(), [])
 
 
+func test_a_memory_says_that_it_needs_a_world() -> void:
+	var ears := add_bare_ears()
+	add(PingPythonComponent.new(), {file = FOLDER + "watch.py"}, ears)
+	expect_error("in Godot, add a PingMemory node")
+	knock()
+	check_eq(tick(), [])
+
+
 func test_handlers_with_no_listener_work_once_there_is_one() -> void:
 	expect_error("no listener is above it")
 	var ringer := add_python("Ringer", self)

@@ -1,0 +1,4 @@
+from pings_py import Memory
+
+
+class Watch(Memory): ...

@@ -1,0 +1,77 @@
+"""What users do with the classes that they subclass: name members freely, copy and pickle."""
+
+import copy
+import pickle
+
+import pytest
+
+import pings_py
+from pings_py import Component, Condition, Memory, Ping
+
+
+class Shout(Ping):
+    _record: str = "mine"
+    _emission: str = "mine"
+
+
+class Knock(Ping):
+    def __init__(self, times):
+        self.times = times
+
+
+class Watch(Memory):
+    def ready(self):
+        self._record = self._attachment = self._host = self._settings = self._specs = "mine"
+
+
+class Clock(Component):
+    ticks = 0
+
+    def update(self, slot, dt):
+        self.ticks += 1
+
+
+def test_plain_private_names_are_the_subclasss_own(world):
+    world.add_listener().attach(watch := Watch())
+    watch.gain = 0.5
+    shout = world.emit(Shout(), thief := world.add_anchor())
+    world.step(0.1)
+    assert watch.get_trace(thief).awareness == 0.5
+    assert (shout._record, shout._emission, watch._host) == ("mine",) * 3
+
+
+def test_a_ping_with_an_init_of_its_own_has_the_default_fields(world, spy):
+    near, far = (spy(world.add_listener((x, 0, 0)), Knock) for x in (0.5, 2))
+    world.emit(Knock(3), world.add_anchor())
+    world.step(0.1)
+    assert ([ping.times for ping in near.pings], far.count) == ([3], 0)
+
+
+@pytest.mark.parametrize("duplicate", [copy.copy, lambda each: pickle.loads(pickle.dumps(each))])
+def test_copies_of_a_component_have_its_rules_and_attach_apart(world, duplicate):
+    model = Clock()
+    model.set_update(0, Condition.ALWAYS)
+    clocks = [duplicate(model), duplicate(model)]
+    for clock in clocks:
+        world.add_anchor().attach(clock)
+    world.step(0.1)
+    assert [clock.ticks for clock in (model, *clocks)] == [0, 1, 1]
+
+
+@pytest.mark.parametrize(
+    "path",
+    [
+        "boxes.BoxOccluder",
+        "component.Component",
+        "errors.PingLimitError",
+        "errors.PingWarning",
+        "locality.Locality",
+        "memory.Memory",
+        "ping.Acknowledgement",
+        "ping.Ping",
+        "remote.Callers",
+    ],
+)
+def test_a_class_is_where_a_pickle_looks_for_it(path):
+    module, name = path.split(".")
+    assert pickle.loads(f"cpings_py.api.{module}\n{name}\n.".encode()) is getattr(pings_py, name)
