@@ -1,5 +1,6 @@
 /* Calls the handlers of a delivery table. Its twin is `_run_pulse` in host/state/delivery.gd, which is
  * handed each answer but NONE, and the rest of any pulse that needs more than plain calls. */
+#include "constants.h"
 #include "layout.h"
 
 #define HASH_OF_GET_REFERENCE_COUNT 3905245786
@@ -10,15 +11,14 @@ typedef struct {
     Addresses addresses;
 } Target;
 
-enum { INDEX_MASK = (1 << 24) - 1 }; /* as in host/tables/registry.gd */
-enum { AHEAD = 3, NO_LINK = -1, TARGET_SIZE = sizeof(Target) / sizeof(int64_t) };
+enum { AHEAD = 3, TARGET_SIZE = sizeof(Target) / sizeof(int64_t) };
 /* A new ping's many allocations mostly follow it, and freeing it visits them all. */
 enum { PING_BYTES = 4096 };
 /* The delivery's own, and this loop's. Any further one means that a script kept the locality. */
 enum { OWN_REFERENCES = 2 };
 
 #define NAMES(X) \
-    X(_answered) X(_ended_slots) X(_id) X(_locality) X(_marks) X(_run_pulse) X(append) \
+    X(_answered) X(ended_indices) X(_id) X(_locality) X(_marks) X(_run_pulse) X(append) \
     X(attenuation) X(by_id) X(call) X(callables) X(cancellations) X(cause_id) X(cause_marks) \
     X(distance_squared) X(emit_signal) X(ended) X(erase) X(origin) X(position) X(targets)
 
@@ -32,7 +32,7 @@ static const void *get_reference_count;
 typedef struct {
     const GdVariant *delivery, *live;
     Column handler, distance_squared, attenuation, origin, link;
-    GdVariant by_id, ended_slots, callables, targets, cancellations, locality;
+    GdVariant by_id, ended_indices, callables, targets, cancellations, locality;
     void *callable_array, *target_array, *cancellation_array;
     GdVector3 centre; /* where the ping was when its pulse began */
 } Run;
@@ -218,10 +218,10 @@ static void call_with(const GdVariant *object, const GdStringName *method, int32
     gd.variant_destroy(&argument);
 }
 
-/* Its twin is `end` in host/timing/ping_registry.gd. */
+/* Its twin is `end` in host/timing/live_pings.gd. */
 static void end_ping(const Run *run, int64_t id, const GdVariant *ping) {
     call_with(&run->by_id, &names.erase, GD_TYPE_INT, &id);
-    call_with(&run->ended_slots, &names.append, GD_TYPE_INT, &(int64_t){id & INDEX_MASK});
+    call_with(&run->ended_indices, &names.append, GD_TYPE_INT, &(int64_t){id & INDEX_MASK});
     set(ping, &names._id, GD_TYPE_INT, &(int64_t){-id});
     call_with(ping, &names.emit_signal, GD_TYPE_STRING_NAME, &names.ended);
 }
@@ -270,7 +270,7 @@ void deliver(const GdVariant *const *arguments, GdVariant *result) {
     bool can_run = is_sound(&run, ids, ends, last);
     can_run &= get(run.delivery, &names._locality, GD_TYPE_OBJECT, &run.locality);
     can_run &= get(run.live, &names.by_id, GD_TYPE_DICTIONARY, &run.by_id);
-    can_run &= get(run.live, &names._ended_slots, GD_TYPE_ARRAY, &run.ended_slots);
+    can_run &= get(run.live, &names.ended_indices, GD_TYPE_ARRAY, &run.ended_indices);
     can_run &= get(arguments[2], &names.callables, GD_TYPE_ARRAY, &run.callables);
     can_run &= get(arguments[2], &names.targets, GD_TYPE_PACKED_INT64_ARRAY, &run.targets);
     can_run &= get(run.live, &names.cancellations, GD_TYPE_PACKED_INT64_ARRAY, &run.cancellations);
@@ -283,7 +283,7 @@ void deliver(const GdVariant *const *arguments, GdVariant *result) {
     gd.variant_destroy(&run.cancellations);
     gd.variant_destroy(&run.targets);
     gd.variant_destroy(&run.callables);
-    gd.variant_destroy(&run.ended_slots);
+    gd.variant_destroy(&run.ended_indices);
     gd.variant_destroy(&run.by_id);
     gd.variant_destroy(&run.locality);
     godot_set_int(result, can_run);

@@ -106,7 +106,7 @@ func _make(entry: Dictionary, source: Node) -> Ping:
 	ping.radius = entry.radius
 	ping.peer_id = entry.origin
 	var where := _LivePings.Where.AT_POINT_2D if entry.is_2d else _LivePings.Where.AT_POINT_3D
-	return _host.live.emit(
+	return _host.emitting.emit(
 		ping, source, where if entry.placed else _LivePings.Where.NOWHERE, entry.position
 	)
 

@@ -44,8 +44,8 @@ func dispatch(event: Ping) -> Ping:
 	if not host:
 		return null
 	if receivers.is_empty():
-		return host.live.emit(event, _Emitter.source_of(self), host.live.Where.NOWHERE)
-	var sent := host.live.prepare(event) if _Checks.main_thread("a wired dispatch") else null
+		return host.emitting.emit(event, _Emitter.source_of(self), host.live.Where.NOWHERE)
+	var sent := host.emitting.prepare(event) if _Checks.main_thread("a wired dispatch") else null
 	var targets: Array[_Listener] = []
 	for receiver: Variant in receivers:
 		if is_instance_valid(receiver):

@@ -240,15 +240,6 @@ func attenuation_at(point: Vector3, listener_radius := 0.0) -> float:
 	return asking.attenuation_at(host, self, point, listener_radius) if host else 0.0
 
 
-func _begin(id: int, source_id: int, placed: bool, echo: int, admission: _Admission) -> void:
-	_id = id
-	_source_id = source_id
-	_marks &= _Mark.IS_2D | _Mark.HAS_OPTIONS
-	_marks |= echo << _MARK_BITS | (0 if placed else _Mark.HAS_NO_PLACE)
-	_admission = admission
-	_log = null
-
-
 func _place(at: Vector3, in_2d: bool) -> void:
 	position = at
 	_marks = _marks | _Mark.IS_2D if in_2d else _marks & ~_Mark.IS_2D

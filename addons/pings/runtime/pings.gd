@@ -63,6 +63,7 @@ var show_overlay: bool:
 var _host := _Host.new()
 var _overlay: _Overlay
 var _live := _host.live
+var _emitting := _host.emitting
 var _component_types := _ComponentTypes.new()
 var _recording := _Recording.new(_host)
 
@@ -112,12 +113,7 @@ func _notification(what: int) -> void:
 
 ## Emits a ping at the position of [param source], or, if that has none, at the ping's own.
 func emit(ping: Ping, source: Object = null) -> Ping:
-	var node := source as Node3D
-	if node and Thread.is_main_thread() and node.is_inside_tree():
-		var position := node.global_position
-		if position.is_finite() and _live.emit_plain(ping, position, node):
-			return ping
-	return _live.emit(ping, source, _LivePings.Where.AT_SOURCE)
+	return _emitting.emit(ping, source, _LivePings.Where.AT_SOURCE)
 
 
 ## Emits a ping at a point of its source's 3D world.
@@ -125,29 +121,26 @@ func emit_at(ping: Ping, position: Vector3, source: Object = null) -> Ping:
 	if not position.is_finite():
 		_Checks.point("position", position)
 		return null
-	if Thread.is_main_thread() and (source == null or source is Node3D and source.is_inside_tree()):
-		if _live.emit_plain(ping, position, source):
-			return ping
-	return _live.emit(ping, source, _LivePings.Where.AT_POINT_3D, position)
+	return _emitting.emit(ping, source, _LivePings.Where.AT_POINT_3D, position)
 
 
 ## Emits a ping at a point of its source's 2D world.
 func emit_at_2d(ping: Ping, position: Vector2, source: Object = null) -> Ping:
 	var point := _Places.from_2d(position)
 	if _Checks.point("position", point):
-		return _live.emit(ping, source, _LivePings.Where.AT_POINT_2D, point)
+		return _emitting.emit(ping, source, _LivePings.Where.AT_POINT_2D, point)
 	return null
 
 
 ## Emits a ping with no place, which reaches everyone with a responder for it, in every world.
 func broadcast(ping: Ping, source: Object = null) -> Ping:
-	return _live.emit(ping, source, _LivePings.Where.NOWHERE)
+	return _emitting.emit(ping, source, _LivePings.Where.NOWHERE)
 
 
 ## Like [method broadcast], but delivers one pulse before it returns: with no queue or budget, and
 ## also while paused, as a pause menu needs. Returns whether the ping was consumed or claimed.
 func broadcast_now(ping: Ping, source: Object = null) -> bool:
-	var sent := _live.prepare(ping) if _Checks.main_thread("broadcast_now") else null
+	var sent := _emitting.prepare(ping) if _Checks.main_thread("broadcast_now") else null
 	return sent != null and _host.stepper.send(sent, [null], source, true)
 
 
@@ -156,7 +149,7 @@ func broadcast_now(ping: Ping, source: Object = null) -> bool:
 func send(ping: Ping, listener: Node = null, source: Object = null) -> bool:
 	if listener and not _is_listener(listener) or not _Checks.main_thread("send"):
 		return false
-	var sent := _live.prepare(ping)
+	var sent := _emitting.prepare(ping)
 	return (
 		sent != null
 		and _host.stepper.send(sent, [_Listener.of(listener) if listener else null], source)

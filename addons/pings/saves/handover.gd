@@ -70,8 +70,7 @@ func _keep(ping: Ping, awaits_admission: bool) -> void:
 		ping._admission = _host.live._admission
 		return
 	var admitted := ping._admission.ticks
-	ping._admission = _Admission.new(_host.live, _host.clock)
-	ping._admission.ticks = admitted + _shift
+	ping._admission = _Admission.new(_host.live, _host.clock, admitted + _shift)
 	for entry in ping.acknowledgements:
 		entry.first_time += _shift / _Clock.TICKS_PER_SECOND
 		entry.last_time += _shift / _Clock.TICKS_PER_SECOND

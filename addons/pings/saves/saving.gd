@@ -49,7 +49,7 @@ static func settle(host: _Host, call_name: String) -> bool:
 		return _Checks.fail("%s can't be called during a step; use call_deferred." % call_name)
 	if not host.wire.transport:
 		return _Checks.fail("%s needs the engine, which isn't running." % call_name)
-	host.live.take_in_threads()
+	host.emitting.take_in_threads()
 	host.anchors.sweep(true)
 	host.stepper.flush()
 	return true

@@ -3,9 +3,11 @@ extends RefCounted
 ## The questions that change nothing.
 
 const _Checks := preload("../../protocol/checks.gd")
+const _Constants := preload("../../protocol/constants.gd")
 const _Host := preload("../host.gd")
 const _Listener := preload("../planning/listener.gd")
-const _PingTypes := preload("../tables/ping_types.gd")
+const _LivePings := preload("../timing/live_pings.gd")
+const _Places := preload("../tables/places.gd")
 const _Wire := preload("../../bridge/wire.gd")
 
 
@@ -13,7 +15,7 @@ static func attenuation_at(
 	host: _Host, ping: Ping, point: Vector3, listener_radius: float
 ) -> float:
 	var fields := {
-		ping = _Wire.to_columns([host.live.row_of(ping, null)]),
+		ping = host.live.columns_of(ping, null),
 		point = point,
 		listener_radius = _Checks.as_radius(listener_radius),
 	}
@@ -23,12 +25,12 @@ static func attenuation_at(
 
 static func preview(host: _Host, ping: Ping, source: Object) -> Array[Array]:
 	var pairs: Array[Array] = []
-	var row := host.live.row_as_if_emitted(ping, source)
-	if row.is_empty():
+	var columns := _as_if_emitted(host, ping, source)
+	if columns.is_empty():
 		return pairs
 	host.carriers.poll()
 	host.stepper.flush()
-	var rows: Variant = host.stepper.work("AskPreview", {ping = _Wire.to_columns([row])})
+	var rows: Variant = host.stepper.work("AskPreview", {ping = columns})
 	var listeners := host.listeners.entries
 	for index: int in rows.listener.size() if rows else 0:
 		var locality := PingLocality.new()
@@ -42,11 +44,11 @@ static func preview(host: _Host, ping: Ping, source: Object) -> Array[Array]:
 
 
 static func explain(host: _Host, ping: Ping, listener: _Listener) -> PingExplanation:
-	if ping == null or not ping._id:
+	if ping == null or not _LivePings.id_of(ping):
 		_Checks.fail("ping must be one that an emit has returned; of a preset that is its copy.")
 		return null
 	host.stepper.flush()
-	var question := {ping = absi(ping._id), listener = listener.id}
+	var question := {ping = absi(_LivePings.id_of(ping)), listener = listener.id}
 	var reply: Variant = host.wire.ask("AskExplanation", question)
 	var explanation := PingExplanation.new()
 	for field: String in reply if reply else {}:
@@ -59,3 +61,24 @@ static func stats(host: _Host) -> Dictionary:
 	host.stepper.flush()
 	var reply: Variant = host.wire.ask("AskStats")
 	return {} if reply == null else reply
+
+
+# The columns that the ping has, or would have if it were emitted now; empty after an error.
+static func _as_if_emitted(host: _Host, ping: Ping, source: Object) -> Dictionary:
+	if ping == null:
+		host.emitting.prepare(ping)
+		return {}
+	if host.live.by_id.has(_LivePings.id_of(ping)):
+		return host.live.columns_of(ping, null)
+	var probe := Ping.new()
+	probe.position = ping.position
+	var where := host.emitting.place_at(probe, source)
+	if where == host.emitting.FAILED_TO_PLACE:
+		return {}
+	var is_2d := _LivePings.is_2d(ping)
+	if where != _LivePings.Where.AT_SOURCE:
+		is_2d = where == _LivePings.Where.AT_POINT_2D
+	var row := {position = probe.position, is_2d = is_2d, placed = true}
+	row.space = _Places.space_of(source, is_2d)
+	row.id = (host.live.serial + 1) << _Constants.INDEX_BITS | _Constants.INDEX_MASK
+	return host.live.columns_of(ping, source).merged(_Wire.to_columns([row]), true)

@@ -8,6 +8,7 @@ const _Calls := preload("../../net/calls.gd")
 const _Clock := preload("../../protocol/clock.gd")
 const _Component := preload("../activation/component.gd")
 const _GameFiles := preload("../../bridge/game_files.gd")
+const _Emitting := preload("../timing/emitting.gd")
 const _LastingPings := preload("lasting_pings.gd")
 const _LivePings := preload("../timing/live_pings.gd")
 const _Objects := preload("objects.gd")
@@ -25,6 +26,7 @@ var nodes: Dictionary[int, Node] = {}
 
 var _wire: _Wire
 var _live: _LivePings
+var _emitting: _Emitting
 var _clock: _Clock
 var _pings := _SharedPings.new(types)
 var _lasting := _LastingPings.new()
@@ -42,9 +44,10 @@ var _has_workers := false
 var _restarts_seen := 0
 
 
-func _init(wire: _Wire, live: _LivePings, clock: _Clock) -> void:
+func _init(wire: _Wire, live: _LivePings, emitting: _Emitting, clock: _Clock) -> void:
 	_wire = wire
 	_live = live
+	_emitting = emitting
 	_clock = clock
 	_pings.watched_one_ended.connect(_tell_watchers)
 	_live.emitted.connect(_lasting.inherit)
@@ -277,7 +280,7 @@ func _on_emit(
 		var where := _LivePings.Where.AT_POINT_3D
 		if body is CanvasItem or not placed:
 			where = _LivePings.Where.AT_POINT_2D if placed else _LivePings.Where.NOWHERE
-		ping = _live.emit(ping, body, where, ping.position if placed else null)
+		ping = _emitting.emit(ping, body, where, ping.position if placed else null)
 	_pings.adopt(ping_key, ping, fields)
 	if ping and ping.is_live and (ping.duration == INF or key == _newcomer):
 		_lasting.add(ping, key)

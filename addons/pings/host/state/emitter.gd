@@ -24,7 +24,7 @@ static func copy_preset(emitter: Node) -> Ping:
 		_Checks.fail("%s has no ping to emit; give it one in the inspector." % emitter.name)
 		return null
 	var host := _Host.find()
-	return host.types.copy(emitter.ping) if host else null
+	return host.emitting.presets.copy(emitter.ping) if host else null
 
 
 static func source_of(emitter: Node) -> Node:
@@ -35,7 +35,7 @@ static func emit_in_place(emitter: Node) -> Ping:
 	var ping := copy_preset(emitter)
 	if ping == null:
 		return null
-	return _Host.find().live.emit(ping, source_of(emitter), _LivePings.Where.AT_SOURCE, emitter)
+	return _Host.find().emitting.emit(ping, source_of(emitter), _LivePings.Where.AT_SOURCE, emitter)
 
 
 static func warnings(emitter: Node) -> PackedStringArray:

@@ -12,6 +12,7 @@ const _Carriers := preload("../senses/carriers.gd")
 const _Checks := preload("../../protocol/checks.gd")
 const _Clock := preload("../../protocol/clock.gd")
 const _Delivery := preload("delivery.gd")
+const _Emitting := preload("../timing/emitting.gd")
 const _Forwards := preload("../planning/forwards.gd")
 const _Listener := preload("../planning/listener.gd")
 const _LivePings := preload("../timing/live_pings.gd")
@@ -36,6 +37,7 @@ var before_step: Array[Callable] = []
 var _wire: _Wire
 var _clock: _Clock
 var _live: _LivePings
+var _emitting: _Emitting
 var _anchors: _Anchors
 var _listeners: _Registry
 var _radius_watch: _RadiusWatch
@@ -59,6 +61,7 @@ func _init(parts: RefCounted) -> void:
 	_wire = parts.wire
 	_clock = parts.clock
 	_live = parts.live
+	_emitting = parts.emitting
 	_anchors = parts.anchors
 	_listeners = parts.listeners
 	_radius_watch = parts.radius_watch
@@ -87,7 +90,8 @@ func step(dt: float) -> void:
 	workers.reap()
 	if not before_step.is_empty():
 		_run_before_step()
-	_live.take_in_threads()
+	if not _live.from_threads.waiting.is_empty():
+		_emitting.take_in_threads()
 	_carriers.poll()
 	_anchors.sweep_plain_objects()
 	flush(not _live.by_id.is_empty())
@@ -111,7 +115,7 @@ func step(dt: float) -> void:
 
 ## Runs each listener's chain in turn, until one consumes the ping. A null stands for every global
 ## listener, or with [param to_all] for every listener. [param ping] has been through
-## [code]live.prepare[/code].
+## [code]emitting.prepare[/code].
 func send(ping: Ping, targets: Array[_Listener], source: Object, to_all := false) -> bool:
 	if _send_overflowed and _send_depth:
 		return false  # Responders that each send twice would otherwise go on for 2^32 calls.
@@ -129,7 +133,7 @@ func send(ping: Ping, targets: Array[_Listener], source: Object, to_all := false
 				)
 			)
 		)
-	var columns := _Wire.to_columns([_live.begin_send(ping, source)])
+	var columns := _live.begin_send(ping, source)
 	var id := _LivePings.id_of(ping)
 	var was_consumed := false
 	_send_depth += 1
@@ -159,6 +163,8 @@ func flush(polls_groups := true) -> void:
 	if _changes_flushed != _Registry.change_count:
 		_flush_registries()
 	_live.flush(_wire, not _tables_running)
+	if not _emitting.refusals.counts.is_empty():
+		_emitting.refusals.flush(_wire)
 
 
 ## Sends a command, and answers the core's questions until it gives its reply.

@@ -1,35 +1,18 @@
 @tool
 extends RefCounted
-## Ping types, which are scripts: their ids in the core, their names, and copies of presets.
+## Ping types, which are scripts: their ids in the core, and their names.
 
 const _Checks := preload("../../protocol/checks.gd")
+const _Constants := preload("../../protocol/constants.gd")
 const _InnerClasses := preload("inner_classes.gd")
-const _Registry := preload("registry.gd")
 const _Wire := preload("../../bridge/wire.gd")
 
 const UNNAMED := "an unnamed ping type"
-
-# Ping's own variables that describe an emission and not the preset.
-const _NOT_COPIED: Array[StringName] = [
-	&"position_2d",
-	&"source",
-	&"is_live",
-	&"start_time",
-	&"age",
-	&"acknowledgements",
-	&"peer_id",
-	&"_id",
-	&"_source_id",
-	&"_admission",
-	&"_log",
-]
 
 var ids: Dictionary[Script, int] = {}
 
 var _wire: _Wire
 var _names: Dictionary[Script, String] = {}
-var _variables: Dictionary[Script, Array] = {}
-var _variables_lock := Mutex.new()
 
 
 func _init(wire: _Wire) -> void:
@@ -142,7 +125,7 @@ func id_of(type: Script) -> int:
 		var lineage := PackedInt64Array()
 		for base: Script in bases_of(type):
 			lineage.append(id_of(base))
-		var id := (ids.size() + 1) << _Registry.INDEX_BITS | ids.size()
+		var id := (ids.size() + 1) << _Constants.INDEX_BITS | ids.size()
 		ids[type] = id
 		lineage.append(id)
 		_names[type] = name_of(type)
@@ -153,38 +136,3 @@ func id_of(type: Script) -> int:
 ## The name that the type had when it was first used.
 func known_name(type: Script) -> String:
 	return _names[type] if _names.has(type) else name_of(type)
-
-
-## A new ping with all of the preset's script variables; null after an error. Safe on any thread.
-func copy(preset: Ping) -> Ping:
-	var type: GDScript = preset.get_script()
-	var variables := _variables_of(type)
-	if variables.is_empty():
-		_Checks.fail(preset_trouble(type) + " Give each of them a default value.")
-		return null
-	var ping: Ping = type.new()
-	for variable: StringName in variables:
-		var value: Variant = preset.get(variable)
-		if value is Array or value is Dictionary:
-			value = value.duplicate(true)
-		elif typeof(value) > TYPE_ARRAY:
-			value = value.duplicate()
-		ping.set(variable, value)
-	return ping
-
-
-# Empty for a type that can't be copied.
-func _variables_of(type: Script) -> Array:
-	_variables_lock.lock()
-	if not _variables.has(type):
-		var names := []
-		for property in type.get_script_property_list():
-			if property.usage & PROPERTY_USAGE_SCRIPT_VARIABLE and property.name not in _NOT_COPIED:
-				names.append(StringName(property.name))
-		_variables[type] = [] if needs_arguments(type) else names
-		var trouble := preset_trouble(type)
-		if trouble and not needs_arguments(type):
-			push_warning("Pings: " + trouble)
-	var variables := _variables[type]
-	_variables_lock.unlock()
-	return variables

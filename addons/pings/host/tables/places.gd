@@ -32,7 +32,8 @@ static func from_2d(point: Vector2) -> Vector3:
 
 ## The world of the object's viewport, or of the root's if it is in none.
 static func space_of(object: Object, is_2d: bool) -> int:
-	var viewport: Viewport = (object as Node).get_viewport() if object is Node else null
+	var node := object as Node
+	var viewport := node.get_viewport() if node else null
 	if not viewport:
 		viewport = (Engine.get_main_loop() as SceneTree).root
 	return world_of(viewport, is_2d)

@@ -11,10 +11,10 @@ var clock: _Clock
 var keeper_id: int
 
 
-func _init(keeper: Object, shared_clock: _Clock) -> void:
+func _init(keeper: Object, shared_clock: _Clock, at: int) -> void:
 	keeper_id = keeper.get_instance_id()
 	clock = shared_clock
-	ticks = clock.ticks
+	ticks = at
 
 
 func keeper() -> Object:

@@ -3,50 +3,44 @@ extends RefCounted
 ## Emits that were turned away at the limit of live pings.
 
 const _Checks := preload("../../protocol/checks.gd")
+const _LivePings := preload("live_pings.gd")
 const _PingTypes := preload("../tables/ping_types.gd")
 const _Wire := preload("../../bridge/wire.gd")
 
+## How often each [type id, category, echo] was refused since the last flush.
+var counts: Dictionary[Array, int] = {}
+
 var _types: _PingTypes
-# How often each [type id, category, echo] was refused.
-var _counts: Dictionary[Array, int] = {}
+var _live: _LivePings
 var _has_reported := false
 
 
-func _init(types: _PingTypes) -> void:
+func _init(types: _PingTypes, live: _LivePings) -> void:
+	_live = live
 	_types = types
 
 
 ## Logs one error a step. Refusals inside responders are left to the core's one warning.
-func refuse(ping: Ping, echo: int, live: Dictionary[int, Variant], limit: int) -> void:
+func refuse(ping: Ping, echo: int, limit: int) -> void:
 	var key := [_types.id_of(ping.get_script()), ping.category, echo]
-	_counts[key] = _counts.get(key, 0) + 1
+	counts[key] = counts.get(key, 0) + 1
 	if echo or _has_reported:
 		return
 	_has_reported = true
 	var tally := {ping.get_script(): 0}
-	for id in live:
-		var type: Script = live[id].get_script()
+	for other: Ping in _live.by_id.values():
+		var type: Script = other.get_script()
 		tally[type] = tally.get(type, 0) + 1
 	var most: int = tally.values().max()
-	_Checks.fail(
-		(
-			"%s was refused: %d pings are live (pings/limits/max_live_pings), %d of them %s."
-			% [
-				_types.known_name(ping.get_script()),
-				limit,
-				most,
-				_types.known_name(tally.find_key(most))
-			]
-		)
-	)
+	var names := [ping.get_script(), tally.find_key(most)].map(_types.known_name)
+	var text := "%s was refused: %d pings are live (pings/limits/max_live_pings), %d of them %s."
+	_Checks.fail(text % [names[0], limit, most, names[1]])
 
 
 func flush(wire: _Wire) -> void:
-	if _counts.is_empty():
-		return
 	var rows: Array[Dictionary] = []
-	for key in _counts:
-		rows.append({type = key[0], category = key[1], echo = key[2], count = _counts[key]})
+	for key in counts:
+		rows.append({type = key[0], category = key[1], echo = key[2], count = counts[key]})
 	wire.queue("Refuse", _Wire.to_columns(rows))
-	_counts.clear()
+	counts.clear()
 	_has_reported = false

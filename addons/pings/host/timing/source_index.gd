@@ -13,10 +13,10 @@ var _by_id: Dictionary[int, Variant]
 var _ids: Dictionary[int, Array] = {}
 
 
-func _init(by_id: Dictionary[int, Variant]) -> void:
+func _init(by_id: Dictionary[int, Variant], source_id_of: Callable) -> void:
 	_by_id = by_id
 	for id in by_id:
-		note(id, by_id[id]._source_id)
+		note(id, source_id_of.call(by_id[id]))
 	room = by_id.size() + _SPARE_ROOM
 
 
