@@ -60,3 +60,11 @@ MAX_DELIVERIES = ProjectSetting("pings/limits/max_deliveries", 1_000_000, 1, MAX
 """The most deliveries of a step. The other pulses wait, but one whole pulse always runs."""
 
 ALL = {name: each for name, each in globals().items() if isinstance(each, ProjectSetting)}
+
+ENVIRONMENT = {
+    "PINGS_TRANSPORT": f"Overrules `{TRANSPORT.path}`.",
+    "PINGS_PYTHON": "The interpreter, as a path or a name on `PATH`. Nothing else is then tried.",
+    "PINGS_LOOPS": "`gdscript` reads positions and calls responders without the native library.",
+    "PINGS_RECORD": "A file to record the whole run to.",
+    "GODOT": "The Godot binary that the `pings` command runs.",
+}

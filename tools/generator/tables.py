@@ -1,7 +1,7 @@
 """The files that hold nothing but the schema's constants and defaults, for GDScript and C."""
 
 from collections.abc import Iterator
-from enum import EnumType
+from enum import Enum
 from typing import Any
 
 import numpy as np
@@ -21,7 +21,7 @@ _TABLE_NAMES = {"Emit": "PING", "PutTraces": "MEMORY"}
 def constants() -> str:
     lines = [_HEAD.format("The numbers and enums that the addon shares with the engine.")]
     for kind in vars(enums).values():
-        if isinstance(kind, EnumType) and kind.__module__ == enums.__name__:
+        if isinstance(kind, type) and issubclass(kind, Enum) and kind.__module__ == enums.__name__:
             lines += [*gdscript.enum(kind), ""]
     for name, value, doc in _constants():
         lines += [*gdscript.comment(doc), f"const {name} := {gdscript.literal(value)}"]
