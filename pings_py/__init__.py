@@ -9,12 +9,21 @@ from .api.listener import Forward, Listener
 from .api.locality import Locality
 from .api.memory import Memory, Trace
 from .api.ping import Acknowledgement, Ping
-from .api.remote import Callers, remote
+from .api.remote import remote
 from .api.responder import Responder, responds_to
 from .api.rooms import Portal, Room
 from .api.world import World
 from .formats.saves.forms import SaveError
-from .protocol.enums import AiMode, Condition, Falloff, PrePhysics, Relation, Response, WakeReason
+from .protocol.enums import (
+    AiMode,
+    Callers,
+    Condition,
+    Falloff,
+    PrePhysics,
+    Relation,
+    Response,
+    WakeReason,
+)
 from .protocol.replies import CategoryStats, Explanation, Stats
 
 __version__ = "0.2.0"

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import enum
 import inspect
 from collections.abc import Callable
 from functools import lru_cache
 from typing import Any, TypeVar
 
 from ..protocol import checks
+from ..protocol.enums import Callers
 
 _Method = TypeVar("_Method", bound=Callable[..., Any])
 
@@ -24,15 +24,6 @@ _PLAIN_TYPES: dict[str, tuple[type, ...]] = {
     "list": (list,),
     "dict": (dict,),
 }
-
-
-class Callers(enum.IntEnum):
-    """Who may call a method from another machine. The server always may."""
-
-    SERVER = 0
-    OWNER = 1
-    """The peer that has authority over the component's node."""
-    ANYONE = 2
 
 
 def remote(callers: Callers = Callers.SERVER) -> Callable[[_Method], _Method]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import inspect
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any, Generic, Protocol, TypeVar
 
@@ -34,7 +34,7 @@ class Setting(Generic[_Value]):
             _notify(owner)
 
     @staticmethod
-    def fill(owner: _Owner, values: Mapping[str, object]) -> None:
+    def fill(owner: _Owner, /, **values: object) -> None:
         """Give a new object all its settings, before anything else is done for it."""
         for name, value in values.items():
             vars(owner)[name] = getattr(type(owner), name).check(name, value)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from . import checks
+from . import checks, settings
 from .columns import Bools, Columns, Floats, Identified, Ints, Objects, column
 from .constants import ALL_LAYERS as ALL_LAYERS
 from .constants import DEFAULT_CATEGORY as DEFAULT_CATEGORY
@@ -178,10 +178,10 @@ class DescribePings(Identified):
 @dataclass(frozen=True, slots=True)
 class Configure:
     seed: int = 0
-    max_deliveries: int = 1_000_000
+    max_deliveries: int = settings.MAX_DELIVERIES.default
     history: bool = False
-    visibility_timeout: float = 5.0
-    region_interval: float = 1.0
+    visibility_timeout: float = settings.VISIBILITY_TIMEOUT.default
+    region_interval: float = settings.REGION_INTERVAL.default
 
 
 @dataclass(frozen=True, slots=True)

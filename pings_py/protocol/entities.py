@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from . import checks
-from .columns import Bools, Floats, Identified, Ints, Objects, column
+from .columns import Bools, Columns, Floats, Identified, Ints, Objects, column
 from .constants import ALL_LAYERS
 from .enums import AiMode, Relation
 from .field import ANGLE, LAYERS, REDRAW, RELIST, SHARE, Field, Inspector, field, slider, unit
@@ -257,3 +257,11 @@ class RemoveComponents(Identified): ...
 
 
 class RemoveTraces(Identified): ...
+
+
+REMOVED_BY: dict[type[Columns], type[Columns]] = {
+    put: globals()[name.replace("Put", "Remove")]
+    for name, put in list(globals().items())
+    if name.startswith("Put") and put is not PutTypes
+}
+"""In the order above, in which a row comes after the rows that it names."""

@@ -8,6 +8,8 @@ from typing import Any
 from .constants import MAX_INT, NO_BUDGET
 from .ids import INDEX_MASK
 
+MOST_LIVE_PINGS = INDEX_MASK // 4
+
 
 @dataclass(frozen=True)
 class ProjectSetting:
@@ -54,7 +56,7 @@ ACTIVATION_LABELS = ProjectSetting("pings/debug/activation_labels", False)
 """Starts the game with a label on each object that says why it is awake or asleep."""
 OVERLAY = ProjectSetting("pings/debug/overlay", False)
 """Starts the game with pulses, their sources and their responders drawn over it."""
-MAX_LIVE_PINGS = ProjectSetting("pings/limits/max_live_pings", 100_000, 1, INDEX_MASK // 4)
+MAX_LIVE_PINGS = ProjectSetting("pings/limits/max_live_pings", 100_000, 1, MOST_LIVE_PINGS)
 """The most pings that are live at once. An emit beyond that is refused."""
 MAX_DELIVERIES = ProjectSetting("pings/limits/max_deliveries", 1_000_000, 1, MAX_INT)
 """The most deliveries of a step. The other pulses wait, but one whole pulse always runs."""

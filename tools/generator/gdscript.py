@@ -127,7 +127,7 @@ def literal(value: Any) -> str:
         case tuple():
             return f"[{', '.join(map(literal, value))}]"
         case int():
-            return f"{value:_}"
+            return f"0x{value:X}" if value > 0xFFFF and value & (value + 1) == 0 else f"{value:_}"
     return repr(value).replace("inf", "INF")
 
 

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from enum import Enum
 
 from pings_py.protocol import checks
+from pings_py.protocol.constants import ALL_LAYERS
 from pings_py.protocol.field import Field
 
 from .schema import chosen, doc_of, method_commands
@@ -70,4 +71,6 @@ def _type(field: Field) -> str:
 def _literal(value: object) -> str:
     if isinstance(value, Enum):
         return f"{type(value).__name__}.{value.name}"
+    if value == ALL_LAYERS:
+        return "0xFFFFFFFF"
     return "math.inf" if value == math.inf else repr(value)

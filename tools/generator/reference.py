@@ -33,7 +33,9 @@ def godot(addon: Path) -> str:
     files += sorted(addon.glob("nodes/*.gd"), key=lambda file: file.name.replace("2d", "4d"))
     sections, rows_above = {}, list[Row]()
     for script in (file.read_text("utf-8") for file in files if file.suffix == ".gd"):
-        head = re.search(r"^(?:class_name (\w+)\n)?extends (\w+)\n((?:##.*\n)*)", script, re.M)
+        head = re.search(
+            r"^(?:class_name (\w+)\n)?extends (\w+)\n((?:##.*\n)*)", script, re.MULTILINE
+        )
         assert head
         name, doc, rows = head[1] or "Pings", _markdown(head[3]), list(_script_rows(script))
         if name.endswith("2D"):
@@ -59,9 +61,9 @@ def python(root: Path) -> str:
         bases = [
             f"Extends `{base}`." for base in getattr(thing, "bases", ()) if str(base)[0] != "_"
         ]
-        about = [] if thing.is_class else [f"`{_signature(thing.name, thing)}`\n\n"]
+        about = [] if thing.is_class else [f"`{_signature(thing.name, thing)}`", ""]
         rows = _class_rows(thing, package) if thing.is_class else ()
-        sections[title] = [" ".join([*about, *bases, _docstring(thing)]), *_table(rows)]
+        sections[title] = [*about, " ".join([*bases, _docstring(thing)]), *_table(rows)]
     return _page(lines, sections)
 
 
@@ -134,11 +136,14 @@ def _attribute(member: Any, package: Any) -> str:
     if value.startswith("Signal("):
         return f"{member.name}: {value}"
     has_default = "class-attribute" in member.labels and not re.search(r"^_|field\(", value)
-    return member.name + (f": {kind}" if kind else "") + (f" = {value}" if has_default else "")
+    typed = f"{member.name}: {kind}".replace("checks.", "") if kind else str(member.name)
+    return f"{typed} = {value}" if has_default else typed
 
 
 def _signature(name: str, function: Any) -> str:
+    function = function.final_target if function.is_alias else function
     text = function.signature(name=name).replace("self, ", "").replace("(self)", "()")
+    text = re.sub(r"settings\.(\w+)\.default", lambda it: repr(settings.ALL[it[1]].default), text)
     # A type variable reads best as its bound.
     return re.sub(r"\b(?:checks\.|_(?=[A-Z]))", "", text)
 

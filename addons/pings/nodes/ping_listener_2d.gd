@@ -68,7 +68,7 @@ const _Listener := preload("../host/planning/listener.gd")
 		team = value
 		_listener.changed()
 ## It hears only pings that are on one of these layers.
-@export_flags("1", "2", "3", "4", "5", "6", "7", "8") var mask := 4_294_967_295:
+@export_flags("1", "2", "3", "4", "5", "6", "7", "8") var mask := 0xFFFFFFFF:
 	set(value):
 		if _Checks.mask("mask", value):
 			mask = value

@@ -111,7 +111,7 @@ enum Pairing {
 }
 
 const INDEX_BITS := 24
-const INDEX_MASK := 16_777_215
+const INDEX_MASK := 0xFFFFFF
 const SERIAL_BITS := 39
 const NO_ID := 0
 const TICKS_PER_SECOND := 705_600_000
@@ -120,9 +120,9 @@ const MAX_TIME := 2_822_400_000_000_000_000
 const FOREVER := 4_611_686_018_427_387_904
 const DEFAULT_CATEGORY := &"default"
 const NO_BUDGET := -1
-const ALL_LAYERS := 4_294_967_295
+const ALL_LAYERS := 0xFFFFFFFF
 const UPDATE_SLOTS := 4
-const MAX_INT := 2_147_483_647
+const MAX_INT := 0x7FFFFFFF
 ## The smallest number that float32 rounds to infinity.
 const FLOAT32_OVERFLOW := 3.4028235677973366e+38
 ## A point this near a surface, in metres, is on it.

@@ -12,7 +12,7 @@ const LISTENER := {
 	cone_angle = 360.0,
 	max_range = 0.0,
 	team = &"",
-	mask = 4_294_967_295
+	mask = 0xFFFFFFFF
 }
 const HANDLER := {
 	wakes_for = 0.0,

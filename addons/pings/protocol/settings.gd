@@ -29,9 +29,9 @@ const ALL := {
 	SEED: {default = 0},
 	TRANSPORT: {default = "auto", choices = ["auto", "embedded", "process"]},
 	TIMEOUT: {default = 10.0, least = 0, most = 3_600},
-	BUDGET: {default = -1, least = -1, most = 2_147_483_647},
+	BUDGET: {default = -1, least = -1, most = 0x7FFFFFFF},
 	CATEGORY_BUDGETS: {default = {}, items = "String;int"},
-	RAY_BUDGET: {default = -1, least = -1, most = 2_147_483_647},
+	RAY_BUDGET: {default = -1, least = -1, most = 0x7FFFFFFF},
 	VISIBILITY_TIMEOUT: {default = 5.0, least = 0, most = 3_600},
 	REGION_INTERVAL: {default = 1.0, least = 0, most = 3_600},
 	REGION_GRID_3D: {default = 2.0, least = 0, most = 10_000},
@@ -40,8 +40,8 @@ const ALL := {
 	HISTORY + ".release": {default = false},
 	ACTIVATION_LABELS: {default = false},
 	OVERLAY: {default = false},
-	MAX_LIVE_PINGS: {default = 100_000, least = 1, most = 4_194_303},
-	MAX_DELIVERIES: {default = 1_000_000, least = 1, most = 2_147_483_647},
+	MAX_LIVE_PINGS: {default = 100_000, least = 1, most = 0x3FFFFF},
+	MAX_DELIVERIES: {default = 1_000_000, least = 1, most = 0x7FFFFFFF},
 }
 #endregion
 

@@ -16,21 +16,6 @@ from ..ping import Ping
 _Thing = TypeVar("_Thing")
 _Record = TypeVar("_Record", bound="Record[Any]")
 
-# In the order in which the core hears of them: a row comes after the rows that it names.
-_PUT_AND_REMOVE: dict[type[Columns], type[Columns]] = {
-    c.PutAnchors: c.RemoveAnchors,
-    c.PutListeners: c.RemoveListeners,
-    c.PutResponders: c.RemoveResponders,
-    c.PutHandlers: c.RemoveHandlers,
-    c.PutForwards: c.RemoveForwards,
-    c.PutRooms: c.RemoveRooms,
-    c.PutPortals: c.RemovePortals,
-    c.PutActivators: c.RemoveActivators,
-    c.PutObservers: c.RemoveObservers,
-    c.PutComponents: c.RemoveComponents,
-    c.PutTraces: c.RemoveTraces,
-}
-
 
 class Record(Generic[_Thing]):
     """The inside of an object that a user holds, its `owner`. The core has it as a row of `put`."""
@@ -123,7 +108,7 @@ class Host(TappedEngine):
         self.failures: list[Exception] = []
         self.type_ids: dict[type[Ping], int] = {}
         self._registries: dict[type[Columns], Registry[Any]] = {
-            put: Registry() for put in _PUT_AND_REMOVE
+            put: Registry() for put in c.REMOVED_BY
         }
 
     def registry(self, kind: type[_Record]) -> Registry[_Record]:
@@ -135,7 +120,7 @@ class Host(TappedEngine):
         for put, registry in self._registries.items():
             if registry.removed:
                 removed, registry.removed = registry.removed, []
-                self.tell(_PUT_AND_REMOVE[put](id=removed))
+                self.tell(c.REMOVED_BY[put](id=removed))
             if registry.changed:
                 rows = [{"id": key, **each.row()} for key, each in registry.changed.items()]
                 registry.changed = {}
