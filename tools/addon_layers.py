@@ -21,7 +21,7 @@ OVERRIDABLE = {"_update_slot", "_pre_physics_process", "_activation_changed", "_
 KEEPERS = {
     "host/timing/live_pings.gd": "runtime/ping.gd",
     "host/timing/response_log.gd": "runtime/ping_acknowledgement.gd",
-    "host/state/localities.gd": "runtime/ping_locality.gd",
+    "host/state/delivery.gd": "runtime/ping_locality.gd",
     "host/senses/memories.gd": "runtime/ping_trace.gd",
 }
 

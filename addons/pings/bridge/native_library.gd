@@ -7,7 +7,7 @@ const _Bundle := preload("bundle.gd")
 const CLASS := &"PingNative"
 const EXTENSION := "res://addons/pings/native/pings.gdextension"
 ## Must equal REVISION in native/library.c.
-const REVISION := 5
+const REVISION := 6
 
 
 ## Loads the library unless it is loaded. Returns why it can't be used, or an empty string.

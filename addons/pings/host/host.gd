@@ -79,9 +79,6 @@ var stepper := _Stepper.new(self)
 func _init() -> void:
 	_open_hosts.append(get_instance_id())
 	(Engine.get_main_loop() as SceneTree).node_added.connect(rays.builders.note)
-	anchors.is_native = has_native_loops
-	if has_native_loops:
-		PingLocality.new()._show_layout(_NativeLibrary.CLASS)
 	var settings := {
 		seed = _Settings.read(_Settings.SEED),
 		max_deliveries = _Settings.read(_Settings.MAX_DELIVERIES),

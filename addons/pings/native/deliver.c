@@ -1,4 +1,4 @@
-/* Calls the handlers of a delivery table. Its twin is `_run_pulse` in host/state/delivery.gd, which is
+/* Calls the handlers of a delivery table. Its twin is `run_pulse` in host/state/delivery.gd, which is
  * handed each answer but NONE, and the rest of any pulse that needs more than plain calls. */
 #include "constants.h"
 #include "layout.h"
@@ -18,9 +18,9 @@ enum { PING_BYTES = 4096 };
 enum { OWN_REFERENCES = 2 };
 
 #define NAMES(X) \
-    X(_answered) X(ended_indices) X(_id) X(_locality) X(_marks) X(_run_pulse) X(append) \
-    X(attenuation) X(by_id) X(call) X(callables) X(cancellations) X(cause_id) X(cause_marks) \
-    X(distance_squared) X(emit_signal) X(ended) X(erase) X(origin) X(position) X(targets)
+    X(_id) X(_marks) X(answered) X(append) X(attenuation) X(by_id) X(call) X(callables) \
+    X(cancellations) X(cause_id) X(cause_marks) X(distance_squared) X(emit_signal) X(ended) \
+    X(ended_indices) X(erase) X(locality) X(origin) X(position) X(run_pulse) X(targets)
 
 static struct {
 #define DECLARE(name) GdStringName name;
@@ -93,14 +93,14 @@ static bool hand_over(Run *run, const GdStringName *method, int64_t pulse, int64
     const GdVariant *arguments[] = {&pulse_value, &row_value, &centre, ping, answer};
     gd.variant_destroy(&run->locality); /* or GDScript would count it as kept */
     bool result = call(run->delivery, method, arguments, answer ? 5 : 3);
-    get(run->delivery, &names._locality, GD_TYPE_OBJECT, &run->locality);
+    get(run->delivery, &names.locality, GD_TYPE_OBJECT, &run->locality);
     return result;
 }
 
 /* Looked up each time, because a handler may register others and so move both arrays. */
 static Target *target_of_row(const Run *run, int64_t row) {
-    int64_t slot = ((const int32_t *)run->handler.data)[row];
-    return gd.packed_int64_array_operator_index(run->target_array, TARGET_SIZE * slot);
+    int64_t index = ((const int32_t *)run->handler.data)[row];
+    return gd.packed_int64_array_operator_index(run->target_array, TARGET_SIZE * index);
 }
 
 static const GdVariant *callable_of_row(const Run *run, int64_t row) {
@@ -199,11 +199,11 @@ static bool run_rows(Run *run, int64_t pulse, int64_t id, const GdVariant *ping,
         GdVariant answer;
         int64_t before = cancellations(run);
         if (!call_row(run, row, ping, &answer)) {
-            hand_over(run, &names._run_pulse, pulse, row, NULL, NULL);
+            hand_over(run, &names.run_pulse, pulse, row, NULL, NULL);
             return false;
         }
         if (is_none(&answer) && !is_locality_kept(run) && cancellations(run) == before) continue;
-        bool goes_on = hand_over(run, &names._answered, pulse, row, ping, &answer);
+        bool goes_on = hand_over(run, &names.answered, pulse, row, ping, &answer);
         gd.variant_destroy(&answer);
         if (!goes_on) return false;
     }
@@ -235,7 +235,7 @@ static void run_pulses(Run *run, Column ids, const int32_t *ends, const uint8_t 
         godot_set_int(&key, id);
         gd.variant_get_keyed(&run->by_id, &key, &ping, &found);
         if (!found) {
-            hand_over(run, &names._run_pulse, pulse, start, NULL, NULL);
+            hand_over(run, &names.run_pulse, pulse, start, NULL, NULL);
         } else if (run_rows(run, pulse, id, &ping, start, ends[pulse]) && last[pulse]) {
             end_ping(run, id, &ping);
         }
@@ -268,7 +268,7 @@ void deliver(const GdVariant *const *arguments, GdVariant *result) {
     Column ids = godot_column_of(arguments[3]);
     Column ends = godot_column_of(arguments[4]), last = godot_column_of(arguments[5]);
     bool can_run = is_sound(&run, ids, ends, last);
-    can_run &= get(run.delivery, &names._locality, GD_TYPE_OBJECT, &run.locality);
+    can_run &= get(run.delivery, &names.locality, GD_TYPE_OBJECT, &run.locality);
     can_run &= get(run.live, &names.by_id, GD_TYPE_DICTIONARY, &run.by_id);
     can_run &= get(run.live, &names.ended_indices, GD_TYPE_ARRAY, &run.ended_indices);
     can_run &= get(arguments[2], &names.callables, GD_TYPE_ARRAY, &run.callables);

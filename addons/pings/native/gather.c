@@ -15,8 +15,8 @@ void gather_open(void) {
         godot_find_method("CanvasItem", "get_global_transform", HASH_OF_GET_GLOBAL_TRANSFORM);
 }
 
-static void *node_in(Column ids, int32_t slot) {
-    uint64_t id = slot >= 0 && slot < ids.size ? ((const uint64_t *)ids.data)[slot] : 0;
+static void *node_in(Column ids, int32_t index) {
+    uint64_t id = index >= 0 && index < ids.size ? ((const uint64_t *)ids.data)[index] : 0;
     return id ? gd.object_get_instance_from_id(id) : NULL;
 }
 
@@ -29,20 +29,20 @@ static GdVector3 position_2d(void *node) {
 void gather(const GdVariant *const *arguments, GdVariant *result) {
     Column wanted = godot_column_of(arguments[0]);
     Column ids_3d = godot_column_of(arguments[1]), ids_2d = godot_column_of(arguments[2]);
-    const int32_t *slots = wanted.data;
+    const int32_t *indices = wanted.data;
     GdVector3 *positions = godot_set_vectors(result, wanted.size);
     if (!positions) return;
 
     void *coming[AHEAD];
     for (int64_t next = 0; next < wanted.size + AHEAD; next++) {
         void **node = &coming[next % AHEAD];
-        int64_t index = next - AHEAD;
-        if (index >= 0 && *node) {
-            gd.object_method_bind_ptrcall(get_global_position, *node, NULL, &positions[index]);
-        } else if (index >= 0) {
-            positions[index] = position_2d(node_in(ids_2d, slots[index]));
+        int64_t row = next - AHEAD;
+        if (row >= 0 && *node) {
+            gd.object_method_bind_ptrcall(get_global_position, *node, NULL, &positions[row]);
+        } else if (row >= 0) {
+            positions[row] = position_2d(node_in(ids_2d, indices[row]));
         }
-        *node = next < wanted.size ? node_in(ids_3d, slots[next]) : NULL;
+        *node = next < wanted.size ? node_in(ids_3d, indices[next]) : NULL;
         if (*node) prefetch(*node, NODE_BYTES);
     }
 }

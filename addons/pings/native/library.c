@@ -8,7 +8,7 @@
 #include "loops.h"
 
 /* Raise this, and REVISION in bridge/native_library.gd, whenever a method comes or changes. */
-#define REVISION 5
+#define REVISION 6
 
 #ifdef _WIN32
 #define EXPORTED __declspec(dllexport)

@@ -18,13 +18,13 @@ static inline void prefetch(const void *object, int bytes) {
 }
 
 void gather_open(void);
-/* gather(slots, ids of 3D nodes by slot, ids of 2D nodes by slot) -> PackedVector3Array */
+/* gather(indices, ids of 3D nodes by index, ids of 2D nodes by index) -> PackedVector3Array */
 void gather(const GdVariant *const *arguments, GdVariant *result);
 
 void deliver_open(void);
 void deliver_close(void);
 /* deliver(delivery, live, handlers, id, end, last, handler, distance_squared, attenuation, origin,
- * link) -> whether it ran. The objects are those of runtime/, and the rest a table's columns. */
+ * link) -> whether it ran. The objects are those of host/, and the rest a table's columns. */
 void deliver(const GdVariant *const *arguments, GdVariant *result);
 
 #endif

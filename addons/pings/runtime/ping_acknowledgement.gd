@@ -9,7 +9,7 @@ var responder: Object:
 	get:
 		return instance_from_id(_responder_id)
 	set(_value):
-		Ping._Checks.read_only("responder")
+		preload("../protocol/checks.gd").read_only("responder")
 ## Its answer. A firmer one replaces a soft acknowledgement.
 var response := Ping.Response.NONE
 ## When it first answered, on the clock of [code]Pings.time[/code].

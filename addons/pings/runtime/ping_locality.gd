@@ -6,6 +6,9 @@ extends RefCounted
 ## It is measured at the listener that heard the pulse, even if the pulse was forwarded from there.
 ## A locality that a script keeps never changes, and writing to one affects no other responder.
 
+# A constant would be a new member, which a released class can't gain.
+# gdlint: disable=duplicated-load
+
 ## The square of [member distance].
 var distance_squared := 0.0
 ## From the ping to the listener; 0 where there is none to measure.
@@ -13,7 +16,7 @@ var distance: float:
 	get:
 		return sqrt(distance_squared)
 	set(_value):
-		Ping._Checks.read_only("distance")
+		preload("../protocol/checks.gd").read_only("distance")
 ## The share of the signal that is left, from 0 to 1.
 var attenuation := 1.0
 ## Where the pulse seems to come from: the last portal on its way, or else the ping's position.
@@ -23,13 +26,13 @@ var origin_2d: Vector2:
 	get:
 		return Vector2(origin.x, origin.y)
 	set(_value):
-		Ping._Checks.read_only("origin_2d")
+		preload("../protocol/checks.gd").read_only("origin_2d")
 ## The listener that passed the pulse on; null if this one heard it itself, or once that is freed.
 var forwarded_by: Node:
 	get:
 		return instance_from_id(_forwarder_id)
 	set(_value):
-		Ping._Checks.read_only("forwarded_by")
+		preload("../protocol/checks.gd").read_only("forwarded_by")
 
 var _forwarder_id := 0
 

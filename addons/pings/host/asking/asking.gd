@@ -4,6 +4,7 @@ extends RefCounted
 
 const _Checks := preload("../../protocol/checks.gd")
 const _Constants := preload("../../protocol/constants.gd")
+const _Delivery := preload("../state/delivery.gd")
 const _Host := preload("../host.gd")
 const _Listener := preload("../planning/listener.gd")
 const _LivePings := preload("../timing/live_pings.gd")
@@ -38,7 +39,7 @@ static func preview(host: _Host, ping: Ping, source: Object) -> Array[Array]:
 		locality.attenuation = rows.attenuation[index]
 		locality.origin = rows.origin[index]
 		if rows.forwarder[index] >= 0:
-			locality._forwarder_id = (listeners[rows.forwarder[index]] as _Listener).node_id
+			_Delivery.set_forwarder_id(locality, listeners[rows.forwarder[index]].node_id)
 		pairs.append([(listeners[rows.listener[index]] as _Listener).node, locality])
 	return pairs
 

@@ -14,6 +14,7 @@ const _Clock := preload("../../protocol/clock.gd")
 const _Delivery := preload("delivery.gd")
 const _Emitting := preload("../timing/emitting.gd")
 const _Forwards := preload("../planning/forwards.gd")
+const _Handlers := preload("../planning/handlers.gd")
 const _Listener := preload("../planning/listener.gd")
 const _LivePings := preload("../timing/live_pings.gd")
 const _Memories := preload("../senses/memories.gd")
@@ -47,6 +48,7 @@ var _rays: _Rays
 var _memories: _Memories
 var _updates: _Updates
 var _scripts: _Scripts
+var _handlers: _Handlers
 var _registries: Array[_Registry]
 # For tables that no other is running round, since making one takes as long as 50 deliveries.
 var _outer_delivery: _Delivery
@@ -72,7 +74,11 @@ func _init(parts: RefCounted) -> void:
 	_updates = parts.updates
 	_scripts = parts.scripts
 	_registries = parts.registries
-	_outer_delivery = _Delivery.new(parts, workers)
+	_handlers = parts.handlers
+	_anchors.is_native = parts.has_native_loops
+	if _anchors.is_native:
+		_Delivery.teach_layout()
+	_outer_delivery = _new_delivery()
 
 
 func close() -> void:
@@ -201,16 +207,53 @@ func _flush_registries() -> void:
 			registry.recycle()
 
 
+# Returns whether any responder consumed or claimed.
 func _deliver(table: Dictionary) -> bool:
 	for warning: String in table.warnings:
 		push_warning("Pings: " + warning)
-	var delivery := _outer_delivery.inner() if _tables_running else _outer_delivery
+	var delivery := _new_delivery() if _tables_running else _outer_delivery
 	var outcomes: Dictionary[int, int] = {}
 	delivering.emit(table, outcomes)
 	_tables_running += 1
-	var was_consumed: bool = delivery.run(table, outcomes)
+	_apply_changes(table)
+	var responses := delivery.run(table, outcomes) if table.has("runs") else null
 	_tables_running -= 1
-	return was_consumed
+	if responses:
+		_wire.queue("Respond", responses.columns)
+	if not outcomes.is_empty() and table.get("number", 0):
+		_report(table.number, outcomes)
+	return responses != null and responses.was_consumed
+
+
+func _new_delivery() -> _Delivery:
+	var delivery := _Delivery.new(_live, _handlers, _listeners.entries, workers, _clock)
+	delivery.is_native = _anchors.is_native
+	return delivery
+
+
+# What the core has done besides finding the deliveries.
+func _apply_changes(table: Dictionary) -> void:
+	if table.has("followed"):
+		var ids: PackedInt64Array = table.followed.id
+		var positions: PackedVector3Array = table.followed.position
+		for index in ids.size():
+			_live.follow(ids[index], positions[index])
+	if table.has("activations") or table.has("votes"):
+		_updates.apply(table.get("activations", {}), table.get("votes", {}))
+	for id: int in table.get("ended", []):
+		if _live.by_id.has(id):
+			_live.end(_live.by_id[id])
+
+
+# For the core's history, which numbers its tables.
+func _report(table_number: int, outcomes: Dictionary[int, int]) -> void:
+	var numbers := PackedInt64Array()
+	numbers.resize(outcomes.size())
+	numbers.fill(table_number)
+	var rows := PackedInt32Array(outcomes.keys())
+	_wire.queue(
+		"Report", {table = numbers, row = rows, outcome = PackedInt32Array(outcomes.values())}
+	)
 
 
 func _run_before_step() -> void:
