@@ -50,6 +50,7 @@ class Spy:
             raise checks.wrong_type("response", "a Response", response)
         self.response = response
         self.pings: list[Ping] = []
+        """One for each pulse, in order, as are `localities` and `times`."""
         self.localities: list[Locality] = []
         self.times: list[float] = []
         self._host = listener_record(listener).host
@@ -57,15 +58,18 @@ class Spy:
 
     @property
     def count(self) -> int:
+        """The pulses that it has got."""
         return len(self.pings)
 
     def hear(self, ping: Ping, locality: Locality) -> Response:
+        """Its handler."""
         self.pings.append(ping)
         self.localities.append(locality)
         self.times.append(to_seconds(self._host.now))
         return self.response
 
     def remove(self) -> None:
+        """Stop responding."""
         self._responder.remove()
 
 

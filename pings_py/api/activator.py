@@ -36,8 +36,11 @@ class Activator(Anchor):
         Setting.fill(self, ai_mode=ai_mode, visible=False)
         super().__init__(host, position, parent, name)
         self.activated = Signal()
+        """Fires when it wakes, whatever the AI mode."""
         self.deactivated = Signal()
+        """Fires when it falls asleep, whatever the AI mode."""
         self.ai_changed = Signal("active")
+        """Fires when its AI is activated or deactivated."""
         self._record = self._anchor.role = ActivatorRecord(host, self)
 
     @property
@@ -47,10 +50,12 @@ class Activator(Anchor):
 
     @property
     def ai_active(self) -> bool:
+        """Whether its AI is active, as of the last step."""
         return self._record.ai_active
 
     @property
     def reason(self) -> WakeReason:
+        """The main reason why it is awake."""
         return self._record.reason
 
     def why(self) -> str:

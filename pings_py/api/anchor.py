@@ -54,6 +54,7 @@ class Anchor:
 
     @property
     def parent(self) -> Anchor | None:
+        """The anchor that it lies below, and is removed with."""
         return cast("Anchor | None", self._anchor.parent and self._anchor.parent.owner)
 
     @parent.setter

@@ -92,6 +92,7 @@ class Component:
             self._pings_attachment.rules_changed()
 
     def set_pre_physics(self, rule: PrePhysics) -> None:
+        """Say when `pre_physics` is called. This is no vote."""
         self._pre_physics = checks.member_of(PrePhysics)("rule", rule)
         if self._pings_attachment:
             self._pings_attachment.rules_changed()
@@ -103,10 +104,12 @@ class Component:
 
     @property
     def ai_active(self) -> bool:
+        """Whether its object's AI is active, as of the last step."""
         return bool(self._flags & AI_ACTIVE_FLAG)
 
     @property
     def time(self) -> float:
+        """The sum of all steps, in seconds."""
         return self._pings_attached().time
 
     @property
@@ -129,6 +132,7 @@ class Component:
         return ping
 
     def broadcast(self, ping: _Ping) -> _Ping:
+        """Emit a ping with no place, with its object as the source."""
         self._pings_attached().emit(ping, placed=False)
         return ping
 

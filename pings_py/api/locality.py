@@ -12,6 +12,7 @@ class Locality(NamedTuple):
     """Measured at the listener that heard the pulse, even if it was forwarded from there."""
 
     distance_squared: float = 0.0
+    """The square of `distance`."""
     attenuation: float = 1.0
     """The share of the signal that is left, from 0 to 1."""
     forwarded_by: Any = None
@@ -21,4 +22,5 @@ class Locality(NamedTuple):
 
     @property
     def distance(self) -> float:
+        """From the ping to the listener; 0 where there is none to measure."""
         return math.sqrt(self.distance_squared)

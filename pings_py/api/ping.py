@@ -29,8 +29,11 @@ class Acknowledgement:
     responder: object
     """The attached object, or what `on` returned."""
     response: Response
+    """Its answer. A firmer one replaces a soft acknowledgement."""
     first_time: float
+    """When it first answered, on the clock of `World.time`."""
     last_time: float
+    """When it last answered."""
     count: int
     """The pulses that it has answered."""
 
@@ -158,6 +161,7 @@ class Ping(_Fields):
 
     @property
     def is_live(self) -> bool:
+        """True from the emit until the ping ends."""
         return self._pings_emission is not None and self._pings_emission.is_live
 
     @property

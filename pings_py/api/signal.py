@@ -16,9 +16,11 @@ class Signal:
         self._callbacks: list[Callable[..., Any]] = []
 
     def connect(self, callback: Callable[..., Any]) -> None:
+        """Have `callback` called with the signal's arguments each time that it fires."""
         self._callbacks.append(checks.callback("callback", callback, *self._arguments))
 
     def disconnect(self, callback: Callable[..., Any]) -> None:
+        """Undo a `connect`. Raises ValueError if there was none."""
         if callback not in self._callbacks:
             raise ValueError(f"callback {checks.name_of(callback)} is not connected")
         self._callbacks.remove(callback)

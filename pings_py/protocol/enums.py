@@ -32,11 +32,14 @@ class Falloff(IntEnum):
 
 
 class Relation(IntFlag):
-    """How a ping's team stands to a listener's. Whoever has no team is neutral to everyone."""
+    """How a ping's team stands to a listener's. They can be combined with `|`."""
 
     FRIENDS = 1
+    """The same team."""
     ENEMIES = 2
+    """Another team."""
     NEUTRALS = 4
+    """Either has no team."""
     ALL = 7
 
 
@@ -46,7 +49,9 @@ class Condition(IntEnum):
     NEVER = 0
     ALWAYS = 1
     VISIBLE = 2
+    """While the object is on the screen, or was within the timeout."""
     IN_RANGE = 3
+    """While it is in an observer's region, or woken by a ping."""
     VISIBLE_OR_IN_RANGE = 4
     VISIBLE_AND_IN_RANGE = 5
 
@@ -71,10 +76,15 @@ class WakeReason(IntEnum):
     """The main reason why an object is awake."""
 
     ASLEEP = 0
+    """Nothing votes for it."""
     ALWAYS = 1
+    """A rule says always."""
     VISIBLE = 2
+    """It is on the screen, or was within the timeout."""
     IN_RANGE = 3
+    """It is in an observer's region."""
     PING = 4
+    """A ping woke it."""
 
 
 class Callers(IntEnum):

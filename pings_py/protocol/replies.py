@@ -124,9 +124,11 @@ class Explanation:
     """Why a listener did or didn't get a pulse. `str()` gives it as a sentence."""
 
     delivered: bool
+    """Whether any of the listener's handlers was called."""
     reason: str
     """`"delivered"`, or the name of what decided, such as `"range"` or `"acknowledged"`."""
     text: str
+    """The same as a sentence."""
     margin: float | None = None
     """By how much a measured gate passed (above 0) or failed (below 0), in that gate's unit."""
 
@@ -167,7 +169,7 @@ class CategoryStats:
 
 @dataclass(frozen=True, slots=True)
 class Stats:
-    """What the engine holds now."""
+    """How many of each thing the engine holds now."""
 
     live_pings: int
     anchors: int
@@ -182,6 +184,8 @@ class Stats:
     deliveries: int
     """The deliveries that the last step planned."""
     waiting_rays: int
+    """The rays that wait for a budget."""
     backlog: int
     """The waiting pulses of all categories."""
     categories: dict[str, CategoryStats]
+    """Each category's queue, by its name."""

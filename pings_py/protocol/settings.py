@@ -29,7 +29,7 @@ STEP_CALLBACK = ProjectSetting(
 )
 """Whether the autoload steps last in each physics tick, or in each frame."""
 SEED = ProjectSetting("pings/engine/seed", 0)
-"""Seeds the dice of `by_chance`."""
+"""Seeds the dice of responders that are `by_chance`."""
 TRANSPORT = ProjectSetting(
     "pings/engine/transport", "auto", choices=("auto", "embedded", "process")
 )

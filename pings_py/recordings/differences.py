@@ -28,6 +28,8 @@ class Difference:
 
 @dataclass(slots=True)
 class Replay:
+    """What `Recording.replay` found, in this many `steps` and game `seconds`."""
+
     steps: int = 0
     seconds: float = 0.0
     deliveries: int = 0
@@ -35,9 +37,13 @@ class Replay:
     mismatch: str = ""
     """Where the unchanged recording first failed to replay. The replay stops there."""
     notices: list[str] = field(default_factory=list)
+    """What else there is to know of the file, such as that it was cut short."""
     gained: list[Difference] = field(default_factory=list)
+    """The deliveries that the changes add."""
     lost: list[Difference] = field(default_factory=list)
+    """Those that they take away."""
     unknown: list[Difference] = field(default_factory=list)
+    """Those that the recording can't decide."""
     counts: dict[Kind, int] = field(default_factory=lambda: {"gained": 0, "lost": 0, "unknown": 0})
     """The whole numbers: each list keeps only its first 100,000."""
 
@@ -47,6 +53,7 @@ class Replay:
         return not (self.mismatch or any(self.counts.values()))
 
     def add(self, kind: Kind, difference: Difference) -> None:
+        """Count a difference, and list it while there is room."""
         self.counts[kind] += 1
         if self.counts[kind] <= MOST_LISTED:
             getattr(self, kind).append(difference)

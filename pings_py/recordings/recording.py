@@ -33,7 +33,10 @@ _CORRECTED = (
 
 
 class Recording:
-    """Each method raises `RecordingError` if it meets damage, and `OSError` as reading does."""
+    """A recorded game, to look into and to replay.
+
+    Each method raises `RecordingError` if it meets damage, and `OSError` as reading does.
+    """
 
     def __init__(
         self,
@@ -51,6 +54,7 @@ class Recording:
         self._follows_moves = follows_moves
         with Player(self.path) as player:
             self.version = player.reader.version
+            """That of the file's format."""
 
     def replay(self, changes: Mapping[str, object] | None = None) -> Replay:
         """Compute every step again, as it was or with values such as `{"Footstep.radius": 6}`."""
@@ -70,6 +74,7 @@ class Recording:
 
     @property
     def timeline(self) -> Timeline:
+        """All that happened, as columns."""
         return self._read[1]
 
     @property
@@ -139,6 +144,7 @@ class Recording:
 
     @cached_property
     def listener_names(self) -> dict[int, str]:
+        """By the listeners' ids."""
         rows = self.timeline.listeners
         return dict(zip(rows.id.tolist(), rows.name, strict=True))
 

@@ -15,13 +15,17 @@ _AS_IN_THE_ROWS = ("time", "table", "responder", "distance", "attenuation", "thr
 
 @dataclass(frozen=True, slots=True)
 class RecordedPing:
+    """A ping in a recording. Its type, category and source are given by name."""
+
     id: int
+    """As the engine has it. People use `number`."""
     time: float
     """Of its emit, or of the recording's start if it was live by then."""
     type: str
     category: str
     source: str
     payload: dict[str, str]
+    """The fields that its type adds, as text."""
     position: tuple[float, ...] | None
     """None for a broadcast or a send."""
     radius: float
@@ -33,20 +37,26 @@ class RecordedPing:
 
     @property
     def number(self) -> int:
+        """As `pings history` has it."""
         return self.id >> INDEX_BITS
 
 
 @dataclass(frozen=True, slots=True)
 class RecordedDelivery:
+    """One call of a responder in a recording. The listener and the responder are given by name."""
+
     time: float
     ping: RecordedPing
     table: int
+    """The number of its step's or send's table of deliveries, for `Recording.explain`."""
     listener: str
     listener_id: int
+    """Tells listeners of the same name apart."""
     responder: str
     distance: float
     attenuation: float
     threshold: float
+    """The handler's `min_attenuation`."""
     response: str
     """The name of a `Response`."""
 

@@ -21,14 +21,19 @@ _DECLARATION = re.compile(
     r"(?P<values> \{[^}]*\})?",
     re.MULTILINE,
 )
+_GODOT_INTRO = """The same text is under F1 in the editor. `Pings` is the autoload, and
+[settings.md](settings.md) has the project settings. A 2D node measures in pixels, has circles and
+rectangles for spheres and boxes, and faces +X."""
+_PYTHON_INTRO = """Import these from `pings_py`, or where it says so from `pings_py.testing`.
+`Options` and `Signal` need no import. A `Point` is a tuple of three floats. A `key` is what a save
+knows the object by: see [saving.md](saving.md)."""
 # Users meet these, but never import them.
 _UNEXPORTED = ("api.responder.Options", "api.signal.Signal")
 _MADE_BY_USERS = {"World", "Memory", "BoxOccluder", "Spy", "Recording"}
 
 
 def godot(addon: Path) -> str:
-    lines = ["# Godot reference", "", "The same text is under F1 in the editor."]
-    lines += ["Properties marked `@export` are in the inspector. See also [settings](settings.md)."]
+    lines = ["# Godot reference", "", _GODOT_INTRO]
     files = [addon / "runtime/pings.gd", *sorted(addon.glob("runtime/ping[._]*gd"))]
     files += sorted(addon.glob("nodes/*.gd"), key=lambda file: file.name.replace("2d", "4d"))
     sections, rows_above = {}, list[Row]()
@@ -42,8 +47,8 @@ def godot(addon: Path) -> str:
             twin = name.replace("2D", "3D")
             known = {code.replace("3D", "2D") for code, _ in rows_above}
             rows = [row for row in rows if row[0] not in known]
-            doc = f"The 2D twin of `{twin}`: in pixels, with circles and rectangles, facing +X."
-            doc += " It has the same members" + (", but for these defaults." if rows else ".")
+            doc = f"The 2D twin of `{twin}`, with the same members"
+            doc += ", but for these defaults." if rows else "."
         sections[name] = [f"Extends `{head[2]}`. {doc}", *_table(rows)]
         rows_above = rows
     return _page(lines, sections)
@@ -51,8 +56,7 @@ def godot(addon: Path) -> str:
 
 def python(root: Path) -> str:
     package: Any = griffe.load("pings_py", search_paths=[root], allow_inspection=False)
-    lines = ["# Python reference", "", "Import these from `pings_py`, or where it says so from"]
-    lines += ["`pings_py.testing`. `Options` and `Signal` need no import."]
+    lines = ["# Python reference", "", _PYTHON_INTRO]
     paths = dict.fromkeys(["World", "Ping", *map(str, package.exports), *_UNEXPORTED])
     sections = {}
     for path in [*paths, *(f"testing.{name}" for name in package["testing"].exports)]:

@@ -27,10 +27,15 @@ enum AiMode {
 }
 ## The main reason why an object is awake.
 enum WakeReason {
+	## Nothing votes for it.
 	ASLEEP = 0,
+	## A rule says always.
 	ALWAYS = 1,
+	## It is on the screen, or was within the timeout.
 	VISIBLE = 2,
+	## It is in an observer's region.
 	IN_RANGE = 3,
+	## A ping woke it.
 	PING = 4,
 }
 

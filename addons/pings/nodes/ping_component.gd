@@ -14,7 +14,9 @@ extends Node
 enum Condition {
 	NEVER = 0,
 	ALWAYS = 1,
+	## While the object is on the screen, or was within the timeout.
 	VISIBLE = 2,
+	## While it is in an observer's region, or woken by a ping.
 	IN_RANGE = 3,
 	VISIBLE_OR_IN_RANGE = 4,
 	VISIBLE_AND_IN_RANGE = 5,

@@ -29,10 +29,13 @@ enum Falloff {
 	CONSTANT = 3,
 }
 
-## How a ping's team stands to a listener's. Whoever has no team is neutral to everyone.
+## How a ping's team stands to a listener's. They can be combined with [code]|[/code].
 enum Relation {
+	## The same team.
 	FRIENDS = 1,
+	## Another team.
 	ENEMIES = 2,
+	## Either has no team.
 	NEUTRALS = 4,
 	ALL = 7,
 }
@@ -41,7 +44,9 @@ enum Relation {
 enum Condition {
 	NEVER = 0,
 	ALWAYS = 1,
+	## While the object is on the screen, or was within the timeout.
 	VISIBLE = 2,
+	## While it is in an observer's region, or woken by a ping.
 	IN_RANGE = 3,
 	VISIBLE_OR_IN_RANGE = 4,
 	VISIBLE_AND_IN_RANGE = 5,
@@ -63,10 +68,15 @@ enum PrePhysics {
 
 ## The main reason why an object is awake.
 enum WakeReason {
+	## Nothing votes for it.
 	ASLEEP = 0,
+	## A rule says always.
 	ALWAYS = 1,
+	## It is on the screen, or was within the timeout.
 	VISIBLE = 2,
+	## It is in an observer's region.
 	IN_RANGE = 3,
+	## A ping woke it.
 	PING = 4,
 }
 
