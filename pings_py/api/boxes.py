@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..core.senses.crossings import transmissions_of
+from ..core.senses.walls import transmissions_of
 from ..protocol import checks
 from ..protocol.columns import Bools, Floats
 from ..protocol.commands import RayHits, WallSpans

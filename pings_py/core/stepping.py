@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 import numpy as np
 
 from ..protocol.clock import MAX_TIME, TICKS_PER_SECOND, to_ticks
@@ -73,22 +75,18 @@ def send(state: State, command: Send) -> DeliveryTable:
     table = DeliveryTable(state.now)
     if pulses.has("echo"):
         state.schedule.watchdog.note(pulses)
-    plan = Planner(state.scene, pulses).plan(sent_to=_sent_to(command))
+    sent_to = None if command.to_all else command.listener
+    plan = Planner(state.scene, pulses, sent_to).plan()
     if state.history:
         state.history.note_emit(state.now, command.ping, state.scene.entities)
-    _fill(state, table, state.scene, pulses, plan, command).last = all_true(1)
+    _fill(state, table, state.scene, pulses, plan, sent_to=sent_to, is_sent=True).last = all_true(1)
     if state.scene.entities.handlers.has("wakes_for"):
         state.waking.tell(table, state.now)
     return table
 
 
 def _fill(
-    state: State,
-    table: DeliveryTable,
-    scene: Scene,
-    pulses: Pulses,
-    plan: Plan,
-    sent: Send | None = None,
+    state: State, table: DeliveryTable, scene: Scene, pulses: Pulses, plan: Plan, **of_send: Any
 ) -> Runs:
     """Write a plan into the table for the host, and tell activation and history of it."""
     count, rows, table.links = plan
@@ -96,9 +94,9 @@ def _fill(
         pulses = pulses.take(np.arange(count))
     ends = rows.pulse.searchsorted(np.arange(1, count + 1)).astype(np.int32)
     table.runs = Runs.of(count, {"id": pulses.id, "end": ends})
-    columns = {}
+    columns, planned = {}, vars(rows)
     for name, dtype in _SENT_AS.items():
-        if name in _ALWAYS_SENT or rows.has(name):
+        if name in planned or name in _ALWAYS_SENT:
             columns[name] = getattr(rows, name).astype(dtype, copy=False)
     table.rows = Deliveries.of(rows.size, columns)
     if rows.size and scene.entities.handlers.has("wakes_for"):
@@ -106,12 +104,6 @@ def _fill(
     state.table_count += 1
     if state.history:
         table.number = state.table_count
-        moment = Moment(state.now, table.number, scene, pulses, rows, plan.links)
-        if sent:
-            moment.is_sent, moment.sent_to = True, _sent_to(sent)
+        moment = Moment(state.now, table.number, scene, pulses, rows, plan.links, **of_send)
         state.history.note_table(moment)
     return table.runs
-
-
-def _sent_to(command: Send) -> int | None:
-    return None if command.to_all else command.listener

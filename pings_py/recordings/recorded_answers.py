@@ -7,7 +7,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from ..core.planning.audience import audience_of
-from ..core.senses.crossings import transmissions_of
+from ..core.senses.walls import transmissions_of
 from ..core.state.history import Moment
 from ..protocol import commands as c
 from ..protocol.columns import NO_INTS, Ints

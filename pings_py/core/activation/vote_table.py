@@ -7,7 +7,7 @@ import numpy as np
 from ...protocol.columns import Bools, Ints
 from ...protocol.commands import UPDATE_SLOTS
 from ...protocol.enums import PrePhysics
-from ...protocol.ids import INDEX_MASK, NO_ID
+from ...protocol.ids import NO_ID
 from ...protocol.replies import ACTIVE_FLAG, AI_ACTIVE_FLAG, PRE_PHYSICS_FLAG
 from ..tables.anchors import Anchors
 from .tables import Activators, Components
@@ -65,10 +65,8 @@ class VoteTable:
         """For each anchor, the row of the activator of the nearest object that has one."""
         if not len(self.activators):
             return np.full(len(ids), NO_ACTIVATOR)
-        row_of = np.full(anchors.size, NO_ACTIVATOR)
-        rows = anchors.holds(self._bodies).nonzero()[0][::-1]  # The oldest of several stands.
-        row_of[self._bodies[rows] & INDEX_MASK] = rows
-        return anchors.nearest(ids, row_of)
+        rows = np.arange(len(self._bodies))[::-1]  # The oldest of several stands.
+        return anchors.nearest(ids, self._bodies[rows], rows)
 
     def component_flags(self, situation: Ints, active: Bools) -> Ints:
         """From each activator's situation and whether it is active."""

@@ -41,8 +41,19 @@ class Waking:
     def parents_changed(self) -> None:
         self._versions = (-1, -1)
 
+    @property
+    def votes(self) -> VoteTable:
+        """Made again, with what hangs on it, when the activators or components have changed."""
+        if self._versions != (versions := (self.activators.version, self.components.version)):
+            self._versions, self._is_stale = versions, True
+            anchors = self.scene.entities.anchors
+            self._votes = VoteTable(self.activators, self.components, anchors)
+            indices = self.activators.anchor[self._votes.activators] & INDEX_MASK
+            self._polled = indices[anchors.polled[indices]]
+            self._range_finder = RangeFinder(indices)
+        return self._votes
+
     def polled_anchors(self) -> list[Ints]:
-        self._refresh()
         if not len(self.votes.activators) or not len(observers := self._watching()):
             return []
         anchors = self.observers.anchor[observers] & INDEX_MASK
@@ -50,7 +61,6 @@ class Waking:
 
     def observe(self, before: int, now: int, settings: Configure) -> None:
         """Put the events of the time from `before` to `now` through the table of states."""
-        self._refresh()
         activators, indices = self.activators, self.votes.activators
         if not len(indices):
             return
@@ -83,7 +93,6 @@ class Waking:
     def wake(self, pulses: Pulses, rows: Pairs, now: int) -> None:
         """Count the vote of each delivery whose handler wakes its object."""
         entities = self.scene.entities
-        self._refresh()
         rows = rows.keep(entities.handlers.wakes_for[rows.handler] > 0)
         owner = self.votes.activators_above(
             entities.anchors, entities.listeners.anchor[rows.listener]
@@ -95,7 +104,6 @@ class Waking:
         self.activators.woken_by[indices[longest]] = pulses.type[rows.pulse[longest]]
 
     def verdict(self, now: int) -> Verdict:
-        self._refresh()
         votes, indices = self.votes, self.votes.activators
         rows = np.arange(len(indices))
         unwoken = SITUATION_OF[self.activators.state[indices]]
@@ -109,7 +117,6 @@ class Waking:
         return Verdict(situation, awake_anyway | woken, votes.ai[rows, situation], reason)
 
     def tell(self, table: DeliveryTable, now: int) -> None:
-        self._refresh()
         indices = self.votes.activators
         if not (len(indices) or self._is_stale):
             return
@@ -134,7 +141,6 @@ class Waking:
                 table.votes = Votes(index=indices[changed], flags=flags[changed])
 
     def awake_count(self) -> int:
-        self._refresh()
         return int(self.activators.active[self.votes.activators].sum())
 
     def regions(self) -> Regions:
@@ -148,12 +154,3 @@ class Waking:
             return NO_INTS
         present = self.scene.entities.anchors.are_present(observers.anchor[indices])
         return indices.compress(observers.enabled[indices] & present)
-
-    def _refresh(self) -> None:
-        if self._versions != (versions := (self.activators.version, self.components.version)):
-            self._versions, self._is_stale = versions, True
-            anchors = self.scene.entities.anchors
-            self.votes = VoteTable(self.activators, self.components, anchors)
-            indices = self.activators.anchor[self.votes.activators] & INDEX_MASK
-            self._polled = indices[anchors.polled[indices]]
-            self._range_finder = RangeFinder(indices)

@@ -171,5 +171,5 @@ def _first_obstacle(case: Case, moment: Moment) -> Explanation | None:
 
 def _membership(case: Case, moment: Moment) -> Pairs:
     """The listener's place in a chain, or no row."""
-    chains = Planner(case.scene, case.pulse).chains(moment.sent_to)
+    chains = Planner(case.scene, case.pulse, moment.sent_to).chains()
     return chains.keep(chains.listener == case.listener)

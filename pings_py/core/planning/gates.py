@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
+
 from ...protocol.replies import Explanation
 from ..senses import chance, cones, falloff, filters, responses, subscriptions, teams, walls
 from ..senses.gate import Case, Gate, Stage
@@ -28,31 +30,32 @@ GATES = (
     filters.StrongEnough(),
     chance.ByChance(),
 )
-_OF_STAGE = {stage: [gate for gate in GATES if gate.stage is stage] for stage in Stage}
 
 
 def run_gates(stage: Stage, scene: Scene, pulses: Pulses, pairs: Pairs) -> Pairs:
     """The pairs that pass every gate of a stage."""
-    return _run(stage, scene, pulses, pairs)[0]
+    for gate in _in_use(stage, scene, pulses, pairs):
+        if pairs.size and (passed := gate.passes(scene, pulses, pairs)) is not None:
+            pairs = pairs.keep(passed)
+    return pairs
 
 
 def explain_gates(stage: Stage, case: Case, pairs: Pairs) -> Explanation | None:
     """The word of the gate of a stage that stops the last of the pairs, if one does."""
-    _, gate, stopped = _run(stage, case.scene, case.pulse, pairs)
-    return gate.explain(case, stopped) if gate else None
+    for gate in _in_use(stage, case.scene, case.pulse, pairs):
+        if pairs.size and (passed := gate.passes(case.scene, case.pulse, pairs)) is not None:
+            if not passed.any():
+                return gate.explain(case, pairs)
+            pairs = pairs.keep(passed)
+    return None
 
 
-def _run(
-    stage: Stage, scene: Scene, pulses: Pulses, pairs: Pairs
-) -> tuple[Pairs, Gate | None, Pairs]:
-    """Those that pass; and if none does, the gate that stopped the last of them, with those."""
+def _in_use(stage: Stage, scene: Scene, pulses: Pulses, pairs: Pairs) -> list[Gate]:
     listeners, handlers = scene.entities.listeners, scene.entities.handlers
-    in_use = {*vars(pulses), *vars(pairs), *vars(listeners), *vars(handlers)}
-    for gate in _OF_STAGE[stage] if pairs.size else ():
-        if gate.fields and in_use.isdisjoint(gate.fields):
-            continue
-        if (passed := gate.passes(scene, pulses, pairs)) is not None:
-            before, pairs = pairs, pairs.keep(passed)
-            if not pairs.size:
-                return pairs, gate, before
-    return pairs, None, pairs
+    return _gates_for(stage, *vars(pulses), *vars(pairs), *vars(listeners), *vars(handlers))
+
+
+@lru_cache(maxsize=256)
+def _gates_for(stage: Stage, *set_fields: str) -> list[Gate]:
+    of_stage = (gate for gate in GATES if gate.stage is stage)
+    return [gate for gate in of_stage if not gate.fields or set(gate.fields) & set(set_fields)]

@@ -41,9 +41,10 @@ class Plan(NamedTuple):
 class Planner:
     """Makes one plan, of pulses that are already in their order."""
 
-    def __init__(self, scene: Scene, pulses: Pulses) -> None:
+    def __init__(self, scene: Scene, pulses: Pulses, sent_to: int | None = None) -> None:
+        """`sent_to` is the one pulse's listener, by id, or NO_ID for every global one."""
         self.pulses = pulses
-        self._scene = scene
+        self._scene, self._sent_to = scene, sent_to
         self._kinds = split_by_audience(scene, pulses)
         self._links: LinkList | None = None
 
@@ -55,29 +56,25 @@ class Planner:
             if not pulses.has("placed") or pulses.placed.any()
         ]
 
-    def plan(self, max_deliveries: int = NO_LIMIT, sent_to: int | None = None) -> Plan:
-        """`sent_to` is the one pulse's listener, by id, or NO_ID for every global one."""
-        if sent_to is None:
-            count, rows = self._plan(self._deliveries, max_deliveries)
-        else:
-            count, rows = 1, self._plan_sent(self._deliveries, sent_to)
+    def plan(self, max_deliveries: int = NO_LIMIT) -> Plan:
+        count, rows = self._plan(self._deliveries, max_deliveries)
         if not self._links:
             return Plan(count, rows, None)
         if self._links.before and (len(self._kinds) > 1 or count < self.pulses.size):
             self._links.put_in_order(self.pulses.id[:count], rows)
         return Plan(count, rows, self._links.to_columns())
 
-    def chains(self, sent_to: int | None) -> Pairs:
+    def chains(self) -> Pairs:
         """Every listener that the pulses come to, whatever its handlers make of them."""
-        if sent_to is None:
-            return self._plan(self._chains, NO_LIMIT)[1]
-        return self._plan_sent(self._chains, sent_to)
+        return self._plan(self._chains, NO_LIMIT)[1]
 
     def pairs_for_rays(self) -> Pairs:
         """The pairs that nothing but a wall could still stop, in order."""
         return self._plan(self._worth_a_ray, NO_LIMIT)[1]
 
     def _plan(self, rows_for: _RowsFor, most_rows: int) -> tuple[int, Pairs]:
+        if self._sent_to is not None:
+            return 1, self._plan_sent(rows_for, self._sent_to)
         parts: list[Pairs] = []
         planned = 0
         batches = [(0, self.pulses.size)]

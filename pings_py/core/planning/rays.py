@@ -12,7 +12,7 @@ from ...protocol.columns import Ints
 from ...protocol.commands import RayHits, RayResults
 from ...protocol.ids import INDEX_BITS, INDEX_MASK
 from ...protocol.replies import CastRays
-from ..senses.crossings import transmissions_of
+from ..senses.walls import transmissions_of
 from ..tables.pairs import Pairs, Pulses, origins
 from ..tables.rays import Rays, pair_keys
 from ..tables.scene import Scene

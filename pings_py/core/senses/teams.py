@@ -6,7 +6,6 @@ import numpy as np
 
 from ...protocol.columns import Bools, Ints
 from ...protocol.enums import Relation
-from ...protocol.ids import INDEX_MASK
 from ...protocol.replies import Explanation
 from ..tables.entities import Entities
 from ..tables.pairs import Pairs, Pulses
@@ -48,15 +47,12 @@ class Teams:
 
     def _of_pulses(self, entities: Entities, pulses: Pulses) -> Ints:
         """A ping's own team, or else that of the nearest object round its source that has one."""
-        listeners, anchors = entities.listeners, entities.anchors
-        indices = (self._of_listener != _NO_TEAM).nonzero()[0]
-        # The oldest is written last, and stands.
-        indices = indices[(-listeners.id[indices]).argsort()]
-        of_anchor = np.full(anchors.size, _NO_TEAM)
-        for ids in (listeners.body[indices], listeners.anchor[indices]):
-            known = anchors.holds(ids)
-            of_anchor[ids[known] & INDEX_MASK] = self._of_listener[indices[known]]
-        teams = anchors.nearest(pulses.source, of_anchor)
+        listeners = entities.listeners
+        indices = listeners.indices_by_age()[::-1]  # The oldest of several stands.
+        indices = indices[self._of_listener[indices] != _NO_TEAM]
+        holders = np.concatenate([listeners.body[indices], listeners.anchor[indices]])
+        numbers = np.tile(self._of_listener[indices], 2)
+        teams = entities.anchors.nearest(pulses.source, holders, numbers)
         if pulses.has("team"):
             stranger = len(self._numbers)
             own = np.array([self._numbers.get(name, stranger) for name in pulses.team])

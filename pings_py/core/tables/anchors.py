@@ -33,14 +33,19 @@ class Anchors(PutAnchors, Table):
             rows, ids = rows[climbing], self.parent[ids[climbing] & INDEX_MASK]
         return within
 
-    def nearest(self, ids: Ints, values: Ints) -> Ints:
-        """For each anchor, the first of `values` (by index) that isn't -1, from it upwards."""
+    def nearest(self, ids: Ints, holders: Ints, values: Ints) -> Ints:
+        """For each anchor, the value of the first of `holders` from it upwards, or -1.
+
+        Of a holder that is listed twice, the later value stands.
+        """
+        value_of, known = np.full(self.size, -1), self.holds(holders)
+        value_of[holders[known] & INDEX_MASK] = values[known]
         found = np.full(len(ids), -1)
         rows = np.arange(len(ids))
         for _ in range(self.size):
             known = self.holds(ids)
             rows, indices = rows[known], ids[known] & INDEX_MASK
-            found[rows] = values[indices]
+            found[rows] = value_of[indices]
             climbing = found[rows] < 0
             if not climbing.any():
                 break

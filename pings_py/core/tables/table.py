@@ -49,7 +49,7 @@ class Table(Identified):
         self._ids_seen += rows.size
         if rows.size and (last := greatest(indices)) >= self.size:
             self._reserve(last + 1, rows.size)
-        new = indices.compress(self.id.take(indices) != rows.id)
+        new = indices[self.id[indices] != rows.id]
         given, held = rows.__dict__, self.__dict__
         for name, values in held.items():
             if name not in given:
@@ -73,7 +73,7 @@ class Table(Identified):
 
     def indices_of(self, ids: Ints) -> Ints:
         """The indices of those ids that are here."""
-        indices: Ints = ids.compress(self.holds(ids)) & INDEX_MASK
+        indices: Ints = ids[self.holds(ids)] & INDEX_MASK
         return indices
 
     def used_indices(self) -> Ints:

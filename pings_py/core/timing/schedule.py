@@ -10,7 +10,7 @@ from collections.abc import Callable
 import numpy as np
 
 from ...protocol.clock import FOREVER, spans_to_ticks
-from ...protocol.columns import NO_INTS, Bools, Ints, all_true, are_alike, greatest
+from ...protocol.columns import NO_INTS, Bools, Ints, all_true
 from ...protocol.commands import Emit, Refuse, ReshapePings, Respond
 from ...protocol.enums import Ending, Response
 from ...protocol.ids import INDEX_MASK, NO_ID
@@ -248,11 +248,7 @@ class Schedule:
         keys = [pings.place_in_line[indices], pings.due[indices]]
         if pings.has("priority"):
             keys.append(-pings.priority[indices])
-        # They mostly are in order, and finding that out is far cheaper than sorting.
-        for key in keys:
-            if not are_alike(key) and greatest(key[1:] < key[:-1]):
-                return indices[np.lexsort(keys)]
-        return indices
+        return indices[np.lexsort(keys)]
 
     def _advance(self, indices: Ints, now: int) -> Bools:
         """Note that these pings have pulsed. Returns which of them have no pulse left."""

@@ -99,7 +99,14 @@ def test_a_gate_of_the_listener_or_its_responder(yard, reason, listener, handler
     assert words in explanation.text
 
 
-def test_chance_gives_the_roll_that_decided(yard):
+@pytest.mark.parametrize("is_loaded", [False, True])
+def test_chance_gives_the_roll_that_decided(yard, is_loaded):
+    if is_loaded:
+        # The dice go on from the saved game's count of pings, not from this one's.
+        earlier = Yard()
+        for _ in range(7):
+            pulsed(earlier, Noise())
+        yard.load_state(earlier.save_state())
     guard = yard.guard("guard", 5, by_chance=True)
     noises = [pulsed(yard, Noise()) for _ in range(30)]
     for noise in noises:
