@@ -8,14 +8,12 @@ import numpy as np
 
 from pings_py.protocol import clock, commands, enums, ids, replies
 from pings_py.protocol import constants as shared
-from pings_py.protocol.field import fields_of
+from pings_py.protocol.field import Field
 
 from . import gdscript
 from .schema import chosen, doc_of, snake_case
 
 _HEAD = "@tool\nextends RefCounted\n## {}\n"
-# The other tables are named after their commands: PutListeners gives LISTENER.
-_TABLE_NAMES = {"Emit": "PING", "PutTraces": "MEMORY"}
 
 
 def constants() -> str:
@@ -29,7 +27,7 @@ def constants() -> str:
 
 
 def c_constants() -> str:
-    numbers = (f"#define {name} ({value})\n" for name, value, _ in _constants() if _is_int(value))
+    numbers = (f"#define {name} ({each})\n" for name, each, _ in _constants() if type(each) is int)
     return f"#ifndef PINGS_CONSTANTS_H\n#define PINGS_CONSTANTS_H\n\n{''.join(numbers)}\n#endif\n"
 
 
@@ -38,14 +36,19 @@ def fields() -> str:
         _HEAD.format("The fields that are both properties and columns, each with its default."),
         'const _Checks := preload("checks.gd")\n',
     ]
-    for name, command in vars(commands).items():
-        if isinstance(command, type) and fields_of(command):
-            table = _TABLE_NAMES.get(name, snake_case(name.removeprefix("Put"))[:-1].upper())
-            own = chosen(command, but="position" if command is commands.Emit else "")
-            defaults = {field.name: gdscript.default_of(field) for field in own}
-            lines.append(f"const {table} := {gdscript.dictionary(defaults)}")
+    kinds = []
+    # Making any other row may add anchors, so those go last.
+    for put in sorted(commands.REMOVED_BY, key=lambda put: put is commands.PutAnchors):
+        kind, table = put.__name__.removeprefix("Put"), "{}"
+        if chosen(put):
+            table = "MEMORY" if put is commands.PutTraces else snake_case(kind)[:-1].upper()
+            lines.append(f"const {table} := {_defaults(chosen(put))}")
+        kinds.append(f"{kind!r}: {table}")
     packed = (f"{name} = {_packed(column)}" for name, column in commands.Emit.declared.items())
     lines += [
+        "## Each kind of row with its fields, in the order in which the core hears of them.",
+        f"const KINDS: Dictionary[String, Dictionary] = {{{', '.join(kinds)}}}",
+        f"const PING := {_defaults(chosen(commands.Emit, but='position'))}",
         "## The array in which each column of Emit crosses the wire.",
         f"const EMIT_PACKED := {{{', '.join(packed)}}}",
         "## Whether a value of the right type is good for one of HANDLER. Logs an error if not.",
@@ -67,8 +70,8 @@ def _constants() -> Iterator[tuple[str, Any, str]]:
                 yield name, value, doc_of(module, name)
 
 
-def _is_int(value: object) -> bool:
-    return isinstance(value, int)
+def _defaults(fields: list[Field]) -> str:
+    return gdscript.dictionary({field.name: gdscript.default_of(field) for field in fields})
 
 
 def _packed(column: Any) -> str:

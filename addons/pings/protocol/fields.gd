@@ -28,6 +28,20 @@ const PORTAL := {openness = 1.0, open_loss = 0.0, shut_loss = 1.0}
 const ACTIVATOR := {ai_mode = 2}
 const OBSERVER := {radius = 30.0, enabled = true}
 const MEMORY := {span = 5.0, gain = 1.0, decay = 0.2, threshold = 0.0}
+## Each kind of row with its fields, in the order in which the core hears of them.
+const KINDS: Dictionary[String, Dictionary] = {
+	"Listeners": LISTENER,
+	"Responders": {},
+	"Handlers": HANDLER,
+	"Forwards": {},
+	"Rooms": {},
+	"Portals": PORTAL,
+	"Activators": ACTIVATOR,
+	"Observers": OBSERVER,
+	"Components": {},
+	"Traces": MEMORY,
+	"Anchors": {}
+}
 const PING := {
 	radius = 1.0,
 	falloff = 0,
