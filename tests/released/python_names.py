@@ -1,9 +1,8 @@
-"""Lists the names that a Python program, or a user's shell, can rely on.
+"""What griffe can't read from the source: defaults, enums' values, setters, options and the shell.
 
 Each name has a description, or for something that is called, the list of its parameters.
 """
 
-import dataclasses
 import enum
 import importlib
 import inspect
@@ -20,16 +19,6 @@ from pings_py.cli.main import _parser
 # Users get the other classes from a `World` or a `Recording`.
 MADE_BY_USERS = {"World", "Ping", "Component", "Memory", "BoxOccluder", "Locality", "Spy"}
 MADE_BY_USERS |= {"Recording", *vars(godot_types)}
-# The docs name these, or an addon that is installed in a game imports them.
-IMPORT_PATHS = [
-    "pings_py.bridge.child.main",
-    "pings_py.bridge.embedded.Host",
-    "pings_py.bridge.probe.main",
-    "pings_py.bridge.session.Session",
-    "pings_py.bridge.variant.WireError",
-    "pings_py.core.enums.Response",
-    "pings_py.export.request.main",
-]
 DUNDERS = ("__call__", "__iter__", "__str__")
 
 
@@ -51,10 +40,6 @@ def python_names():
     names["(an attached component).remove"] = _parameters(attached.remove)
     for name, thing in things.items():
         names |= _of_class(name, thing) if inspect.isclass(thing) else {name: _parameters(thing)}
-    for path in IMPORT_PATHS:
-        module, _, name = path.rpartition(".")
-        if hasattr(importlib.import_module(module), name):
-            names[path] = "importable"
     return names | _of_packaging() | _of_command_line("pings", _parser()) | _of_environment()
 
 
@@ -73,15 +58,12 @@ def _of_class(name, kind):
 
 
 def _members(kind):
-    is_data = dataclasses.is_dataclass(kind) or issubclass(kind, tuple)
-    source = "" if is_data else inspect.getsource(kind)
-    assigned = re.findall(r"\bself\.(\w+)(?=(?:: [^=\n]+|(?:, self\.\w+)*) = )", source)
-    declared = [*inspect.get_annotations(kind), *assigned]
-    members = {name: "attribute" for name in declared if name[0] != "_"}
+    members = {}
     for name, member in vars(kind).items():
         if name[0] == "_" and name not in DUNDERS:
             continue
-        members[name] = _parameters(member)[1:] if inspect.isfunction(member) else "attribute"
+        if inspect.isfunction(member):
+            members[name] = _parameters(member)[1:]
         is_setting = type(member).__name__ == "Setting"
         if is_setting or (isinstance(member, property) and member.fset):
             members[f"{name} can be assigned"] = "setter"

@@ -9,13 +9,15 @@ from tests.released.support import godot_names, read
 # Every subclass has these from Object or Node, and its own doesn't keep a game from ours.
 HOOKS = {"_notification", "_get", "_set", "_get_property_list", "_validate_property"}
 HOOKS |= {"_get_configuration_warnings"}
+# Entries of the first releases' names that test_python_api.py and test_import_paths.py hold.
+HELD_ELSEWHERE = ("attribute", "importable")
 
 
 def broken(released, now):
     return [
         f"{name} was {was}, and is {now.get(name, 'gone')}"
         for name, was in released.items()
-        if was != "private" and not still_fits(was, now.get(name))
+        if was not in ("private", *HELD_ELSEWHERE) and not still_fits(was, now.get(name))
     ]
 
 
@@ -55,11 +57,6 @@ def test_pythons_names_are_kept(release):
     released = read(release / "names/python.json")
     assert released["pings_py.World.step"] == ["dt"]
     assert_none(broken(released, python_names()))
-
-
-def test_pythons_ping_gains_no_member(release):
-    """A ping type can't declare a field that has the name of one."""
-    assert_none(gained(read(release / "names/python.json"), python_names(), ["pings_py.Ping"]))
 
 
 def test_godots_names_are_kept(release, godot_now):

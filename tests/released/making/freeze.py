@@ -16,7 +16,7 @@ from pings_py.cli.project_file import ProjectFile
 from pings_py.protocol import commands, replies
 from pings_py.testing import Recording
 from tests.godot.harness.game import PROJECT, Game
-from tests.released import support
+from tests.released import python_api, support
 from tests.released.game.keep import MOST_PINGS, Keep
 from tests.released.python_names import python_names
 
@@ -124,6 +124,7 @@ def freeze(folder, scratch):
 
     write(folder / "names/godot.json", dict(sorted(support.godot_names(game).items())))
     write(folder / "names/python.json", python_names())
+    write(folder / "names/griffe.json", python_api.dump(python_api.read_source()))
     # WallSpans are only the rows inside RayHits.
     sent = [name for name in classes_in(commands) if name != "WallSpans"]
     messages = {"commands": [*sent, "Restore"], "replies": classes_in(replies)}
