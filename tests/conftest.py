@@ -5,9 +5,9 @@ import pytest
 from tests.core.support import Yard
 
 pytest_plugins = [
-    "tests.godot.harness.fixtures",
-    "tests.godot.harness.collection",
-    "tests.godot.harness.no_skips",
+    "tests.harness.fixtures",
+    "tests.harness.collection",
+    "tests.harness.no_skips",
 ]
 
 

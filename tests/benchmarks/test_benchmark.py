@@ -12,8 +12,8 @@ from benchmarks.contest import run_case
 from benchmarks.in_godot import Game
 from benchmarks.model import BenchmarkError, Case, Contender, Record, Result, Row
 from benchmarks.workload import Workload
-from tests.godot.harness.game import cache_folder
-from tests.godot.harness.shared import require_transport
+from tests.harness.game import cache_folder
+from tests.harness.shared import require_transport
 
 
 def test_every_case_runs_at_a_tiny_size_and_the_rivals_agree(godot, tmp_path, monkeypatch):

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import numpy as np
 
-from tests.godot.harness.game import PROJECT, ROOT, Game
+from tests.harness.game import PROJECT, ROOT, Game
 
 FALLBACK = "Pings: using the process transport, because "
 

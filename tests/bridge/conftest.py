@@ -1,7 +1,7 @@
 import pytest
 
 from tests.bridge.bare_game import BareGame
-from tests.godot.harness.shared import require_transport
+from tests.harness.shared import require_transport
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@ import time
 import pytest
 
 from tests.bridge.bare_game import IDENTIFY, addon_version, make_venv, site_packages
-from tests.godot.harness.process import problems_in
+from tests.harness.process import problems_in
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="uses shell scripts as interpreters")
 

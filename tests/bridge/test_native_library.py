@@ -13,7 +13,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from tests.godot.harness.game import ROOT
+from tests.harness.game import ROOT
 
 NATIVE = ROOT / "addons/pings/native"
 builder = SimpleNamespace(**runpy.run_path(str(NATIVE / "build.py")))

@@ -10,7 +10,7 @@ import pytest
 from pings_py.bridge.session import Session
 from pings_py.protocol.variant import encode
 from tests.bridge.bare_game import wait_for
-from tests.godot.harness.game import ROOT
+from tests.harness.game import ROOT
 
 
 def test_the_real_engine_answers_as_it_does_without_godot(bare, transport):

@@ -5,7 +5,7 @@ import shutil
 import subprocess
 import sys
 
-from tests.godot.harness.game import ROOT
+from tests.harness.game import ROOT
 
 AUTOLOAD = 'Pings="*res://addons/pings/runtime/pings.gd"'
 PLUGIN = '"res://addons/pings/plugin.cfg"'

@@ -8,7 +8,7 @@ from pings_py.cli.clashes import find_clashes
 from pings_py.cli.project_file import ProjectFile
 from tests.cli.support import pings, refusal, snapshot
 from tests.export.foreign import write_files
-from tests.godot.harness.game import ROOT
+from tests.harness.game import ROOT
 
 
 def clashes(folder, files):

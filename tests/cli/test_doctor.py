@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 from tests.cli.support import pings, refusal
-from tests.godot.harness.game import PROJECT
-from tests.godot.harness.shared import require_transport
+from tests.harness.game import PROJECT
+from tests.harness.shared import require_transport
 
 
 def test_a_healthy_machine(godot):

@@ -4,8 +4,8 @@ import shutil
 
 from tests.cli.support import PLUGIN
 from tests.export.support import HEAR
-from tests.godot.harness.game import PROJECT, ROOT
-from tests.godot.harness.process import problems_in
+from tests.harness.game import PROJECT, ROOT
+from tests.harness.process import problems_in
 
 LOAD_SCRIPTS = """extends SceneTree
 func _initialize():

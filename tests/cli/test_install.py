@@ -6,7 +6,7 @@ import pytest
 
 from pings_py import __version__
 from tests.cli.support import AUTOLOAD, PLUGIN, pings, refusal, run, snapshot
-from tests.godot.harness.game import ROOT
+from tests.harness.game import ROOT
 
 
 @pytest.fixture

@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 from tests.cli.support import copy_checkout, refusal, run, snapshot
-from tests.godot.harness.shared import once, require_godot, require_transport
+from tests.harness.shared import once, require_godot, require_transport
 
 SOURCES = ["pyproject.toml", "README.md", "LICENSE", ".gitignore", "tools", "pings_py", "addons"]
 SCENE = """[gd_scene format=3]

@@ -6,7 +6,7 @@ import pytest
 
 from pings_py.cli.game import install
 from tests.cli.support import AUTOLOAD, PLUGIN
-from tests.godot.harness.game import ROOT
+from tests.harness.game import ROOT
 
 # «What install adds» is marked.
 BUSY = f"""; [autoload] in a comment, and a stray " too.

@@ -3,7 +3,7 @@
 import re
 
 from tests.cli.support import pings
-from tests.godot.harness.game import PROJECT, ROOT
+from tests.harness.game import PROJECT, ROOT
 
 LIST_WARNINGS = """extends MainLoop
 func _initialize():

@@ -5,8 +5,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from tests.godot.harness import shared
-from tests.godot.harness.game import ROOT, Game
+from tests.harness import shared
+from tests.harness.game import ROOT, Game
 
 YARD = "res://scenes/yard/yard.tscn"
 # Into the second round of the story. `python tools/dev.py soak` plays ten minutes.

@@ -5,7 +5,7 @@ import runpy
 import pytest
 
 from tests.demos.story import mentioning
-from tests.godot.harness.game import ROOT
+from tests.harness.game import ROOT
 
 BRAIN = runpy.run_path(str(ROOT / "scenes/crowd/brain.py"))
 

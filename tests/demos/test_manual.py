@@ -5,7 +5,7 @@ import subprocess
 import sys
 
 from tests.addon.editor.levels import scene
-from tests.godot.harness.game import ROOT
+from tests.harness.game import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 NAMED_BLOCK = re.compile(r"^```\w+\n(# (\w+\.(?:gd|py))\n.*?)^```", re.MULTILINE | re.DOTALL)

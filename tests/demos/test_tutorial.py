@@ -5,7 +5,7 @@ import subprocess
 import sys
 
 from tests.demos import tutorial_page
-from tests.godot.harness.game import ROOT
+from tests.harness.game import ROOT
 
 WALK_RIGHT = """extends Node
 func _ready():

@@ -6,7 +6,7 @@ import pytest
 
 from tests.demos.conftest import YARD
 from tests.demos.story import between, mentioning
-from tests.godot.harness.game import Game
+from tests.harness.game import Game
 
 NAME_THE_PHYSICS = """extends Node3D
 func _ready():

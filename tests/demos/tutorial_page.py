@@ -4,7 +4,7 @@ import math
 import posixpath
 import re
 
-from tests.godot.harness.game import ROOT
+from tests.harness.game import ROOT
 
 PAGE = (ROOT / "docs/tutorial.md").read_text(encoding="utf-8")
 

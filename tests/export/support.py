@@ -9,8 +9,8 @@ from pathlib import Path
 
 import pytest
 
-from tests.godot.harness.game import ROOT
-from tests.godot.harness.process import Run, run_process
+from tests.harness.game import ROOT
+from tests.harness.process import Run, run_process
 from tools.package import write_zip
 
 ENABLED = """

@@ -12,8 +12,8 @@ import pytest
 from tests.bridge.bare_game import make_venv
 from tests.cli.support import snapshot
 from tests.export.support import ENABLED, HEAR, repack_numpy, unzip_addon
-from tests.godot.harness.game import PROJECT, ROOT, Game
-from tests.godot.harness.shared import require_transport
+from tests.harness.game import PROJECT, ROOT, Game
+from tests.harness.shared import require_transport
 from tools.package import TARGETS
 
 DRIVEN = '\n[editor_plugins]\n\nenabled=PackedStringArray("res://addons/driver/plugin.cfg")\n'

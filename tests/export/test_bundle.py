@@ -15,7 +15,7 @@ from pings_py.export.runtime import running_runtime
 from pings_py.export.target import ExportError, target_of, this_machine
 from tests.cli.support import snapshot
 from tests.export import foreign
-from tests.godot.harness.game import ROOT
+from tests.harness.game import ROOT
 from tools.package import universal
 
 MAC_WHEEL = "numpy-2.0.0-cp399-cp399-macosx_14_0_arm64.whl"

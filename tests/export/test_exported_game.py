@@ -14,9 +14,9 @@ from pathlib import Path
 import pytest
 
 from tests.export.support import export, play, size_of, unzip_addon, write_preset
-from tests.godot.harness import shared
-from tests.godot.harness.game import ROOT, Game
-from tests.godot.harness.process import problems_in
+from tests.harness import shared
+from tests.harness.game import ROOT, Game
+from tests.harness.process import problems_in
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="exports for Linux")
 

@@ -11,8 +11,8 @@ import pytest
 from tests.cli.support import snapshot
 from tests.export import foreign
 from tests.export.support import play, preset, template
-from tests.godot.harness import shared
-from tests.godot.harness.game import PROJECT, ROOT, Game
+from tests.harness import shared
+from tests.harness.game import PROJECT, ROOT, Game
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="exports from Linux")
 

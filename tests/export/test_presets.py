@@ -6,7 +6,7 @@ import zipfile
 import pytest
 
 from tests.export.support import HEAR, export, play, repack_numpy, write_preset
-from tests.godot.harness.game import PROJECT
+from tests.harness.game import PROJECT
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="exports from Linux")
 

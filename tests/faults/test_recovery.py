@@ -1,7 +1,7 @@
 """The Python child is killed or hangs, and the game goes on as if it hadn't."""
 
 from tests.addon.saves.test_whole_runs import TOWN, story
-from tests.godot.harness.game import PROJECT, ROOT
+from tests.harness.game import PROJECT, ROOT
 
 RESTARTED = "the engine was restarted and brought back to where it was"
 

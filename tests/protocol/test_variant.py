@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from pings_py.protocol import godot_types as gd
 from pings_py.protocol.variant import MAX_DEPTH, WireError, decode, encode
-from tests.godot.harness.game import PROJECT, Game
+from tests.harness.game import PROJECT, Game
 
 V2, V3, V4 = gd.Vector2, gd.Vector3, gd.Vector4
 BASIS = gd.Basis(V3(1.0, 2.0, 3.0), V3(4.0, 5.0, 6.0), V3(7.0, 8.0, 9.0))

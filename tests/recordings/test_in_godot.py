@@ -1,7 +1,7 @@
 """Recorded in real Godot, and read in Python."""
 
 from pings_py.testing import Recording
-from tests.godot.harness.game import PROJECT
+from tests.harness.game import PROJECT
 from tests.recordings.support import command
 
 QUESTS = """extends Node

@@ -7,7 +7,7 @@ import pytest
 
 from pings_py import BoxOccluder, Response, World
 from pings_py.testing import Recording
-from tests.godot.harness.game import ROOT
+from tests.harness.game import ROOT
 from tests.recordings.support import (
     Alarm,
     Footstep,

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.godot.harness.shared import once
+from tests.harness.shared import once
 from tests.released.python_names import python_names
 from tests.released.support import godot_names, read
 

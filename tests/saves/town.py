@@ -1,6 +1,7 @@
 """A town whose every move follows from the number of the step, so that a save is all its state.
 
 As a program: town.py SAVE FIRST LAST prints what happens in those steps, from that save on.
+The samples beside it name this module, so it stays here.
 """
 
 import json

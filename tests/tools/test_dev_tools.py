@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from tests.cli.support import copy_checkout, run
-from tests.godot.harness.shared import require_transport
+from tests.harness.shared import require_transport
 from tools import dev, lint
 
 

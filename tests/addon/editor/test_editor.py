@@ -9,7 +9,7 @@ import pytest
 
 from pings_py.testing import Recording
 from tests.addon.editor.levels import FILES
-from tests.godot.harness.game import PROJECT, ROOT
+from tests.harness.game import PROJECT, ROOT
 
 HERE = Path(__file__).parent
 DRIVER = """

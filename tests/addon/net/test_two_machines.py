@@ -11,9 +11,9 @@ import pytest
 
 from tests.addon.net.test_three_machines import free_port
 from tests.export.support import export, write_preset
-from tests.godot.harness import shared
-from tests.godot.harness.game import PROJECT, Game
-from tests.godot.harness.process import Run, run_process
+from tests.harness import shared
+from tests.harness.game import PROJECT, Game
+from tests.harness.process import Run, run_process
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="exports for Linux")
 

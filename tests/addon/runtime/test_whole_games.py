@@ -2,7 +2,7 @@
 
 import re
 
-from tests.godot.harness.game import PROJECT
+from tests.harness.game import PROJECT
 
 INNER_NAME = re.compile(r"^(?:const|class|enum) (?!Ping)([A-Z][a-z]\w*)", re.MULTILINE)
 

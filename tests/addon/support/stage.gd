@@ -1,4 +1,4 @@
-extends "res://tests/godot/suite.gd"
+extends "res://tests/harness/suite.gd"
 ## A suite that steps by hand, with builders for small scenes.
 
 const Blast := preload("blast.gd")

@@ -15,7 +15,7 @@ from pings_py.cli.godot import find_godot
 from pings_py.cli.project_file import ProjectFile
 from pings_py.protocol import commands, replies
 from pings_py.testing import Recording
-from tests.godot.harness.game import PROJECT, Game
+from tests.harness.game import PROJECT, Game
 from tests.released import python_api, support
 from tests.released.game.keep import MOST_PINGS, Keep
 from tests.released.python_names import python_names

@@ -1,6 +1,6 @@
 """A game that treats every warning as an error makes Python's types, and loads them from a save."""
 
-from tests.godot.harness.game import PROJECT
+from tests.harness.game import PROJECT
 
 TRAP = """
 import kinds

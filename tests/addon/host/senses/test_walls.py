@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from tests.godot.harness.game import PROJECT
-from tests.godot.harness.suite_run import run_suite
+from tests.harness.game import PROJECT
+from tests.harness.suite_run import run_suite
 
 PHYSICS = """
 [physics]

@@ -6,10 +6,10 @@ import sys
 
 import pytest
 
-from tests.godot.harness.game import ROOT
-from tests.godot.harness.suite_run import run_suite
+from tests.harness.game import ROOT
+from tests.harness.suite_run import run_suite
 
-FAULTY = "res://tests/godot/harness/self_test/faulty_suite.gd"
+FAULTY = "res://tests/harness/self_test/faulty_suite.gd"
 
 
 def reasons(game, *tests, suite=FAULTY, transport="process", **options):
@@ -49,7 +49,7 @@ def test_a_hang_fails(game):
 
 
 def test_the_wrong_transport_fails(game):
-    runner = "res://tests/godot/harness/runner.tscn"
+    runner = "res://tests/harness/runner.tscn"
     run = game.run_scene(runner, "embedded", FAULTY, "test_sound", transport="process")
     assert r"the transport is \"process\", not \"embedded\"" in run.output
 
@@ -84,7 +84,7 @@ def test_a_game_can_draw_on_a_virtual_screen(game, display):
 
 @pytest.mark.parametrize(("ci", "outcome"), [("", "2 skipped"), ("true", "2 failed")])
 def test_without_godot_suites_skip_except_in_ci(tmp_path, ci, outcome):
-    suite = "tests/godot/harness/self_test/test_helpers.gd"
+    suite = "tests/harness/self_test/test_helpers.gd"
     command = [sys.executable, "-m", "pytest", suite, "-k", "clean", "-p", "no:cacheprovider"]
     env = os.environ | {"GODOT": str(tmp_path / "missing"), "CI": ci}
     run = subprocess.run(

@@ -1,4 +1,4 @@
-extends "res://tests/godot/suite.gd"
+extends "res://tests/harness/suite.gd"
 ## Tests that must fail. test_faults.py runs them and reads the reasons.
 
 

@@ -1,7 +1,7 @@
 extends Logger
 ## Collects one test's checks and everything Godot logs during it, from any thread.
 
-const SUITE_BASE := "res://tests/godot/suite.gd"
+const SUITE_BASE := "res://tests/harness/suite.gd"
 
 var _mutex := Mutex.new()
 var _checks := 0

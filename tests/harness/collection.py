@@ -4,9 +4,9 @@ import re
 
 import pytest
 
-from tests.godot.harness.process import TIMEOUT
-from tests.godot.harness.shared import TRANSPORTS, once, require_transport, shared_game
-from tests.godot.harness.suite_run import run_suite
+from tests.harness.process import TIMEOUT
+from tests.harness.shared import TRANSPORTS, once, require_transport, shared_game
+from tests.harness.suite_run import run_suite
 
 _TEST = re.compile(r"func (test_\w+)\s*\(")
 _TIMEOUT = re.compile(r"^const TIMEOUT\b.*= *(\d+)", re.MULTILINE)

@@ -6,8 +6,8 @@ import subprocess
 
 import pytest
 
-from tests.godot.harness import shared
-from tests.godot.harness.game import PROJECT, Game
+from tests.harness import shared
+from tests.harness.game import PROJECT, Game
 
 
 @pytest.fixture(scope="session")

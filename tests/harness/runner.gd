@@ -2,8 +2,8 @@ extends Node
 ## Runs some tests of one suite: `-- TRANSPORT SUITE TEST...`. It reports in marked lines, which
 ## suite_run.py reads.
 
-const Suite := preload("res://tests/godot/suite.gd")
-const Verdict := preload("res://tests/godot/harness/verdict.gd")
+const Suite := preload("res://tests/harness/suite.gd")
+const Verdict := preload("res://tests/harness/verdict.gd")
 
 @onready var _pings := get_node("/root/Pings")
 
@@ -12,7 +12,7 @@ func _ready() -> void:
 	var arguments := OS.get_cmdline_user_args()
 	var script := load(arguments[1]) as GDScript
 	if script == null or not script.can_instantiate() or not _is_suite(script):
-		printerr("%s must parse, and extend res://tests/godot/suite.gd" % arguments[1])
+		printerr("%s must parse, and extend res://tests/harness/suite.gd" % arguments[1])
 		get_tree().quit(1)
 		return
 	await get_tree().process_frame

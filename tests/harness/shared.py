@@ -10,7 +10,7 @@ from filelock import FileLock
 
 from pings_py.cli.errors import CommandError
 from pings_py.cli.godot import find_godot
-from tests.godot.harness.game import PROJECT, ROOT, Game
+from tests.harness.game import PROJECT, ROOT, Game
 
 TRANSPORTS = ("embedded", "process")
 

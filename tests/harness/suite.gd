@@ -2,7 +2,7 @@ extends Node
 ## Base of every GDScript test suite. Each `test_*` method runs on a new instance, which is in the
 ## tree during the test and is freed afterwards with all its children.
 
-const Verdict := preload("res://tests/godot/harness/verdict.gd")
+const Verdict := preload("res://tests/harness/verdict.gd")
 
 ## Set by the runner.
 var verdict: Verdict

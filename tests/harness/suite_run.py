@@ -3,9 +3,9 @@
 import json
 import re
 
-from tests.godot.harness.process import TIMEOUT, problems_in
+from tests.harness.process import TIMEOUT, problems_in
 
-_RUNNER = "res://tests/godot/harness/runner.tscn"
+_RUNNER = "res://tests/harness/runner.tscn"
 _BEGIN = "@@begin "
 _TEST = re.compile(rf"\n{_BEGIN}(\w+)\n(.*?)(?:\n@@end ([^\n]*)\n|\Z)", re.DOTALL)
 

@@ -10,9 +10,9 @@ import uuid
 from pathlib import Path
 
 from pings_py.cli.game import install
-from tests.godot.harness.process import TIMEOUT, run_process
+from tests.harness.process import TIMEOUT, run_process
 
-ROOT = Path(__file__).resolve().parents[3]
+ROOT = Path(__file__).resolve().parents[2]
 
 PROJECT = """\
 config_version=5

@@ -1,4 +1,4 @@
-extends "res://tests/godot/suite.gd"
+extends "res://tests/harness/suite.gd"
 ## What a suite can rely on.
 
 var _steps := []
