@@ -6,12 +6,12 @@ import inspect
 from collections.abc import Callable
 from functools import partial
 from numbers import Integral
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
-from ...protocol import checks
 from ...protocol import commands as c
+from ...protocol.checks import Point
 from ...protocol.clock import to_seconds
 from ...protocol.enums import Outcome, Response
 from ...protocol.replies import NO_LINK, DeliveryTable
@@ -38,6 +38,7 @@ class Delivery:
         self._closed_head: int | None = None
         self._claimed = False
         self._table = table
+        self._handlers = live.host.registry(Handler).by_index
         self._responses: list[dict[str, object]] = []
         self._crossed: dict[int, bool] = {NO_LINK: True}
         self._token = object()
@@ -106,12 +107,14 @@ class Delivery:
         """Returns whether the ping was claimed."""
         self._closed_head, self._claimed = None, False
         previous: Handler | None = None
-        handlers = self._host.registry(Handler).by_index
-        origin = checks.point("position", emission.ping.position)
+        origin = cast("Point", emission.ping.position)
         origins = self._table.rows if self._table.rows and self._table.rows.has("origin") else None
         for row, index, head, distance_squared, attenuation, is_global, link in rows:
-            handler = handlers[index]
-            if skipped := self._why_moot(emission, handler, head, is_global, link):
+            handler = self._handlers[index]
+            if not emission.is_live:
+                self._outcomes[row] = Outcome.SKIPPED_CANCELLED
+                continue
+            if skipped := self._why_moot(handler, head, is_global, link):
                 self._outcomes[row] = skipped
                 continue
             assert handler
@@ -125,22 +128,15 @@ class Delivery:
             forwarder = None if link == NO_LINK else self._forwarder(link).owner
             responder_id = responder.id
             locality = Locality(distance_squared, attenuation, forwarder, origin)
-            if response := self._call(handler, emission, locality):
+            if response := self._call(handler, emission.ping, locality):
                 self._outcomes[row] = Outcome(response)
                 emission.log.note(responder, response, to_seconds(self._table.time), self._token)
                 self._respond(emission.id, responder_id, head, response)
         return self._claimed
 
     def _why_moot(
-        self,
-        emission: WorldEmission,
-        handler: Handler | None,
-        head: int,
-        is_global: bool,
-        link: int,
+        self, handler: Handler | None, head: int, is_global: bool, link: int
     ) -> Outcome | None:
-        if not emission.is_live:
-            return Outcome.SKIPPED_CANCELLED
         if handler is None or not handler.owner.listener.owner.enabled:
             return Outcome.SKIPPED_DISABLED
         if head == self._closed_head:
@@ -159,15 +155,10 @@ class Delivery:
         elif response is Response.CLAIM:
             self._claimed = self.consumed = True
 
-    def _call(self, handler: Handler, emission: WorldEmission, locality: Locality) -> Response:
+    def _call(self, handler: Handler, ping: Ping, locality: Locality) -> Response:
         try:
             return call_handler(
-                handler.function,
-                emission.ping,
-                locality,
-                self._workers,
-                handler.owner,
-                threaded=handler.threaded,
+                handler.function, ping, locality, self._workers, handler.owner, handler.threaded
             )
         except PingLimitError:
             pass  # Counted and warned of once. A runaway would raise thousands in each step.
@@ -205,7 +196,6 @@ def call_handler(
     locality: Locality,
     workers: Workers,
     responder: object,
-    *,
     threaded: bool,
 ) -> Response:
     """Call a handler and read its answer, in either host. An error gets a note of `responder`."""

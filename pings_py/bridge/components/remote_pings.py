@@ -23,7 +23,7 @@ from ...api.ping import (
     start_emission,
 )
 from ...protocol.checks import Point
-from ...protocol.enums import Falloff, Response
+from ...protocol.enums import Response
 from .remote_emission import Exchange, RemoteEmission
 from .values import GodotObject, to_godot
 
@@ -57,8 +57,8 @@ class RemotePings:
         if emission_of(emission.ping) is not emission:  # It has been emitted afresh.
             return
         for name, value in news.get("built_in", {}).items():
-            kind = Falloff if name == "falloff" else tuple if name == "position" else None
-            vars(emission.ping)[name] = kind(value) if kind else value
+            # An enum's member comes as its number, and a position as a vector.
+            vars(emission.ping)[name] = type(DEFAULTS[name])(value)
         for name, encoded in news.get("own", {}).items():
             self.exchange.guarded(emission.take, name, bytes(encoded))
 

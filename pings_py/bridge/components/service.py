@@ -141,7 +141,7 @@ class Service:
         threaded = bool(spec.options.get("threaded"))
         self._pings.in_hand = None if threaded else emission
         ping = emission.seen_as(spec.kind)
-        return call_handler(function, ping, locality, self._workers, attachment, threaded=threaded)
+        return call_handler(function, ping, locality, self._workers, attachment, threaded)
 
     def _answer(self, message: Message) -> bool:
         component = self._component(message["key"])
