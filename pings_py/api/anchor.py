@@ -64,7 +64,6 @@ class Anchor:
         if parent and self._anchor in parent.lineage():
             raise ValueError(f"parent of {self.name} can't be itself or lie below it")
         self._anchor.set_parent(parent)
-        self._parent_changed()
 
     def attach(
         self, component: Component, *, key: str | None = None
@@ -76,9 +75,6 @@ class Anchor:
         """Free it and everything below it, at once. Doing so twice is harmless."""
         for anchor in self._anchor.subtree():
             anchor.remove()
-
-    def _parent_changed(self) -> None:
-        """For a subclass whose row depends on the parent."""
 
     def _setting_changed(self) -> None:
         assert self._anchor.role

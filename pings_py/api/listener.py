@@ -108,9 +108,6 @@ class Listener(Anchor):
         kinds = () if types is None else checks.list_of("types", types, ping_type)
         return Forward(self, other, kinds, checks.flag("shields", shields))
 
-    def _parent_changed(self) -> None:
-        self._record.changed()
-
     def _setting_changed(self) -> None:
         self._record.changed()
         if not self._anchor.placed and self.radius < math.inf:

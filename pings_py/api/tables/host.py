@@ -45,12 +45,14 @@ class Record(Generic[_Thing]):
             self.id = NO_ID
 
 
-class Ids(Generic[_Thing]):
-    """Hands out ids, and finds a thing by its index."""
+class Registry(Generic[_Thing]):
+    """Things of one kind: their ids, and what the core has yet to hear of them."""
 
     def __init__(self) -> None:
         self.by_index: list[_Thing | None] = []
         self.serial = 0
+        self.changed: dict[int, _Thing] = {}
+        self.removed: list[int] = []
         self._free: list[int] = []
         self._released: list[int] = []
 
@@ -72,15 +74,6 @@ class Ids(Generic[_Thing]):
         """Only safe once the core knows of the releases, and no table that names them runs."""
         self._free += self._released
         self._released.clear()
-
-
-class Registry(Ids[_Record]):
-    """The records of one kind, and what the core has yet to hear of them."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.changed: dict[int, _Record] = {}
-        self.removed: list[int] = []
 
 
 class Emitter(Protocol):

@@ -25,10 +25,9 @@ from ..ping import (
     set_emission,
     start_emission,
 )
-from .anchors import AnchorRecord, shown_source
-from .host import Host, Ids
+from .anchors import AnchorRecord, PlainSourceRecord, shown_source
+from .host import Host, Registry
 from .ping_log import PingLog
-from .sources import PlainSources
 
 
 @dataclass(slots=True)
@@ -76,7 +75,7 @@ class WorldEmission:
 
     def changed(self, field: str) -> None:
         if field in RESHAPING and self.id:
-            self.live.reshaped[self.id] = self
+            self.live.ids.changed[self.id] = self
 
     def watched(self) -> None:
         """A World always fires `ended` at once."""
@@ -95,17 +94,16 @@ class LivePings:
         self.admission = Admission(host.now)
         self.cause: WorldEmission | None = None
         """The ping whose responders are running."""
-        self.reshaped: dict[int, WorldEmission] = {}
-        self.ids: Ids[None] = Ids()
+        self.ids: Registry[WorldEmission] = Registry()
+        """Its `changed` are the reshaped pings, and its `removed` the cancelled."""
         self._limit = limit
-        self._plain_sources = PlainSources(host)
         self._by_source: dict[int, dict[int, WorldEmission]] = {}
         """By the source's `id()`, which holds while its emissions keep it."""
+        self._plain_sources: dict[int, PlainSourceRecord] = {}
         self._type_counts: Counter[type[Ping]] = Counter()
         self._from_threads: deque[WorldEmission] = deque()
         self._emits: list[dict[str, object]] = []
         self._payloads: dict[int, dict[str, str]] = {}
-        self._cancelled: list[int] = []
         self._refusals: Counter[tuple[type[Ping], str, int]] = Counter()
         self._refusal_lock = threading.Lock()
 
@@ -125,7 +123,7 @@ class LivePings:
         """Make an emit, a send or a loaded ping live, and return its row of `Emit`."""
         ping, source = emission.ping, emission.given_source
         fields = start_emission(ping, emission, None if keeps_position else _position_of(source))
-        emission.id = self.ids.add(None)
+        emission.id = self.ids.add(emission)
         emission.admission = self.admission
         self.emissions[emission.id] = emission
         self._type_counts[type(ping)] += 1
@@ -173,7 +171,7 @@ class LivePings:
     def cancel(self, emissions: Iterable[WorldEmission]) -> None:
         for emission in emissions:
             if emission.is_live and emission.id:
-                self._cancelled.append(emission.id)
+                self.ids.removed.append(emission.id)
             self.end(emission)
         self.host.raise_failures()
 
@@ -185,10 +183,10 @@ class LivePings:
             del self.emissions[emission.id]
             self.ids.release(emission.id)
             if (source := emission.given_source) is not None:
-                self._let_go(source)
                 del self._by_source[id(source)][emission.id]
                 if not self._by_source[id(source)]:
                     del self._by_source[id(source)]
+                    self._let_go(source)
             self._type_counts[type(emission.ping)] -= 1
         for callback in vars(emission.ping).get("ended", ()):
             self.host.call(callback)
@@ -208,16 +206,16 @@ class LivePings:
         if self._emits:
             host.tell(c.Emit.from_rows(self._emits))
             self._emits.clear()
-        if self.reshaped:
+        if self.ids.changed:
             rows = (
                 {"id": key, "position": emission.ping.position, "radius": emission.ping.radius}
-                for key, emission in self.reshaped.items()
+                for key, emission in self.ids.changed.items()
             )
             host.tell(c.ReshapePings.from_rows(rows))
-            self.reshaped.clear()
-        if self._cancelled:
-            host.tell(c.Cancel(id=self._cancelled))
-            self._cancelled = []
+            self.ids.changed.clear()
+        if self.ids.removed:
+            host.tell(c.Cancel(id=self.ids.removed))
+            self.ids.removed = []
         if self._refusals:
             with self._refusal_lock:
                 refusals, self._refusals = self._refusals, Counter()
@@ -236,18 +234,21 @@ class LivePings:
     def _row(
         self, ping: Ping, ping_id: int, fields: dict[str, object], source: object
     ) -> dict[str, object]:
-        """The ping's fields become its row of `Emit`. A source that is given needs a `_let_go`."""
+        """The ping's fields become its row of `Emit`. A plain source gets an anchor."""
         fields["id"], fields["type"] = ping_id, self.host.type_id(type(ping))
         if isinstance(source, AnchorRecord):
             # A source that another thread removed meanwhile must still count as gone.
             fields["source"] = source.id or -1
         elif source is not None:
-            fields["source"] = self._plain_sources.hold(source)
+            if id(source) not in self._plain_sources:
+                self._plain_sources[id(source)] = PlainSourceRecord(self.host, source)
+            fields["source"] = self._plain_sources[id(source)].id
         return fields
 
     def _let_go(self, source: object) -> None:
-        if not (source is None or isinstance(source, AnchorRecord)):
-            self._plain_sources.let_go(source)
+        """Remove a plain source's anchor, unless a live ping needs it."""
+        if id(source) in self._plain_sources and id(source) not in self._by_source:
+            self._plain_sources.pop(id(source)).remove()
 
     def _echo(self, ping: Ping) -> int:
         # A ping that waits before it answers is a heartbeat, not a runaway.
