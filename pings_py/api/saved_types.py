@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Collection
 from typing import Any
 
+from ..formats.saves.loading import likeliest_types
 from .ping import BUILT_IN_FIELDS, Ping
 
 
@@ -23,8 +24,8 @@ def find_types(
     for kind in imported:
         imported += kind.__subclasses__()
         by_name[kind.__name__].append(kind)
-    wishes = [(ping["type"], ping["declared_as"], frozenset(ping["own"])) for ping in pings]
-    declarations = {declared_as for _, declared_as, _ in wishes}
+    searches = [(ping["type"], ping["declared_as"], frozenset(ping["own"])) for ping in pings]
+    declarations = {declared_as for _, declared_as, _ in searches}
 
     def find(key: str, declared_as: str, own: frozenset[str]) -> type[Ping] | None:
         # In a save from Godot, the name may follow a file and outer classes.
@@ -33,13 +34,13 @@ def find_types(
         kinds = [kind for kind in kinds if declaration_of(kind) == declared_as] or [
             kind for kind in kinds if declaration_of(kind) not in declarations
         ]
-        kinds = [kind for kind in kinds if _own_names(kind) == own] or kinds
-        kinds = [kind for kind in kinds if kind in used] or kinds
+        candidates = [(_own_names(kind), kind in used) for kind in kinds]
+        kinds = [kinds[place] for place in likeliest_types(own, candidates)]
         # A class that has been declared again stands for its earlier selves.
         return kinds[-1] if len(set(map(declaration_of, kinds))) == 1 else None
 
-    found = {wish: find(*wish) for wish in set(wishes)}
-    return [found[wish] for wish in wishes]
+    found = {search: find(*search) for search in set(searches)}
+    return [found[search] for search in searches]
 
 
 def _own_names(kind: type[Ping]) -> set[str]:

@@ -11,8 +11,8 @@ import numpy as np
 
 from ..formats.saves import format as save_format
 from ..formats.saves.directory import Directory
-from ..formats.saves.gathering import gather
-from ..formats.saves.restoring import admission_time, restore_command
+from ..formats.saves.loading import admission_time, log_of, restore_command
+from ..formats.saves.saving import write_save
 from ..formats.saves.values import Reference, is_savable, map_leaves
 from ..protocol.clock import to_seconds
 from ..protocol.ids import INDEX_MASK, NO_ID
@@ -35,6 +35,7 @@ from .tables.live_pings import Admission, LivePings, WorldEmission
 # Tells the key of an attached object from that of an anchor.
 _ATTACHED = "responder "
 _ANSWER = ("response", "first_time", "last_time", "count")
+_LOG = ("ping", "responder", *_ANSWER)
 
 
 class _Gone(AnchorRecord):
@@ -105,13 +106,12 @@ class _Keys:
         if not isinstance(value, Reference):
             return sys.intern(value) if isinstance(value, str) else value
         if value.key.startswith(_ATTACHED):
-            responder = self.responder(value.key.removeprefix(_ATTACHED))
+            responder = self.responder(self.directory.responder(value.key.removeprefix(_ATTACHED)))
             return responder and responder.owner
         anchor = self.directory.anchor(value.key)
         return record.owner if anchor and (record := self._anchors[anchor & INDEX_MASK]) else None
 
-    def responder(self, key: str) -> ResponderRecord | None:
-        responder = self.directory.responder(key)
+    def responder(self, responder: int) -> ResponderRecord | None:
         return self._responders.by_index[responder & INDEX_MASK] if responder else None
 
     def serials(self) -> dict[str, int]:
@@ -129,28 +129,23 @@ def save_state(live: LivePings) -> dict[str, Any]:
     traces.sort(key=lambda trace: trace["id"])
     pings = [_describe(emission, keys) for emission in live.emissions.values()]
     facts = {"pings": pings, "log": _describe_log(live), "traces": traces, **keys.serials()}
-    return save_format.write(gather(live.host.engine.state, keys.directory, facts))
+    return write_save(live.host.engine.state, keys.directory, facts, keys.refer)
 
 
 def _describe(emission: WorldEmission, keys: _Keys) -> dict[str, Any]:
-    ping, own = emission.ping, {}
-    for name, value in own_fields(ping).items():
-        try:
-            own[name] = map_leaves(value, keys.refer)
-        except TypeError as error:
-            raise TypeError(f"{type(ping).__name__}.{name} can't be saved: {error}") from None
+    ping = emission.ping
     return {
         "id": emission.id,
         "type": type(ping).__name__,
         "declared_as": declaration_of(type(ping)),
         **keys.refer_to_source(emission.given_source),
         "built_in": {name: getattr(ping, name) for name in BUILT_IN_FIELDS},
-        "own": own,
+        "own": own_fields(ping),
     }
 
 
 def _describe_log(live: LivePings) -> dict[str, list[Any]]:
-    log: dict[str, list[Any]] = {name: [] for name in ("ping", "responder", *_ANSWER)}
+    log: dict[str, list[Any]] = {name: [] for name in _LOG}
     for place, emission in enumerate(live.emissions.values()):
         for responder, entry in emission.log.by_responder.items():
             if responder.id:
@@ -218,19 +213,20 @@ def _adopt(live: LivePings, ping: Ping, saved: dict[str, Any], keys: _Keys) -> d
 
 
 def _restore_log(save: save_format.Save, pings: list[Ping | None], keys: _Keys) -> None:
-    columns = (save["log"][name] for name in ("ping", "responder", *_ANSWER))
-    for place, key, *answer in zip(*columns, strict=True):
-        if (ping := pings[place]) and (responder := keys.responder(save["keys"][key])):
+    log = log_of(save, keys.directory)
+    for place, responder_id, *answer in zip(*(log[name] for name in _LOG), strict=True):
+        if (ping := pings[place]) and (responder := keys.responder(responder_id)):
             emission = emission_of(ping)
             assert isinstance(emission, WorldEmission)
             emission.log.by_responder[responder] = Acknowledgement(responder.owner, *answer)
 
 
 def _remember(saved: dict[str, Any], keys: _Keys, signals: Announcements) -> TraceRecord | None:
-    responder, source = keys.responder(saved["memory"]), keys.source_of(saved)
+    responder = keys.responder(keys.directory.responder(saved["memory"]))
+    source = keys.source_of(saved)
     if not (responder and isinstance(memory := responder.owner, Memory)):
         return None
-    if id(source) in traces_of(memory):  # Format 1 doesn't tell removed sources apart.
+    if id(source) in traces_of(memory):  # Two equal strings come back as one object.
         source = _Gone()
     trace = trace_record(Trace(memory, source))
     trace.owner.position, trace.owner.strength = saved["position"], saved["strength"]

@@ -1,19 +1,17 @@
-"""The `recording.*` calls of a Godot game or editor. docs/recordings.md lists them."""
+"""The `recording.*` calls of a Godot game or editor."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
+from ..core.engine import TappedEngine
 from ..formats.recordings.recorder import Recorder, copy_whole
 from ..protocol.commands import AskExplanation
 from ..recordings.feed import Feed
 from ..recordings.pager import Pager
-
-if TYPE_CHECKING:
-    from .session import Session
 
 _Value = TypeVar("_Value")
 _Fields = dict[str, Any]
@@ -21,7 +19,7 @@ _ROWS_A_BATCH = 4000
 
 
 class Service:
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: TappedEngine) -> None:
         self._session = session
         # By name: the game has one, and the debugger another.
         self._recorders: dict[str, Recorder] = {}

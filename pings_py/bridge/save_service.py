@@ -1,55 +1,64 @@
-"""The calls of addons/pings/saves."""
+"""The `save.*` calls of addons/pings/saves."""
 
 from __future__ import annotations
 
 from collections import defaultdict
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
+from ..core.engine import TappedEngine
 from ..formats.saves import format as save_format
 from ..formats.saves.directory import Directory
 from ..formats.saves.forms import SaveError
-from ..formats.saves.gathering import gather
-from ..formats.saves.restoring import admission_time, restore_command
+from ..formats.saves.loading import admission_time, likeliest_types, log_of, restore_command
+from ..formats.saves.saving import write_save
 from ..formats.saves.values import Reference, is_savable, map_leaves
 from ..protocol.godot_types import ObjectId, Vector3
 from ..protocol.variant import WireError, encode
 from ..protocol.wire import to_plain
 
-if TYPE_CHECKING:
-    from .session import Session
-
 
 class Service:
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: TappedEngine) -> None:
         self._session = session
         self._loading: tuple[save_format.Save, Directory] | None = None
 
     def handle(self, call: str, fields: dict[str, Any]) -> object:
-        state = self._session.engine.state
-        if call == "restore":
-            return self._restore(fields)
-        if call not in ("write", "read"):
-            raise WireError(f"there is no call save.{call}")
-        directory = Directory(state.scene.entities, fields["anchors"], fields["responders"])
-        if call == "read":
-            return self._read(save_format.read(fields["data"]), directory)
-        for each in (*fields["pings"], *fields["traces"]):
-            _refer_by_key(each, fields["objects"])
-        built_in = fields.pop("built_in")
-        for ping, *values in zip(fields["pings"], *built_in.values(), strict=True):
-            ping["built_in"] = dict(zip(built_in, values, strict=True))
-        fields["log"] = {name: values.tolist() for name, values in fields["log"].items()}
-        return save_format.write(gather(state, directory, fields))
+        match call:
+            case "write":
+                return self._write(fields)
+            case "read":
+                return self._read(save_format.read(fields["data"]), self._directory(fields))
+            case "likeliest_types":
+                return likeliest_types(**fields)
+            case "restore":
+                return self._restore(fields)
+        raise WireError(f"there is no call save.{call}")
 
-    def _restore(self, made: dict[str, Any]) -> dict[str, Any]:
-        """Empty if the process has been replaced since the save was read."""
-        if not self._loading:
-            return {}
-        (save, directory), self._loading = self._loading, None
-        command = restore_command(self._session.engine.state, save, directory, made)
-        return {"command": to_plain(command)[1], "missing": list(directory.missing)}
+    def _directory(self, fields: dict[str, Any]) -> Directory:
+        entities = self._session.engine.state.scene.entities
+        return Directory(entities, fields["anchors"], fields["responders"])
+
+    def _write(self, facts: dict[str, Any]) -> dict[str, Any]:
+        keys, built_in = facts["objects"], facts["built_in"]
+
+        def refer(value: object) -> object:
+            if isinstance(value, ObjectId):
+                return Reference(keys[value.id]) if value.id in keys else None
+            if not is_savable(value):
+                raise TypeError(f"it holds a {type(value).__name__}")
+            return value
+
+        for holder in (*facts["pings"], *facts["traces"]):
+            holder["source"] = refer(holder["source"])
+        for ping, *values in zip(facts["pings"], *built_in.values(), strict=True):
+            ping["built_in"] = dict(zip(built_in, values, strict=True))
+        facts["log"] = {name: values.tolist() for name, values in facts["log"].items()}
+        try:
+            return write_save(self._session.engine.state, self._directory(facts), facts, refer)
+        except TypeError as error:
+            raise ValueError(str(error)) from None  # For a failure of one line.
 
     def _read(self, save: save_format.Save, directory: Directory) -> dict[str, Any]:
         """Objects go to Godot as ids that are their places, from 1, in the list of keys."""
@@ -72,18 +81,13 @@ class Service:
         built_in = defaultdict(list)
         for ping in save["pings"]:
             for name, value in ping["built_in"].items():
-                built_in[name].append(Vector3(*value) if name == "position" else value)
+                built_in[name].append(Vector3(*value) if type(value) is tuple else value)
         traces = [
             trace
             | {"memory": directory.responder(trace["memory"]), "source": number(trace["source"])}
             | {"position": Vector3(*trace["position"])}
             for trace in save["traces"]
         ]
-        log = save["log"] | {
-            "responder": [
-                directory.responder(save["keys"][key]) for key in save["log"]["responder"]
-            ]
-        }
         try:
             encode([[ping["own"] for ping in pings], [each["source"] for each in pings + traces]])
         except WireError as error:
@@ -94,22 +98,14 @@ class Service:
             "keys": list(keys),
             "pings": pings,
             "built_in": built_in,
-            "log": {name: np.array(values) for name, values in log.items()},
+            "log": {name: np.array(values) for name, values in log_of(save, directory).items()},
             "traces": traces,
         }
 
-
-def _refer_by_key(holder: dict[str, Any], keys: dict[int, str]) -> None:
-    def refer(value: object) -> object:
-        if isinstance(value, ObjectId):
-            return Reference(keys[value.id]) if value.id in keys else None
-        if not is_savable(value):
-            raise TypeError(f"it holds a {type(value).__name__}")
-        return value
-
-    holder["source"] = refer(holder["source"])
-    for name, value in holder.get("own", {}).items():
-        try:
-            holder["own"][name] = map_leaves(value, refer)
-        except TypeError as error:
-            raise ValueError(f"{holder['type']}.{name} can't be saved: {error}") from None
+    def _restore(self, made: dict[str, Any]) -> dict[str, Any]:
+        """Empty if the process has been replaced since the save was read."""
+        if not self._loading:
+            return {}
+        (save, directory), self._loading = self._loading, None
+        command = restore_command(self._session.engine.state, save, directory, made)
+        return {"command": to_plain(command)[1], "missing": list(directory.missing)}

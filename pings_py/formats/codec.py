@@ -5,7 +5,7 @@ from __future__ import annotations
 import dataclasses
 import enum
 import typing
-from collections.abc import Iterator
+from collections.abc import Callable, Container, Iterator
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -24,75 +24,31 @@ class UnknownNameError(ValueError):
         super().__init__(f"holds {place!r:.80}, which this Pings doesn't know")
 
 
-class Field(NamedTuple):
+class StoredField(NamedTuple):
     stored_name: str
     default: Any
     """What a file means by leaving it out."""
     live_default: Any
-    codec: Codec | None
-    """Of the rows or dataclass that it holds."""
-    is_by_name: bool
-    """Whether it holds a dictionary of those."""
 
 
-class Codec:
-    """How one class is stored at one place in a file, such as `"Send.ping"`."""
+class StoredFields:
+    """The fields at one place in a file, such as `"Send.ping"`, by their names in the code."""
 
-    def __init__(self, kind: type, place: str) -> None:
-        self.kind, self.place = kind, place
-        self.fields: dict[str, Field] = {}
-        """By their names in the code."""
-        for name, live_default, hint in _declarations(kind):
+    def __init__(self, place: str, kind: type | None, live_defaults: dict[str, Any]) -> None:
+        self.place = place
+        self.owners = [base.__name__ for base in kind.__mro__] if kind else [place]
+        """What `names.py` may call these fields' class."""
+        self.fields: dict[str, StoredField] = {}
+        for name, live_default in live_defaults.items():
             stored_name = names.STORED_AS.get(self.key_in(names.STORED_AS, name), name)
-            default = CATALOGUE.get(place, {}).get(stored_name, live_default)
-            held = _class_in(hint)
-            codec = held and Codec(held, f"{place}.{stored_name}")
-            is_by_name = typing.get_origin(hint) is dict
-            self.fields[name] = Field(stored_name, default, live_default, codec, is_by_name)
+            literal = _as_literal(live_default)
+            default = CATALOGUE.get(place, {}).get(stored_name, literal)
+            self.fields[name] = StoredField(stored_name, default, literal)
         self._live_names = {each.stored_name: name for name, each in self.fields.items()}
-        self._new_defaults = {
-            name: each
-            for name, each in self.fields.items()
-            if self.key_in(names.NEW_DEFAULTS, name)
-        }
 
-    def key_in(self, keys: typing.Container[str], name: str) -> str:
+    def key_in(self, keys: Container[str], name: str) -> str:
         """Which key of one of the maps in `names.py` speaks of a field. Empty if none does."""
-        own = (f"{base.__name__}.{name}" for base in self.kind.__mro__)
-        return next((key for key in own if key in keys), "")
-
-    def write(self, value: Any) -> dict[str, Any]:
-        if isinstance(value, Columns):
-            given = vars(value) | {name: value.read(name) for name in self._new_defaults}
-            return {self.fields[name].stored_name: values for name, values in given.items()}
-        stored = {}
-        for name, field in self.fields.items():
-            each = getattr(value, name)
-            if each is None and field.default is None:
-                continue
-            if field.codec and field.is_by_name:
-                each = {key: field.codec.write(item) for key, item in each.items()}
-            elif field.codec:
-                each = field.codec.write(each)
-            stored[field.stored_name] = each
-        return stored
-
-    def read(self, stored: Any) -> Any:
-        values = self.by_live_name(stored)
-        left_out = {name: each for name, each in self._new_defaults.items() if name not in values}
-        if issubclass(self.kind, Columns):
-            rows = self.kind(**values)
-            for name, field in left_out.items():
-                getattr(rows, name).fill(field.default)
-            return rows
-        for name, each in values.items():
-            if codec := self.fields[name].codec:
-                values[name] = (
-                    {key: codec.read(item) for key, item in each.items()}
-                    if self.fields[name].is_by_name
-                    else codec.read(each)
-                )
-        return self.kind(**values, **{name: field.default for name, field in left_out.items()})
+        return next((key for owner in self.owners if (key := f"{owner}.{name}") in keys), "")
 
     def by_live_name(self, stored: dict[str, Any]) -> dict[str, Any]:
         values = {}
@@ -103,31 +59,77 @@ class Codec:
                 raise UnknownNameError(f"{self.place}.{stored_name}")
         return values
 
+
+class Codec(StoredFields):
+    """Writes and reads one class of rows, or one dataclass."""
+
+    def __init__(self, place: str, kind: type) -> None:
+        super().__init__(place, kind, _live_defaults(kind))
+        self.kind = kind
+        hints = {} if issubclass(kind, Columns) else typing.get_type_hints(kind)
+        self.parts = {
+            name: Codec(f"{place}.{field.stored_name}", held)
+            for name, field in self.fields.items()
+            if (held := _class_in(hints.get(name)))
+        }
+        """Of the fields that hold rows or a dataclass, or a dictionary of those."""
+        self._dicts = {name for name in self.parts if typing.get_origin(hints[name]) is dict}
+        self._old_defaults = {
+            name: field.default
+            for name, field in self.fields.items()
+            if self.key_in(names.NEW_DEFAULTS, name)
+        }
+
+    def write(self, value: Any) -> dict[str, Any]:
+        if isinstance(value, Columns):
+            values = vars(value) | {name: value.read(name) for name in self._old_defaults}
+        else:
+            values = {name: getattr(value, name) for name in self.fields}
+            self._convert_parts(values, Codec.write)
+        return {
+            self.fields[name].stored_name: each
+            for name, each in values.items()
+            if each is not None or self.fields[name].default is not None
+        }
+
+    def read(self, stored: Any) -> Any:
+        values = self.by_live_name(stored)
+        if not issubclass(self.kind, Columns):
+            self._convert_parts(values, Codec.read)
+            return self.kind(**self._old_defaults | values)
+        rows = self.kind(**values)
+        for name in self._old_defaults.keys() - values.keys():
+            getattr(rows, name).fill(self._old_defaults[name])
+        return rows
+
     def with_parts(self) -> Iterator[Codec]:
         yield self
-        for field in self.fields.values():
-            if field.codec:
-                yield from field.codec.with_parts()
+        for part in self.parts.values():
+            yield from part.with_parts()
+
+    def _convert_parts(self, values: dict[str, Any], convert: Callable[[Codec, Any], Any]) -> None:
+        for name, part in self.parts.items():
+            if name in self._dicts and name in values:
+                values[name] = {key: convert(part, each) for key, each in values[name].items()}
+            elif values.get(name) is not None:
+                values[name] = convert(part, values[name])
 
 
 @cache
 def codec_of(kind: type) -> Codec:
     """For a class that is stored under a name of its own, as a command is."""
-    return Codec(kind, names.STORED_AS.get(kind.__name__, kind.__name__))
+    return Codec(names.STORED_AS.get(kind.__name__, kind.__name__), kind)
 
 
-def _declarations(kind: type) -> Iterator[tuple[str, Any, Any]]:
-    """Each field's name, default and type."""
+def _live_defaults(kind: Any) -> dict[str, Any]:
     if issubclass(kind, Columns):
-        for name, column in kind.declared.items():
-            yield name, _as_literal(column.default), None
-        return
-    hints = typing.get_type_hints(kind)
+        return {name: column.default for name, column in kind.declared.items()}
+    defaults = {}
     for field in dataclasses.fields(kind):
-        default = REQUIRED if field.default is dataclasses.MISSING else field.default
+        defaults[field.name] = REQUIRED if field.default is dataclasses.MISSING else field.default
         if field.default_factory is not dataclasses.MISSING:
-            default = field.default_factory()
-        yield field.name, _as_literal(default), hints[field.name]
+            defaults[field.name] = field.default_factory()
+    return defaults
 
 
 def _as_literal(default: object) -> object:

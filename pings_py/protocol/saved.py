@@ -1,25 +1,89 @@
-"""The command that loads a game or resets it, and its rows. The tables describe these columns."""
+"""What a save holds of the core's tables, and the command that loads it or resets the game.
+
+The tables inherit these columns, and saves take their fields from them. So one more `saved` column
+is all that it takes to save and load it, in both hosts.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
+from typing import Any
 
 import numpy as np
 
-from .columns import Bools, Columns, Floats, Identified, Ints, column
+from .clock import FOREVER, MAX_TIME
+from .columns import Bools, Column, Columns, Floats, Identified, Ints, column
 from .commands import Emit
 
+COUNT = (0, 1 << 48)
+DICE = (-(1 << 48), 1 << 48)
+SHARE = (0, 1)
+TIME = (-MAX_TIME, 2 * MAX_TIME)
+TIME_OR_NEVER = (-MAX_TIME, 2**63 - 1)
 
-class SavedPings(Emit):
-    phase: Ints = column(np.int32)
-    count: Ints = column(np.int64)
-    start: Ints = column(np.int64)
-    span: Ints = column(np.int64)
-    due: Ints = column(np.int64)
-    queued_at: Ints = column(np.int64)
-    place_in_line: Ints = column(np.int64)
-    dice: Ints = column(np.int64)
+
+class SavedColumn(Column):
+    within: tuple[int, int] | None
+    is_required: bool
+
+
+def saved(
+    dtype: type,
+    within: tuple[int, int] | None = None,
+    *,
+    default: object = 0,
+    width: int = 0,
+    required: bool = False,
+) -> Any:
+    """A load refuses a number that isn't `within`. No new column can be `required`."""
+    declared = SavedColumn(dtype, default, width)
+    declared.within, declared.is_required = within, required
+    return declared
+
+
+class SavedSchedule(Identified):
+    """Times are in ticks, and `span` is the duration."""
+
+    phase: Ints = saved(np.int32, (0, 3), required=True)
+    count: Ints = saved(np.int64, COUNT, required=True)
+    start: Ints = saved(np.int64, TIME, required=True)
+    span: Ints = saved(np.int64, (0, FOREVER), required=True)
+    due: Ints = saved(np.int64, TIME_OR_NEVER, required=True)
+    queued_at: Ints = saved(np.int64, TIME)
+    place_in_line: Ints = saved(np.int64, COUNT, required=True)
+    dice: Ints = saved(np.int64, DICE, required=True)
+
+
+class SavedPings(Emit, SavedSchedule):
+    pass
+
+
+class SavedTraces(Identified):
+    peak: Floats = saved(np.float64, SHARE, required=True)
+    """The awareness at the last pulse or revision. It decays from there."""
+    sensed_at: Ints = saved(np.int64, TIME, required=True)
+    revised_after: Ints = saved(np.int64, TIME)
+    """The time from `sensed_at` to the last revision, if there was one since."""
+    was_noticed: Bools = saved(bool, default=False, required=True)
+
+
+class SavedByAnchor(Identified):
+    """Of a table with an `anchor` column. `Restore` and the core's `Tables` give it one name."""
+
+
+class SavedActivators(SavedByAnchor):
+    state: Ints = saved(np.int32, (0, 5), required=True)
+    seen_at: Ints = saved(np.int64, TIME, required=True)
+    woken_until: Ints = saved(np.int64, TIME_OR_NEVER, required=True)
+
+
+class SavedObservers(SavedByAnchor):
+    """Only those that have a region."""
+
+    centre: Floats = saved(np.float32, width=3, required=True)
+    last_position: Floats = saved(np.float32, width=3, required=True)
+    moved_at: Ints = saved(np.int64, TIME, required=True)
 
 
 class SavedPairings(Columns):
@@ -28,28 +92,8 @@ class SavedPairings(Columns):
     other: Ints = column(np.int64)
 
 
-class SavedResponders(Identified):
+class SavedDice(Identified):
     dice: Ints = column(np.int64)
-
-
-class SavedTraces(Identified):
-    peak: Floats = column(np.float64)
-    sensed_at: Ints = column(np.int64)
-    revised_after: Ints = column(np.int64)
-    was_noticed: Bools = column(bool, False)
-
-
-class SavedActivators(Identified):
-    state: Ints = column(np.int32)
-    seen_at: Ints = column(np.int64)
-    woken_until: Ints = column(np.int64)
-    woken_by: Ints = column(np.int64)
-
-
-class SavedObservers(Identified):
-    centre: Floats = column(np.float32, width=3)
-    last_position: Floats = column(np.float32, width=3)
-    moved_at: Ints = column(np.int64)
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,7 +105,7 @@ class Restore:
     turns: dict[str, int] = field(default_factory=dict)
     pings: SavedPings = field(default_factory=SavedPings)
     pairings: SavedPairings = field(default_factory=SavedPairings)
-    responders: SavedResponders = field(default_factory=SavedResponders)
+    responders: SavedDice = field(default_factory=SavedDice)
     traces: SavedTraces = field(default_factory=SavedTraces)
     activators: SavedActivators = field(default_factory=SavedActivators)
     observers: SavedObservers = field(default_factory=SavedObservers)
@@ -69,3 +113,14 @@ class Restore:
     """The ids of live pings that go on as they are, on the new clock."""
     afresh: bool = False
     """Whether what no save holds goes too: budgets, figures, history and warnings."""
+
+
+BY_ANCHOR = {
+    each.name: type(rows)
+    for each in fields(Restore)
+    if callable(each.default_factory) and isinstance(rows := each.default_factory(), SavedByAnchor)
+}
+
+
+def saved_columns(kind: type[Columns]) -> dict[str, SavedColumn]:
+    return {name: each for name, each in kind.declared.items() if isinstance(each, SavedColumn)}

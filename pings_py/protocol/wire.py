@@ -18,6 +18,7 @@ COMMANDS: dict[str, type] = {
     for module in (commands, entities, saved)
     for name, kind in vars(module).items()
     if isinstance(kind, type) and kind.__module__ == module.__name__
+    if issubclass(kind, Columns) or dataclasses.is_dataclass(kind)
 }
 # The fields that hold rows of their own, such as the ping of a `Send`.
 _NESTED: dict[type, dict[str, type]] = {

@@ -19,12 +19,12 @@ func _init(host: _Host) -> void:
 
 ## Null if there is none that can be made. [param fields] are the names of the saved ping's own.
 func find(key: String, fields: Array) -> Script:
-	var wish := [key, fields]
-	if not _found.has(wish):
+	var search := [key, fields]
+	if not _found.has(search):
 		var type := _search(key, fields)
 		var can_be_made := type and not (type.is_abstract() or _PingTypes.needs_arguments(type))
-		_found[wish] = type if can_be_made else null
-	return _found[wish]
+		_found[search] = type if can_be_made else null
+	return _found[search]
 
 
 func _search(key: String, fields: Array) -> Script:
@@ -46,17 +46,14 @@ func _search(key: String, fields: Array) -> Script:
 # the name of an inner class. Rather than guess between equals, this finds none.
 func _by_bare_name(name: String, fields: Array, known: Array) -> Script:
 	var in_python := _host.scripts.imported_type(name)
-	var has_fields := func(type: Script) -> bool:
-		var own := Array(_PingFields.own_names(type))
-		return own.size() == fields.size() and own.all(fields.has)
 	var types := known.filter(_went_by.bind(name))
 	if in_python and in_python not in types:
 		types.append(in_python)
-	if name == _PingTypes.UNNAMED or types.any(has_fields):
-		types = types.filter(has_fields)
-	var used := types.filter(func(type: Script) -> bool: return type in _host.types.ids)
-	types = used if used else types
-	return types[0] if types.size() == 1 else null
+	var question := {fields = fields, types = [], must_fit = name == _PingTypes.UNNAMED}
+	for type: Script in types:
+		question.types.append([_PingFields.own_names(type), type in _host.types.ids])
+	var places: Variant = _host.wire.ask("save.likeliest_types", question, "load_state")
+	return types[places[0]] if places and places.size() == 1 else null
 
 
 func _went_by(type: Script, name: String) -> bool:

@@ -1,12 +1,14 @@
 extends RefCounted
-## Gathers what only Godot knows of a save. pings_py/saves writes it.
+## Gathers what only Godot knows of a save. pings_py/formats/saves writes it.
 
 const _Checks := preload("../protocol/checks.gd")
+const _Constants := preload("../protocol/constants.gd")
 const _Host := preload("../host/host.gd")
 const _Keys := preload("keys.gd")
+const _LivePings := preload("../host/timing/live_pings.gd")
 const _PingFields := preload("../host/tables/ping_fields.gd")
 const _PingTypes := preload("../host/tables/ping_types.gd")
-const _Registry := preload("../host/tables/registry.gd")
+const _ResponseLog := preload("../host/timing/response_log.gd")
 
 ## The fields of a [PingAcknowledgement] that a save holds as they are.
 const ANSWER: Array[String] = ["response", "first_time", "last_time", "count"]
@@ -66,7 +68,10 @@ static func serials(host: _Host) -> Dictionary:
 
 # A handler of `ended` may save in the middle of a load, while some replaced pings have yet to end.
 static func _is_to_be_saved(ping: Ping, host: _Host) -> bool:
-	return is_own(ping, host) and ping._id >> _Registry.INDEX_BITS > host.live.replaced_serial
+	return (
+		is_own(ping, host)
+		and _LivePings.id_of(ping) >> _Constants.INDEX_BITS > host.live.replaced_serial
+	)
 
 
 static func _describe(ping: Ping, type_keys: Dictionary) -> Dictionary:
@@ -74,10 +79,10 @@ static func _describe(ping: Ping, type_keys: Dictionary) -> Dictionary:
 	if not type_keys.has(type):
 		type_keys[type] = _PingTypes.key_of(type)
 	return {
-		id = ping._id,
+		id = _LivePings.id_of(ping),
 		type = type_keys[type],
 		source = ping.source,
-		source_number = ping._source_id,
+		source_number = _LivePings.source_id_of(ping),
 		own = _PingFields.own(ping),
 	}
 
@@ -98,9 +103,10 @@ static func _describe_log(pings: Array, responder_ids: Dictionary) -> Dictionary
 		columns[column] = PackedFloat64Array()
 	for place in pings.size():
 		for entry: PingAcknowledgement in pings[place].acknowledgements:
-			if responder_ids.has(entry._responder_id):
+			var responder_id: int = responder_ids.get(_ResponseLog.responder_id_of(entry), 0)
+			if responder_id:
 				columns.ping.append(place)
-				columns.responder.append(responder_ids[entry._responder_id])
+				columns.responder.append(responder_id)
 				for field in ANSWER:
 					columns[field].append(entry.get(field))
 	return columns

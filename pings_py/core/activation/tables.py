@@ -5,20 +5,17 @@ from __future__ import annotations
 import numpy as np
 
 from ...protocol import commands as c
-from ...protocol.columns import Bools, Floats, Identified, Ints, column
+from ...protocol.columns import Bools, Identified, Ints, column
 from ...protocol.ids import INDEX_MASK
+from ...protocol.saved import SavedActivators, SavedObservers
 from ..tables.table import Table
-from .states import State
 
 UNTOLD = -1
 _RULES = ("anchor", "body", "ai_mode", "enabled")
 
 
-class Activators(c.PutActivators, Table):
+class Activators(c.PutActivators, SavedActivators, Table):
     removed_by = c.RemoveActivators
-    state: Ints = column(np.int32, State.HIDDEN_FAR)
-    seen_at: Ints = column(np.int64)
-    woken_until: Ints = column(np.int64)
     woken_by: Ints = column(np.int64)
     """The id of the ping's type."""
     told: Ints = column(np.int32, UNTOLD)
@@ -38,13 +35,10 @@ class Activators(c.PutActivators, Table):
         return indices
 
 
-class Observers(c.PutObservers, Table):
+class Observers(c.PutObservers, SavedObservers, Table):
     removed_by = c.RemoveObservers
     has_region: Bools = column(bool, False)
-    centre: Floats = column(np.float32, width=3)
     region_space: Ints = column(np.int64)
-    moved_at: Ints = column(np.int64)
-    last_position: Floats = column(np.float32, width=3)
     last_teleports: Ints = column(np.int64)
 
 

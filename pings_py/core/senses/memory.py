@@ -5,24 +5,19 @@ from __future__ import annotations
 import numpy as np
 
 from ...protocol.clock import TICKS_PER_SECOND, spans_to_ticks
-from ...protocol.columns import Bools, Floats, Ints, column
+from ...protocol.columns import Floats, Ints
 from ...protocol.commands import Perceive, PutTraces, RemoveTraces, ReviseTraces
 from ...protocol.ids import INDEX_MASK
 from ...protocol.replies import Recollection
+from ...protocol.saved import SavedTraces
 from ..tables.table import Table
 
 # Ten gains of 0.1 add up to just under 1, and should reach a threshold of 1.
 _ROUNDING = 1e-9
 
 
-class Traces(PutTraces, Table):
+class Traces(PutTraces, SavedTraces, Table):
     removed_by = RemoveTraces
-    peak: Floats = column(np.float64)
-    """The awareness at the last pulse or revision. It decays from there."""
-    sensed_at: Ints = column(np.int64)
-    revised_after: Ints = column(np.int64)
-    """The time from `sensed_at` to the last revision, if there was one since."""
-    was_noticed: Bools = column(bool, False)
 
     def perceive(self, rows: Perceive, now: int) -> None:
         rows = rows.keep(self.holds(rows.id))

@@ -7,11 +7,11 @@ from dataclasses import replace
 import numpy as np
 
 from ...protocol.clock import spans_to_ticks
-from ...protocol.columns import Identified, Ints
+from ...protocol.columns import Identified
 from ...protocol.commands import NO_BUDGET
 from ...protocol.enums import Ending, Pairing
-from ...protocol.ids import INDEX_MASK
-from ...protocol.saved import Restore
+from ...protocol.ids import INDEX_MASK, NO_ID
+from ...protocol.saved import BY_ANCHOR, Restore
 from ..tables.pings import Phase
 from ..tables.table import Table
 from ..timing.hub import Category
@@ -52,10 +52,12 @@ def restore_save(state: State, save: Restore) -> None:
 
     _overwrite(scene.entities.responders, save.responders)
     _overwrite(state.traces, save.traces)
-    _overwrite(state.activators, save.activators)
+    for name in BY_ANCHOR:
+        _overwrite(getattr(state.tables, name), getattr(save, name))
+    state.activators.woken_by[:] = NO_ID
     observers = state.observers
     observers.has_region[:] = False
-    indices = _overwrite(observers, save.observers)
+    indices = observers.indices_of(save.observers.id)
     observers.has_region[indices] = True
     observers.last_teleports[indices] = observers.teleports[indices]
     observers.region_space[indices] = scene.entities.anchors.space[
@@ -94,7 +96,7 @@ def _start_afresh(state: State) -> None:
     responders.dice[indices] = _DICE_OF_SURVIVORS + np.arange(len(indices))
 
 
-def _overwrite(table: Table, saved: Identified) -> Ints:
+def _overwrite(table: Table, saved: Identified) -> None:
     """Give the saved rows their values, and the table's other rows those of new ones."""
     saved = saved.keep(table.holds(saved.id))
     indices = saved.id & INDEX_MASK
@@ -102,4 +104,3 @@ def _overwrite(table: Table, saved: Identified) -> Ints:
         values = vars(table)[name] = table.declared[name].filled(table.size)
         values[indices] = saved.read(name)
     table.version += 1
-    return indices

@@ -7,6 +7,7 @@ from enum import IntEnum
 import numpy as np
 
 from ...protocol.columns import Ints, column
+from ...protocol.saved import SavedSchedule
 from .pairs import Pulses
 from .table import Table
 
@@ -22,13 +23,6 @@ class Phase(IntEnum):
     """With no pulse left, but pairs that still wait for a ray."""
 
 
-class Pings(Pulses, Table):
-    """Times are in ticks: `span` is the duration and `period` the interval."""
-
-    phase: Ints = column(np.int8, Phase.ARRIVING)
-    start: Ints = column(np.int64)
-    span: Ints = column(np.int64)
+class Pings(Pulses, SavedSchedule, Table):
     period: Ints = column(np.int64)
-    due: Ints = column(np.int64)
-    queued_at: Ints = column(np.int64)
-    place_in_line: Ints = column(np.int64)
+    """The interval, in ticks."""

@@ -19,7 +19,7 @@ END = ["End", {}]
 _TABLE = codec_of(DeliveryTable)
 # Warnings are left out because their wording may change, and the time follows from the steps.
 _RESULTS = {
-    name: field.codec or Codec(Identified, f"{_TABLE.place}.{field.stored_name}")
+    name: _TABLE.parts.get(name) or Codec(f"{_TABLE.place}.{field.stored_name}", Identified)
     for name, field in _TABLE.fields.items()
     if name not in ("time", "number", "warnings")
 }
@@ -30,14 +30,15 @@ def is_question(kind: type) -> bool:
     return kind.__name__.startswith("Ask")
 
 
-def _codecs_of_entries() -> dict[str, Codec]:
-    codecs = [codec_of(kind) for kind in (Snapshot, *COMMANDS.values()) if not is_question(kind)]
-    only_parts = {part.kind for each in codecs for part in each.with_parts() if part is not each}
-    only_parts -= {Emit, COMMANDS["Configure"]}
-    return {each.place: each for each in codecs if each.kind not in only_parts}
+def _commands() -> list[Codec]:
+    """Without the rows that come only inside another command."""
+    kinds: list[type] = list(COMMANDS.values())
+    codecs = [codec_of(kind) for kind in kinds if not is_question(kind)]
+    inner = {base for each in codecs for part in each.parts.values() for base in part.kind.__mro__}
+    return [each for each in codecs if each.kind is Emit or each.kind not in inner]
 
 
-ENTRIES = _codecs_of_entries()
+ENTRIES = {each.place: each for each in (codec_of(Snapshot), *_commands())}
 """By stored name."""
 CODECS = [*ENTRIES.values(), _TABLE]
 

@@ -3,14 +3,23 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from enum import IntEnum
 from typing import Any, TypeAlias
 
-from ...protocol import checks
-from ...protocol.clock import FOREVER, MAX_TIME
-from ...protocol.enums import Falloff, Response
+import numpy as np
+
+from ...protocol import checks, saved
+from ...protocol.clock import MAX_TIME
+from ...protocol.columns import Columns
+from ...protocol.commands import Emit
+from ...protocol.enums import Response
+from ...protocol.field import Field, fields_of
+from ..codec import codec_of
+from . import forms
 from .forms import (
     FLAG,
     FLOAT,
+    INT,
     TEXT,
     Form,
     SaveError,
@@ -18,76 +27,96 @@ from .forms import (
     checked,
     columns,
     list_of,
+    number,
+    open_record,
     record,
     repeating,
     usually,
     whole,
 )
-from .migration import from_version_1
+from .migration import PAIRINGS, from_version_1
 from .values import VALUE
 
 NAME = "pings-save"
 VERSION = 2
+RECORDS = forms.RECORDS
+"""Whole once this module has declared the format."""
 Save: TypeAlias = dict[str, Any]
-TRACE_STATE = ("peak", "sensed_at", "revised_after", "was_noticed")
-"""The fields of a saved trace that the core holds."""
 
-_PAIRINGS = ("acknowledged", "closed", "served")
-_COUNT = whole(0, 1 << 48)
-_TIME = whole(-MAX_TIME, 2 * MAX_TIME)
-_MASK = checked(_COUNT, checks.mask)
+_COUNT = whole(*saved.COUNT)
 _POINT = checked(list_of(FLOAT), checks.point)
-_SHARE = checked(FLOAT, checks.share)
-_DICE = whole(-(1 << 48), 1 << 48)
 _SOURCE = {"source": VALUE, "source_number": usually(0, _COUNT)}
-_RESPONSE = checked(whole(1, max(Response)), lambda _, number: Response(number))
+_BY_TYPE = {bool: FLAG, int: INT, float: FLOAT, str: TEXT, tuple: _POINT, list: _POINT}
 
-# The defaults belong to the format: they stay, whatever becomes of those of Ping.
+
+def _member(kind: type[IntEnum], least: int = 0) -> Form:
+    return checked(whole(least, max(kind)), lambda _, value: kind(value))
+
+
+def _field(field: Field) -> Form:
+    kind = type(field.default)
+    form = _member(kind) if issubclass(kind, IntEnum) else checked(_BY_TYPE[kind], field.check)
+    return form if field.name in ("position", "radius") else usually(field.default, form)
+
+
+def _columns(kind: type[Columns]) -> dict[str, Form]:
+    fields = {}
+    for name, column in saved.saved_columns(kind).items():
+        [default] = column.filled(1).tolist()
+        form = _BY_TYPE[type(default)]
+        if form is INT:
+            limits = np.iinfo(column.dtype.name)
+            form = whole(*column.within or (limits.min, limits.max))
+        elif column.within:
+            form = number(*column.within)
+        fields[name] = form if column.is_required else usually(default, form)
+    return fields
+
+
 _BUILT_IN = record(
-    position=_POINT,
-    radius=checked(FLOAT, checks.radius),
-    falloff=usually(
-        Falloff.LINEAR, checked(whole(0, max(Falloff)), lambda _, number: Falloff(number))
-    ),
-    delay=usually(0.0, checked(FLOAT, checks.seconds)),
-    duration=usually(0.0, checked(FLOAT, checks.seconds_or_forever)),
-    interval=usually(0.0, checked(FLOAT, checks.seconds_or_forever)),
-    follows_source=usually(False, FLAG),
-    category=usually("default", checked(TEXT, checks.name)),
-    priority=usually(0, whole(-(2**31) + 1, 2**31 - 1)),
-    merges=usually(False, FLAG),
-    layers=usually(1, _MASK),
-    team=usually("", TEXT),
-    occluded=usually(False, FLAG),
-    wall_mask=usually(1, _MASK),
-    through_portals=usually(False, FLAG),
+    "save.pings.built_in", Emit, **{name: _field(each) for name, each in fields_of(Emit).items()}
 )
 _SCHEDULE = record(
-    phase=whole(0, 3),
-    count=_COUNT,
-    start=_TIME,
-    span=whole(0, FOREVER),
-    due=whole(-MAX_TIME, 2**63 - 1),
-    queued_at=usually(0, _TIME),
-    place_in_line=_COUNT,
-    dice=_DICE,
-    echo=usually(0, _COUNT),
+    "save.pings.schedule", saved.SavedPings, **_columns(saved.SavedPings), echo=usually(0, _COUNT)
 )
 _TRACE = record(
+    "save.traces",
+    saved.SavedTraces,
     memory=TEXT,
     **_SOURCE,
     position=_POINT,
     strength=FLOAT,
-    awareness=_SHARE,
-    peak=_SHARE,
-    sensed_at=_TIME,
-    revised_after=usually(0, _TIME),
-    was_noticed=FLAG,
+    awareness=number(*saved.SHARE),
+    **_columns(saved.SavedTraces),
 )
+_STORED_NAMES = {name: each.stored_name for name, each in codec_of(saved.Restore).fields.items()}
+_TABLES = {
+    name: by_name(record(f"save.{_STORED_NAMES[name]}", kind, **_columns(kind)))
+    for name, kind in saved.BY_ANCHOR.items()
+}
+_ADDED_TABLES = {
+    name: usually({}, _TABLES.pop(name))
+    for name in list(_TABLES)
+    if _STORED_NAMES[name] not in ("activators", "observers")
+}
+# A game may keep keys of its own beside these, so one from a newer Pings would pass unnoticed.
+# Whatever else a save comes to hold goes in `added_state`.
+_PARTS = {
+    "time": whole(0, MAX_TIME),
+    "turns": by_name(whole(-1, 1 << 60)),
+    "waiting_rays": list_of(record("save.waiting_rays", ping=_COUNT, listener=TEXT)),
+    "chance": record(
+        "save.chance", seed=INT, pings=_COUNT, responders=_COUNT, dice=by_name(whole(*saved.DICE))
+    ),
+    "traces": list_of(_TRACE),
+    **_TABLES,
+    "added_state": usually({}, record("save.added_state", saved.Restore, **_ADDED_TABLES)),
+}
 
 
-def _ping(key: Form, **more: Form) -> Form:
-    return record(
+def _save(name: str, key: Form, in_pings: dict[str, Form], **parts: Form) -> Form:
+    ping = record(
+        f"{name}.pings",
         type=TEXT,
         declared_as=usually("", TEXT),
         **_SOURCE,
@@ -97,46 +126,37 @@ def _ping(key: Form, **more: Form) -> Form:
         built_in=_BUILT_IN,
         own=by_name(VALUE),
         schedule=_SCHEDULE,
-        **dict.fromkeys(_PAIRINGS, list_of(key)),
-        **more,
+        **dict.fromkeys(PAIRINGS, list_of(key)),
+        **in_pings,
     )
+    return open_record(name, saved.Restore, pings=list_of(ping), **parts, **_PARTS)
 
 
-def _save(ping: Form, **more: Form) -> Form:
-    return record(
-        time=whole(0, MAX_TIME),
-        pings=list_of(ping),
-        **more,
-        turns=by_name(whole(-1, 1 << 60)),
-        waiting_rays=list_of(record(ping=_COUNT, listener=TEXT)),
-        chance=record(
-            seed=whole(-(2**63), 2**63 - 1), pings=_COUNT, responders=_COUNT, dice=by_name(_DICE)
-        ),
-        traces=list_of(_TRACE),
-        activators=by_name(
-            record(state=whole(0, 5), seen_at=_TIME, woken_until=whole(-MAX_TIME, 2**63 - 1))
-        ),
-        observers=by_name(record(centre=_POINT, last_position=_POINT, moved_at=_TIME)),
-    )
-
-
+_RESPONSE = _member(Response, least=1)
 _ENTRY_1 = record(
-    responder=TEXT, response=_RESPONSE, first_time=FLOAT, last_time=FLOAT, count=_COUNT
+    "save_1.pings.log",
+    responder=TEXT,
+    response=_RESPONSE,
+    first_time=FLOAT,
+    last_time=FLOAT,
+    count=_COUNT,
 )
-_SAVE_1 = _save(_ping(TEXT, log=list_of(_ENTRY_1)))
+_SAVE_1 = _save("save_1", TEXT, {"log": list_of(_ENTRY_1)})
+_TIMES = repeating("save.log.times", FLOAT)
 _LOG = columns(
+    "save.log",
     ping=list_of(_COUNT),
     responder=list_of(_COUNT),
     response=list_of(_RESPONSE),
-    first_time=repeating(FLOAT),
-    last_time=repeating(FLOAT),
+    first_time=_TIMES,
+    last_time=_TIMES,
     count=list_of(_COUNT),
 )
-_SAVE = _save(_ping(_COUNT), keys=list_of(TEXT), log=_LOG)
+_SAVE = _save("save", _COUNT, {}, keys=list_of(TEXT), log=_LOG)
 
 
 def write(save: Save) -> dict[str, Any]:
-    return {"format": NAME, "version": VERSION, **_SAVE.write(save)}
+    return {"format": NAME, "version": VERSION, **_SAVE.write(save | {"added_state": save})}
 
 
 def read(data: Any) -> Save:
@@ -154,9 +174,9 @@ def read(data: Any) -> Save:
     _check_places("log", log["ping"], pings, "ping")
     _check_places("log", log["responder"], keys, "key")
     _check_places(
-        "pings", (key for ping in pings for name in _PAIRINGS for key in ping[name]), keys, "key"
+        "pings", (key for ping in pings for name in PAIRINGS for key in ping[name]), keys, "key"
     )
-    return save
+    return {**save, **save["added_state"]}
 
 
 def _check_places(part: str, places: Iterable[int], items: list[Any], word: str) -> None:

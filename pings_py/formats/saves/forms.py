@@ -8,6 +8,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
+from ..codec import REQUIRED, StoredFields, UnknownNameError
 from .numbering import Numbering
 
 
@@ -19,8 +20,12 @@ class Form(NamedTuple):
     write: Callable[[Any], Any]
     read: Callable[[str, Any], Any]
     """Takes the place in the save, for the error, and the data."""
-    default: Any = None
+    default: Any = REQUIRED
     """If there is one, a record leaves it out."""
+
+
+RECORDS: list[StoredFields] = []
+"""Of every `record`, for the catalogue."""
 
 
 def expected(place: str, what: str, data: object) -> SaveError:
@@ -55,6 +60,15 @@ def whole(least: int, most: int) -> Form:
     return Form(lambda value: int(value) if abs(value) < 1e9 else str(int(value)), read)
 
 
+def number(least: float, most: float) -> Form:
+    def read(place: str, data: Any) -> float:
+        if not least <= (value := _read_float(place, data)) <= most:
+            raise expected(place, f"from {least} to {most}", value)
+        return value
+
+    return Form(_write_float, read)
+
+
 def _exactly(kind: type, what: str) -> Form:
     def read(place: str, data: Any) -> Any:
         if type(data) is not kind:
@@ -65,6 +79,7 @@ def _exactly(kind: type, what: str) -> Form:
 
 
 FLOAT = Form(_write_float, _read_float)
+INT = whole(-(2**63), 2**63 - 1)
 TEXT = _exactly(str, "text")
 FLAG = _exactly(bool, "true or false")
 _LIST = _exactly(list, "a list")
@@ -91,9 +106,9 @@ def list_of(form: Form) -> Form:
     return Form(lambda values: [form.write(value) for value in values], read)
 
 
-def repeating(form: Form) -> Form:
+def repeating(name: str, form: Form) -> Form:
     """A list with few different items, as those `values` and each item's place among them."""
-    parts = record(values=list_of(form), places=list_of(whole(0, 1 << 48)))
+    parts = record(name, values=list_of(form), places=list_of(whole(0, 1 << 48)))
 
     def write(items: list[Any]) -> Any:
         values = Numbering()
@@ -121,31 +136,53 @@ def usually(default: object, form: Form) -> Form:
     return form._replace(default=default)
 
 
-def record(**forms: Form) -> Form:
+def record(name: str, kind: type | None = None, /, **forms: Form) -> Form:
+    """`name` is its place in the catalogue, and `kind` the class that declares its fields."""
+    stored = StoredFields(name, kind, {field: form.default for field, form in forms.items()})
+    RECORDS.append(stored)
+    left_out = {
+        field: forms[field].write(each.default)
+        for field, each in stored.fields.items()
+        if each.default is not REQUIRED
+    }
+
     def write(values: dict[str, Any]) -> dict[str, Any]:
         return {
-            name: form.write(values[name])
-            for name, form in forms.items()
-            if form.default is None or values.get(name, form.default) != form.default
+            stored.fields[field].stored_name: data
+            for field, form in forms.items()
+            if (field in values or field not in left_out)
+            and (data := form.write(values[field])) != left_out.get(field, REQUIRED)
         }
 
     def read(place: str, data: Any) -> dict[str, Any]:
-        _DICT.read(place, data)
+        try:
+            given = left_out | stored.by_live_name(_DICT.read(place, data))
+        except UnknownNameError as error:
+            raise SaveError(f"the save {error}; update Pings to load it") from None
         values = {}
-        for name, form in forms.items():
-            if name not in data and form.default is None:
-                raise SaveError(f"{place} lacks {name}")
-            values[name] = (
-                form.read(f"{place}.{name}", data[name]) if name in data else form.default
-            )
+        for field, each in stored.fields.items():
+            if field not in given:
+                raise SaveError(f"{place} lacks {each.stored_name}")
+            values[field] = forms[field].read(f"{place}.{each.stored_name}", given[field])
         return values
 
     return Form(write, read)
 
 
-def columns(**forms: Form) -> Form:
+def open_record(name: str, kind: type, /, **forms: Form) -> Form:
+    """A record that passes over the keys that it doesn't know."""
+    closed = record(name, kind, **forms)
+    known = [each.stored_name for each in RECORDS[-1].fields.values()]
+
+    def read(place: str, data: Any) -> Any:
+        return closed.read(place, {key: data[key] for key in known if key in data})
+
+    return Form(closed.write, read)
+
+
+def columns(name: str, /, **forms: Form) -> Form:
     """Rows as lists of equal length. In Godot, that takes far less memory than records."""
-    lists = record(**forms)
+    lists = record(name, **forms)
 
     def read(place: str, data: Any) -> Any:
         values = lists.read(place, data)

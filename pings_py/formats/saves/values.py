@@ -13,10 +13,9 @@ from typing import Any
 import numpy as np
 
 from ...protocol import godot_types
-from .forms import FLOAT, TEXT, Form, SaveError, expected, list_of, record, whole
+from .forms import FLOAT, INT, TEXT, Form, SaveError, expected, list_of, record, whole
 
 _DEEPEST = 64
-_INT = whole(-(2**63), 2**63 - 1)
 _MATHS: dict[str, Any] = {
     name: kind
     for name, kind in vars(godot_types).items()
@@ -24,7 +23,7 @@ _MATHS: dict[str, Any] = {
 }
 _PARTS = {name: list(typing.get_type_hints(kind).values()) for name, kind in _MATHS.items()}
 _DTYPES = ("bool", "uint8", "int32", "int64", "float32", "float64")
-_PACKED = record(dtype=TEXT, width=whole(0, 4), items=list_of(Form(lambda x: x, lambda _, x: x)))
+_PACKED = record("save.packed", dtype=TEXT, width=whole(0, 4), items=list_of(Form(lambda x: x, lambda _, x: x)))
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,11 +64,11 @@ def _write(value: Any) -> Any:
     if isinstance(value, float):
         return short if isinstance(short := FLOAT.write(value), float) else {"float": short}
     if isinstance(value, int):
-        return {"int": _INT.write(value)}
+        return {"int": INT.write(value)}
     if isinstance(value, Reference):
         return {"object": value.key}
     if isinstance(value, np.ndarray):
-        items = map((FLOAT if value.dtype.kind == "f" else _INT).write, value.ravel().tolist())
+        items = map((FLOAT if value.dtype.kind == "f" else INT).write, value.ravel().tolist())
         width = value.shape[1] if value.ndim == 2 else 0
         return {"packed": {"dtype": value.dtype.name, "width": width, "items": list(items)}}
     if isinstance(value, bytes):
@@ -118,7 +117,7 @@ def _read_packed(place: str, content: Any) -> Any:
     packed = _PACKED.read(place, content)
     if packed["dtype"] not in _DTYPES or packed["width"] == 1:
         raise ValueError("there is no such packed array")
-    form = FLOAT if packed["dtype"].startswith("float") else _INT
+    form = FLOAT if packed["dtype"].startswith("float") else INT
     with np.errstate(over="ignore"):
         array = np.array(list_of(form).read(place, packed["items"])).astype(packed["dtype"])
     return array.reshape(-1, packed["width"]) if packed["width"] else array
@@ -126,7 +125,7 @@ def _read_packed(place: str, content: Any) -> Any:
 
 _LEAVES: dict[str, Callable[[str, Any], Any]] = {
     "float": FLOAT.read,
-    "int": _INT.read,
+    "int": INT.read,
     "object": lambda place, key: Reference(TEXT.read(place, key)),
     "bytes": lambda place, digits: bytes.fromhex(TEXT.read(place, digits)),
     "packed": _read_packed,

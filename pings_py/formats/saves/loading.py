@@ -1,7 +1,9 @@
-"""Turns a save into the one command that puts it into the core."""
+"""What a host needs to load a save, and the one command that puts it into the core."""
 
 from __future__ import annotations
 
+from collections.abc import Collection, Sequence
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -14,7 +16,7 @@ from ...protocol.clock import to_ticks
 from ...protocol.enums import Pairing
 from ...protocol.ids import NO_ID
 from .directory import Directory
-from .format import TRACE_STATE, Save
+from .format import Save
 
 # An id that the core doesn't know counts as a source that is gone.
 _GONE = -1
@@ -25,6 +27,25 @@ def admission_time(ping: dict[str, Any]) -> int | None:
     if ping["schedule"]["phase"] == Phase.ARRIVING:
         return None
     return int(ping["schedule"]["start"]) - to_ticks(ping["built_in"]["delay"])
+
+
+def log_of(save: Save, directory: Directory) -> dict[str, list[Any]]:
+    """The columns of the answers whose responders are here, with those as ids."""
+    ids = [directory.responder(save["keys"][key]) for key in save["log"]["responder"]]
+    log = save["log"] | {"responder": ids}
+    return {name: list(compress(values, ids)) for name, values in log.items()}
+
+
+def likeliest_types(
+    fields: Collection[str], types: Sequence[tuple[Collection[str], bool]], must_fit: bool = False
+) -> list[int]:
+    """Of types that fit a saved ping's name, each as its own fields and whether the game uses it.
+
+    The ping's own `fields` decide, and then use. Returns the places of those that are left.
+    """
+    fitting = [place for place, (own, _) in enumerate(types) if set(own) == set(fields)]
+    left = fitting if fitting or must_fit else list(range(len(types)))
+    return [place for place in left if types[place][1]] or left
 
 
 def restore_command(
@@ -60,10 +81,14 @@ def restore_command(
     chance = save["chance"]
     dice = [{"id": directory.responder(key), "dice": each} for key, each in chance["dice"].items()]
     traces = (
-        {"id": made, **{name: trace[name] for name in TRACE_STATE}}
+        {"id": made, **{name: trace[name] for name in saved.saved_columns(saved.SavedTraces)}}
         for trace, made in zip(save["traces"], host["traces"], strict=True)
         if made
     )
+    tables: dict[str, Any] = {
+        name: kind.from_rows(_by_anchor(getattr(state.tables, name), save[name], directory))
+        for name, kind in saved.BY_ANCHOR.items()
+    }
     return saved.Restore(
         time=save["time"],
         seed=chance["seed"],
@@ -72,14 +97,9 @@ def restore_command(
         turns=save["turns"],
         pings=saved.SavedPings.from_rows(rows),
         pairings=saved.SavedPairings(kind=kinds, ping=pings, other=others).keep(others != NO_ID),
-        responders=saved.SavedResponders.from_rows(dice),
+        responders=saved.SavedDice.from_rows(dice),
         traces=saved.SavedTraces.from_rows(traces),
-        activators=saved.SavedActivators.from_rows(
-            _by_anchor(state.activators, save["activators"], directory)
-        ),
-        observers=saved.SavedObservers.from_rows(
-            _by_anchor(state.observers, save["observers"], directory)
-        ),
+        **tables,
     )
 
 

@@ -2,26 +2,31 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
+from ...core.activation.tables import Activators, Observers
 from ...core.senses.chance import ping_dice, responder_dice
 from ...core.state.state import State
 from ...protocol import checks
-from ...protocol.columns import Columns
+from ...protocol.columns import Bools, Columns
 from ...protocol.ids import INDEX_BITS, INDEX_MASK, NO_ID
+from ...protocol.saved import BY_ANCHOR, SavedPings, SavedTraces, saved_columns
 from .directory import Directory
-from .format import TRACE_STATE, Save
+from .format import write
 from .numbering import Numbering
+from .values import map_leaves
 
-_SCHEDULE = ("phase", "count", "start", "span", "due", "queued_at", "place_in_line", "dice", "echo")
 
-
-def gather(state: State, directory: Directory, host: dict[str, Any]) -> Save:
+def write_save(
+    state: State, directory: Directory, host: dict[str, Any], refer: Callable[[object], object]
+) -> dict[str, Any]:
     """`host` has its counts of ids, and its `pings`, `log` and `traces` with what the core lacks.
 
     Its `source_number` is any number that stands for one source, even a freed one; 0 for none.
+    `refer` turns the game's objects into `Reference`s, and may raise TypeError.
     """
     scene, keys, sources = state.scene, Numbering(), Numbering({0: 0})
     for holder in (*host["pings"], *host["traces"]):
@@ -41,9 +46,10 @@ def gather(state: State, directory: Directory, host: dict[str, Any]) -> Save:
 
     pings = []
     for ping, row in zip(
-        host["pings"], _as_dicts(rows, *_SCHEDULE, "source", "placed", "is_2d"), strict=True
+        host["pings"], _as_dicts(rows, SavedPings, "echo", "source", "placed", "is_2d"), strict=True
     ):
         saved = ping | {"schedule": row, "placed": row["placed"], "is_2d": row["is_2d"]}
+        saved["own"] = _own_fields(ping, refer)
         saved["has_source"] = row["source"] != NO_ID
         for name, key_of in pairs.items():
             serials = getattr(scene, name).serials_with(ping["id"]).tolist()
@@ -52,7 +58,7 @@ def gather(state: State, directory: Directory, host: dict[str, Any]) -> Save:
 
     waiting, index_of = state.schedule.ray_queue.waiting, {key: at for at, key in enumerate(ids)}
     traces = state.traces.take(np.array([each["id"] for each in host["traces"]], int) & INDEX_MASK)
-    return {
+    save = {
         "time": state.now,
         "pings": pings,
         "keys": list(keys),
@@ -66,10 +72,21 @@ def gather(state: State, directory: Directory, host: dict[str, Any]) -> Save:
         "chance": _chance(state, directory, host),
         "traces": [
             trace | row | {"memory": directory.responder_keys[trace["memory"]]}
-            for trace, row in zip(host["traces"], _as_dicts(traces, *TRACE_STATE), strict=True)
+            for trace, row in zip(host["traces"], _as_dicts(traces, SavedTraces), strict=True)
         ],
-        **_activation(state, directory),
+        **{name: _by_anchor(state, name, directory) for name in BY_ANCHOR},
     }
+    return write(save)
+
+
+def _own_fields(ping: dict[str, Any], refer: Callable[[object], object]) -> dict[str, Any]:
+    own = {}
+    for name, value in ping["own"].items():
+        try:
+            own[name] = map_leaves(value, refer)
+        except TypeError as error:
+            raise TypeError(f"{ping['type']}.{name} can't be saved: {error}") from None
+    return own
 
 
 def _chance(state: State, directory: Directory, host: dict[str, Any]) -> dict[str, Any]:
@@ -84,24 +101,28 @@ def _chance(state: State, directory: Directory, host: dict[str, Any]) -> dict[st
     }
 
 
-def _activation(state: State, directory: Directory) -> dict[str, Any]:
-    """Only what differs from a new object."""
-    activators = state.activators.take(state.activators.indices_by_age())
-    activators = activators.keep((activators.state != 0) | (activators.woken_until > state.now))
-    observers = state.observers.take(state.observers.indices_by_age())
-    parts = {
-        "activators": _as_dicts(activators, "anchor", "state", "seen_at", "woken_until"),
-        "observers": _as_dicts(
-            observers.keep(observers.has_region), "anchor", "centre", "last_position", "moved_at"
-        ),
-    }
-    keys = directory.anchor_keys
+def _by_anchor(state: State, name: str, directory: Directory) -> dict[str, Any]:
+    table, kind, keys = getattr(state.tables, name), BY_ANCHOR[name], directory.anchor_keys
+    rows = table.take(table.indices_by_age())
+    rows = rows.keep(_differ_from_new(rows, state.now))
     return {
-        part: {keys[row["anchor"]]: row for row in rows if row["anchor"] in keys}
-        for part, rows in parts.items()
+        keys[row["anchor"]]: row for row in _as_dicts(rows, kind, "anchor") if row["anchor"] in keys
     }
 
 
-def _as_dicts(rows: Columns, *names: str) -> list[dict[str, Any]]:
-    columns = [rows.read(name).tolist() for name in names]
-    return [dict(zip(names, values, strict=True)) for values in zip(*columns, strict=True)]
+def _differ_from_new(rows: Columns, now: int) -> Bools:
+    if isinstance(rows, Observers):
+        return rows.has_region
+    differ, columns = np.zeros(rows.size, bool), saved_columns(type(rows))
+    if isinstance(rows, Activators):
+        # These two keep their values when they have ceased to matter.
+        differ = rows.woken_until > now
+        del columns["seen_at"], columns["woken_until"]
+    for name, column in columns.items():
+        differ[(rows.read(name) != column.blank).nonzero()[0]] = True
+    return differ
+
+
+def _as_dicts(rows: Columns, kind: type[Columns], *more: str) -> list[dict[str, Any]]:
+    columns = {name: rows.read(name).tolist() for name in (*saved_columns(kind), *more)}
+    return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
