@@ -89,6 +89,20 @@ def test_a_refusal_names_the_file_and_the_cause(tmp_path, change, words):
         Recording(tmp_path / "odd.pings").replay()
 
 
+@pytest.mark.parametrize(
+    ("entry", "name"),
+    [
+        (["PutScents", {}], "PutScents"),
+        (["PutAnchors", {"scent": []}], "PutAnchors.scent"),
+        (["Step", {"dt": 1.0}, {"scents": {}}], "DeliveryTable.scents"),
+    ],
+)
+def test_what_only_a_newer_version_knows_is_refused_by_name(tmp_path, entry, name):
+    file = write_frames(tmp_path / "newer", [frames_of(SAMPLE)[0], [entry]])
+    with pytest.raises(RecordingError, match=f"holds '{name}'.*upgrade godot-pings"):
+        Recording(file).replay()
+
+
 def test_a_folder_is_no_recording(tmp_path):
     with pytest.raises(RecordingError, match="not a plain file"):
         Recording(tmp_path)

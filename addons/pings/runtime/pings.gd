@@ -11,7 +11,6 @@ const _Checks := preload("../protocol/checks.gd")
 const _ComponentTypes := preload("../host/activation/component_types.gd")
 const _DebuggerLink := preload("../debug/debugger_link.gd")
 const _EarlyTick := preload("../host/activation/early_tick.gd")
-const _Handover := preload("../saves/handover.gd")
 const _Host := preload("../host/host.gd")
 const _Listener := preload("../host/planning/listener.gd")
 const _LivePings := preload("../host/timing/live_pings.gd")
@@ -21,6 +20,7 @@ const _Overlay := preload("../debug/overlay.gd")
 const _PingTypes := preload("../host/tables/ping_types.gd")
 const _Places := preload("../host/tables/places.gd")
 const _Recording := preload("../debug/recording.gd")
+const _Restoring := preload("../saves/restoring.gd")
 const _Saving := preload("../saves/saving.gd")
 const _Settings := preload("../protocol/settings.gd")
 
@@ -211,7 +211,7 @@ func clear() -> void:
 ## Starts afresh, as between tests: no live pings, memories, history or wakings, the clock at 0, the
 ## budgets of the settings, and dice that don't depend on what ran before. Listeners stay.
 func reset(chance_seed: int = _Settings.read(_Settings.SEED)) -> void:
-	if _Handover.reset(_host, chance_seed):
+	if _Restoring.reset(_host, chance_seed):
 		_set_budgets_of_settings()
 
 

@@ -1,12 +1,13 @@
 extends RefCounted
-## Makes the pings and traces of a save that pings_py/saves has checked.
+## Makes the pings and traces of a save that pings_py/formats/saves has checked.
 
-const _Handover := preload("handover.gd")
+const _Constants := preload("../protocol/constants.gd")
 const _Host := preload("../host/host.gd")
 const _Keys := preload("keys.gd")
+const _LivePings := preload("../host/timing/live_pings.gd")
 const _PingFields := preload("../host/tables/ping_fields.gd")
 const _Places := preload("../host/tables/places.gd")
-const _ResponseLog := preload("../host/timing/response_log.gd")
+const _Restoring := preload("restoring.gd")
 const _SavedTypes := preload("saved_types.gd")
 const _Saving := preload("saving.gd")
 
@@ -39,20 +40,20 @@ func load_save(data: Variant) -> Variant:
 			_missing[key] = true
 	var pings := range(save.pings.size()).map(_remake.bind(save))
 
-	var handover := _Handover.new(_host, save.time)
+	var restoring := _Restoring.new(_host, save.time)
 	var made := {pings = [], traces = save.traces.map(_remember)}
 	for index in pings.size():
 		made.pings.append(_adopt(pings[index], save.pings[index]) if pings[index] else null)
 	_restore_log(save.log, pings)
 	_host.stepper.flush()
 	made.merge(_Saving.serials(_host))
-	var restoring: Variant = _host.wire.ask("save.restore", made, "load_state")
-	if restoring is Dictionary and restoring.is_empty():  # The engine's process has been replaced.
+	var reply: Variant = _host.wire.ask("save.restore", made, "load_state")
+	if reply is Dictionary and reply.is_empty():  # The engine's process has been replaced.
 		_host.wire.queue("save.read", reading)
-		restoring = _host.wire.ask("save.restore", made, "load_state")
-	if restoring != null:
-		handover.finish(restoring.command)
-		for key: String in restoring.missing:
+		reply = _host.wire.ask("save.restore", made, "load_state")
+	if reply != null:
+		restoring.finish(reply.command)
+		for key: String in reply.missing:
 			_missing[key] = true
 	return _missing.keys()
 
@@ -69,19 +70,17 @@ func _remake(index: int, save: Dictionary) -> Ping:
 	for field in _PingFields.own_names(type):
 		if saved.own.has(field):
 			_PingFields.assign(ping, field, _with_objects(saved.own[field]))
-	ping._place(ping.position, saved.is_2d)
+	_LivePings.place(ping, ping.position, saved.is_2d)
 	return ping
 
 
 func _adopt(ping: Ping, saved: Dictionary) -> Dictionary:
 	var source: Object = _object(saved.source)
-	_host.live.adopt(ping, source, saved.placed, saved.admitted if saved.admitted != null else 0)
-	ping._source_id = _source_id(saved)
-	if saved.admitted == null:
-		ping._admission = _host.live._admission
+	_host.live.adopt(ping, source, saved.placed, saved.admitted)
+	_LivePings.set_source_id(ping, _source_id(saved))
 	_host.live.emitted.emit(ping, true)
 	return {
-		id = ping._id,
+		id = _LivePings.id_of(ping),
 		type = _host.types.id_of(ping.get_script()),
 		source = _host.anchors.anchor_of(source).id if source else 0,
 		space = _Places.space_of(source, saved.is_2d),
@@ -91,13 +90,10 @@ func _adopt(ping: Ping, saved: Dictionary) -> Dictionary:
 func _restore_log(columns: Dictionary, pings: Array) -> void:
 	for row: int in columns.ping.size():
 		var ping: Ping = pings[columns.ping[row]]
-		if ping and columns.responder[row]:
-			var entry := PingAcknowledgement.new()
-			entry._responder_id = _responder(columns.responder[row]).who
+		if ping:
+			var entry := _LivePings.log_of(ping).entry_of(_responder(columns.responder[row]).who)
 			for field in _Saving.ANSWER:
 				entry.set(field, columns[field][row])
-			ping._log = ping._log if ping._log else _ResponseLog.new()
-			ping._log.entries[entry._responder_id] = entry
 
 
 func _remember(saved: Dictionary) -> Variant:
@@ -129,7 +125,7 @@ static func _id_of_nothing() -> int:
 
 
 func _responder(id: int) -> RefCounted:
-	return _host.responders.entries[id & _host.responders.INDEX_MASK]
+	return _host.responders.entries[id & _Constants.INDEX_MASK]
 
 
 func _object(value: Variant) -> Object:

@@ -3,6 +3,7 @@ extends RefCounted
 
 const _Checks := preload("../protocol/checks.gd")
 const _Constants := preload("../protocol/constants.gd")
+const _Fields := preload("../protocol/fields.gd")
 const _Host := preload("../host/host.gd")
 const _Keys := preload("keys.gd")
 const _LivePings := preload("../host/timing/live_pings.gd")
@@ -90,7 +91,7 @@ static func _describe(ping: Ping, type_keys: Dictionary) -> Dictionary:
 # By field, since a Dictionary for each ping would take several times the memory.
 static func _describe_built_in(pings: Array) -> Dictionary:
 	var columns := {}
-	for field: StringName in _PingFields.BUILT_IN + [&"position"]:
+	for field: StringName in _Fields.PING.keys() + [&"position"]:
 		columns[field] = pings.map(func(ping: Ping) -> Variant: return ping.get(field))
 	return columns
 

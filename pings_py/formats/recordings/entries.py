@@ -11,8 +11,8 @@ from ...protocol.columns import Columns, Identified
 from ...protocol.commands import Emit
 from ...protocol.replies import DeliveryTable
 from ...protocol.wire import COMMANDS
+from .. import names
 from ..codec import Codec, UnknownNameError, codec_of
-from ..names import DROPPED
 
 END = ["End", {}]
 
@@ -32,7 +32,7 @@ def is_question(kind: type) -> bool:
 
 def _commands() -> list[Codec]:
     """Without the rows that come only inside another command."""
-    kinds: list[type] = list(COMMANDS.values())
+    kinds: list[Any] = list(COMMANDS.values())
     codecs = [codec_of(kind) for kind in kinds if not is_question(kind)]
     inner = {base for each in codecs for part in each.parts.values() for base in part.kind.__mro__}
     return [each for each in codecs if each.kind is Emit or each.kind not in inner]
@@ -53,7 +53,7 @@ def read_entry(name: str, stored: dict[str, Any]) -> Any:
     """None for a command that has been dropped."""
     if name in ENTRIES:
         return ENTRIES[name].read(stored)
-    if name not in DROPPED:
+    if name not in names.DROPPED:
         raise UnknownNameError(name)
     return None
 

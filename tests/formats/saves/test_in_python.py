@@ -265,6 +265,8 @@ def damage(path, value):
         (lambda _: None, "not a Pings save"),
         (json.dumps, "not a Pings save"),
         (damage(["version"], 3), "format version 3; update Pings"),
+        (damage(["pings", -1, "built_in", "scent"], 1), "built_in.scent.* update Pings"),
+        (damage(["added_state"], {"trails": {}}), "added_state.trails.* update Pings"),
         (damage(["time"], -1), r"save\.time"),
         (damage(["pings", -1, "built_in", "radius"], "nan"), r"built_in\.radius"),
         (damage(["pings", -1, "built_in", "position"], [1, 2]), r"built_in\.position"),
@@ -285,6 +287,11 @@ def test_a_bad_save_changes_nothing(spoil, words):
     with pytest.raises(SaveError, match=words):
         game.load_state(spoil(copy.deepcopy(before)))
     assert (game.save_state(), game.get_live()) == (before, live)
+
+
+def test_a_game_may_keep_keys_of_its_own_in_a_save():
+    world = World()
+    assert world.load_state(world.save_state() | {"level": 3}) == []
 
 
 def test_a_responder_may_not_save_or_load():

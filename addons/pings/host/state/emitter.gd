@@ -14,7 +14,7 @@ static func notify(emitter: Node, what: int) -> void:
 		if host:
 			# A node that is added and then placed is still at the origin when it becomes ready.
 			host.stepper.before_step.append(
-				_emit_if_wanted.bind(emitter.get_instance_id(), host.live.handovers)
+				_emit_if_wanted.bind(emitter.get_instance_id(), host.live.restores)
 			)
 
 
@@ -51,12 +51,12 @@ static func warnings(emitter: Node) -> PackedStringArray:
 	return found
 
 
-static func _emit_if_wanted(emitter_id: int, handovers: int) -> void:
+static func _emit_if_wanted(emitter_id: int, restores: int) -> void:
 	var emitter := instance_from_id(emitter_id) as Node
 	if not (emitter and emitter.emit_on_ready and emitter.is_inside_tree()):
 		return
 	var live := _Host.find().live
 	# A load since then may have brought back the very ping that this would emit.
-	var may_be_loaded: bool = live.handovers != handovers and emitter.ping != null
+	var may_be_loaded: bool = live.restores != restores and emitter.ping != null
 	if not (may_be_loaded and live.matching(emitter.ping.get_script(), source_of(emitter))):
 		emitter.emit()

@@ -51,7 +51,7 @@ var announces := false
 ## While above zero, the fields that the game has added to its pings go to the core's history.
 var describers := 0
 ## How many loads and resets there have been.
-var handovers := 0
+var restores := 0
 ## The last of them replaces this machine's own pings up to this [member serial].
 var replaced_serial := 0
 

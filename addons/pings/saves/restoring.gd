@@ -1,13 +1,14 @@
 extends RefCounted
 ## Takes the host from its own pings, traces and clock to those of a load or a reset.
 
-const _Admission := preload("../host/timing/admission.gd")
-const _Clock := preload("../protocol/clock.gd")
+const _Constants := preload("../protocol/constants.gd")
 const _Host := preload("../host/host.gd")
+const _LivePings := preload("../host/timing/live_pings.gd")
 const _Saving := preload("saving.gd")
 
 var _host: _Host
-var _shift: int
+# By how many seconds the clock jumps.
+var _shift: float
 var _replaced: Array[Ping] = []
 var _kept := PackedInt64Array()
 var _forgotten: Array[Array]
@@ -17,17 +18,22 @@ var _forgotten: Array[Array]
 func _init(host: _Host, ticks: int) -> void:
 	_host = host
 	host.restoring.emit()
-	_shift = ticks - host.clock.ticks
-	var next_admission := host.live._admission
-	host.clock.ticks = ticks
-	host.live.admitted(ticks)
-	host.live.handovers += 1
-	host.live.replaced_serial = host.live.serial
+	var shift := ticks - host.clock.ticks
+	_shift = float(shift) / _Constants.TICKS_PER_SECOND
+	var admitted_at := {}
 	for ping in host.live.matching(null, null):
 		if _Saving.is_own(ping, host):
 			_replaced.append(ping)
 		else:
-			_keep(ping, ping._admission == next_admission)
+			admitted_at[ping] = (
+				_LivePings.admitted_at(ping) + shift if host.live.is_admitted(ping) else null
+			)
+	host.clock.ticks = ticks
+	host.live.admitted(ticks)
+	host.live.restores += 1
+	host.live.replaced_serial = host.live.serial
+	for ping: Ping in admitted_at:
+		_keep(ping, admitted_at[ping])
 	_forgotten = host.memories.drop_all()
 
 
@@ -40,15 +46,15 @@ static func reset(host: _Host, chance_seed: int) -> bool:
 	host.live.cancel_all(host.live.matching(null, null).filter(is_own))
 	host.memories.announce(host.memories.drop_all())
 	_Saving.settle(host, "reset")
-	var handover := new(host, 0)
-	var answers := handover._replaced
+	var restoring := new(host, 0)
+	var answers := restoring._replaced
 	for ping in answers:
 		ping.set_block_signals(true)
 	host.stepper.flush()
 	var fields := {time = 0, seed = chance_seed, afresh = true}
 	fields.ping_dice_offset = -host.live.serial
 	fields.responder_dice_offset = -host.responders.serial
-	handover.finish(fields)
+	restoring.finish(fields)
 	for ping in answers:
 		ping.set_block_signals(false)
 		host.scripts.end_in_silence(ping)
@@ -60,17 +66,13 @@ func finish(fields: Dictionary) -> void:
 	_host.wire.ask("Restore", fields.merged({kept = _kept}, true))
 	var noticed := _host.memories.noticings()
 	_host.live.cancel_all(_replaced)
-	_host.restored.emit(_shift / _Clock.TICKS_PER_SECOND)
+	_host.restored.emit(_shift)
 	_host.memories.announce(_forgotten + noticed)
 
 
-func _keep(ping: Ping, awaits_admission: bool) -> void:
-	_kept.append(ping._id)
-	if awaits_admission:
-		ping._admission = _host.live._admission
-		return
-	var admitted := ping._admission.ticks
-	ping._admission = _Admission.new(_host.live, _host.clock, admitted + _shift)
+func _keep(ping: Ping, admitted_at: Variant) -> void:
+	_kept.append(_LivePings.id_of(ping))
+	_host.live.set_admitted_at(ping, admitted_at)
 	for entry in ping.acknowledgements:
-		entry.first_time += _shift / _Clock.TICKS_PER_SECOND
-		entry.last_time += _shift / _Clock.TICKS_PER_SECOND
+		entry.first_time += _shift
+		entry.last_time += _shift
