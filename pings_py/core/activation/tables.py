@@ -15,7 +15,6 @@ _RULES = ("anchor", "body", "ai_mode", "enabled")
 
 
 class Activators(c.PutActivators, SavedActivators, Table):
-    removed_by = c.RemoveActivators
     woken_by: Ints = column(np.int64)
     """The id of the ping's type."""
     told: Ints = column(np.int32, UNTOLD)
@@ -36,12 +35,10 @@ class Activators(c.PutActivators, SavedActivators, Table):
 
 
 class Observers(c.PutObservers, SavedObservers, Table):
-    removed_by = c.RemoveObservers
     has_region: Bools = column(bool, False)
     region_space: Ints = column(np.int64)
     last_teleports: Ints = column(np.int64)
 
 
 class Components(c.PutComponents, Table):
-    removed_by = c.RemoveComponents
     told: Ints = column(np.int32)

@@ -6,7 +6,7 @@ import numpy as np
 
 from ...protocol.clock import TICKS_PER_SECOND, spans_to_ticks
 from ...protocol.columns import Floats, Ints
-from ...protocol.commands import Perceive, PutTraces, RemoveTraces, ReviseTraces
+from ...protocol.commands import Perceive, PutTraces, ReviseTraces
 from ...protocol.ids import INDEX_MASK
 from ...protocol.replies import Recollection
 from ...protocol.saved import SavedTraces
@@ -17,8 +17,6 @@ _ROUNDING = 1e-9
 
 
 class Traces(PutTraces, SavedTraces, Table):
-    removed_by = RemoveTraces
-
     def perceive(self, rows: Perceive, now: int) -> None:
         rows = rows.keep(self.holds(rows.id))
         indices = rows.id & INDEX_MASK

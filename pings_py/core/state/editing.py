@@ -13,16 +13,21 @@ from ...protocol.columns import Floats, Identified, Ints, least, scatter
 from ..tables.table import Table
 from .state import State
 
+# Who listens to what: a change in the tables of these empties the scene's cache.
+_SHAPE_AUDIENCES = (c.PutTypes, c.PutListeners, c.PutResponders, c.PutHandlers, c.PutForwards)
+
 
 def puts_and_removes(state: State) -> dict[type, Callable[[Any], None]]:
-    """The handlers of each table's two commands, which its class names."""
+    """Each table takes the `Put` command that it inherits from, and that one's `Remove`."""
+    tables = (vars(state.scene.entities) | vars(state.tables)).values()
     handlers: dict[type, Callable[[Any], None]] = {}
-    for table in (vars(state.scene.entities) | vars(state.tables)).values():
-        if table is not state.pings:
-            handlers[type(table).__bases__[0]] = partial(_put, state, table)
-        if table.removed_by:
-            handlers[table.removed_by] = partial(_remove, state, table)
-    return handlers | {c.PutAnchors: partial(_put_anchors, state)}
+    for put, remove in c.REMOVED_BY.items():
+        [table] = (table for table in tables if issubclass(type(table), put))
+        handlers[put] = partial(_put, state, table)
+        handlers[remove] = partial(_remove, state, table)
+    handlers[c.PutTypes] = partial(_put, state, state.scene.entities.types)
+    handlers[c.PutAnchors] = partial(_put_anchors, state)
+    return handlers
 
 
 def move_anchors(state: State, rows: c.MoveAnchors) -> c.MoveAnchors:
@@ -39,14 +44,14 @@ def turn_anchors(state: State, rows: c.TurnAnchors) -> None:
 
 def _put(state: State, table: Table, rows: Identified) -> None:
     table.put(rows)
-    if table.shapes_audiences:
+    if isinstance(table, _SHAPE_AUDIENCES):
         state.scene.cache.clear()
 
 
 def _remove(state: State, table: Table, rows: Identified) -> None:
     scene = state.scene
     table.remove(rows.id)
-    if table.shapes_audiences:
+    if isinstance(table, _SHAPE_AUDIENCES):
         scene.cache.clear()
     if table is scene.entities.anchors:
         state.schedule.sources_changed()

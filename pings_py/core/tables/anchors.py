@@ -5,13 +5,12 @@ from __future__ import annotations
 import numpy as np
 
 from ...protocol.columns import Bools, Ints, column
-from ...protocol.commands import PutAnchors, RemoveAnchors
+from ...protocol.commands import PutAnchors
 from ...protocol.ids import INDEX_MASK, NO_ID
 from .table import Table
 
 
 class Anchors(PutAnchors, Table):
-    removed_by = RemoveAnchors
     reported_broken: Bools = column(bool, False)
 
     def are_present(self, ids: Ints) -> Bools:

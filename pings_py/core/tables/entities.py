@@ -15,40 +15,33 @@ from .table import Table
 
 
 class Types(c.PutTypes, Table):
-    shapes_audiences = True
-
     def name_of(self, type_id: int) -> str:
         return str(self.name[type_id & INDEX_MASK])
 
 
 class Listeners(c.PutListeners, Table):
-    removed_by = c.RemoveListeners
-    shapes_audiences = True
+    pass
 
 
 class Responders(c.PutResponders, Table):
-    removed_by = c.RemoveResponders
-    shapes_audiences = True
     dice: Ints = column(np.int64)
     """What it rolled with in the game that was loaded, or 0."""
 
 
 class Handlers(c.PutHandlers, Table):
-    removed_by = c.RemoveHandlers
-    shapes_audiences = True
+    pass
 
 
 class Forwards(c.PutForwards, Table):
-    removed_by = c.RemoveForwards
-    shapes_audiences = True
+    pass
 
 
 class Rooms(c.PutRooms, JournaledTable):
-    removed_by = c.RemoveRooms
+    pass
 
 
 class Portals(c.PutPortals, JournaledTable):
-    removed_by = c.RemovePortals
+    pass
 
 
 @dataclass

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import ClassVar, Self
+from typing import Self
 
 import numpy as np
 
@@ -17,14 +17,10 @@ _UNSEEN_ROWS = 1 << 18
 class Table(Identified):
     """Row `id & INDEX_MASK` belongs to that id; a free row has NO_ID.
 
-    A table's first base is the command that puts its rows, and it may add columns of its own.
+    A table inherits the columns of the command that puts its rows, and may add its own.
     """
 
     __slots__ = ("_ids_seen", "version")
-    removed_by: ClassVar[type[Identified] | None] = None
-    """The command that frees its rows."""
-    shapes_audiences: ClassVar[bool] = False
-    """Whether it says who listens to what, so that a change must empty the scene's cache."""
     _ids_seen: int
     version: int
     """Changes with each put and remove."""

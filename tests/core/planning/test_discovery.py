@@ -172,8 +172,8 @@ def test_a_grid_that_is_kept_while_listeners_walk_misses_nobody(name, monkeypatc
 
 @pytest.mark.parametrize("away", [60, 1e29, 3e38, math.nan])
 def test_one_listener_who_leaves_and_returns_is_found_in_both_places(away):
-    slots, radii = np.arange(900), np.full(8, 2, np.float32)
-    discovery = Discovery(slots, slots, np.zeros(900))
+    indices, radii = np.arange(900), np.full(8, 2, np.float32)
+    discovery = Discovery(indices, indices, np.zeros(900))
     places = np.array([place for place, _ in lattice(30, [0])], np.float32)
     for version, x in enumerate([0, away, away, 0, -away, away, 0]):
         places[0] = x

@@ -21,7 +21,7 @@ from .doors import Door, Doors, Point
 TOLL = 1e-7
 # What is louder by less than this factor is as loud: a product depends on its order by rounding.
 AS_LOUD = 1 + 1e-9
-# A zone with more doors, such as the outside of a town, has them sifted as arrays.
+# A zone with more doors, such as the outside of a town, has them tried as arrays.
 _FEW_DOORS = 32
 # A way is compared with this many of those that came into its zone before it.
 _FIRST_ENTRIES = 8
