@@ -10,8 +10,8 @@ from .api.ping import Ping, emission_of
 from .api.responder import Options
 from .api.tables.live_pings import WorldEmission
 from .api.world import World
-from .core.asking.explain import explain_moment
-from .core.state.history import Emitted, Moment
+from .core.asking.explain import explain_planned
+from .core.state.history import Emitted, Planned
 from .formats.recordings.frames import RecordingError
 from .protocol import checks
 from .protocol.clock import to_seconds
@@ -126,13 +126,13 @@ def _explain_live(world: World, ping: Ping, listener: Listener) -> Explanation:
     for event in history.events:
         if isinstance(event, Emitted):
             is_all_there |= emission.id in event.pings.id
-        elif isinstance(event, Moment):
+        elif isinstance(event, Planned):
             rows = event.rows
             own = event.scene.entities.listeners.id[rows.listener] == record.first_id
             for index in rows.pulse[own & (event.pulses.id[rows.pulse] == emission.id)][
                 :1
             ].tolist():
-                earlier = explain_moment(event, index, record.first_id)
+                earlier = explain_planned(event, index, record.first_id)
                 if earlier and earlier.delivered:
                     return earlier
     if is_all_there:

@@ -13,7 +13,7 @@ from ..protocol.replies import Deliveries, DeliveryTable, Runs
 from .planning.audience import positions_needed
 from .planning.planner import Plan, Planner
 from .planning.rays import AsksHost, plan_through_walls
-from .state.history import Moment
+from .state.history import Planned
 from .state.state import State
 from .tables.pairs import Pulses
 from .tables.scene import Scene
@@ -94,9 +94,9 @@ def _fill(
         pulses = pulses.take(np.arange(count))
     ends = rows.pulse.searchsorted(np.arange(1, count + 1)).astype(np.int32)
     table.runs = Runs.of(count, {"id": pulses.id, "end": ends})
-    columns, planned = {}, vars(rows)
+    columns, given = {}, vars(rows)
     for name, dtype in _SENT_AS.items():
-        if name in planned or name in _ALWAYS_SENT:
+        if name in given or name in _ALWAYS_SENT:
             columns[name] = getattr(rows, name).astype(dtype, copy=False)
     table.rows = Deliveries.of(rows.size, columns)
     if rows.size and scene.entities.handlers.has("wakes_for"):
@@ -104,6 +104,6 @@ def _fill(
     state.table_count += 1
     if state.history:
         table.number = state.table_count
-        moment = Moment(state.now, table.number, scene, pulses, rows, plan.links, **of_send)
-        state.history.note_table(moment)
+        planned = Planned(state.now, table.number, scene, pulses, rows, plan.links, **of_send)
+        state.history.note_table(planned)
     return table.runs

@@ -8,7 +8,7 @@ import numpy as np
 
 from ..core.planning.audience import audience_of
 from ..core.senses.walls import transmissions_of
-from ..core.state.history import Moment
+from ..core.state.history import Planned
 from ..protocol import commands as c
 from ..protocol.columns import NO_INTS, Ints
 from ..protocol.enums import Outcome, Response
@@ -57,14 +57,14 @@ class RecordedAnswers:
         ]
         return c.RayResults(transmission=[share or 0.0 for share in shares])
 
-    def doubts(self, moment: Moment) -> dict[tuple[int, int], str]:
+    def doubts(self, planned: Planned) -> dict[tuple[int, int], str]:
         """The pulses, by index, and listeners, by index, that rested on a made-up answer."""
-        return dict([*self._doubts_of_rays(moment), *self._doubts_of_places(moment)])
+        return dict([*self._doubts_of_rays(planned), *self._doubts_of_places(planned)])
 
-    def _doubts_of_places(self, moment: Moment) -> Iterator[tuple[tuple[int, int], str]]:
+    def _doubts_of_places(self, planned: Planned) -> Iterator[tuple[tuple[int, int], str]]:
         if not len(self._unplaced):
             return
-        scene, pulses = moment.scene.uncached(), moment.pulses
+        scene, pulses = planned.scene.uncached(), planned.pulses
         for index in pulses.placed.nonzero()[0].tolist():
             pulse = pulses.take(np.array([index]))
             audience = audience_of(scene, pulse)
@@ -76,8 +76,8 @@ class RecordedAnswers:
                 why = "the listener's position wasn't recorded"
             yield from (((index, listener), why) for listener in heads.tolist())
 
-    def _doubts_of_rays(self, moment: Moment) -> Iterator[tuple[tuple[int, int], str]]:
-        pulses, rays = moment.pulses, moment.scene.rays
+    def _doubts_of_rays(self, planned: Planned) -> Iterator[tuple[tuple[int, int], str]]:
+        pulses, rays = planned.pulses, planned.scene.rays
         if rays is None:
             return
         for start, source, listener in self._uncast:
@@ -94,20 +94,20 @@ def _keys(rays: CastRays) -> list[tuple[object, ...]]:
     return list(zip(ends, *(column.tolist() for column in others), strict=True))
 
 
-def calls_of(moment: Moment) -> list[Call]:
-    pings = moment.pulses.id[moment.rows.pulse] >> INDEX_BITS
-    handlers = moment.scene.entities.handlers.id[moment.rows.handler]
+def calls_of(planned: Planned) -> list[Call]:
+    pings = planned.pulses.id[planned.rows.pulse] >> INDEX_BITS
+    handlers = planned.scene.entities.handlers.id[planned.rows.handler]
     return list(zip(pings.tolist(), handlers.tolist(), strict=True))
 
 
-def respond(moment: Moment, recorded: dict[Call, int]) -> tuple[list[int], c.Respond]:
+def respond(planned: Planned, recorded: dict[Call, int]) -> tuple[list[int], c.Respond]:
     """Run a table as a host would. Returns the rows that were called, and their responses."""
-    rows, entities = moment.rows, moment.scene.entities
+    rows, entities = planned.rows, planned.scene.entities
     called, responses = [], []
     cancelled, claimed, closed = set(), set(), set()
     columns = (rows.pulse.tolist(), rows.head.tolist(), rows.is_global.tolist())
     for row, (call, pulse, head, is_global) in enumerate(
-        zip(calls_of(moment), *columns, strict=True)
+        zip(calls_of(planned), *columns, strict=True)
     ):
         outcome = recorded.get(call, Response.NONE)
         if outcome == Outcome.SKIPPED_CANCELLED:
@@ -119,7 +119,7 @@ def respond(moment: Moment, recorded: dict[Call, int]) -> tuple[list[int], c.Res
         if Response.NONE < outcome <= Response.CLAIM:
             responses.append(
                 {
-                    "ping": moment.pulses.id[pulse],
+                    "ping": planned.pulses.id[pulse],
                     "responder": entities.handlers.responder[rows.handler[row]],
                     "head": entities.listeners.id[head],
                     "response": outcome,

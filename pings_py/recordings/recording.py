@@ -8,7 +8,7 @@ from collections.abc import Callable, Mapping
 from functools import cached_property
 from pathlib import Path
 
-from ..core.state.history import Moment
+from ..core.state.history import Planned
 from ..formats.recordings.frames import RecordingError
 from ..protocol.enums import Outcome
 from ..protocol.ids import INDEX_BITS
@@ -198,5 +198,5 @@ def _calls_in(turn: Turn) -> int:
     return sum(
         event.rows.size - sum(each >= Outcome.SKIPPED_DISABLED for each in event.outcomes.values())
         for event in turn.events
-        if isinstance(event, Moment)
+        if isinstance(event, Planned)
     )

@@ -8,7 +8,7 @@ from itertools import islice
 import numpy as np
 
 from ..core.planning.planner import Planner
-from ..core.state.history import Emitted, Event, History, Moment
+from ..core.state.history import Emitted, Event, History, Planned
 from ..core.state.state import State
 from ..core.tables.entities import Entities
 from ..core.tables.table import Table
@@ -38,12 +38,12 @@ class TimelineBuilder:
         self._listeners_seen: tuple[Table | None, int] = (None, 0)
 
     def note(self, event: Event) -> None:
-        """A moment must have had its `Report` by now."""
+        """A `Planned` must have had its `Report` by now."""
         time = to_seconds(event.time)
         if isinstance(event, Emitted):
             self._note_pings(time, event.pings, event.entities, event.payloads)
-        elif isinstance(event, Moment):
-            self._note_moment(time, event)
+        elif isinstance(event, Planned):
+            self._note_planned(time, event)
         else:
             self._note_endings(time, event.ids, event.why)
 
@@ -122,27 +122,27 @@ class TimelineBuilder:
         )
         self._add(time, rows)
 
-    def _note_moment(self, time: float, moment: Moment) -> None:
-        entities, pulses = moment.scene.entities, moment.pulses
-        self.note_listeners(time, entities, _located(moment) if self._follows_moves else NO_INTS)
+    def _note_planned(self, time: float, planned: Planned) -> None:
+        entities, pulses = planned.scene.entities, planned.pulses
+        self.note_listeners(time, entities, _located(planned) if self._follows_moves else NO_INTS)
         self._note_pings(time, pulses, entities, {})
         rows = PulseRows(
             ping=pulses.id,
-            table=np.full(pulses.size, moment.number),
+            table=np.full(pulses.size, planned.number),
             position=pulses.read("position"),
             radius=pulses.read("radius"),
-            sent=np.full(pulses.size, moment.is_sent),
+            sent=np.full(pulses.size, planned.is_sent),
         )
         if pulses.has("carried"):
             # An earlier pulse that is only here for its rays shows if one of them got through.
-            rows = rows.keep(~pulses.carried | np.isin(np.arange(rows.size), moment.rows.pulse))
+            rows = rows.keep(~pulses.carried | np.isin(np.arange(rows.size), planned.rows.pulse))
         self._add(time, rows)
-        if moment.rows.size:
-            deliveries = deliveries_of(moment)
+        if planned.rows.size:
+            deliveries = deliveries_of(planned)
             self._add(time, deliveries)
-            if moment.outcomes:
+            if planned.outcomes:
                 self._claimed.update(deliveries.ping[deliveries.outcome == Outcome.CLAIM].tolist())
-        if moment.is_sent:
+        if planned.is_sent:
             self._note_endings(time, pulses.id, Ending.FINISHED)
 
     def _note_endings(self, time: float, ids: Ints, why: Ending) -> None:
@@ -155,18 +155,18 @@ class TimelineBuilder:
         self._add(time, EndingRows(ping=ids, why=whys))
 
 
-def deliveries_of(moment: Moment) -> DeliveryRows:
-    entities, rows = moment.scene.entities, moment.rows
+def deliveries_of(planned: Planned) -> DeliveryRows:
+    entities, rows = planned.scene.entities, planned.rows
     outcome = np.zeros(rows.size, np.int32)
-    outcome[list(moment.outcomes)] = list(moment.outcomes.values())
+    outcome[list(planned.outcomes)] = list(planned.outcomes.values())
     if not 0 <= outcome.min(initial=0) <= outcome.max(initial=0) <= max(Outcome):
         raise ValueError("a delivery's outcome is unknown")
     listeners = entities.listeners.id[rows.listener]
     anchors = entities.listeners.read("anchor")[rows.listener] & INDEX_MASK
-    was_measured = (rows.listener == rows.head) & moment.pulses.read("placed")[rows.pulse]
+    was_measured = (rows.listener == rows.head) & planned.pulses.read("placed")[rows.pulse]
     return DeliveryRows(
-        ping=moment.pulses.id[rows.pulse],
-        table=np.full(rows.size, moment.number),
+        ping=planned.pulses.id[rows.pulse],
+        table=np.full(rows.size, planned.number),
         listener=listeners,
         listener_name=names_of(entities.listeners, listeners),
         responder=names_of(entities.responders, entities.handlers.responder[rows.handler]),
@@ -179,8 +179,8 @@ def deliveries_of(moment: Moment) -> DeliveryRows:
     )
 
 
-def _located(moment: Moment) -> Ints:
-    audiences = Planner(moment.scene.uncached(), moment.pulses).placed_audiences()
+def _located(planned: Planned) -> Ints:
+    audiences = Planner(planned.scene.uncached(), planned.pulses).placed_audiences()
     return np.concatenate([NO_INTS, *(audience.polled for audience in audiences)])
 
 

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from ..core.engine import Engine
-from ..core.state.history import Ended, Moment
+from ..core.state.history import Ended, Planned
 from ..core.state.snapshot import restore, take_snapshot
 from ..core.tables.entities import Entities
 from ..protocol import commands as c
@@ -63,12 +63,12 @@ class WhatIf:
         self._changes, self._result = changes, result
         self._ids = _PingIds(pings.id[pings.used_indices()], pings.size)
         self._events_seen = 0
-        self._moment: Moment | None = None
+        self._planned: Planned | None = None
         # A responder's emit reaches the core within its own turn or the next.
         self._deprived: deque[set[int]] = deque(maxlen=2)
 
     def follow(self, turn: Turn) -> None:
-        moments = {each.number: each for each in turn.events if isinstance(each, Moment)}
+        plans = {each.number: each for each in turn.events if isinstance(each, Planned)}
         self._deprived.append(set())
         answers, question = RecordedAnswers(), None
         step: c.Step | None = None
@@ -81,7 +81,7 @@ class WhatIf:
                 self._tell(self._changed(command))
             if isinstance(reply, DeliveryTable):
                 work = self._changed(command) if isinstance(command, c.Send) else step
-                self._run(work, answers, moments.get(reply.number or 0))
+                self._run(work, answers, plans.get(reply.number or 0))
                 answers, question = RecordedAnswers(), None
 
     def _tell(self, command: object) -> Any:
@@ -91,8 +91,8 @@ class WhatIf:
         for event in latest_events(history, history.event_count - self._events_seen):
             if isinstance(event, Ended):
                 self._ids.release(event.ids)
-            elif isinstance(event, Moment):
-                self._moment = event
+            elif isinstance(event, Planned):
+                self._planned = event
         self._events_seen = history.event_count
         return reply
 
@@ -125,15 +125,15 @@ class WhatIf:
         kept = self._ids.translate(np.asarray(save.kept, np.int64)).tolist()
         return replace(save, pings=pings, pairings=pairings, kept=kept)
 
-    def _run(self, work: object, answers: RecordedAnswers, recorded: Moment | None) -> None:
-        self._moment = None
+    def _run(self, work: object, answers: RecordedAnswers, recorded: Planned | None) -> None:
+        self._planned = None
         reply = self._tell(work)
         while not isinstance(reply, DeliveryTable):
             reply = self._tell(answers.answer(reply))
-        self._compare(recorded, self._moment, answers)
+        self._compare(recorded, self._planned, answers)
 
     def _compare(
-        self, recorded: Moment | None, moment: Moment | None, answers: RecordedAnswers
+        self, recorded: Planned | None, planned: Planned | None, answers: RecordedAnswers
     ) -> None:
         outcomes, before = {}, {}
         for row, call in enumerate(calls_of(recorded) if recorded else ()):
@@ -142,19 +142,19 @@ class WhatIf:
             if outcomes[call] < Outcome.SKIPPED_DISABLED:
                 before[call] = row
         in_doubt = set()
-        if moment:
-            doubts = answers.doubts(moment)
+        if planned:
+            doubts = answers.doubts(planned)
             for (pulse, listener), why in sorted(doubts.items()):
-                in_doubt.add((int(moment.pulses.id[pulse]) >> INDEX_BITS, listener))
-                unknown = _of_ping(moment.time, moment.pulses, pulse, moment.scene.entities)
-                name = str(moment.scene.entities.listeners.read("name")[listener])
+                in_doubt.add((int(planned.pulses.id[pulse]) >> INDEX_BITS, listener))
+                unknown = _of_ping(planned.time, planned.pulses, pulse, planned.scene.entities)
+                name = str(planned.scene.entities.listeners.read("name")[listener])
                 self._result.add("unknown", replace(unknown, listener=name, why=why))
-            called, responses = respond(moment, outcomes)
-            calls = calls_of(moment)
+            called, responses = respond(planned, outcomes)
+            calls = calls_of(planned)
             for row in called:
                 is_new = before.pop(calls[row], None) is None
-                if is_new and (moment.rows.pulse[row], moment.rows.head[row]) not in doubts:
-                    self._result.add("gained", _of_row(moment, row))
+                if is_new and (planned.rows.pulse[row], planned.rows.head[row]) not in doubts:
+                    self._result.add("gained", _of_row(planned, row))
             self._tell(responses)
         for (ping, _), row in before.items():
             assert recorded
@@ -181,10 +181,10 @@ def _of_ping(time: int, pings: c.Emit, index: int, entities: Entities) -> Differ
     )
 
 
-def _of_row(moment: Moment, index: int) -> Difference:
-    entities, row = moment.scene.entities, moment.rows.take(np.array([index]))
+def _of_row(planned: Planned, index: int) -> Difference:
+    entities, row = planned.scene.entities, planned.rows.take(np.array([index]))
     return replace(
-        _of_ping(moment.time, moment.pulses, int(row.pulse[0]), entities),
+        _of_ping(planned.time, planned.pulses, int(row.pulse[0]), entities),
         listener=names_of(entities.listeners, entities.listeners.id[row.listener])[0],
         responder=names_of(entities.responders, entities.handlers.responder[row.handler])[0],
         distance=math.sqrt(row.distance_squared[0]),

@@ -16,7 +16,7 @@ from ..planning.planner import Planner
 from ..senses.gate import Case, Stage, not_delivered
 from ..senses.responses import NotConsumed
 from ..senses.walls import had_ray
-from ..state.history import Emitted, Ended, History, Moment
+from ..state.history import Emitted, Ended, History, Planned
 from ..state.state import State
 from ..tables.pair_set import PairSet
 from ..tables.pairs import Pairs
@@ -48,7 +48,7 @@ class _Past:
 
     def __init__(self, history: History, question: AskExplanation) -> None:
         self._listener = question.listener
-        self._pulses: list[tuple[Moment, int]] = []
+        self._pulses: list[tuple[Planned, int]] = []
         """The newest first, each with its index in the table."""
         self.ending: Ending | None = None
         self.is_whole = False
@@ -67,8 +67,8 @@ class _Past:
 
     def latest_pulse(self) -> Explanation | None:
         """Under a ray budget, one pulse is spread over several tables."""
-        for count, (moment, index) in enumerate(self._pulses):
-            if explanation := explain_moment(moment, index, self._listener):
+        for count, (planned, index) in enumerate(self._pulses):
+            if explanation := explain_planned(planned, index, self._listener):
                 if explanation.reason == "ray_budget":
                     explanation = self._while_waiting(self._pulses[:count]) or explanation
                 if explanation.reason == "consumed":
@@ -76,53 +76,53 @@ class _Past:
                 return word_sequel(explanation, self.ending)
         return None
 
-    def _while_waiting(self, later: list[tuple[Moment, int]]) -> Explanation | None:
+    def _while_waiting(self, later: list[tuple[Planned, int]]) -> Explanation | None:
         """What took a pair out of the ray queue before its turn."""
-        for moment, index in reversed(later):
-            case = _case(moment, index, self._listener)
+        for planned, index in reversed(later):
+            case = _case(planned, index, self._listener)
             if not case:
                 return not_delivered("absent", "The listener was removed as it waited for a ray.")
-            if explanation := _first_obstacle(_without_walls(case), moment):
+            if explanation := _first_obstacle(_without_walls(case), planned):
                 return explanation
         return None
 
-    def _consumption(self, pulses: list[tuple[Moment, int]]) -> Explanation | None:
+    def _consumption(self, pulses: list[tuple[Planned, int]]) -> Explanation | None:
         """The pulse that closed the listener's chain, which names the responder that did it."""
-        for moment, index in pulses:
-            rows = moment.rows
+        for planned, index in pulses:
+            rows = planned.rows
             own = (rows.pulse == index) & (
-                moment.scene.entities.listeners.id[rows.listener] == self._listener
+                planned.scene.entities.listeners.id[rows.listener] == self._listener
             )
             if own.any():
-                outcome = moment.outcomes.get(int(own.argmax()))
+                outcome = planned.outcomes.get(int(own.argmax()))
                 skipped = outcome == Outcome.SKIPPED_CONSUMED
-                return explain_moment(moment, index, self._listener) if skipped else None
+                return explain_planned(planned, index, self._listener) if skipped else None
         return None
 
 
-def explain_moment(moment: Moment, index: int, listener_id: int) -> Explanation | None:
+def explain_planned(planned: Planned, index: int, listener_id: int) -> Explanation | None:
     """Of one pulse of a table. None if the table only served other listeners' rays."""
-    case = _case(moment, index, listener_id)
-    carried = moment.pulses.read("carried")[index]
+    case = _case(planned, index, listener_id)
+    carried = planned.pulses.read("carried")[index]
     if not case:
         absent = not_delivered("absent", "The listener wasn't there at the time of that pulse.")
         return None if carried else absent
-    rows = ((moment.rows.pulse == index) & (moment.rows.listener == case.listener)).nonzero()[0]
+    rows = ((planned.rows.pulse == index) & (planned.rows.listener == case.listener)).nonzero()[0]
     if len(rows):
-        return word_rows(case, moment, rows)
-    if had_ray(case) or _membership(case, moment).size:
-        obstacle = _first_obstacle(case, moment)
+        return word_rows(case, planned, rows)
+    if had_ray(case) or _membership(case, planned).size:
+        obstacle = _first_obstacle(case, planned)
     elif carried:
         return None
     else:
         # No ray is cast for a pair that another gate stops, so the others have the first word.
-        obstacle = _first_obstacle(_without_walls(case), moment) or _first_obstacle(case, moment)
+        obstacle = _first_obstacle(_without_walls(case), planned) or _first_obstacle(case, planned)
     text = f"{case.who} has no responder for the type of {case.what}, and only forwards it."
     return obstacle or not_delivered("type", text)
 
 
-def _case(moment: Moment, index: int, listener_id: int) -> Case | None:
-    scene, pulse = moment.scene.uncached(), moment.pulses.take(np.array([index]))
+def _case(planned: Planned, index: int, listener_id: int) -> Case | None:
+    scene, pulse = planned.scene.uncached(), planned.pulses.take(np.array([index]))
     listeners = scene.entities.listeners.indices_of(np.array([listener_id]))
     return Case(scene, pulse, int(listeners[0])) if len(listeners) else None
 
@@ -145,21 +145,21 @@ def _not_yet(state: State, index: int) -> Explanation:
     return not_delivered("budget", text)
 
 
-def _first_obstacle(case: Case, moment: Moment) -> Explanation | None:
+def _first_obstacle(case: Case, planned: Planned) -> Explanation | None:
     scene, pulse = case.scene, case.pulse
     pair = Pairs(pulse=[0], listener=[case.listener])
     if stopped := explain_gates(Stage.KIND, case, pair):
         return stopped
     audience = audience_of(scene, pulse)
-    if (member := _membership(case, moment)).size:
+    if (member := _membership(case, planned)).size:
         return explain_gates(Stage.HANDLE, case, audience.with_handlers(member))
-    if moment.sent_to is not None:
+    if planned.sent_to is not None:
         text = f"{case.what} was sent directly, and not to a chain with {case.who} in it."
         return not_delivered("sent_elsewhere", text)
     if scene.closed:
         # Would it have got the pulse through a chain that an earlier pulse closed?
         reopened = case._replace(scene=replace(scene, closed=PairSet()))
-        if (member := _membership(reopened, moment)).size:
+        if (member := _membership(reopened, planned)).size:
             return NotConsumed().explain(case, member)
     pair = audience.hearers.measure(scene, pulse, pair.pulse, pair.listener)
     return (
@@ -169,7 +169,7 @@ def _first_obstacle(case: Case, moment: Moment) -> Explanation | None:
     )
 
 
-def _membership(case: Case, moment: Moment) -> Pairs:
+def _membership(case: Case, planned: Planned) -> Pairs:
     """The listener's place in a chain, or no row."""
-    chains = Planner(case.scene, case.pulse, moment.sent_to).chains()
+    chains = Planner(case.scene, case.pulse, planned.sent_to).chains()
     return chains.keep(chains.listener == case.listener)

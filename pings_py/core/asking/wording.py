@@ -9,7 +9,7 @@ from ...protocol.enums import Ending, Outcome, Response
 from ...protocol.replies import NO_LINK, Explanation
 from ..senses.gate import Case, not_delivered
 from ..senses.walls import describe_way
-from ..state.history import Moment
+from ..state.history import Planned
 
 
 def word_ending(why: Ending | None) -> Explanation:
@@ -31,23 +31,23 @@ def word_sequel(explanation: Explanation, ending: Ending | None) -> Explanation:
     return not_delivered(reason, f"{explanation} The ping was then {verb}.", explanation.margin)
 
 
-def word_rows(case: Case, moment: Moment, rows: Ints) -> Explanation:
+def word_rows(case: Case, planned: Planned, rows: Ints) -> Explanation:
     """Of a listener's rows in a table, which the host may have skipped."""
-    outcomes = [moment.outcomes.get(row, 0) for row in rows.tolist()]
+    outcomes = [planned.outcomes.get(row, 0) for row in rows.tolist()]
     called = [at for at, outcome in enumerate(outcomes) if outcome < Outcome.SKIPPED_DISABLED]
     if not called:
-        return _word_skip(case, moment, int(rows[0]), Outcome(outcomes[0]))
-    row = moment.rows.take(rows[called[:1]])
+        return _word_skip(case, planned, int(rows[0]), Outcome(outcomes[0]))
+    row = planned.rows.take(rows[called[:1]])
     distance = math.sqrt(row.distance_squared[0])
     text = f"{case.who} got {case.what}"
-    if row.link[0] != NO_LINK and moment.links:
-        text += f", forwarded by {case.listener_name(int(moment.links.forwarder[row.link[0]]))},"
+    if row.link[0] != NO_LINK and planned.links:
+        text += f", forwarded by {case.listener_name(int(planned.links.forwarder[row.link[0]]))},"
     text += f" at a distance of {case.length(distance)} and attenuation {row.attenuation[0]:.2f}"
     if threshold := case.scene.entities.handlers.min_attenuation[row.handler[0]]:
         text += f" (threshold {threshold:.2f})"
     answers: dict[int, str] = {}  # By responder, which may have several handlers.
     for at in called:
-        handler = int(moment.rows.handler[rows[at]])
+        handler = int(planned.rows.handler[rows[at]])
         responder = int(case.scene.entities.handlers.responder[handler])
         if outcomes[at] or responder not in answers:
             answers[responder] = (
@@ -59,7 +59,7 @@ def word_rows(case: Case, moment: Moment, rows: Ints) -> Explanation:
     return Explanation(True, "delivered", text, margin)
 
 
-def _word_skip(case: Case, moment: Moment, row: int, outcome: Outcome) -> Explanation:
+def _word_skip(case: Case, planned: Planned, row: int, outcome: Outcome) -> Explanation:
     missed = f"before it reached {case.who}."
     if outcome is Outcome.SKIPPED_CANCELLED:
         return not_delivered("cancelled", f"{case.what} was cancelled {missed}")
@@ -71,8 +71,8 @@ def _word_skip(case: Case, moment: Moment, row: int, outcome: Outcome) -> Explan
     consumed = outcome is Outcome.SKIPPED_CONSUMED
     answer, verb = (Outcome.CONSUME, "consumed") if consumed else (Outcome.CLAIM, "claimed")
     taker = max(
-        (at for at, each in moment.outcomes.items() if each == answer and at < row), default=row
+        (at for at, each in planned.outcomes.items() if each == answer and at < row), default=row
     )
-    responder = case.responder_name(int(moment.rows.handler[taker]))
-    listener = case.listener_name(int(moment.rows.listener[taker]))
+    responder = case.responder_name(int(planned.rows.handler[taker]))
+    listener = case.listener_name(int(planned.rows.listener[taker]))
     return not_delivered(verb, f"{case.what} was {verb} by {responder} on {listener} {missed}")

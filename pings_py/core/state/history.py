@@ -28,8 +28,8 @@ class Emitted:
 
 
 @dataclass(slots=True)
-class Moment:
-    """One table, and all that decided it."""
+class Planned:
+    """The deliveries of one step or send, and all that decided them."""
 
     time: int
     number: int
@@ -52,7 +52,7 @@ class Ended:
     why: Ending
 
 
-Event = Emitted | Moment | Ended
+Event = Emitted | Planned | Ended
 
 
 class History:
@@ -70,7 +70,7 @@ class History:
         self._places_version = -1
         self._anchors: Any = None
         self._lasting: dict[type, Any] = {}
-        """For all moments: going from one to another reads only the rows that differ."""
+        """For all past scenes: going from one to another reads only the rows that differ."""
 
     def note_emit(self, now: int, pings: Emit, entities: Entities) -> None:
         payloads = {}
@@ -83,8 +83,8 @@ class History:
         """They come right ahead of their emits."""
         self._payloads = dict(zip(rows.id.tolist(), rows.payload, strict=True))
 
-    def note_table(self, moment: Moment) -> None:
-        live = moment.scene
+    def note_table(self, planned: Planned) -> None:
+        live = planned.scene
         entities = self._freeze(live.entities)
         if self._places_version != live.places_version or self._anchors[0] is not entities.anchors:
             moved = entities.anchors.alias()
@@ -95,22 +95,22 @@ class History:
             self._places_version, self._anchors = live.places_version, (entities.anchors, moved)
         entities.anchors = self._anchors[1]
         pair_sets = live.acknowledged, live.closed, live.served
-        moment.scene = replace(live, entities=entities, cache={}, lasting=self._lasting)
+        planned.scene = replace(live, entities=entities, cache={}, lasting=self._lasting)
         shared = sum(pairs.keys.nbytes for pairs in pair_sets)
         shared += live.rays.nbytes() if live.rays else 0
-        self._add(moment, moment.pulses.nbytes() + moment.rows.nbytes() + shared)
+        self._add(planned, planned.pulses.nbytes() + planned.rows.nbytes() + shared)
 
     def note_outcomes(self, report: Report) -> None:
-        moment, looked_up = None, None
+        planned, looked_up = None, None
         for number, row, outcome in zip(
             report.table.tolist(), report.row.tolist(), report.outcome.tolist(), strict=True
         ):
             if number != looked_up:
                 looked_up = number
-                moments = (each for each in reversed(self.events) if isinstance(each, Moment))
-                moment = next((each for each in moments if each.number == number), None)
-            if moment and 0 <= row < moment.rows.size:
-                moment.outcomes[row] = outcome
+                plans = (each for each in reversed(self.events) if isinstance(each, Planned))
+                planned = next((each for each in plans if each.number == number), None)
+            if planned and 0 <= row < planned.rows.size:
+                planned.outcomes[row] = outcome
 
     def note_end(self, now: int, ids: Ints, why: Ending) -> None:
         self._add(Ended(now, ids, why), ids.nbytes)

@@ -8,7 +8,7 @@ import pytest
 
 from pings_py import Falloff
 from pings_py.core.senses.rooms import loudest_ways
-from pings_py.core.state.history import Moment
+from pings_py.core.state.history import Planned
 from tests.core.support import Noise, Yard
 
 
@@ -82,7 +82,7 @@ def test_history_keeps_only_the_column_that_a_swinging_door_changes():
     town.doors[0].openness = 0.5
     town.shout()
     events = town._host.engine.state.history.events
-    before, after = (each.scene.entities.portals for each in events if isinstance(each, Moment))
+    before, after = (each.scene.entities.portals for each in events if isinstance(each, Planned))
     copied = [name for name, values in vars(after).items() if values is not vars(before).get(name)]
     assert copied == ["openness"]
 

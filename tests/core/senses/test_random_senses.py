@@ -6,7 +6,7 @@ from collections import Counter
 import pytest
 
 from pings_py.api.ping import emission_of
-from pings_py.core.state.history import Moment
+from pings_py.core.state.history import Planned
 from tests.scenarios.random_games import FEATURES, shorten
 from tests.scenarios.random_senses import SENSES, random_senses
 from tests.scenarios.runner import Runner, play
@@ -35,7 +35,7 @@ class Auditor(Runner):
         super().do_step(dt)
         pulsed = set()
         for event in list(history.events)[history_seen:]:
-            if isinstance(event, Moment):
+            if isinstance(event, Planned):
                 pulsed.update(event.pulses.id[~event.pulses.read("carried")].tolist())
         for name, ping in self.pings.items():
             if emission_of(ping).id in pulsed:
