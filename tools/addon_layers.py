@@ -22,7 +22,7 @@ KEEPERS = {
     "host/timing/live_pings.gd": "runtime/ping.gd",
     "host/timing/response_log.gd": "runtime/ping_acknowledgement.gd",
     "host/state/delivery.gd": "runtime/ping_locality.gd",
-    "host/senses/memories.gd": "runtime/ping_trace.gd",
+    "host/tables/entry.gd": "runtime/ping_handle.gd",
 }
 
 _TEXT = r'"""[\s\S]*?"""|"(?:\\.|[^"\\\n])*"|\'(?:\\.|[^\'\\\n])*\''

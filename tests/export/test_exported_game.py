@@ -32,7 +32,7 @@ func _ready():
 	sentry.signalled.connect(func(_name, words): print("orders: ", words[0]))
 	add_child(sentry)
 	if "--autoplay" not in OS.get_cmdline_user_args():
-		if Pings._host.has_native_loops:
+		if Pings._host.anchors.is_native:
 			print("knows the layout: ", PingLocality.new()._show_layout(&"PingNative"))
 		get_tree().quit()
 """

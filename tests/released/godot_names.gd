@@ -3,7 +3,7 @@ extends Node
 
 const ADDON := "res://addons/pings/"
 const Exporter := preload(ADDON + "editor/export/python_export.gd")
-const HandlerChecks := preload(ADDON + "host/planning/handler_checks.gd")
+const Fields := preload(ADDON + "protocol/fields.gd")
 const Settings := preload(ADDON + "protocol/settings.gd")
 
 const TO_OVERRIDE := ["_update_slot", "_pre_physics_process", "_activation_changed", "_ai_changed"]
@@ -24,8 +24,8 @@ func _ready() -> void:
 	_add_settings()
 	for option: String in Exporter._OPTIONS:
 		_names["export option pings/" + option] = "option"
-	for option: String in HandlerChecks.DEFAULT_OPTIONS:
-		_names["option of on " + option] = _text(HandlerChecks.DEFAULT_OPTIONS[option])
+	for option: String in Fields.HANDLER:
+		_names["option of on " + option] = _text(Fields.HANDLER[option])
 	Pings.set_budget(1, &"any")
 	var stats := Pings.get_stats()
 	for key: String in stats.keys() + stats.categories.any.keys():

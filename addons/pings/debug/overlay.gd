@@ -27,7 +27,7 @@ var _lines: Array[Array] = []
 func _init(host: _Host) -> void:
 	_host = host
 	host.stepper.delivering.connect(_on_delivering)
-	host.stepper.stepped.connect(_on_stepped)
+	host.tables.stepped.connect(_on_stepped)
 	host.restored.connect(_on_restored)
 
 
@@ -83,7 +83,7 @@ func _draw_pulse(painter: _Painter, ping: Ping) -> void:
 func _add_line(
 	painter: _Painter, ping: Ping, table: Dictionary, row: int, outcomes: Dictionary
 ) -> void:
-	var handler: RefCounted = _host.handlers.entries[table.rows.handler[row]]
+	var handler: RefCounted = _host.planning.handlers.entries[table.rows.handler[row]]
 	var listener: RefCounted = handler.responder.listener if handler else null
 	if (
 		ping._is_placed()

@@ -30,7 +30,7 @@ func stop() -> void:
 	if not (_is_running and _Checks.main_thread("stop_recording")):
 		return
 	if _host.stepper.is_busy():
-		_host.stepper.stepped.connect(stop, CONNECT_ONE_SHOT | CONNECT_REFERENCE_COUNTED)
+		_host.tables.stepped.connect(stop, CONNECT_ONE_SHOT | CONNECT_REFERENCE_COUNTED)
 		return
 	_is_running = false
 	_host.live.describers -= 1

@@ -3,6 +3,7 @@ extends RefCounted
 ## The remote calls of components.
 
 const _Checks := preload("../protocol/checks.gd")
+const _Component := preload("../host/activation/component.gd")
 const _Host := preload("../host/host.gd")
 const _Keys := preload("../saves/keys.gd")
 const _Schema := preload("schema.gd")
@@ -12,49 +13,49 @@ const TO_CLIENTS := 0
 
 
 ## [param to] is one of the two constants, or a client's peer id.
-static func send(component: Node, to: int, method: StringName, arguments: Array) -> void:
-	var trouble := _trouble_sending(component, to, method, arguments)
+static func send(own: _Component, to: int, method: StringName, arguments: Array) -> void:
+	var trouble := _trouble_sending(own, to, method, arguments)
 	if trouble:
-		_Checks.fail("%s can't call %s remotely: %s." % [component.name, method, trouble])
+		_Checks.fail("%s can't call %s remotely: %s." % [own.node.name, method, trouble])
 
 
 ## Runs a call from a peer. Returns why it was refused, or nothing.
 static func answer(node: Node, method: StringName, arguments: Array, sender: int) -> String:
-	var component := node as PingComponent
-	if not (component and component._remote_methods.has(method)):
+	var own := _Component.of(node)
+	if not (own and own.remote_methods.has(method)):
 		return "it calls a method that no component there allows"
-	var callers: int = component._remote_methods[method][1]
-	var is_owner := sender == component.get_multiplayer_authority()
+	var callers: int = own.remote_methods[method][1]
+	var is_owner := sender == node.get_multiplayer_authority()
 	var allowed := [false, is_owner, true][callers] as bool
 	if not (allowed or sender == _server()):
 		return "it may not call %s" % method
-	return _run(component, method, arguments, sender)
+	return _run(own, method, arguments, sender)
 
 
 static func _trouble_sending(
-	component: Node, to: int, method: StringName, arguments: Array
+	own: _Component, to: int, method: StringName, arguments: Array
 ) -> String:
-	if not (Thread.is_main_thread() and component.is_inside_tree()):
+	if not (Thread.is_main_thread() and own.node.is_inside_tree()):
 		return "it must be in the tree, and on the main thread"
-	if not component._remote_methods.has(method):
+	if not own.remote_methods.has(method):
 		return "mark it with allow_remote, or in Python with @remote"
-	return _route(component, to, method, arguments)
+	return _route(own, to, method, arguments)
 
 
-static func _route(component: Node, to: int, method: StringName, arguments: Array) -> String:
-	var api := component.multiplayer
+static func _route(own: _Component, to: int, method: StringName, arguments: Array) -> String:
+	var api := own.node.multiplayer
 	var peer := api.multiplayer_peer
 	if peer and peer.get_connection_status() == MultiplayerPeer.CONNECTION_DISCONNECTED:
 		return "" if to == TO_CLIENTS else "the multiplayer peer is closed"
 	var server := _server()
 	var is_server := not api.has_multiplayer_peer() or api.get_unique_id() == server
 	if to == TO_SERVER and is_server:
-		return _run(component, method, arguments, server)
+		return _run(own, method, arguments, server)
 	if to != TO_SERVER and not is_server:
 		return "only the server calls clients"
 	var clients: Array = api.get_peers() if api.has_multiplayer_peer() else []
 	var peers := [server] if to == TO_SERVER else [to] if to else clients
-	return _queue(component, peers, method, arguments) if peers else ""
+	return _queue(own.node, peers, method, arguments) if peers else ""
 
 
 static func _queue(component: Node, peers: Array, method: StringName, arguments: Array) -> String:
@@ -80,12 +81,13 @@ static func _server() -> int:
 	return network.get_multiplayer_authority() if network else 1
 
 
-static func _run(component: Node, method: StringName, arguments: Array, sender: int) -> String:
-	var callable: Callable = component._remote_methods[method][0]
+static func _run(own: _Component, method: StringName, arguments: Array, sender: int) -> String:
+	var component := own.node
+	var callable: Callable = own.remote_methods[method][0]
 	var outer: int = component.remote_caller
 	component.remote_caller = sender
 	var was_called := true
-	if component._component.is_python and callable.is_custom():
+	if own.is_python and callable.is_custom():
 		was_called = callable.call(arguments)
 	elif _takes(component, method, arguments):
 		# Through `map`, so that neither an error nor an await aborts the calls that follow.

@@ -159,9 +159,10 @@ func _describe(emit: Array) -> Dictionary:
 
 func _observers() -> Dictionary:
 	var by_peer := {}
-	for entry: RefCounted in _host.observers.entries if _schema.is_server else []:
-		var node: Node = entry.owner() if entry and entry.is_registered else null
-		if node and node.enabled:
+	var observers := _host.tables.registries.Observers
+	for entry: RefCounted in observers.registered() if _schema.is_server else []:
+		var node: Node = entry.node
+		if node.enabled:
 			var space := _Places.space_of(node, node is CanvasItem)
 			var region := [space, _Places.position_of(node), node.radius]
 			by_peer.get_or_add(node.get_multiplayer_authority(), []).append(region)

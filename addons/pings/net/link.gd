@@ -36,8 +36,8 @@ func _init(node: Node, host: _Host) -> void:
 	_arrivals = _Arrivals.new(_schema, host)
 	_arrivals.stopping.connect(_departures.cut_short)
 	_post = _Post.new(node, _peer)
-	host.stepper.stepped.connect(_on_stepped)
-	host.stepper.before_step.append(_find_sources)
+	host.tables.stepped.connect(_on_stepped)
+	host.tables.before_step.append(_find_sources)
 	_api.peer_disconnected.connect(_on_peer_disconnected)
 	node.get_tree().process_frame.connect(_on_frame)
 	_open()
@@ -62,7 +62,7 @@ func is_open() -> bool:
 
 
 func close() -> void:
-	_host.stepper.stepped.disconnect(_on_stepped)
+	_host.tables.stepped.disconnect(_on_stepped)
 	_api.peer_disconnected.disconnect(_on_peer_disconnected)
 	_node.get_tree().process_frame.disconnect(_on_frame)
 	_node.dropped.clear()
@@ -181,8 +181,8 @@ func _on_frame() -> void:
 
 
 func _on_stepped() -> void:
-	if _find_sources not in _host.stepper.before_step:
-		_host.stepper.before_step.append(_find_sources)
+	if _find_sources not in _host.tables.before_step:
+		_host.tables.before_step.append(_find_sources)
 	_arrivals.finish_stops()
 	_send_news()
 

@@ -80,8 +80,6 @@ const _Component := preload("../host/activation/component.gd")
 var remote_caller := 0
 
 var _component := _Component.new(self)
-# By name: the callable, and who may call it.
-var _remote_methods := {}
 
 
 func _notification(what: int) -> void:
@@ -91,7 +89,7 @@ func _notification(what: int) -> void:
 ## Gives one of the four update slots its rule. It counts from the next step on.
 func set_update(slot: int, condition: PingComponent.Condition, needs_ai := true) -> void:
 	if (
-		_Checks.whole("slot", slot, 0, _Component.SLOT_COUNT - 1)
+		_Checks.whole("slot", slot, 0, _Component.UPDATE_SLOTS - 1)
 		and _Checks.whole("condition", condition, 0, Condition.VISIBLE_AND_IN_RANGE)
 	):
 		set("slot_%d" % slot, condition)
@@ -100,12 +98,12 @@ func set_update(slot: int, condition: PingComponent.Condition, needs_ai := true)
 
 ## Whether its object is awake, as of the last step.
 func is_active() -> bool:
-	return _component.flags & _Component.ACTIVE_FLAG != 0
+	return _component.is_active()
 
 
 ## Whether its object's AI is active, as of the last step.
 func is_ai_active() -> bool:
-	return _component.flags & _Component.AI_ACTIVE_FLAG != 0
+	return _component.is_ai_active()
 
 
 ## Lets this component's twins on other machines call one of its methods. See [PingNetwork].
@@ -114,24 +112,24 @@ func allow_remote(method: Callable, callers := Callers.SERVER) -> void:
 	if trouble:
 		_Checks.fail("%s can't be called remotely: %s." % [method, trouble])
 	elif _Checks.whole("callers", callers, 0, Callers.ANYONE):
-		_remote_methods[method.get_method()] = [method, callers]
+		_component.remote_methods[method.get_method()] = [method, callers]
 
 
 ## Calls an allowed method of its twin on the server. On the server, and with no network, that is
 ## its own, at once.
 func call_server(method: StringName, ...arguments: Array) -> void:
-	_Calls.send(self, _Calls.TO_SERVER, method, arguments)
+	_Calls.send(_component, _Calls.TO_SERVER, method, arguments)
 
 
 ## On the server, calls an allowed method of its twin on one client.
 func call_client(peer_id: int, method: StringName, ...arguments: Array) -> void:
 	if _Checks.whole("peer_id", peer_id, 1):
-		_Calls.send(self, peer_id, method, arguments)
+		_Calls.send(_component, peer_id, method, arguments)
 
 
 ## On the server, calls an allowed method of its twin on every client.
 func call_clients(method: StringName, ...arguments: Array) -> void:
-	_Calls.send(self, _Calls.TO_CLIENTS, method, arguments)
+	_Calls.send(_component, _Calls.TO_CLIENTS, method, arguments)
 
 
 ## Override it. It is called at the end of each step, for each slot that votes, whatever the node's

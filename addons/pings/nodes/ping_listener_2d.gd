@@ -80,12 +80,10 @@ const _Listener := preload("../host/planning/listener.gd")
 		_area.turn_on(value)
 
 var _area := _Area.new(self)
-var _listener := _Listener.new(self)
+var _listener := _Listener.new(self, _area)
 
 
 func _notification(what: int) -> void:
-	if what == NOTIFICATION_CHILD_ORDER_CHANGED:
-		_area.children_changed()
 	_listener.notify(what)
 
 

@@ -46,9 +46,6 @@ const _Host := preload("../host/host.gd")
 #endregion
 
 var _host: _Host
-# The entries of memories.gd, by the instance id of their source.
-var _traces := {}
-var _clearings := 0
 
 
 func _notification(what: int) -> void:
@@ -60,26 +57,23 @@ func _notification(what: int) -> void:
 
 ## Everything that it remembers, noticed or not, the highest awareness first.
 func get_traces() -> Array[PingTrace]:
-	var entries := _traces.values()
-	entries.sort_custom(
-		func(a: RefCounted, b: RefCounted) -> bool: return a.state.awareness > b.state.awareness
-	)
 	var traces: Array[PingTrace] = []
-	for entry: RefCounted in entries:
-		traces.append(entry.shown)
+	for trace: RefCounted in _traces().values():
+		traces.append(trace.shown)
+	traces.sort_custom(func(a: PingTrace, b: PingTrace) -> bool: return a.awareness > b.awareness)
 	return traces
 
 
 ## What it remembers of one source, or null.
 func get_trace(source: Object) -> PingTrace:
-	var entry: RefCounted = _traces.get(source.get_instance_id() if source else 0)
-	return entry.shown if entry else null
+	var trace: RefCounted = _traces().get(source.get_instance_id() if source else 0)
+	return trace.shown if trace else null
 
 
 ## Forgets everything, with no signals.
 func clear() -> void:
-	_clearings += 1
-	_traces.values().map(func(entry: RefCounted) -> void: _host.memories.drop(entry))
+	if _host:
+		_host.senses.memories.clear(self)
 
 
 func _types_to_handle() -> Array:
@@ -87,10 +81,14 @@ func _types_to_handle() -> Array:
 
 
 func _on_listed_type(ping: Ping, locality: PingLocality) -> Ping.Response:
-	_host.memories.perceive(self, ping, locality)
+	_host.senses.memories.perceive(self, ping, locality)
 	return super(ping, locality)
 
 
 func _settings_changed() -> void:
-	for entry: RefCounted in _traces.values():
-		_host.memories.changed(entry)
+	for trace: RefCounted in _traces().values():
+		_host.senses.memories.changed(trace)
+
+
+func _traces() -> Dictionary:
+	return _host.senses.memories.traces_of(self) if _host else {}

@@ -25,7 +25,7 @@ const _Settings := preload("../protocol/settings.gd")
 		enabled = value
 		_entry.changed()
 
-var _entry := _NodeEntry.new(&"observers", _row)
+var _entry := _NodeEntry.new(self, "Observers", _row)
 var _teleports := 0
 
 
@@ -41,9 +41,7 @@ func teleported() -> void:
 
 func _row() -> Dictionary:
 	return {
-		anchor = _entry.host.anchors.anchor_of(self).id,
-		radius = _Checks.as_radius(radius),
+		anchor = _entry.anchor_id_of(self),
 		grid = _Settings.read(_Settings.REGION_GRID_2D),
 		teleports = _teleports,
-		enabled = enabled,
 	}

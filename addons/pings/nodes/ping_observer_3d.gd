@@ -27,7 +27,7 @@ const _Settings := preload("../protocol/settings.gd")
 		_entry.changed()
 #endregion
 
-var _entry := _NodeEntry.new(&"observers", _row)
+var _entry := _NodeEntry.new(self, "Observers", _row)
 var _teleports := 0
 
 
@@ -43,9 +43,7 @@ func teleported() -> void:
 
 func _row() -> Dictionary:
 	return {
-		anchor = _entry.host.anchors.anchor_of(self).id,
-		radius = _Checks.as_radius(radius),
+		anchor = _entry.anchor_id_of(self),
 		grid = _Settings.read(_Settings.REGION_GRID_3D),
 		teleports = _teleports,
-		enabled = enabled,
 	}

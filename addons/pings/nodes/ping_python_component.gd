@@ -13,7 +13,6 @@ extends PingResponder
 signal signalled(name: StringName, arguments: Array)
 
 const _Host := preload("../host/host.gd")
-const _Places := preload("../host/tables/places.gd")
 
 ## The Python file.
 @export_file_path("*.py") var file := "":
@@ -26,8 +25,6 @@ const _Places := preload("../host/tables/places.gd")
 @export var properties: Dictionary[String, Variant] = {}
 
 var _host: _Host
-var _python_handlers: Dictionary[int, RefCounted] = {}
-var _known_body: Node
 
 
 func _notification(what: int) -> void:
@@ -35,17 +32,16 @@ func _notification(what: int) -> void:
 		return
 	match what:
 		NOTIFICATION_ENTER_TREE:
-			_known_body = null
 			_component.is_python = true
 			if _host:
-				_host.scripts.rehome(self)
+				_host.python.rehome(get_instance_id())
 		NOTIFICATION_READY:
 			if not _host:
 				_host = _Host.find()
 				_create()
 		NOTIFICATION_PREDELETE:
 			if _host:
-				_host.scripts.remove(self)
+				_host.python.remove(get_instance_id())
 
 
 func _validate_property(property: Dictionary) -> void:
@@ -63,47 +59,10 @@ func _get_configuration_warnings() -> PackedStringArray:
 
 func _create() -> void:
 	if _host and _Checks.named("the file of %s" % name, file):
-		_host.scripts.create(self)
-		if _python_handlers and not _Listener.above(self):
+		var made := _host.python.add(_component, _responder, _deliver, _Calls.send)
+		if made.handlers and not _responder.listener:
 			_Checks.fail("%s has Python handlers, but no listener is above it." % name)
 
 
-# An object that is made anew after a fault asks again, and keeps the rows that it has.
-func _handle(index: int, first: int, type: Script, options: Dictionary) -> void:
-	if _python_handlers.has(index):
-		return
-	var all_options := options.merged({threaded = false})
-	var handler := _responder.add_handler(type, _deliver.bind(index), all_options)
-	if handler and _python_handlers.has(first):
-		handler.share_method_with(_python_handlers[first])
-	if handler:
-		_python_handlers[index] = handler
-
-
 func _deliver(ping: Ping, locality: PingLocality, index: int) -> Ping.Response:
-	return _host.scripts.deliver(self, index, ping, locality)
-
-
-func _allow_remote(method: StringName, callers: int) -> void:
-	_remote_methods[method] = [_answer.bind(method), callers]
-
-
-func _answer(arguments: Array, method: StringName) -> bool:
-	return _host.scripts.answer(self, method, arguments)
-
-
-func _signal(signal_name: StringName, arguments: Array) -> void:
-	if get_script().has_script_signal(signal_name) and signal_name not in [&"signalled", &"pinged"]:
-		callv(&"emit_signal", [signal_name] + arguments)
-	signalled.emit(signal_name, arguments)
-
-
-# Its listener's object, or else the nearest ancestor that has a place.
-func _body() -> Node:
-	if not is_instance_valid(_known_body):
-		var listener := _Listener.above(self)
-		var body := _Listener.body_of(listener.node) if listener else get_parent()
-		while body and not listener and not _Places.has_place(body):
-			body = body.get_parent()
-		_known_body = body if body else self
-	return _known_body
+	return _host.python.deliver(get_instance_id(), index, ping, locality)

@@ -16,7 +16,7 @@ const _Host := preload("../host/host.gd")
 		if _Checks.share("transmission", value):
 			transmission = value
 			if _host:
-				_host.rays.put_wall(get_parent(), value)
+				_host.senses.rays.put_wall(get_parent(), value)
 
 var _host: _Host
 
@@ -26,9 +26,9 @@ func _notification(what: int) -> void:
 		_host = _Host.find()
 		transmission = transmission
 		if _host:
-			_host.rays.check_wall(self)
+			_host.senses.rays.check_wall(self)
 	elif what == NOTIFICATION_EXIT_TREE and _host:
-		_host.rays.remove_wall(get_parent())
+		_host.senses.rays.remove_wall(get_parent())
 		_host = null
 
 

@@ -3,12 +3,10 @@ class_name PingTrace
 extends RefCounted
 ## What a [PingMemory] holds of one source.
 
-const _Clock := preload("../protocol/clock.gd")
-
 ## Null for pings with no source, or once the source is freed.
 var source: Object:
 	get:
-		return instance_from_id(_source_id)
+		return instance_from_id(get_meta(&"_state").source_id) if has_meta(&"_state") else null
 	set(_value):
 		Ping._Checks.read_only("source")
 ## Where its last pulse seemed to come from. A broadcast or a send leaves it as it is.
@@ -24,7 +22,7 @@ var strength := 0.0
 ## Seconds since that pulse.
 var age: float:
 	get:
-		return (_clock.ticks - _sensed_at) / _Clock.TICKS_PER_SECOND if _clock else 0.0
+		return get_meta(&"_state").age() if has_meta(&"_state") else 0.0
 	set(_value):
 		Ping._Checks.read_only("age")
 ## From 0 to 1. It rises with each pulse, and decays. A value that you assign is clamped to that
@@ -47,7 +45,3 @@ var is_noticed := false:
 			get_meta(&"_state").revise_noticed(value)
 		else:
 			is_noticed = value
-
-var _source_id := 0
-var _sensed_at := 0
-var _clock: _Clock

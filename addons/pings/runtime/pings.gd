@@ -43,9 +43,9 @@ var transport: String:
 ## the setting [code]pings/debug/activation_labels[/code].
 var show_activation_labels: bool:
 	get:
-		return _host.updates.shows_labels
+		return _host.activation.shows_labels
 	set(value):
-		_host.updates.shows_labels = value
+		_host.activation.shows_labels = value
 
 ## Whether pulses, their sources and their responders are drawn over the game. It starts as the
 ## setting [code]pings/debug/overlay[/code].
@@ -65,7 +65,7 @@ var _host := _Host.new()
 var _overlay: _Overlay
 var _live := _host.live
 var _emitting := _host.emitting
-var _component_types := _ComponentTypes.new()
+var _component_types := _ComponentTypes.new(PingComponent, PingPythonComponent)
 var _recording := _Recording.new(_host)
 
 
@@ -151,10 +151,10 @@ func send(ping: Ping, listener: Node = null, source: Object = null) -> bool:
 	if listener and not _is_listener(listener) or not _Checks.main_thread("send"):
 		return false
 	var sent := _emitting.prepare(ping)
-	return (
-		sent != null
-		and _host.stepper.send(sent, [_Listener.of(listener) if listener else null], source)
-	)
+	var targets: Array[_Listener] = [_host.planning.listeners.of(listener) if listener else null]
+	if listener and not targets[0]:  # It has never been in the tree.
+		targets.clear()
+	return sent != null and _host.stepper.send(sent, targets, source)
 
 
 ## Advances the clock and delivers what is due. Does nothing while the tree is paused.
@@ -162,7 +162,7 @@ func step(dt: float) -> void:
 	if _Checks.seconds("dt", dt) and _Checks.main_thread("step"):
 		if not (is_inside_tree() and get_tree().paused):
 			if not (auto_step or _host.stepper.is_busy()):
-				_host.updates.tick_pre_physics(dt)
+				_host.activation.tick_pre_physics(dt)
 			_host.stepper.step(dt)
 
 
@@ -236,7 +236,7 @@ func preview(ping: Ping, source: Object = null) -> Array[Array]:
 ## [code]pings/debug/history[/code], which is off in release builds.
 func explain(ping: Ping, listener: Node) -> PingExplanation:
 	if _is_listener(listener) and _Checks.main_thread("explain"):
-		return _Asking.explain(_host, ping, _Listener.of(listener))
+		return _Asking.explain(_host, ping, _host.planning.listeners.of(listener))
 	return null
 
 
@@ -280,7 +280,7 @@ func spawn_component(component_name: StringName, parent: Node) -> PingComponent:
 
 ## The ping type that a Python file declares, for [code]on[/code] and [code]new[/code].
 func get_python_type(file: String, type_name: String) -> Script:
-	return _host.scripts.find_type(file, type_name)
+	return _host.python.find_type(file, type_name)
 
 
 func _set_budgets_of_settings() -> void:
@@ -296,11 +296,11 @@ func _set_budgets_of_settings() -> void:
 
 
 func _is_listener(node: Node) -> bool:
-	if node and _Listener.of(node):
+	if node is PingListener3D or node is PingListener2D or node is PingGlobalListener:
 		return true
 	return _Checks.fail("listener must be a ping listener, not %s." % node)
 
 
 func _on_early_tick(delta: float) -> void:
 	if auto_step:
-		_host.updates.tick_pre_physics(delta)
+		_host.activation.tick_pre_physics(delta)

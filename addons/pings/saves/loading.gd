@@ -4,6 +4,7 @@ extends RefCounted
 const _Constants := preload("../protocol/constants.gd")
 const _Host := preload("../host/host.gd")
 const _Keys := preload("keys.gd")
+const _Kinds := preload("../host/tables/node_kinds.gd")
 const _LivePings := preload("../host/timing/live_pings.gd")
 const _PingFields := preload("../host/tables/ping_fields.gd")
 const _Places := preload("../host/tables/places.gd")
@@ -97,18 +98,19 @@ func _restore_log(columns: Dictionary, pings: Array) -> void:
 
 
 func _remember(saved: Dictionary) -> Variant:
-	var memory := _responder(saved.memory).node as PingMemory if saved.memory else null
-	if not memory:
+	var memory: Node = _responder(saved.memory).node if saved.memory else null
+	if not (memory and _Kinds.is_memory(memory)):
 		return null
 	var source_id := _source_id(saved)
-	if memory._traces.has(source_id):  # Format 1 doesn't tell freed sources apart.
+	var memories := _host.senses.memories
+	if memories.traces_of(memory).has(source_id):  # Format 1 doesn't tell freed sources apart.
 		source_id = _id_of_nothing()
-	var trace := _host.memories.trace_of(memory, source_id)
+	var trace := memories.add_trace(memory, source_id)
 	trace.shown.position = saved.position
 	trace.shown.strength = saved.strength
-	trace.shown._sensed_at = saved.sensed_at
-	trace.state.awareness = saved.awareness
-	trace.state.is_noticed = saved.was_noticed
+	trace.sensed_at = saved.sensed_at
+	trace.awareness = saved.awareness
+	trace.is_noticed = saved.was_noticed
 	return trace.id
 
 
@@ -125,7 +127,7 @@ static func _id_of_nothing() -> int:
 
 
 func _responder(id: int) -> RefCounted:
-	return _host.responders.entries[id & _Constants.INDEX_MASK]
+	return _host.planning.responders.entries[id & _Constants.INDEX_MASK]
 
 
 func _object(value: Variant) -> Object:

@@ -34,7 +34,7 @@ func _init(host: _Host, ticks: int) -> void:
 	host.live.replaced_serial = host.live.serial
 	for ping: Ping in admitted_at:
 		_keep(ping, admitted_at[ping])
-	_forgotten = host.memories.drop_all()
+	_forgotten = host.senses.memories.drop_all()
 
 
 ## Returns false, with nothing changed, after an error.
@@ -44,7 +44,7 @@ static func reset(host: _Host, chance_seed: int) -> bool:
 	# The game hears of the endings first, so that what it emits in answer goes too, in silence.
 	var is_own := _Saving.is_own.bind(host)
 	host.live.cancel_all(host.live.matching(null, null).filter(is_own))
-	host.memories.announce(host.memories.drop_all())
+	host.senses.memories.announce(host.senses.memories.drop_all())
 	_Saving.settle(host, "reset")
 	var restoring := new(host, 0)
 	var answers := restoring._replaced
@@ -53,21 +53,21 @@ static func reset(host: _Host, chance_seed: int) -> bool:
 	host.stepper.flush()
 	var fields := {time = 0, seed = chance_seed, afresh = true}
 	fields.ping_dice_offset = -host.live.serial
-	fields.responder_dice_offset = -host.responders.serial
+	fields.responder_dice_offset = -host.planning.responders.serial
 	restoring.finish(fields)
 	for ping in answers:
 		ping.set_block_signals(false)
-		host.scripts.end_in_silence(ping)
+		host.python.end_in_silence(ping)
 	return true
 
 
 ## Takes the fields of Restore. The game's own code runs only once the core has carried it out.
 func finish(fields: Dictionary) -> void:
 	_host.wire.ask("Restore", fields.merged({kept = _kept}, true))
-	var noticed := _host.memories.noticings()
+	var noticed := _host.senses.memories.noticings()
 	_host.live.cancel_all(_replaced)
 	_host.restored.emit(_shift)
-	_host.memories.announce(_forgotten + noticed)
+	_host.senses.memories.announce(_forgotten + noticed)
 
 
 func _keep(ping: Ping, admitted_at: Variant) -> void:

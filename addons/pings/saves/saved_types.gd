@@ -45,7 +45,7 @@ func _search(key: String, fields: Array) -> Script:
 # Format 1 has only the name of an inner class or a Python type, and from a release export not even
 # the name of an inner class. Rather than guess between equals, this finds none.
 func _by_bare_name(name: String, fields: Array, known: Array) -> Script:
-	var in_python := _host.scripts.imported_type(name)
+	var in_python := _host.python.imported_type(name)
 	var types := known.filter(_went_by.bind(name))
 	if in_python and in_python not in types:
 		types.append(in_python)

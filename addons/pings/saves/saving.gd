@@ -20,7 +20,7 @@ static func save(host: _Host) -> Dictionary:
 	if not settle(host, "save_state"):
 		return {}
 	var responder_ids := {}
-	for responder: RefCounted in host.responders.entries:
+	for responder: RefCounted in host.planning.responders.entries:
 		if responder and responder.is_registered:
 			responder_ids[responder.who] = responder.id
 	var keys := _Keys.new()
@@ -29,7 +29,7 @@ static func save(host: _Host) -> Dictionary:
 	facts.pings = pings.map(_describe.bind({}))
 	facts.built_in = _describe_built_in(pings)
 	facts.log = _describe_log(pings, responder_ids)
-	facts.traces = host.memories.by_age().map(_describe_trace.bind(responder_ids))
+	facts.traces = host.senses.memories.by_age().map(_describe_trace.bind(responder_ids))
 	facts.objects = {}
 	for holder: Dictionary in facts.pings + facts.traces:
 		_Keys.collect(holder.source, facts.objects)
@@ -64,7 +64,7 @@ static func is_own(ping: Ping, host: _Host) -> bool:
 
 
 static func serials(host: _Host) -> Dictionary:
-	return {ping_serial = host.live.serial, responder_serial = host.responders.serial}
+	return {ping_serial = host.live.serial, responder_serial = host.planning.responders.serial}
 
 
 # A handler of `ended` may save in the middle of a load, while some replaced pings have yet to end.
@@ -115,7 +115,7 @@ static func _describe_log(pings: Array, responder_ids: Dictionary) -> Dictionary
 
 static func _describe_trace(trace: RefCounted, responder_ids: Dictionary) -> Dictionary:
 	var saved := {id = trace.id, memory = responder_ids[trace.memory.get_instance_id()]}
-	saved.source_number = trace.shown._source_id
+	saved.source_number = trace.source_id
 	for field: String in ["source", "position", "strength", "awareness"]:
 		saved[field] = trace.shown.get(field)
 	return saved

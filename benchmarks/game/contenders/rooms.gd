@@ -4,16 +4,16 @@ extends "pings.gd"
 ## Options, besides those of pings.gd: [code]change[/code], what each step begins with ("door",
 ## "lift" or "load"); and [code]nested[/code], whether each room has a parent of its own.
 
-const Host := preload("res://addons/pings/host/host.gd")
+const Tables := preload("res://addons/pings/host/tables/tables.gd")
 
-var _host: Host
+var _tables: Tables
 var _level: Node3D
 var _lift: Node3D
 var _doors: Array[PingPortal3D] = []
 
 
 func after_listeners() -> void:
-	_host = Host.find()
+	_tables = Tables.find()
 	_build()
 
 
@@ -25,8 +25,8 @@ func move(step_number: int) -> void:
 		_step_through_doors()
 		take_tally()
 		# Nodes register with the newest host.
-		Host._open_hosts.erase(_host.get_instance_id())
-		Host._open_hosts.append(_host.get_instance_id())
+		Tables.open.erase(_tables.get_instance_id())
+		Tables.open.append(_tables.get_instance_id())
 
 
 func step() -> void:

@@ -1,4 +1,4 @@
-"""Runs the calls that addons/pings/host/components/scripts.gd carries, and reports on them."""
+"""Runs the calls that addons/pings/host/components/python_components.gd carries."""
 
 from __future__ import annotations
 

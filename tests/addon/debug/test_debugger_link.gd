@@ -36,7 +36,7 @@ func before_each() -> void:
 	var ping := Pings.emit(Blast.new())
 	_question = {ping = ping._id, table = 0}
 	step()
-	_question.listener = Pings._host.listeners.entries.filter(is_instance_valid)[0].id
+	_question.listener = Pings._host.planning.listeners.entries.filter(is_instance_valid)[0].id
 	_link = Link.new(Pings._host, Pings)
 
 

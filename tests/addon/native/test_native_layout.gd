@@ -30,7 +30,7 @@ class Sample:
 
 
 func after_each() -> void:
-	if Pings._host.has_native_loops:
+	if Pings._host.anchors.is_native:
 		PingLocality.new()._show_layout(LIBRARY)
 
 
@@ -39,7 +39,7 @@ func test_what_a_responder_writes_reaches_no_other() -> void:
 
 
 func test_only_a_true_sample_on_a_tested_godot_teaches_the_layout() -> void:
-	if Pings._host.has_native_loops:
+	if Pings._host.anchors.is_native:
 		check(PingLocality.new()._show_layout(LIBRARY))
 		check(not Sample.new().teach_a_copy())
 		check(not Impostor.new().teach_other_for_attenuation())

@@ -68,7 +68,7 @@ func test_what_python_emits_in_answer_ends_for_python_too() -> void:
 	check_eq(step(), [[true]])
 	Pings.reset()
 	check_eq([blast(), Pings.get_live()], [[[false, false]], []])
-	check_eq(Pings._host.scripts._lasting._nodes, {})
+	check_eq(Pings._host.python._pings._lasting._nodes, {})
 
 
 func test_the_overlay_keeps_no_mark_of_a_later_time() -> void:

@@ -5,7 +5,7 @@ extends RefCounted
 ## It only reads properties, since a node whose script is no tool has no methods in the editor.
 
 const _Links := preload("links.gd")
-const _Listener := preload("../../host/planning/listener.gd")
+const _Kinds := preload("../../host/tables/node_kinds.gd")
 const _Places := preload("../../host/tables/places.gd")
 
 const LISTENER := Color(0.35, 0.8, 1.0)
@@ -65,7 +65,7 @@ func _init(node: Node) -> void:
 	_at = _Places.position_of(node)
 	_is_2d = node is CanvasItem
 	_unit = 10.0 if _is_2d else 0.25
-	if _Listener.is_listener(node):
+	if _Kinds.is_listener(node):
 		_add_listener()
 	elif is_emitter(node) and node.ping:
 		# A few characters bring dozens of emitters, whose spheres would hide the level.

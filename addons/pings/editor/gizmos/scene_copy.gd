@@ -5,9 +5,14 @@ extends RefCounted
 ## Handlers that scripts add can't be known here. So a responder that has a script or lists no type,
 ## and a listener with no responder, are taken to answer every type.
 
+const _Anchor := preload("../../host/tables/anchor.gd")
+const _Bodies := preload("../../host/senses/bodies.gd")
 const _Checks := preload("../../protocol/checks.gd")
+const _Handler := preload("../../host/planning/handler.gd")
+const _Kinds := preload("../../host/tables/node_kinds.gd")
 const _Links := preload("links.gd")
 const _Listener := preload("../../host/planning/listener.gd")
+const _NodeEntry := preload("../../host/tables/node_entry.gd")
 const _Outline := preload("outline.gd")
 const _PingFields := preload("../../host/tables/ping_fields.gd")
 const _PingTypes := preload("../../host/tables/ping_types.gd")
@@ -44,7 +49,7 @@ func _init(wire: _Wire, nodes: Array[Node]) -> void:
 	wire.queue("session.reset", {})
 	_types = _PingTypes.new(wire)
 	for node in nodes:
-		if _Listener.is_listener(node):
+		if _Kinds.is_listener(node):
 			_add_listener(node)
 		elif node is PingRoom3D or node is PingRoom2D:
 			_ids[node] = _add("Rooms", _Rooms.room_columns(node))
@@ -52,13 +57,14 @@ func _init(wire: _Wire, nodes: Array[Node]) -> void:
 			_rays.put_wall(node.get_parent(), node.transmission)
 	for node in nodes:
 		if node is PingPortal3D or node is PingPortal2D:
-			_add("Portals", _Rooms.portal_columns(node, _id_of))
-		elif node is PingForwarder and node.enabled and _ids.has(_Listener.node_above(node)):
+			var row := _Rooms.portal_columns(node, _id_of)
+			_add("Portals", row.merged(_NodeEntry.properties_of(node, "Portals")))
+		elif node is PingForwarder and node.enabled and _ids.has(_Kinds.listener_above(node)):
 			_add_forward(node)
 
 
 func name_of(listener: Node) -> String:
-	var body := _Listener.body_of(listener)
+	var body := _Bodies.body_of(listener)
 	var is_own := body == listener or body == EditorInterface.get_edited_scene_root()
 	return str(listener.name) if is_own else "%s/%s" % [body.name, listener.name]
 
@@ -116,10 +122,7 @@ func _anchor_of(node: Node) -> int:
 
 
 func _add_listener(node: Node) -> void:
-	var row := _Listener.settings_of(node)
-	row.anchor = _anchor_of(node)
-	row.body = _anchor_of(_Listener.body_of(node))
-	row.enabled = node.enabled
+	var row := _Listener.row_of(node, _anchor_of)
 	row.radius = INF if node is PingGlobalListener else _Outline.radius_holder(node).radius
 	_ids[node] = _add("Listeners", row)
 	listeners.append(node)
@@ -144,7 +147,7 @@ func _add_responder(listener_id: int, node: Node) -> void:
 
 func _add_forward(forwarder: Node) -> void:
 	var row := {
-		listener = _ids[_Listener.node_above(forwarder)],
+		listener = _ids[_Kinds.listener_above(forwarder)],
 		targets = PackedInt64Array(_Links.targets_of(forwarder).map(_id_of)),
 		types = _type_ids(forwarder.ping_types),
 		shields = forwarder.shields,

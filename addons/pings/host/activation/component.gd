@@ -1,53 +1,47 @@
 @tool
-extends "../tables/entry.gd"
-## A component's row, and the votes that the core has given it.
+extends "../tables/node_entry.gd"
+## A component's row, and the votes that the core has given it. It keeps its id until it is freed.
 
-const _Host := preload("../host.gd")
+const _Component := preload("component.gd")
+const _Constants := preload("../../protocol/constants.gd")
 
-const SLOT_COUNT := 4
-const SLOT_FLAGS := 0b1111
-const PRE_PHYSICS_FLAG := 1 << 4
-const ACTIVE_FLAG := 1 << 5
-const AI_ACTIVE_FLAG := 1 << 6
+const UPDATE_SLOTS := _Constants.UPDATE_SLOTS
+const SLOT_FLAGS := _Constants.SLOT_FLAGS
 
-var node: Node
 var flags := 0
-var is_in_tree := false
 ## Whether its callbacks are Python's, and are run in batches.
 var is_python := false
-
-var _host: _Host
+## By name, those that other machines may call: the callable, and who may call it.
+var remote_methods := {}
 
 
 func _init(own_node: Node) -> void:
-	node = own_node
+	super(own_node, "Components")
 
 
-func notify(what: int) -> void:
-	if Engine.is_editor_hint():
-		return
-	if what == Node.NOTIFICATION_ENTER_TREE or what == Node.NOTIFICATION_EXIT_TREE:
-		is_in_tree = what == Node.NOTIFICATION_ENTER_TREE
-		if is_in_tree and not _host:
-			_host = _Host.find()
-			if _host:
-				_host.components.register(self)
-		changed()
-	elif what == Object.NOTIFICATION_PREDELETE and is_registered:
-		_host.components.unregister(self)
-		_host.updates.forget(self)
+## That of a component node. Null for any other node, and until it has been in the tree.
+static func of(candidate: Node) -> _Component:
+	var newest := _Tables.find()
+	return newest.registries.Components.of(candidate) if newest and candidate else null
 
 
-func changed() -> void:
-	if is_registered:
-		_host.components.changed(self)
+func is_active() -> bool:
+	return flags & _Constants.ACTIVE_FLAG != 0
+
+
+func is_ai_active() -> bool:
+	return flags & _Constants.AI_ACTIVE_FLAG != 0
 
 
 func row() -> Dictionary:
 	return {
 		name = str(node.name),
-		anchor = _host.anchors.anchor_of(node.get_parent()).id if is_in_tree else 0,
+		anchor = anchor_id_of(node.get_parent()) if is_in_tree else 0,
 		conditions = node.slot_0 | node.slot_1 << 8 | node.slot_2 << 16 | node.slot_3 << 24,
 		ignores_ai = node.ignores_ai,
 		pre_physics = node.pre_physics,
 	}
+
+
+func _exiting() -> void:
+	changed()

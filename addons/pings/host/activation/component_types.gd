@@ -5,28 +5,29 @@ extends RefCounted
 const _Checks := preload("../../protocol/checks.gd")
 
 var _types: Dictionary[StringName, Variant] = {}
+var _component: Script
+var _python_component: GDScript
+
+
+## Takes PingComponent and PingPythonComponent, which are built on this wing.
+func _init(component: Script, python_component: GDScript) -> void:
+	_component = component
+	_python_component = python_component
 
 
 func register(name: StringName, type: Variant) -> void:
 	if not _Checks.named("name", name):
 		return
 	if not (_is_component_script(type) or type is PackedScene or _python_parts(type)):
-		(
-			_Checks
-			. fail(
-				(
-					'type must be a script that extends PingComponent, a scene of one, or "FILE.py:CLASS",'
-					+ " not %s." % [type]
-				)
-			)
-		)
+		var wanted := 'a script that extends PingComponent, a scene of one, or "FILE.py:CLASS"'
+		_Checks.fail("type must be %s, not %s." % [wanted, type])
 	elif _types.has(name) and not is_same(_types[name], type):
 		_Checks.fail('the component name "%s" is taken.' % name)
 	else:
 		_types[name] = type
 
 
-func spawn(name: StringName, parent: Node) -> PingComponent:
+func spawn(name: StringName, parent: Node) -> Node:
 	if not _types.has(name):
 		var names := PackedStringArray(_types.keys())
 		names.sort()
@@ -37,7 +38,7 @@ func spawn(name: StringName, parent: Node) -> PingComponent:
 		_Checks.fail("parent must be a Node, not null.")
 		return null
 	var node := _make(_types[name])
-	if node is not PingComponent:
+	if not is_instance_of(node, _component):
 		node.free()
 		_Checks.fail('the root of the scene of component "%s" is not a PingComponent.' % name)
 		return null
@@ -46,20 +47,20 @@ func spawn(name: StringName, parent: Node) -> PingComponent:
 	return node
 
 
-static func _make(type: Variant) -> Node:
+func _make(type: Variant) -> Node:
 	if type is PackedScene:
 		return type.instantiate()
 	if type is Script:
 		return type.new()
-	var node := PingPythonComponent.new()
+	var node: Node = _python_component.new()
 	node.file = _python_parts(type)[0] + ".py"
 	node.python_class = _python_parts(type)[1]
 	return node
 
 
-static func _is_component_script(type: Variant) -> bool:
+func _is_component_script(type: Variant) -> bool:
 	var script := type as Script if type is Object else null
-	while script and script != PingComponent:
+	while script and script != _component:
 		script = script.get_base_script()
 	return script != null
 

@@ -29,10 +29,10 @@ static func preview(host: _Host, ping: Ping, source: Object) -> Array[Array]:
 	var columns := _as_if_emitted(host, ping, source)
 	if columns.is_empty():
 		return pairs
-	host.carriers.poll()
+	host.tables.moving_parents.poll()
 	host.stepper.flush()
 	var rows: Variant = host.stepper.work("AskPreview", {ping = columns})
-	var listeners := host.listeners.entries
+	var listeners := host.planning.listeners.entries
 	for index: int in rows.listener.size() if rows else 0:
 		var locality := PingLocality.new()
 		locality.distance_squared = rows.distance_squared[index]
@@ -49,7 +49,7 @@ static func explain(host: _Host, ping: Ping, listener: _Listener) -> PingExplana
 		_Checks.fail("ping must be one that an emit has returned; of a preset that is its copy.")
 		return null
 	host.stepper.flush()
-	var question := {ping = absi(_LivePings.id_of(ping)), listener = listener.id}
+	var question := {ping = absi(_LivePings.id_of(ping)), listener = listener.id if listener else 0}
 	var reply: Variant = host.wire.ask("AskExplanation", question)
 	var explanation := PingExplanation.new()
 	for field: String in reply if reply else {}:

@@ -5,6 +5,7 @@ extends RefCounted
 ## Those are the endless ones, which nobody could cancel any more, and those of [code]ready[/code],
 ## which runs again.
 
+const _LivePings := preload("../timing/live_pings.gd")
 const _PingFields := preload("../tables/ping_fields.gd")
 
 # Each with the instance id of its node.
@@ -36,7 +37,7 @@ func inherit(ping: Ping, is_old: bool) -> void:
 	_heirs = heirs
 
 
-func of_nodes(nodes: Dictionary[int, Node]) -> Array[Ping]:
+func of_nodes(nodes: Dictionary) -> Array[Ping]:
 	var pings: Array[Ping] = []
 	pings.assign(_nodes.keys().filter(func(ping: Ping) -> bool: return nodes.has(_nodes[ping])))
 	return pings
@@ -66,4 +67,4 @@ static func _likeness(ping: Ping) -> Array:
 	var fields := _PingFields.built_in(ping)
 	fields.erase("position")
 	fields.erase("radius")
-	return [ping.get_script(), ping._source_id, fields]
+	return [ping.get_script(), _LivePings.source_id_of(ping), fields]

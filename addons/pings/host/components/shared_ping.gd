@@ -2,7 +2,9 @@
 extends RefCounted
 ## One emission that Python has a copy of, with what Python has been told of it.
 
+const _LivePings := preload("../timing/live_pings.gd")
 const _Objects := preload("objects.gd")
+const _ResponseLog := preload("../timing/response_log.gd")
 
 ## What Python knows it by. Its own pings have the negative keys that it gave them.
 var key: int
@@ -21,7 +23,7 @@ var _source_id := 0
 var _source_name := &""
 # The time that its start counts from.
 var _ticks := -1
-var _log: RefCounted
+var _log: _ResponseLog
 var _told: Dictionary[int, bool] = {}
 var _answers: Dictionary[PingAcknowledgement, bool] = {}
 
@@ -30,7 +32,7 @@ func _init(own_key: int, own_ping: Ping, own_names: PackedStringArray) -> void:
 	key = own_key
 	ping = own_ping
 	_own_names = own_names
-	_log = ping._log
+	_log = _LivePings.log_of(ping)
 	for entry: PingAcknowledgement in _log.entries.values():
 		note(entry)
 
@@ -47,11 +49,11 @@ func assume_known(fields: Dictionary) -> void:
 
 
 ## Python has just emitted it, and so knows its source and the time.
-func assume_emit_known() -> void:
+func assume_emit_known(now: int) -> void:
 	var source: Node = ping.source
-	_source_id = ping._source_id
+	_source_id = _LivePings.source_id_of(ping)
 	_source_name = source.name if source else &""
-	_ticks = ping._admission.clock.ticks
+	_ticks = now
 
 
 ## Adds to the news the settings that differ from those Python has set, or else from the blank ones.
@@ -79,15 +81,16 @@ func look(objects: Array) -> void:
 			_own[field] = bytes
 			news.get_or_add("own", {})[field] = bytes
 			_Objects.describe_all(ping.get(field), objects)
-	var source := instance_from_id(ping._source_id)
-	var source_id := ping._source_id if source else 0
+	var source := ping.source
+	var source_id := source.get_instance_id() if source else 0
 	var source_name: StringName = source.name if source is Node else &""
 	if source_id != _source_id or source_name != _source_name:
 		_source_id = source_id
 		_source_name = source_name
 		news.source = _Objects.describe(source)
-	if ping._admission.ticks != _ticks:
-		_ticks = ping._admission.ticks
+	var ticks := _LivePings.admitted_at(ping)
+	if ticks != _ticks:
+		_ticks = ticks
 		news.start_time = ping.start_time
 
 
@@ -110,14 +113,14 @@ func _add_answers() -> void:
 	var entries := _answers.keys()
 	_answers.clear()
 	for entry: PingAcknowledgement in entries:
-		_told[entry._responder_id] = true
+		_told[_ResponseLog.responder_id_of(entry)] = true
 	if _told.size() != _log.entries.size():  # The log has dropped responders that are gone.
 		news.whole_log = true
 		entries = _log.entries.values()
 		_told.clear()
 	news.log = []
 	for entry: PingAcknowledgement in entries:
-		_told[entry._responder_id] = true
+		_told[_ResponseLog.responder_id_of(entry)] = true
 		var times := [entry.first_time, entry.last_time, entry.count]
 		var responder := _Objects.describe(entry.responder)
-		news.log.append([entry._responder_id, responder, entry.response] + times)
+		news.log.append([_ResponseLog.responder_id_of(entry), responder, entry.response] + times)

@@ -8,11 +8,14 @@ enum Aim {
 	GROUP,  ## As NODES, for the members of a group.
 }
 
+const _Anchor := preload("../tables/anchor.gd")
+const _Chain := preload("chain.gd")
 const _Checks := preload("../../protocol/checks.gd")
 const _Forward := preload("forward.gd")
-const _Host := preload("../host.gd")
-const _Listener := preload("listener.gd")
+const _Kinds := preload("../tables/node_kinds.gd")
+const _Listeners := preload("listeners.gd")
 const _PingTypes := preload("../tables/ping_types.gd")
+const _Tables := preload("../tables/tables.gd")
 
 var aim: int
 ## A forward that is switched off keeps its place among the others.
@@ -21,84 +24,82 @@ var is_enabled := true:
 		is_enabled = value
 		changed()
 var group: StringName
+## The ids of the listeners in that group, as of its last poll.
+var group_targets := PackedInt64Array()
 ## The instance ids of the nodes at and below which it looks, unless it aims at a group.
 var roots := PackedInt64Array()
-var handle := PingHandle.new()
 
-var _host: _Host
-var _listener: _Listener
+var _tables: _Tables
+var _listener: _Chain
+# The anchor of its one node, with which it goes; or null.
+var _only_root: _Anchor
 var _type_ids := PackedInt64Array()
 var _shields: bool
 
 
 ## [param target] is an array of nodes, nothing or a group's name. Returns null after an error.
-static func make(
-	from: _Listener, at: int, target: Variant, types: Array, shields: bool
-) -> _Forward:
-	var host := _Host.find()
-	if not (host and _Checks.main_thread("forward_to") and _check(from, at, target, types)):
+static func make(from: _Chain, at: int, target: Variant, types: Array, shields: bool) -> _Forward:
+	var tables := _Tables.find()
+	if not (tables and _Checks.main_thread("forward_to") and _check(from, at, target, types)):
 		return null
 	var forward := _Forward.new()
-	forward._host = host
+	forward._tables = tables
 	forward._listener = from
 	forward._shields = shields
-	forward._type_ids = PackedInt64Array(types.map(host.types.id_of))
+	forward._type_ids = PackedInt64Array(types.map(tables.types.id_of))
 	forward.aim = at
-	forward.handle._undo = forward.remove
 	match at:
 		Aim.NODES:
 			for node: Node in target:
 				forward.roots.append(node.get_instance_id())
 			if target.size() == 1:
-				host.anchors.anchor_of(target[0]).dependents[forward] = true
+				forward._only_root = tables.anchors.anchor_of(target[0])
+				forward._only_root.dependents.set(forward, true)
 		Aim.BELOW:
 			forward.roots.append(from.node_id)
 		Aim.GROUP:
 			forward.group = target
-	from.forwards[forward] = true
-	host.forwards.add(forward)
+	from.forwards.set(forward, true)
+	tables.registries.Forwards.register(forward)
 	return forward
 
 
-## Appends the ids of the listeners at or below a node, in tree order, and connects
-## [param on_reorder] to whatever could change that order.
-static func collect(
-	node: Node, ids: PackedInt64Array, on_reorder: Callable, look_past_listener := false
-) -> void:
-	var listener := _Listener.of(node)
-	if listener and listener.is_registered:
-		ids.append(listener.id)
-	if look_past_listener or not listener:
-		if node.get_child_count() > 1 and not node.child_order_changed.is_connected(on_reorder):
-			node.child_order_changed.connect(on_reorder)
-		for child in node.get_children():
-			collect(child, ids, on_reorder, true)
+## The listener nodes that a forward with this aim finds from these roots, in order. It works in the
+## editor too. [param on_reorder] is connected to whatever could change that order.
+static func search(from: Array, at: int, on_reorder := Callable()) -> Array[Node]:
+	var found: Array[Node] = []
+	for root: Variant in from:
+		if not is_instance_valid(root):
+			continue
+		if at != Aim.BELOW and _Kinds.is_listener(root):
+			found.append(root)
+		else:
+			_search_below(root, found, on_reorder)
+	return found
 
 
-func is_from(listener: _Listener) -> bool:
+func is_from(listener: _Chain) -> bool:
 	return is_registered and listener == _listener
 
 
 func changed() -> void:
-	_host.forwards.changed(self)
+	_tables.registries.Forwards.changed(self)
 
 
 func remove() -> void:
 	_listener.forwards.erase(self)
-	if not is_registered:
-		return
-	_host.forwards.drop(self)
-	if aim == Aim.NODES and roots.size() == 1 and _host.anchors.by_object.has(roots[0]):
-		_host.anchors.by_object[roots[0]].dependents.erase(self)
+	if _only_root:
+		_only_root.dependents.erase(self)
+	if is_registered:
+		_tables.registries.Forwards.unregister(self)
 
 
-## The ids of the listeners that it forwards to; for a group, as of its last poll.
+## The ids of the listeners that it forwards to.
 func targets() -> PackedInt64Array:
-	var ids := _host.forwards.listeners_in(group) if aim == Aim.GROUP else PackedInt64Array()
-	for root in roots:
-		if is_instance_id_valid(root):
-			collect(instance_from_id(root), ids, changed, aim == Aim.BELOW)
-	return ids
+	if aim == Aim.GROUP:
+		return group_targets
+	var listeners: _Listeners = _tables.registries.Listeners
+	return listeners.ids_of(search(Array(roots).map(instance_from_id), aim, changed))
 
 
 func row() -> Dictionary:
@@ -106,7 +107,17 @@ func row() -> Dictionary:
 	return {listener = forwarder, targets = targets(), types = _type_ids, shields = _shields}
 
 
-static func _check(from: _Listener, at: int, target: Variant, types: Array) -> bool:
+static func _search_below(node: Node, found: Array[Node], on_reorder: Callable) -> void:
+	var reordered := node.child_order_changed
+	if on_reorder and node.get_child_count() > 1 and not reordered.is_connected(on_reorder):
+		reordered.connect(on_reorder)
+	for child in node.get_children():
+		if _Kinds.is_listener(child):
+			found.append(child)
+		_search_below(child, found, on_reorder)
+
+
+static func _check(from: _Chain, at: int, target: Variant, types: Array) -> bool:
 	if at == Aim.GROUP and not _Checks.named("group", target):
 		return false
 	if at == Aim.NODES:

@@ -2,14 +2,16 @@
 extends "../tables/registry.gd"
 ## All forwards, kept up with the scene as listeners come, go and change groups.
 
+const _Chain := preload("chain.gd")
 const _Forward := preload("forward.gd")
-const _Listener := preload("listener.gd")
+const _Kinds := preload("../tables/node_kinds.gd")
+const _Listeners := preload("listeners.gd")
 
 const _NONE := {}
 
 
-class _Team:
-	var group: StringName
+class _Group:
+	var name: StringName
 	var members: Array[Node] = []
 	var member_ids := PackedInt64Array()
 	var listener_ids := PackedInt64Array()
@@ -20,123 +22,121 @@ class _Team:
 		is_stale = true
 
 
+## Those that are forwarded to, by name.
+var groups: Dictionary[StringName, _Group] = {}
+
+var _listeners: _Listeners
 # By a node's instance id: the forwards that look below it, and those that aim at it as a listener.
 var _watchers: Dictionary[int, Dictionary] = {}
 var _aimers: Dictionary[int, Dictionary] = {}
-var _teams: Dictionary[StringName, _Team] = {}
-# The teams that a node was in when they were last polled, by its instance id.
-var _teams_of: Dictionary[int, Dictionary] = {}
+# The groups that a node was in when they were last polled, by its instance id.
+var _groups_of: Dictionary[int, Dictionary] = {}
 
 
-func _init() -> void:
+func _init(listeners: _Listeners) -> void:
 	super("Forwards")
+	_listeners = listeners
+	listeners.moved.connect(_on_listener_moved)
 
 
-func add(forward: _Forward) -> void:
-	register(forward)
+func register(entry: _Entry) -> void:
+	super(entry)
+	var forward: _Forward = entry
 	for root in forward.roots:
-		var is_listener := _Listener.is_listener(instance_from_id(root))
+		var is_listener := _Kinds.is_listener(instance_from_id(root))
 		var looks_below := forward.aim == _Forward.Aim.BELOW or not is_listener
 		_index(_watchers if looks_below else _aimers, root, forward)
 	if forward.aim == _Forward.Aim.GROUP:
-		if not _teams.has(forward.group):
-			_teams[forward.group] = _Team.new()
-			_teams[forward.group].group = forward.group
-		_teams[forward.group].forwards[forward] = true
+		if not groups.has(forward.group):
+			groups[forward.group] = _Group.new()
+			groups[forward.group].name = forward.group
+		groups[forward.group].forwards[forward] = true
+		forward.group_targets = groups[forward.group].listener_ids
 
 
-func drop(forward: _Forward) -> void:
-	unregister(forward)
+func unregister(entry: _Entry) -> void:
+	super(entry)
+	var forward: _Forward = entry
 	for root in forward.roots:
 		_unindex(_watchers, root, forward)
 		_unindex(_aimers, root, forward)
 	if forward.aim == _Forward.Aim.GROUP:
-		_teams[forward.group].forwards.erase(forward)
-		if _teams[forward.group].forwards.is_empty():
-			_let_go_of_members(_teams[forward.group])
-			_teams.erase(forward.group)
+		groups[forward.group].forwards.erase(forward)
+		if groups[forward.group].forwards.is_empty():
+			_let_go_of_members(groups[forward.group])
+			groups.erase(forward.group)
 
 
 func close() -> void:
 	super()
 	_watchers.clear()
 	_aimers.clear()
-	_teams.clear()
-	_teams_of.clear()
-
-
-## A listener has entered the tree or is leaving it.
-func listener_moved(node: Node) -> void:
-	for forward: _Forward in _aimers.get(node.get_instance_id(), _NONE):
-		changed(forward)
-	if _watchers.is_empty() and _teams_of.is_empty():
-		return
-	while node:
-		var node_id := node.get_instance_id()
-		for forward: _Forward in _watchers.get(node_id, _NONE):
-			changed(forward)
-		for team: _Team in _teams_of.get(node_id, _NONE):
-			team.is_stale = true
-		node = node.get_parent()
+	groups.clear()
+	_groups_of.clear()
 
 
 ## Godot has no signal for joining a group, so each group that is forwarded to is polled.
 func poll_groups() -> void:
-	if not _teams.is_empty():
-		_poll(_teams.values())
+	groups.values().map(_poll)
 
 
-## Polls only the groups that a send to [param listener] can reach. [param listeners] are by slot.
-func poll_chain(listener: _Listener, listeners: Array[_Entry]) -> void:
-	if _teams.is_empty():
+## Polls only the groups that a send to [param listener] can reach.
+func poll_chain(listener: _Chain) -> void:
+	if groups.is_empty():
 		return
 	var pending := listener.forwards.keys()
 	var seen := {}
 	while not pending.is_empty():
 		var forward: _Forward = pending.pop_back()
-		var team: _Team = _teams.get(forward.group)
-		var aim: RefCounted = team if team else forward
+		var group: _Group = groups.get(forward.group)
+		var aim: RefCounted = group if group else forward
 		if seen.has(aim):
 			continue
 		seen[aim] = true
-		if team:
-			_poll([team])
+		if group:
+			_poll(group)
 		for id in forward.targets():
-			var target: _Listener = listeners[id & INDEX_MASK]
+			var target: _Chain = _listeners.entries[id & INDEX_MASK]
 			if target:
 				pending.append_array(target.forwards.keys())
 
 
-func listeners_in(group: StringName) -> PackedInt64Array:
-	return _teams[group].listener_ids
+func _on_listener_moved(node: Node) -> void:
+	for forward: _Forward in _aimers.get(node.get_instance_id(), _NONE):
+		changed(forward)
+	if _watchers.is_empty() and _groups_of.is_empty():
+		return
+	while node:
+		var node_id := node.get_instance_id()
+		for forward: _Forward in _watchers.get(node_id, _NONE):
+			changed(forward)
+		for group: _Group in _groups_of.get(node_id, _NONE):
+			group.is_stale = true
+		node = node.get_parent()
 
 
-func _poll(teams: Array) -> void:
-	var tree := Engine.get_main_loop() as SceneTree
-	for team: _Team in teams:
-		if team.is_stale or tree.get_nodes_in_group(team.group) != team.members:
-			_gather(team, tree.get_nodes_in_group(team.group))
-
-
-func _gather(team: _Team, members: Array[Node]) -> void:
-	_let_go_of_members(team)
-	team.members = members
-	team.is_stale = false
-	var ids := PackedInt64Array()
+func _poll(group: _Group) -> void:
+	var members := (Engine.get_main_loop() as SceneTree).get_nodes_in_group(group.name)
+	if not group.is_stale and members == group.members:
+		return
+	_let_go_of_members(group)
+	group.members = members
+	group.is_stale = false
 	for member in members:
-		team.member_ids.append(member.get_instance_id())
-		_index(_teams_of, member.get_instance_id(), team)
-		_Forward.collect(member, ids, team.go_stale)
-	if ids != team.listener_ids:
-		team.listener_ids = ids
-		for forward in team.forwards:
+		group.member_ids.append(member.get_instance_id())
+		_index(_groups_of, member.get_instance_id(), group)
+	var ids := _listeners.ids_of(_Forward.search(members, _Forward.Aim.GROUP, group.go_stale))
+	if ids != group.listener_ids:
+		group.listener_ids = ids
+		for forward in group.forwards:
+			forward.group_targets = ids
 			changed(forward)
 
 
-func _let_go_of_members(team: _Team) -> void:
-	for member_id in team.member_ids:
-		_unindex(_teams_of, member_id, team)
-	team.member_ids.clear()
+func _let_go_of_members(group: _Group) -> void:
+	for member_id in group.member_ids:
+		_unindex(_groups_of, member_id, group)
+	group.member_ids.clear()
 
 
 static func _index(by_node: Dictionary[int, Dictionary], node_id: int, item: RefCounted) -> void:

@@ -3,9 +3,8 @@ extends "../tables/entry.gd"
 ## One callable for one ping type.
 
 const _Anchor := preload("../tables/anchor.gd")
-const _Handler := preload("handler.gd")
-const _HandlerChecks := preload("handler_checks.gd")
-const _Responder := preload("responder.gd")
+const _Entry := preload("../tables/entry.gd")
+const _Fields := preload("../../protocol/fields.gd")
 
 var callable: Callable
 ## False makes its rows in a running table moot.
@@ -13,35 +12,36 @@ var is_active := false
 ## Whether it can simply be called: it is not threaded, and can't outlive its callable's object.
 var is_plain := true
 var is_threaded := false
-var responder: _Responder
+var responder: _Entry
+## Its responder's node, whose properties it takes where its own options say nothing; or null.
+var node: Node
+var options: Dictionary
 var type_id: int
 var depth: int
-var options: Dictionary
-var handle := PingHandle.new()
+var handle := make_handle()
 ## The anchor of another node that the callable belongs to.
 var owner: _Anchor
 ## Handlers with the same number here are one method, which runs once a pulse. Zero for most.
 var method := 0
+## Its responder's method that takes it out.
+var remover: Callable
 
 
-func _init() -> void:
-	handle._undo = remove
+## The columns of a row that come from the options of [code]on[/code], or else from a responder
+## node, which may be null or one in the editor.
+static func filters_of(responder_node: Node, given := {}) -> Dictionary:
+	var columns := {}
+	for option: StringName in _Fields.HANDLER:
+		var default: Variant = _Fields.HANDLER[option]
+		var inherited: Variant = responder_node.get(option) if responder_node else default
+		columns[option] = type_convert(given.get(option, inherited), typeof(default))
+	columns.erase(&"threaded")
+	return columns
 
 
 func remove() -> void:
 	if is_registered:
-		responder.remove_handler(self)
-
-
-func share_method_with(other: _Handler) -> void:
-	other.method = other.method if other.method else other.id
-	method = other.method
-	responder.refresh_handler(other)
-	responder.refresh_handler(self)
-
-
-func option(name: StringName) -> Variant:
-	return options.get(name, responder.options.get(name, _HandlerChecks.DEFAULT_OPTIONS[name]))
+		remover.call(self)
 
 
 ## Whether the callable's object and the owner are still there.
@@ -50,15 +50,6 @@ func is_callable() -> bool:
 
 
 func row() -> Dictionary:
-	return {
-		responder = responder.id,
-		type = type_id,
-		depth = depth,
-		ancestors_only = option(&"ancestors_only"),
-		ignore_own = option(&"ignore_own"),
-		min_attenuation = float(option(&"min_attenuation")),
-		by_chance = option(&"by_chance"),
-		sensitivity = float(option(&"sensitivity")),
-		relations = option(&"relations"),
-		wakes_for = float(option(&"wakes_for")),
-	}
+	return filters_of(node, options).merged(
+		{responder = responder.id, type = type_id, depth = depth}
+	)

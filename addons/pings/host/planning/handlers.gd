@@ -1,6 +1,12 @@
 @tool
 extends "../tables/registry.gd"
-## All handlers, with what the native delivery loop needs of them laid out by slot.
+## All handlers, with what the native delivery loop needs of them laid out by index.
+
+const _Checks := preload("../../protocol/checks.gd")
+const _Fields := preload("../../protocol/fields.gd")
+const _Handler := preload("handler.gd")
+const _PingTypes := preload("../tables/ping_types.gd")
+const _Signatures := preload("handler_signatures.gd")
 
 const _TARGET_SIZE := 4
 
@@ -10,10 +16,18 @@ var callables := []
 ## For each, a Target of native/deliver.c: the instance id of the object that must still be there
 ## for that call, and then the loop's own notes.
 var targets := PackedInt64Array()
+var signatures := _Signatures.new()
 
 
 func _init() -> void:
 	super("Handlers")
+
+
+## Whether these are good arguments of [code]on[/code].
+func check(type: Variant, callable: Callable, options: Dictionary) -> bool:
+	if not (_PingTypes.check("type", type) and signatures.check(type, callable)):
+		return false
+	return options.keys().all(func(key: Variant) -> bool: return _check_option(key, options[key]))
 
 
 func register(entry: _Entry) -> void:
@@ -23,7 +37,8 @@ func register(entry: _Entry) -> void:
 
 
 func unregister(entry: _Entry) -> void:
-	withhold(entry)
+	if entry.is_registered:
+		callables[entry.id & INDEX_MASK] = null
 	super(entry)
 
 
@@ -32,17 +47,34 @@ func close() -> void:
 	callables.clear()
 
 
-## Lets the native loop call a handler for as long as an object is there.
-func offer(handler: _Entry, callable: Callable, object_id: int) -> void:
-	if handler.method:  # Only GDScript's loop knows that it has run in this pulse.
-		withhold(handler)
-	elif handler.is_registered:
-		var is_method := callable.is_standard() and callable.get_object_id() == object_id
-		callables[handler.id & INDEX_MASK] = callable.get_method() if is_method else callable
-		targets[_TARGET_SIZE * (handler.id & INDEX_MASK)] = object_id
+## Lets the native loop call a handler if it can, and otherwise leaves its rows to GDScript.
+func lay_out(handler: _Handler) -> void:
+	if not handler.is_registered:
+		return
+	var index := handler.id & INDEX_MASK
+	var callable := handler.callable
+	var watched := handler.owner.object_id if handler.owner else callable.get_object_id()
+	var watches_own := watched == callable.get_object_id()
+	# The loop can watch only one object, and doesn't know whether a method has run in this pulse.
+	var is_simple := (watches_own or callable.get_object() is Script) and not handler.method
+	callables[index] = null
+	if is_simple and handler.is_active and not handler.is_threaded:
+		callables[index] = (
+			callable.get_method() if watches_own and callable.is_standard() else callable
+		)
+		targets[_TARGET_SIZE * index] = watched
 
 
-## Leaves a handler's rows to GDScript.
-func withhold(handler: _Entry) -> void:
-	if handler.is_registered:
-		callables[handler.id & INDEX_MASK] = null
+static func _check_option(option: Variant, value: Variant) -> bool:
+	if str(option) == "owner":
+		return is_instance_valid(value) and value is Node or _Checks.fail("owner must be a Node.")
+	if str(option) == "key":
+		return value is String or value is StringName or _Checks.fail("key must be a String.")
+	if not _Fields.HANDLER.has(option):
+		var known := ", ".join(_Fields.HANDLER.keys())
+		return _Checks.fail("%s is not an option; those are %s, owner, key." % [option, known])
+	if _Fields.HANDLER[option] is bool:
+		return value is bool or _Checks.fail("%s must be true or false, not %s." % [option, value])
+	if not (value is int or value is float and _Fields.HANDLER[option] is float):
+		return _Checks.fail("%s must be a number, not %s." % [option, value])
+	return _Fields.check_handler(option, value)

@@ -4,6 +4,9 @@ extends RefCounted
 
 const _INERT := {collision_layer = 0, collision_mask = 0, monitoring = false, monitorable = false}
 
+## Called when its shape has changed.
+var on_resized: Callable
+
 var _area: Node
 var _shape_nodes: Array[Node] = []
 var _has_new_children := false
@@ -41,15 +44,21 @@ func has_shape_nodes() -> bool:
 	return not _shapes().is_empty()
 
 
-## The first sphere or circle directly under the area, or null.
-func round_shape() -> Resource:
-	for node: Variant in _shapes():
-		var shape: Resource = node.shape if is_instance_valid(node) else null
+## The first sphere or circle of these nodes, or null.
+static func round_shape_of(nodes: Array[Node]) -> Resource:
+	for node: Variant in nodes:
+		var shape: Resource = node.shape if is_instance_valid(node) and _is_shape(node) else null
 		if shape is SphereShape3D or shape is CircleShape2D:
-			if not shape.changed.is_connected(_on_shape_changed):
-				shape.changed.connect(_on_shape_changed)
 			return shape
 	return null
+
+
+## The shape that gives the listener its radius, or null.
+func round_shape() -> Resource:
+	var shape := round_shape_of(_shapes())
+	if shape and not shape.changed.is_connected(on_resized):
+		shape.changed.connect(on_resized)
+	return shape
 
 
 func radius_or(own_radius: float) -> float:
@@ -73,11 +82,9 @@ func validate_property(property: Dictionary) -> void:
 func _shapes() -> Array[Node]:
 	if _has_new_children:
 		_has_new_children = false
-		_shape_nodes = _area.get_children().filter(
-			func(child: Node) -> bool: return child is CollisionShape3D or child is CollisionShape2D
-		)
+		_shape_nodes = _area.get_children().filter(_is_shape)
 	return _shape_nodes
 
 
-func _on_shape_changed() -> void:
-	_area._listener.changed()
+static func _is_shape(node: Node) -> bool:
+	return node is CollisionShape3D or node is CollisionShape2D

@@ -2,113 +2,108 @@
 extends "../tables/entry.gd"
 ## A responder node, or a bare [code]on[/code] call, with all its handlers.
 
+const _Chain := preload("chain.gd")
 const _Checks := preload("../../protocol/checks.gd")
 const _Handler := preload("handler.gd")
-const _HandlerChecks := preload("handler_checks.gd")
-const _Host := preload("../host.gd")
-const _Listener := preload("listener.gd")
-const _Twins := preload("twins.gd")
+const _Handlers := preload("handlers.gd")
+const _SharedMethods := preload("shared_methods.gd")
+const _Signatures := preload("handler_signatures.gd")
+const _Tables := preload("../tables/tables.gd")
 
 ## Null for a bare call.
 var node: Node
 ## The instance id of what a ping's log names for it.
 var who := 0
 var name := ""
-var listener: _Listener
+var listener: _Chain
 var rank := 0
 ## The instance id of the listener node that gave it that rank.
 var ranked_by := 0
-var is_enabled := true
-## What its handlers take where they don't say otherwise.
-var options := {}
 
-var _host: _Host
+var _tables: _Tables
+var _all_handlers: _Handlers
 var _handlers: Dictionary[_Handler, bool] = {}
 # Null for a bare call, which has one handler.
-var _twins: _Twins
-var _deepest := _HandlerChecks.UNKNOWN_DEPTH
+var _shared_methods: _SharedMethods
+var _deepest := _Signatures.UNKNOWN_DEPTH
 
 
 func _init(own_node: Node = null) -> void:
 	node = own_node
-	_twins = _Twins.new() if node else null
+	_shared_methods = _SharedMethods.new(share_method) if node else null
 
 
 ## Returns null after an error.
-func add_handler(type: Variant, callable: Callable, own_options: Dictionary) -> _Handler:
-	_host = _host if _host else _Host.find()
-	if not (_host and _Checks.main_thread("on")):
+func add_handler(type: Variant, callable: Callable, options: Dictionary) -> _Handler:
+	_tables = _tables if _tables else _Tables.find()
+	if not (_tables and _Checks.main_thread("on")):
 		return null
-	if not _host.handler_checks.check(type, callable, own_options):
+	_all_handlers = _tables.registries.Handlers
+	if not _all_handlers.check(type, callable, options):
 		return null
 	var handler := _Handler.new()
 	handler.responder = self
+	handler.remover = _remove_handler
+	handler.node = node
 	handler.callable = callable
-	handler.type_id = _host.types.id_of(type)
-	handler.options = own_options.duplicate()
+	handler.type_id = _tables.types.id_of(type)
+	handler.options = options.duplicate()
 	handler.depth = _depth_of(callable)
-	_tie_to_owner(handler, own_options.get("owner", callable.get_object()))
+	_tie_to_owner(handler, options.get("owner", callable.get_object()))
 	if not is_registered:
 		who = node.get_instance_id() if node else handler.handle.get_instance_id()
 		name = str(callable)
-		_host.responders.register(self)
-	_host.handlers.register(handler)
+		_tables.registries.Responders.register(self)
+	_all_handlers.register(handler)
 	_handlers[handler] = true
 	_deepest = maxi(_deepest, handler.depth)
-	if _twins:
-		_twins.add(handler, type)
-	refresh_handler(handler)
+	if _shared_methods:
+		_shared_methods.add(handler, type)
+	_refresh_handler(handler)
 	return handler
 
 
-func remove_handler(handler: _Handler) -> void:
-	_handlers.erase(handler)
-	if _twins:
-		_twins.remove(handler)
-	handler.is_active = false
-	_host.handlers.unregister(handler)
-	if handler.owner:
-		handler.owner.dependents.erase(handler)
-	if not node:
-		remove()
+## Makes two of its handlers one method, which runs once a pulse.
+func share_method(handler: _Handler, first: _Handler) -> void:
+	first.method = first.method if first.method else first.id
+	handler.method = first.method
+	_refresh_handler(first)
+	_refresh_handler(handler)
 
 
 func remove() -> void:
-	for handler: _Handler in _handlers.keys():
-		remove_handler(handler)
-	attach(null)
-	if _host:
-		_host.responders.unregister(self)
+	_handlers.keys().map(_remove_handler)
+	detach()
+	if is_registered:
+		_tables.registries.Responders.unregister(self)
 
 
-## Moves it to a listener, or to none. It stays the same responder, with all it has acknowledged.
-func attach(new_listener: _Listener) -> void:
+## Takes it off its listener.
+func detach() -> void:
 	if listener:
-		listener.forget_responder(self)
-	listener = new_listener
-	if listener:
-		listener.add_responder(self)
+		listener.responders.erase(self)
+	listener = null
 	changed()
 
 
 ## Tells the core of a new listener, rank or state.
 func changed() -> void:
 	if is_registered:
-		_host.responders.changed(self)
+		_tables.registries.Responders.changed(self)
 		refresh()
 
 
-func set_option(option: StringName, value: Variant) -> void:
-	options[option] = value
+## Call after a change to a property that its handlers take as an option.
+func options_changed() -> void:
 	for handler in _handlers:
-		_host.handlers.changed(handler)
+		_all_handlers.changed(handler)
 	refresh()
 
 
 ## Brings the flags that the delivery loop reads up to date.
 func refresh() -> void:
 	for handler in _handlers:
-		refresh_handler(handler)
+		_refresh_handler(handler)
 
 
 ## What a save knows a bare call by; empty if it wasn't given a key.
@@ -121,25 +116,32 @@ func describe() -> String:
 
 
 func row() -> Dictionary:
-	return {
-		name = describe(), listener = listener.id if listener and is_enabled else 0, rank = rank
-	}
+	return {name = describe(), listener = listener.id if _is_attached() else 0, rank = rank}
 
 
-func refresh_handler(handler: _Handler) -> void:
-	var is_active := is_enabled and listener != null and listener.is_listening
-	handler.is_active = is_active
-	handler.is_threaded = handler.option(&"threaded")
+func _is_attached() -> bool:
+	return listener != null and (node == null or node.enabled)
+
+
+func _remove_handler(handler: _Handler) -> void:
+	_handlers.erase(handler)
+	if _shared_methods:
+		_shared_methods.remove(handler)
+	handler.is_active = false
+	_all_handlers.unregister(handler)
+	if handler.owner:
+		handler.owner.dependents.erase(handler)
+	if not node:
+		remove()
+
+
+func _refresh_handler(handler: _Handler) -> void:
+	handler.is_active = _is_attached() and listener.is_listening
+	handler.is_threaded = handler.options.get(&"threaded", node != null and node.threaded)
 	var object := handler.callable.get_object()
 	var lasts := object is Script or object == _home()
 	handler.is_plain = lasts and not handler.is_threaded and handler.owner == null
-	# The native loop can watch one object, so an owner must be the callable's own.
-	var watched := handler.owner.object_id if handler.owner else 0
-	var object_id := handler.callable.get_object_id()
-	if is_active and not handler.is_threaded and (watched in [0, object_id] or object is Script):
-		_host.handlers.offer(handler, handler.callable, watched if watched else object_id)
-	else:
-		_host.handlers.withhold(handler)
+	_all_handlers.lay_out(handler)
 
 
 func _home() -> Node:
@@ -148,13 +150,13 @@ func _home() -> Node:
 
 func _tie_to_owner(handler: _Handler, owner: Object) -> void:
 	if owner is Node and owner != _home():
-		handler.owner = _host.anchors.anchor_of(owner)
-		handler.owner.dependents[handler] = true
+		handler.owner = _tables.anchors.anchor_of(owner)
+		handler.owner.dependents.set(handler, true)
 
 
 # A lambda's class can't be known, so it stays behind what was registered before it.
 func _depth_of(callable: Callable) -> int:
-	var depth := _HandlerChecks.UNKNOWN_DEPTH
+	var depth := _Signatures.UNKNOWN_DEPTH
 	if node and callable.get_object() == node:
-		depth = _host.handler_checks.depth_of(callable)
-	return _deepest if depth == _HandlerChecks.UNKNOWN_DEPTH else depth
+		depth = _all_handlers.signatures.depth_of(callable)
+	return _deepest if depth == _Signatures.UNKNOWN_DEPTH else depth

@@ -3,27 +3,15 @@ extends "../tables/registry.gd"
 ## The traces of all memories.
 
 const _Clock := preload("../../protocol/clock.gd")
-const _State := preload("trace_state.gd")
+const _LivePings := preload("../timing/live_pings.gd")
+const _Trace := preload("trace.gd")
 
-
-class _Trace:
-	extends "../tables/entry.gd"
-
-	var memory: Node
-	var shown := PingTrace.new()
-	var state: _State
-
-	func row() -> Dictionary:
-		return {
-			span = memory.span,
-			gain = memory.gain,
-			decay = memory.decay,
-			threshold = memory.threshold
-		}
-
+## How many traces there are.
+var count := 0
 
 var _clock: _Clock
-var _count := 0
+# By the instance id of a memory, and then by that of a source.
+var _by_memory: Dictionary[int, Dictionary] = {}
 var _perceived := PackedInt64Array()
 var _attenuations := PackedFloat64Array()
 # The commands that came before those pulses, in order.
@@ -35,56 +23,41 @@ func _init(clock: _Clock) -> void:
 	_clock = clock
 
 
-func is_empty() -> bool:
-	return _count == 0
+## A memory's traces, by the instance ids of their sources.
+func traces_of(memory: Node) -> Dictionary:
+	return _by_memory.get(memory.get_instance_id(), {})
 
 
-## The memory's trace of a source, which is made if it has none.
-func trace_of(memory: Node, source_id: int) -> _Trace:
-	var trace: _Trace = memory._traces.get(source_id)
-	if not trace:
-		trace = _Trace.new()
-		trace.memory = memory
-		trace.shown._source_id = source_id
-		trace.shown._clock = _clock
-		memory._traces[source_id] = trace
-		register(trace)
-		trace.state = _State.new(self)
-		trace.state.id = trace.id
-		trace.shown.set_meta(&"_state", trace.state)
-		_count += 1
+func add_trace(memory: Node, source_id: int) -> _Trace:
+	var trace := _Trace.new()
+	trace.memory = memory
+	trace.source_id = source_id
+	trace.clock = _clock
+	trace.reviser = _revise
+	_by_memory.get_or_add(memory.get_instance_id(), {})[source_id] = trace
+	register(trace)
+	count += 1
 	return trace
 
 
 func perceive(memory: Node, ping: Ping, locality: PingLocality) -> void:
-	var trace := trace_of(memory, ping._source_id)
-	if ping._is_placed():
+	var source_id := _LivePings.source_id_of(ping)
+	var trace: _Trace = traces_of(memory).get(source_id)
+	if not trace:
+		trace = add_trace(memory, source_id)
+	if _LivePings.is_placed(ping):
 		trace.shown.position = locality.origin
 	trace.shown.strength = locality.attenuation
-	trace.shown._sensed_at = _clock.ticks
+	trace.sensed_at = _clock.ticks
 	change_count += 1
 	_perceived.append(trace.id)
 	_attenuations.append(locality.attenuation)
 
 
-## Takes a row of ReviseTraces.
-func revise(id: int, awareness: float, is_noticed: int) -> void:
-	change_count += 1
-	_close_perceived()
-	if _earlier.is_empty() or _earlier[-1][0] != "ReviseTraces":
-		_earlier.append(["ReviseTraces", {id = [], awareness = [], is_noticed = []}])
-	var columns: Dictionary = _earlier[-1][1]
-	columns.id.append(id)
-	columns.awareness.append(awareness)
-	columns.is_noticed.append(is_noticed)
-
-
-func drop(trace: _Trace) -> void:
-	if trace.is_registered:
-		unregister(trace)
-		trace.state.id = 0
-		_count -= 1
-	trace.memory._traces.erase(trace.shown._source_id)
+## Empties one memory, which is then owed no signal either.
+func clear(memory: Node) -> void:
+	traces_of(memory).values().map(_drop)
+	_by_memory.erase(memory.get_instance_id())
 
 
 func has_news() -> bool:
@@ -99,6 +72,11 @@ func flush(wire: _Wire) -> void:
 	_earlier.clear()
 
 
+func close() -> void:
+	by_age().map(_drop)
+	super()
+
+
 ## Brings every memory up to date, then fires their signals.
 func recollect(wire: _Wire) -> void:
 	flush(wire)
@@ -110,26 +88,21 @@ func recollect(wire: _Wire) -> void:
 	var noticed: PackedByteArray = rows.noticed
 	var lapsed: PackedByteArray = rows.lapsed
 	var signals: Array[Array] = []
-	for index in ids.size():
-		var trace: _Trace = entries[ids[index] & INDEX_MASK]
-		trace.state.awareness = awareness[index]
-		if noticed[index]:
-			trace.state.is_noticed = true
+	for at in ids.size():
+		var trace: _Trace = entries[ids[at] & INDEX_MASK]
+		trace.awareness = awareness[at]
+		if noticed[at]:
+			trace.is_noticed = true
 			signals.append(_signal(trace.memory.noticed, trace))
-		if lapsed[index]:
-			drop(trace)
-			if trace.state.is_noticed:
-				signals.append(_signal(trace.memory.forgotten, trace))
+		if lapsed[at]:
+			_forget(trace, signals)
 	announce(signals)
 
 
 ## Empties every memory, and returns the signals that [method announce] then owes the game.
 func drop_all() -> Array[Array]:
 	var signals: Array[Array] = []
-	for trace in by_age():
-		drop(trace)
-		if trace.state.is_noticed:
-			signals.append(_signal(trace.memory.forgotten, trace))
+	by_age().map(_forget.bind(signals))
 	return signals
 
 
@@ -137,7 +110,7 @@ func drop_all() -> Array[Array]:
 func noticings() -> Array[Array]:
 	var signals: Array[Array] = []
 	for trace in by_age():
-		if trace.state.is_noticed:
+		if trace.is_noticed:
 			signals.append(_signal(trace.memory.noticed, trace))
 	return signals
 
@@ -145,17 +118,40 @@ func noticings() -> Array[Array]:
 func announce(signals: Array[Array]) -> void:
 	for each in signals:
 		# An earlier callback may have cleared or freed the memory.
-		if each[0].get_object() and each[0].get_object()._clearings == each[2]:
+		if is_same(_by_memory.get(each[0].get_object_id()), each[2]):
 			each[0].emit(each[1])
 
 
 func by_age() -> Array[_Trace]:
 	var by_id: Dictionary[int, _Trace] = {}
-	for trace: _Trace in entries:
-		if trace and trace.is_registered:
-			by_id[trace.id] = trace
+	for trace: _Trace in registered():
+		by_id[trace.id] = trace
 	by_id.sort()
 	return by_id.values()
+
+
+func _forget(trace: _Trace, signals: Array[Array]) -> void:
+	if trace.is_noticed:
+		signals.append(_signal(trace.memory.forgotten, trace))
+	_drop(trace)
+
+
+func _drop(trace: _Trace) -> void:
+	unregister(trace)
+	count -= 1
+	trace.shown = null
+	traces_of(trace.memory).erase(trace.source_id)
+
+
+func _revise(id: int, awareness: float, is_noticed: int) -> void:
+	change_count += 1
+	_close_perceived()
+	if _earlier.is_empty() or _earlier[-1][0] != "ReviseTraces":
+		_earlier.append(["ReviseTraces", {id = [], awareness = [], is_noticed = []}])
+	var columns: Dictionary = _earlier[-1][1]
+	columns.id.append(id)
+	columns.awareness.append(awareness)
+	columns.is_noticed.append(is_noticed)
 
 
 func _close_perceived() -> void:
@@ -165,5 +161,5 @@ func _close_perceived() -> void:
 		_attenuations = PackedFloat64Array()
 
 
-static func _signal(which: Signal, trace: _Trace) -> Array:
-	return [which, trace.shown, trace.memory._clearings]
+func _signal(which: Signal, trace: _Trace) -> Array:
+	return [which, trace.shown, traces_of(trace.memory)]

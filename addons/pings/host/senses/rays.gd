@@ -5,7 +5,7 @@ extends RefCounted
 const _Builders := preload("walls/builders.gd")
 const _Caster := preload("walls/caster.gd")
 const _Findings := preload("walls/findings.gd")
-const _Kinds := preload("walls/kinds.gd")
+const _Kinds := preload("../tables/node_kinds.gd")
 const _Placement := preload("walls/placement.gd")
 const _Survey := preload("walls/survey.gd")
 
@@ -33,7 +33,7 @@ func remove_wall(parent: Node) -> void:
 
 
 ## The fields of RayHits, for the rays up to the first that can't be cast now. [param source_of]
-## takes an anchor's id and [param listener_of] a slot, and each gives the object.
+## takes an anchor's id and [param listener_of] an index, and each gives the object.
 func cast(rays: Dictionary, source_of: Callable, listener_of: Callable) -> Dictionary:
 	var spaces: PackedInt64Array = rays.space
 	var masks: PackedInt64Array = rays.mask

@@ -3,17 +3,31 @@ extends RefCounted
 ## What the 3D and 2D room and portal nodes share.
 
 const _Checks := preload("../../protocol/checks.gd")
-const _LayoutEntry := preload("layout_entry.gd")
 const _NodeEntry := preload("../tables/node_entry.gd")
+const _PlacedEntry := preload("../tables/placed_entry.gd")
 const _Places := preload("../tables/places.gd")
 
 
+class _Portal:
+	extends "../tables/placed_entry.gd"
+
+	func _init(portal: Node, columns: Callable) -> void:
+		super(portal, "Portals", columns.bind(portal, _id_of_room))
+
+	# A room gets a new id whenever it enters the tree.
+	func _id_of_room(room: Node) -> int:
+		if not room.tree_entered.is_connected(changed):
+			room.tree_entered.connect(changed)
+		var entry := tables.registries.Rooms.of(room)
+		return entry.id if entry else 0
+
+
 static func room_entry(room: Node) -> _NodeEntry:
-	return _LayoutEntry.new(&"rooms", room, room_columns.bind(room))
+	return _PlacedEntry.new(room, "Rooms", room_columns.bind(room))
 
 
 static func portal_entry(portal: Node) -> _NodeEntry:
-	return _LayoutEntry.new(&"portals", portal, _portal_row.bind(portal))
+	return _Portal.new(portal, portal_columns)
 
 
 static func check_size(size: Variant) -> bool:
@@ -43,19 +57,12 @@ static func room_columns(room: Node) -> Dictionary:
 	return row
 
 
-static func _portal_row(portal: Node) -> Dictionary:
-	var entry: _LayoutEntry = portal._entry
-	entry.forget_rooms()
-	return portal_columns(portal, func(room: Node) -> int: return entry.name_room(room._entry))
-
-
+## Those that are no plain properties.
 static func portal_columns(portal: Node, id_of_room: Callable) -> Dictionary:
 	var row := _placed_row(portal)
 	for side: String in ["room_a", "room_b"]:
 		var joins: bool = row.space != 0 and is_instance_valid(portal.get(side))
 		row[side] = id_of_room.call(portal.get(side)) if joins else 0
-	for property: String in ["openness", "open_loss", "shut_loss"]:
-		row[property] = portal.get(property)
 	return row
 
 

@@ -13,7 +13,7 @@ static func notify(emitter: Node, what: int) -> void:
 		var host := _Host.find()
 		if host:
 			# A node that is added and then placed is still at the origin when it becomes ready.
-			host.stepper.before_step.append(
+			host.tables.before_step.append(
 				_emit_if_wanted.bind(emitter.get_instance_id(), host.live.restores)
 			)
 

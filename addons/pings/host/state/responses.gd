@@ -5,6 +5,7 @@ extends RefCounted
 const _Checks := preload("../../protocol/checks.gd")
 const _Handler := preload("../planning/handler.gd")
 const _LivePings := preload("../timing/live_pings.gd")
+const _Responder := preload("../planning/responder.gd")
 
 var columns := {
 	ping = PackedInt64Array(),
@@ -21,7 +22,9 @@ static func interpret(answer: Variant, handler: _Handler) -> Ping.Response:
 	if answer is int and answer >= 0 and answer <= Ping.Response.CLAIM:
 		return answer
 	if answer is int or answer is bool:
-		var given := [handler.responder.describe(), type_string(typeof(answer)), answer]
+		var given := [
+			(handler.responder as _Responder).describe(), type_string(typeof(answer)), answer
+		]
 		_Checks.fail("responder %s returned the %s %s; return a Ping.Response, or nothing." % given)
 	elif answer is Object and answer.get_class() == "GDScriptFunctionState":
 		return Ping.Response.ACKNOWLEDGE
@@ -32,10 +35,11 @@ static func interpret(answer: Variant, handler: _Handler) -> Ping.Response:
 func add(
 	ping: Ping, id: int, handler: _Handler, head_id: int, response: Ping.Response, time: float
 ) -> void:
+	var responder: _Responder = handler.responder
 	if absi(_LivePings.id_of(ping)) == id:  # Otherwise it has been emitted afresh.
-		_LivePings.log_of(ping).note(handler.responder.who, response, time, get_instance_id())
+		_LivePings.log_of(ping).note(responder.who, response, time, get_instance_id())
 	columns.ping.append(id)
-	columns.responder.append(handler.responder.id)
+	columns.responder.append(responder.id)
 	columns.head.append(head_id)
 	columns.response.append(response)
 	was_consumed = was_consumed or response >= Ping.Response.CONSUME

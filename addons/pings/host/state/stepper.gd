@@ -2,28 +2,22 @@
 extends RefCounted
 ## Runs steps and sends: tells the core what has changed, and has its answer delivered.
 
-## A step is over.
-signal stepped
 ## A table is about to run. [param outcomes] then fills with responses and skips, by row.
 signal delivering(table: Dictionary, outcomes: Dictionary)
 
+const _Activation := preload("../activation/activation.gd")
 const _Anchors := preload("../tables/anchors.gd")
-const _Carriers := preload("../senses/carriers.gd")
 const _Checks := preload("../../protocol/checks.gd")
 const _Clock := preload("../../protocol/clock.gd")
 const _Delivery := preload("delivery.gd")
 const _Emitting := preload("../timing/emitting.gd")
-const _Forwards := preload("../planning/forwards.gd")
-const _Handlers := preload("../planning/handlers.gd")
 const _Listener := preload("../planning/listener.gd")
 const _LivePings := preload("../timing/live_pings.gd")
-const _Memories := preload("../senses/memories.gd")
 const _PingTypes := preload("../tables/ping_types.gd")
-const _RadiusWatch := preload("../planning/radius_watch.gd")
-const _Rays := preload("../senses/rays.gd")
-const _Registry := preload("../tables/registry.gd")
-const _Scripts := preload("../components/scripts.gd")
-const _Updates := preload("../activation/updates.gd")
+const _Planning := preload("../planning/planning.gd")
+const _PythonComponents := preload("../components/python_components.gd")
+const _Senses := preload("../senses/senses.gd")
+const _Tables := preload("../tables/tables.gd")
 const _Wire := preload("../../bridge/wire.gd")
 const _Workers := preload("workers.gd")
 
@@ -32,50 +26,43 @@ const _DEEPEST_SEND := 32
 var workers := _Workers.new()
 ## How long the last step took, with its responders.
 var step_usec := 0
-## Called once, at the start of the next step.
-var before_step: Array[Callable] = []
 
+var _tables: _Tables
 var _wire: _Wire
 var _clock: _Clock
 var _live: _LivePings
 var _emitting: _Emitting
 var _anchors: _Anchors
-var _listeners: _Registry
-var _radius_watch: _RadiusWatch
-var _forwards: _Forwards
-var _carriers: _Carriers
-var _rays: _Rays
-var _memories: _Memories
-var _updates: _Updates
-var _scripts: _Scripts
-var _handlers: _Handlers
-var _registries: Array[_Registry]
+var _planning: _Planning
+var _senses: _Senses
+var _activation: _Activation
+var _python: _PythonComponents
 # For tables that no other is running round, since making one takes as long as 50 deliveries.
 var _outer_delivery: _Delivery
-var _changes_flushed := -1
 var _is_stepping := false
 var _tables_running := 0
 var _send_depth := 0
 var _send_overflowed := false
 
 
-func _init(parts: RefCounted) -> void:
-	_wire = parts.wire
-	_clock = parts.clock
-	_live = parts.live
-	_emitting = parts.emitting
-	_anchors = parts.anchors
-	_listeners = parts.listeners
-	_radius_watch = parts.radius_watch
-	_forwards = parts.forwards
-	_carriers = parts.carriers
-	_rays = parts.rays
-	_memories = parts.memories
-	_updates = parts.updates
-	_scripts = parts.scripts
-	_registries = parts.registries
-	_handlers = parts.handlers
-	_anchors.is_native = parts.has_native_loops
+func _init(
+	tables: _Tables,
+	emitting: _Emitting,
+	planning: _Planning,
+	senses: _Senses,
+	activation: _Activation,
+	python: _PythonComponents
+) -> void:
+	_tables = tables
+	_wire = tables.wire
+	_clock = tables.clock
+	_anchors = tables.anchors
+	_emitting = emitting
+	_live = emitting.live
+	_planning = planning
+	_senses = senses
+	_activation = activation
+	_python = python
 	if _anchors.is_native:
 		_Delivery.teach_layout()
 	_outer_delivery = _new_delivery()
@@ -83,7 +70,6 @@ func _init(parts: RefCounted) -> void:
 
 func close() -> void:
 	workers.wait()
-	before_step.clear()
 	_outer_delivery = null
 
 
@@ -93,12 +79,14 @@ func step(dt: float) -> void:
 		return
 	var began := Time.get_ticks_usec()
 	_is_stepping = true
-	workers.reap()
-	if not before_step.is_empty():
+	if workers.tasks:
+		workers.reap()
+	if not _tables.before_step.is_empty():
 		_run_before_step()
 	if not _live.from_threads.waiting.is_empty():
 		_emitting.take_in_threads()
-	_carriers.poll()
+	if _tables.moving_parents.parents:
+		_tables.moving_parents.poll()
 	_anchors.sweep_plain_objects()
 	flush(not _live.by_id.is_empty())
 	var table: Variant = work("Step", {dt = dt})
@@ -106,17 +94,19 @@ func step(dt: float) -> void:
 		_clock.ticks = table.time
 		_live.admitted(_clock.ticks)
 		_deliver(table)
-		if not _memories.is_empty():
-			_memories.recollect(_wire)
-		_updates.tick(dt)
-		_scripts.settle()
+		if _senses.memories.count:
+			_senses.memories.recollect(_wire)
+		if _activation.ticking:
+			_activation.tick(dt)
+		if _python.is_used:
+			_python.settle()
 	elif not _wire.transport:
 		# With no engine, time still passes and nothing piles up.
 		_clock.ticks += _Clock.to_ticks(dt)
 		_live.cancel_all(_live.matching(null, null))
 	_is_stepping = false
 	step_usec = Time.get_ticks_usec() - began
-	stepped.emit()
+	_tables.stepped.emit()
 
 
 ## Runs each listener's chain in turn, until one consumes the ping. A null stands for every global
@@ -147,7 +137,7 @@ func send(ping: Ping, targets: Array[_Listener], source: Object, to_all := false
 		if was_consumed or _LivePings.id_of(ping) != id or target and not target.is_registered:
 			continue
 		if target:
-			_forwards.poll_chain(target, _listeners.entries)
+			_planning.forwards.poll_chain(target)
 		flush(target == null)
 		var order := {ping = columns, listener = target.id if target else 0, to_all = to_all}
 		var table: Variant = _wire.ask("Send", order)
@@ -162,12 +152,8 @@ func send(ping: Ping, targets: Array[_Listener], source: Object, to_all := false
 
 ## Queues every change since the last flush.
 func flush(polls_groups := true) -> void:
-	_anchors.sweep()
-	if polls_groups:
-		_forwards.poll_groups()
-	_radius_watch.look()
-	if _changes_flushed != _Registry.change_count:
-		_flush_registries()
+	_planning.poll(polls_groups)
+	_tables.flush(not _tables_running)
 	_live.flush(_wire, not _tables_running)
 	if not _emitting.refusals.counts.is_empty():
 		_emitting.refusals.flush(_wire)
@@ -184,7 +170,7 @@ func work(command: String, fields: Dictionary) -> Variant:
 			"MoveAnchors", {index = reply.index, position = _anchors.gather(reply.index)}
 		)
 	while _wire.reply_name == "CastRays":
-		reply = _wire.ask("RayHits", _rays.cast(reply, _anchors.object_of, _listener_in))
+		reply = _wire.ask("RayHits", _senses.rays.cast(reply, _anchors.object_of, _listener_in))
 	return reply
 
 
@@ -194,17 +180,7 @@ func is_busy() -> bool:
 
 
 func _listener_in(slot: int) -> Node:
-	return instance_from_id((_listeners.entries[slot] as _Listener).node_id)
-
-
-func _flush_registries() -> void:
-	if not _tables_running:
-		_changes_flushed = _Registry.change_count
-	for registry in _registries:
-		if registry.has_news():
-			registry.flush(_wire)
-		if not _tables_running:
-			registry.recycle()
+	return instance_from_id((_planning.listeners.entries[slot] as _Listener).node_id)
 
 
 # Returns whether any responder consumed or claimed.
@@ -226,7 +202,9 @@ func _deliver(table: Dictionary) -> bool:
 
 
 func _new_delivery() -> _Delivery:
-	var delivery := _Delivery.new(_live, _handlers, _listeners.entries, workers, _clock)
+	var delivery := _Delivery.new(
+		_live, _planning.handlers, _planning.listeners.entries, workers, _clock
+	)
 	delivery.is_native = _anchors.is_native
 	return delivery
 
@@ -239,7 +217,7 @@ func _apply_changes(table: Dictionary) -> void:
 		for index in ids.size():
 			_live.follow(ids[index], positions[index])
 	if table.has("activations") or table.has("votes"):
-		_updates.apply(table.get("activations", {}), table.get("votes", {}))
+		_activation.apply(table.get("activations", {}), table.get("votes", {}))
 	for id: int in table.get("ended", []):
 		if _live.by_id.has(id):
 			_live.end(_live.by_id[id])
@@ -257,8 +235,8 @@ func _report(table_number: int, outcomes: Dictionary[int, int]) -> void:
 
 
 func _run_before_step() -> void:
-	var calls := before_step
-	before_step = []
+	var calls := _tables.before_step
+	_tables.before_step = []
 	for each in calls:
 		if each.is_valid():
 			each.call()

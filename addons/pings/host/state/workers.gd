@@ -4,8 +4,8 @@ extends RefCounted
 
 const _Handler := preload("../planning/handler.gd")
 
-# The running tasks' ids, each with the node that must outlive it, or null.
-var _tasks: Dictionary[int, Variant] = {}
+## The running tasks' ids, each with the node that must outlive it, or null.
+var tasks: Dictionary[int, Variant] = {}
 
 
 func start(handler: _Handler, ping: Ping, locality: PingLocality) -> void:
@@ -13,19 +13,18 @@ func start(handler: _Handler, ping: Ping, locality: PingLocality) -> void:
 	var node := object as Node
 	# The extra argument keeps a reference-counted object alive until the task is done.
 	var work := _run.bind(handler.callable, ping, locality, object as RefCounted)
-	_tasks[WorkerThreadPool.add_task(work, false, "Pings responder")] = node
+	tasks[WorkerThreadPool.add_task(work, false, "Pings responder")] = node
 	if node and not node.tree_exiting.is_connected(_wait_for.bind(node)):
 		node.tree_exiting.connect(_wait_for.bind(node))
 
 
 ## Every task must be waited for once, or the pool never lets go of it.
 func reap() -> void:
-	if not _tasks.is_empty():
-		_tasks.keys().filter(WorkerThreadPool.is_task_completed).map(_finish)
+	tasks.keys().filter(WorkerThreadPool.is_task_completed).map(_finish)
 
 
 func wait() -> void:
-	_tasks.keys().map(_finish)
+	tasks.keys().map(_finish)
 
 
 static func _run(
@@ -36,11 +35,11 @@ static func _run(
 
 
 func _wait_for(node: Node) -> void:
-	for task: int in _tasks.keys():
-		if is_same(_tasks[task], node):
+	for task: int in tasks.keys():
+		if is_same(tasks[task], node):
 			_finish(task)
 
 
 func _finish(task: int) -> void:
-	_tasks.erase(task)
+	tasks.erase(task)
 	WorkerThreadPool.wait_for_task_completion(task)

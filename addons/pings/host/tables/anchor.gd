@@ -2,11 +2,12 @@
 extends "entry.gd"
 ## An object's identity in the core.
 
+const _Entry := preload("entry.gd")
 const _Places := preload("places.gd")
 
 var object_id: int
-## Things with a [code]remove[/code] method, which go when the object is freed.
-var dependents: Dictionary[RefCounted, bool] = {}
+## They are removed when the object is freed.
+var dependents: Dictionary[_Entry, bool] = {}
 ## Whether its position is read once and not polled.
 var is_static := false
 var awaits_review := false
@@ -32,17 +33,23 @@ func moved_in_tree() -> void:
 
 func row() -> Dictionary:
 	var object := instance_from_id(object_id)
+	var parent: Node = object.get_parent() if object is Node else null
+	var parent_id: int = instance_from_id(_anchors_id).anchor_of(parent).id if parent else 0
+	return row_of(object, parent_id, is_static)
+
+
+## Only a row that [param stays] has the object's place in it; the core asks for that of any other.
+static func row_of(object: Object, parent_id: int, stays: bool) -> Dictionary:
 	var node := object as Node
 	var present := node.is_inside_tree() if node else object != null
 	var placed := present and _Places.has_place(node)
-	var parent := node.get_parent() if node else null
 	return {
 		name = str(node.name) if node else object.get_class() if object else "",
-		parent = instance_from_id(_anchors_id).anchor_of(parent).id if parent else 0,
+		parent = parent_id,
 		space = _Places.space_of(node, node is CanvasItem) if placed else 0,
-		position = _Places.position_of(node) if placed and is_static else Vector3.ZERO,
-		facing = _Places.facing_of(node) if placed and is_static else Vector3.ZERO,
+		position = _Places.position_of(node) if placed and stays else Vector3.ZERO,
+		facing = _Places.facing_of(node) if placed and stays else Vector3.ZERO,
 		placed = placed,
-		polled = placed and not is_static,
+		polled = placed and not stays,
 		present = present,
 	}

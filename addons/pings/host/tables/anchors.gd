@@ -10,9 +10,10 @@ const _Places := preload("places.gd")
 const _LOOKS_A_FLUSH := 16
 
 var by_object: Dictionary[int, _Anchor] = {}
-var is_native := false
+## Whether the loops over anchors and deliveries are those of the native library.
+var is_native := _NativeLibrary.has_loops()
 
-# By slot: the 3D nodes, their instance ids, and those of the 2D nodes. Null or zero for the rest.
+# By index: the 3D nodes, their instance ids, and those of the 2D nodes. Null or zero for the rest.
 var _nodes_3d: Array[Node3D] = []
 var _ids_3d := PackedInt64Array()
 var _ids_2d := PackedInt64Array()
@@ -36,10 +37,10 @@ func anchor_of(object: Object) -> _Anchor:
 		by_object[anchor.object_id] = anchor
 		for column: Variant in [_nodes_3d, _ids_3d, _ids_2d]:
 			column.resize(entries.size())
-		var slot := anchor.id & INDEX_MASK
-		_nodes_3d[slot] = object as Node3D
-		_ids_3d[slot] = anchor.object_id if object is Node3D else 0
-		_ids_2d[slot] = anchor.object_id if object is CanvasItem else 0
+		var index := anchor.id & INDEX_MASK
+		_nodes_3d[index] = object as Node3D
+		_ids_3d[index] = anchor.object_id if object is Node3D else 0
+		_ids_2d[index] = anchor.object_id if object is CanvasItem else 0
 		review(anchor)
 		if object is not Node:
 			_not_nodes[anchor] = true
@@ -68,7 +69,7 @@ func drop(anchor: _Anchor) -> void:
 	_not_nodes.erase(anchor)
 	_outside_tree.erase(anchor)
 	_viewports.erase(anchor)
-	for dependent: RefCounted in anchor.dependents.keys():
+	for dependent: _Entry in anchor.dependents.keys():
 		dependent.remove()
 	anchor.dependents.clear()
 
@@ -96,29 +97,29 @@ func sweep_plain_objects() -> void:
 		_not_nodes.keys().map(_drop_if_freed)
 
 
-## The positions of the anchors in these slots.
-func gather(slots: PackedInt32Array) -> PackedVector3Array:
+## The positions of the anchors at these indices.
+func gather(indices: PackedInt32Array) -> PackedVector3Array:
 	if is_native:
-		return ClassDB.class_call_static(_NativeLibrary.CLASS, &"gather", slots, _ids_3d, _ids_2d)
+		return ClassDB.class_call_static(_NativeLibrary.CLASS, &"gather", indices, _ids_3d, _ids_2d)
 	var positions := PackedVector3Array()
-	positions.resize(slots.size())
+	positions.resize(indices.size())
 	var nodes := _nodes_3d
-	var index := 0
-	for slot in slots:
-		var node := nodes[slot]
+	var row := 0
+	for index in indices:
+		var node := nodes[index]
 		if node:
-			positions[index] = node.global_position
+			positions[row] = node.global_position
 		else:
-			var anchor: _Anchor = entries[slot]
-			positions[index] = _Places.position_of(instance_from_id(anchor.object_id))
-		index += 1
+			var anchor: _Anchor = entries[index]
+			positions[row] = _Places.position_of(instance_from_id(anchor.object_id))
+		row += 1
 	return positions
 
 
-func gather_facings(slots: PackedInt32Array) -> PackedVector3Array:
+func gather_facings(indices: PackedInt32Array) -> PackedVector3Array:
 	var facings := PackedVector3Array()
-	for slot in slots:
-		facings.append(_Places.facing_of(instance_from_id((entries[slot] as _Anchor).object_id)))
+	for index in indices:
+		facings.append(_Places.facing_of(instance_from_id((entries[index] as _Anchor).object_id)))
 	return facings
 
 

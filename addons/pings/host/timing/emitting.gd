@@ -17,15 +17,15 @@ const FAILED_TO_PLACE := -1
 var limit: int
 var presets := _Presets.new()
 var refusals: _Refusals
+var live: _LivePings
 
-var _live: _LivePings
 # Its own, at hand.
 var _by_id: Dictionary[int, Variant]
 var _emits: _EmitColumns
 
 
-func _init(live: _LivePings, types: _PingTypes, most: int) -> void:
-	_live = live
+func _init(own: _LivePings, types: _PingTypes, most: int) -> void:
+	live = own
 	_by_id = live.by_id
 	_emits = live.emits
 	limit = most
@@ -43,7 +43,7 @@ func emit(ping: Ping, source: Object, where: int, at: Variant = null) -> Ping:
 	if not Thread.is_main_thread():
 		return _emit_from_thread(ping, source, where, at)
 	if _by_id.size() >= limit:
-		refusals.refuse(ping, _live.echo_of(ping), limit)
+		refusals.refuse(ping, live.echo_of(ping), limit)
 		return null
 	if where == _Where.AT_SOURCE:
 		where = place_at(ping, at if at else source)
@@ -51,9 +51,9 @@ func emit(ping: Ping, source: Object, where: int, at: Variant = null) -> Ping:
 			return null
 	elif at != null:
 		ping.position = at
-	_live.begin(ping, source, where, _emits)
-	if _live.announces:
-		_live.emitted.emit(ping, false)
+	live.begin(ping, source, where, _emits)
+	if live.announces:
+		live.emitted.emit(ping, false)
 	return ping
 
 
@@ -89,7 +89,7 @@ static func place_at(ping: Ping, object: Object) -> int:
 
 ## Gives the pings from other threads their places and ids.
 func take_in_threads() -> void:
-	var waiting := _live.from_threads.take()
+	var waiting := live.from_threads.take()
 	for ping in waiting:
 		if _LivePings.is_waiting(ping):
 			_take_in(ping, waiting[ping])
@@ -102,8 +102,8 @@ func _emit_from_thread(ping: Ping, source: Object, where: int, at: Variant) -> P
 		_LivePings.place(ping, at, where == _Where.AT_POINT_2D)
 	elif where == _Where.AT_SOURCE and _Places.has_place(at if at else source):
 		node_id = (at if at else source).get_instance_id()
-	var make_ready := _live.begin_waiting.bind(ping, source, where != _Where.NOWHERE)
-	if _live.from_threads.add(ping, node_id, limit - _by_id.size(), make_ready):
+	var make_ready := live.begin_waiting.bind(ping, source, where != _Where.NOWHERE)
+	if live.from_threads.add(ping, node_id, limit - _by_id.size(), make_ready):
 		return ping
 	refusals.refuse.call_deferred(ping, 0, limit)
 	return null
@@ -119,11 +119,11 @@ func _take_in(ping: Ping, node_id: int) -> void:
 		_Checks.fail("the source of %s was freed before its position was read; use emit_at." % type)
 		where = FAILED_TO_PLACE
 	if where == FAILED_TO_PLACE:
-		_live.cancel(ping)
+		live.cancel(ping)
 		return
 	var is_source_freed := _LivePings.source_id_of(ping) != 0 and ping.source == null
-	_live.begin(ping, ping.source, where, _emits)
+	live.begin(ping, ping.source, where, _emits)
 	if is_source_freed:
 		_emits.put_freed_source()
-	if _live.announces:
-		_live.emitted.emit(ping, false)
+	if live.announces:
+		live.emitted.emit(ping, false)

@@ -35,7 +35,7 @@ func test_two_types_of_one_name_stay_apart() -> void:
 	check_eq([alarm.radius, alarm.get("fear"), types.wolf.new().radius], [2, 1, 50])
 	check_eq(tick(), [["sheep"]])
 	check_eq(types.wolf.get_meta(&"python_key"), FOLDER + "wolf/brain.py:Alarm")
-	var scripts: RefCounted = Pings._host.scripts
+	var scripts: RefCounted = Pings._host.python
 	check_eq(scripts.imported_type(FOLDER + "sheep/brain.py:Alarm"), types.sheep)
 	check_eq(scripts.imported_type("Alarm"), null, "a bare name that fits both")
 
@@ -50,7 +50,7 @@ func test_each_file_sees_a_global_class_as_the_class_that_it_declares() -> void:
 
 
 func test_a_type_is_found_by_key_or_name_only_once_its_file_is_imported() -> void:
-	var scripts: RefCounted = Pings._host.scripts
+	var scripts: RefCounted = Pings._host.python
 	var wail := Pings.get_python_type(SIREN, "Wail")
 	for key in [SIREN + ":Wail", "Wail", "res://moved_away.py:Wail"]:
 		check_eq(scripts.imported_type(key), wail, key)
@@ -108,7 +108,7 @@ func test_the_log_is_current_within_a_pulse_and_is_not_sent_whole_each_time() ->
 		add_python(SIREN, "Counter", ears)
 	var ping := Pings.emit_at(with(Ping.new(), {duration = INF}), Vector3.ZERO)
 	check_eq(tick(), range(40).map(func(count): return ["log", count]))
-	var shared: RefCounted = Pings._host.scripts._pings._by_ping[ping]
+	var shared: RefCounted = Pings._host.python._pings._by_ping[ping]
 	check_eq(shared.take_news().log.size(), 1, "only the last answer is left to tell")
 
 

@@ -22,7 +22,7 @@ func test_a_send_follows_its_chain_through_groups_that_have_just_changed() -> vo
 
 
 func test_a_listener_that_comes_or_goes_disturbs_only_its_own_squads() -> void:
-	var forwards := Pings._host.forwards
+	var forwards := Pings._host.planning.forwards
 	var soldiers := []
 	for squad in [&"a", &"b", &"c"]:
 		soldiers.append(add_spot())
@@ -31,15 +31,15 @@ func test_a_listener_that_comes_or_goes_disturbs_only_its_own_squads() -> void:
 	soldiers[0].add_to_group(&"b")
 	blast()
 	check_eq(
-		soldiers.map(func(each): return forwards._teams_of[each.get_instance_id()].size()),
+		soldiers.map(func(each): return forwards._groups_of[each.get_instance_id()].size()),
 		[2, 1, 1]
 	)
 	add_ears("recruit", FAR, soldiers[0])
-	check_eq(forwards._teams.values().map(func(team): return team.is_stale), [true, true, false])
+	check_eq(forwards.groups.values().map(func(group): return group.is_stale), [true, true, false])
 	check_eq(blast(), ["recruit"])
 	for child in get_children():
 		child.free()
-	check_eq(forwards._teams_of, {})
+	check_eq(forwards._groups_of, {})
 
 
 func test_a_passenger_who_boards_disturbs_no_forward_to_the_truck() -> void:
@@ -47,4 +47,4 @@ func test_a_passenger_who_boards_disturbs_no_forward_to_the_truck() -> void:
 	add(PingListener3D.new()).forward_to(truck)
 	check_eq(blast(), ["truck"])
 	add_ears("passenger", Vector3.ZERO, truck)
-	check(not Pings._host.forwards.has_news())
+	check(not Pings._host.planning.forwards.has_news())

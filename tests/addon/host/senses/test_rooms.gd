@@ -117,8 +117,11 @@ func test_only_what_has_changed_is_sent_again() -> void:
 	add(PingPortal3D.new(), {position = FAR, room_a = still})
 	var host := Host.find()
 	var waiting := func() -> Array:
-		host.carriers.poll()
-		var rows := [host.rooms._changed.size(), host.portals._changed.size()]
+		host.tables.moving_parents.poll()
+		var rows := [
+			host.tables.registries.Rooms._changed.size(),
+			host.tables.registries.Portals._changed.size()
+		]
 		step()
 		return rows
 	check_eq(waiting.call(), [2, 2])

@@ -2,8 +2,9 @@
 extends RefCounted
 ## Whoever is at one end of a ray, and which colliders are their own.
 
+const _Bodies := preload("../bodies.gd")
 const _Collider := preload("collider.gd")
-const _Kinds := preload("kinds.gd")
+const _Kinds := preload("../../tables/node_kinds.gd")
 const _Places := preload("../../tables/places.gd")
 
 ## A listener, or a ping's source if it has one.
@@ -70,18 +71,13 @@ func _contains(collider: Node) -> bool:
 
 
 func _find_root() -> void:
-	var is_listener := _Kinds.is_listener(node)
-	if is_listener and is_instance_valid(node.body):
-		_root = node.body
-		_is_chosen = true
-	else:
-		_root = node
-		while _root:
-			_is_chosen = _root.is_in_group(_Kinds.ACTOR_GROUP)
-			if _is_chosen or _Kinds.moves_freely(_root):
-				return
-			_root = _root.get_parent()
-		var is_part := is_listener or node is PingEmitter3D or node is PingEmitter2D
+	var is_listener := _Kinds.is_placed_listener(node)
+	var has_body := is_listener and is_instance_valid(node.body)
+	_root = node.body if has_body else _Bodies.actor_of(node)
+	_is_object = _root != null
+	_is_chosen = has_body or _is_object and _Bodies.is_marked(_root)
+	if not _is_object:
+		var is_part := is_listener or _Kinds.is_placed_emitter(node)
 		_root = node.get_parent() if is_part and node.get_parent() else node
-		_is_object = false
-	_is_level = _Places.is_level(_root) and not _Kinds.is_body(_root)
+	if has_body or not _is_object:
+		_is_level = _Places.is_level(_root) and not _Kinds.is_body(_root)

@@ -3,7 +3,7 @@ extends RefCounted
 ## Watches for level geometry that is in the tree, but not yet in the physics world.
 
 const _Caster := preload("caster.gd")
-const _Kinds := preload("kinds.gd")
+const _Kinds := preload("../../tables/node_kinds.gd")
 
 # A game that adds geometry in every frame must still get its rays.
 const _LONGEST_WAIT := 4

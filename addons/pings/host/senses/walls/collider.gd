@@ -2,7 +2,7 @@
 extends RefCounted
 ## Something that a ray has hit, as a wall.
 
-const _Kinds := preload("kinds.gd")
+const _Kinds := preload("../../tables/node_kinds.gd")
 
 var rid: RID
 ## Null if it was made on the physics server.

@@ -2,7 +2,7 @@
 extends RefCounted
 ## Says when a PingWall is where it can do nothing.
 
-const _Kinds := preload("kinds.gd")
+const _Kinds := preload("../../tables/node_kinds.gd")
 
 
 ## For a running game, which may still be building what the wall is meant for.

@@ -1,9 +1,34 @@
 @tool
 extends RefCounted
-## The kinds of node that matter to walls. Those of optional engine modules are named in text.
+## Tells kinds of node apart, also in the editor. Those of optional engine modules are named in
+## text, and so are the addon's own, which are built on this.
 
-## Makes a node the actor of all that is below it.
-const ACTOR_GROUP := &"ping_actor"
+const _LISTENERS: Array[StringName] = [&"PingListener3D", &"PingListener2D", &"PingGlobalListener"]
+const _PLACED_EMITTERS: Array[StringName] = [&"PingEmitter3D", &"PingEmitter2D"]
+
+
+static func is_listener(node: Node) -> bool:
+	return _extends_one_of(node, _LISTENERS)
+
+
+static func is_placed_listener(node: Node) -> bool:
+	return is_area(node) and is_listener(node)
+
+
+static func is_placed_emitter(node: Node) -> bool:
+	return _extends_one_of(node, _PLACED_EMITTERS)
+
+
+static func is_memory(node: Node) -> bool:
+	return _extends_one_of(node, [&"PingMemory"])
+
+
+## The nearest listener above a node, or null.
+static func listener_above(node: Node) -> Node:
+	var ancestor := node.get_parent()
+	while ancestor and not is_listener(ancestor):
+		ancestor = ancestor.get_parent()
+	return ancestor
 
 
 ## A grid of cells, whose one node stands for the bodies of all of them.
@@ -46,10 +71,6 @@ static func is_character(node: Node) -> bool:
 	return is_rigid and _listens(node)
 
 
-static func is_listener(node: Node) -> bool:
-	return node is PingListener3D or node is PingListener2D
-
-
 static func is_shape(node: Node) -> bool:
 	if node is CollisionShape3D or node is CollisionPolygon3D:
 		return true
@@ -64,9 +85,16 @@ static func is_convex(shape: Resource) -> bool:
 	)
 
 
+static func _extends_one_of(node: Node, classes: Array[StringName]) -> bool:
+	var script: Script = node.get_script()
+	while script and script.get_global_name() not in classes:
+		script = script.get_base_script()
+	return script != null
+
+
 # Passengers' ears don't make a character of what they ride in.
 static func _listens(node: Node) -> bool:
 	for child in node.get_children():
-		if is_listener(child) or not (is_body(child) or is_map(child)) and _listens(child):
+		if is_placed_listener(child) or not (is_body(child) or is_map(child)) and _listens(child):
 			return true
 	return false

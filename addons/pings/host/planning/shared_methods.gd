@@ -9,6 +9,12 @@ const _PingTypes := preload("../tables/ping_types.gd")
 # its type.
 var _methods: Dictionary[int, Array] = {}
 var _hashes: Dictionary[_Handler, int] = {}
+var _share: Callable
+
+
+## [param share] is given each such handler, with the first that has its method.
+func _init(share: Callable) -> void:
+	_share = share
 
 
 func add(handler: _Handler, type: Script) -> void:
@@ -20,9 +26,9 @@ func add(handler: _Handler, type: Script) -> void:
 			continue
 		if not first.method and types.values().any(_may_overlap.bind(type)):
 			for other: _Handler in types:
-				other.share_method_with(first)
+				_share.call(other, first)
 		if first.method:
-			handler.share_method_with(first)
+			_share.call(handler, first)
 		types[handler] = type
 		return
 	alike.append({handler: type})

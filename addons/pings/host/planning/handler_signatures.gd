@@ -1,20 +1,10 @@
 @tool
 extends RefCounted
-## Checks the arguments of [code]on[/code], and finds where a handler stands in its class tree.
+## Reads a callable's method: whether it takes a delivery, and where it stands in its class tree.
 
 const _Checks := preload("../../protocol/checks.gd")
 const _PingTypes := preload("../tables/ping_types.gd")
 
-const DEFAULT_OPTIONS := {
-	ancestors_only = false,
-	ignore_own = false,
-	min_attenuation = 0.0,
-	by_chance = false,
-	sensitivity = 1.0,
-	relations = 7,
-	wakes_for = 0.0,
-	threaded = false,
-}
 const UNKNOWN_DEPTH := -1
 const _ARGUMENT_COUNT := 2
 
@@ -22,50 +12,18 @@ const _ARGUMENT_COUNT := 2
 var _methods: Dictionary[Script, Dictionary] = {}
 
 
-func check(type: Variant, callable: Callable, options: Dictionary) -> bool:
-	if not _PingTypes.check("type", type):
-		return false
+func check(type: Script, callable: Callable) -> bool:
 	if not callable.is_valid():
 		return _Checks.fail("callable is not valid: %s." % callable)
+	var text := "callable must take (ping: %s, locality: PingLocality), and %s doesn't."
 	if not _takes_a_delivery(type, callable):
-		return _Checks.fail(
-			(
-				"callable must take (ping: %s, locality: PingLocality), and %s doesn't."
-				% [_PingTypes.name_of(type), callable]
-			)
-		)
-	return options.keys().all(func(key: Variant) -> bool: return _check_option(key, options[key]))
+		return _Checks.fail(text % [_PingTypes.name_of(type), callable])
+	return true
 
 
 ## How many base scripts lie above the one that first declares the method.
 func depth_of(callable: Callable) -> int:
 	return _method_of(callable).get("depth", UNKNOWN_DEPTH)
-
-
-func _check_option(option: Variant, value: Variant) -> bool:
-	if str(option) == "owner":
-		return is_instance_valid(value) and value is Node or _Checks.fail("owner must be a Node.")
-	if str(option) == "key":
-		return value is String or value is StringName or _Checks.fail("key must be a String.")
-	if not DEFAULT_OPTIONS.has(option):
-		var known := ", ".join(DEFAULT_OPTIONS.keys())
-		return _Checks.fail("%s is not an option; those are %s, owner, key." % [option, known])
-	if DEFAULT_OPTIONS[option] is bool:
-		return value is bool or _Checks.fail("%s must be true or false, not %s." % [option, value])
-	if not (value is int or value is float and option != &"relations"):
-		return _Checks.fail("%s must be a number, not %s." % [option, value])
-	return _check_number(option, value)
-
-
-func _check_number(option: StringName, value: Variant) -> bool:
-	match option:
-		&"min_attenuation":
-			return _Checks.share(option, value)
-		&"relations":
-			return _Checks.whole(option, value, 0, DEFAULT_OPTIONS.relations)
-		&"wakes_for":
-			return _Checks.seconds_or_forever(option, value)
-	return _Checks.finite_amount(option, value)
 
 
 func _takes_a_delivery(type: Script, callable: Callable) -> bool:

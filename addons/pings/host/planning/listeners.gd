@@ -1,0 +1,44 @@
+@tool
+extends "../tables/registry.gd"
+## All listeners.
+
+## A listener has entered the tree or is leaving it.
+signal moved(node: Node)
+
+const _NodeEntry := preload("../tables/node_entry.gd")
+
+# Replacing a CollisionShape's shape sends no signal, so each flush looks at a few.
+const _LOOKS_A_FLUSH := 16
+
+## Those that have a CollisionShape, each with the radius that the core has.
+var shaped: Dictionary[_NodeEntry, float] = {}
+
+var _unseen := []
+
+
+func _init() -> void:
+	super("Listeners")
+
+
+## The ids of those of these nodes that are registered.
+func ids_of(nodes: Array[Node]) -> PackedInt64Array:
+	var ids := PackedInt64Array()
+	for node in nodes:
+		if of(node):
+			ids.append(of(node).id)
+	return ids
+
+
+func poll_shapes() -> void:
+	if _unseen.is_empty():
+		_unseen = shaped.keys()
+	for _look in mini(_LOOKS_A_FLUSH, _unseen.size()):
+		var listener: _NodeEntry = _unseen.pop_back()
+		if shaped.has(listener) and listener.node.radius != shaped[listener]:
+			changed(listener)
+
+
+func close() -> void:
+	super()
+	shaped.clear()
+	_unseen.clear()

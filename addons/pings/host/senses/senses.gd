@@ -1,0 +1,15 @@
+@tool
+extends RefCounted
+## The wing of walls and memories. Rooms and portals need no more than their plain registries.
+
+const _Memories := preload("memories.gd")
+const _Rays := preload("rays.gd")
+const _Tables := preload("../tables/tables.gd")
+
+var rays := _Rays.new()
+var memories: _Memories
+
+
+func _init(tables: _Tables) -> void:
+	memories = tables.use(_Memories.new(tables.clock))
+	(Engine.get_main_loop() as SceneTree).node_added.connect(rays.builders.note)

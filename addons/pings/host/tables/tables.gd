@@ -1,0 +1,92 @@
+@tool
+extends RefCounted
+## What all wings of one host share: the wire, the clock, and a registry for each of the core's
+## tables. Nodes find it by themselves, and register their rows here.
+
+## A step is over.
+signal stepped
+
+const _Anchor := preload("anchor.gd")
+const _Anchors := preload("anchors.gd")
+const _Checks := preload("../../protocol/checks.gd")
+const _Clock := preload("../../protocol/clock.gd")
+const _Fields := preload("../../protocol/fields.gd")
+const _MovingParents := preload("moving_parents.gd")
+const _PingTypes := preload("ping_types.gd")
+const _Registry := preload("registry.gd")
+const _Tables := preload("tables.gd")
+const _Wire := preload("../../bridge/wire.gd")
+
+## Instance ids, the newest last: a test can put a host of its own in front of the autoload's.
+static var open: Array[int] = []
+static var _has_reported_none := false
+
+var wire := _Wire.new()
+var clock := _Clock.new()
+var types := _PingTypes.new(wire)
+var anchors := _Anchors.new()
+var moving_parents := _MovingParents.new()
+## By kind, in the schema's order: making a row can change responders and portals, and add anchors.
+var registries: Dictionary[String, _Registry] = {}
+## Called once, at the start of the next step.
+var before_step: Array[Callable] = []
+## The instance id of the host that these belong to.
+var host_id: int
+
+var _changes_flushed := -1
+
+
+func _init(host: Object) -> void:
+	host_id = host.get_instance_id()
+	open.append(get_instance_id())
+	for kind in _Fields.KINDS:
+		use(_Registry.new(kind))
+	use(anchors)
+
+
+## Those that nodes register with. Null in the editor, or after one error if there are none.
+static func find() -> _Tables:
+	if not open.is_empty():
+		return instance_from_id(open[-1])
+	if not _has_reported_none and not Engine.is_editor_hint():
+		_has_reported_none = true
+		_Checks.fail("the Pings autoload is missing. Enable Pings in Project Settings > Plugins.")
+	return null
+
+
+## Puts a wing's own registry in the place of the plain one of its kind, and returns it.
+func use(registry: _Registry) -> _Registry:
+	registries[registry.kind] = registry
+	return registry
+
+
+## Says whether an anchor is static, and has its place read again.
+func place(anchor: _Anchor, is_static: bool) -> void:
+	anchor.is_static = is_static
+	anchors.review(anchor)
+	if is_static:
+		# A node is often placed after it is added, and a send may flush in between.
+		before_step.append(anchors.review.bind(anchor))
+
+
+## Queues the rows that have changed. [param may_recycle] must be false while a delivery table runs.
+func flush(may_recycle: bool) -> void:
+	anchors.sweep()
+	if _changes_flushed == _Registry.change_count:
+		return
+	if may_recycle:
+		_changes_flushed = _Registry.change_count
+	for registry: _Registry in registries.values():
+		if registry.has_news():
+			registry.flush(wire)
+		if may_recycle:
+			registry.recycle()
+
+
+func close() -> void:
+	open.erase(get_instance_id())
+	before_step.clear()
+	anchors.by_object.values().map(anchors.drop)
+	for kind in registries:
+		registries[kind].close()
+	wire.transport = null
