@@ -38,6 +38,10 @@ def main() -> int:
         "mypy": ["-m", "mypy"],
         "gdlint": ["-m", "gdtoolkit.linter", *scripts],
         "gdformat": ["-m", "gdtoolkit.formatter", "--check", *scripts],
+        "Python layers": ["-c", "from importlinter.cli import lint_imports_command as run; run()"],
+        "Python private members": ["tools/private_members.py"],
+        "GDScript layers": ["tools/addon_layers.py"],
+        "generated files": ["tools/generate.py", "--check"],
         "C warnings": ["addons/pings/native/build.py", "--strict"],
     }
     failed = []

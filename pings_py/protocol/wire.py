@@ -1,7 +1,7 @@
 """Commands and replies as plain values, ready for the Variant codec.
 
-A command is `[name, {field: value}]`, with the names that `core.commands` declares. Whatever is
-left out takes its default, so a stored command stays readable when columns are added.
+A message is `[name, {field: value}]`, with the names that the schema declares. Each column crosses
+as one packed array, which Python reads in place. Whatever is left out takes its default.
 """
 
 from __future__ import annotations

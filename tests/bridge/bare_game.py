@@ -41,7 +41,8 @@ class BareGame(Game):
     def __init__(self, godot, path):
         super().__init__(godot, path)
         self.configure()
-        for folder in ("addons/pings/bridge", "addons/pings/native", "pings_py/bridge"):
+        addon = (f"addons/pings/{wing}" for wing in ("bridge", "native", "protocol"))
+        for folder in (*addon, "pings_py/bridge"):
             ignore = shutil.ignore_patterns("__pycache__", "wire.gd*")
             shutil.copytree(ROOT / folder, path / folder, ignore=ignore)
         self.write("pings_py/__init__.py", f'__version__ = "{addon_version()}"')

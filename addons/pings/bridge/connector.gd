@@ -8,14 +8,9 @@ const _EmbeddedTransport := preload("embedded_transport.gd")
 const _ProbeCache := preload("probe_cache.gd")
 const _ProcessTransport := preload("process_transport.gd")
 const _PythonFinder := preload("python_finder.gd")
+const _Settings := preload("../protocol/settings.gd")
 const _Transport := preload("transport.gd")
 const _Version := preload("version.gd")
-
-const TRANSPORT_SETTING := "pings/engine/transport"
-const TRANSPORTS: Array[String] = ["auto", "embedded", "process"]
-## The seconds that a child may take over one reply; 0 is no limit.
-const TIMEOUT_SETTING := "pings/engine/timeout"
-const DEFAULT_TIMEOUT := 10.0
 
 ## Starting Python from a cold disk takes far longer than any reply.
 const _START_TIMEOUTS := 3.0
@@ -42,9 +37,9 @@ static func open(preferred := "") -> _Transport:
 	var wanted := preferred if preferred else _wanted_transport()
 	if wanted.is_empty():
 		return null
-	var timeout: Variant = ProjectSettings.get_setting(TIMEOUT_SETTING, DEFAULT_TIMEOUT)
+	var timeout: Variant = _unchecked(_Settings.TIMEOUT)
 	if not (timeout is float or timeout is int) or not timeout >= 0:
-		push_error("Pings: %s must be 0 or more seconds, not %s." % [TIMEOUT_SETTING, timeout])
+		push_error("Pings: %s must be 0 or more seconds, not %s." % [_Settings.TIMEOUT, timeout])
 		return null
 	_opening.lock()
 	var transport := _find_and_open(wanted, timeout)
@@ -66,14 +61,19 @@ static func advice() -> String:
 	return "%s Or: %s" % [_SET_UP_ADVICE, _ADVICE % _Version.VERSION]
 
 
-## Returns one of [constant TRANSPORTS], or an empty string after an error.
+# Unlike other settings, a bad one here doesn't fall back: a forced transport is never swapped.
+static func _unchecked(setting: String) -> Variant:
+	return ProjectSettings.get_setting(setting, _Settings.ALL[setting].default)
+
+
+## Empty after an error.
 static func _wanted_transport() -> String:
 	var origin := "PINGS_TRANSPORT"
 	var wanted := OS.get_environment(origin)
 	if wanted.is_empty():
-		origin = TRANSPORT_SETTING
-		wanted = str(ProjectSettings.get_setting(TRANSPORT_SETTING, "auto"))
-	if wanted in TRANSPORTS:
+		origin = _Settings.TRANSPORT
+		wanted = str(_unchecked(origin))
+	if wanted in _Settings.ALL[_Settings.TRANSPORT].choices:
 		return wanted
 	push_error('Pings: %s is "%s", but must be auto, embedded or process.' % [origin, wanted])
 	return ""
@@ -94,7 +94,7 @@ static func _find_and_open(wanted: String, timeout: float) -> _Transport:
 		return _find_and_open(wanted, timeout)
 	var remedy := "Run `pings doctor`"
 	if wanted == "embedded":
-		remedy += ", or set PINGS_TRANSPORT or %s to auto" % TRANSPORT_SETTING
+		remedy += ", or set PINGS_TRANSPORT or %s to auto" % _Settings.TRANSPORT
 	var facts := [transport.name, python.executable, transport.failure, remedy]
 	push_error("Pings: the %s transport can't start with %s: %s. %s." % facts)
 	return null

@@ -6,6 +6,7 @@ const _Boot := preload("../../bridge/boot.gd")
 const _Connector := preload("../../bridge/connector.gd")
 const _Probe := preload("../../bridge/probe.gd")
 const _PythonFinder := preload("../../bridge/python_finder.gd")
+const _Settings := preload("../../protocol/settings.gd")
 
 const _CATEGORY := "Pings"
 const _PROBE_SECONDS := 60.0
@@ -138,8 +139,8 @@ func _option(option: String) -> String:
 
 func _request(features: PackedStringArray, debug: bool, path: String) -> Dictionary:
 	var transport: Variant = "auto"
-	if ProjectSettings.has_setting(_Connector.TRANSPORT_SETTING):
-		transport = _preset.get_project_setting(_Connector.TRANSPORT_SETTING)
+	if ProjectSettings.has_setting(_Settings.TRANSPORT):
+		transport = _preset.get_project_setting(_Settings.TRANSPORT)
 	var request := {
 		project = ProjectSettings.globalize_path("res://"),
 		output = ProjectSettings.globalize_path(path),
