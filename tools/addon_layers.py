@@ -10,9 +10,9 @@ from pathlib import Path
 ADDON = Path(__file__).resolve().parents[1] / "addons/pings"
 # From the top down. A script is in the layer of the longest path that fits it.
 LAYERS = """
-editor/ runtime/pings.gd nodes/ debug/ net/ saves/ host/host.gd
-host/asking/ host/state/ host/components/ host/activation/ host/planning/ host/senses/ host/timing/
-host/tables/ bridge/ runtime/ protocol/
+editor/ runtime/pings.gd nodes/ debug/ net/ saves/ host/emitter.gd host/host.gd
+host/asking/ host/stepping/ host/components/ host/activation/ host/planning/ host/senses/ host/timing/
+host/tables/ bridge/ runtime/ host/base/ protocol/
 """.split()  # noqa: SIM905
 # Godot's convention gives the methods that users override an underscore too.
 OVERRIDABLE = {"_update_slot", "_pre_physics_process", "_activation_changed", "_ai_changed"}
@@ -21,9 +21,11 @@ OVERRIDABLE = {"_update_slot", "_pre_physics_process", "_activation_changed", "_
 KEEPERS = {
     "host/timing/live_pings.gd": "runtime/ping.gd",
     "host/timing/response_log.gd": "runtime/ping_acknowledgement.gd",
-    "host/state/delivery.gd": "runtime/ping_locality.gd",
+    "host/stepping/delivery.gd": "runtime/ping_locality.gd",
     "host/tables/entry.gd": "runtime/ping_handle.gd",
 }
+# The released types of Ping.acknowledgements and PingAcknowledgement.response name each other.
+RELEASED_USE = ("runtime/ping_acknowledgement.gd", "runtime/ping.gd")
 
 _TEXT = r'"""[\s\S]*?"""|"(?:\\.|[^"\\\n])*"|\'(?:\\.|[^\'\\\n])*\''
 
@@ -39,6 +41,7 @@ def faults(addon: Path) -> list[str]:
         for name in re.findall(r"^class_name (\w+)", code, re.MULTILINE)
     }
     uses = {path: set(_used(path, code, classes)) - {path} for path, code in scripts.items()}
+    uses.get(RELEASED_USE[0], set()).discard(RELEASED_USE[1])
     found = [f"{path} is in no layer" for path in scripts if _layer(path) < 0]
     for path, code in scripts.items():
         above = (other for other in sorted(uses[path]) if _layer(other) < _layer(path))

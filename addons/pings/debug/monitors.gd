@@ -1,7 +1,6 @@
 extends Node
 ## The engine's figures, under Pings in the debugger's Monitors tab.
 
-const _Asking := preload("../host/asking/asking.gd")
 const _Host := preload("../host/host.gd")
 
 const _STEP_TIME := &"Pings/Step time (ms)"
@@ -42,5 +41,5 @@ func _add(monitor: StringName, read: Callable) -> void:
 func _count(figure: String) -> int:
 	if _frame_of_stats != Engine.get_process_frames() and not _host.stepper.is_busy():
 		_frame_of_stats = Engine.get_process_frames()
-		_stats = _Asking.stats(_host)
+		_stats = _host.asking.stats()
 	return _stats.get(figure, 0)

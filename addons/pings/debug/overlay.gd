@@ -2,6 +2,7 @@ extends RefCounted
 ## Draws each pulse over the game, with lines to its source and its responders.
 
 const _Host := preload("../host/host.gd")
+const _LivePings := preload("../host/timing/live_pings.gd")
 const _Painter := preload("painter.gd")
 const _Palette := preload("palette.gd")
 const _Places := preload("../host/tables/places.gd")
@@ -72,8 +73,10 @@ func _draw_pulse(painter: _Painter, ping: Ping) -> void:
 	var type_name := _host.types.known_name(type)
 	if not _colours.has(type):
 		_colours[type] = _Palette.of_type(type_name)
-	painter.add_label(type_name, ping.position if ping._is_placed() else null, _colours[type])
-	if ping._is_placed():
+	painter.add_label(
+		type_name, ping.position if _LivePings.is_placed(ping) else null, _colours[type]
+	)
+	if _LivePings.is_placed(ping):
 		painter.add_sphere(ping.position, ping.radius, _colours[type])
 		var source := ping.source as Node
 		if _Places.has_place(source) and source.is_inside_tree():
@@ -86,7 +89,7 @@ func _add_line(
 	var handler: RefCounted = _host.planning.handlers.entries[table.rows.handler[row]]
 	var listener: RefCounted = handler.responder.listener if handler else null
 	if (
-		ping._is_placed()
+		_LivePings.is_placed(ping)
 		and listener
 		and listener.is_listening
 		and _Places.has_place(listener.node)
@@ -131,8 +134,8 @@ func _keep_time() -> void:
 
 
 func _painter_for(ping: Ping) -> _Painter:
-	var source := ping.source as Node if ping._is_placed() else null
-	var is_2d := ping._is_2d() and ping._is_placed()
+	var source := ping.source as Node if _LivePings.is_placed(ping) else null
+	var is_2d := _LivePings.is_2d(ping) and _LivePings.is_placed(ping)
 	var world := _Places.space_of(source, is_2d)
 	if not painters.has(world):
 		var painter := _Painter.new(is_2d)

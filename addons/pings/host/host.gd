@@ -8,17 +8,19 @@ signal restoring
 signal restored(seconds: float)
 
 const _Activation := preload("activation/activation.gd")
+const _Asking := preload("asking/asking.gd")
 const _Emitting := preload("timing/emitting.gd")
 const _Host := preload("host.gd")
 const _LivePings := preload("timing/live_pings.gd")
+const _OpenHosts := preload("base/open_hosts.gd")
 const _Planning := preload("planning/planning.gd")
 const _PythonComponents := preload("components/python_components.gd")
 const _Senses := preload("senses/senses.gd")
 const _Settings := preload("../protocol/settings.gd")
-const _Stepper := preload("state/stepper.gd")
+const _Stepper := preload("stepping/stepper.gd")
 const _Tables := preload("tables/tables.gd")
 
-var tables := _Tables.new(self)
+var tables := _Tables.new()
 var wire := tables.wire
 var clock := tables.clock
 var types := tables.types
@@ -30,11 +32,13 @@ var planning := _Planning.new(tables)
 var activation := _Activation.new(tables)
 var python := _PythonComponents.new(tables, emitting, activation)
 var stepper := _Stepper.new(tables, emitting, planning, senses, activation, python)
+var asking := _Asking.new(tables, emitting, stepper)
 ## The game's PingNetwork, if it has one.
 var network: Node
 
 
 func _init() -> void:
+	_OpenHosts.ids.append(get_instance_id())
 	var settings := {
 		seed = _Settings.read(_Settings.SEED),
 		max_deliveries = _Settings.read(_Settings.MAX_DELIVERIES),
@@ -47,12 +51,12 @@ func _init() -> void:
 
 ## The newest host. Null in the editor, or after one error if there is none.
 static func find() -> _Host:
-	var newest := _Tables.find()
-	return instance_from_id(newest.host_id) if newest else null
+	return _OpenHosts.newest()
 
 
 func close() -> void:
 	stepper.close()
 	live.close()
 	python.close()
+	_OpenHosts.ids.erase(get_instance_id())
 	tables.close()

@@ -5,6 +5,7 @@ extends RefCounted
 const _Checks := preload("../protocol/checks.gd")
 const _Host := preload("../host/host.gd")
 const _Keys := preload("../saves/keys.gd")
+const _LivePings := preload("../host/timing/live_pings.gd")
 const _Places := preload("../host/tables/places.gd")
 const _Registry := preload("../host/tables/registry.gd")
 const _Schema := preload("schema.gd")
@@ -145,13 +146,13 @@ func _describe(emit: Array) -> Dictionary:
 		number = _number_of(emit[0]),
 		type = _schema.index_of[ping.get_script()],
 		origin = ping.peer_id,
-		placed = ping._is_placed(),
-		is_2d = ping._is_2d(),
+		placed = _LivePings.is_placed(ping),
+		is_2d = _LivePings.is_2d(ping),
 		position = ping.position,
 		radius = _Checks.as_radius(ping.radius),
 		source = emit[2],
 		fields = fields,
-		space = _Places.space_of(ping.source, ping._is_2d()),
+		space = _Places.space_of(ping.source, _LivePings.is_2d(ping)),
 		start = ping.start_time - _clock_shift,
 		is_old = emit[3],
 	}

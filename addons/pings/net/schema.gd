@@ -3,6 +3,8 @@ extends RefCounted
 ## What Godot knows of a network's types and nodes.
 
 const _Checks := preload("../protocol/checks.gd")
+const _Constructors := preload("../host/base/constructors.gd")
+const _Fields := preload("../protocol/fields.gd")
 const _PingFields := preload("../host/tables/ping_fields.gd")
 const _PingTypes := preload("../host/tables/ping_types.gd")
 
@@ -27,7 +29,7 @@ func _init(network: Node) -> void:
 	for each: PingReplication in network.replications:
 		if not _PingTypes.check("the type of each of replications", each.type if each else null):
 			continue
-		if _PingTypes.needs_arguments(each.type):
+		if _Constructors.needs_arguments(each.type):
 			_Checks.fail(_PingTypes.preset_trouble(each.type))
 		else:
 			index_of[each.type] = replications.size()
@@ -88,7 +90,7 @@ func node_at(path: String) -> Node:
 
 static func _fields_of(type: Script) -> Dictionary:
 	var fresh: Ping = type.new()
-	var names := Array(_PingFields.own_names(type)) + _PingFields.BUILT_IN.slice(1)
+	var names := Array(_PingFields.own_names(type)) + _Fields.PING.keys().slice(1)
 	var fields := {}
 	for property in type.get_script_property_list():
 		if property.name in names and property.type not in _STAY_HERE:

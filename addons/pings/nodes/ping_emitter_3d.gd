@@ -4,7 +4,7 @@ class_name PingEmitter3D
 extends Node3D
 ## Emits copies of a preset ping from where it stands.
 
-const _Emitter := preload("../host/state/emitter.gd")
+const _Emitter := preload("../host/emitter.gd")
 
 ## The preset. Each emit makes a copy, so changing it doesn't affect live pings.
 @export var ping: Ping:

@@ -5,7 +5,7 @@ extends Node
 ## Dispatches pings that have no place: through the hub, or straight to its receivers.
 
 const _Checks := preload("../protocol/checks.gd")
-const _Emitter := preload("../host/state/emitter.gd")
+const _Emitter := preload("../host/emitter.gd")
 const _Host := preload("../host/host.gd")
 const _Listener := preload("../host/planning/listener.gd")
 

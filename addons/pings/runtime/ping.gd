@@ -47,7 +47,7 @@ enum Falloff {
 # With HAS_OPTIONS, a field other than position and radius has been set.
 enum _Mark { IS_2D = 1, HAS_NO_PLACE = 2, HAS_OPTIONS = 4 }
 
-const _Admission := preload("../host/timing/admission.gd")
+const _Admission := preload("../host/base/admission.gd")
 const _Checks := preload("../protocol/checks.gd")
 
 const _MARK_BITS := 3
@@ -153,7 +153,8 @@ var position_2d: Vector2:
 		return Vector2(position.x, position.y)
 	set(value):
 		if _Checks.point("position_2d", Vector3(value.x, value.y, 0.0)):
-			_place(Vector3(value.x, value.y, 0.0), true)
+			position = Vector3(value.x, value.y, 0.0)
+			_marks |= _Mark.IS_2D
 ## The multiplayer peer that it came from, or 0 if it was emitted on this machine.
 var peer_id := 0
 ## What emitted it; null if nothing did, or once that is freed.
@@ -190,6 +191,7 @@ var acknowledgements: Array[PingAcknowledgement]:
 	set(_value):
 		_Checks.read_only("acknowledgements")
 
+# Set by host/timing/live_pings.gd.
 # Few, because a debug build makes an allocation for each member of each new ping.
 # The id is 0 until the first emit, and negated once the ping has ended.
 var _id: int
@@ -234,29 +236,14 @@ func attenuation_at(point: Vector3, listener_radius := 0.0) -> float:
 		and _Checks.main_thread("attenuation_at")
 	):
 		return 0.0
-	# Loaded late, because the host's scripts all depend on this one.
-	var host: Object = load("res://addons/pings/host/host.gd").find()
-	var asking := load("res://addons/pings/host/asking/asking.gd")
-	return asking.attenuation_at(host, self, point, listener_radius) if host else 0.0
-
-
-func _place(at: Vector3, in_2d: bool) -> void:
-	position = at
-	_marks = _marks | _Mark.IS_2D if in_2d else _marks & ~_Mark.IS_2D
-
-
-func _is_2d() -> bool:
-	return _marks & _Mark.IS_2D != 0
-
-
-func _is_placed() -> bool:
-	return _marks & _Mark.HAS_NO_PLACE == 0
+	var host := preload("../host/base/open_hosts.gd").newest()
+	return host.asking.attenuation_at(self, point, listener_radius) if host else 0.0
 
 
 # The stored fields that hold their declared default, although a new instance doesn't; or null.
 func _defaults_set_back() -> Variant:
 	var type: GDScript = get_script()
-	if load("res://addons/pings/host/tables/ping_types.gd").needs_arguments(type):
+	if preload("../host/base/constructors.gd").needs_arguments(type):
 		return null
 	var fresh: Resource = type.new()
 	var values := {}

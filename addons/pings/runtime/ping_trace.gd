@@ -3,12 +3,15 @@ class_name PingTrace
 extends RefCounted
 ## What a [PingMemory] holds of one source.
 
+# A constant would be a new member, which a released class can't gain.
+# gdlint: disable=duplicated-load
+
 ## Null for pings with no source, or once the source is freed.
 var source: Object:
 	get:
 		return instance_from_id(get_meta(&"_state").source_id) if has_meta(&"_state") else null
 	set(_value):
-		Ping._Checks.read_only("source")
+		preload("../protocol/checks.gd").read_only("source")
 ## Where its last pulse seemed to come from. A broadcast or a send leaves it as it is.
 var position := Vector3.ZERO
 ## [member position] for 2D games.
@@ -24,7 +27,7 @@ var age: float:
 	get:
 		return get_meta(&"_state").age() if has_meta(&"_state") else 0.0
 	set(_value):
-		Ping._Checks.read_only("age")
+		preload("../protocol/checks.gd").read_only("age")
 ## From 0 to 1. It rises with each pulse, and decays. A value that you assign is clamped to that
 ## range, and decays from there.
 var awareness := 0.0:

@@ -6,7 +6,6 @@ extends Node
 ## thread. Each returns the live ping, or null after an error. They call no responder: the next step
 ## admits the ping.
 
-const _Asking := preload("../host/asking/asking.gd")
 const _Checks := preload("../protocol/checks.gd")
 const _ComponentTypes := preload("../host/activation/component_types.gd")
 const _DebuggerLink := preload("../debug/debugger_link.gd")
@@ -221,14 +220,14 @@ func reset(chance_seed: int = _Settings.read(_Settings.SEED)) -> void:
 ## [code]waiting_rays[/code], the [code]backlog[/code], and in [code]categories[/code] each queue's
 ## [code]depth[/code], [code]longest_wait[/code], [code]refusals[/code] and [code]budget[/code].
 func get_stats() -> Dictionary:
-	return _Asking.stats(_host) if _Checks.main_thread("get_stats") else {}
+	return _host.asking.stats() if _Checks.main_thread("get_stats") else {}
 
 
 ## Who would get the ping if it pulsed now, in order, as [code][listener, locality][/code] pairs. It
 ## is at its source, or else at its own position. Nothing changes.
 func preview(ping: Ping, source: Object = null) -> Array[Array]:
 	if _Checks.main_thread("preview"):
-		return _Asking.preview(_host, ping, source)
+		return _host.asking.preview(ping, source)
 	return []
 
 
@@ -236,7 +235,7 @@ func preview(ping: Ping, source: Object = null) -> Array[Array]:
 ## [code]pings/debug/history[/code], which is off in release builds.
 func explain(ping: Ping, listener: Node) -> PingExplanation:
 	if _is_listener(listener) and _Checks.main_thread("explain"):
-		return _Asking.explain(_host, ping, _host.planning.listeners.of(listener))
+		return _host.asking.explain(ping, _host.planning.listeners.of(listener))
 	return null
 
 

@@ -1,6 +1,7 @@
 extends RefCounted
 ## Finds the types that a save names. It loads no script but a global class that extends Ping.
 
+const _Constructors := preload("../host/base/constructors.gd")
 const _Host := preload("../host/host.gd")
 const _InnerClasses := preload("../host/tables/inner_classes.gd")
 const _PingFields := preload("../host/tables/ping_fields.gd")
@@ -22,7 +23,7 @@ func find(key: String, fields: Array) -> Script:
 	var search := [key, fields]
 	if not _found.has(search):
 		var type := _search(key, fields)
-		var can_be_made := type and not (type.is_abstract() or _PingTypes.needs_arguments(type))
+		var can_be_made := type and not (type.is_abstract() or _Constructors.needs_arguments(type))
 		_found[search] = type if can_be_made else null
 	return _found[search]
 

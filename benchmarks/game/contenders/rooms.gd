@@ -4,16 +4,16 @@ extends "pings.gd"
 ## Options, besides those of pings.gd: [code]change[/code], what each step begins with ("door",
 ## "lift" or "load"); and [code]nested[/code], whether each room has a parent of its own.
 
-const Tables := preload("res://addons/pings/host/tables/tables.gd")
+const OpenHosts := preload("res://addons/pings/host/base/open_hosts.gd")
 
-var _tables: Tables
+var _host_id: int
 var _level: Node3D
 var _lift: Node3D
 var _doors: Array[PingPortal3D] = []
 
 
 func after_listeners() -> void:
-	_tables = Tables.find()
+	_host_id = OpenHosts.ids[-1]
 	_build()
 
 
@@ -25,8 +25,8 @@ func move(step_number: int) -> void:
 		_step_through_doors()
 		take_tally()
 		# Nodes register with the newest host.
-		Tables.open.erase(_tables.get_instance_id())
-		Tables.open.append(_tables.get_instance_id())
+		OpenHosts.ids.erase(_host_id)
+		OpenHosts.ids.append(_host_id)
 
 
 func step() -> void:

@@ -3,7 +3,7 @@ extends RefCounted
 ## Shows who would hear the selected emitter, and how strongly. The core decides, as in a game.
 
 const _EditorEngine := preload("../editor_engine.gd")
-const _Emitter := preload("../../host/state/emitter.gd")
+const _Emitter := preload("../../host/emitter.gd")
 const _Outline := preload("outline.gd")
 const _Places := preload("../../host/tables/places.gd")
 const _SceneCopy := preload("scene_copy.gd")

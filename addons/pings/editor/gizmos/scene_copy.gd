@@ -8,13 +8,13 @@ extends RefCounted
 const _Anchor := preload("../../host/tables/anchor.gd")
 const _Bodies := preload("../../host/senses/bodies.gd")
 const _Checks := preload("../../protocol/checks.gd")
+const _Fields := preload("../../protocol/fields.gd")
 const _Handler := preload("../../host/planning/handler.gd")
 const _Kinds := preload("../../host/tables/node_kinds.gd")
 const _Links := preload("links.gd")
 const _Listener := preload("../../host/planning/listener.gd")
 const _NodeEntry := preload("../../host/tables/node_entry.gd")
 const _Outline := preload("outline.gd")
-const _PingFields := preload("../../host/tables/ping_fields.gd")
 const _PingTypes := preload("../../host/tables/ping_types.gd")
 const _Places := preload("../../host/tables/places.gd")
 const _Rays := preload("../../host/senses/rays.gd")
@@ -80,7 +80,7 @@ func preview(ping: Resource, at: Vector3, source: Node, emitter: Node) -> Varian
 		position = at,
 		radius = _Checks.as_radius(ping.radius),
 	}
-	for field in _PingFields.BUILT_IN:
+	for field in _Fields.PING.keys():
 		row.get_or_add(field, ping.get(field))
 	for kind in _rows:
 		if _rows[kind]:

@@ -6,6 +6,7 @@ extends RefCounted
 ## its key as the metadata [code]python_key[/code].
 
 const _Checks := preload("../../protocol/checks.gd")
+const _Constructors := preload("../base/constructors.gd")
 const _PingTypes := preload("../tables/ping_types.gd")
 
 # Python's names for its fields must not trip a project that treats warnings as errors.
@@ -77,7 +78,7 @@ static func _make(key: String, name: String, bases: Array, defaults: Dictionary)
 		if field not in inherited and field.is_valid_unicode_identifier():
 			variables.append("@export_storage var %s: Variant" % field)
 	var script := GDScript.new()
-	var call_base := "super()" if _PingTypes.init_of(on_disk) else "pass"
+	var call_base := "super()" if _Constructors.init_of(on_disk) else "pass"
 	script.source_code = (
 		_SOURCE % [on_disk.resource_path.c_escape(), "\n".join(variables), call_base]
 	)

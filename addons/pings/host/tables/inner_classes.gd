@@ -64,7 +64,7 @@ static func _loaded_scripts() -> Array[Script]:
 	var users := []
 	for path in _paths:
 		var file := ResourceLoader.get_cached_ref(path)
-		users.append_array(file._bundled.variants if file is PackedScene else [file])
+		users.append_array(_values_in(file.get_state()) if file is PackedScene else [file])
 	# A built-in script outlives the scene that it was loaded from.
 	var tree := Engine.get_main_loop() as SceneTree
 	if tree:
@@ -76,6 +76,14 @@ static func _loaded_scripts() -> Array[Script]:
 			if script:
 				scripts[script] = true
 	return scripts.keys()
+
+
+static func _values_in(scene: SceneState) -> Array:
+	var values := []
+	for node in scene.get_node_count():
+		for property in scene.get_node_property_count(node):
+			values.append(scene.get_node_property_value(node, property))
+	return values
 
 
 static func _list(folder: String) -> void:

@@ -2,30 +2,14 @@
 extends RefCounted
 ## A ping's fields as a dictionary, for whatever takes pings out of Godot and back.
 
-## Ping's own settings, apart from its position. They are columns of Emit under the same names.
-const BUILT_IN: Array[StringName] = [
-	&"radius",
-	&"falloff",
-	&"delay",
-	&"duration",
-	&"interval",
-	&"follows_source",
-	&"category",
-	&"priority",
-	&"merges",
-	&"layers",
-	&"team",
-	&"occluded",
-	&"wall_mask",
-	&"through_portals",
-]
+const _Fields := preload("../../protocol/fields.gd")
 
 const _EXPORTED := PROPERTY_USAGE_SCRIPT_VARIABLE | PROPERTY_USAGE_STORAGE
 
 
 static func built_in(ping: Ping) -> Dictionary:
 	var fields := {position = ping.position}
-	for field in BUILT_IN:
+	for field: StringName in _Fields.PING:
 		fields[field] = ping.get(field)
 	return fields
 
@@ -42,7 +26,11 @@ static func own_names(type: Script) -> PackedStringArray:
 	var names := PackedStringArray()
 	for property in type.get_script_property_list():
 		var field: String = property.name
-		if property.usage & _EXPORTED == _EXPORTED and field not in BUILT_IN and field[0] != "_":
+		if (
+			property.usage & _EXPORTED == _EXPORTED
+			and field not in _Fields.PING
+			and field[0] != "_"
+		):
 			names.append(field)
 	return names
 

@@ -4,6 +4,7 @@ extends RefCounted
 
 const _Checks := preload("../../protocol/checks.gd")
 const _Constants := preload("../../protocol/constants.gd")
+const _Constructors := preload("../base/constructors.gd")
 const _InnerClasses := preload("inner_classes.gd")
 const _Wire := preload("../../bridge/wire.gd")
 
@@ -65,19 +66,6 @@ static func global_paths() -> Dictionary[String, String]:
 	return paths
 
 
-## The description of the [code]_init[/code] that the type has or inherits; empty if none.
-static func init_of(type: Script) -> Dictionary:
-	for method in type.get_script_method_list():
-		if method.name == "_init":
-			return method
-	return {}
-
-
-static func needs_arguments(type: Script) -> bool:
-	var init := init_of(type)
-	return not init.is_empty() and init.args.size() > init.default_args.size()
-
-
 ## For people to read. Two types may share it.
 static func name_of(type: Script) -> String:
 	if not type.get_global_name().is_empty():
@@ -107,9 +95,9 @@ static func key_of(type: Script) -> String:
 
 ## Says what is wrong with a type's presets, or nothing.
 static func preset_trouble(type: Script) -> String:
-	if needs_arguments(type):
+	if _Constructors.needs_arguments(type):
 		return "the _init of %s needs arguments, so it can't be copied." % name_of(type)
-	if type.is_tool() or init_of(type).is_empty():
+	if type.is_tool() or _Constructors.init_of(type).is_empty():
 		return ""
 	return (
 		(

@@ -8,18 +8,14 @@ signal stepped
 
 const _Anchor := preload("anchor.gd")
 const _Anchors := preload("anchors.gd")
-const _Checks := preload("../../protocol/checks.gd")
 const _Clock := preload("../../protocol/clock.gd")
 const _Fields := preload("../../protocol/fields.gd")
 const _MovingParents := preload("moving_parents.gd")
+const _OpenHosts := preload("../base/open_hosts.gd")
 const _PingTypes := preload("ping_types.gd")
 const _Registry := preload("registry.gd")
 const _Tables := preload("tables.gd")
 const _Wire := preload("../../bridge/wire.gd")
-
-## Instance ids, the newest last: a test can put a host of its own in front of the autoload's.
-static var open: Array[int] = []
-static var _has_reported_none := false
 
 var wire := _Wire.new()
 var clock := _Clock.new()
@@ -30,15 +26,11 @@ var moving_parents := _MovingParents.new()
 var registries: Dictionary[String, _Registry] = {}
 ## Called once, at the start of the next step.
 var before_step: Array[Callable] = []
-## The instance id of the host that these belong to.
-var host_id: int
 
 var _changes_flushed := -1
 
 
-func _init(host: Object) -> void:
-	host_id = host.get_instance_id()
-	open.append(get_instance_id())
+func _init() -> void:
 	for kind in _Fields.KINDS:
 		use(_Registry.new(kind))
 	use(anchors)
@@ -46,12 +38,8 @@ func _init(host: Object) -> void:
 
 ## Those that nodes register with. Null in the editor, or after one error if there are none.
 static func find() -> _Tables:
-	if not open.is_empty():
-		return instance_from_id(open[-1])
-	if not _has_reported_none and not Engine.is_editor_hint():
-		_has_reported_none = true
-		_Checks.fail("the Pings autoload is missing. Enable Pings in Project Settings > Plugins.")
-	return null
+	var host := _OpenHosts.newest()
+	return host.tables if host else null
 
 
 ## Puts a wing's own registry in the place of the plain one of its kind, and returns it.
@@ -84,7 +72,6 @@ func flush(may_recycle: bool) -> void:
 
 
 func close() -> void:
-	open.erase(get_instance_id())
 	before_step.clear()
 	anchors.by_object.values().map(anchors.drop)
 	for kind in registries:

@@ -16,7 +16,7 @@ enum Where {
 	NOWHERE,
 }
 
-const _Admission := preload("admission.gd")
+const _Admission := preload("../base/admission.gd")
 const _Anchors := preload("../tables/anchors.gd")
 const _Clock := preload("../../protocol/clock.gd")
 const _Constants := preload("../../protocol/constants.gd")

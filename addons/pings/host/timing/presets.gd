@@ -3,6 +3,7 @@ extends RefCounted
 ## Makes the copies that are emitted in place of presets. Safe on any thread.
 
 const _Checks := preload("../../protocol/checks.gd")
+const _Constructors := preload("../base/constructors.gd")
 const _Fields := preload("../../protocol/fields.gd")
 const _LivePings := preload("live_pings.gd")
 const _PingTypes := preload("../tables/ping_types.gd")
@@ -39,7 +40,7 @@ func copy(preset: Ping) -> Ping:
 
 
 static func _variables_of(type: Script) -> Variant:
-	if _PingTypes.needs_arguments(type):
+	if _Constructors.needs_arguments(type):
 		return null
 	if _PingTypes.preset_trouble(type):
 		push_warning("Pings: " + _PingTypes.preset_trouble(type))

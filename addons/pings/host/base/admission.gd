@@ -7,18 +7,20 @@ const _Clock := preload("../../protocol/clock.gd")
 ## The time of that step; until it has run, the time of the step before.
 var ticks: int
 var clock: _Clock
-## The keeper of the live pings. Its instance id, because it holds the pings that hold this.
-var keeper_id: int
+
+# An instance id, because the keeper holds the pings that hold this.
+var _keeper_id: int
 
 
-func _init(keeper: Object, shared_clock: _Clock, at: int) -> void:
-	keeper_id = keeper.get_instance_id()
+func _init(live_pings: Object, shared_clock: _Clock, at: int) -> void:
+	_keeper_id = live_pings.get_instance_id()
 	clock = shared_clock
 	ticks = at
 
 
+## The timing/live_pings.gd that a live ping tells when it is reshaped or cancelled.
 func keeper() -> Object:
-	return instance_from_id(keeper_id)
+	return instance_from_id(_keeper_id)
 
 
 func start_time(delay: float) -> float:

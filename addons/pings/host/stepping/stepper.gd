@@ -9,6 +9,7 @@ const _Activation := preload("../activation/activation.gd")
 const _Anchors := preload("../tables/anchors.gd")
 const _Checks := preload("../../protocol/checks.gd")
 const _Clock := preload("../../protocol/clock.gd")
+const _Constants := preload("../../protocol/constants.gd")
 const _Delivery := preload("delivery.gd")
 const _Emitting := preload("../timing/emitting.gd")
 const _Listener := preload("../planning/listener.gd")
@@ -21,7 +22,10 @@ const _Tables := preload("../tables/tables.gd")
 const _Wire := preload("../../bridge/wire.gd")
 const _Workers := preload("workers.gd")
 
-const _DEEPEST_SEND := 32
+const _TOO_DEEP := (
+	"send of %s is nested more than %d deep: responders are sending to each other in a loop;"
+	+ " emit instead."
+)
 
 var workers := _Workers.new()
 ## How long the last step took, with its responders.
@@ -74,7 +78,7 @@ func close() -> void:
 
 
 func step(dt: float) -> void:
-	if _is_stepping or _tables_running:
+	if is_busy():
 		_Checks.fail("step can't be called from a responder or a component.")
 		return
 	var began := Time.get_ticks_usec()
@@ -115,20 +119,10 @@ func step(dt: float) -> void:
 func send(ping: Ping, targets: Array[_Listener], source: Object, to_all := false) -> bool:
 	if _send_overflowed and _send_depth:
 		return false  # Responders that each send twice would otherwise go on for 2^32 calls.
-	_send_overflowed = _send_depth >= _DEEPEST_SEND
+	_send_overflowed = _send_depth >= _Constants.DEEPEST_SEND
 	if _send_overflowed:
-		return (
-			_Checks
-			. fail(
-				(
-					(
-						"send of %s is nested more than %d deep: responders are sending to each other in a"
-						% [_PingTypes.name_of(ping.get_script()), _DEEPEST_SEND]
-					)
-					+ " loop; emit instead."
-				)
-			)
-		)
+		var given := [_PingTypes.name_of(ping.get_script()), _Constants.DEEPEST_SEND]
+		return _Checks.fail(_TOO_DEEP % given)
 	var columns := _live.begin_send(ping, source)
 	var id := _LivePings.id_of(ping)
 	var was_consumed := false
@@ -166,9 +160,8 @@ func work(command: String, fields: Dictionary) -> Variant:
 		if reply.has("facing_index"):
 			var facings := _anchors.gather_facings(reply.facing_index)
 			_wire.queue("TurnAnchors", {index = reply.facing_index, facing = facings})
-		reply = _wire.ask(
-			"MoveAnchors", {index = reply.index, position = _anchors.gather(reply.index)}
-		)
+		var positions := _anchors.gather(reply.index)
+		reply = _wire.ask("MoveAnchors", {index = reply.index, position = positions})
 	while _wire.reply_name == "CastRays":
 		reply = _wire.ask("RayHits", _senses.rays.cast(reply, _anchors.object_of, _listener_in))
 	return reply
@@ -179,8 +172,8 @@ func is_busy() -> bool:
 	return _is_stepping or _tables_running > 0
 
 
-func _listener_in(slot: int) -> Node:
-	return instance_from_id((_planning.listeners.entries[slot] as _Listener).node_id)
+func _listener_in(index: int) -> Node:
+	return instance_from_id(_planning.listeners.entries[index].node_id)
 
 
 # Returns whether any responder consumed or claimed.
@@ -229,9 +222,8 @@ func _report(table_number: int, outcomes: Dictionary[int, int]) -> void:
 	numbers.resize(outcomes.size())
 	numbers.fill(table_number)
 	var rows := PackedInt32Array(outcomes.keys())
-	_wire.queue(
-		"Report", {table = numbers, row = rows, outcome = PackedInt32Array(outcomes.values())}
-	)
+	var codes := PackedInt32Array(outcomes.values())
+	_wire.queue("Report", {table = numbers, row = rows, outcome = codes})
 
 
 func _run_before_step() -> void:

@@ -1,9 +1,9 @@
-extends "../../support/stage.gd"
+extends "../support/stage.gd"
 ## Presets, and the nodes that emit them.
 
 signal hit(damage: int, by: Node)
 
-const NotATool := preload("../../support/not_a_tool.gd")
+const NotATool := preload("../support/not_a_tool.gd")
 
 
 class Crier:

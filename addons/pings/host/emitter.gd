@@ -2,10 +2,10 @@
 extends RefCounted
 ## What the 3D, 2D and global emitter nodes share.
 
-const _Checks := preload("../../protocol/checks.gd")
-const _Host := preload("../host.gd")
-const _LivePings := preload("../timing/live_pings.gd")
-const _PingTypes := preload("../tables/ping_types.gd")
+const _Checks := preload("../protocol/checks.gd")
+const _Host := preload("host.gd")
+const _LivePings := preload("timing/live_pings.gd")
+const _PingTypes := preload("tables/ping_types.gd")
 
 
 static func notify(emitter: Node, what: int) -> void:
