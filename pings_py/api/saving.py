@@ -226,7 +226,7 @@ def _remember(saved: dict[str, Any], keys: _Keys, signals: Announcements) -> Tra
     source = keys.source_of(saved)
     if not (responder and isinstance(memory := responder.owner, Memory)):
         return None
-    if id(source) in traces_of(memory):  # Two equal strings come back as one object.
+    if id(source) in traces_of(memory):  # Format 1 doesn't tell removed sources apart.
         source = _Gone()
     trace = trace_record(Trace(memory, source))
     trace.owner.position, trace.owner.strength = saved["position"], saved["strength"]

@@ -50,12 +50,12 @@ class StoredFields:
         """Which key of one of the maps in `names.py` speaks of a field. Empty if none does."""
         return next((key for owner in self.owners if (key := f"{owner}.{name}") in keys), "")
 
-    def by_live_name(self, stored: dict[str, Any]) -> dict[str, Any]:
+    def by_live_name(self, stored: dict[str, Any], *, is_open: bool = False) -> dict[str, Any]:
         values = {}
         for stored_name, value in stored.items():
             if stored_name in self._live_names:
                 values[self._live_names[stored_name]] = value
-            elif not self.key_in(names.DROPPED, stored_name):
+            elif not (is_open or self.key_in(names.DROPPED, stored_name)):
                 raise UnknownNameError(f"{self.place}.{stored_name}")
         return values
 

@@ -42,6 +42,11 @@ def saved(
     return declared
 
 
+def saved_value(default: float | str) -> Any:
+    """A field of `Restore` that is the attribute of the same name of the core's `State`."""
+    return field(default=default, metadata={"is_saved": True})
+
+
 class SavedSchedule(Identified):
     """Times are in ticks, and `span` is the duration."""
 
@@ -115,6 +120,7 @@ class Restore:
     """Whether what no save holds goes too: budgets, figures, history and warnings."""
 
 
+VALUES = {each.name: each.default for each in fields(Restore) if each.metadata}
 BY_ANCHOR = {
     each.name: type(rows)
     for each in fields(Restore)

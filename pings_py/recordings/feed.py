@@ -7,7 +7,7 @@ from typing import Any
 from ..core.state.history import History
 from ..core.state.state import State
 from ..protocol.clock import to_seconds
-from .timeline_builder import TimelineBuilder, latest_events
+from .timeline_builder import TimelineBuilder, events_since
 
 
 class Feed:
@@ -25,21 +25,19 @@ class Feed:
         history, builder = state.history, self._builder
         if history is not self._history:
             self._history, self._events_seen, self._has_gap = history, 0, True
-        unseen = lost = 0
-        if history:
-            events = latest_events(history, history.event_count - self._events_seen)
-            lost = history.event_count - self._events_seen - len(events)
-            self._events_seen += lost
-            self._has_gap |= lost > 0
-            for event in events:
-                if builder.waiting_rows >= limit:
-                    break
-                builder.note(event)
-                self._events_seen += 1
-                self._time = event.time
-            unseen = history.event_count - self._events_seen
-            if not unseen and builder.waiting_rows < limit:
-                self._add_the_present(state)
+        events, count = events_since(history, self._events_seen)
+        lost = count - self._events_seen - len(events)
+        self._events_seen += lost
+        self._has_gap |= lost > 0
+        for event in events:
+            if builder.waiting_rows >= limit:
+                break
+            builder.note(event)
+            self._events_seen += 1
+            self._time = event.time
+        unseen = count - self._events_seen
+        if history and not unseen and builder.waiting_rows < limit:
+            self._add_the_present(state)
         if not unseen:
             self._time = state.now
         return {

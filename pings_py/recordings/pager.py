@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ..formats.recordings.frames import RecordingError
 from ..protocol.ids import NO_ID
 from ..protocol.replies import Explanation
-from .inquiry import Inquiry
+from .explainer import Explainer
 from .player import Checkpoint, Player
 from .timeline import Timeline
 from .timeline_builder import TimelineBuilder
@@ -65,15 +65,15 @@ class Pager:
         )
         stride = 1
         while True:
-            inquiry, mark = Inquiry(ping, table), self._marks[first]
+            explainer, mark = Explainer(ping, table), self._marks[first]
             with Player(self._path, mark.checkpoint) as player, player.guarded():
-                while not (inquiry.is_settled or player.is_done):
+                while not (explainer.is_settled or player.is_done):
                     for turn in player.advance():
-                        inquiry.see(turn)
-                if explanation := inquiry.of_a_pulse(listener):
+                        explainer.see(turn)
+                if explanation := explainer.of_a_pulse(listener):
                     return explanation
                 if not first or ping > mark.newest_ping:
-                    return inquiry.answer(player, listener)
+                    return explainer.answer(player, listener)
             # Further back each time, for a ping that pulses seldom.
             first, stride = max(first - stride, 0), 2 * stride
 

@@ -22,7 +22,7 @@ from ..protocol.columns import Identified
 from ..protocol.ids import INDEX_MASK
 from ..protocol.replies import DeliveryTable
 from ..protocol.saved import Restore
-from .timeline_builder import latest_events
+from .timeline_builder import events_since
 
 # Hosts hand out indices densely, so one far beyond the rows so far is a lie that would cost memory.
 _SPARE_INDICES = 1 << 17
@@ -165,11 +165,8 @@ class Player:
         table = reply if isinstance(reply, DeliveryTable) else None
         if (table or recorded is not None) and not self.mismatch:
             self._compare(recorded, table)
-        history = self.engine.state.history
-        assert history
-        if new := history.event_count - self._events_seen:
-            self._turn.events += latest_events(history, new)
-            self._events_seen += new
+        events, self._events_seen = events_since(self.engine.state.history, self._events_seen)
+        self._turn.events += events
 
     def _check_indices(self, rows: Identified) -> None:
         if isinstance(rows, c.Emit) or type(rows).__name__.startswith("Put"):

@@ -20,8 +20,12 @@ from ..protocol.ids import INDEX_MASK, NO_ID
 from .timeline import DeliveryRows, EndingRows, ListenerRows, PingRows, PulseRows, Rows, Timeline
 
 
-def latest_events(history: History, count: int) -> list[Event]:
-    return list(islice(reversed(history.events), count))[::-1]
+def events_since(history: History | None, seen: int) -> tuple[list[Event], int]:
+    """What it still has of the events after the first `seen`, and how many it has ever had."""
+    if history is None:
+        return [], 0
+    unseen = islice(reversed(history.events), history.event_count - seen)
+    return list(unseen)[::-1], history.event_count
 
 
 class TimelineBuilder:

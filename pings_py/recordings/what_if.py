@@ -24,7 +24,7 @@ from .changes import Changes
 from .differences import Difference, Replay
 from .player import Turn
 from .recorded_answers import RecordedAnswers, calls_of, respond
-from .timeline_builder import latest_events, names_of
+from .timeline_builder import events_since, names_of
 
 _LOST_CAUSE = "a responder emitted it in answer to a ping that has lost a delivery; it is kept"
 
@@ -86,14 +86,12 @@ class WhatIf:
 
     def _tell(self, command: object) -> Any:
         reply = self._engine.handle(command)
-        history = self._engine.state.history
-        assert history
-        for event in latest_events(history, history.event_count - self._events_seen):
+        events, self._events_seen = events_since(self._engine.state.history, self._events_seen)
+        for event in events:
             if isinstance(event, Ended):
                 self._ids.release(event.ids)
             elif isinstance(event, Planned):
                 self._planned = event
-        self._events_seen = history.event_count
         return reply
 
     def _changed(self, command: object) -> object:

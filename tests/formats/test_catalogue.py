@@ -6,12 +6,13 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from pings_py.formats import catalogue, cataloguing, names
-from pings_py.formats.cataloguing import catalogue_source, problems
+from pings_py.formats import catalogue, names
 from pings_py.formats.codec import Codec
 from pings_py.formats.recordings.entries import read_entry
 from pings_py.formats.saves import forms
 from pings_py.protocol.columns import Columns, column
+from tools.generator import catalogue as cataloguing
+from tools.generator.catalogue import catalogue_source, problems
 
 
 def test_no_stored_thing_has_changed_without_the_map_saying_so():
@@ -64,7 +65,7 @@ def test_each_change_is_told_with_the_line_that_allows_it(monkeypatch):
     assert '"Lamps.new_name": "range" to STORED_AS' in renamed
     assert '"Lamps.colour" to DROPPED' in dropped
     assert '"Lamps.energy": 2.0 in NEW_DEFAULTS' in energy
-    with pytest.raises(ValueError, match="NEW_DEFAULTS"):
+    with pytest.raises(SystemExit, match="NEW_DEFAULTS"):
         catalogue_source()
 
 

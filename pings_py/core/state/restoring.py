@@ -11,7 +11,7 @@ from ...protocol.columns import Identified
 from ...protocol.commands import NO_BUDGET
 from ...protocol.enums import Ending, Pairing
 from ...protocol.ids import INDEX_MASK, NO_ID
-from ...protocol.saved import BY_ANCHOR, Restore
+from ...protocol.saved import BY_ANCHOR, VALUES, Restore
 from ..tables.pings import Phase
 from ..tables.table import Table
 from ..timing.hub import Category
@@ -33,6 +33,8 @@ def restore_save(state: State, save: Restore) -> None:
     state.now = save.time
     state.configure(replace(state.settings, seed=save.seed))
     scene.dice_offsets = (save.ping_dice_offset, save.responder_dice_offset)
+    for name in VALUES:
+        setattr(state, name, getattr(save, name))
 
     indices = pings.put(save.pings)
     pings.period[indices] = spans_to_ticks(save.pings.interval)

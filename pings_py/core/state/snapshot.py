@@ -8,7 +8,8 @@ from __future__ import annotations
 import copy
 from collections.abc import Sequence
 from dataclasses import dataclass, field, fields, is_dataclass, replace
-from typing import Any, TypeVar
+from functools import reduce
+from typing import Annotated, Any, TypeVar, get_type_hints
 
 from ...protocol.columns import Columns, Ints
 from ...protocol.commands import Configure
@@ -33,59 +34,49 @@ class PairKeys:
 
 @dataclass(slots=True)
 class Snapshot:
-    """History is left out, and so are queues and indexes, which follow from the columns."""
+    """Each field names the attribute of the state that it is a copy of.
 
-    now: int
-    settings: Configure
-    entities: Entities
-    tables: Tables
+    History is left out, and so are queues and indexes, which follow from the columns.
+    """
+
     pairs: PairKeys
-    budget: int
-    categories: dict[str, Category]
-    ray_budget: int
-    waiting_rays: Waiting
-    watchdog: Watchdog
-    table_count: int
-    warnings: list[str]
-    dice_offsets: Sequence[int] = (0, 0)
+    now: Annotated[int, "now"]
+    settings: Annotated[Configure, "settings"]
+    entities: Annotated[Entities, "scene.entities"]
+    tables: Annotated[Tables, "tables"]
+    budget: Annotated[int, "schedule.hub.budget"]
+    categories: Annotated[dict[str, Category], "schedule.hub.categories"]
+    ray_budget: Annotated[int, "schedule.ray_queue.budget"]
+    waiting_rays: Annotated[Waiting, "schedule.ray_queue.waiting"]
+    watchdog: Annotated[Watchdog, "schedule.watchdog"]
+    table_count: Annotated[int, "table_count"]
+    warnings: Annotated[list[str], "warnings"]
+    dice_offsets: Annotated[Sequence[int], "scene.dice_offsets"] = (0, 0)
+
+
+_PATHS = {
+    name: hint.__metadata__[0].split(".")
+    for name, hint in get_type_hints(Snapshot, include_extras=True).items()
+    if hint is not PairKeys
+}
 
 
 def take_snapshot(state: State) -> Snapshot:
     """Not while the engine waits for an answer: the step under way is no part of the state."""
-    scene, schedule = state.scene, state.schedule
-    shared = Snapshot(
-        now=state.now,
-        settings=state.settings,
-        entities=scene.entities,
-        tables=state.tables,
-        pairs=PairKeys(*(getattr(scene, each.name).keys for each in fields(PairKeys))),
-        budget=schedule.hub.budget,
-        categories=schedule.hub.categories,
-        ray_budget=schedule.ray_queue.budget,
-        waiting_rays=schedule.ray_queue.waiting,
-        watchdog=schedule.watchdog,
-        table_count=state.table_count,
-        warnings=state.warnings,
-        dice_offsets=scene.dice_offsets,
-    )
-    return _copied(shared)
+    pairs = PairKeys(*(getattr(state.scene, each.name).keys for each in fields(PairKeys)))
+    parts: dict[str, Any] = {name: reduce(getattr, path, state) for name, path in _PATHS.items()}
+    return _copied(Snapshot(pairs, **parts))
 
 
 def restore(snapshot: Snapshot) -> State:
     snapshot = _copied(snapshot)
     state = State(snapshot.entities, snapshot.tables)
-    scene, schedule = state.scene, state.schedule
-    state.now = snapshot.now
-    state.configure(snapshot.settings)
+    for name, (*holders, attribute) in _PATHS.items():
+        setattr(reduce(getattr, holders, state), attribute, getattr(snapshot, name))
     for each in fields(PairKeys):
-        setattr(scene, each.name, PairSet(getattr(snapshot.pairs, each.name)))
-    schedule.hub.restore(snapshot.budget, snapshot.categories)
-    schedule.ray_queue.budget = snapshot.ray_budget
-    schedule.ray_queue.waiting = snapshot.waiting_rays
-    schedule.watchdog = snapshot.watchdog
-    state.table_count = snapshot.table_count
-    state.warnings = snapshot.warnings
-    scene.dice_offsets = (snapshot.dice_offsets[0], snapshot.dice_offsets[1])
+        setattr(state.scene, each.name, PairSet(getattr(snapshot.pairs, each.name)))
+    state.configure(snapshot.settings)
+    state.schedule.hub.restore(snapshot.budget, snapshot.categories)
     return state
 
 

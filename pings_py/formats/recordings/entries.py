@@ -32,8 +32,7 @@ def is_question(kind: type) -> bool:
 
 def _commands() -> list[Codec]:
     """Without the rows that come only inside another command."""
-    kinds: list[Any] = list(COMMANDS.values())
-    codecs = [codec_of(kind) for kind in kinds if not is_question(kind)]
+    codecs = [codec_of(kind) for kind in COMMANDS.values() if not is_question(kind)]
     inner = {base for each in codecs for part in each.parts.values() for base in part.kind.__mro__}
     return [each for each in codecs if each.kind is Emit or each.kind not in inner]
 
@@ -43,9 +42,9 @@ ENTRIES = {each.place: each for each in (codec_of(Snapshot), *_commands())}
 CODECS = [*ENTRIES.values(), _TABLE]
 
 
-def write_entry(value: object) -> list[Any]:
+def write_entry(value: Any) -> list[Any]:
     """Of a command or a snapshot."""
-    codec = codec_of(type(value))
+    codec = codec_of(value.__class__)
     return [codec.place, codec.write(value)]
 
 

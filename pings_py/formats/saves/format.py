@@ -28,7 +28,6 @@ from .forms import (
     columns,
     list_of,
     number,
-    open_record,
     record,
     repeating,
     usually,
@@ -94,11 +93,11 @@ _TABLES = {
     name: by_name(record(f"save.{_STORED_NAMES[name]}", kind, **_columns(kind)))
     for name, kind in saved.BY_ANCHOR.items()
 }
-_ADDED_TABLES = {
+_ADDED = {
     name: usually({}, _TABLES.pop(name))
     for name in list(_TABLES)
     if _STORED_NAMES[name] not in ("activators", "observers")
-}
+} | {name: usually(default, _BY_TYPE[type(default)]) for name, default in saved.VALUES.items()}
 # A game may keep keys of its own beside these, so one from a newer Pings would pass unnoticed.
 # Whatever else a save comes to hold goes in `added_state`.
 _PARTS = {
@@ -110,7 +109,7 @@ _PARTS = {
     ),
     "traces": list_of(_TRACE),
     **_TABLES,
-    "added_state": usually({}, record("save.added_state", saved.Restore, **_ADDED_TABLES)),
+    "added_state": usually({}, record("save.added_state", saved.Restore, **_ADDED)),
 }
 
 
@@ -129,7 +128,7 @@ def _save(name: str, key: Form, in_pings: dict[str, Form], **parts: Form) -> For
         **dict.fromkeys(PAIRINGS, list_of(key)),
         **in_pings,
     )
-    return open_record(name, saved.Restore, pings=list_of(ping), **parts, **_PARTS)
+    return record(name, saved.Restore, True, pings=list_of(ping), **parts, **_PARTS)
 
 
 _RESPONSE = _member(Response, least=1)

@@ -5,11 +5,10 @@ Numbers that a JSON writer might round, and those that JSON has no word for, tra
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from typing import Any, NamedTuple
 
 from ..codec import REQUIRED, StoredFields, UnknownNameError
-from .numbering import Numbering
 
 
 class SaveError(ValueError):
@@ -22,6 +21,14 @@ class Form(NamedTuple):
     """Takes the place in the save, for the error, and the data."""
     default: Any = REQUIRED
     """If there is one, a record leaves it out."""
+
+
+class Numbering(dict[Hashable, int]):
+    """Gives whatever is looked up the next number, from 0, unless it has one."""
+
+    def __missing__(self, value: Hashable) -> int:
+        self[value] = len(self)
+        return self[value]
 
 
 RECORDS: list[StoredFields] = []
@@ -136,8 +143,11 @@ def usually(default: object, form: Form) -> Form:
     return form._replace(default=default)
 
 
-def record(name: str, kind: type | None = None, /, **forms: Form) -> Form:
-    """`name` is its place in the catalogue, and `kind` the class that declares its fields."""
+def record(name: str, kind: type | None = None, is_open: bool = False, /, **forms: Form) -> Form:
+    """`name` is its place in the catalogue, and `kind` the class that declares its fields.
+
+    If it `is_open`, it passes over the keys that it doesn't know.
+    """
     stored = StoredFields(name, kind, {field: form.default for field, form in forms.items()})
     RECORDS.append(stored)
     left_out = {
@@ -156,7 +166,7 @@ def record(name: str, kind: type | None = None, /, **forms: Form) -> Form:
 
     def read(place: str, data: Any) -> dict[str, Any]:
         try:
-            given = left_out | stored.by_live_name(_DICT.read(place, data))
+            given = left_out | stored.by_live_name(_DICT.read(place, data), is_open=is_open)
         except UnknownNameError as error:
             raise SaveError(f"the save {error}; update Pings to load it") from None
         values = {}
@@ -167,17 +177,6 @@ def record(name: str, kind: type | None = None, /, **forms: Form) -> Form:
         return values
 
     return Form(write, read)
-
-
-def open_record(name: str, kind: type, /, **forms: Form) -> Form:
-    """A record that passes over the keys that it doesn't know."""
-    closed = record(name, kind, **forms)
-    known = [each.stored_name for each in RECORDS[-1].fields.values()]
-
-    def read(place: str, data: Any) -> Any:
-        return closed.read(place, {key: data[key] for key in known if key in data})
-
-    return Form(closed.write, read)
 
 
 def columns(name: str, /, **forms: Form) -> Form:

@@ -100,6 +100,7 @@ def restore_command(
         responders=saved.SavedDice.from_rows(dice),
         traces=saved.SavedTraces.from_rows(traces),
         **tables,
+        **{name: save[name] for name in saved.VALUES},
     )
 
 

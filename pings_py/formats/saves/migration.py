@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from .numbering import Numbering
+from .forms import Numbering
 from .values import Reference
 
 PAIRINGS = ("acknowledged", "closed", "served")
@@ -25,12 +25,4 @@ def from_version_1(save: dict[str, Any]) -> dict[str, Any]:
     for holder in (*save["pings"], *save["traces"]):
         if isinstance(holder["source"], Reference):
             holder["source_number"] = sources[holder["source"]]
-    # A memory has one trace a source, so any more must be of others that were gone by then.
-    remembered = set()
-    for trace in save["traces"]:
-        if trace["source"] is None or isinstance(trace["source"], Reference):
-            if (trace["memory"], trace["source"]) in remembered:
-                trace["source"], trace["source_number"] = None, sources[object()]
-            else:
-                remembered.add((trace["memory"], trace["source"]))
     return save | {"keys": list(keys), "log": log}

@@ -13,10 +13,10 @@ from ...core.state.state import State
 from ...protocol import checks
 from ...protocol.columns import Bools, Columns
 from ...protocol.ids import INDEX_BITS, INDEX_MASK, NO_ID
-from ...protocol.saved import BY_ANCHOR, SavedPings, SavedTraces, saved_columns
+from ...protocol.saved import BY_ANCHOR, VALUES, SavedPings, SavedTraces, saved_columns
 from .directory import Directory
 from .format import write
-from .numbering import Numbering
+from .forms import Numbering
 from .values import map_leaves
 
 
@@ -75,6 +75,7 @@ def write_save(
             for trace, row in zip(host["traces"], _as_dicts(traces, SavedTraces), strict=True)
         ],
         **{name: _by_anchor(state, name, directory) for name in BY_ANCHOR},
+        **{name: getattr(state, name) for name in VALUES},
     }
     return write(save)
 

@@ -15,7 +15,7 @@ from .player import Player, Turn
 _MOST_PLANS = 256
 
 
-class Inquiry:
+class Explainer:
     """Sees a recording's turns go by, and keeps the latest plans of one ping."""
 
     def __init__(self, ping: int, table: int | None = None) -> None:
