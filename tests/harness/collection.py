@@ -1,4 +1,7 @@
-"""A pytest plugin: each test of a `test_*.gd` file is an item for each transport."""
+"""A pytest plugin: each test of a `test_*.gd` file is an item for each transport.
+
+It also gives the mark `godot` to every test that needs Godot.
+"""
 
 import re
 
@@ -6,10 +9,13 @@ import pytest
 
 from tests.harness.process import TIMEOUT
 from tests.harness.shared import TRANSPORTS, once, require_transport, shared_game
-from tests.harness.suite_run import run_suite
+from tests.harness.suite_run import find_tests, run_suites
 
-_TEST = re.compile(r"func (test_\w+)\s*\(")
 _TIMEOUT = re.compile(r"^const TIMEOUT\b.*= *(\d+)", re.MULTILINE)
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "godot: runs Godot; the harness sets it")
 
 
 def pytest_collect_file(file_path, parent):
@@ -18,19 +24,24 @@ def pytest_collect_file(file_path, parent):
     return None
 
 
+def pytest_itemcollected(item):
+    if isinstance(item, SuiteTest) or "godot" in item.fixturenames:
+        item.add_marker("godot")
+
+
+def pytest_collection_modifyitems(items):
+    # Those that share a process lie together, or every worker would stop to wait for it.
+    items.sort(key=lambda item: (0, item.process) if isinstance(item, SuiteTest) else (1, ""))
+
+
 class SuiteFile(pytest.File):
     def collect(self):
         source = self.path.read_text(encoding="utf-8")
         self.timeout = int(match[1]) if (match := _TIMEOUT.search(source)) else TIMEOUT
-        tests = [
-            (match[1], number)
-            for number, line in enumerate(source.splitlines())
-            if (match := _TEST.match(line))
-        ]
-        if not tests:
+        if not (tests := find_tests(source)):
             raise self.CollectError(f"{self.path} has no `func test_*()`")
         for transport in TRANSPORTS:
-            for test, line in tests:
+            for test, line in tests.items():
                 name = f"{test}[{transport}]"
                 yield SuiteTest.from_parent(
                     self, name=name, test=test, transport=transport, line=line
@@ -40,19 +51,19 @@ class SuiteFile(pytest.File):
 class SuiteTest(pytest.Item):
     def __init__(self, *, test, transport, line, **arguments):
         super().__init__(**arguments)
-        self.test = test
+        self.test = f"res://{self.path.relative_to(self.config.rootpath).as_posix()}::{test}"
         self.transport = transport
         self.line = line
+        self.process = f"suites on {transport}, {self.parent.timeout} s a test"
 
     def runtest(self):
         require_transport(self.transport)
         game = shared_game(self.config)
-        suite = f"res://{self.path.relative_to(self.config.rootpath).as_posix()}"
 
         def run_selected():
-            return run_suite(game, suite, self._selected(), self.transport, self.parent.timeout)
+            return run_suites(game, self._selected(), self.transport, self.parent.timeout)
 
-        result = once(self.config, f"{suite} {self.transport}", run_selected)[self.test]
+        result = once(self.config, self.process, run_selected)[self.test]
         self.add_report_section("call", "Godot output", result["output"].strip())
         if result["failures"]:
             pytest.fail("\n".join(result["failures"]), pytrace=False)
@@ -62,8 +73,5 @@ class SuiteTest(pytest.Item):
 
     def _selected(self):
         # Every xdist worker collects all the items, not only its own share.
-        return [
-            item.test
-            for item in self.session.items
-            if item.path == self.path and item.transport == self.transport
-        ]
+        suite_tests = (item for item in self.session.items if isinstance(item, SuiteTest))
+        return [item.test for item in suite_tests if item.process == self.process]

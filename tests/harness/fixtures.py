@@ -23,7 +23,7 @@ def transport(request):
 
 
 @pytest.fixture(scope="session")
-def game(pytestconfig):
+def game(godot, pytestconfig):
     """The shared game. Other tests run in it at the same time, so change none of its files."""
     return shared.shared_game(pytestconfig)
 

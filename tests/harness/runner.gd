@@ -1,6 +1,6 @@
 extends Node
-## Runs some tests of one suite: `-- TRANSPORT SUITE TEST...`. It reports in marked lines, which
-## suite_run.py reads.
+## Runs tests: `-- TRANSPORT LIST`, where each line of that file is `SUITE::TEST`. It reports in
+## marked lines, which suite_run.py reads.
 
 const Suite := preload("res://tests/harness/suite.gd")
 const Verdict := preload("res://tests/harness/verdict.gd")
@@ -10,15 +10,20 @@ const Verdict := preload("res://tests/harness/verdict.gd")
 
 func _ready() -> void:
 	var arguments := OS.get_cmdline_user_args()
-	var script := load(arguments[1]) as GDScript
-	if script == null or not script.can_instantiate() or not _is_suite(script):
-		printerr("%s must parse, and extend res://tests/harness/suite.gd" % arguments[1])
-		get_tree().quit(1)
-		return
 	await get_tree().process_frame
-	for test in arguments.slice(2):
-		print("\n@@begin ", test)
-		var failures := await _run(script, test)
+	var script: GDScript
+	for line in FileAccess.get_file_as_string(arguments[1]).split("\n"):
+		var path := line.get_slice("::", 0)
+		if script == null or script.resource_path != path:
+			if script:
+				_pings.reset()
+			script = load(path) as GDScript
+		if script == null or not script.can_instantiate() or not _is_suite(script):
+			printerr("%s must parse, and extend res://tests/harness/suite.gd" % path)
+			get_tree().quit(1)
+			return
+		print("\n@@begin ", line)
+		var failures := await _run(script, line.get_slice("::", 1))
 		if _pings.transport != arguments[0]:
 			failures.append('the transport is "%s", not "%s"' % [_pings.transport, arguments[0]])
 		print("\n@@end ", JSON.stringify(failures))

@@ -7,14 +7,17 @@ import sys
 import pytest
 
 from tests.harness.game import ROOT
-from tests.harness.suite_run import run_suite
+from tests.harness.suite_run import RUNNER, run_suites, write_list
 
 FAULTY = "res://tests/harness/self_test/faulty_suite.gd"
+SOUND = "res://tests/harness/self_test/test_helpers.gd::test_comparisons_look_at_values"
 
 
-def reasons(game, *tests, suite=FAULTY, transport="process", **options):
-    results = run_suite(game, suite, tests, transport, **options)
-    return {test: "\n".join(result["failures"]) for test, result in results.items()}
+def reasons(game, *tests, **options):
+    """A test with no suite in its name is the faulty suite's."""
+    named = {test: test if "::" in test else f"{FAULTY}::{test}" for test in tests}
+    results = run_suites(game, list(named.values()), "process", **options)
+    return {test: "\n".join(results[name]["failures"]) for test, name in named.items()}
 
 
 def test_each_fault_fails_its_own_test_and_no_other(game):
@@ -40,27 +43,43 @@ def test_each_fault_fails_its_own_test_and_no_other(game):
         assert reason in found[test]
 
 
-def test_a_leak_at_exit_fails(game):
-    assert "leaked at exit" in reasons(game, "test_leaked_object")["test_leaked_object"]
+def test_a_leak_at_exit_fails_its_own_suite_and_no_other(game):
+    found = reasons(game, "test_leaked_object", SOUND)
+    assert "leaked at exit" in found["test_leaked_object"]
+    assert found[SOUND] == ""
 
 
-def test_a_hang_fails(game):
-    assert "timed out" in reasons(game, "test_hang", timeout=2)["test_hang"]
+def test_a_leak_that_takes_two_suites_fails_both(game):
+    source = """extends "res://tests/harness/suite.gd"
+func test_it():
+	check(not Engine.has_meta("was_here") or Object.new() != null)
+	Engine.set_meta("was_here", true)
+"""
+    found = reasons(
+        game, *(game.write(f"scratch/{name}.gd", source) + "::test_it" for name in "ab")
+    )
+    assert ["leaked at exit" in reason for reason in found.values()] == [True, True]
+
+
+def test_a_hang_fails_and_the_other_suites_still_run(game):
+    found = reasons(game, "test_hang", SOUND, timeout=5)
+    assert "the test didn't end: Godot timed out" in found["test_hang"]
+    assert found[SOUND] == ""
 
 
 def test_the_wrong_transport_fails(game):
-    runner = "res://tests/harness/runner.tscn"
-    run = game.run_scene(runner, "embedded", FAULTY, "test_sound", transport="process")
+    run = game.run_scene(RUNNER, "embedded", write_list(game, [SOUND]), transport="process")
     assert r"the transport is \"process\", not \"embedded\"" in run.output
 
 
 def test_a_parse_error_fails_only_its_own_suite(new_game):
     game = new_game()
-    game.copy_tests()
+    game.copy_tests("tests/harness")
     broken = game.write("test_broken.gd", "class_name Broken extends Node\nfunc test_it(:\n")
     game.run_unchecked("--import")
-    assert "no test began" in reasons(game, "test_it", suite=broken)["test_it"]
-    assert reasons(game, "test_sound") == {"test_sound": ""}
+    found = reasons(game, "test_sound", f"{broken}::test_it", SOUND)
+    assert "no test began" in found.pop(f"{broken}::test_it")
+    assert found == {"test_sound": "", SOUND: ""}
 
 
 @pytest.mark.parametrize(

@@ -1,13 +1,11 @@
 """Real rays, under each physics engine."""
 
 import json
-import re
-from pathlib import Path
 
 import pytest
 
-from tests.harness.game import PROJECT
-from tests.harness.suite_run import run_suite
+from tests.harness.game import PROJECT, ROOT
+from tests.harness.suite_run import find_tests, run_suites
 
 PHYSICS = """
 [physics]
@@ -99,14 +97,16 @@ def test_walls_muffle_and_block_in_3d_and_2d_under_a_budget(new_game, engine, th
     assert "served [50, 100, 150, 200, 200]" in lines
 
 
-@pytest.mark.parametrize("name", ["test_levels.gd", "test_actors.gd"])
-def test_real_levels_give_the_same_answers_on_jolt(new_game, name, transport):
+def test_real_levels_give_the_same_answers_on_jolt(new_game, transport):
     project = PROJECT + PHYSICS.format(engine="Jolt Physics", threaded="false")
     game = new_game(project, imported=True)
     game.copy_tests()
-    tests = re.findall(
-        r"^func (test_\w+)", Path(__file__).with_name(name).read_text(), re.MULTILINE
-    )
-    assert tests
-    results = run_suite(game, f"res://tests/addon/host/senses/{name}", tests, transport)
+    suites = [f"tests/addon/host/senses/test_{name}.gd" for name in ("levels", "actors")]
+    tests = [
+        f"res://{suite}::{test}"
+        for suite in suites
+        for test in find_tests((ROOT / suite).read_text())
+    ]
+    assert len(tests) > 20
+    results = run_suites(game, tests, transport)
     assert {test: result["failures"] for test, result in results.items()} == {t: [] for t in tests}
