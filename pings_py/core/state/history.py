@@ -11,9 +11,9 @@ from ...protocol.commands import DescribePings, Emit, Report
 from ...protocol.enums import Ending
 from ...protocol.replies import Links
 from ..tables.entities import Entities
-from ..tables.journal import JournaledTable
 from ..tables.pairs import Pairs, Pulses
 from ..tables.scene import Scene
+from ..tables.table import JournaledTable
 
 _MOST_EVENTS = 8192
 _MOST_BYTES = 64 << 20

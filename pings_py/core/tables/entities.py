@@ -10,8 +10,7 @@ from ...protocol import commands as c
 from ...protocol.columns import Ints, column
 from ...protocol.ids import INDEX_MASK
 from .anchors import Anchors
-from .journal import JournaledTable
-from .table import Table
+from .table import JournaledTable, Table
 
 
 class Types(c.PutTypes, Table):

@@ -88,11 +88,6 @@ class Hub:
         self._turn = max([0, *(each.last_turn for each in categories.values())])
         self.set_budget(budget, None)
 
-    def choose(self, due: Ints, now: int) -> Ints:
-        """Take in the pulses that have fallen due, and return this step's."""
-        self.hold(due, now)
-        return self._take_turns(now)
-
     def hold(self, indices: Ints, now: int) -> None:
         if len(indices):
             pings = self._pings
@@ -146,7 +141,7 @@ class Hub:
             heapq.heappush(queue.heap, entry)
             queue.waiting.add(entry[-1])
 
-    def _take_turns(self, now: int) -> Ints:
+    def take_turns(self, now: int) -> Ints:
         """One pulse from each category in turn, starting with the one served longest ago."""
         taken: dict[str, list[int]] = {name: [] for name in self.queues}
         for name in self.queues:

@@ -132,7 +132,8 @@ class Schedule:
             ended.append(self.end(replaced, Ending.MERGED, now))
             due = due[pings.id[due] != NO_ID]
         if hub.has_budgets or hub.queues:
-            due = hub.choose(due, now)
+            hub.hold(due, now)
+            due = hub.take_turns(now)
         return self._in_order(due), np.sort(np.concatenate(ended)) if ended else NO_INTS
 
     def add_carried(self, due: Ints) -> tuple[Ints, Bools | None]:
