@@ -3,11 +3,11 @@ extends RefCounted
 ## Gathers what has happened to this machine's replicated pings.
 
 const _Checks := preload("../protocol/checks.gd")
+const _Constants := preload("../protocol/constants.gd")
 const _Host := preload("../host/host.gd")
 const _Keys := preload("../saves/keys.gd")
 const _LivePings := preload("../host/timing/live_pings.gd")
 const _Places := preload("../host/tables/places.gd")
-const _Registry := preload("../host/tables/registry.gd")
 const _Schema := preload("schema.gd")
 const _TreeWatch := preload("tree_watch.gd")
 
@@ -176,7 +176,7 @@ static func _path_in_tree(source: Object) -> NodePath:
 
 
 static func _number_of(id: int) -> int:
-	return id >> _Registry.INDEX_BITS & 0xFFFFFFFF
+	return id >> _Constants.INDEX_BITS & 0xFFFFFFFF
 
 
 static func _is_claim(entry: PingAcknowledgement) -> bool:

@@ -68,14 +68,14 @@ func on(type: Script, callable: Callable, options := {}) -> PingHandle:
 
 ## See [method PingListener3D.forward_to].
 func forward_to(other: Node, types := [], shields := false) -> PingHandle:
-	return _listener.forward_to(other, types, shields)
+	return _listener.forward(_Listener.Aim.NODES, [other], types, shields)
 
 
 ## See [method PingListener3D.forward_below].
 func forward_below(types := [], shields := false) -> PingHandle:
-	return _listener.forward_below(types, shields)
+	return _listener.forward(_Listener.Aim.BELOW, null, types, shields)
 
 
 ## See [method PingListener3D.forward_to_group].
 func forward_to_group(group: StringName, types := [], shields := false) -> PingHandle:
-	return _listener.forward_to_group(group, types, shields)
+	return _listener.forward(_Listener.Aim.GROUP, group, types, shields)

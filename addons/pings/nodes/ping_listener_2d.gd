@@ -101,14 +101,14 @@ func on(type: Script, callable: Callable, options := {}) -> PingHandle:
 ## Passes pulses on to another listener, or to the listeners below any other node, after this one's
 ## responders. No [param types] means all. With [param shields] they get those only this way.
 func forward_to(other: Node, types := [], shields := false) -> PingHandle:
-	return _listener.forward_to(other, types, shields)
+	return _listener.forward(_Listener.Aim.NODES, [other], types, shields)
 
 
 ## Like [method forward_to], for whichever listeners are below this one at the time.
 func forward_below(types := [], shields := false) -> PingHandle:
-	return _listener.forward_below(types, shields)
+	return _listener.forward(_Listener.Aim.BELOW, null, types, shields)
 
 
 ## Like [method forward_to], for whichever nodes are in a group at the time.
 func forward_to_group(group: StringName, types := [], shields := false) -> PingHandle:
-	return _listener.forward_to_group(group, types, shields)
+	return _listener.forward(_Listener.Aim.GROUP, group, types, shields)

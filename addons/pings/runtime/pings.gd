@@ -160,7 +160,7 @@ func send(ping: Ping, listener: Node = null, source: Object = null) -> bool:
 func step(dt: float) -> void:
 	if _Checks.seconds("dt", dt) and _Checks.main_thread("step"):
 		if not (is_inside_tree() and get_tree().paused):
-			if not (auto_step or _host.stepper.is_busy()):
+			if _host.activation.ticking_early and not (auto_step or _host.stepper.is_busy()):
 				_host.activation.tick_pre_physics(dt)
 			_host.stepper.step(dt)
 
@@ -301,5 +301,5 @@ func _is_listener(node: Node) -> bool:
 
 
 func _on_early_tick(delta: float) -> void:
-	if auto_step:
+	if auto_step and _host.activation.ticking_early:
 		_host.activation.tick_pre_physics(delta)

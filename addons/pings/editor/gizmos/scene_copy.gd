@@ -8,6 +8,7 @@ extends RefCounted
 const _Anchor := preload("../../host/tables/anchor.gd")
 const _Bodies := preload("../../host/senses/bodies.gd")
 const _Checks := preload("../../protocol/checks.gd")
+const _Constants := preload("../../protocol/constants.gd")
 const _Fields := preload("../../protocol/fields.gd")
 const _Handler := preload("../../host/planning/handler.gd")
 const _Kinds := preload("../../host/tables/node_kinds.gd")
@@ -18,7 +19,6 @@ const _Outline := preload("outline.gd")
 const _PingTypes := preload("../../host/tables/ping_types.gd")
 const _Places := preload("../../host/tables/places.gd")
 const _Rays := preload("../../host/senses/rays.gd")
-const _Registry := preload("../../host/tables/registry.gd")
 const _Rooms := preload("../../host/senses/rooms.gd")
 const _Wire := preload("../../bridge/wire.gd")
 
@@ -72,7 +72,7 @@ func name_of(listener: Node) -> String:
 ## The core's answer, or null if it refused. Call it once.
 func preview(ping: Resource, at: Vector3, source: Node, emitter: Node) -> Variant:
 	var row := {
-		id = 1 << _Registry.INDEX_BITS,
+		id = 1 << _Constants.INDEX_BITS,
 		type = _types.id_of(ping.get_script()),
 		source = _anchor_of(source),
 		space = _Places.space_of(emitter, emitter is CanvasItem),
@@ -97,7 +97,7 @@ func preview(ping: Resource, at: Vector3, source: Node, emitter: Node) -> Varian
 
 func _add(kind: String, row: Dictionary) -> int:
 	var slot := _rows[kind].size()
-	row.id = (slot + 1) << _Registry.INDEX_BITS | slot
+	row.id = (slot + 1) << _Constants.INDEX_BITS | slot
 	_rows[kind].append(row)
 	return row.id
 

@@ -60,8 +60,7 @@ func tick(dt: float) -> void:
 
 
 func tick_pre_physics(dt: float) -> void:
-	if ticking_early:
-		_tick(ticking_early, _Constants.PRE_PHYSICS_FLAG, dt)
+	_tick(ticking_early, _Constants.PRE_PHYSICS_FLAG, dt)
 
 
 func _vote(component: _Component, flags: int) -> void:

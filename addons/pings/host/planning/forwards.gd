@@ -11,6 +11,8 @@ const _NONE := {}
 
 
 class _Group:
+	extends "../tables/entry.gd"
+
 	var name: StringName
 	var members: Array[Node] = []
 	var member_ids := PackedInt64Array()
@@ -18,7 +20,7 @@ class _Group:
 	var forwards: Dictionary[_Forward, bool] = {}
 	var is_stale := true
 
-	func go_stale() -> void:
+	func changed() -> void:
 		is_stale = true
 
 
@@ -26,11 +28,10 @@ class _Group:
 var groups: Dictionary[StringName, _Group] = {}
 
 var _listeners: _Listeners
-# By a node's instance id: the forwards that look below it, and those that aim at it as a listener.
+# By a node's instance id: the forwards and groups that look below it, and the forwards that aim at
+# it as a listener.
 var _watchers: Dictionary[int, Dictionary] = {}
 var _aimers: Dictionary[int, Dictionary] = {}
-# The groups that a node was in when they were last polled, by its instance id.
-var _groups_of: Dictionary[int, Dictionary] = {}
 
 
 func _init(listeners: _Listeners) -> void:
@@ -72,7 +73,6 @@ func close() -> void:
 	_watchers.clear()
 	_aimers.clear()
 	groups.clear()
-	_groups_of.clear()
 
 
 ## Godot has no signal for joining a group, so each group that is forwarded to is polled.
@@ -96,7 +96,7 @@ func poll_chain(listener: _Chain) -> void:
 		if group:
 			_poll(group)
 		for id in forward.targets():
-			var target: _Chain = _listeners.entries[id & INDEX_MASK]
+			var target: _Chain = _listeners.entries[id & _Constants.INDEX_MASK]
 			if target:
 				pending.append_array(target.forwards.keys())
 
@@ -104,14 +104,9 @@ func poll_chain(listener: _Chain) -> void:
 func _on_listener_moved(node: Node) -> void:
 	for forward: _Forward in _aimers.get(node.get_instance_id(), _NONE):
 		changed(forward)
-	if _watchers.is_empty() and _groups_of.is_empty():
-		return
-	while node:
-		var node_id := node.get_instance_id()
-		for forward: _Forward in _watchers.get(node_id, _NONE):
-			changed(forward)
-		for group: _Group in _groups_of.get(node_id, _NONE):
-			group.is_stale = true
+	while node and _watchers:
+		for watcher: _Entry in _watchers.get(node.get_instance_id(), _NONE):
+			watcher.changed()
 		node = node.get_parent()
 
 
@@ -124,8 +119,8 @@ func _poll(group: _Group) -> void:
 	group.is_stale = false
 	for member in members:
 		group.member_ids.append(member.get_instance_id())
-		_index(_groups_of, member.get_instance_id(), group)
-	var ids := _listeners.ids_of(_Forward.search(members, _Forward.Aim.GROUP, group.go_stale))
+		_index(_watchers, member.get_instance_id(), group)
+	var ids := _listeners.ids_of(_Forward.search(members, _Forward.Aim.GROUP, group.changed))
 	if ids != group.listener_ids:
 		group.listener_ids = ids
 		for forward in group.forwards:
@@ -135,14 +130,14 @@ func _poll(group: _Group) -> void:
 
 func _let_go_of_members(group: _Group) -> void:
 	for member_id in group.member_ids:
-		_unindex(_groups_of, member_id, group)
+		_unindex(_watchers, member_id, group)
 	group.member_ids.clear()
 
 
-static func _index(by_node: Dictionary[int, Dictionary], node_id: int, item: RefCounted) -> void:
-	by_node.get_or_add(node_id, {})[item] = true
+static func _index(by_id: Dictionary[int, Dictionary], node_id: int, item: RefCounted) -> void:
+	by_id.get_or_add(node_id, {})[item] = true
 
 
-static func _unindex(by_node: Dictionary[int, Dictionary], node_id: int, item: RefCounted) -> void:
-	if by_node.has(node_id) and by_node[node_id].erase(item) and by_node[node_id].is_empty():
-		by_node.erase(node_id)
+static func _unindex(by_id: Dictionary[int, Dictionary], node_id: int, item: RefCounted) -> void:
+	if by_id.has(node_id) and by_id[node_id].erase(item) and by_id[node_id].is_empty():
+		by_id.erase(node_id)

@@ -38,7 +38,7 @@ func register(entry: _Entry) -> void:
 
 func unregister(entry: _Entry) -> void:
 	if entry.is_registered:
-		callables[entry.id & INDEX_MASK] = null
+		callables[entry.id & _Constants.INDEX_MASK] = null
 	super(entry)
 
 
@@ -51,7 +51,7 @@ func close() -> void:
 func lay_out(handler: _Handler) -> void:
 	if not handler.is_registered:
 		return
-	var index := handler.id & INDEX_MASK
+	var index := handler.id & _Constants.INDEX_MASK
 	var callable := handler.callable
 	var watched := handler.owner.object_id if handler.owner else callable.get_object_id()
 	var watches_own := watched == callable.get_object_id()

@@ -11,6 +11,8 @@ const _Listener := preload("listener.gd")
 const _Listeners := preload("listeners.gd")
 const _Responder := preload("responder.gd")
 
+const Aim := _Forward.Aim
+
 # Null for a global listener.
 var _area: _Area
 var _anchor: _Anchor
@@ -90,16 +92,9 @@ func on(type: Variant, callable: Callable, options: Dictionary) -> PingHandle:
 	return handler.handle
 
 
-func forward_to(other: Node, types: Array, shields: bool) -> PingHandle:
-	return _forward(_Forward.Aim.NODES, [other], types, shields)
-
-
-func forward_below(types: Array, shields: bool) -> PingHandle:
-	return _forward(_Forward.Aim.BELOW, null, types, shields)
-
-
-func forward_to_group(group: StringName, types: Array, shields: bool) -> PingHandle:
-	return _forward(_Forward.Aim.GROUP, group, types, shields)
+func forward(aim: Aim, target: Variant, types: Array, shields: bool) -> PingHandle:
+	var made := _Forward.make(self, aim, target, types, shields)
+	return made.make_handle() if made else null
 
 
 ## Takes a responder that has no other listener. It stays the same, with all it has acknowledged.
@@ -125,8 +120,8 @@ func remove() -> void:
 			responder.detach()
 		else:
 			responder.remove()
-	for forward: _Forward in forwards.keys():
-		forward.remove()
+	for each: _Forward in forwards.keys():
+		each.remove()
 	if is_registered:
 		super()
 		(registry as _Listeners).shaped.erase(self)
@@ -160,11 +155,6 @@ func _entered() -> void:
 func _exiting() -> void:
 	changed()
 	(registry as _Listeners).moved.emit(node)
-
-
-func _forward(aim: int, target: Variant, types: Array, shields: bool) -> PingHandle:
-	var made := _Forward.make(self, aim, target, types, shields)
-	return made.make_handle() if made else null
 
 
 # Bare calls keep their places, and the nodes share out the others in child order.

@@ -53,29 +53,29 @@ static func round_shape_of(nodes: Array[Node]) -> Resource:
 	return null
 
 
-## The shape that gives the listener its radius, or null.
-func round_shape() -> Resource:
-	var shape := round_shape_of(_shapes())
-	if shape and not shape.changed.is_connected(on_resized):
-		shape.changed.connect(on_resized)
-	return shape
-
-
 func radius_or(own_radius: float) -> float:
-	var shape := round_shape()
+	var shape := _round_shape()
 	return shape.radius if shape else own_radius
 
 
 func may_set_radius() -> bool:
-	if round_shape() and not Engine.is_editor_hint():
+	if _round_shape() and not Engine.is_editor_hint():
 		push_error("Pings: the radius of %s comes from the shape under it; set that." % _area.name)
 		return false
 	return true
 
 
 func validate_property(property: Dictionary) -> void:
-	if property.name == "radius" and round_shape():
+	if property.name == "radius" and _round_shape():
 		property.usage = PROPERTY_USAGE_EDITOR | PROPERTY_USAGE_READ_ONLY
+
+
+# The shape that gives the listener its radius, or null.
+func _round_shape() -> Resource:
+	var shape := round_shape_of(_shapes())
+	if shape and not shape.changed.is_connected(on_resized):
+		shape.changed.connect(on_resized)
+	return shape
 
 
 # Found when asked for, since a listener may get thousands of children one by one.

@@ -30,7 +30,7 @@ var _deepest := _Signatures.UNKNOWN_DEPTH
 
 func _init(own_node: Node = null) -> void:
 	node = own_node
-	_shared_methods = _SharedMethods.new(share_method) if node else null
+	_shared_methods = _SharedMethods.new() if node else null
 
 
 ## Returns null after an error.
@@ -58,16 +58,17 @@ func add_handler(type: Variant, callable: Callable, options: Dictionary) -> _Han
 	_handlers[handler] = true
 	_deepest = maxi(_deepest, handler.depth)
 	if _shared_methods:
-		_shared_methods.add(handler, type)
+		for other in _shared_methods.add(handler, type):
+			share_method(handler, other)
 	_refresh_handler(handler)
 	return handler
 
 
 ## Makes two of its handlers one method, which runs once a pulse.
-func share_method(handler: _Handler, first: _Handler) -> void:
-	first.method = first.method if first.method else first.id
-	handler.method = first.method
-	_refresh_handler(first)
+func share_method(handler: _Handler, other: _Handler) -> void:
+	handler.method = other.method if other.method else handler.id
+	other.method = handler.method
+	_refresh_handler(other)
 	_refresh_handler(handler)
 
 

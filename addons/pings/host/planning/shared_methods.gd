@@ -1,56 +1,38 @@
 @tool
 extends RefCounted
-## Finds a responder's handlers that are one method, and could both get one pulse.
+## Finds those of a responder's handlers that are one method, and could both get one pulse.
 
 const _Handler := preload("handler.gd")
 const _PingTypes := preload("../tables/ping_types.gd")
 
-# By the hash of a callable and its arguments: lists of the handlers that are one method, each with
-# its type.
-var _methods: Dictionary[int, Array] = {}
+# By the hash of a callable and its arguments: the handlers, each with its type.
+var _alike: Dictionary[int, Dictionary] = {}
 var _hashes: Dictionary[_Handler, int] = {}
-var _share: Callable
 
 
-## [param share] is given each such handler, with the first that has its method.
-func _init(share: Callable) -> void:
-	_share = share
-
-
-func add(handler: _Handler, type: Script) -> void:
+## Returns the others that the handler must share its method with. One stands for all that do so.
+func add(handler: _Handler, type: Script) -> Array[_Handler]:
 	_hashes[handler] = hash([handler.callable, handler.callable.get_bound_arguments()])
-	var alike: Array = _methods.get_or_add(_hashes[handler], [])
-	for types: Dictionary in alike:
-		var first := _first_of(types)
-		if not _is_same_call(handler.callable, first.callable):
-			continue
-		if not first.method and types.values().any(_may_overlap.bind(type)):
-			for other: _Handler in types:
-				_share.call(other, first)
-		if first.method:
-			_share.call(handler, first)
-		types[handler] = type
-		return
-	alike.append({handler: type})
+	var types: Dictionary = _alike.get_or_add(_hashes[handler], {})
+	var same: Array[_Handler] = []
+	var may_overlap := false
+	for other: _Handler in types:
+		if _is_same_call(handler.callable, other.callable):
+			same.append(other)
+			may_overlap = may_overlap or other.method or _may_overlap(types[other], type)
+			if other.method:
+				break
+	types[handler] = type
+	if not may_overlap:
+		same.clear()
+	return same
 
 
 func remove(handler: _Handler) -> void:
-	if not _hashes.has(handler):
-		return
-	var alike := _methods[_hashes[handler]]
-	for index in alike.size():
-		if alike[index].erase(handler) and alike[index].is_empty():
-			alike.remove_at(index)
-			break
-	if alike.is_empty():
-		_methods.erase(_hashes[handler])
+	var key := _hashes[handler]
 	_hashes.erase(handler)
-
-
-static func _first_of(types: Dictionary) -> _Handler:
-	for handler: _Handler in types:
-		return handler
-	return null
+	if _alike[key].erase(handler) and _alike[key].is_empty():
+		_alike.erase(key)
 
 
 # Bound callables are equal whatever their arguments, and two empty arrays are equal too.

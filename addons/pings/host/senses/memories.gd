@@ -89,7 +89,7 @@ func recollect(wire: _Wire) -> void:
 	var lapsed: PackedByteArray = rows.lapsed
 	var signals: Array[Array] = []
 	for at in ids.size():
-		var trace: _Trace = entries[ids[at] & INDEX_MASK]
+		var trace: _Trace = entries[ids[at] & _Constants.INDEX_MASK]
 		trace.awareness = awareness[at]
 		if noticed[at]:
 			trace.is_noticed = true

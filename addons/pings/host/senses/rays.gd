@@ -4,7 +4,6 @@ extends RefCounted
 
 const _Builders := preload("walls/builders.gd")
 const _Caster := preload("walls/caster.gd")
-const _Findings := preload("walls/findings.gd")
 const _Kinds := preload("../tables/node_kinds.gd")
 const _Placement := preload("walls/placement.gd")
 const _Survey := preload("walls/survey.gd")
@@ -42,7 +41,7 @@ func cast(rays: Dictionary, source_of: Callable, listener_of: Callable) -> Dicti
 	var sources: PackedInt64Array = rays.source
 	var listeners: PackedInt32Array = rays.listener
 	var portals: PackedByteArray = rays.from_portal
-	var findings := _Findings.new()
+	var spans := _Survey.no_spans()
 	var survey: _Survey
 	var count := 0 if builders.must_wait() else spaces.size()
 	for ray in count:
@@ -52,11 +51,11 @@ func cast(rays: Dictionary, source_of: Callable, listener_of: Callable) -> Dicti
 				count = ray
 				break
 			var caster := _Caster.new(world, masks[ray], not _areas.is_empty()) if world else null
-			survey = _Survey.new(caster, _transmissions, findings) if caster else null
+			survey = _Survey.new(caster, _transmissions, spans) if caster else null
 		if survey:
 			survey.start_at(source_of.call(sources[ray]) as Node, starts[ray], portals[ray] != 0)
 			survey.add(ray, listener_of.call(listeners[ray]), ends[ray])
-	return {cast = count, spans = findings.columns()}
+	return {cast = count, spans = spans}
 
 
 func _may_cast(in_3d: bool) -> bool:

@@ -37,7 +37,7 @@ func anchor_of(object: Object) -> _Anchor:
 		by_object[anchor.object_id] = anchor
 		for column: Variant in [_nodes_3d, _ids_3d, _ids_2d]:
 			column.resize(entries.size())
-		var index := anchor.id & INDEX_MASK
+		var index := anchor.id & _Constants.INDEX_MASK
 		_nodes_3d[index] = object as Node3D
 		_ids_3d[index] = anchor.object_id if object is Node3D else 0
 		_ids_2d[index] = anchor.object_id if object is CanvasItem else 0
@@ -51,7 +51,7 @@ func anchor_of(object: Object) -> _Anchor:
 
 ## The object of an anchor's id, or null.
 func object_of(id: int) -> Object:
-	var anchor: _Anchor = entries[id & INDEX_MASK] if id > 0 else null
+	var anchor: _Anchor = entries[id & _Constants.INDEX_MASK] if id > 0 else null
 	return instance_from_id(anchor.object_id) if anchor and anchor.id == id else null
 
 

@@ -2,19 +2,16 @@
 extends RefCounted
 ## The entries of one kind: their ids, and what the core has yet to hear of them.
 
+const _Constants := preload("../../protocol/constants.gd")
 const _Entry := preload("entry.gd")
 const _Wire := preload("../../bridge/wire.gd")
-
-## An id is a serial number, never reused, above an index.
-const INDEX_BITS := 24
-const INDEX_MASK := (1 << INDEX_BITS) - 1
 
 ## Counts the changes to all registries, so that a flush can pass over them when there are none.
 static var change_count := 0
 
 ## By index. An unregistered entry stays until [method recycle].
 var entries: Array[_Entry] = []
-## That of the newest id.
+## That of the newest id. An id is a serial number, never reused, above an index.
 var serial := 0
 ## It completes the names of the commands, such as PutAnchors and RemoveAnchors.
 var kind: String
@@ -53,13 +50,13 @@ func register(entry: _Entry) -> void:
 		_free.resize(_free.size() - 1)
 		entries[index] = entry
 	serial += 1
-	entry.id = serial << INDEX_BITS | index
+	entry.id = serial << _Constants.INDEX_BITS | index
 	entry.is_registered = true
 	changed(entry)
 
 
 func changed(entry: _Entry) -> void:
-	var index := entry.id & INDEX_MASK
+	var index := entry.id & _Constants.INDEX_MASK
 	if entry.is_registered and not _is_changed[index]:
 		change_count += 1
 		_is_changed[index] = 1
@@ -70,7 +67,7 @@ func unregister(entry: _Entry) -> void:
 	if entry.is_registered:
 		entry.is_registered = false
 		change_count += 1
-		_is_changed[entry.id & INDEX_MASK] = 0
+		_is_changed[entry.id & _Constants.INDEX_MASK] = 0
 		_removed.append(entry.id)
 
 
@@ -93,7 +90,7 @@ func flush(wire: _Wire) -> void:
 	if not _removed.is_empty():
 		wire.queue("Remove" + kind, {id = _removed})
 		for id in _removed:
-			_released.append(id & INDEX_MASK)
+			_released.append(id & _Constants.INDEX_MASK)
 		_removed = PackedInt64Array()
 	if not rows.is_empty():
 		wire.queue("Put" + kind, _Wire.to_columns(rows))

@@ -90,6 +90,20 @@ func test_only_an_enabled_listener_in_the_tree_hears() -> void:
 	check_eq(blast(), ["guard"])
 
 
+func test_a_send_to_a_listener_that_has_never_been_in_the_tree_reaches_nobody() -> void:
+	add_hud("hud")
+	var unborn := PingGlobalListener.new()
+	unborn.on(Ping, note("unborn"))
+	var wired: PingGlobalEmitter = add(PingGlobalEmitter.new())
+	wired.receivers = [unborn]
+	check(not Pings.send(Blast.new(), unborn))
+	check(not wired.dispatch(Blast.new()).is_live)
+	check_eq(step(), [])
+	add_child(unborn)
+	Pings.send(Blast.new(), unborn)
+	check_eq(take_heard(), ["unborn"])
+
+
 func test_a_subclass_with_its_own_callbacks_still_registers() -> void:
 	add(OwnCallbacks.new(), {position = Vector3(7, 0, 0)}).on(Blast, note("guard"))
 	check_eq(blast(), ["guard"])

@@ -31,7 +31,7 @@ func test_a_listener_that_comes_or_goes_disturbs_only_its_own_squads() -> void:
 	soldiers[0].add_to_group(&"b")
 	blast()
 	check_eq(
-		soldiers.map(func(each): return forwards._groups_of[each.get_instance_id()].size()),
+		soldiers.map(func(each): return forwards._watchers[each.get_instance_id()].size()),
 		[2, 1, 1]
 	)
 	add_ears("recruit", FAR, soldiers[0])
@@ -39,7 +39,7 @@ func test_a_listener_that_comes_or_goes_disturbs_only_its_own_squads() -> void:
 	check_eq(blast(), ["recruit"])
 	for child in get_children():
 		child.free()
-	check_eq(forwards._groups_of, {})
+	check_eq(forwards._watchers, {})
 
 
 func test_a_passenger_who_boards_disturbs_no_forward_to_the_truck() -> void:

@@ -49,6 +49,18 @@ func test_listed_types_fire_the_signal_once_and_can_change() -> void:
 	check_eq(blast(), ["part"])
 
 
+func test_a_method_runs_once_when_a_base_type_joins_two_unrelated_ones() -> void:
+	var responder: PingResponder = add(PingResponder.new(), {}, add(PingListener3D.new()))
+	var hear := note("once")
+	var handles := [Blast, Footstep, Ping, Stomp].map(responder.on.bind(hear))
+	for handle: PingHandle in handles.slice(0, 3):
+		for type: GDScript in [Blast, Stomp]:
+			Pings.emit_at(type.new(), Vector3.ZERO)
+			check_eq(step(), ["once"])
+		handle.remove()
+	check_eq(blast(), [])
+
+
 func test_a_responder_with_no_code_works_from_a_saved_scene() -> void:
 	var ears := PingListener3D.new()
 	var part = add(PingResponder.new(), {default_response = Ping.Response.CLAIM}, ears)

@@ -87,6 +87,15 @@ func test_a_room_keeps_its_doors_when_it_changes_parents() -> void:
 	check_eq(shout(), [3.0])
 
 
+func test_a_door_finds_a_room_that_enters_the_tree_after_it() -> void:
+	var made := add_lift(false)
+	made.cabin.free()
+	made.door.room_a = with(PingRoom3D.new(), {size = Vector3(2, 8, 2)})
+	check_eq(shout(), [3.0])
+	made.lift.add_child(made.door.room_a)
+	check_eq(shout(), [9.0])
+
+
 func test_rooms_go_with_their_viewport_into_another_world() -> void:
 	for is_2d: bool in [false, true]:
 		var made := add_lift(is_2d)

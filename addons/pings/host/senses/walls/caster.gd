@@ -2,8 +2,7 @@
 extends RefCounted
 ## Ray queries in one physics space, 3D or 2D, with a Vector3 for every point.
 
-const _SKIN_3D := 0.01
-const _SKIN_2D := 0.5
+const _Constants := preload("../../../protocol/constants.gd")
 
 var is_3d: bool
 ## A point this near a surface is on it.
@@ -20,7 +19,7 @@ var _is_skipping := false
 
 func _init(world: Resource, mask: int, meets_areas: bool) -> void:
 	is_3d = world is World3D
-	skin = _SKIN_3D if is_3d else _SKIN_2D
+	skin = _Constants.SKIN if is_3d else _Constants.SKIN_2D
 	clearance = skin / 4
 	nudge = Vector3(0.031, 0.053, 0.019 if is_3d else 0.0) * clearance
 	_take_in_new_shapes()

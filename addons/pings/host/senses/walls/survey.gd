@@ -8,14 +8,13 @@ const _Caster := preload("caster.gd")
 const _Collider := preload("collider.gd")
 const _Colliders := preload("colliders.gd")
 const _Enclosure := preload("enclosure.gd")
-const _Findings := preload("findings.gd")
 const _Spans := preload("spans.gd")
 
 # In skins: how far a ray looks past a listener for a surface that it may be on.
 const _OVERSHOOT := 4
 
 var _caster: _Caster
-var _findings: _Findings
+var _spans: Dictionary
 var _colliders: _Colliders
 var _listeners: Dictionary[Node, _Actor] = {}
 
@@ -29,10 +28,25 @@ var _walls: Array[_Collider]
 var _points: PackedVector3Array
 
 
-func _init(caster: _Caster, transmissions: Dictionary[int, float], findings: _Findings) -> void:
+## It adds its rows to [param spans].
+func _init(caster: _Caster, transmissions: Dictionary[int, float], spans: Dictionary) -> void:
 	_caster = caster
 	_colliders = _Colliders.new(caster, transmissions)
-	_findings = findings
+	_spans = spans
+
+
+## The columns of the core's WallSpans, with no rows.
+static func no_spans() -> Dictionary:
+	return {
+		ray = PackedInt32Array(),
+		wall = PackedInt64Array(),
+		enters = PackedFloat64Array(),
+		leaves = PackedFloat64Array(),
+		transmission = PackedFloat64Array(),
+		is_own = PackedByteArray(),
+		name = PackedStringArray(),
+		point = PackedVector3Array(),
+	}
 
 
 ## Where the next rays start. [param source] is null if the ping has no node for one.
@@ -101,7 +115,7 @@ func _report(ray: int, wall: _Collider, point: Vector3) -> void:
 	var counts_once := wall.transmission == 0.0 or wall.is_convex and _is_whole(wall)
 	if counts_once and not _may_hold_an_end(wall):
 		var distance := _from.distance_to(point)
-		_findings.add(ray, wall, Vector2(distance, distance), point - _caster.nudge, false)
+		_add_span(ray, wall, Vector2(distance, distance), point, false)
 		return
 	var others: Array[RID] = _seen.duplicate()
 	others.erase(wall.rid)
@@ -115,7 +129,18 @@ func _report(ray: int, wall: _Collider, point: Vector3) -> void:
 	var holds_listener := _holds(wall, _listener, _to, _from, _from.distance_to(_to) - last)
 	for span in spans:
 		var is_own := holds_source and span.x == first or holds_listener and span.y == last
-		_findings.add(ray, wall, span, _from.move_toward(_to, span.x) - _caster.nudge, is_own)
+		_add_span(ray, wall, span, _from.move_toward(_to, span.x), is_own)
+
+
+func _add_span(ray: int, wall: _Collider, span: Vector2, point: Vector3, is_own: bool) -> void:
+	_spans.ray.append(ray)
+	_spans.wall.append(wall.wall)
+	_spans.enters.append(span.x)
+	_spans.leaves.append(span.y)
+	_spans.transmission.append(wall.transmission)
+	_spans.is_own.append(int(is_own))
+	_spans.name.append(wall.name)
+	_spans.point.append(point - _caster.nudge)
 
 
 func _is_whole(piece: _Collider) -> bool:
