@@ -16,7 +16,7 @@ from benchmarks.referee import Pairs, Tally, tally_ears, tally_pairs
 from benchmarks.workload import Floats, Scene
 from pings_py import Locality, Ping, Response, World
 from pings_py.core.planning.discovery import Discovery, spell_out
-from pings_py.core.senses.falloff import squared_distances
+from pings_py.core.senses.falloff import squared_distances_of
 
 _Point = tuple[float, float, float]
 
@@ -195,7 +195,7 @@ class _Discovery(_PairFinder):
         pulses = np.arange(len(radii))
         candidates = self._discovery.candidates(places, 0, pulses, centres, radii)
         ping, listener = spell_out(candidates)
-        squared = squared_distances(centres.astype(float).take(ping, 0), places.take(listener, 0))
+        squared = squared_distances_of(centres, ping, places, listener)
         reach = radii.take(ping) + self._scene.listener_radii.take(listener)
         hits = (squared <= reach * reach).nonzero()[0]
         self._found = ping.take(hits), listener.take(hits)

@@ -14,7 +14,7 @@ import numpy as np
 
 from ...protocol.columns import NO_INTS, Floats, Ints, are_alike, expand, greatest, least
 from ...protocol.ids import INDEX_MASK
-from ..senses.falloff import squared_distances
+from ..senses.falloff import squared_distances_of
 from ..tables.entities import Entities
 from ..tables.pairs import Pairs, Pulses
 from ..tables.scene import Scene
@@ -187,9 +187,8 @@ class Hearers:
         listeners, anchors = scene.entities.listeners, scene.entities.anchors
         anchor = self.anchor_of.take(listener)
         pairs = Pairs.of(len(pulse), {"pulse": pulse, "listener": listener})
-        centres = pulses.position.astype(np.float64).take(pulse, 0)
-        places = anchors.position.take(anchor, 0)
-        squared = pairs.distance_squared = squared_distances(centres, places)
+        squared = squared_distances_of(pulses.position, pulse, anchors.position, anchor)
+        pairs.distance_squared = squared
         pairs.reach = self.radius_of.take(listener)
         if len(self.globals):
             pairs.is_global = np.isinf(pairs.reach)

@@ -24,6 +24,7 @@ _CURVES: dict[Falloff, Callable[[Floats], Floats]] = {
     Falloff.INVERSE_SQUARE: lambda x: (1 - x * x) / (1 + _STEEPNESS * x * x),
     Falloff.CONSTANT: np.ones_like,
 }
+_MANY_PAIRS = 5000
 _TINY = np.finfo(np.float64).tiny
 
 
@@ -69,6 +70,20 @@ def squared_distances(starts: Floats, ends: Floats) -> Floats:
     squared: Floats = offset[:, 0] + offset[:, 1]
     squared += offset[:, 2]
     return squared
+
+
+def squared_distances_of(starts: Floats, start: Ints, ends: Floats, end: Ints) -> Floats:
+    """Between the rows `start` of one array and the rows `end` of another."""
+    if len(start) < max(_MANY_PAIRS, len(starts) + len(ends)):
+        return squared_distances(starts.astype(np.float64).take(start, 0), ends.take(end, 0))
+    # The same sum, an axis at a time: numpy gathers single numbers far faster than rows of three.
+    total = np.zeros(len(start))
+    for from_axis, to_axis in zip(starts.T, ends.T, strict=True):
+        offset = to_axis.astype(np.float64).take(end)
+        offset -= from_axis.astype(np.float64).take(start)
+        offset *= offset
+        total += offset
+    return total
 
 
 def attenuation_at(ping: Emit, point: tuple[float, float, float], listener_radius: float) -> float:
