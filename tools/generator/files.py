@@ -63,7 +63,11 @@ def _with_regions(folder: Path, pattern: str) -> Iterator[tuple[Path, str]]:
     for file in sorted(folder.rglob(pattern)):
         if ".local" not in file.relative_to(folder).parts:  # A game's own Python may be in there.
             text = file.read_text("utf-8")
-            if _REGION.search(text):
+            regions = len(re.findall(r"# ?region Generated", text))
+            # Otherwise it would swallow the hand-written code up to the next region's end.
+            if regions != len(_REGION.findall(text)):
+                raise SystemExit(f"{file} has a region with no end, or with no call in its header")
+            if regions:
                 yield file, _HAS_REGIONS + text.removeprefix(_HAS_REGIONS)
 
 

@@ -55,7 +55,7 @@ def godot(addon: Path) -> str:
 
 
 def python(root: Path) -> str:
-    package: Any = griffe.load("pings_py", search_paths=[root], allow_inspection=False)
+    package: Any = griffe.load("pings_py", search_paths=[root], try_relative_path=False)
     lines = ["# Python reference", "", _PYTHON_INTRO]
     paths = dict.fromkeys(["World", "Ping", *map(str, package.exports), *_UNEXPORTED])
     sections = {}
