@@ -23,7 +23,9 @@ _MATHS: dict[str, Any] = {
 }
 _PARTS = {name: list(typing.get_type_hints(kind).values()) for name, kind in _MATHS.items()}
 _DTYPES = ("bool", "uint8", "int32", "int64", "float32", "float64")
-_PACKED = record("save.packed", dtype=TEXT, width=whole(0, 4), items=list_of(Form(lambda x: x, lambda _, x: x)))
+_PACKED = record(
+    "save.packed", dtype=TEXT, width=whole(0, 4), items=list_of(Form(lambda x: x, lambda _, x: x))
+)
 
 
 @dataclass(frozen=True, slots=True)
