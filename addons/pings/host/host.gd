@@ -33,8 +33,8 @@ var activation := _Activation.new(tables)
 var python := _PythonComponents.new(tables, emitting, activation)
 var stepper := _Stepper.new(tables, emitting, planning, senses, activation, python)
 var asking := _Asking.new(tables, emitting, stepper)
-## The game's PingNetwork, if it has one.
-var network: Node
+## The link of the game's PingNetwork, if it has one.
+var network: RefCounted
 
 
 func _init() -> void:

@@ -1,12 +1,12 @@
 @tool
 extends RefCounted
-## The remote calls of components.
+## The remote calls of components. A local one needs no engine, so the way is chosen here.
 
 const _Checks := preload("../protocol/checks.gd")
 const _Component := preload("../host/activation/component.gd")
+const _Facts := preload("facts.gd")
 const _Host := preload("../host/host.gd")
 const _Keys := preload("../saves/keys.gd")
-const _Schema := preload("schema.gd")
 
 const TO_SERVER := -1
 const TO_CLIENTS := 0
@@ -14,40 +14,34 @@ const TO_CLIENTS := 0
 
 ## [param to] is one of the two constants, or a client's peer id.
 static func send(own: _Component, to: int, method: StringName, arguments: Array) -> void:
-	var trouble := _trouble_sending(own, to, method, arguments)
+	var trouble := "it must be in the tree, and on the main thread"
+	if Thread.is_main_thread() and own.node.is_inside_tree():
+		trouble = _route(own, to, method, arguments)
 	if trouble:
 		_Checks.fail("%s can't call %s remotely: %s." % [own.node.name, method, trouble])
 
 
 ## Runs a call from a peer. Returns why it was refused, or nothing.
-static func answer(node: Node, method: StringName, arguments: Array, sender: int) -> String:
-	var own := _Component.of(node)
+static func answer(facts: _Facts, remote_call: Dictionary, sender: int) -> String:
+	var method: StringName = remote_call.method
+	var own := _Component.of(facts.node_at(remote_call.path))
 	if not (own and own.remote_methods.has(method)):
 		return "it calls a method that no component there allows"
-	var callers: int = own.remote_methods[method][1]
-	var is_owner := sender == node.get_multiplayer_authority()
-	var allowed := [false, is_owner, true][callers] as bool
-	if not (allowed or sender == _server()):
+	var is_owner := sender == own.node.get_multiplayer_authority()
+	if [own.remote_methods[method][1], is_owner] not in facts.terms.allowed_calls:
 		return "it may not call %s" % method
-	return _run(own, method, arguments, sender)
-
-
-static func _trouble_sending(
-	own: _Component, to: int, method: StringName, arguments: Array
-) -> String:
-	if not (Thread.is_main_thread() and own.node.is_inside_tree()):
-		return "it must be in the tree, and on the main thread"
-	if not own.remote_methods.has(method):
-		return "mark it with allow_remote, or in Python with @remote"
-	return _route(own, to, method, arguments)
+	return _run(own, method, remote_call.arguments, sender)
 
 
 static func _route(own: _Component, to: int, method: StringName, arguments: Array) -> String:
+	if not own.remote_methods.has(method):
+		return "mark it with allow_remote, or in Python with @remote"
 	var api := own.node.multiplayer
 	var peer := api.multiplayer_peer
 	if peer and peer.get_connection_status() == MultiplayerPeer.CONNECTION_DISCONNECTED:
 		return "" if to == TO_CLIENTS else "the multiplayer peer is closed"
-	var server := _server()
+	var link: RefCounted = _Host.find().network if _Host.find() else null
+	var server: int = link.node.get_multiplayer_authority() if link else 1
 	var is_server := not api.has_multiplayer_peer() or api.get_unique_id() == server
 	if to == TO_SERVER and is_server:
 		return _run(own, method, arguments, server)
@@ -55,30 +49,20 @@ static func _route(own: _Component, to: int, method: StringName, arguments: Arra
 		return "only the server calls clients"
 	var clients: Array = api.get_peers() if api.has_multiplayer_peer() else []
 	var peers := [server] if to == TO_SERVER else [to] if to else clients
-	return _queue(own.node, peers, method, arguments) if peers else ""
+	return _queue(link, peers, own.node, method, arguments) if peers else ""
 
 
-static func _queue(component: Node, peers: Array, method: StringName, arguments: Array) -> String:
-	var network := _network()
-	if not network:
+static func _queue(
+	link: RefCounted, peers: Array, component: Node, method: StringName, arguments: Array
+) -> String:
+	if not link:
 		return "the game has no PingNetwork"
-	network._follow_the_connection()
-	if not (network._link and peers[0] in component.multiplayer.get_peers()):
+	if not (link.follow_the_game() and peers[0] in component.multiplayer.get_peers()):
 		return "peer %d is not connected" % peers[0]
 	var trouble := _Keys.collect(arguments, {})
 	if not trouble:
-		network._link.queue_call(peers, component, method, arguments)
+		link.connection.queue_call(peers, component, method, arguments)
 	return trouble
-
-
-static func _network() -> Node:
-	var host := _Host.find()
-	return host.network if host else null
-
-
-static func _server() -> int:
-	var network := _network()
-	return network.get_multiplayer_authority() if network else 1
 
 
 static func _run(own: _Component, method: StringName, arguments: Array, sender: int) -> String:
@@ -106,7 +90,7 @@ static func _takes(component: Node, method: StringName, arguments: Array) -> boo
 			if spare < 0 or spare > about.default_args.size():
 				return false
 			for index in arguments.size():
-				if not _Schema.fits(arguments[index], about.args[index].type):
+				if not _Facts.fits(arguments[index], about.args[index].type):
 					return false
 			return true
 	return false

@@ -4,44 +4,32 @@ extends RefCounted
 
 const _Checks := preload("../protocol/checks.gd")
 const _Constants := preload("../protocol/constants.gd")
+const _Facts := preload("facts.gd")
 const _Host := preload("../host/host.gd")
 const _Keys := preload("../saves/keys.gd")
 const _LivePings := preload("../host/timing/live_pings.gd")
 const _Places := preload("../host/tables/places.gd")
-const _Schema := preload("schema.gd")
 const _TreeWatch := preload("tree_watch.gd")
 
-
-## A live ping, as it was last reported.
-class _Reported:
-	var ping: Ping
-	var position: Vector3
-	var radius: float
-	var source_path: NodePath
-
-
-var _schema: _Schema
+var _facts: _Facts
 var _host: _Host
-var _live: Dictionary[int, _Reported] = {}
-# Read at the step, since a game may set a ping's fields after the emit. Each has the ping's id, the
-# ping, its source's path and whether a step had admitted it before it was announced.
-var _emitted: Array[Array] = []
+# By id: each live ping, with its place and its source's path in the tree as last reported.
+var _live: Dictionary[int, Dictionary] = {}
+# The rows of new pings, which are finished at the step: a game may set fields after the emit.
+var _emitted: Array[Dictionary] = []
 var _ended: Array[Array] = []
 var _tree := _TreeWatch.new()
 var _is_restoring := false
-# How far loads have moved the clock. The times in the news run on as if they hadn't.
-var _clock_shift := 0.0
 
 
-func _init(schema: _Schema, host: _Host) -> void:
-	_schema = schema
+func _init(facts: _Facts, host: _Host) -> void:
+	_facts = facts
 	_host = host
 	host.live.announces = true
 	host.live.emitted.connect(_on_emitted)
 	host.live.cancelling.connect(_on_cancelling)
 	host.restoring.connect(_on_restoring)
 	host.restored.connect(_on_restored)
-	announce_again()
 
 
 func close() -> void:
@@ -49,14 +37,14 @@ func close() -> void:
 	_host.live.emitted.disconnect(_on_emitted)
 
 
-func announce_again() -> void:
+func announce_live_pings() -> void:
 	for ping: Ping in _host.live.by_id.values():
 		_on_emitted(ping, true)
 
 
 ## Reports the end of a ping that stays here for its first pulse, which a pause may put off.
 func cut_short(ping: Ping) -> void:
-	_end(ping._id, true, true)
+	_end(_LivePings.id_of(ping), "cancelled", true)
 
 
 ## Empty if there is nothing to send, and nothing that a peer could come near.
@@ -66,64 +54,55 @@ func take_news() -> Dictionary:
 	var checks_paths := _tree.take_change()
 	for id: int in _live.keys():
 		var reported := _live[id]
-		var ping := reported.ping
-		if ping._id != id:
-			_end(
-				id, ping.duration == INF or ping.acknowledgements.any(_is_claim), _has_pulsed(ping)
-			)
+		var ping: Ping = reported.ping
+		if _LivePings.id_of(ping) != id:
+			var how := "claimed" if ping.acknowledgements.any(_is_claim) else "finished"
+			_end(id, how, _has_pulsed(ping))
 			continue
 		if ping.position != reported.position or ping.radius != reported.radius:
 			reported.position = ping.position
 			reported.radius = ping.radius
 			moved.append([_number_of(id), ping.position, _Checks.as_radius(ping.radius)])
-		if checks_paths and _path_in_tree(ping.source) != reported.source_path:
-			reported.source_path = _path_in_tree(ping.source)
-			repathed.append([_number_of(id), _schema.path_of(ping.source)])
+		if checks_paths and _path_in_tree(ping.source) != reported.path:
+			reported.path = _path_in_tree(ping.source)
+			repathed.append([_number_of(id), _facts.path_of(ping.source)])
 	if not (_live or _emitted or _ended):
 		return {}
-	var emitted := _emitted.map(_describe).filter(func(row: Dictionary) -> bool: return row != {})
-	var news := {emitted = emitted, moved = moved, repathed = repathed, ended = _ended}
+	var news := {emitted = _emitted.filter(_finish_row), moved = moved, repathed = repathed}
+	news.merge({ended = _ended, observers = _observers()})
 	_emitted = []
 	_ended = []
-	return news.merged({time = _host.clock.seconds() - _clock_shift, observers = _observers()})
+	return news
 
 
 func _on_emitted(ping: Ping, is_old: bool) -> void:
-	var index: int = _schema.index_of.get(ping.get_script(), -1)
+	var index: int = _facts.index_of.get(ping.get_script(), -1)
 	if index < 0:
 		return
 	var source := ping.source as Node
-	var is_mine := (
-		source and source.is_inside_tree() and source.get_multiplayer_authority() == _schema.own_id
-	)
-	if (
-		_schema.is_server
-		or is_mine and not ping.peer_id and _schema.replications[index].from_clients
-	):
-		var reported := _Reported.new()
-		reported.ping = ping
-		reported.position = ping.position
-		reported.radius = ping.radius
-		reported.source_path = _path_in_tree(source)
-		_live[ping._id] = reported
-		_emitted.append([ping._id, ping, _schema.path_of(source), is_old and _is_admitted(ping)])
+	var is_own := _Facts.is_in_tree(source) and source.get_multiplayer_authority() == _facts.own_id
+	var from_clients: bool = _facts.replications[index].from_clients
+	if [from_clients, is_own, ping.peer_id != 0] not in _facts.terms.sent_pings:
+		return
+	var id := _LivePings.id_of(ping)
+	_live[id] = {ping = ping, position = ping.position, radius = ping.radius}
+	_live[id].path = _path_in_tree(source)
+	var row := {number = _number_of(id), type = index, source = _facts.path_of(source)}
+	_emitted.append(row.merged({is_old = is_old and _host.live.is_admitted(ping), ping = ping}))
 
 
 func _on_cancelling(id: int, ping: Ping) -> void:
-	_end(id, true, _has_pulsed(ping) and not _is_restoring)
+	_end(id, "replaced" if _is_restoring else "cancelled", _has_pulsed(ping))
 
 
-func _end(id: int, was_cut_short: bool, has_pulsed: bool) -> void:
-	if _live.erase(id):
-		_ended.append([_number_of(id), was_cut_short, has_pulsed])
-
-
-func _is_admitted(ping: Ping) -> bool:
-	return ping._admission != _host.live._admission
+func _end(id: int, how: String, has_pulsed: bool) -> void:
+	if _live.has(id):
+		_ended.append([_number_of(id), how, _live[id].ping.duration == INF, has_pulsed])
+		_live.erase(id)
 
 
 func _has_pulsed(ping: Ping) -> bool:
-	return _is_admitted(ping) and ping.start_time <= _host.clock.seconds()
+	return _host.live.is_admitted(ping) and ping.start_time <= _host.clock.seconds()
 
 
 func _on_restoring() -> void:
@@ -132,36 +111,31 @@ func _on_restoring() -> void:
 
 func _on_restored(seconds: float) -> void:
 	_is_restoring = false
-	_clock_shift += seconds
+	_facts.clock_shift += seconds
 
 
-func _describe(emit: Array) -> Dictionary:
-	var ping: Ping = emit[1]
-	var fields := _schema.values_of(ping)
-	var trouble := _Keys.collect(fields, {})
+# Returns false, after an error, if the ping can't be sent.
+func _finish_row(row: Dictionary) -> bool:
+	var ping: Ping = row.ping
+	row.erase(&"ping")
+	row.origin = ping.peer_id
+	row.placed = _LivePings.is_placed(ping)
+	row.is_2d = _LivePings.is_2d(ping)
+	row.position = ping.position
+	row.radius = _Checks.as_radius(ping.radius)
+	row.fields = _facts.values_of(ping)
+	row.space = _Places.space_of(ping.source, row.is_2d)
+	row.start = ping.start_time - _facts.clock_shift
+	var trouble := _Keys.collect(row.fields, {})
 	if trouble:
 		_Checks.fail("%s can't be sent: %s." % [_host.types.known_name(ping.get_script()), trouble])
-		return {}
-	return {
-		number = _number_of(emit[0]),
-		type = _schema.index_of[ping.get_script()],
-		origin = ping.peer_id,
-		placed = _LivePings.is_placed(ping),
-		is_2d = _LivePings.is_2d(ping),
-		position = ping.position,
-		radius = _Checks.as_radius(ping.radius),
-		source = emit[2],
-		fields = fields,
-		space = _Places.space_of(ping.source, _LivePings.is_2d(ping)),
-		start = ping.start_time - _clock_shift,
-		is_old = emit[3],
-	}
+	return not trouble
 
 
 func _observers() -> Dictionary:
 	var by_peer := {}
 	var observers := _host.tables.registries.Observers
-	for entry: RefCounted in observers.registered() if _schema.is_server else []:
+	for entry: RefCounted in observers.registered() if _facts.is_server else []:
 		var node: Node = entry.node
 		if node.enabled:
 			var space := _Places.space_of(node, node is CanvasItem)
@@ -172,7 +146,7 @@ func _observers() -> Dictionary:
 
 # Godot keeps this path at hand, unlike that from the multiplayer root.
 static func _path_in_tree(source: Object) -> NodePath:
-	return source.get_path() if source is Node and source.is_inside_tree() else NodePath()
+	return source.get_path() if _Facts.is_in_tree(source) else NodePath()
 
 
 static func _number_of(id: int) -> int:

@@ -8,7 +8,6 @@ extends Node
 ## multiplayer authority is the server. It does nothing until the game sets a multiplayer peer.
 
 const _Checks := preload("../protocol/checks.gd")
-const _Host := preload("../host/host.gd")
 const _Link := preload("../net/link.gd")
 const _PingTypes := preload("../host/tables/ping_types.gd")
 
@@ -34,20 +33,16 @@ var dropped: Dictionary[int, int] = {}
 ## The size of all messages that it has sent, without Godot's own headers.
 var bytes_sent := 0
 
-var _host: _Host
-var _link: _Link
+var _link := _Link.new(self)
 
 
 func _notification(what: int) -> void:
 	if Engine.is_editor_hint():
 		return
 	if what == NOTIFICATION_ENTER_TREE:
-		_join()
-	elif what == NOTIFICATION_EXIT_TREE and _host:
-		_hang_up()
-		get_tree().process_frame.disconnect(_follow_the_connection)
-		_host.network = null
-		_host = null
+		_link.enter()
+	elif what == NOTIFICATION_EXIT_TREE:
+		_link.exit()
 
 
 func _get_configuration_warnings() -> PackedStringArray:
@@ -57,31 +52,6 @@ func _get_configuration_warnings() -> PackedStringArray:
 	return []
 
 
-func _join() -> void:
-	var host := _Host.find()
-	if host and host.network:
-		_Checks.fail("%s does nothing, since the game has a PingNetwork already." % name)
-	elif host:
-		_host = host
-		_host.network = self
-		get_tree().process_frame.connect(_follow_the_connection)
-
-
-# Godot has no signal for a game that sets or drops its peer.
-func _follow_the_connection() -> void:
-	if _link and not _link.is_open():
-		_hang_up()
-	if not _link and _host and _host.wire.transport and _Link.can_open(self):
-		_link = _Link.new(self, _host)
-
-
-func _hang_up() -> void:
-	if _link:
-		var link := _link
-		_link = null
-		link.close()
-
-
 @rpc("any_peer", "call_remote", "reliable")
 func _take_reliably(data: Variant = null) -> void:
 	_take(data)
@@ -89,7 +59,5 @@ func _take_reliably(data: Variant = null) -> void:
 
 @rpc("any_peer", "call_remote", "unreliable")
 func _take(data: Variant = null) -> void:
-	if _host:
-		_follow_the_connection()
-	if _link:
-		_link.receive(multiplayer.get_remote_sender_id(), data)
+	if _link.follow_the_game():
+		_link.connection.receive(multiplayer.get_remote_sender_id(), data)

@@ -5,8 +5,9 @@ Reading gives plain values or a WireError, whatever the bytes.
 
 from __future__ import annotations
 
+import io
 import struct
-from collections.abc import Iterator
+from dataclasses import dataclass
 from typing import Any, NamedTuple, TypeAlias
 
 from ...formats.saves.values import map_leaves
@@ -14,17 +15,9 @@ from ...protocol.godot_types import RID, ObjectId, Vector3
 from ...protocol.variant import WireError, decode, encode
 
 _HELLO, _EMIT, _MOVE, _STOP, _CALL, _ANSWER, _REPATH, _PART = range(1, 9)
-_HEADS = {
-    _HELLO: struct.Struct("<B8s"),
-    _EMIT: struct.Struct("<BIHIB4f"),
-    _MOVE: struct.Struct("<BI4f"),
-    _STOP: struct.Struct("<BI"),
-    _CALL: struct.Struct("<B"),
-    _ANSWER: struct.Struct("<B8s"),
-    _REPATH: struct.Struct("<BI"),
-    _PART: struct.Struct("<BII"),
-}
-_SIZE = struct.Struct("<H")
+# The numbers that follow each kind. Paths and Variants come after them, each behind its size.
+_HEADS = {_HELLO: "8s", _ANSWER: "8s", _EMIT: "IHIB4f", _MOVE: "I4f", _STOP: "I", _CALL: ""}
+_HEADS |= {_REPATH: "I", _PART: "II"}
 _PLACED, _IS_2D = 1, 2
 
 
@@ -33,7 +26,8 @@ class Hello(NamedTuple):
     is_answer: bool
 
 
-class Emit(NamedTuple):
+@dataclass
+class Emit:
     number: int
     type: int
     origin: int
@@ -42,7 +36,7 @@ class Emit(NamedTuple):
     position: Vector3
     radius: float
     source: str
-    changes: dict[int, Any]
+    changes: dict[Any, Any]
     """The fields that differ from the type's defaults, by their index."""
 
 
@@ -83,81 +77,72 @@ Entry: TypeAlias = Hello | Emit | Move | Repath | Stop | Call | Part
 def write(entry: Entry) -> bytes:
     match entry:
         case Hello():
-            return _HEADS[_HELLO].pack(_ANSWER if entry.is_answer else _HELLO, entry.fingerprint)
+            return _head(_ANSWER if entry.is_answer else _HELLO, entry.fingerprint)
         case Move():
-            return _HEADS[_MOVE].pack(_MOVE, entry.number, *entry.position, entry.radius)
+            return _head(_MOVE, entry.number, *entry.position, entry.radius)
         case Repath():
-            return _HEADS[_REPATH].pack(_REPATH, entry.number) + _sized(entry.source.encode())
+            return _head(_REPATH, entry.number) + _sized(entry.source.encode())
         case Part():
-            return _HEADS[_PART].pack(_PART, entry.total, entry.start) + _sized(entry.data)
+            return _head(_PART, entry.total, entry.start) + _sized(entry.data)
         case Stop():
-            return _HEADS[_STOP].pack(_STOP, entry.number)
+            return _head(_STOP, entry.number)
         case Call():
-            return bytes([_CALL]) + _sized(encode(_plain(list(entry))))
+            return _head(_CALL) + _sized(encode(_plain(list(entry))))
     flags = _PLACED * entry.placed | _IS_2D * entry.is_2d
-    head = _HEADS[_EMIT].pack(_EMIT, *entry[:3], flags, *entry.position, entry.radius)
+    numbers = entry.number, entry.type, entry.origin, flags, *entry.position, entry.radius
     changes = encode(_plain(entry.changes)) if entry.changes else b""
-    return head + _sized(entry.source.encode()) + _sized(changes)
+    return _head(_EMIT, *numbers) + _sized(entry.source.encode()) + _sized(changes)
 
 
 def read(message: bytes) -> list[Entry]:
+    stream, entries = io.BytesIO(message), []
     try:
-        return list(_Reader(message).entries())
+        while kind := stream.read(1):
+            entries.append(_read_entry(kind[0], _take(stream, _HEADS[kind[0]]), stream))
     except (struct.error, KeyError, UnicodeError):
         raise WireError("it is cut short, or of no known kind") from None
+    return entries
 
 
-class _Reader:
-    def __init__(self, message: bytes) -> None:
-        self._message, self._at = message, 0
-
-    def entries(self) -> Iterator[Entry]:
-        while self._at < len(self._message):
-            kind, *head = self._take(_HEADS[self._message[self._at]])
-            if kind == _EMIT:
-                yield self._emit(head)
-            elif kind == _MOVE:
-                yield Move(head[0], Vector3(*head[1:4]), head[4])
-            elif kind == _CALL:
-                yield self._call()
-            elif kind == _REPATH:
-                yield Repath(head[0], _node_path(self._take_sized().decode()))
-            elif kind == _PART:
-                yield Part(head[0], head[1], self._take_sized())
-            else:
-                yield Stop(*head) if kind == _STOP else Hello(head[0], kind == _ANSWER)
-
-    def _emit(self, head: list[Any]) -> Emit:
-        number, kind, origin, flags, *position, radius = head
-        source, raw = _node_path(self._take_sized().decode()), self._take_sized()
-        changes = _plain(decode(raw)) if raw else {}
-        if not isinstance(changes, dict):
+def _read_entry(kind: int, head: tuple[Any, ...], stream: io.BytesIO) -> Entry:
+    if kind == _EMIT:
+        number, index, origin, flags, *position, radius = head
+        source, raw = _node_path(_take_sized(stream).decode()), _take_sized(stream)
+        if not isinstance(changes := _plain(decode(raw)) if raw else {}, dict):
             raise WireError("a ping's fields are no dictionary")
-        placed, is_2d = bool(flags & _PLACED), bool(flags & _IS_2D)
-        return Emit(
-            number, kind, origin, placed, is_2d, Vector3(*position), radius, source, changes
-        )
-
-    def _call(self) -> Call:
-        match _plain(decode(self._take_sized())):
+        place = bool(flags & _PLACED), bool(flags & _IS_2D), Vector3(*position), radius
+        return Emit(number, index, origin, *place, source, changes)
+    if kind == _CALL:
+        match _plain(decode(_take_sized(stream))):
             case [str(path), str(method), list(arguments)]:
                 return Call(_node_path(path), method, arguments)
         raise WireError("a call lacks its path, method or arguments")
+    if kind == _MOVE:
+        return Move(head[0], Vector3(*head[1:4]), head[4])
+    if kind == _REPATH:
+        return Repath(head[0], _node_path(_take_sized(stream).decode()))
+    if kind == _PART:
+        return Part(head[0], head[1], _take_sized(stream))
+    return Stop(*head) if kind == _STOP else Hello(head[0], kind == _ANSWER)
 
-    def _take(self, layout: struct.Struct) -> tuple[Any, ...]:
-        self._at += layout.size
-        return layout.unpack_from(self._message, self._at - layout.size)
 
-    def _take_sized(self) -> bytes:
-        [size] = self._take(_SIZE)
-        part: bytes = self._take(struct.Struct(f"{size}s"))[0]
-        return part
+def _head(kind: int, *numbers: object) -> bytes:
+    return struct.pack("<B" + _HEADS[kind], kind, *numbers)
+
+
+def _take(stream: io.BytesIO, layout: str) -> tuple[Any, ...]:
+    return struct.unpack("<" + layout, stream.read(struct.calcsize("<" + layout)))
+
+
+def _take_sized(stream: io.BytesIO) -> bytes:
+    [size] = _take(stream, "H")
+    return bytes(*_take(stream, f"{size}s"))
 
 
 def _sized(data: bytes) -> bytes:
     if len(data) > 0xFFFF:
         raise WireError("it takes more than 64 KB")
-    return _SIZE.pack(len(data)) + data
+    return struct.pack("<H", len(data)) + data
 
 
 def _node_path(text: str) -> str:

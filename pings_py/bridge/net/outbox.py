@@ -12,16 +12,15 @@ from ...protocol.variant import WireError
 from . import messages
 from .messages import Call, Emit, Entry, Move, Repath, Stop
 from .packing import Packer
-from .schema import Replicated, what_remains
+from .replicated_types import ReplicatedType, what_remains
 
 _MOST_HELD_CALLS = 1000
 
 
 @dataclass
-class _Shared:
+class _Outgoing(Emit):
     """A live ping of a replicated type."""
 
-    entry: Emit
     fields: dict[str, Any]
     space: int
     start: float
@@ -30,24 +29,24 @@ class _Shared:
     stale: set[int] = field(default_factory=set)
     """The holders that have yet to hear of its latest place."""
 
-    @property
-    def lasts(self) -> bool:
-        return bool(self.fields["duration"] or self.fields["delay"])
-
 
 class Outbox:
     """`resumed` are the peers of an outbox that was lost with the engine's process."""
 
     def __init__(
-        self, types: list[Replicated], most_bytes: float, message_bytes: int, resumed: list[int]
+        self,
+        types: list[ReplicatedType],
+        most_bytes: float,
+        message_bytes: float,
+        resumed: list[int],
     ) -> None:
         self.peers = set(resumed)
         """Those that have said hello."""
         self.errors: list[str] = []
         self._types, self._most_bytes, self._resumed = types, most_bytes, set(resumed)
-        self._live: dict[int, _Shared] = {}
+        self._live: dict[int, _Outgoing] = {}
         # The live pings that some peer has yet to be told of, in order.
-        self._unsettled: dict[int, _Shared] = {}
+        self._unsettled: dict[int, _Outgoing] = {}
         self._packer = Packer(int(min(message_bytes, most_bytes)))
         self._held_calls: dict[int, list[Call]] = defaultdict(list)
 
@@ -64,9 +63,9 @@ class Outbox:
         self.peers.discard(peer)
         self._resumed.discard(peer)
         self._held_calls.pop(peer, None)
-        for shared in self._live.values():
-            shared.holders.discard(peer)
-            shared.stale.discard(peer)
+        for ping in self._live.values():
+            ping.holders.discard(peer)
+            ping.stale.discard(peer)
 
     def call(self, call: Call, peers: list[int]) -> None:
         """A peer that has only just connected gets it once it has said hello."""
@@ -83,21 +82,24 @@ class Outbox:
 
     def step(self, news: dict[str, Any]) -> None:
         """`news` has what has happened to the pings, and each peer's observers."""
-        fresh = {ping["number"] for ping in news["emitted"] if not ping["is_old"]}
-        for ping in news["emitted"]:
-            entry = Emit(**{name: ping[name] for name in Emit._fields[:-1]}, changes={})
-            shared = _Shared(entry, ping["fields"], ping["space"], ping["start"], ping["is_old"])
-            self._live[entry.number] = self._unsettled[entry.number] = shared
+        fresh = {row["number"] for row in news["emitted"] if not row["is_old"]}
+        for row in news["emitted"]:
+            self._live[row["number"]] = self._unsettled[row["number"]] = _Outgoing(
+                **row, changes={}
+            )
         for number, position, radius in news["moved"]:
             self._move(number, position, radius)
         ending = []
-        for number, was_cut_short, has_pulsed in news["ended"]:
-            if number in fresh and (has_pulsed or not was_cut_short):
+        for number, how, is_endless, has_pulsed in news["ended"]:
+            # An endless ping that finishes has lost its source, which may live on elsewhere.
+            was_cut_short = how != "finished" or is_endless
+            # Peers too get the pulse that a new ping has had here, unless a load has undone it.
+            if number in fresh and (not was_cut_short or (has_pulsed and how != "replaced")):
                 ending.append((number, was_cut_short))
             else:
                 self._end(number, was_cut_short=was_cut_short)
-        for number, shared in list(self._unsettled.items()):
-            self._offer(shared, news["observers"], None if number in fresh else news["time"])
+        for number, ping in list(self._unsettled.items()):
+            self._offer(ping, news["observers"], None if number in fresh else news["time"])
         for number, source in news["repathed"]:
             self._repath(number, source)
         for number, was_cut_short in ending:
@@ -118,55 +120,53 @@ class Outbox:
         return self._packer.take()
 
     def _move(self, number: int, position: Vector3, radius: float) -> None:
-        if shared := self._live.get(number):
-            moves_by_itself = shared.fields["follows_source"] and shared.entry.source
-            if radius != shared.entry.radius or not moves_by_itself:
-                shared.stale = set(shared.holders)
-                self._unsettled[number] = shared
-            shared.entry = shared.entry._replace(position=position, radius=radius)
+        if ping := self._live.get(number):
+            moves_by_itself = ping.fields["follows_source"] and ping.source
+            if radius != ping.radius or not moves_by_itself:
+                ping.stale = set(ping.holders)
+                self._unsettled[number] = ping
+            ping.position, ping.radius = position, radius
 
     def _repath(self, number: int, source: str) -> None:
-        if shared := self._live.get(number):
-            shared.entry = shared.entry._replace(source=source)
-            for peer in shared.holders:
+        if ping := self._live.get(number):
+            ping.source = source
+            for peer in ping.holders:
                 self.add(peer, Repath(number, source), "the path of a ping's source")
 
-    def _offer(self, shared: _Shared, observers: dict[int, Any], late_at: float | None) -> None:
-        due = self.peers - shared.holders - {shared.entry.origin} | shared.stale
-        near = [peer for peer in due if self._is_near(shared, observers.get(peer, ()))]
+    def _offer(self, ping: _Outgoing, observers: dict[int, Any], late_at: float | None) -> None:
+        due = self.peers - ping.holders - {ping.origin} | ping.stale
+        near = [peer for peer in due if self._is_near(ping, observers.get(peer, ()))]
         for peer in near:
-            self._tell(peer, shared, late_at)
+            self._tell(peer, ping, late_at)
         if len(near) == len(due):
-            del self._unsettled[shared.entry.number]
+            del self._unsettled[ping.number]
 
-    def _is_near(self, shared: _Shared, observers: list[Any]) -> bool:
-        ping = shared.entry
+    def _is_near(self, ping: _Outgoing, observers: list[Any]) -> bool:
         if not (ping.placed and self._types[ping.type].near_only and self._most_bytes == math.inf):
             return True
         return any(
-            space == shared.space and math.dist(position, ping.position) <= radius + ping.radius
+            space == ping.space and math.dist(position, ping.position) <= radius + ping.radius
             for space, position, radius in observers
         )
 
-    def _tell(self, peer: int, shared: _Shared, late_at: float | None) -> None:
-        ping, kind = shared.entry, self._types[shared.entry.type]
-        if peer in shared.holders:
-            shared.stale.discard(peer)
+    def _tell(self, peer: int, ping: _Outgoing, late_at: float | None) -> None:
+        kind = self._types[ping.type]
+        if peer in ping.holders:
+            ping.stale.discard(peer)
             self.add(peer, Move(ping.number, ping.position, ping.radius))
             return
-        shared.holders.add(peer)
-        fields = shared.fields
-        if late_at is not None:
-            fields = what_remains(fields, late_at - shared.start)
+        ping.holders.add(peer)
+        fields = ping.fields if late_at is None else what_remains(ping.fields, late_at - ping.start)
+        ping.changes = kind.changes_in(fields)
         # A ping that lasts is always reliable, or its stop could overtake it.
-        entry = ping._replace(changes=kind.changes_in(fields))
-        self.add(peer, entry, kind.name, reliable=kind.reliable or shared.lasts)
+        lasts = bool(ping.fields["duration"] or ping.fields["delay"])
+        self.add(peer, ping, kind.name, reliable=kind.reliable or lasts)
 
     def _end(self, number: int, *, was_cut_short: bool) -> None:
-        shared = self._live.pop(number, None)
+        ping = self._live.pop(number, None)
         self._unsettled.pop(number, None)
         if was_cut_short:
-            holders = shared.holders if shared else set()
-            may_hold = self._resumed if not shared or shared.is_old else set()
+            holders = ping.holders if ping else set()
+            may_hold = self._resumed if not ping or ping.is_old else set()
             for peer in holders | may_hold:
                 self.add(peer, Stop(number))

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from dataclasses import dataclass
 
 from ...protocol.variant import WireError
 from . import messages
@@ -17,22 +16,14 @@ _MOST_WAITING_BYTES = 32 << 20
 _PART_HEAD = len(messages.write(Part(0, 0, b"")))
 
 
-@dataclass(frozen=True)
-class Buffers:
-    """Those of a WebSocket, which loses whatever doesn't fit. Other peers' are endless."""
-
-    size: float
-    packets: float
-
-    @property
-    def message_bytes(self) -> int:
-        return int(min(_RELIABLE_BYTES, self.size / 4))
-
-    def pace(self) -> dict[str, float]:
-        """How full Godot may let a buffer get, and how much may wait behind it."""
+def pace_for(size: float, packets: float) -> dict[str, float]:
+    """For the buffers of a WebSocket, which loses whatever doesn't fit. Others' are endless."""
+    return {
+        "message_bytes": min(_RELIABLE_BYTES, size / 4),
         # The other half is for the game's own RPCs. Godot tells only of the bytes in a buffer.
-        most_buffered = min(self.size / 2, self.packets * _SMALLEST_PACKET)
-        return {"most_buffered": most_buffered, "most_waiting": _MOST_WAITING_BYTES}
+        "most_buffered": min(size / 2, packets * _SMALLEST_PACKET),
+        "most_waiting": _MOST_WAITING_BYTES,
+    }
 
 
 class Packer:
@@ -61,23 +52,21 @@ class Packer:
 
 
 class Joiner:
+    """Of one peer's parts."""
+
     def __init__(self, most_bytes: float) -> None:
-        self._most_bytes = most_bytes
-        self._begun: dict[int, bytes] = {}
+        self._most_bytes, self._begun = most_bytes, b""
 
-    def forget(self, peer: int) -> None:
-        self._begun.pop(peer, None)
-
-    def join(self, peer: int, part: Part) -> Entry | None:
+    def join(self, part: Part) -> Entry | None:
         """The entry, once this is its last part. Raises WireError."""
-        begun = self._begun.pop(peer, b"")
+        begun, self._begun = self._begun, b""
         if part.start not in (0, len(begun)):
             raise WireError("a part of an entry is out of place")
         data = begun[: part.start] + part.data
         if max(part.total, len(data)) > self._most_bytes:
             raise WireError(f"it takes more than the client_bytes of {self._most_bytes}")
         if len(data) < part.total:
-            self._begun[peer] = data
+            self._begun = data
             return None
         entries = messages.read(data)
         if len(entries) != 1 or isinstance(entries[0], Part):

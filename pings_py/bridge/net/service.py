@@ -4,18 +4,16 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from ...protocol.variant import WireError
-from . import messages
+from . import rules
 from .inbox import Arrival, Inbox
 from .messages import Call, Entry, Hello, Part
 from .outbox import Outbox
-from .packing import Buffers, Joiner
-from .schema import Replicated, fingerprint, what_resumes
-
-if TYPE_CHECKING:
-    from ..session import Session
+from .packing import pace_for
+from .replicas import Replicas
+from .replicated_types import ReplicatedType, fingerprint
 
 
 class Exchange:
@@ -26,17 +24,17 @@ class Exchange:
     """
 
     def __init__(self, settings: dict[str, Any], acquaintances: Iterable[int] = ()) -> None:
-        types = [Replicated(**each) for each in settings["types"]]
-        self._is_server, self._client_bytes = not settings["server"], settings["client_bytes"]
-        self._fingerprint = fingerprint(types)
-        self.buffers = Buffers(**settings["buffers"])
-        self._inbox = Inbox(types, settings["client_rate"] if self._is_server else None)
-        self._joiner = Joiner(self._client_bytes if self._is_server else math.inf)
-        most_bytes = math.inf if self._is_server else self._client_bytes
-        self.outbox = Outbox(types, most_bytes, self.buffers.message_bytes, settings["peers"])
+        types = [ReplicatedType(**each) for each in settings["types"]]
+        self._server, self._fingerprint = settings["server"], fingerprint(types)
+        is_server = not self._server
+        self.terms = pace_for(**settings["buffers"]) | rules.tables(is_server=is_server)
+        self.replicas = Replicas(types, settings["replicas"], is_server=is_server)
+        self._limits = settings["client_rate"], settings["client_bytes"]
+        self._inboxes: dict[int, Inbox] = {}
+        most_bytes = math.inf if is_server else settings["client_bytes"]
+        self.outbox = Outbox(types, most_bytes, self.terms["message_bytes"], settings["peers"])
         # A client that never had a PingNetwork may have no node for a hello to reach.
-        self._asked = set(acquaintances if self._is_server else [settings["server"]])
-        self._asked -= self.outbox.peers
+        self._asked = set(acquaintances if is_server else [self._server]) - self.outbox.peers
         for peer in self._asked:
             self.outbox.add(peer, Hello(self._fingerprint, is_answer=False))
 
@@ -44,52 +42,59 @@ class Exchange:
     def acquaintances(self) -> set[int]:
         return self.outbox.peers | self._asked
 
+    def inbox(self, peer: int) -> Inbox:
+        if peer not in self._inboxes:
+            self._inboxes[peer] = Inbox(peer, self.replicas, *self._limits)
+        return self._inboxes[peer]
+
     def forget(self, peer: int) -> None:
         self._asked.discard(peer)
-        for part in (self.outbox, self._inbox, self._joiner):
-            part.forget(peer)
+        self._inboxes.pop(peer, None)
+        self.outbox.forget(peer)
+        for replica in list(self.replicas.sent_by(peer).values()):
+            self.replicas.stop(replica)
 
-    def receive(self, data: bytes, arrival: Arrival) -> dict[str, Any]:
-        admitted, refusals = [], []
-        self._inbox.note(arrival)
+    def receive(self, peer: int, data: bytes, arrival: Arrival) -> dict[str, Any]:
+        if self._server not in (0, peer):
+            return {"calls": [], "refusals": ["it is not the server"]}
+        calls, refusals = [], []
         try:
-            if self._is_server and len(data) > self._client_bytes:
-                raise WireError(f"it takes more than the client_bytes of {self._client_bytes}")
-            entries = messages.read(data)
+            entries = self.inbox(peer).read(data)
         except WireError as error:
             entries, refusals = [], [f"a message can't be read: {error}"]
         for entry in entries:
             try:
-                if taken := self._take(entry, arrival):
-                    admitted.append(taken)
+                if call := self._take(peer, entry, arrival):
+                    calls.append(call._asdict())
             except (ValueError, TypeError) as error:
                 refusals.append(f"{error!s:.200}")
-        return {"entries": admitted, "refusals": refusals}
+        return {"calls": calls, "refusals": refusals}
 
-    def _take(self, entry: Entry, arrival: Arrival) -> dict[str, Any] | None:
+    def _take(self, peer: int, entry: Entry, arrival: Arrival) -> Call | None:
         if isinstance(entry, Hello):
-            self._greet(entry, arrival)
-            return {"kind": "Hello"}
-        if arrival.peer in self._asked:
-            return None  # It was meant for the PingNetwork before this one.
-        if arrival.peer not in self.outbox.peers:
+            self._greet(peer, entry, arrival)
+        elif peer in self._asked:
+            pass  # It was meant for the PingNetwork before this one.
+        elif peer not in self.outbox.peers:
             raise ValueError("it hasn't said hello")
-        if isinstance(entry, Part):
-            whole = self._joiner.join(arrival.peer, entry)
-            return self._take(whole, arrival) if whole else None
-        return self._inbox.admit(entry, arrival)
+        elif not isinstance(entry, Part):
+            return self.inbox(peer).take(entry, arrival)
+        elif whole := self.inbox(peer).joiner.join(entry):
+            return self._take(peer, whole, arrival)
+        return None
 
-    def _greet(self, hello: Hello, arrival: Arrival) -> None:
-        peer = arrival.peer
-        self._inbox.greet(arrival)
+    def _greet(self, peer: int, hello: Hello, arrival: Arrival) -> None:
+        self.inbox(peer).greet(arrival)
         if hello.fingerprint != self._fingerprint:
             self.outbox.forget(peer)
-            if self._is_server:
+            if not self._server:
                 self.outbox.add(peer, Hello(self._fingerprint, is_answer=False))
             raise ValueError(
                 "its PingNetwork lists other types or fields, or it has another version of Pings; "
                 "run the same version of the game"
             )
+        for replica in list(self.replicas.sent_by(peer).values()):
+            self.replicas.cancel(replica)
         self._asked.discard(peer)
         if not hello.is_answer:
             self.outbox.add(peer, Hello(self._fingerprint, is_answer=True))
@@ -98,28 +103,36 @@ class Exchange:
 
 
 class Service:
-    def __init__(self, _session: Session) -> None:
+    def __init__(self, _session: object) -> None:
         self._exchange: Exchange | None = None
 
     def handle(self, call: str, fields: dict[str, Any]) -> dict[str, Any]:
-        reply: dict[str, Any] = {}
+        """Each call brings the time, the replicas that have ended, and the types' client_radius."""
         if call == "open":
             known = self._exchange.acquaintances if self._exchange else set()
             self._exchange = Exchange(fields, known.intersection(fields["connected"]))
-            reply = {"pace": self._exchange.buffers.pace()}
         if not (exchange := self._exchange):
             return {}  # The process was restarted, and Godot will open it again.
-        outbox = exchange.outbox
-        if call == "receive":
-            reply = exchange.receive(bytes(fields["data"]), Arrival(**fields["arrival"]))
+        outbox, replicas = exchange.outbox, exchange.replicas
+        replicas.client_radii = fields["client_radii"]
+        replicas.note_endings(fields["ended_replicas"])
+        reply: dict[str, Any] = {}
+        if call == "open":
+            reply = {"terms": exchange.terms}
+        elif call == "sources_in":
+            reply = {"wanted": exchange.inbox(fields["peer"]).sources_in(bytes(fields["data"]))}
+        elif call == "receive":
+            arrival = Arrival(**fields["arrival"])
+            reply = exchange.receive(fields["peer"], bytes(fields["data"]), arrival)
+        elif call == "find_sources":
+            replicas.find_sources(fields["seekers"], fields["time"])
         elif call == "step":
             outbox.step(fields)
         elif call == "call":
             for peers, *parts in fields["calls"]:
                 outbox.call(Call(*parts), peers)
-        elif call == "resume":
-            reply = {"timings": [what_resumes(*each) for each in fields["pings"]]}
         elif call == "forget":
             exchange.forget(fields["peer"])
-        errors, outbox.errors = outbox.errors, []
-        return reply | {"messages": outbox.take(), "errors": errors, "peers": sorted(outbox.peers)}
+        reply["errors"], outbox.errors = outbox.errors, []
+        reply["orders"], replicas.orders = replicas.orders, []
+        return reply | {"messages": outbox.take(), "peers": sorted(outbox.peers)}

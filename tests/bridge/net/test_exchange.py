@@ -1,6 +1,7 @@
 """What is sent to whom and what is let in, with no Godot."""
 
 import math
+from dataclasses import replace
 
 import pytest
 
@@ -8,7 +9,12 @@ from pings_py import Callers, Component, remote
 from pings_py.bridge.net import messages
 from pings_py.bridge.net.inbox import Arrival
 from pings_py.bridge.net.messages import Call, Emit, Move, Part, Repath, Stop
-from pings_py.bridge.net.schema import Replicated, fingerprint, what_remains, what_resumes
+from pings_py.bridge.net.replicas import key_of
+from pings_py.bridge.net.replicated_types import (
+    ReplicatedType,
+    fingerprint,
+    what_remains,
+)
 from pings_py.bridge.net.service import Exchange
 from pings_py.protocol.godot_types import ObjectId, Vector3
 from pings_py.protocol.variant import WireError, encode
@@ -17,18 +23,29 @@ from tests.faults.test_fuzz import CASES, fuzz, spoil_bytes
 DEFAULTS = {"delay": 0.0, "duration": 0.0, "interval": 0.0, "follows_source": False, "text": ""}
 HERE = Vector3(0, 0, 0)
 CLIENT = 5
+CLIENTS_OWN = {"owner": CLIENT, "position": HERE}
 
 
 def exchange(server, peers=(), defaults=DEFAULTS, *, known=(), limits=None, **terms):
     kind = {"name": "Shout", "defaults": defaults, "reliable": False, "near_only": False}
     settings = {"client_rate": 10, "client_bytes": 200, "server": server, "peers": peers}
-    settings |= {"buffers": {"size": math.inf, "packets": math.inf}} | (limits or {})
+    settings |= {"buffers": {"size": math.inf, "packets": math.inf}, "replicas": []}
     types = [kind | {"key": "Shout", "from_clients": True} | terms]
-    return Exchange({"types": types, **settings}, known)
+    made = Exchange({"types": types, **settings} | (limits or {}), known)
+    made.replicas.client_radii = [20.0]
+    return made
 
 
-def receive(receiver, data, peer=CLIENT, now=0, live=0, **circumstances):
-    return receiver.receive(data, Arrival(peer, now, live, **circumstances))
+def take_orders(machine):
+    orders, machine.replicas.orders = machine.replicas.orders, []
+    return orders
+
+
+def receive(receiver, data, peer=CLIENT, now=0, source=CLIENTS_OWN, deaf_for=0):
+    """Its `entries` are the calls and orders that Godot gets."""
+    sources = dict.fromkeys(receiver.inbox(peer).sources_in(data), source)
+    reply = receiver.receive(peer, data, Arrival(now, deaf_for, sources))
+    return {"entries": reply["calls"] + take_orders(receiver), "refusals": reply["refusals"]}
 
 
 def carry(sender, receiver, peer):
@@ -39,7 +56,8 @@ def carry(sender, receiver, peer):
 
 
 def shout(number, **fields):
-    head = Emit(number, 0, 0, True, False, HERE, 1.0, "Ann", {})._asdict()
+    head = vars(Emit(number, 0, 0, True, False, HERE, 1.0, "Ann", {}))
+    del head["changes"]
     return head | {"fields": DEFAULTS | fields, "space": 1, "start": 0.0, "is_old": False}
 
 
@@ -63,7 +81,41 @@ def test_a_lasting_ping_goes_reliably_and_is_stopped_only_if_it_is_cut_short():
     [(reliable, _)] = step(server, emitted=[shout(1, duration=2.0), shout(2, duration=2.0)])
     assert reliable
     assert step(server) == []
-    assert step(server, ended=[[1, False, True], [2, True, True]]) == [(True, [Stop(2)])]
+    ended = [[1, "finished", False, True], [2, "cancelled", False, True]]
+    assert step(server, ended=ended) == [(True, [Stop(2)])]
+
+
+@pytest.mark.parametrize(
+    ("how", "is_endless", "has_pulsed", "sent"),
+    [
+        ("finished", False, True, [Emit]),
+        ("finished", True, True, [Emit, Stop]),
+        ("claimed", False, True, [Emit, Stop]),
+        ("cancelled", False, True, [Emit, Stop]),
+        ("cancelled", False, False, []),
+        ("replaced", False, True, []),
+    ],
+)
+def test_a_ping_that_ends_before_it_is_sent(how, is_endless, has_pulsed, sent):
+    news = {"emitted": [shout(1, duration=2.0)], "ended": [[1, how, is_endless, has_pulsed]]}
+    batches = step(exchange(0, [CLIENT]), **news)
+    assert [type(entry) for _, entries in batches for entry in entries] == sent
+
+
+def test_a_client_sends_only_its_own_pings_and_runs_whatever_the_server_calls():
+    server, client = exchange(0).terms, exchange(1).terms
+    assert (len(server["sent_pings"]), client["sent_pings"]) == (8, [(True, True, False)])
+    assert len(client["allowed_calls"]) == 6
+    assert server["allowed_calls"] == [
+        (Callers.OWNER, True),
+        (Callers.ANYONE, False),
+        (Callers.ANYONE, True),
+    ]
+
+
+def test_a_client_listens_to_the_server_alone():
+    reply = receive(exchange(1, [1]), messages.write(Call("Ann", "wave", [])), CLIENT)
+    assert reply == {"entries": [], "refusals": ["it is not the server"]}
 
 
 def test_a_peer_that_has_walked_away_learns_of_a_move_only_when_it_is_near_again():
@@ -117,7 +169,7 @@ def test_a_peer_of_the_first_protocol_is_refused_and_told_so():
 def test_types_go_by_their_names_unless_they_share_one():
     def of(*keys):
         terms = {"defaults": DEFAULTS, "reliable": True, "near_only": False, "from_clients": False}
-        return fingerprint([Replicated(key.split(":")[1], key, **terms) for key in keys])
+        return fingerprint([ReplicatedType(key.split(":")[1], key, **terms) for key in keys])
 
     assert of("server.gd:Shout") == of("client.gd:Shout") != of("client.gd:Whisper")
     assert of("wolf.gd:Alarm", "lamb.gd:Alarm") != of("lamb.gd:Alarm", "wolf.gd:Alarm")
@@ -130,7 +182,7 @@ def test_a_clients_credit_comes_back_with_time_and_a_stop_is_free():
         return sum(len(receive(server, data, now=now)["entries"]) for _ in range(30))
 
     assert [let_in(call, 0), let_in(call, 0.5), let_in(call, 99)] == [10, 5, 10]
-    assert let_in(messages.write(Stop(1)), 99) == 30
+    assert not any(receive(server, messages.write(Stop(1)), now=99)["refusals"] for _ in range(30))
 
 
 def let_in(server, numbers, duration, **circumstances):
@@ -142,7 +194,7 @@ def let_in(server, numbers, duration, **circumstances):
 def test_a_minute_of_a_clients_pings_may_wait_on_a_paused_server(duration):
     server, waiting = exchange(0, [CLIENT]), 0
     for second in range(62):
-        waiting += let_in(server, range(waiting, waiting + 10), duration, now=second, live=waiting)
+        waiting += let_in(server, range(waiting, waiting + 10), duration, now=second)
     assert waiting == 600
 
 
@@ -150,16 +202,17 @@ def test_a_client_has_room_for_a_lasting_ping_once_another_is_over():
     server = exchange(0, [CLIENT])
     assert let_in(server, range(10), math.inf) == 10
     assert (let_in(server, [10], math.inf, now=1), let_in(server, [11], 0.0, now=1)) == (0, 1)
-    receive(server, messages.write(Stop(0)), now=2, gone=[1])
+    server.replicas.note_endings({key_of(CLIENT, 1): 0.0})
+    receive(server, messages.write(Stop(0)), now=2)
     assert let_in(server, range(20, 25), math.inf, now=2) == 2
 
 
 def test_a_server_that_was_busy_takes_what_was_sent_meanwhile_and_no_more():
     server = exchange(0, [CLIENT])
     assert let_in(server, range(10), 0.0, now=1) == 10
-    assert let_in(server, range(20), 0.5, now=4, deaf_for=3) == 20
-    assert let_in(server, range(20), 0.0, now=4) == 10
-    assert let_in(server, range(20), 0.0, now=99) == 10
+    assert let_in(server, range(10, 30), 0.5, now=4, deaf_for=3) == 20
+    assert let_in(server, range(30, 50), 0.0, now=4) == 10
+    assert let_in(server, range(50, 70), 0.0, now=99) == 10
 
 
 @pytest.mark.parametrize(("buffer", "most"), [(math.inf, 8192), (65535, 8192), (4096, 1024)])
@@ -171,7 +224,7 @@ def test_no_message_outgrows_a_socket_and_all_arrive_in_order(buffer, most):
     sent = [data for _, _, data in server.outbox.take()]
     assert max(map(len, sent)) == most
     entries = [entry for data in sent for entry in receive(client, data, 1)["entries"]]
-    assert [entry["changes"]["text"] for entry in entries] == texts
+    assert [replica["changes"]["text"] for _, _, replica in entries] == texts
 
 
 def test_a_ping_in_parts_goes_reliably_and_one_over_the_limit_takes_no_other_with_it():
@@ -225,12 +278,6 @@ def test_a_follower_is_moved_by_its_sender_only_if_its_source_has_no_path():
     assert step(server, moved=[[1, there, 1], [2, there, 1]]) == [(True, [Move(2, there, 1)])]
 
 
-@pytest.mark.parametrize(("age", "delay"), [(0, 1), (1.25, 0.75), (-2, 2)])
-def test_a_ping_that_comes_back_with_its_source_keeps_its_beat(age, delay):
-    timing = what_resumes({"delay": 5, "duration": math.inf, "interval": 1}, age)
-    assert (timing["delay"], timing["duration"]) == (pytest.approx(delay), math.inf)
-
-
 @pytest.mark.parametrize("renewed", [["client"], ["server"], ["client", "server"]])
 def test_a_network_that_is_reloaded_with_its_level_begins_afresh(renewed):
     server = exchange(0, known=[CLIENT]) if "server" in renewed else exchange(0, [CLIENT])
@@ -244,8 +291,7 @@ def test_a_network_that_is_reloaded_with_its_level_begins_afresh(renewed):
         report(server)
         report(client)
     for entries in (at_server, at_client):
-        kinds = [entry["kind"] for entry in entries]
-        assert (kinds[-2:], kinds.count("Emit")) == (["Hello", "Emit"], 1)
+        assert [verb for verb, _, _ in entries] == ["emit"]
     assert server.outbox.take() == client.outbox.take() == []
 
 
@@ -255,7 +301,7 @@ def test_a_client_cannot_have_the_live_pings_sent_over_and_over():
 
 
 def test_a_ping_that_ends_as_the_engine_restarts_is_stopped():
-    assert step(exchange(0, [CLIENT]), ended=[[7, True, True]]) == [(True, [Stop(7)])]
+    assert step(exchange(0, [CLIENT]), ended=[[7, "cancelled", False, True]]) == [(True, [Stop(7)])]
 
 
 @pytest.mark.parametrize(
@@ -276,9 +322,9 @@ def test_a_ping_that_ends_as_the_engine_restarts_is_stopped():
 )
 def test_a_bad_ping_is_refused(change):
     good = Emit(1, 0, 77, True, False, HERE, 1.0, "Ann", {})
-    [entry] = receive(exchange(0, [CLIENT]), messages.write(good))["entries"]
-    assert entry["origin"] == CLIENT
-    reply = receive(exchange(0, [CLIENT]), messages.write(good._replace(**change)))
+    [(_, _, replica)] = receive(exchange(0, [CLIENT]), messages.write(good))["entries"]
+    assert replica["origin"] == CLIENT
+    reply = receive(exchange(0, [CLIENT]), messages.write(replace(good, **change)))
     assert (reply["entries"], len(reply["refusals"])) == ([], 1)
 
 
@@ -293,8 +339,7 @@ def test_spoilt_messages_give_entries_or_refusals_and_unreadable_ones_no_entry()
     message = b"".join(map(messages.write, [*entries, Stop(1), Call("Ann", "wave", [1, HERE])]))
 
     def attempt(dice):
-        server = exchange(0, [CLIENT])
-        server._client_bytes = 1000
+        server = exchange(0, [CLIENT], limits={"client_bytes": 1000})
         reply = receive(server, spoil_bytes(message, dice))
         try:
             encode(reply)

@@ -5,31 +5,22 @@ from __future__ import annotations
 import hashlib
 import math
 from collections import Counter
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
 from ...protocol import checks
-from ...protocol.enums import Falloff
+from ...protocol.commands import Emit
+from ...protocol.field import fields_of
 from ...protocol.variant import encode
 
 _PROTOCOL = 2
 # Whose side a ping is on, and where it stands in line, is not for a client to say.
 _SERVERS_FIELDS = ("category", "priority", "team")
-_CHECKS: dict[str, Callable[[str, Any], object]] = {
-    "falloff": lambda name, value: checks.whole(name, value, 0, max(Falloff)),
-    "delay": checks.seconds,
-    "duration": checks.seconds_or_forever,
-    "interval": checks.seconds_or_forever,
-    "category": checks.name,
-    "priority": lambda name, value: checks.whole(name, value, -(2**31) + 1, 2**31 - 1),
-    "layers": checks.mask,
-    "wall_mask": checks.mask,
-}
+_PING_FIELDS = fields_of(Emit)
 
 
 @dataclass(frozen=True)
-class Replicated:
+class ReplicatedType:
     name: str
     key: str
     """Unlike the name, no other type's."""
@@ -46,19 +37,19 @@ class Replicated:
             if encode(fields[name]) != encode(default)
         }
 
-    def fields_of(self, changes: dict[int, Any], *, is_from_client: bool) -> dict[str, Any]:
+    def read_changes(self, changes: dict[int, Any], *, is_from_client: bool) -> dict[str, Any]:
         """Raises ValueError or TypeError for a field that it lacks, or a value out of range."""
         names, fields = list(self.defaults), {}
         for index, value in changes.items():
             name = names[checks.whole("a field's number", index, 0, len(names) - 1)]
-            if name in _CHECKS:
-                _CHECKS[name](name, value)
+            if name in _PING_FIELDS:
+                _PING_FIELDS[name].from_plain(value)
             if not (is_from_client and name in _SERVERS_FIELDS):
                 fields[name] = value
         return fields
 
 
-def fingerprint(types: list[Replicated]) -> bytes:
+def fingerprint(types: list[ReplicatedType]) -> bytes:
     """By name, where that tells types apart: a server may keep its scripts in other files."""
     uses = Counter(each.name for each in types)
     described = [[each.name if uses[each.name] == 1 else each.key, each.defaults] for each in types]
@@ -76,8 +67,3 @@ def what_remains(fields: dict[str, Any], age: float) -> dict[str, Any]:
         "delay": max(passed - age, 0.0),
         "duration": max(fields["duration"] - passed, 0.0),
     }
-
-
-def what_resumes(timing: dict[str, Any], age: float) -> dict[str, Any]:
-    """Likewise for a ping that has been here before, and so has had a pulse at the age of 0."""
-    return what_remains(timing, age or math.ulp(1.0))

@@ -1,24 +1,31 @@
 @tool
 extends RefCounted
-## What Godot knows of a network's types and nodes.
+## What Godot knows of a connection's types, nodes and time.
 
 const _Checks := preload("../protocol/checks.gd")
 const _Constructors := preload("../host/base/constructors.gd")
 const _Fields := preload("../protocol/fields.gd")
 const _PingFields := preload("../host/tables/ping_fields.gd")
 const _PingTypes := preload("../host/tables/ping_types.gd")
+const _Places := preload("../host/tables/places.gd")
 
 const _STAY_HERE: Array[int] = [TYPE_OBJECT, TYPE_CALLABLE, TYPE_SIGNAL, TYPE_RID]
 const _TEXTS: Array[int] = [TYPE_STRING, TYPE_STRING_NAME, TYPE_NODE_PATH]
 
 var own_id: int
 var is_server: bool
-var replications: Array[PingReplication] = []
+## The sound ones among the network's PingReplications. A type goes by its index here.
+var replications: Array[Resource] = []
 var index_of: Dictionary[Script, int] = {}
+## How far loads have moved the clock. Python's times run on as if they hadn't.
+var clock_shift := 0.0
+## The tables of pings_py/bridge/net/rules.py, and the pace of packing.py.
+var terms := {sent_pings = [], allowed_calls = []}
 
 var _root: Node
-# By type, then by field: its declared Variant type, and its default.
-var _fields: Array[Dictionary] = []
+# By type, then by field.
+var _defaults: Array[Dictionary] = []
+var _variant_types: Array[Dictionary] = []
 
 
 func _init(network: Node) -> void:
@@ -26,15 +33,13 @@ func _init(network: Node) -> void:
 	is_server = network.get_multiplayer_authority() == own_id
 	var root_path: Variant = network.multiplayer.get(&"root_path")
 	_root = network.get_node(root_path) if root_path else network.get_tree().root
-	for each: PingReplication in network.replications:
+	for each: Resource in network.replications:
 		if not _PingTypes.check("the type of each of replications", each.type if each else null):
 			continue
 		if _Constructors.needs_arguments(each.type):
 			_Checks.fail(_PingTypes.preset_trouble(each.type))
 		else:
-			index_of[each.type] = replications.size()
-			replications.append(each)
-			_fields.append(_fields_of(each.type))
+			_add(each)
 
 
 ## Whether a value can be given to something of a Variant type. A typed container's example says
@@ -52,30 +57,38 @@ static func fits(value: Variant, type: int, example: Variant = null) -> bool:
 	return true
 
 
-func describe() -> Array:
+static func is_in_tree(object: Object) -> bool:
+	return object is Node and object.is_inside_tree()
+
+
+## Null for whatever is no node in the tree.
+static func describe_source(source: Object) -> Variant:
+	if not is_in_tree(source):
+		return null
+	var position: Variant = _Places.position_of(source) if _Places.has_place(source) else null
+	return {owner = source.get_multiplayer_authority(), position = position}
+
+
+func describe_types() -> Array:
 	var types := []
-	for index in replications.size():
-		var each := replications[index]
-		var defaults := {}
-		for field: String in _fields[index]:
-			defaults[field] = _fields[index][field][1]
-		var terms := {reliable = each.reliable, near_only = each.near_only}
-		terms.merge({from_clients = each.from_clients, defaults = defaults})
+	for each in replications:
 		# The key first, since until it has been sought a debug build may name a class by an alias.
-		terms.merge({key = _PingTypes.key_of(each.type), name = _PingTypes.name_of(each.type)})
-		types.append(terms)
+		var type := {key = _PingTypes.key_of(each.type), name = _PingTypes.name_of(each.type)}
+		type.merge({reliable = each.reliable, near_only = each.near_only})
+		type.merge({from_clients = each.from_clients, defaults = _defaults[types.size()]})
+		types.append(type)
 	return types
 
 
 func values_of(ping: Ping) -> Dictionary:
 	var values := {}
-	for field: String in _fields[index_of[ping.get_script()]]:
+	for field: String in _defaults[index_of[ping.get_script()]]:
 		values[field] = ping.get(field)
 	return values
 
 
 func field_fits(type: int, field: String, value: Variant) -> bool:
-	return fits(value, _fields[type][field][0], _fields[type][field][1])
+	return fits(value, _variant_types[type][field], _defaults[type][field])
 
 
 ## Empty for whatever is no node under the multiplayer root.
@@ -88,11 +101,16 @@ func node_at(path: String) -> Node:
 	return _root.get_node_or_null(path) if path else null
 
 
-static func _fields_of(type: Script) -> Dictionary:
+func _add(replication: Resource) -> void:
+	var type: Script = replication.type
+	index_of[type] = replications.size()
+	replications.append(replication)
+	_defaults.append({})
+	_variant_types.append({})
 	var fresh: Ping = type.new()
-	var names := Array(_PingFields.own_names(type)) + _Fields.PING.keys().slice(1)
-	var fields := {}
+	var names := Array(_PingFields.own_names(type)) + _Fields.PING.keys()
+	names.erase(&"radius")  # It travels with the position.
 	for property in type.get_script_property_list():
 		if property.name in names and property.type not in _STAY_HERE:
-			fields[property.name] = [property.type, fresh.get(property.name)]
-	return fields
+			_defaults[-1][property.name] = fresh.get(property.name)
+			_variant_types[-1][property.name] = property.type
