@@ -18,9 +18,8 @@ enum { PING_BYTES = 4096 };
 enum { OWN_REFERENCES = 2 };
 
 #define NAMES(X) \
-    X(_id) X(_marks) X(answered) X(append) X(attenuation) X(by_id) X(call) X(callables) \
-    X(cancellations) X(cause_id) X(cause_marks) X(distance_squared) X(emit_signal) X(ended) \
-    X(ended_indices) X(erase) X(locality) X(origin) X(position) X(run_pulse) X(targets)
+    X(answered) X(attenuation) X(by_id) X(call) X(callables) X(cancellations) X(distance_squared) \
+    X(end) X(locality) X(origin) X(position) X(run_pulse) X(set_cause) X(targets)
 
 static struct {
 #define DECLARE(name) GdStringName name;
@@ -32,7 +31,7 @@ static const void *get_reference_count;
 typedef struct {
     const GdVariant *delivery, *live;
     Column handler, distance_squared, attenuation, origin, link;
-    GdVariant by_id, ended_indices, callables, targets, cancellations, locality;
+    GdVariant by_id, callables, targets, cancellations, locality;
     void *callable_array, *target_array, *cancellation_array;
     GdVector3 centre; /* where the ping was when its pulse began */
 } Run;
@@ -56,13 +55,6 @@ static bool get(const GdVariant *object, const GdStringName *name, int32_t type,
     uint8_t found;
     gd.variant_get_named(object, name, value, &found);
     return gd.variant_get_type(value) == type;
-}
-
-static int64_t get_int(const GdVariant *object, const GdStringName *name) {
-    GdVariant value;
-    if (get(object, name, GD_TYPE_INT, &value)) return godot_int_of(&value);
-    gd.variant_destroy(&value);
-    return 0;
 }
 
 /* For types that own no memory. */
@@ -183,12 +175,9 @@ static bool call_row(const Run *run, int64_t row, const GdVariant *ping, GdVaria
 }
 
 /* False if GDScript has finished the pulse. */
-static bool run_rows(Run *run, int64_t pulse, int64_t id, const GdVariant *ping, int64_t start,
-                     int64_t end) {
+static bool run_rows(Run *run, int64_t pulse, const GdVariant *ping, int64_t start, int64_t end) {
     prefetch(godot_object_of(ping), PING_BYTES);
-    int64_t marks = get_int(ping, &names._marks);
-    set(run->live, &names.cause_id, GD_TYPE_INT, &id);
-    set(run->live, &names.cause_marks, GD_TYPE_INT, &marks);
+    call(run->live, &names.set_cause, &ping, 1);
     GdVariant position;
     if (get(ping, &names.position, GD_TYPE_VECTOR3, &position)) {
         run->centre = *(const GdVector3 *)gd.inside[GD_TYPE_VECTOR3](&position);
@@ -210,22 +199,6 @@ static bool run_rows(Run *run, int64_t pulse, int64_t id, const GdVariant *ping,
     return true;
 }
 
-static void call_with(const GdVariant *object, const GdStringName *method, int32_t type,
-                      const void *value) {
-    GdVariant argument;
-    gd.to_variant[type](&argument, (void *)value);
-    call(object, method, &(const GdVariant *){&argument}, 1);
-    gd.variant_destroy(&argument);
-}
-
-/* Its twin is `end` in host/timing/live_pings.gd. */
-static void end_ping(const Run *run, int64_t id, const GdVariant *ping) {
-    call_with(&run->by_id, &names.erase, GD_TYPE_INT, &id);
-    call_with(&run->ended_indices, &names.append, GD_TYPE_INT, &(int64_t){id & INDEX_MASK});
-    set(ping, &names._id, GD_TYPE_INT, &(int64_t){-id});
-    call_with(ping, &names.emit_signal, GD_TYPE_STRING_NAME, &names.ended);
-}
-
 static void run_pulses(Run *run, Column ids, const int32_t *ends, const uint8_t *last) {
     for (int64_t pulse = 0; pulse < ids.size; pulse++) {
         int64_t id = ((const int64_t *)ids.data)[pulse], start = pulse ? ends[pulse - 1] : 0;
@@ -236,8 +209,8 @@ static void run_pulses(Run *run, Column ids, const int32_t *ends, const uint8_t 
         gd.variant_get_keyed(&run->by_id, &key, &ping, &found);
         if (!found) {
             hand_over(run, &names.run_pulse, pulse, start, NULL, NULL);
-        } else if (run_rows(run, pulse, id, &ping, start, ends[pulse]) && last[pulse]) {
-            end_ping(run, id, &ping);
+        } else if (run_rows(run, pulse, &ping, start, ends[pulse]) && last[pulse]) {
+            call(run->live, &names.end, &(const GdVariant *){&ping}, 1);
         }
         gd.variant_destroy(&ping);
     }
@@ -270,7 +243,6 @@ void deliver(const GdVariant *const *arguments, GdVariant *result) {
     bool can_run = is_sound(&run, ids, ends, last);
     can_run &= get(run.delivery, &names.locality, GD_TYPE_OBJECT, &run.locality);
     can_run &= get(run.live, &names.by_id, GD_TYPE_DICTIONARY, &run.by_id);
-    can_run &= get(run.live, &names.ended_indices, GD_TYPE_ARRAY, &run.ended_indices);
     can_run &= get(arguments[2], &names.callables, GD_TYPE_ARRAY, &run.callables);
     can_run &= get(arguments[2], &names.targets, GD_TYPE_PACKED_INT64_ARRAY, &run.targets);
     can_run &= get(run.live, &names.cancellations, GD_TYPE_PACKED_INT64_ARRAY, &run.cancellations);
@@ -283,7 +255,6 @@ void deliver(const GdVariant *const *arguments, GdVariant *result) {
     gd.variant_destroy(&run.cancellations);
     gd.variant_destroy(&run.targets);
     gd.variant_destroy(&run.callables);
-    gd.variant_destroy(&run.ended_indices);
     gd.variant_destroy(&run.by_id);
     gd.variant_destroy(&run.locality);
     godot_set_int(result, can_run);

@@ -4,7 +4,6 @@ extends RefCounted
 ##
 ## PingLocality can gain no member, so this script keeps its private state.
 
-const _Clock := preload("../../protocol/clock.gd")
 const _Constants := preload("../../protocol/constants.gd")
 const _Entry := preload("../tables/entry.gd")
 const _ForwardLinks := preload("forward_links.gd")
@@ -13,23 +12,23 @@ const _Handlers := preload("../planning/handlers.gd")
 const _LivePings := preload("../timing/live_pings.gd")
 const _NativeLibrary := preload("../../bridge/native_library.gd")
 const _Outcome := _Constants.Outcome
+const _Planning := preload("../planning/planning.gd")
 const _Responses := preload("responses.gd")
+const _Tables := preload("../tables/tables.gd")
 const _Workers := preload("workers.gd")
 
 const _NO_HEAD := -1
 # Any further reference to the locality means that a script kept it.
 const _OWN_REFERENCES := 1
 
-## Whether native/deliver.c makes the plain calls.
-var is_native := false
 ## Handed to each handler in turn, until a script keeps it.
 var locality: PingLocality
 
+var _tables: _Tables
 var _live: _LivePings
 var _handlers: _Handlers
 var _listeners: Array[_Entry]
 var _workers: _Workers
-var _clock: _Clock
 # A second reference, which has the locality reviewed after the call: while it is new, and once a
 # responder has given it metadata.
 var _locality_in_doubt: PingLocality
@@ -57,18 +56,12 @@ var _is_claimed := false
 var _closed_head := _NO_HEAD
 
 
-func _init(
-	live: _LivePings,
-	handlers: _Handlers,
-	listeners: Array[_Entry],
-	workers: _Workers,
-	clock: _Clock
-) -> void:
+func _init(tables: _Tables, live: _LivePings, planning: _Planning, workers: _Workers) -> void:
+	_tables = tables
 	_live = live
-	_handlers = handlers
-	_listeners = listeners
+	_handlers = planning.handlers
+	_listeners = planning.listeners.entries
 	_workers = workers
-	_clock = clock
 	_renew_locality()
 
 
@@ -89,7 +82,7 @@ func run(table: Dictionary, outcomes: Dictionary[int, int]) -> _Responses:
 	_methods_run.clear()
 	_read_columns(table)
 	var outer_cause := [_live.cause_id, _live.cause_marks]
-	if not (is_native and _run_natively()):
+	if not (_tables.anchors.is_native and _run_natively()):
 		for pulse in _ids.size():
 			run_pulse(pulse, _ends[pulse - 1] if pulse else 0)
 	_live.cause_id = outer_cause[0]
@@ -226,7 +219,7 @@ func _respond(ping: Ping, id: int, row: int, handler: _Handler, answer: Variant)
 		return
 	if not _responses:
 		_responses = _Responses.new()
-	_responses.add(ping, id, handler, _listeners[_head[row]].id, response, _clock.seconds())
+	_responses.add(ping, id, handler, _listeners[_head[row]].id, response, _tables.clock.seconds())
 	_outcomes[row] = response
 	if response == Ping.Response.CONSUME:
 		_closed_head = _head[row]

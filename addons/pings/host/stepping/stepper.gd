@@ -33,7 +33,6 @@ var step_usec := 0
 
 var _tables: _Tables
 var _wire: _Wire
-var _clock: _Clock
 var _live: _LivePings
 var _emitting: _Emitting
 var _anchors: _Anchors
@@ -59,7 +58,6 @@ func _init(
 ) -> void:
 	_tables = tables
 	_wire = tables.wire
-	_clock = tables.clock
 	_anchors = tables.anchors
 	_emitting = emitting
 	_live = emitting.live
@@ -69,7 +67,7 @@ func _init(
 	_python = python
 	if _anchors.is_native:
 		_Delivery.teach_layout()
-	_outer_delivery = _new_delivery()
+	_outer_delivery = _Delivery.new(_tables, _live, _planning, workers)
 
 
 func close() -> void:
@@ -95,8 +93,8 @@ func step(dt: float) -> void:
 	flush(not _live.by_id.is_empty())
 	var table: Variant = work("Step", {dt = dt})
 	if table != null:
-		_clock.ticks = table.time
-		_live.admitted(_clock.ticks)
+		_tables.clock.ticks = table.time
+		_live.admitted(table.time)
 		_deliver(table)
 		if _senses.memories.count:
 			_senses.memories.recollect(_wire)
@@ -106,7 +104,7 @@ func step(dt: float) -> void:
 			_python.settle()
 	elif not _wire.transport:
 		# With no engine, time still passes and nothing piles up.
-		_clock.ticks += _Clock.to_ticks(dt)
+		_tables.clock.ticks += _Clock.to_ticks(dt)
 		_live.cancel_all(_live.matching(null, null))
 	_is_stepping = false
 	step_usec = Time.get_ticks_usec() - began
@@ -180,7 +178,9 @@ func _listener_in(index: int) -> Node:
 func _deliver(table: Dictionary) -> bool:
 	for warning: String in table.warnings:
 		push_warning("Pings: " + warning)
-	var delivery := _new_delivery() if _tables_running else _outer_delivery
+	var delivery := _outer_delivery
+	if _tables_running:
+		delivery = _Delivery.new(_tables, _live, _planning, workers)
 	var outcomes: Dictionary[int, int] = {}
 	delivering.emit(table, outcomes)
 	_tables_running += 1
@@ -192,14 +192,6 @@ func _deliver(table: Dictionary) -> bool:
 	if not outcomes.is_empty() and table.get("number", 0):
 		_report(table.number, outcomes)
 	return responses != null and responses.was_consumed
-
-
-func _new_delivery() -> _Delivery:
-	var delivery := _Delivery.new(
-		_live, _planning.handlers, _planning.listeners.entries, workers, _clock
-	)
-	delivery.is_native = _anchors.is_native
-	return delivery
 
 
 # What the core has done besides finding the deliveries.

@@ -13,23 +13,23 @@ const _Where := _LivePings.Where
 
 const FAILED_TO_PLACE := -1
 
-## The most pings that may be live.
-var limit: int
 var presets := _Presets.new()
 var refusals: _Refusals
 var live: _LivePings
 
-# Its own, at hand.
+# Members of `live`, which each emit would otherwise look up.
 var _by_id: Dictionary[int, Variant]
 var _emits: _EmitColumns
+# The most pings that may be live.
+var _limit: int
 
 
-func _init(own: _LivePings, types: _PingTypes, most: int) -> void:
-	live = own
+func _init(live_pings: _LivePings, types: _PingTypes, most: int) -> void:
+	live = live_pings
 	_by_id = live.by_id
 	_emits = live.emits
-	limit = most
-	refusals = _Refusals.new(types, live)
+	_limit = most
+	refusals = _Refusals.new(types, _by_id, most)
 
 
 ## Returns the live ping, or null after an error. Safe on any thread. [param at] is the point, or
@@ -42,8 +42,8 @@ func emit(ping: Ping, source: Object, where: int, at: Variant = null) -> Ping:
 			return null
 	if not Thread.is_main_thread():
 		return _emit_from_thread(ping, source, where, at)
-	if _by_id.size() >= limit:
-		refusals.refuse(ping, live.echo_of(ping), limit)
+	if _by_id.size() >= _limit:
+		refusals.refuse(ping, live.echo_of(ping))
 		return null
 	if where == _Where.AT_SOURCE:
 		where = place_at(ping, at if at else source)
@@ -99,13 +99,13 @@ func take_in_threads() -> void:
 func _emit_from_thread(ping: Ping, source: Object, where: int, at: Variant) -> Ping:
 	var node_id := 0
 	if at is Vector3:
-		_LivePings.place(ping, at, where == _Where.AT_POINT_2D)
+		ping.position = at
 	elif where == _Where.AT_SOURCE and _Places.has_place(at if at else source):
 		node_id = (at if at else source).get_instance_id()
-	var make_ready := live.begin_waiting.bind(ping, source, where != _Where.NOWHERE)
-	if live.from_threads.add(ping, node_id, limit - _by_id.size(), make_ready):
+	var make_ready := live.begin_waiting.bind(ping, source, where)
+	if live.from_threads.add(ping, node_id, _limit - _by_id.size(), make_ready):
 		return ping
-	refusals.refuse.call_deferred(ping, 0, limit)
+	refusals.refuse.call_deferred(ping, 0)
 	return null
 
 

@@ -40,8 +40,6 @@ var from_threads := _ThreadPings.new()
 var emits: _EmitColumns
 ## How many pings have been given an id.
 var serial := 0
-## The indices that the next flush outside a table frees.
-var ended_indices := []
 ## The id and the marks of the ping whose responders are running, or zeros.
 var cause_id := 0
 var cause_marks := 0
@@ -57,6 +55,8 @@ var replaced_serial := 0
 
 var _index_count := 0
 var _free_indices := []
+# A running table may still name these, so only a flush outside one frees them.
+var _ended_indices := []
 var _admission: _Admission
 # Each is null until it is needed.
 var _changes: _PingChanges
@@ -171,10 +171,10 @@ func begin_send(ping: Ping, source: Object) -> Dictionary:
 	return columns.take()
 
 
-## Makes a ping look live while it waits in [member from_threads].
-func begin_waiting(ping: Ping, source: Object, placed: bool) -> void:
+## Makes a placed ping look live while it waits in [member from_threads].
+func begin_waiting(ping: Ping, source: Object, where: int) -> void:
+	_mark(ping, where)
 	ping._id = _FROM_THREAD
-	ping._marks = ping._marks & _OWN_MARKS | (0 if placed else Ping._Mark.HAS_NO_PLACE)
 	ping._source_id = source.get_instance_id() if source else 0
 	ping._admission = _admission
 	ping._log = null
@@ -220,6 +220,7 @@ func follow(id: int, position: Vector3) -> void:
 		_pending_changes().reshaped.erase(id)
 
 
+## Gives live pings other sources.
 func change_sources(sources: Dictionary[Ping, Node], wire: _Wire) -> void:
 	flush(wire, false)
 	_by_source = null
@@ -247,11 +248,11 @@ func matching(type: Script, source: Object) -> Array[Ping]:
 	return found
 
 
-## For a ping that the core has ended, or will on hearing of it. native/deliver.c has a twin.
+## For a ping that the core has ended, or will on hearing of it.
 func end(ping: Ping) -> void:
 	var id := ping._id
 	by_id.erase(id)
-	ended_indices.append(id & _Constants.INDEX_MASK)
+	_ended_indices.append(id & _Constants.INDEX_MASK)
 	ping._id = -id
 	ping.emit_signal(&"ended")
 
@@ -284,9 +285,9 @@ func flush(wire: _Wire, may_recycle: bool) -> void:
 		_changes = null
 	if _by_source and _by_source.room < 0:
 		_by_source = null
-	if may_recycle and not ended_indices.is_empty():
-		_free_indices.append_array(ended_indices)
-		ended_indices.clear()
+	if may_recycle and not _ended_indices.is_empty():
+		_free_indices.append_array(_ended_indices)
+		_ended_indices.clear()
 
 
 ## Ends every ping without a signal, as the game quits.
@@ -298,6 +299,7 @@ func close() -> void:
 	_changes = null
 
 
+# Gives the ping the marks of a new emission, and returns them.
 func _mark(ping: Ping, where: int) -> int:
 	var marks := ping._marks & _OWN_MARKS
 	if where == Where.NOWHERE:

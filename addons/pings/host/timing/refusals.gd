@@ -3,7 +3,6 @@ extends RefCounted
 ## Emits that were turned away at the limit of live pings.
 
 const _Checks := preload("../../protocol/checks.gd")
-const _LivePings := preload("live_pings.gd")
 const _PingTypes := preload("../tables/ping_types.gd")
 const _Wire := preload("../../bridge/wire.gd")
 
@@ -11,30 +10,32 @@ const _Wire := preload("../../bridge/wire.gd")
 var counts: Dictionary[Array, int] = {}
 
 var _types: _PingTypes
-var _live: _LivePings
+var _live: Dictionary[int, Variant]
+var _limit: int
 var _has_reported := false
 
 
-func _init(types: _PingTypes, live: _LivePings) -> void:
+func _init(types: _PingTypes, live: Dictionary[int, Variant], limit: int) -> void:
+	_limit = limit
 	_live = live
 	_types = types
 
 
 ## Logs one error a step. Refusals inside responders are left to the core's one warning.
-func refuse(ping: Ping, echo: int, limit: int) -> void:
+func refuse(ping: Ping, echo: int) -> void:
 	var key := [_types.id_of(ping.get_script()), ping.category, echo]
 	counts[key] = counts.get(key, 0) + 1
 	if echo or _has_reported:
 		return
 	_has_reported = true
 	var tally := {ping.get_script(): 0}
-	for other: Ping in _live.by_id.values():
+	for other: Ping in _live.values():
 		var type: Script = other.get_script()
 		tally[type] = tally.get(type, 0) + 1
 	var most: int = tally.values().max()
 	var names := [ping.get_script(), tally.find_key(most)].map(_types.known_name)
 	var text := "%s was refused: %d pings are live (pings/limits/max_live_pings), %d of them %s."
-	_Checks.fail(text % [names[0], limit, most, names[1]])
+	_Checks.fail(text % [names[0], _limit, most, names[1]])
 
 
 func flush(wire: _Wire) -> void:
