@@ -16,7 +16,7 @@ func _ready() -> void:
 		var path := line.get_slice("::", 0)
 		if script == null or script.resource_path != path:
 			if script:
-				_pings.reset()
+				_renew_autoload()
 			script = load(path) as GDScript
 		if script == null or not script.can_instantiate() or not _is_suite(script):
 			printerr("%s must parse, and extend res://tests/harness/suite.gd" % path)
@@ -28,6 +28,20 @@ func _ready() -> void:
 			failures.append('the transport is "%s", not "%s"' % [_pings.transport, arguments[0]])
 		print("\n@@end ", JSON.stringify(failures))
 	get_tree().quit()
+
+
+## So that no suite inherits an engine, a Python session or a mode that another has switched on.
+## The node has to stay, since the name `Pings` is bound to it.
+func _renew_autoload() -> void:
+	var root := get_tree().root
+	var script: Script = _pings.get_script()
+	root.remove_child(_pings)
+	_pings.notification(NOTIFICATION_PREDELETE)
+	_pings.set_script(null)
+	_pings.set_script(script)
+	_pings.request_ready()
+	root.add_child(_pings)
+	root.move_child(_pings, 0)
 
 
 func _is_suite(script: Script) -> bool:

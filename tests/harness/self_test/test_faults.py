@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+import uuid
 
 import pytest
 
@@ -18,6 +19,11 @@ def reasons(game, *tests, **options):
     named = {test: test if "::" in test else f"{FAULTY}::{test}" for test in tests}
     results = run_suites(game, list(named.values()), "process", **options)
     return {test: "\n".join(results[name]["failures"]) for test, name in named.items()}
+
+
+def twice(game, source):
+    """Its `test_it`, in two suites."""
+    return [game.write(f"scratch/{uuid.uuid4().hex}.gd", source) + "::test_it" for _ in range(2)]
 
 
 def test_each_fault_fails_its_own_test_and_no_other(game):
@@ -55,10 +61,19 @@ func test_it():
 	check(not Engine.has_meta("was_here") or Object.new() != null)
 	Engine.set_meta("was_here", true)
 """
-    found = reasons(
-        game, *(game.write(f"scratch/{name}.gd", source) + "::test_it" for name in "ab")
-    )
+    found = reasons(game, *twice(game, source))
     assert ["leaked at exit" in reason for reason in found.values()] == [True, True]
+
+
+def test_each_suite_gets_a_new_autoload(game):
+    source = """extends "res://tests/harness/suite.gd"
+func test_it():
+	check(Pings.time < 1 and not Pings.show_activation_labels)
+	Pings.show_activation_labels = true
+	await physics_ticks(120)
+	check(Pings.time > 1.9)
+"""
+    assert list(reasons(game, *twice(game, source)).values()) == ["", ""]
 
 
 def test_a_hang_fails_and_the_other_suites_still_run(game):
