@@ -7,6 +7,7 @@ import numpy as np
 from ..protocol import checks
 from ..protocol.clock import to_seconds
 from ..protocol.commands import PutActivators, PutComponents
+from ..protocol.constants import TO_CLIENTS, TO_SERVER
 from .component import (
     Component,
     answer_call,
@@ -17,7 +18,7 @@ from .component import (
     set_attachment,
 )
 from .ping import Ping
-from .remote import SERVER_ID, TO_CLIENTS, TO_SERVER
+from .remote import SERVER_ID
 from .responder import Responder, responder_record
 from .tables.anchors import AnchorRecord
 from .tables.host import Record

@@ -13,10 +13,9 @@ from ..core.senses.walls import transmissions_of
 from ..protocol import checks
 from ..protocol.columns import Bools, Floats
 from ..protocol.commands import RayHits, WallSpans
+from ..protocol.constants import SKIN
 
-# A point this near a face is on it.
-_SKIN = 0.01
-_CORNERS = np.array(list(product((-_SKIN, _SKIN), repeat=3)))
+_CORNERS = np.array(list(product((-SKIN, SKIN), repeat=3)))
 # A box that a ray meets for less than this, at one of its ends, is only touched.
 _TOUCH = 1e-4
 
@@ -93,7 +92,7 @@ def _on_open_side(boxes: list[_Box], points: Floats) -> Floats:
     """Each point on a surface goes to the middle of the free corners of a small cube round it."""
     is_free = np.ones((len(points), len(_CORNERS)), bool)
     for box in boxes:
-        [near] = box.holds(points, _SKIN).nonzero()
+        [near] = box.holds(points, SKIN).nonzero()
         if len(near):
             held = box.holds(points[near, None] + _CORNERS)
             # One that is deep in smoke still stands on its floor.

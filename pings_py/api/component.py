@@ -8,11 +8,11 @@ from functools import cached_property
 from typing import Any, Protocol, TypeAlias, TypeVar
 
 from ..protocol import checks
-from ..protocol.commands import UPDATE_SLOTS
+from ..protocol.constants import TO_CLIENTS, TO_SERVER, UPDATE_SLOTS
 from ..protocol.enums import Condition, PrePhysics
 from ..protocol.replies import ACTIVE_FLAG, AI_ACTIVE_FLAG, PRE_PHYSICS_FLAG
 from .ping import Ping
-from .remote import TO_CLIENTS, TO_SERVER, remote_methods
+from .remote import remote_methods
 from .responder import Handlers, handlers_of
 from .signal import Signal
 

@@ -12,7 +12,6 @@ from ..protocol.enums import Callers
 
 _Method = TypeVar("_Method", bound=Callable[..., Any])
 
-TO_SERVER, TO_CLIENTS = -1, 0
 SERVER_ID = 1
 _MARK = "_pings_callers"
 # The annotations that can be held against an argument, also when they are text.

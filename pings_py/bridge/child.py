@@ -16,9 +16,9 @@ import pings_py
 from pings_py.bridge.output import Output
 from pings_py.bridge.parent_watch import exit_with_parent
 from pings_py.bridge.session import Session
+from pings_py.protocol.enums import Frame
 
 GREETING = b"\0pings-child\0"
-REPLY, PRINTED, PRINTED_ERROR = range(3)
 
 _pack_header = struct.Struct("<ii").pack
 
@@ -58,7 +58,7 @@ class _Pipes:
         if self._replies < 0:
             os.write(2, f"{lines}\n".encode())
         else:
-            self.send(PRINTED_ERROR if is_error else PRINTED, lines.encode())
+            self.send(Frame.PRINTED_ERROR if is_error else Frame.PRINTED, lines.encode())
 
     def _leave_to_parent(self) -> None:
         # A fork that kept the pipes open would hide this process's death from Godot.
@@ -86,9 +86,9 @@ def main(parent: int, started_by_main_thread: bool) -> None:
     output = Output(pipes.send_lines)
     try:
         handle = Session().handle
-        pipes.send(REPLY, pings_py.__version__.encode())
+        pipes.send(Frame.REPLY, pings_py.__version__.encode())
         while (request := pipes.receive()) is not None:
-            pipes.send(REPLY, handle(request))
+            pipes.send(Frame.REPLY, handle(request))
     except BaseException:  # noqa: BLE001
         traceback.print_exc()
         os._exit(1)  # Godot is waiting for a reply, so don't wait for other threads

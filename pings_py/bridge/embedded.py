@@ -9,8 +9,7 @@ from collections.abc import Callable
 import pings_py
 from pings_py.bridge.output import Output, Write
 from pings_py.bridge.session import Session
-
-CONTROL_CHANNEL = 0
+from pings_py.protocol.constants import CONTROL_CHANNEL
 
 
 class Host:

@@ -8,10 +8,7 @@ import numpy as np
 
 from . import checks, settings
 from .columns import Bools, Columns, Floats, Identified, Ints, Objects, column
-from .constants import ALL_LAYERS as ALL_LAYERS
-from .constants import DEFAULT_CATEGORY as DEFAULT_CATEGORY
-from .constants import NO_BUDGET as NO_BUDGET
-from .constants import UPDATE_SLOTS as UPDATE_SLOTS
+from .constants import DEFAULT_CATEGORY
 from .entities import *  # noqa: F403
 from .enums import Falloff
 from .field import LAYERS, RELIST, argument, field, slider, unit

@@ -13,3 +13,10 @@ SKIN_2D = 0.5
 """The same in pixels."""
 DEEPEST_SEND = 32
 """How deep responders may nest their sends."""
+TO_SERVER = -1
+"""With TO_CLIENTS, what a remote call has in place of a peer's id."""
+TO_CLIENTS = 0
+CONTROL_CHANNEL = 0
+"""The embedded transport's channel that opens and closes the others."""
+NATIVE_REVISION = 6
+"""Raise it whenever a method of the native library comes or changes."""

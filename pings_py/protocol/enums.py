@@ -129,3 +129,11 @@ class Pairing(IntEnum):
     CLOSED = 1
     SERVED = 2
     WAITING = 3
+
+
+class Frame(IntEnum):
+    """What a child process sends."""
+
+    REPLY = 0
+    PRINTED = 1
+    PRINTED_ERROR = 2

@@ -53,7 +53,7 @@ def test_forcing_embedded_never_falls_back(bare):
 
 
 def test_a_native_library_left_from_another_version_is_not_used(bare, native):
-    script = bare.path / "addons/pings/bridge/native_library.gd"
+    script = bare.path / "addons/pings/protocol/constants.gd"
     script.write_text(script.read_text().replace("REVISION := ", "REVISION := 1 + "))
     run = bare.play(IDENTIFY)
     assert run.told[0][0] == "process"

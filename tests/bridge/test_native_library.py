@@ -89,7 +89,7 @@ def test_the_build_makes_the_file_that_the_extension_names(compiler, tmp_path):
 
 
 def test_a_warning_stops_only_a_strict_build_and_spoils_nothing(compiler, tmp_path, monkeypatch):
-    monkeypatch.setenv("CC", shlex.join([*compiler, "-DREVISION=99"]))  # the source defines it too
+    monkeypatch.setenv("CC", shlex.join([*compiler, "-DNATIVE_REVISION=99"]))  # defined twice
     library = builder.build(tmp_path)
     built = library.read_bytes()
     with pytest.raises(builder.BuildError, match="redefined"):

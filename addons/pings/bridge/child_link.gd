@@ -2,9 +2,8 @@
 extends RefCounted
 ## The pipes to one child. [code]pings_py/bridge/child.py[/code] describes what goes over them.
 
-enum _Frame { REPLY, PRINTED, PRINTED_ERROR }
-
 const _ChildWatch := preload("child_watch.gd")
+const _Constants := preload("../protocol/constants.gd")
 
 const _GREETING_TEXT := "pings-child"
 const _HEADER_SIZE := 8
@@ -92,12 +91,12 @@ func _read_reply() -> PackedByteArray:
 			break
 		var kind := header.decode_s32(0)
 		var size := header.decode_s32(4)
-		if size < 0 or kind < _Frame.REPLY or kind > _Frame.PRINTED_ERROR:
+		if size < 0 or kind < _Constants.Frame.REPLY or kind > _Constants.Frame.PRINTED_ERROR:
 			break
 		var body := _read(size)
-		if kind == _Frame.REPLY:
+		if kind == _Constants.Frame.REPLY:
 			return body
-		if kind == _Frame.PRINTED:
+		if kind == _Constants.Frame.PRINTED:
 			print(body.get_string_from_utf8())
 		else:
 			printerr(body.get_string_from_utf8())

@@ -3,10 +3,11 @@ extends "transport.gd"
 ## A session in the Python that the native library runs inside Godot's process.
 
 const _Boot := preload("boot.gd")
+const _Constants := preload("../protocol/constants.gd")
 const _NativeLibrary := preload("native_library.gd")
 const _Version := preload("version.gd")
 
-const _CONTROL_CHANNEL := 0
+const _CONTROL_CHANNEL := _Constants.CONTROL_CHANNEL
 
 var _channel := _CONTROL_CHANNEL
 

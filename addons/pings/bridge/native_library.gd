@@ -3,11 +3,10 @@ extends RefCounted
 ## Loads the C library on demand. Its class may not exist, so scripts call it through [ClassDB].
 
 const _Bundle := preload("bundle.gd")
+const _Constants := preload("../protocol/constants.gd")
 
 const CLASS := &"PingNative"
 const EXTENSION := "res://addons/pings/native/pings.gdextension"
-## Must equal REVISION in native/library.c.
-const REVISION := 6
 
 
 ## Loads the library unless it is loaded. Returns why it can't be used, or an empty string.
@@ -18,7 +17,7 @@ static func ensure_loaded() -> String:
 			return "the native library isn't built for this platform"
 		if GDExtensionManager.load_extension(_extension()) != GDExtensionManager.LOAD_STATUS_OK:
 			return "the native library doesn't load"
-	if ClassDB.class_call_static(CLASS, &"revision") != REVISION:
+	if ClassDB.class_call_static(CLASS, &"revision") != _Constants.NATIVE_REVISION:
 		return "the native library was built for another version of the addon"
 	return ""
 

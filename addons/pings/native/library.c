@@ -2,13 +2,11 @@
  * new method is a function in a file of its own and a row in METHODS. */
 #include <string.h>
 
+#include "constants.h"
 #include "godot.h"
 #include "interpreter.h"
 #include "layout.h"
 #include "loops.h"
-
-/* Raise this, and REVISION in bridge/native_library.gd, whenever a method comes or changes. */
-#define REVISION 6
 
 #ifdef _WIN32
 #define EXPORTED __declspec(dllexport)
@@ -24,7 +22,7 @@ static const char *terminated_text_of(const GdVariant *value) {
 /* revision() -> int */
 static void revision(const GdVariant *const *arguments, GdVariant *result) {
     (void)arguments;
-    godot_set_int(result, REVISION);
+    godot_set_int(result, NATIVE_REVISION);
 }
 
 /* start(libpython, executable, source) -> String, empty on success. Each is UTF-8 and a NUL. */

@@ -4,8 +4,7 @@ extends RefCounted
 
 const _Constants := preload("constants.gd")
 
-const MAX_SECONDS := _Constants.MAX_SECONDS
-const MAX_INT := _Constants.MAX_INT
+const _MAX_INT := _Constants.MAX_INT
 
 
 static func fail(message: String) -> bool:
@@ -31,7 +30,7 @@ static func share(field: String, value: float) -> bool:
 
 
 static func seconds(field: String, value: float) -> bool:
-	if value > MAX_SECONDS:
+	if value > _Constants.MAX_SECONDS:
 		return fail("%s of %s s is too big for the clock (at most 1e9 s)." % [field, value])
 	return amount(field, value)
 
@@ -40,7 +39,7 @@ static func seconds_or_forever(field: String, value: float) -> bool:
 	return value == INF or seconds(field, value)
 
 
-static func whole(field: String, value: int, least := -MAX_INT, most := MAX_INT) -> bool:
+static func whole(field: String, value: int, least := -_MAX_INT, most := _MAX_INT) -> bool:
 	if value < least or value > most:
 		return fail("%s must be from %d to %d, not %d." % [field, least, most, value])
 	return true

@@ -120,6 +120,13 @@ enum Pairing {
 	WAITING = 3,
 }
 
+## What a child process sends.
+enum Frame {
+	REPLY = 0,
+	PRINTED = 1,
+	PRINTED_ERROR = 2,
+}
+
 const INDEX_BITS := 24
 const INDEX_MASK := 0xFFFFFF
 const SERIAL_BITS := 39
@@ -141,6 +148,13 @@ const SKIN := 0.01
 const SKIN_2D := 0.5
 ## How deep responders may nest their sends.
 const DEEPEST_SEND := 32
+## With TO_CLIENTS, what a remote call has in place of a peer's id.
+const TO_SERVER := -1
+const TO_CLIENTS := 0
+## The embedded transport's channel that opens and closes the others.
+const CONTROL_CHANNEL := 0
+## Raise it whenever a method of the native library comes or changes.
+const NATIVE_REVISION := 6
 const NO_LINK := -1
 const SLOT_FLAGS := 15
 const PRE_PHYSICS_FLAG := 16

@@ -8,6 +8,7 @@ extends Node
 
 const _Checks := preload("../protocol/checks.gd")
 const _ComponentTypes := preload("../host/activation/component_types.gd")
+const _Constants := preload("../protocol/constants.gd")
 const _DebuggerLink := preload("../debug/debugger_link.gd")
 const _EarlyTick := preload("../host/activation/early_tick.gd")
 const _Host := preload("../host/host.gd")
@@ -70,8 +71,8 @@ var _recording := _Recording.new(_host)
 
 func _init() -> void:
 	process_mode = Node.PROCESS_MODE_PAUSABLE
-	process_priority = _Checks.MAX_INT
-	process_physics_priority = _Checks.MAX_INT
+	process_priority = _Constants.MAX_INT
+	process_physics_priority = _Constants.MAX_INT
 	var early_tick := _EarlyTick.new()
 	early_tick.ticked.connect(_on_early_tick)
 	add_child(early_tick, false, Node.INTERNAL_MODE_FRONT)

@@ -8,6 +8,7 @@ from typing import Any, cast
 
 from ...protocol import checks
 from ...protocol import commands as c
+from ...protocol.constants import DEEPEST_SEND
 from ...protocol.ids import NO_ID
 from ...protocol.replies import (
     PRE_PHYSICS_FLAG,
@@ -28,8 +29,6 @@ from .delivery import Delivery
 from .updates import Updates
 from .walls import Occluder, ask_occluder
 from .workers import Workers
-
-_DEEPEST_SEND = 32
 
 
 class Runner:
@@ -69,10 +68,10 @@ class Runner:
             raise RuntimeError("send only works on the thread that steps the world; use emit")
         if self._send_overflowed and self._send_depth:
             return False  # Responders that each send twice would otherwise go on for 2**32 calls.
-        self._send_overflowed = self._send_depth >= _DEEPEST_SEND
+        self._send_overflowed = self._send_depth >= DEEPEST_SEND
         if self._send_overflowed:
             raise RecursionError(
-                f"send of {type(ping).__name__} is nested more than {_DEEPEST_SEND} deep: "
+                f"send of {type(ping).__name__} is nested more than {DEEPEST_SEND} deep: "
                 "responders are sending to each other in a loop; emit instead"
             )
         emission = WorldEmission(live, ping, source, placed=False)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from ...protocol.columns import Bools, Ints
-from ...protocol.commands import UPDATE_SLOTS
+from ...protocol.constants import UPDATE_SLOTS
 from ...protocol.enums import PrePhysics
 from ...protocol.ids import NO_ID
 from ...protocol.replies import ACTIVE_FLAG, AI_ACTIVE_FLAG, PRE_PHYSICS_FLAG

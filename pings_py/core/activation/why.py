@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ...protocol.clock import FOREVER, to_seconds
-from ...protocol.commands import UPDATE_SLOTS
+from ...protocol.constants import UPDATE_SLOTS
 from ...protocol.enums import AiMode, Condition, PrePhysics, WakeReason
 from ...protocol.ids import INDEX_MASK
 from ...protocol.replies import PRE_PHYSICS_FLAG

@@ -8,7 +8,7 @@ import numpy as np
 
 from ...protocol.clock import spans_to_ticks
 from ...protocol.columns import Identified
-from ...protocol.commands import NO_BUDGET
+from ...protocol.constants import NO_BUDGET
 from ...protocol.enums import Ending, Pairing
 from ...protocol.ids import INDEX_MASK, NO_ID
 from ...protocol.saved import BY_ANCHOR, VALUES, Restore

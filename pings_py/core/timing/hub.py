@@ -10,7 +10,8 @@ import numpy as np
 
 from ...protocol.clock import to_seconds
 from ...protocol.columns import NO_INTS, Ints
-from ...protocol.commands import NO_BUDGET, Refuse
+from ...protocol.commands import Refuse
+from ...protocol.constants import NO_BUDGET
 from ...protocol.ids import INDEX_MASK
 from ...protocol.replies import CategoryStats
 from ..tables.pings import Phase, Pings

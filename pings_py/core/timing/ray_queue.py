@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from ...protocol.columns import NO_INTS, Bools, Columns, Ints, column
-from ...protocol.commands import NO_BUDGET
+from ...protocol.constants import NO_BUDGET
 from ..tables.rays import pair_keys
 
 

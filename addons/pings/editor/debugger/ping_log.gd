@@ -7,6 +7,8 @@ signal marked(mark: _Mark)
 ## Marks have been dropped.
 signal trimmed
 
+const _Constants := preload("../../protocol/constants.gd")
+
 ## Marks and deliveries together. Past this the oldest go.
 const MOST_ROWS := 1_000_000
 const MOST_MARKS := 150_000
@@ -28,7 +30,7 @@ class _Record:
 	var marks: Array[_Mark] = []
 
 	func title() -> String:
-		return "%s #%d" % [type, id >> 24]
+		return "%s #%d" % [type, id >> _Constants.INDEX_BITS]
 
 
 ## An emit or a pulse. It names its ping by id, so that the two don't keep each other alive.

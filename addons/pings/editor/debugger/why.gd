@@ -4,6 +4,7 @@ extends VBoxContainer
 
 signal listener_chosen(id: int)
 
+const _Constants := preload("../../protocol/constants.gd")
 const _Ledger := preload("ping_log.gd")
 
 const _MOST_LISTED := 200
@@ -37,7 +38,7 @@ func show_listeners(ledger: _Ledger) -> void:
 func _list() -> void:
 	names.clear()
 	for id: int in _ledger.listeners if _ledger else {}:
-		var label := "%s #%d" % [_ledger.listeners[id][0], id >> 24]
+		var label := "%s #%d" % [_ledger.listeners[id][0], id >> _Constants.INDEX_BITS]
 		if search.text.is_empty() or label.containsn(search.text):
 			names.set_item_metadata(names.add_item(label), id)
 			if names.item_count == _MOST_LISTED:

@@ -9,6 +9,7 @@ from __future__ import annotations
 import numpy as np
 
 from ....protocol.columns import Columns, Floats, Ints, column
+from ....protocol.constants import SKIN, SKIN_2D
 from ....protocol.ids import NO_ID
 from ...tables.entities import Rooms
 from .boxes import Boxes
@@ -18,9 +19,9 @@ _WITHOUT_SIGN = (1 << 63) - 1
 _BLOCK = 1024
 # Room for the skin and for rounding round a box in the index.
 _MARGIN = 1.03
-# A point this near a room is in it, unless it is inside another:
-# 1 cm, or in 2D half a pixel, but at most a share of the room.
-_SKIN_3D, _SKIN_2D, _SKIN_SHARE = 0.01, 0.5, 0.02
+# A point within the skin of a room is in it, unless it is inside another.
+# The skin is at most this share of the room.
+_SKIN_SHARE = 0.02
 
 
 class Apart(Columns):
@@ -110,7 +111,7 @@ class Zones:
 
 def _skins(squares: Floats) -> Floats:
     sides = np.sqrt(squares)
-    skin = np.where(sides[:, 2:] > 0, _SKIN_3D, _SKIN_2D)
+    skin = np.where(sides[:, 2:] > 0, SKIN, SKIN_2D)
     skins: Floats = np.minimum(skin, _SKIN_SHARE * sides) * sides
     return skins
 
