@@ -42,7 +42,7 @@ class BareGame(Game):
         super().__init__(godot, path)
         self.configure()
         addon = (f"addons/pings/{wing}" for wing in ("bridge", "native", "protocol"))
-        for folder in (*addon, "pings_py/bridge"):
+        for folder in (*addon, "pings_py/bridge", "pings_py/protocol"):
             ignore = shutil.ignore_patterns("__pycache__", "wire.gd*")
             shutil.copytree(ROOT / folder, path / folder, ignore=ignore)
         self.write("pings_py/__init__.py", f'__version__ = "{addon_version()}"')
