@@ -3,6 +3,7 @@ extends RefCounted
 ## Components by name.
 
 const _Checks := preload("../../protocol/checks.gd")
+const _PingTypes := preload("../tables/ping_types.gd")
 
 var _types: Dictionary[StringName, Variant] = {}
 var _component: Script
@@ -18,7 +19,8 @@ func _init(component: Script, python_component: GDScript) -> void:
 func register(name: StringName, type: Variant) -> void:
 	if not _Checks.named("name", name):
 		return
-	if not (_is_component_script(type) or type is PackedScene or _python_parts(type)):
+	var is_script: bool = type is Script and _PingTypes.inherits(type, _component)
+	if not (is_script or type is PackedScene or _python_parts(type)):
 		var wanted := 'a script that extends PingComponent, a scene of one, or "FILE.py:CLASS"'
 		_Checks.fail("type must be %s, not %s." % [wanted, type])
 	elif _types.has(name) and not is_same(_types[name], type):
@@ -56,13 +58,6 @@ func _make(type: Variant) -> Node:
 	node.file = _python_parts(type)[0] + ".py"
 	node.python_class = _python_parts(type)[1]
 	return node
-
-
-func _is_component_script(type: Variant) -> bool:
-	var script := type as Script if type is Object else null
-	while script and script != _component:
-		script = script.get_base_script()
-	return script != null
 
 
 static func _python_parts(type: Variant) -> PackedStringArray:

@@ -13,7 +13,6 @@ const _Chain := preload("chain.gd")
 const _Checks := preload("../../protocol/checks.gd")
 const _Forward := preload("forward.gd")
 const _Kinds := preload("../tables/node_kinds.gd")
-const _Listeners := preload("listeners.gd")
 const _PingTypes := preload("../tables/ping_types.gd")
 const _Tables := preload("../tables/tables.gd")
 
@@ -98,8 +97,8 @@ func remove() -> void:
 func targets() -> PackedInt64Array:
 	if aim == Aim.GROUP:
 		return group_targets
-	var listeners: _Listeners = _tables.registries.Listeners
-	return listeners.ids_of(search(Array(roots).map(instance_from_id), aim, changed))
+	var found := search(Array(roots).map(instance_from_id), aim, changed)
+	return _tables.registries.Listeners.ids_of(found)
 
 
 func row() -> Dictionary:

@@ -5,7 +5,7 @@ extends "../tables/registry.gd"
 const _Chain := preload("chain.gd")
 const _Forward := preload("forward.gd")
 const _Kinds := preload("../tables/node_kinds.gd")
-const _Listeners := preload("listeners.gd")
+const _Registry := preload("../tables/registry.gd")
 
 const _NONE := {}
 
@@ -27,17 +27,16 @@ class _Group:
 ## Those that are forwarded to, by name.
 var groups: Dictionary[StringName, _Group] = {}
 
-var _listeners: _Listeners
+var _listeners: _Registry
 # By a node's instance id: the forwards and groups that look below it, and the forwards that aim at
 # it as a listener.
 var _watchers: Dictionary[int, Dictionary] = {}
 var _aimers: Dictionary[int, Dictionary] = {}
 
 
-func _init(listeners: _Listeners) -> void:
+func _init(listeners: _Registry) -> void:
 	super("Forwards")
 	_listeners = listeners
-	listeners.moved.connect(_on_listener_moved)
 
 
 func register(entry: _Entry) -> void:
@@ -101,7 +100,8 @@ func poll_chain(listener: _Chain) -> void:
 				pending.append_array(target.forwards.keys())
 
 
-func _on_listener_moved(node: Node) -> void:
+## A listener has entered the tree or is leaving it.
+func listener_moved(node: Node) -> void:
 	for forward: _Forward in _aimers.get(node.get_instance_id(), _NONE):
 		changed(forward)
 	while node and _watchers:

@@ -6,6 +6,7 @@ const _Anchor := preload("../tables/anchor.gd")
 const _Area := preload("listener_area.gd")
 const _Bodies := preload("../senses/bodies.gd")
 const _Forward := preload("forward.gd")
+const _Forwards := preload("forwards.gd")
 const _Kinds := preload("../tables/node_kinds.gd")
 const _Listener := preload("listener.gd")
 const _Listeners := preload("listeners.gd")
@@ -149,12 +150,12 @@ func _register() -> bool:
 
 func _entered() -> void:
 	placement_changed()
-	(registry as _Listeners).moved.emit(node)
+	(tables.registries.Forwards as _Forwards).listener_moved(node)
 
 
 func _exiting() -> void:
 	changed()
-	(registry as _Listeners).moved.emit(node)
+	(tables.registries.Forwards as _Forwards).listener_moved(node)
 
 
 # Bare calls keep their places, and the nodes share out the others in child order.

@@ -1,9 +1,6 @@
 @tool
 extends "../tables/registry.gd"
-## All listeners.
-
-## A listener has entered the tree or is leaving it.
-signal moved(node: Node)
+## All listeners, with a watch on those whose radius may come from a shape.
 
 const _NodeEntry := preload("../tables/node_entry.gd")
 
@@ -18,15 +15,6 @@ var _unseen := []
 
 func _init() -> void:
 	super("Listeners")
-
-
-## The ids of those of these nodes that are registered.
-func ids_of(nodes: Array[Node]) -> PackedInt64Array:
-	var ids := PackedInt64Array()
-	for node in nodes:
-		if of(node):
-			ids.append(of(node).id)
-	return ids
 
 
 func poll_shapes() -> void:

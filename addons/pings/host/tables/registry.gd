@@ -36,6 +36,16 @@ func of(node: Node) -> _Entry:
 	return by_node.get(node.get_instance_id())
 
 
+## The ids of those of these nodes that have an entry.
+func ids_of(nodes: Array[Node]) -> PackedInt64Array:
+	var ids := PackedInt64Array()
+	for node in nodes:
+		var entry := of(node)
+		if entry:
+			ids.append(entry.id)
+	return ids
+
+
 func registered() -> Array[_Entry]:
 	return entries.filter(func(entry: _Entry) -> bool: return entry and entry.is_registered)
 
