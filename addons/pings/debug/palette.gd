@@ -2,19 +2,6 @@
 extends RefCounted
 ## The colours of ping types and responses, which are the same in the overlay and in the editor.
 
-## By response, and then by the reason for which a row was skipped.
-const OUTCOME_NAMES: Array[String] = [
-	"NONE",
-	"ACKNOWLEDGE",
-	"SOFT_ACKNOWLEDGE",
-	"CONSUME",
-	"CLAIM",
-	"skipped: disabled",
-	"skipped: consumed",
-	"skipped: claimed",
-	"skipped: cancelled",
-	"skipped: cut off",
-]
 const SOURCE := Color(1.0, 0.85, 0.3)
 const _RESPONSES: Array[Color] = [
 	Color(0.95, 0.95, 0.95),

@@ -1,38 +1,42 @@
 @tool
 extends EditorPlugin
 
+const _Debugger := preload("debugger/debugger_plugin.gd")
 const _Gizmos := preload("gizmos/gizmos.gd")
+const _Inspector := preload("inspector/inspector_plugin.gd")
+const _PythonExport := preload("export/python_export.gd")
+const _ScriptExport := preload("export/script_export.gd")
 const _Settings := preload("../protocol/settings.gd")
-const _Templates := preload("setup/templates_part.gd")
+const _Setup := preload("setup/setup.gd")
+const _Templates := preload("setup/templates.gd")
 
 const AUTOLOAD := "Pings"
 const AUTOLOAD_PATH := "res://addons/pings/runtime/pings.gd"
-## Scripts with [code]enter(plugin)[/code] and [code]exit(plugin)[/code].
-const PARTS: Array[GDScript] = [
-	preload("export/export_part.gd"),
-	preload("setup/setup_part.gd"),
-	_Templates,
-	preload("inspector/inspector_part.gd"),
-	preload("debugger/debugger_part.gd"),
-]
 
-var _parts: Array[RefCounted] = []
+var _exports: Array[EditorExportPlugin] = [_PythonExport.new(), _ScriptExport.new()]
+var _setup := _Setup.new()
+var _inspector := _Inspector.new()
+var _debugger := _Debugger.new()
 var _gizmos: _Gizmos
 
 
 func _enter_tree() -> void:
 	_Settings.declare()
-	for part in PARTS:
-		_parts.append(part.new())
-		_parts[-1].enter(self)
+	_exports.map(add_export_plugin)
+	_setup.enter(self)
+	_Templates.install()
+	add_inspector_plugin(_inspector)
+	_debugger.enter(self)
 	_gizmos = _Gizmos.new(self)
 	add_child(_gizmos)
 
 
 func _exit_tree() -> void:
 	_gizmos.queue_free()
-	while not _parts.is_empty():
-		_parts.pop_back().exit(self)
+	_debugger.exit(self)
+	remove_inspector_plugin(_inspector)
+	_setup.exit(self)
+	_exports.map(remove_export_plugin)
 
 
 func _enable_plugin() -> void:

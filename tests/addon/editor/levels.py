@@ -129,6 +129,9 @@ LEVEL_2D = scene(
         ("Eyes", "Area2D", "listener_2d", "position = Vector2(300, 350)", "cone_angle = 70.0"),
         ("Hall", "Node2D", "room_2d", "position = Vector2(620, 250)"),
         ("Screened", "Area2D", "listener_2d", "position = Vector2(130, 250)"),
+        ("Screened/Luck", "Node", "responder", "by_chance = true", "sensitivity = 0.001"),
+        ("Dull", "Area2D", "listener_2d", "position = Vector2(250, 150)"),
+        ("Dull/Hearing", "Node", "memory", "min_attenuation = 0.9"),
         (
             "Screen",
             "TileMapLayer",

@@ -11,7 +11,7 @@ func play() -> void:
 	var debug_menu: PopupMenu = get_tree().root.find_children("Debug", "PopupMenu", true, false)[0]
 	debug_menu.id_pressed.emit(debug_menu.get_item_id(debug_menu.item_count - 1))
 	EditorInterface.play_custom_scene("res://story.tscn")
-	await until(func() -> bool: return _tab.ledger.time > 2.0)
+	await until(func() -> bool: return _tab.ping_log.time > 2.0)
 	await show_tab()
 	await _inspect("live")
 	await shoot("tab")
@@ -27,7 +27,7 @@ func play() -> void:
 	tell("foreign", [_tab.bar.status.text, _tab.pings.item_count])
 	_tab.bar.file_chosen.emit(file, false)
 	await until(
-		func() -> bool: return _tab.ledger.time > 2.0 and "Reading" not in _tab.bar.status.text
+		func() -> bool: return _tab.ping_log.time > 2.0 and "Reading" not in _tab.bar.status.text
 	)
 	await _inspect("file")
 
@@ -63,7 +63,7 @@ func _filter_and_scrub() -> void:
 	timeline.scrubbed.emit(0.0)
 	await pause()
 	await drag(timeline, Vector2(timeline.x_of(0.2), 20), Vector2(timeline.x_of(0.4), 20))
-	var painter: Node = _tab.stage.painter(false)
+	var painter: Node = _tab.picture.painter(false)
 	var hue: Color = preload("res://addons/pings/debug/palette.gd").of_type("KnockPing")
 	var pixels := count_pixels(EditorInterface.get_editor_viewport_3d(), hue)
 	tell(

@@ -5,12 +5,14 @@ extends Tree
 ## The row of the ping that caused it was activated.
 signal cause_chosen(id: int)
 ## A pulse, or one of its deliveries, was selected. The listener is 0 for the pulse itself.
-signal pulse_chosen(mark: _Ledger._Mark, listener: int)
+signal pulse_chosen(event: _LogEvent, listener: int)
 
-const _Ledger := preload("ping_log.gd")
+const _Constants := preload("../../protocol/constants.gd")
+const _LogEvent := preload("log_event.gd")
+const _LoggedPing := preload("logged_ping.gd")
 const _Palette := preload("../../debug/palette.gd")
+const _PingLog := preload("ping_log.gd")
 
-const _ENDINGS: Array[String] = ["finished", "cancelled", "claimed", "merged", "lost its source"]
 const _MOST_PULSES := 20
 const _MOST_DELIVERIES := 50
 
@@ -22,48 +24,49 @@ func _init() -> void:
 
 
 ## Shows the ping's pulses up to a time, the latest first.
-func show_ping(ledger: _Ledger, record: _Ledger._Record, time: float) -> void:
+func show_ping(ping_log: _PingLog, ping: _LoggedPing, time: float) -> void:
 	clear()
 	var root := create_item()
-	if not record:
+	if not ping:
 		_add(root, "Select a ping.")
 		return
-	var source := " from " + record.source if record.source else ""
-	_add(root, "%s%s at %.3f s, in %s" % [record.title(), source, record.time, record.category])
-	if record.cause:
-		var cause: _Ledger._Record = ledger.records.get(record.cause)
+	var source := " from " + ping.source if ping.source else ""
+	_add(root, "%s%s at %.3f s, in %s" % [ping.title(), source, ping.time, ping.category])
+	if ping.cause:
+		var cause: _LoggedPing = ping_log.pings.get(ping.cause)
 		var item := _add(root, "Caused by " + (cause.title() if cause else "a forgotten ping"))
-		item.set_metadata(0, record.cause)
+		item.set_metadata(0, ping.cause)
 		item.set_tooltip_text(0, "Double-click to go to it.")
-	for field: String in record.payload:
-		_add(root, "%s: %s" % [field, record.payload[field]])
-	if record.end_time < INF:
-		_add(root, "Ended at %.3f s: %s" % [record.end_time, _ENDINGS[record.ending]])
-	var end := count_until(record, time)
+	for field: String in ping.payload:
+		_add(root, "%s: %s" % [field, ping.payload[field]])
+	if ping.end_time < INF:
+		var why: String = _Constants.Ending.find_key(ping.ending).to_lower()
+		_add(
+			root,
+			"Ended at %.3f s: %s" % [ping.end_time, why.replace("orphaned", "lost its source")]
+		)
+	var end := ping.count_until(time)
 	for index in range(end - 1, maxi(end - _MOST_PULSES, 0) - 1, -1):
-		if record.marks[index].table:
-			_add_pulse(root, record.marks[index])
+		if ping.events[index].table:
+			_add_pulse(root, ping.events[index])
 
 
-## How many of the ping's marks there are up to a time.
-static func count_until(record: _Ledger._Record, time: float) -> int:
-	var probe := _Ledger._Mark.new()
-	probe.time = time
-	return record.marks.bsearch_custom(
-		probe, func(a: _Ledger._Mark, b: _Ledger._Mark) -> bool: return a.time < b.time, false
-	)
+static func _name_of(outcome: int) -> String:
+	var key: String = _Constants.Outcome.find_key(outcome) if outcome else "NONE"
+	var reason := key.trim_prefix("SKIPPED_")
+	return key if reason == key else "skipped: " + reason.to_lower().replace("_", " ")
 
 
-func _add_pulse(root: TreeItem, mark: _Ledger._Mark) -> void:
+func _add_pulse(root: TreeItem, event: _LogEvent) -> void:
 	var pulse := _add(root, "")
-	pulse.set_metadata(0, [mark, 0])
+	pulse.set_metadata(0, [event, 0])
 	var count := 0
-	for span in mark.spans:
+	for span in event.spans:
 		var rows: Dictionary = span[0]
 		for row in range(span[1], mini(span[2], span[1] + _MOST_DELIVERIES - count)):
 			var facts := [
 				rows.listener_name[row],
-				_Palette.OUTCOME_NAMES[rows.outcome[row]],
+				_name_of(rows.outcome[row]),
 				rows.distance[row],
 				rows.attenuation[row],
 				rows.threshold[row],
@@ -72,11 +75,11 @@ func _add_pulse(root: TreeItem, mark: _Ledger._Mark) -> void:
 			var item := _add(
 				pulse, "%s: %s, distance %.2f, attenuation %.2f (needs %.2f), %s" % facts
 			)
-			item.set_metadata(0, [mark, rows.listener[row]])
+			item.set_metadata(0, [event, rows.listener[row]])
 			item.set_icon(0, get_theme_icon(&"GuiSliderGrabber", &"EditorIcons"))
 			item.set_icon_modulate(0, _Palette.of_outcome(rows.outcome[row]))
 		count += span[2] - span[1]
-	pulse.set_text(0, "Pulse at %.3f s, deliveries: %d" % [mark.time, count])
+	pulse.set_text(0, "Pulse at %.3f s, deliveries: %d" % [event.time, count])
 
 
 func _add(parent: TreeItem, text: String) -> TreeItem:

@@ -7,35 +7,40 @@ signal asked(question: Dictionary)
 
 const _Bar := preload("bar.gd")
 const _Details := preload("details.gd")
-const _Ledger := preload("ping_log.gd")
-const _Moment := preload("moment.gd")
+const _Filter := preload("filter.gd")
+const _LogEvent := preload("log_event.gd")
+const _OpenRecording := preload("open_recording.gd")
 const _Palette := preload("../../debug/palette.gd")
-const _Shelf := preload("open_recording.gd")
-const _Sieve := preload("filter.gd")
-const _Stage := preload("../stage.gd")
+const _Picture := preload("../viewport_picture.gd")
+const _PingLog := preload("ping_log.gd")
 const _Timeline := preload("timeline.gd")
 const _Why := preload("why.gd")
 
 const _MOST_LISTED := 100
+# The viewports show the pulses of this long before the cursor.
+const _DRAWN_SECONDS := 0.5
+const _MOST_DRAWN := 200
+const _MOST_LINES := 1000
+const _MOST_LABELS := 20
 const _REFRESH_MSEC := 100
 const _READING_MSEC := 40
 
 var is_game_running := false
-var ledger: _Ledger
+var ping_log: _PingLog
 var bar := _Bar.new()
 var timeline := _Timeline.new()
 var pings := ItemList.new()
 var details := _Details.new()
 var why := _Why.new()
-var stage := _Stage.new()
+var picture := _Picture.new()
 
-var _sieve: _Sieve
-var _shelf := _Shelf.new()
-# Whether the ledger shows a file that the user opened, and not a run.
+var _filter: _Filter
+var _open_recording := _OpenRecording.new()
+# Whether the log shows a file that the user opened, and not a run.
 var _shows_file := false
 var _run_recording := ""
 var _cursor := 0.0
-var _chosen: _Ledger._Mark
+var _chosen: _LogEvent
 var _question := {}
 var _message := ""
 var _is_stale := true
@@ -54,7 +59,7 @@ func _init() -> void:
 		panes.add_child(pane)
 	for part: Control in [bar, timeline, panes]:
 		add_child(part)
-	bar.filters_changed.connect(_filter)
+	bar.filters_changed.connect(_apply_filter)
 	bar.file_chosen.connect(_on_file_chosen)
 	bar.pause.toggled.connect(_go_stale.unbind(1))
 	bar.listen.toggled.connect(_go_stale.unbind(1))
@@ -68,15 +73,15 @@ func _init() -> void:
 
 
 func _exit_tree() -> void:
-	stage.close()
+	picture.close()
 
 
 func _process(_delta: float) -> void:
 	var began := Time.get_ticks_msec()
-	while _shelf.is_reading and Time.get_ticks_msec() < began + _READING_MSEC:
+	while _open_recording.is_reading and Time.get_ticks_msec() < began + _READING_MSEC:
 		_read_page()
-	while _sieve.is_sifting() and Time.get_ticks_msec() < began + _READING_MSEC:
-		_sieve.sift_some()
+	while _filter.is_behind() and Time.get_ticks_msec() < began + _READING_MSEC:
+		_filter.catch_up()
 		_go_stale()
 	if _is_stale and began >= _next_refresh:
 		_is_stale = false
@@ -90,11 +95,11 @@ static func runs_folder() -> String:
 
 
 func begin_anew() -> void:
-	_shelf.forget()
+	_open_recording.forget()
 	if _run_recording.get_base_dir() == runs_folder():
 		DirAccess.remove_absolute(_run_recording)
 	_run_recording = ""
-	_start_ledger(false)
+	_start_log(false)
 
 
 ## [param recording] is the file that the game is writing, or empty.
@@ -106,8 +111,8 @@ func take_news(news: Dictionary, recording: String) -> void:
 	_run_recording = recording if recording else _run_recording
 	if not news.history:
 		_message = "Turn on pings/debug/history in Project Settings."
-	_is_stale = _is_stale or news.time != ledger.time
-	ledger.add(news)
+	_is_stale = _is_stale or news.time != ping_log.time
+	ping_log.add(news)
 
 
 func take_explanation(question: Dictionary, text: String) -> void:
@@ -116,14 +121,14 @@ func take_explanation(question: Dictionary, text: String) -> void:
 		_question = {}
 
 
-func _start_ledger(shows_file: bool) -> void:
+func _start_log(shows_file: bool) -> void:
 	_shows_file = shows_file
 	_message = ""
-	ledger = _Ledger.new()
-	_sieve = _Sieve.new(ledger)
-	timeline.sieve = _sieve
+	ping_log = _PingLog.new()
+	_filter = _Filter.new(ping_log)
+	timeline.filter = _filter
 	bar.reset_menus()
-	_filter()
+	_apply_filter()
 	_choose(null)
 	bar.pause.button_pressed = false
 
@@ -131,24 +136,26 @@ func _start_ledger(shows_file: bool) -> void:
 func _on_file_chosen(path: String, is_for_saving: bool) -> void:
 	_message = ""
 	if is_for_saving:
-		var saved := _shelf.copy(_shelf.path if _shows_file else _run_recording, path)
+		var saved := _open_recording.copy(
+			_open_recording.path if _shows_file else _run_recording, path
+		)
 		_message = "Saved %s." % path if saved else ""
-	elif _shelf.open(path):
-		_start_ledger(true)
+	elif _open_recording.open(path):
+		_start_log(true)
 	_go_stale()
 
 
 func _read_page() -> void:
-	var page: Variant = _shelf.read()
+	var page: Variant = _open_recording.read()
 	if page != null and _shows_file:
-		ledger.add(page)
-	if _question and not _shelf.is_reading:
-		take_explanation(_question, _shelf.explain(_question))
+		ping_log.add(page)
+	if _question and not _open_recording.is_reading:
+		take_explanation(_question, _open_recording.explain(_question))
 	_go_stale()
 
 
-func _filter() -> void:
-	_sieve.filter(bar.search.text, _Bar.choice_of(bar.category), _Bar.choice_of(bar.type))
+func _apply_filter() -> void:
+	_filter.set_terms(bar.search.text, _Bar.choice_of(bar.category), _Bar.choice_of(bar.type))
 	_go_stale()
 
 
@@ -159,23 +166,23 @@ func _scrub(time: float) -> void:
 
 
 func _go_to_ping(id: int) -> void:
-	if ledger.records.has(id) and ledger.records[id].marks:
-		var marks := ledger.records[id].marks
-		_choose(marks[maxi(_Details.count_until(ledger.records[id], _cursor) - 1, 0)])
+	if ping_log.pings.has(id) and ping_log.pings[id].events:
+		var ping := ping_log.pings[id]
+		_choose(ping.events[maxi(ping.count_until(_cursor) - 1, 0)])
 
 
-func _choose(mark: _Ledger._Mark) -> void:
-	_chosen = mark
+func _choose(event: _LogEvent) -> void:
+	_chosen = event
 	_question = {}
-	details.show_ping(ledger, ledger.records.get(mark.ping) if mark else null, _cursor)
-	why.show_listeners(ledger if mark else null)
-	if mark:
+	details.show_ping(ping_log, ping_log.pings.get(event.ping) if event else null, _cursor)
+	why.show_listeners(ping_log if event else null)
+	if event:
 		_scrub(_cursor)
 
 
-func _on_pulse_chosen(mark: _Ledger._Mark, listener: int) -> void:
-	_chosen = mark
-	why.show_listeners(ledger)
+func _on_pulse_chosen(event: _LogEvent, listener: int) -> void:
+	_chosen = event
+	why.show_listeners(ping_log)
 	if listener:
 		_explain(listener)
 	_go_stale()
@@ -186,12 +193,12 @@ func _explain(listener: int) -> void:
 	why.answer.text = "..."
 	if is_game_running and not _shows_file:
 		asked.emit(_question)
-	elif not (_shelf.path or _run_recording):
+	elif not (_open_recording.path or _run_recording):
 		take_explanation(_question, "The game has stopped, and was not recorded.")
-	elif not _shelf.path and not _shelf.open(_run_recording):
-		take_explanation(_question, _shelf.notice)
-	elif not _shelf.is_reading:
-		take_explanation(_question, _shelf.explain(_question))
+	elif not _open_recording.path and not _open_recording.open(_run_recording):
+		take_explanation(_question, _open_recording.notice)
+	elif not _open_recording.is_reading:
+		take_explanation(_question, _open_recording.explain(_question))
 
 
 func _go_stale() -> void:
@@ -199,47 +206,62 @@ func _go_stale() -> void:
 
 
 func _refresh() -> void:
+	picture.clear()
 	if not is_visible_in_tree():
-		stage.clear()
 		return
 	if not bar.pause.button_pressed:
-		_cursor = ledger.time
-	_Bar.offer(bar.category, _sieve.categories.keys())
-	_Bar.offer(bar.type, _sieve.types.keys())
+		_cursor = ping_log.time
+	_Bar.offer(bar.category, _filter.categories.keys())
+	_Bar.offer(bar.type, _filter.types.keys())
 	bar.save.disabled = not (_shows_file or _run_recording)
 	bar.say(_status())
-	timeline.show_time(_cursor, ledger.time)
-	_list(_sieve.latest(_cursor, -INF, _MOST_LISTED))
-	var marks := _sieve.latest(_cursor, _cursor - _Moment.SECONDS, _Moment.MOST_PINGS)
-	if _chosen and bar.pause.button_pressed and _chosen not in marks:
-		marks.push_front(_chosen)
-	_Moment.draw(stage, ledger, marks)
+	timeline.show_time(_cursor, ping_log.time)
+	_list(_filter.latest(_cursor, -INF, _MOST_LISTED))
+	var events := _filter.latest(_cursor, _cursor - _DRAWN_SECONDS, _MOST_DRAWN)
+	if _chosen and bar.pause.button_pressed and _chosen not in events:
+		events.push_front(_chosen)
+	events.map(_draw_event)
 
 
-func _list(marks: Array[_Ledger._Mark]) -> void:
-	pings.item_count = marks.size()
+func _draw_event(event: _LogEvent) -> void:
+	var ping: RefCounted = ping_log.pings.get(event.ping)
+	if not (ping and ping.placed):
+		return
+	var painter := picture.painter(ping.is_2d)
+	var colour := _Palette.of_type(ping.type)
+	painter.add_sphere(event.position, event.radius, colour)
+	if painter.labels.size() < _MOST_LABELS:
+		painter.add_label(ping.title(), event.position, colour)
+	for span in event.spans:
+		var rows: Dictionary = span[0]
+		for row in range(span[1], mini(span[2], span[1] + _MOST_LINES - painter.line_count)):
+			if rows.placed[row]:
+				var answered := _Palette.of_outcome(rows.outcome[row])
+				painter.add_line(event.position, rows.position[row], answered)
+
+
+func _list(events: Array[_LogEvent]) -> void:
+	pings.item_count = events.size()
 	pings.deselect_all()
-	for index in marks.size():
-		var record := ledger.records[marks[index].ping]
-		pings.set_item_text(
-			index, "%.2f  %s  %s" % [marks[index].time, record.title(), record.source]
-		)
+	for index in events.size():
+		var ping := ping_log.pings[events[index].ping]
+		pings.set_item_text(index, "%.2f  %s  %s" % [events[index].time, ping.title(), ping.source])
 		pings.set_item_icon(index, get_theme_icon(&"GuiSliderGrabber", &"EditorIcons"))
-		pings.set_item_icon_modulate(index, _Palette.of_type(record.type))
-		pings.set_item_metadata(index, marks[index])
-		if _chosen and _chosen.ping == record.id:
+		pings.set_item_icon_modulate(index, _Palette.of_type(ping.type))
+		pings.set_item_metadata(index, events[index])
+		if _chosen and _chosen.ping == ping.id:
 			pings.select(index)
 
 
 func _status() -> String:
-	var words := PackedStringArray([_shelf.notice, _message])
-	if _shelf.is_reading:
-		words.append("Reading: %d%%." % (100 * _shelf.progress))
-	elif not ledger.ping_count and not _shows_file:
+	var words := PackedStringArray([_open_recording.notice, _message])
+	if _open_recording.is_reading:
+		words.append("Reading: %d%%." % (100 * _open_recording.progress))
+	elif not ping_log.ping_count and not _shows_file:
 		words.append("Play the game, or open a recording." if bar.listen.button_pressed else "")
-	words.append("%d pings in %.1f s." % [ledger.ping_count, ledger.time])
-	if ledger.lost:
-		words.append("%d events passed before the tab could take them." % ledger.lost)
-	if ledger.has_dropped:
+	words.append("%d pings in %.1f s." % [ping_log.ping_count, ping_log.time])
+	if ping_log.lost:
+		words.append("%d events passed before the tab could take them." % ping_log.lost)
+	if ping_log.has_dropped:
 		words.append("The oldest are no longer shown.")
 	return " ".join(words).strip_edges()

@@ -5,11 +5,11 @@ extends Control
 signal scrubbed(time: float)
 
 const _Palette := preload("../../debug/palette.gd")
-const _Sieve := preload("filter.gd")
+const _Filter := preload("filter.gd")
 
 const _ZOOM := 1.25
 
-var sieve: _Sieve
+var filter: _Filter
 var cursor := 0.0
 var end := 0.0
 
@@ -30,7 +30,7 @@ func show_time(time: float, latest: float) -> void:
 	cursor = time
 	end = latest
 	_left = maxf(clampf(_left, cursor - _span * 0.98, cursor - _span * 0.02), 0.0)
-	custom_minimum_size.y = _lane_height * (maxi(sieve.lanes.size(), 1) + 1)
+	custom_minimum_size.y = _lane_height * (maxi(filter.lanes.size(), 1) + 1)
 	queue_redraw()
 
 
@@ -50,9 +50,9 @@ func _gui_input(event: InputEvent) -> void:
 	elif mouse and mouse.button_mask & MOUSE_BUTTON_MASK_LEFT:
 		scrubbed.emit(clampf(_time_at(mouse.position.x), 0.0, end))
 	elif event.is_action_pressed(&"ui_left", true):
-		_go_to_mark(sieve.times.bsearch(cursor) - 1)
+		_go_to_event(filter.times.bsearch(cursor) - 1)
 	elif event.is_action_pressed(&"ui_right", true):
-		_go_to_mark(sieve.times.bsearch(cursor, false))
+		_go_to_event(filter.times.bsearch(cursor, false))
 	else:
 		return
 	accept_event()
@@ -68,16 +68,16 @@ func _draw() -> void:
 		draw_line(Vector2(x, 0), Vector2(x, size.y), Color(ink, 0.12))
 		_write(String.num(number * step, 2) + " s", Vector2(x + 3, 0), Color(ink, 0.6))
 	var y := _lane_height
-	for category in sieve.lanes:
+	for category in filter.lanes:
 		_write(category, Vector2(4, y), ink)
-		for type: String in sieve.lanes[category]:
-			_draw_ticks(sieve.lanes[category][type], y, _Palette.of_type(type))
+		for type: String in filter.lanes[category]:
+			_draw_ticks(filter.lanes[category][type], y, _Palette.of_type(type))
 		y += _lane_height
 	var accent := get_theme_color(&"accent_color", &"Editor")
 	draw_line(Vector2(x_of(cursor), 0), Vector2(x_of(cursor), size.y), accent, 2.0)
 
 
-# At most one tick for each two pixels, however many marks there are.
+# At most one tick for each two pixels, however many events there are.
 func _draw_ticks(times: PackedFloat64Array, y: float, colour: Color) -> void:
 	var points := PackedVector2Array()
 	var index := times.bsearch(_left)
@@ -101,6 +101,6 @@ func _time_at(x: float) -> float:
 	return _left + (x - _gutter) / maxf(size.x - _gutter, 1.0) * _span
 
 
-func _go_to_mark(index: int) -> void:
-	if index >= 0 and index < sieve.times.size():
-		scrubbed.emit(sieve.times[index])
+func _go_to_event(index: int) -> void:
+	if index >= 0 and index < filter.times.size():
+		scrubbed.emit(filter.times[index])

@@ -5,7 +5,7 @@ extends VBoxContainer
 signal listener_chosen(id: int)
 
 const _Constants := preload("../../protocol/constants.gd")
-const _Ledger := preload("ping_log.gd")
+const _PingLog := preload("ping_log.gd")
 
 const _MOST_LISTED := 200
 
@@ -13,7 +13,7 @@ var search := LineEdit.new()
 var names := ItemList.new()
 var answer := RichTextLabel.new()
 
-var _ledger: _Ledger
+var _ping_log: _PingLog
 
 
 func _init() -> void:
@@ -29,16 +29,16 @@ func _init() -> void:
 		add_child(part)
 
 
-func show_listeners(ledger: _Ledger) -> void:
-	_ledger = ledger
+func show_listeners(ping_log: _PingLog) -> void:
+	_ping_log = ping_log
 	answer.text = ""
 	_list()
 
 
 func _list() -> void:
 	names.clear()
-	for id: int in _ledger.listeners if _ledger else {}:
-		var label := "%s #%d" % [_ledger.listeners[id][0], id >> _Constants.INDEX_BITS]
+	for id: int in _ping_log.listeners if _ping_log else {}:
+		var label := "%s #%d" % [_ping_log.listeners[id][0], id >> _Constants.INDEX_BITS]
 		if search.text.is_empty() or label.containsn(search.text):
 			names.set_item_metadata(names.add_item(label), id)
 			if names.item_count == _MOST_LISTED:

@@ -5,6 +5,7 @@ extends RefCounted
 ## A drag has changed a value.
 signal dragged
 
+const _Handle := preload("handle.gd")
 const _Outline := preload("outline.gd")
 
 const _GRIP := 8.0
@@ -13,7 +14,7 @@ const _UNSELECTED_ALPHA := 0.45
 ## The scene's nodes that have outlines.
 var nodes: Array[Node] = []
 
-var _held: _Outline._Handle
+var _held: _Handle
 var _before: Variant
 
 
@@ -44,11 +45,8 @@ func take_input(event: InputEvent) -> bool:
 	if event is InputEventMouseMotion:
 		var point: Vector2 = _view().affine_inverse() * event.position
 		_held.drag_to(Vector3(point.x, point.y, 0.0), 1.0)
-	elif click and click.button_index == MOUSE_BUTTON_LEFT:
-		_held.commit(_before)
-		_held = null
 	elif click or event.is_action(&"ui_cancel"):
-		_held.object.set(_held.property, _before)
+		_held.end_drag(_before, not (click and click.button_index == MOUSE_BUTTON_LEFT))
 		_held = null
 	dragged.emit()
 	return true
@@ -63,7 +61,7 @@ func _grab(click: InputEventMouseButton) -> bool:
 		for handle in _Outline.new(node).handles:
 			if to_screen(handle.place()).distance_to(click.position) < _GRIP:
 				_held = handle
-				_before = handle.object.get(handle.property)
+				_before = handle.value()
 				return true
 	return false
 

@@ -2,6 +2,7 @@
 extends EditorNode3DGizmoPlugin
 ## Shows outlines in the 3D viewport.
 
+const _Handle := preload("handle.gd")
 const _Outline := preload("outline.gd")
 
 const _FAR := 1e4
@@ -39,7 +40,7 @@ func _redraw(gizmo: EditorNode3DGizmo) -> void:
 		gizmo.add_lines(to_local * outline.lines[colour], get_material(colour.to_html(), gizmo))
 		if node.owner == EditorInterface.get_edited_scene_root():
 			gizmo.add_collision_segments(to_local * outline.lines[colour])
-	var places := outline.handles.map(func(handle: RefCounted) -> Vector3: return handle.place())
+	var places := outline.handles.map(func(handle: _Handle) -> Vector3: return handle.place())
 	if places:
 		gizmo.add_handles(to_local * PackedVector3Array(places), get_material("handles", gizmo), [])
 
@@ -49,8 +50,7 @@ func _get_handle_name(gizmo: EditorNode3DGizmo, id: int, _secondary: bool) -> St
 
 
 func _get_handle_value(gizmo: EditorNode3DGizmo, id: int, _secondary: bool) -> Variant:
-	var handle := _handle(gizmo, id)
-	return handle.object.get(handle.property)
+	return _handle(gizmo, id).value()
 
 
 func _set_handle(
@@ -71,13 +71,9 @@ func _set_handle(
 func _commit_handle(
 	gizmo: EditorNode3DGizmo, id: int, _secondary: bool, before: Variant, cancel: bool
 ) -> void:
-	var handle := _handle(gizmo, id)
-	if cancel:
-		handle.object.set(handle.property, before)
-		gizmo.get_node_3d().update_gizmos()
-	else:
-		handle.commit(before)
+	_handle(gizmo, id).end_drag(before, cancel)
+	gizmo.get_node_3d().update_gizmos()
 
 
-func _handle(gizmo: EditorNode3DGizmo, id: int) -> _Outline._Handle:
+func _handle(gizmo: EditorNode3DGizmo, id: int) -> _Handle:
 	return _Outline.new(gizmo.get_node_3d()).handles[id]

@@ -4,6 +4,7 @@ extends Node
 
 const _Gizmo2D := preload("gizmo_2d.gd")
 const _Gizmo3D := preload("gizmo_3d.gd")
+const _Kinds := preload("../../host/tables/node_kinds.gd")
 const _Outline := preload("outline.gd")
 const _Preview := preload("preview.gd")
 
@@ -34,7 +35,7 @@ func _enter_tree() -> void:
 
 func _exit_tree() -> void:
 	_plugin.remove_node_3d_gizmo_plugin(_spatial)
-	preview.stage.close()
+	preview.picture.close()
 
 
 func _process(_delta: float) -> void:
@@ -58,7 +59,7 @@ func _go_stale() -> void:
 
 
 func _look_of(node: Node) -> Array:
-	var radius: float = node.ping.radius if _Outline.is_emitter(node) and node.ping else 0.0
+	var radius: float = node.ping.radius if _Kinds.is_placed_emitter(node) and node.ping else 0.0
 	return [node.get_instance_id(), node.get(&"global_transform"), radius]
 
 
@@ -72,10 +73,9 @@ func _refresh(selected: Array[Node]) -> void:
 	for node in canvas.nodes:
 		if node is Node3D:
 			node.update_gizmos()
-		if _Outline.is_emitter(node):
+		if _Kinds.is_placed_emitter(node):
 			node.update_configuration_warnings()
-	var emitters := selected.filter(
-		func(node: Node) -> bool: return _Outline.is_emitter(node) and node.ping and node in nodes
-	)
+	var emitters := selected.filter(_Kinds.is_placed_emitter).filter(nodes.has)
+	emitters = emitters.filter(func(node: Node) -> bool: return node.ping != null)
 	preview.show_for(emitters[0] if emitters else null, nodes)
 	_plugin.update_overlays()

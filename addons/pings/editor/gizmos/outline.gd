@@ -4,7 +4,9 @@ extends RefCounted
 ##
 ## It only reads properties, since a node whose script is no tool has no methods in the editor.
 
-const _Links := preload("links.gd")
+const _Area := preload("../../host/planning/listener_area.gd")
+const _Forward := preload("../../host/planning/forward.gd")
+const _Handle := preload("handle.gd")
 const _Kinds := preload("../../host/tables/node_kinds.gd")
 const _Places := preload("../../host/tables/places.gd")
 
@@ -16,38 +18,14 @@ const OBSERVER := Color(0.75, 0.55, 1.0)
 const ROOM := Color(1.0, 0.95, 0.5)
 const COLOURS: Array[Color] = [LISTENER, EMITTER, FORWARD, SHIELD, OBSERVER, ROOM]
 const _SEGMENTS := 64
-
-
-## A number that is set by dragging a point along a line.
-class _Handle:
-	var object: Object
-	var property: StringName
-	## The component of a vector property, or -1.
-	var index := -1
-	var origin: Vector3
-	## The way that the point goes when the number grows by 1.
-	var direction: Vector3
-
-	func place() -> Vector3:
-		var value: Variant = object.get(property)
-		return origin + direction * (value if index < 0 else value[index])
-
-	func drag_to(point: Vector3, snap: float) -> void:
-		var along := (point - origin).dot(direction) / direction.length_squared()
-		# A range of 0 is no range, and its handle would vanish in the middle of the drag.
-		var number := maxf(snappedf(along, snap), snap if property == &"max_range" else 0.0)
-		var path := str(property) if index < 0 else "%s:%s" % [property, "xyz"[index]]
-		object.set_indexed(path, number)
-
-	func commit(before: Variant) -> void:
-		var undo := EditorInterface.get_editor_undo_redo()
-		var scene := EditorInterface.get_edited_scene_root()
-		undo.create_action("Set " + property, UndoRedo.MERGE_DISABLE, scene)
-		undo.force_fixed_history()
-		undo.add_do_property(object, property, object.get(property))
-		undo.add_undo_property(object, property, before)
-		undo.commit_action()
-
+# The method that draws each node and its twin, by their class name without the 3D or 2D.
+const _DRAWERS: Dictionary[String, StringName] = {
+	PingListener = &"_add_listener",
+	PingEmitter = &"_add_emitter",
+	PingObserver = &"_add_observer",
+	PingRoom = &"_add_room",
+	PingPortal = &"_add_portal",
+}
 
 ## Pairs of points, by colour.
 var lines: Dictionary[Color, PackedVector3Array] = {}
@@ -65,50 +43,56 @@ func _init(node: Node) -> void:
 	_at = _Places.position_of(node)
 	_is_2d = node is CanvasItem
 	_unit = 10.0 if _is_2d else 0.25
-	if _Kinds.is_listener(node):
-		_add_listener()
-	elif is_emitter(node) and node.ping:
-		# A few characters bring dozens of emitters, whose spheres would hide the level.
-		var scene := EditorInterface.get_edited_scene_root()
-		var is_selected := node in EditorInterface.get_selection().get_selected_nodes()
-		if is_selected or scene in [node, node.owner]:
-			_add_radius(node.ping, EMITTER)
-	elif node is PingObserver3D or node is PingObserver2D:
-		_add_radius(node, OBSERVER)
-	elif node is PingRoom3D or node is PingRoom2D:
-		_add_room()
-	elif node is PingPortal3D or node is PingPortal2D:
-		_add_ball(_unit, ROOM)
-		for room: Variant in [node.room_a, node.room_b]:
-			if is_instance_valid(room) and room.is_inside_tree():
-				_add_arrow(_Places.position_of(room), ROOM)
+	call(_drawer_of(node))
 
 
-static func is_emitter(node: Object) -> bool:
-	return node is PingEmitter3D or node is PingEmitter2D
-
-
-static func has_outline(node: Object) -> bool:
-	if node is Node3D:
-		return node is PingListener3D or node is PingEmitter3D or _is_scenery_3d(node)
-	return node is PingListener2D or node is PingEmitter2D or _is_scenery_2d(node)
+static func has_outline(object: Object) -> bool:
+	return not _drawer_of(object).is_empty()
 
 
 ## The listener, or the shape under it that gives it its radius.
 static func radius_holder(listener: Node) -> Object:
-	for child in listener.get_children():
-		if child is CollisionShape3D or child is CollisionShape2D:
-			if child.shape is SphereShape3D or child.shape is CircleShape2D:
-				return child.shape
-	return listener
+	var shape := _Area.round_shape_of(listener.get_children())
+	return shape if shape else listener
 
 
-static func _is_scenery_3d(node: Object) -> bool:
-	return node is PingObserver3D or node is PingRoom3D or node is PingPortal3D
+## The listeners of the edited scene that a PingForwarder reaches.
+static func targets_of(forwarder: Node) -> Array[Node]:
+	var own := _Kinds.listener_above(forwarder)
+	var scene := EditorInterface.get_edited_scene_root()
+	var roots: Array = [own] if forwarder.target == _Forward.Aim.BELOW else forwarder.nodes
+	if forwarder.target == _Forward.Aim.GROUP:
+		roots = forwarder.get_tree().get_nodes_in_group(forwarder.group)
+	var is_edited := func(root: Variant) -> bool:
+		return is_instance_valid(root) and scene and (root == scene or scene.is_ancestor_of(root))
+	var targets := _Forward.search(roots.filter(is_edited), forwarder.target)
+	return targets.filter(func(target: Node) -> bool: return target != own)
 
 
-static func _is_scenery_2d(node: Object) -> bool:
-	return node is PingObserver2D or node is PingRoom2D or node is PingPortal2D
+static func _drawer_of(object: Object) -> StringName:
+	var script: Script = object.get_script() if object is Node3D or object is Node2D else null
+	while script and str(script.get_global_name()).left(-2) not in _DRAWERS:
+		script = script.get_base_script()
+	return _DRAWERS[str(script.get_global_name()).left(-2)] if script else &""
+
+
+func _add_emitter() -> void:
+	# A few characters bring dozens of emitters, whose spheres would hide the level.
+	var is_selected := _node in EditorInterface.get_selection().get_selected_nodes()
+	var is_own := EditorInterface.get_edited_scene_root() in [_node, _node.owner]
+	if _node.ping and (is_selected or is_own):
+		_add_radius(_node.ping, EMITTER)
+
+
+func _add_observer() -> void:
+	_add_radius(_node, OBSERVER)
+
+
+func _add_portal() -> void:
+	_add_ball(_unit, ROOM)
+	for room: Variant in [_node.room_a, _node.room_b]:
+		if is_instance_valid(room) and room.is_inside_tree():
+			_add_arrow(_Places.position_of(room), ROOM)
 
 
 func _add_listener() -> void:
@@ -121,8 +105,10 @@ func _add_listener() -> void:
 		_add_cone(facing, _node.max_range if has_range else 12 * _unit)
 	elif has_range:
 		_add_ball(_node.max_range, LISTENER)
-	for forwarder in _Links.forwarders_of(_node):
-		for target in _Links.targets_of(forwarder):
+	for forwarder in _node.find_children("*", "PingForwarder", true, false):
+		if not forwarder.enabled or _Kinds.listener_above(forwarder) != _node:
+			continue
+		for target in targets_of(forwarder):
 			if _Places.has_place(target) and target is CanvasItem == _is_2d:
 				_add_arrow(_Places.position_of(target), SHIELD if forwarder.shields else FORWARD)
 

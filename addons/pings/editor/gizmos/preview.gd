@@ -6,38 +6,38 @@ const _EditorEngine := preload("../editor_engine.gd")
 const _Emitter := preload("../../host/emitter.gd")
 const _Outline := preload("outline.gd")
 const _Places := preload("../../host/tables/places.gd")
-const _SceneCopy := preload("scene_copy.gd")
-const _Stage := preload("../stage.gd")
+const _SceneRows := preload("scene_rows.gd")
+const _Picture := preload("../viewport_picture.gd")
 
 const _FAINT := Color(1.0, 0.45, 0.35)
 const _LOUD := Color(0.4, 1.0, 0.45)
 
-var stage := _Stage.new()
+var picture := _Picture.new()
 
 var _engine := _EditorEngine.new()
 
 
 ## With no emitter it shows nothing. [param nodes] are all of the scene's.
 func show_for(emitter: Node, nodes: Array[Node]) -> void:
-	stage.clear()
+	picture.clear()
 	if not emitter:
 		return
-	var painter := stage.painter(emitter is CanvasItem)
+	var painter := picture.painter(emitter is CanvasItem)
 	var at := _Places.position_of(emitter)
 	var wire := _engine.wire()
 	if not wire:
 		painter.add_label("No preview. " + _EditorEngine.absence(), at, _FAINT)
 		return
-	var copy := _SceneCopy.new(wire, nodes)
-	var rows: Variant = copy.preview(emitter.ping, at, _Emitter.source_of(emitter), emitter)
+	var scene := _SceneRows.new(wire, nodes)
+	var rows: Variant = scene.preview(emitter, _Emitter.source_of(emitter))
 	if rows == null:
 		painter.add_label("No preview: " + wire.refusal, at, _FAINT)
 		return
 	# The painter keeps its newest labels, and the nearest listeners matter most.
 	for row in range(rows.listener.size() - 1, -1, -1):
-		var listener := copy.listeners[rows.listener[row]]
+		var listener := scene.listeners[rows.listener[row]]
 		var colour := _FAINT.lerp(_LOUD, rows.attenuation[row])
-		var text := "%s %d%%" % [copy.name_of(listener), roundi(100 * rows.attenuation[row])]
+		var text := "%s %d%%" % [scene.name_of(listener), roundi(100 * rows.attenuation[row])]
 		var to: Variant = _Places.position_of(listener) if _Places.has_place(listener) else null
 		painter.add_label(text, to, colour)
 		if to != null and rows.forwarder[row] < 0:

@@ -25,7 +25,7 @@ static func remove_unchanged() -> void:
 	EditorInterface.get_editor_settings().set_project_metadata("pings", "has_templates", false)
 
 
-func enter(_plugin: EditorPlugin) -> void:
+static func install() -> void:
 	if DisplayServer.get_name() == "headless":
 		return
 	var copies := _copies()
@@ -42,10 +42,6 @@ func enter(_plugin: EditorPlugin) -> void:
 		_make_ignored(copies[source].get_base_dir())
 		if not FileAccess.file_exists(copies[source]):
 			_write(copies[source], _read(source))
-
-
-func exit(_plugin: EditorPlugin) -> void:
-	pass
 
 
 static func _copies() -> Dictionary[String, String]:

@@ -3,7 +3,7 @@ extends RefCounted
 ## Tells a blank core of the edited scene, whose nodes don't register themselves in the editor.
 ##
 ## Handlers that scripts add can't be known here. So a responder that has a script or lists no type,
-## and a listener with no responder, are taken to answer every type.
+## and a listener with no responder, are taken to answer every type. Nobody misses by chance.
 
 const _Anchor := preload("../../host/tables/anchor.gd")
 const _Bodies := preload("../../host/senses/bodies.gd")
@@ -12,34 +12,24 @@ const _Constants := preload("../../protocol/constants.gd")
 const _Fields := preload("../../protocol/fields.gd")
 const _Handler := preload("../../host/planning/handler.gd")
 const _Kinds := preload("../../host/tables/node_kinds.gd")
-const _Links := preload("links.gd")
 const _Listener := preload("../../host/planning/listener.gd")
 const _NodeEntry := preload("../../host/tables/node_entry.gd")
 const _Outline := preload("outline.gd")
+const _PingFields := preload("../../host/tables/ping_fields.gd")
 const _PingTypes := preload("../../host/tables/ping_types.gd")
 const _Places := preload("../../host/tables/places.gd")
 const _Rays := preload("../../host/senses/rays.gd")
 const _Rooms := preload("../../host/senses/rooms.gd")
 const _Wire := preload("../../bridge/wire.gd")
 
-const _FILTERS := {ancestors_only = false, ignore_own = false, min_attenuation = 0.0, relations = 7}
-
-## By slot.
+## By index.
 var listeners: Array[Node] = []
 
 var _wire: _Wire
 var _types: _PingTypes
 var _rays := _Rays.new()
-# By kind, in the order in which the core needs them.
-var _rows: Dictionary[String, Array] = {
-	Anchors = [],
-	Listeners = [],
-	Responders = [],
-	Handlers = [],
-	Forwards = [],
-	Rooms = [],
-	Portals = []
-}
+# By kind.
+var _rows: Dictionary[String, Array] = {}
 var _anchor_ids: Dictionary[Node, int] = {}
 var _ids: Dictionary[Node, int] = {}
 
@@ -70,25 +60,21 @@ func name_of(listener: Node) -> String:
 
 
 ## The core's answer, or null if it refused. Call it once.
-func preview(ping: Resource, at: Vector3, source: Node, emitter: Node) -> Variant:
-	var row := {
-		id = 1 << _Constants.INDEX_BITS,
-		type = _types.id_of(ping.get_script()),
-		source = _anchor_of(source),
-		space = _Places.space_of(emitter, emitter is CanvasItem),
-		is_2d = emitter is CanvasItem,
-		position = at,
-		radius = _Checks.as_radius(ping.radius),
-	}
-	for field in _Fields.PING.keys():
-		row.get_or_add(field, ping.get(field))
-	for kind in _rows:
-		if _rows[kind]:
-			_wire.queue(
-				"Put" + kind, _Wire.to_columns(Array(_rows[kind], TYPE_DICTIONARY, "", null))
-			)
+func preview(emitter: Node, source: Node) -> Variant:
+	var row := _PingFields.built_in(emitter.ping)
+	row.id = 1 << _Constants.INDEX_BITS
+	row.type = _types.id_of(emitter.ping.get_script())
+	row.source = _anchor_of(source)
+	row.is_2d = emitter is CanvasItem
+	row.space = _Places.space_of(emitter, row.is_2d)
+	row.position = _Places.position_of(emitter)
+	row.radius = _Checks.as_radius(row.radius)
+	for kind in _Fields.KINDS:
+		var rows: Array[Dictionary] = Array(_rows.get(kind, []), TYPE_DICTIONARY, "", null)
+		if rows:
+			_wire.queue("Put" + kind, _Wire.to_columns(rows))
 	var source_of := func(_id: int) -> Node: return source
-	var listener_of := func(slot: int) -> Node: return listeners[slot]
+	var listener_of := func(index: int) -> Node: return listeners[index]
 	var reply: Variant = _wire.ask("AskPreview", {ping = _Wire.to_columns([row])})
 	while _wire.reply_name == "CastRays":
 		reply = _wire.ask("RayHits", _rays.cast(reply, source_of, listener_of))
@@ -96,8 +82,8 @@ func preview(ping: Resource, at: Vector3, source: Node, emitter: Node) -> Varian
 
 
 func _add(kind: String, row: Dictionary) -> int:
-	var slot := _rows[kind].size()
-	row.id = (slot + 1) << _Constants.INDEX_BITS | slot
+	var index: int = _rows.get_or_add(kind, []).size()
+	row.id = (index + 1) << _Constants.INDEX_BITS | index
 	_rows[kind].append(row)
 	return row.id
 
@@ -109,15 +95,8 @@ func _id_of(node: Node) -> int:
 func _anchor_of(node: Node) -> int:
 	if not _anchor_ids.has(node):
 		var is_root := node == EditorInterface.get_edited_scene_root() or not node.is_inside_tree()
-		var placed := _Places.has_place(node) and node.is_inside_tree()
-		var row := {
-			parent = 0 if is_root or not node.get_parent() else _anchor_of(node.get_parent()),
-			space = _Places.space_of(node, node is CanvasItem) if placed else 0,
-			position = _Places.position_of(node) if placed else Vector3.ZERO,
-			facing = _Places.facing_of(node) if placed else Vector3.ZERO,
-			placed = placed,
-		}
-		_anchor_ids[node] = _add("Anchors", row)
+		var parent_id := 0 if is_root or not node.get_parent() else _anchor_of(node.get_parent())
+		_anchor_ids[node] = _add("Anchors", _Anchor.row_of(node, parent_id, true))
 	return _anchor_ids[node]
 
 
@@ -126,8 +105,8 @@ func _add_listener(node: Node) -> void:
 	row.radius = INF if node is PingGlobalListener else _Outline.radius_holder(node).radius
 	_ids[node] = _add("Listeners", row)
 	listeners.append(node)
-	var parts := _Links.parts_of(node)
-	var responders := parts.filter(func(part: Node) -> bool: return part is PingResponder)
+	var is_own := func(part: Node) -> bool: return _Kinds.listener_above(part) == node
+	var responders := node.find_children("*", "PingResponder", true, false).filter(is_own)
 	for responder: Node in responders:
 		if responder.enabled:
 			_add_responder(_ids[node], responder)
@@ -136,19 +115,18 @@ func _add_listener(node: Node) -> void:
 
 
 func _add_responder(listener_id: int, node: Node) -> void:
-	var id := _add("Responders", {listener = listener_id, rank = _rows.Responders.size()})
+	var rank: int = _rows.get("Responders", []).size()
+	var id := _add("Responders", {listener = listener_id, rank = rank})
 	var is_codeless: bool = node and node.get_script() in [PingResponder, PingMemory]
 	for type_id in _type_ids(node.ping_types if is_codeless and node.ping_types else [Ping]):
-		var row := {responder = id, type = type_id}
-		for filter: String in _FILTERS:
-			row[filter] = node.get(filter) if node else _FILTERS[filter]
-		_add("Handlers", row)
+		var filters := _Handler.filters_of(node, {by_chance = false})
+		_add("Handlers", filters.merged({responder = id, type = type_id}))
 
 
 func _add_forward(forwarder: Node) -> void:
 	var row := {
 		listener = _ids[_Kinds.listener_above(forwarder)],
-		targets = PackedInt64Array(_Links.targets_of(forwarder).map(_id_of)),
+		targets = PackedInt64Array(_Outline.targets_of(forwarder).map(_id_of)),
 		types = _type_ids(forwarder.ping_types),
 		shields = forwarder.shields,
 	}

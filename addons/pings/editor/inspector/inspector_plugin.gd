@@ -5,14 +5,6 @@ extends EditorInspectorPlugin
 const _TypePicker := preload("type_picker.gd")
 
 
-func enter(plugin: EditorPlugin) -> void:
-	plugin.add_inspector_plugin(self)
-
-
-func exit(plugin: EditorPlugin) -> void:
-	plugin.remove_inspector_plugin(self)
-
-
 func _can_handle(object: Object) -> bool:
 	return object is PingResponder or object is PingForwarder
 

@@ -1,0 +1,33 @@
+@tool
+extends RefCounted
+## A ping in the log. Its first members are filled from the columns of PingRows, by name.
+
+const _Constants := preload("../../protocol/constants.gd")
+const _LogEvent := preload("log_event.gd")
+
+var id: int
+var time: float
+var type: String
+var category: String
+var source: String
+var payload: Dictionary
+var cause: int
+var placed: bool
+var is_2d: bool
+
+var end_time := INF
+var ending := 0
+## Its emit, and then each pulse.
+var events: Array[_LogEvent] = []
+
+
+func title() -> String:
+	return "%s #%d" % [type, id >> _Constants.INDEX_BITS]
+
+
+## How many of its events there are up to a time.
+func count_until(until: float) -> int:
+	var probe := _LogEvent.new()
+	probe.time = until
+	var is_before := func(a: _LogEvent, b: _LogEvent) -> bool: return a.time < b.time
+	return events.bsearch_custom(probe, is_before, false)
