@@ -6,20 +6,19 @@ from __future__ import annotations
 import dataclasses
 import inspect
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, Protocol, dataclass_transform
+from typing import TYPE_CHECKING, Any, ClassVar, Protocol, dataclass_transform
 
 from ..core.senses.falloff import attenuation_at
 from ..protocol import checks
 from ..protocol.commands import Emit
 from ..protocol.enums import Falloff, Response
-from ..protocol.field import fields_of
+from ..protocol.field import Check, fields_of
 from .signal import Signal
 
-_CHECKS = {name: field.check for name, field in fields_of(Emit).items()}
 # Equal to the origin, and told from it by identity.
 _NO_POSITION = tuple(list(checks.ORIGIN))  # noqa: C414
 RESHAPING = ("position", "radius")
-BUILT_IN_FIELDS = tuple(_CHECKS)
+BUILT_IN_FIELDS = tuple(fields_of(Emit))
 
 
 @dataclasses.dataclass(frozen=True, slots=True)
@@ -63,12 +62,16 @@ class Emission(Protocol):
 class _Fields:
     """Makes every subclass a keyword-only dataclass that is equal only to itself."""
 
+    _pings_checks: ClassVar[dict[str, Check]] = {}
+    """Of the fields that are columns of Emit: those of Ping, and those that our subclasses add."""
+    _pings_defaults: ClassVar[dict[str, object]] = {}
+
     def __init_subclass__(cls, **options: Any) -> None:
         super().__init_subclass__(**options)
         own = dict(inspect.get_annotations(cls))
         if cls.__bases__ != (_Fields,):
             for name in own:
-                if name not in _CHECKS and name in vars(Ping):
+                if name not in BUILT_IN_FIELDS and name in vars(Ping):
                     raise TypeError(f"{cls.__name__}.{name}: every ping has a {name} of its own")
             # Without an annotation, `radius = 8` would silently leave the default as it was.
             inherited = getattr(cls, "__dataclass_fields__", {})
@@ -80,6 +83,10 @@ class _Fields:
         cls.__eq__ = object.__eq__  # type: ignore[method-assign]
         cls.__hash__ = object.__hash__  # type: ignore[method-assign]
         dataclasses.dataclass(cls, kw_only=True, eq=False)
+        if cls.__module__.startswith("pings_py."):
+            fields = fields_of(Emit, "" if cls.__bases__ == (_Fields,) else cls.__name__)
+            cls._pings_checks = cls._pings_checks | {name: fields[name].check for name in fields}
+            cls._pings_defaults = cls._pings_defaults | {name: vars(cls)[name] for name in fields}
 
 
 class Ping(_Fields):
@@ -129,7 +136,7 @@ class Ping(_Fields):
         _has_own_position = False
 
     def __setattr__(self, name: str, value: Any) -> None:
-        check = _CHECKS.get(name)
+        check = self._pings_checks.get(name)
         emission = self._pings_emission
         if check is None:
             object.__setattr__(self, name, value)
@@ -138,7 +145,7 @@ class Ping(_Fields):
         elif emission is None or not emission.is_live:
             if value is _NO_POSITION:
                 value = checks.ORIGIN
-            elif value is not getattr(Ping, name):
+            elif value is not self._pings_defaults[name]:
                 value = check(name, value)
                 if name == "position":
                     self._has_own_position = True
@@ -238,15 +245,15 @@ def start_emission(
     return fields
 
 
-def emit_fields(ping: Ping, source_position: checks.Point | None) -> dict[str, object]:
-    """Its own columns of `Emit`. Those that it leaves as `Ping` has them cost the core nothing."""
-    takes_position = source_position is not None and not has_own_position(ping)
+def emit_fields(self: Ping, source_position: checks.Point | None) -> dict[str, object]:
+    """Its own columns of `Emit`. Those that it leaves at their defaults cost the core nothing."""
+    takes_position = source_position is not None and not has_own_position(self)
     fields = {
         name: value
-        for name, default in DEFAULTS.items()
-        if (value := getattr(ping, name)) is not default
+        for name, default in self._pings_defaults.items()
+        if (value := getattr(self, name)) is not default
     }
-    fields["position"] = source_position if takes_position else ping.position
+    fields["position"] = source_position if takes_position else self.position
     return fields
 
 
@@ -259,7 +266,7 @@ def ping_type(field: str, value: object) -> type[Ping]:
 def own_fields(ping: Ping) -> dict[str, object]:
     """The fields that its type adds to those of Ping."""
     names = (field.name for field in dataclasses.fields(ping))
-    return {name: getattr(ping, name, None) for name in names if name not in _CHECKS}
+    return {name: getattr(ping, name, None) for name in names if name not in BUILT_IN_FIELDS}
 
 
 def defaults_of(kind: type[Ping]) -> dict[str, object]:

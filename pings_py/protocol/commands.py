@@ -45,7 +45,7 @@ class Emit(Identified):
     cause: Ints = column(np.int64, NO_ID)
     echo: Ints = column(np.int64)
 
-    # The fields of Ping. The network numbers them in this order, so a new one goes last.
+    # The fields of Ping, which the network numbers in this order.
     position: Floats = field(np.float32, checks.ORIGIN, checks.point)
     """Where it is. If none is given, `emit` takes the position of a source that has one."""
     radius: Floats = field(np.float32, 1.0, checks.radius, slider(50, 0.01))

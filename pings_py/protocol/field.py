@@ -53,6 +53,10 @@ class Field:
     """On its own, a field that the hosts keep to themselves. `field()` makes the usual kind."""
 
     name: str
+    of = ""
+    """The subclass that has it, if not the base class. A released class can gain no member, so a
+    new field needs one. In Godot, "Sound" means PingSound, PingSound3D or PingSound2D.
+    """
 
     def __init__(self, default: Any, check: Check | None, inspector: Inspector) -> None:
         """An enum needs no `check`."""
@@ -85,6 +89,7 @@ def field(
     check: Check | None = None,
     export: str = "@export",
     *,
+    of: str = "",
     blank: object = None,
     godot_default: object = None,
     **shown: Any,
@@ -95,6 +100,7 @@ def field(
     else:
         column = _FieldColumn(dtype, default if blank is None else blank, 0)
     column.field = Field(default, check, Inspector(export, default=godot_default, **shown))
+    column.field.of = of
     return column
 
 
@@ -103,7 +109,16 @@ def argument(check: Check, **default: Any) -> Any:
     return dataclasses.field(metadata={"check": check}, **default)
 
 
-def fields_of(command: type) -> dict[str, Field]:
-    """Those that a command itself declares, in order."""
+def fields_of(command: type, of: str = "") -> dict[str, Field]:
+    """In order, those of the base class that gives the command its rows, or `of` one subclass."""
+    return {field.name: field for field in _all_fields(command) if field.of == of}
+
+
+def added_fields(command: type) -> dict[str, Field]:
+    """Those of all subclasses."""
+    return {field.name: field for field in _all_fields(command) if field.of}
+
+
+def _all_fields(command: type) -> list[Field]:
     members = (getattr(member, "field", member) for member in vars(command).values())
-    return {member.name: member for member in members if isinstance(member, Field)}
+    return [member for member in members if isinstance(member, Field)]

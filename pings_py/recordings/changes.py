@@ -7,13 +7,15 @@ from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from ..api.ping import BUILT_IN_FIELDS, Ping
 from ..core.tables.entities import Types
 from ..protocol.clock import spans_to_ticks
 from ..protocol.columns import Columns, Ints
+from ..protocol.commands import Emit
+from ..protocol.field import added_fields, fields_of
 
 _Rows = TypeVar("_Rows", bound=Columns)
-FIELDS = tuple(name for name in BUILT_IN_FIELDS if name != "position")
+FIELDS = fields_of(Emit) | added_fields(Emit)
+del FIELDS["position"]
 
 
 class Change(NamedTuple):
@@ -62,7 +64,7 @@ def checked_change(target: str, value: Any) -> Change:
         raise ValueError(
             f"{target!r} must be a ping type, a dot and one of these fields: {', '.join(FIELDS)}"
         )
-    return Change(type_name, field, getattr(Ping(**{field: value}), field))
+    return Change(type_name, field, FIELDS[field].check(field, value))
 
 
 def _subtypes(types: Types, name: str) -> list[int]:

@@ -46,6 +46,23 @@ def test_what_is_stale_is_named_and_then_mended(checkout):
     assert generate(checkout, "--check").returncode == 0
 
 
+def test_a_field_of_a_base_class_shows_everywhere(checkout):
+    schema, anchor = checkout / "pings_py/protocol/entities.py", "\n\nclass PutResponders"
+    field = '    tilt: Floats = field(np.float64, 2.5, checks.angle)\n    """Up or `mask`."""\n'
+    schema.write_text(schema.read_text().replace(anchor, field + anchor))
+    assert generate(checkout).returncode == 0
+    for name, text in {
+        "addons/pings/nodes/ping_listener_2d.gd": "[member mask].\n@export var tilt := 2.5:",
+        "addons/pings/nodes/ping_global_listener.gd": '_Checks.angle("tilt", value)',
+        "addons/pings/protocol/fields.gd": "tilt = 2.5",
+        "pings_py/api/listener.py": "tilt = Setting(checks.angle)",
+        "pings_py/api/world.py": "tilt=tilt,",
+        "pings_py/formats/catalogue.py": '"tilt": 2.5',
+        "docs/reference-python.md": "tilt: float = 2.5",
+    }.items():
+        assert text in (checkout / name).read_text("utf-8")
+
+
 @pytest.mark.parametrize(
     ("good", "bad", "message"),
     [

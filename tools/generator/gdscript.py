@@ -39,6 +39,7 @@ def properties(
     only: str = "",
     but: str = "",
     *,
+    of: str = "",
     guard: str = "",
     then: str = "",
     get: str = "",
@@ -48,12 +49,12 @@ def properties(
 
     In those two, {name} is the field's. `get` is what a getter returns.
     """
-    fields = chosen(command, only, but)
+    fields = chosen(command, only, but, of)
     for group in dict.fromkeys(["", *(field.inspector.group for field in fields)]):
         if group:
             yield f'\n@export_group("{group}")'
         for field in (field for field in fields if field.inspector.group == group):
-            yield from comment(doc_of(command, field.name, "Godot"), *fields_of(command))
+            yield from comment(doc_of(command, field.name, "Godot"), *fields_of(command, of))
             yield _declaration(field, is_2d)
             if get:
                 yield f"\tget: return {get}"

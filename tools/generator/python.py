@@ -1,4 +1,7 @@
-"""The regions of Python files. Each public function gives lines, which ruff then tidies."""
+"""The regions of Python files. Each public function gives lines, which ruff then tidies.
+
+`which` picks the fields, as in `chosen`.
+"""
 
 import dataclasses
 import math
@@ -13,29 +16,29 @@ from pings_py.protocol.field import Field
 from .schema import chosen, doc_of, method_commands
 
 
-def attributes(command: type, only: str = "", but: str = "") -> Iterator[str]:
+def attributes(command: type, only: str = "", **which: str) -> Iterator[str]:
     """Attributes that are checked when assigned."""
-    for field in chosen(command, only, but):
+    for field in chosen(command, only, **which):
         is_enum = isinstance(field.default, Enum)
         check = f"member_of({_type(field)})" if is_enum else field.check.__name__
         yield f"{field.name} = Setting(checks.{check})"
         yield _docstring(doc_of(command, field.name, "Python"))
 
 
-def annotations(command: type, but: str = "", *, defaults: bool = False) -> Iterator[str]:
+def annotations(command: type, *, defaults: bool = False, **which: str) -> Iterator[str]:
     """The fields of a dataclass or, without defaults, the keys of a TypedDict."""
-    for field in chosen(command, but=but):
+    for field in chosen(command, **which):
         yield _parameter(field) if defaults else f"{field.name}: {_type(field)}"
         yield _docstring(doc_of(command, field.name, "Python"))
 
 
-def parameters(command: type, only: str = "", but: str = "") -> Iterator[str]:
-    return (f"{_parameter(field)}," for field in chosen(command, only, but))
+def parameters(command: type, only: str = "", **which: str) -> Iterator[str]:
+    return (f"{_parameter(field)}," for field in chosen(command, only, **which))
 
 
-def arguments(command: type, but: str = "") -> Iterator[str]:
+def arguments(command: type, **which: str) -> Iterator[str]:
     """Passes the parameters on."""
-    return (f"{field.name}={field.name}," for field in chosen(command, but=but))
+    return (f"{field.name}={field.name}," for field in chosen(command, **which))
 
 
 def methods(tell: str) -> Iterator[str]:

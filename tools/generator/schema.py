@@ -12,9 +12,11 @@ from pings_py.protocol import commands
 from pings_py.protocol.field import Field, fields_of
 
 
-def chosen(command: type, only: str = "", but: str = "") -> list[Field]:
-    """A command's fields. `only` and `but` are names, with spaces between."""
-    fields = fields_of(command)
+def chosen(command: type, only: str = "", but: str = "", of: str = "") -> list[Field]:
+    """A command's fields. `only` and `but` are names, with spaces between; `of` is a subclass."""
+    fields = fields_of(command, of)
+    if of and not fields:
+        raise SystemExit(f'{command.__name__} has no field with of="{of}"')
     if unknown := {*only.split(), *but.split()} - fields.keys():
         raise SystemExit(f"{command.__name__} has no field {', '.join(sorted(unknown))}")
     return [fields[name] for name in only.split() or fields if name not in but.split()]

@@ -8,7 +8,7 @@ import numpy as np
 
 from pings_py.protocol import clock, commands, enums, ids, replies
 from pings_py.protocol import constants as shared
-from pings_py.protocol.field import Field
+from pings_py.protocol.field import Field, added_fields
 
 from . import gdscript
 from .schema import chosen, doc_of, snake_case
@@ -44,11 +44,18 @@ def fields() -> str:
             table = "MEMORY" if put is commands.PutTraces else snake_case(kind)[:-1].upper()
             lines.append(f"const {table} := {_defaults(chosen(put))}")
         kinds.append(f"{kind!r}: {table}")
+    added = (
+        f"{command.__name__.removeprefix('Put')!r}: [{', '.join(map(_added, own.values()))}]"
+        for command in list[type]([commands.Emit, *commands.REMOVED_BY])
+        if (own := added_fields(command))
+    )
     packed = (f"{name} = {_packed(column)}" for name, column in commands.Emit.declared.items())
     lines += [
         "## Each kind of row with its fields, in the order in which the core hears of them.",
         f"const KINDS: Dictionary[String, Dictionary] = {{{', '.join(kinds)}}}",
         f"const PING := {_defaults(chosen(commands.Emit, but='position'))}",
+        '## The fields that only some subclass has, by kind of row or "Emit".',
+        f"const ADDED := {{{', '.join(added)}}}",
         "## The array in which each column of Emit crosses the wire.",
         f"const EMIT_PACKED := {{{', '.join(packed)}}}",
         "## Whether a value of the right type is good for one of HANDLER. Logs an error if not.",
@@ -72,6 +79,11 @@ def _constants() -> Iterator[tuple[str, Any, str]]:
 
 def _defaults(fields: list[Field]) -> str:
     return gdscript.dictionary({field.name: gdscript.default_of(field) for field in fields})
+
+
+def _added(field: Field) -> str:
+    about = {"name": field.name, "of": f"Ping{field.of}", "default": gdscript.default_of(field)}
+    return gdscript.dictionary(about)
 
 
 def _packed(column: Any) -> str:

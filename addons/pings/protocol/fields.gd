@@ -58,6 +58,8 @@ const PING := {
 	wall_mask = 1,
 	through_portals = false
 }
+## The fields that only some subclass has, by kind of row or "Emit".
+const ADDED := {}
 ## The array in which each column of Emit crosses the wire.
 const EMIT_PACKED := {
 	id = TYPE_PACKED_INT64_ARRAY,

@@ -3,7 +3,6 @@
 import argparse
 from pathlib import Path
 
-from pings_py.api.ping import Ping
 from pings_py.cli.terminal import (
     counted,
     print_notices,
@@ -80,7 +79,7 @@ def _assignment(text: str) -> tuple[str, object]:
             f"{text!r} must be like FootstepPing.radius=6; the fields are {', '.join(FIELDS)}"
         )
     try:
-        return target, checked_change(target, _parse(value, getattr(Ping, field))).value
+        return target, checked_change(target, _parse(value, FIELDS[field].default)).value
     except (TypeError, ValueError) as error:
         raise argparse.ArgumentTypeError(f"{text!r}: {error}") from None
 

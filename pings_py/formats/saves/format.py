@@ -13,7 +13,7 @@ from ...protocol.clock import MAX_TIME
 from ...protocol.columns import Columns
 from ...protocol.commands import Emit
 from ...protocol.enums import Response
-from ...protocol.field import Field, fields_of
+from ...protocol.field import Field, added_fields, fields_of
 from ..codec import codec_of
 from . import forms
 from .forms import (
@@ -76,7 +76,12 @@ _BUILT_IN = record(
     "save.pings.built_in", Emit, **{name: _field(each) for name, each in fields_of(Emit).items()}
 )
 _SCHEDULE = record(
-    "save.pings.schedule", saved.SavedPings, **_columns(saved.SavedPings), echo=usually(0, _COUNT)
+    "save.pings.schedule",
+    saved.SavedPings,
+    **_columns(saved.SavedPings),
+    echo=usually(0, _COUNT),
+    # To a host these are a type's own fields, but the core needs them back as columns.
+    **{name: _field(each) for name, each in added_fields(Emit).items()},
 )
 _TRACE = record(
     "save.traces",

@@ -12,6 +12,8 @@ from ...core.senses.chance import ping_dice, responder_dice
 from ...core.state.state import State
 from ...protocol import checks
 from ...protocol.columns import Bools, Columns
+from ...protocol.commands import Emit
+from ...protocol.field import added_fields
 from ...protocol.ids import INDEX_BITS, INDEX_MASK, NO_ID
 from ...protocol.saved import BY_ANCHOR, VALUES, SavedPings, SavedTraces, saved_columns
 from .directory import Directory
@@ -44,10 +46,8 @@ def write_save(
     listeners = {key >> INDEX_BITS: name for key, name in directory.listener_keys.items()}
     pairs = {"acknowledged": responders, "closed": listeners, "served": listeners}
 
-    pings = []
-    for ping, row in zip(
-        host["pings"], _as_dicts(rows, SavedPings, "echo", "source", "placed", "is_2d"), strict=True
-    ):
+    pings, columns = [], ("echo", "source", "placed", "is_2d", *added_fields(Emit))
+    for ping, row in zip(host["pings"], _as_dicts(rows, SavedPings, *columns), strict=True):
         saved = ping | {"schedule": row, "placed": row["placed"], "is_2d": row["is_2d"]}
         saved["own"] = _own_fields(ping, refer)
         saved["has_source"] = row["source"] != NO_ID

@@ -5,6 +5,7 @@ extends RefCounted
 ## Handlers that scripts add can't be known here. So a responder that has a script or lists no type,
 ## and a listener with no responder, are taken to answer every type. Nobody misses by chance.
 
+const _AddedFields := preload("../../protocol/added_fields.gd")
 const _Anchor := preload("../../host/tables/anchor.gd")
 const _Bodies := preload("../../host/senses/bodies.gd")
 const _Checks := preload("../../protocol/checks.gd")
@@ -61,7 +62,7 @@ func name_of(listener: Node) -> String:
 
 ## The core's answer, or null if it refused. Call it once.
 func preview(emitter: Node, source: Node) -> Variant:
-	var row := _PingFields.built_in(emitter.ping)
+	var row := _PingFields.built_in(emitter.ping).merged(_AddedFields.columns("Emit", emitter.ping))
 	row.id = 1 << _Constants.INDEX_BITS
 	row.type = _types.id_of(emitter.ping.get_script())
 	row.source = _anchor_of(source)

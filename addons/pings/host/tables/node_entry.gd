@@ -5,6 +5,7 @@ extends "entry.gd"
 ## A node needs only to hold one, pass it its notifications, and call [method changed]. The columns
 ## that protocol/fields.gd lists for its kind are read off the node.
 
+const _AddedFields := preload("../../protocol/added_fields.gd")
 const _Checks := preload("../../protocol/checks.gd")
 const _Fields := preload("../../protocol/fields.gd")
 const _Registry := preload("registry.gd")
@@ -37,7 +38,7 @@ static func properties_of(any: Node, kind: String) -> Dictionary:
 		var value: Variant = any.get(field)
 		if value != null:
 			columns[field] = _Checks.as_radius(value) if field == &"radius" else value
-	return columns
+	return columns.merged(_AddedFields.columns(kind, any)) if kind in _Fields.ADDED else columns
 
 
 ## Takes the node's notifications, which reach it even if a subclass overrides the callbacks.

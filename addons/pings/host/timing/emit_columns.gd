@@ -5,6 +5,7 @@ extends RefCounted
 ## Every ping fills four. Any other is left out until a ping needs it, and lags behind while pings
 ## have its default.
 
+const _AddedFields := preload("../../protocol/added_fields.gd")
 const _Anchors := preload("../tables/anchors.gd")
 const _Fields := preload("../../protocol/fields.gd")
 const _PingFields := preload("../tables/ping_fields.gd")
@@ -12,7 +13,9 @@ const _PingTypes := preload("../tables/ping_types.gd")
 const _Places := preload("../tables/places.gd")
 const _Wire := preload("../../bridge/wire.gd")
 
-static var _defaults := _Fields.PING.merged({is_2d = false, placed = true, cause = 0, echo = 0})
+const _UNEXPORTED := {is_2d = false, placed = true, cause = 0, echo = 0}
+
+static var _defaults := _Fields.PING.merged(_UNEXPORTED).merged(_AddedFields.columns("Emit"))
 
 var _types: _PingTypes
 var _anchors: _Anchors
@@ -70,6 +73,11 @@ func put_options(ping: Ping) -> void:
 	for name: StringName in _Fields.PING:
 		if ping[name] != _Fields.PING[name] and name != &"radius":
 			put(name, ping[name])
+	if "Emit" in _Fields.ADDED:
+		var added := _AddedFields.columns("Emit", ping)
+		for name: StringName in added:
+			if added[name] != _defaults[name]:
+				put(name, added[name])
 
 
 ## Gives the newest ping a source that the core doesn't know, which counts as one that is gone.
