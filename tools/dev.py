@@ -5,7 +5,6 @@ import hashlib
 import os
 import subprocess
 import sys
-from collections.abc import Callable
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -34,9 +33,12 @@ def demo(arguments: list[str]) -> int:
 def test(arguments: list[str]) -> int:
     """[PYTEST_ARGUMENTS]: run the tests"""
     prepare_godot(required="GODOT" in os.environ)
-    # The tests start Python hundreds of times, and it may be set not to keep bytecode.
-    python("-m", "compileall", "-q", "pings_py")
-    return python("-m", "pytest", "-n", "auto", "--maxprocesses", "8", *arguments)
+    return pytest(arguments)
+
+
+def test_engine(arguments: list[str]) -> int:
+    """[PYTEST_ARGUMENTS]: run the engine's tests, which need no Godot, compiler or browser"""
+    return pytest(["-m", "engine", *arguments])
 
 
 def lint(arguments: list[str]) -> int:
@@ -52,8 +54,7 @@ def bench(arguments: list[str]) -> int:
 
 def package(arguments: list[str]) -> int:
     """[--output ZIP]: build the Asset Library zip, for Linux, Windows and macOS"""
-    if python("-m", "pip", "install", "-q", "--disable-pip-version-check", ZIG) != 0:
-        sys.exit("dev.py: pip failed, for the reason above")
+    pip_install(ZIG)
     return python("tools/package.py", *arguments)
 
 
@@ -84,21 +85,26 @@ def freeze(arguments: list[str]) -> int:
     return python("-m", "tests.released.making.freeze")
 
 
-COMMANDS: dict[str, Callable[[list[str]], int]] = {
-    "demo": demo,
-    "test": test,
-    "lint": lint,
-    "bench": bench,
-    "package": package,
-    "pythons": pythons,
-    "fuzz": fuzz,
-    "soak": soak,
-    "freeze": freeze,
+COMMANDS = {
+    command.__name__.replace("_", "-"): command
+    for command in (demo, test, test_engine, lint, bench, package, pythons, fuzz, soak, freeze)
 }
 
 
-def python(*arguments: str) -> int:
-    return subprocess.run([PYTHON, *arguments], cwd=ROOT, check=False).returncode
+def python(*arguments: str, **variables: str) -> int:
+    env = os.environ | variables
+    return subprocess.run([PYTHON, *arguments], cwd=ROOT, env=env, check=False).returncode
+
+
+def pip_install(*arguments: str, **variables: str) -> None:
+    if python("-m", "pip", "install", "-q", "--disable-pip-version-check", *arguments, **variables):
+        sys.exit("dev.py: pip failed, for the reason above")
+
+
+def pytest(arguments: list[str]) -> int:
+    # The tests start Python hundreds of times, and it may be set not to keep bytecode.
+    python("-m", "compileall", "-q", "pings_py")
+    return python("-m", "pytest", "-n", "auto", "--maxprocesses", "8", *arguments)
 
 
 def prepare_venv() -> None:
@@ -110,8 +116,8 @@ def prepare_venv() -> None:
     say(f"Installing Pings and its tools into {VENV}")
     if subprocess.run([sys.executable, "-m", "venv", VENV], check=False).returncode != 0:
         sys.exit("dev.py: can't make a venv; on Debian and Ubuntu, install python3-venv")
-    if python("-m", "pip", "install", "-q", "--disable-pip-version-check", "-e", ".[dev]") != 0:
-        sys.exit("dev.py: pip failed, for the reason above")
+    # The package's build hook would compile the library, which only some commands need.
+    pip_install("-e", ".[dev]", HATCH_BUILD_NO_HOOKS="true")
     stamp.write_text(wanted)
 
 
@@ -133,6 +139,7 @@ def prepare_godot(*, required: bool) -> None:
         sys.exit(f"dev.py: {problem}")
     if problem:
         say(f"dev.py: {problem}. Going on without it.")
+    prepare_library()
 
 
 def godot_problem() -> str:
@@ -152,7 +159,7 @@ def say(message: str) -> None:
 def main() -> int:
     parser = argparse.ArgumentParser(
         description=__doc__,
-        epilog="\n".join(f"  {name:9}{command.__doc__}" for name, command in COMMANDS.items()),
+        epilog="\n".join(f"  {name:13}{command.__doc__}" for name, command in COMMANDS.items()),
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     parser.add_argument("command", choices=COMMANDS)
@@ -164,7 +171,6 @@ def main() -> int:
         os.environ["GODOT"] = str(Path(os.environ["GODOT"]).absolute())
     try:
         prepare_venv()
-        prepare_library()
         return command(sys.argv[2:])
     except KeyboardInterrupt:
         return 130

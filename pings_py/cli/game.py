@@ -35,7 +35,10 @@ def install(game: Path) -> list[Path]:
     project = ProjectFile(game / "project.godot")
     if found := [f"{problem}; {fix}" for problem, fix in obstacles(project)]:
         raise CommandError("; also, ".join(found))
-    _enable(project)
+    if not _has_autoload(project):
+        project.set("autoload", "Pings", f'"*{_ADDON_URL}{_AUTOLOAD_SCRIPT}"')
+    if not _has_plugin(project):
+        project.append_string("editor_plugins", "enabled", _PLUGIN)
     backups = copy_addon(source_project() / ADDON, game / ADDON)
     remember_python(game)
     write_atomically(project.path, bytes(project))
@@ -67,13 +70,6 @@ def obstacles(project: ProjectFile) -> Iterator[tuple[str, str]]:
     if clashes := find_clashes(project):
         problem = f"the game has names that Pings needs: {', '.join(clashes)}"
         yield problem, "rename them, since Godot allows each global name once"
-
-
-def _enable(project: ProjectFile) -> None:
-    if not _has_autoload(project):
-        project.set("autoload", "Pings", f'"*{_ADDON_URL}{_AUTOLOAD_SCRIPT}"')
-    if not _has_plugin(project):
-        project.append_string("editor_plugins", "enabled", _PLUGIN)
 
 
 def _has_plugin(project: ProjectFile) -> bool:

@@ -8,7 +8,6 @@ from contextlib import contextmanager
 from pings_py.cli.errors import CommandError
 from pings_py.recordings.recording import Progress
 
-_QUIET_SECONDS = 1.0
 _WIDEST_PADDING = 40
 
 
@@ -45,36 +44,25 @@ def print_notices(notices: Sequence[str]) -> None:
         say(f"Notice: {notice}")
 
 
-class ProgressLine:
-    """On stderr, after a second: one line that changes, or in a log a line for each tenth."""
-
-    def __init__(self, label: str, quiet_seconds: float = _QUIET_SECONDS) -> None:
-        self._label = label
-        self._quiet_until = time.monotonic() + quiet_seconds
-        self._in_terminal = sys.stderr.isatty()
-        self._shown = ""
-
-    def show(self, share: float) -> None:
-        if time.monotonic() < self._quiet_until:
-            return
-        percent = int(share * 100) if self._in_terminal else int(share * 10) * 10
-        if (line := f"{self._label} {percent}%") != self._shown:
-            self._shown = line
-            print(line, end="\r" if self._in_terminal else "\n", file=sys.stderr, flush=True)
-
-    def clear(self) -> None:
-        if self._shown and self._in_terminal:
-            print(" " * len(self._shown), end="\r", file=sys.stderr, flush=True)
-        self._shown = ""
-
-
 @contextmanager
-def progress_line(label: str) -> Iterator[Progress]:
-    line = ProgressLine(label)
+def progress_line(label: str, quiet_seconds: float = 1.0) -> Iterator[Progress]:
+    """On stderr, after a while: one line that changes, or in a log a line for each tenth."""
+    quiet_until = time.monotonic() + quiet_seconds
+    in_terminal = sys.stderr.isatty()
+    shown = ""
+
+    def show(share: float) -> None:
+        nonlocal shown
+        line = f"{label} {int(share * 100) if in_terminal else int(share * 10) * 10}%"
+        if line != shown and time.monotonic() >= quiet_until:
+            shown = line
+            print(line, end="\r" if in_terminal else "\n", file=sys.stderr, flush=True)
+
     try:
-        yield line.show
+        yield show
     finally:
-        line.clear()
+        if shown and in_terminal:
+            print(" " * len(shown), end="\r", file=sys.stderr, flush=True)
 
 
 @contextmanager

@@ -2,7 +2,6 @@
 
 import json
 import tempfile
-from dataclasses import dataclass
 from pathlib import Path
 
 from pings_py.cli.godot_run import run_godot
@@ -30,14 +29,8 @@ func _process(_delta: float) -> bool:
 """
 
 
-@dataclass(frozen=True)
-class Probe:
-    transport: str  # empty if none opened
-    python: str
-    remark: str  # why it isn't embedded, in the addon's or Godot's words
-
-
-def probe_transport(godot: Path, game: Path) -> Probe:
+def probe_transport(godot: Path, game: Path) -> tuple[str, str, str]:
+    """The transport ("" if none opened), its Python, and why it isn't embedded, if it isn't."""
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         script = Path(folder, "probe.gd")
         script.write_text(_SCRIPT)
@@ -49,8 +42,8 @@ def probe_transport(godot: Path, game: Path) -> Probe:
     for line in run.lines:
         if line.startswith(_MARK):
             transport, python = json.loads(line.removeprefix(_MARK))
-            return Probe(transport, python, remark)
-    return Probe("", "", remark or run.failure() or "Godot gave no answer")
+            return transport, python, remark
+    return "", "", remark or run.failure() or "Godot gave no answer"
 
 
 def _addon_message(lines: list[str]) -> str:

@@ -104,6 +104,7 @@ class _Builder:
         self._addon = order.project / "addons/pings"
         self._compiled = runtime.takes_our_bytecode
         self._dropped: list[str] = []
+        self._warn = result.warnings.append
         # Python's own layout, which macOS binaries count on. Windows wants its DLLs in one folder.
         is_windows = order.target.system == "windows"
         self._executable = Path("python.exe" if is_windows else "bin/python3")
@@ -221,6 +222,3 @@ class _Builder:
         if glibc := self._linker.oldest_glibc:
             text += f", for glibc {'.'.join(map(str, glibc))} or newer"
         self._result.summary = f"{text}, as {self._result.folder.name}."
-
-    def _warn(self, warning: str) -> None:
-        self._result.warnings.append(warning)

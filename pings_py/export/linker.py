@@ -4,6 +4,7 @@ import os
 import re
 from pathlib import Path, PurePosixPath
 
+from pings_py.export import modules
 from pings_py.export.binaries import Binary, read_binary
 from pings_py.export.elf import Elf
 from pings_py.export.runtime import Runtime
@@ -71,8 +72,7 @@ class Linker:
                 data = self._relinked(Elf(data), place)
                 if place.name.startswith("libcrypto"):
                     data = self._with_the_systems_settings(data)
-            (bundle / place).parent.mkdir(parents=True, exist_ok=True)
-            (bundle / place).write_bytes(data)
+            modules.write(bundle / place, data)
             (bundle / place).chmod(0o755)
 
     def _relinked(self, image: Elf, place: Path) -> bytes:

@@ -1,7 +1,4 @@
-"""A pytest plugin: each test of a `test_*.gd` file is an item for each transport.
-
-It also gives the mark `godot` to every test that needs Godot.
-"""
+"""A pytest plugin: each test of a `test_*.gd` file is an item for each transport."""
 
 import re
 
@@ -14,19 +11,10 @@ from tests.harness.suite_run import find_tests, run_suites
 _TIMEOUT = re.compile(r"^const TIMEOUT\b.*= *(\d+)", re.MULTILINE)
 
 
-def pytest_configure(config):
-    config.addinivalue_line("markers", "godot: runs Godot; the harness sets it")
-
-
 def pytest_collect_file(file_path, parent):
     if file_path.match("test_*.gd"):
         return SuiteFile.from_parent(parent, path=file_path)
     return None
-
-
-def pytest_itemcollected(item):
-    if isinstance(item, SuiteTest) or "godot" in item.fixturenames:
-        item.add_marker("godot")
 
 
 def pytest_collection_modifyitems(items):

@@ -3,7 +3,7 @@
 import pytest
 
 from pings_py import Response
-from pings_py.cli.terminal import ProgressLine
+from pings_py.cli.terminal import progress_line
 from pings_py.testing import Recording
 from tests.cli.support import pings
 from tests.recordings.support import (
@@ -200,7 +200,8 @@ def test_names_cannot_control_the_terminal(capsys, tmp_path):
 
 
 def test_long_work_shows_its_progress(capsys, walk):
-    Recording(walk, progress=ProgressLine("Replaying", quiet_seconds=0).show).replay()
+    with progress_line("Replaying", quiet_seconds=0) as progress:
+        Recording(walk, progress=progress).replay()
     lines = capsys.readouterr().err.splitlines()
     shares = [int(line.removeprefix("Replaying ").removesuffix("%")) for line in lines]
     assert len(shares) > 2

@@ -13,7 +13,7 @@ from tools import dev, lint
 def test_dev_needs_only_the_standard_library():
     result = run(sys.executable, "-S", dev.__file__, "--help")
     assert result.returncode == 0
-    assert "demo     [NAME] [--headless]" in result.stdout
+    assert "demo         [NAME] [--headless]" in result.stdout
 
 
 def test_the_library_is_built_only_when_its_source_is_newer(tmp_path, monkeypatch):

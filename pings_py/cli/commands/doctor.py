@@ -96,13 +96,13 @@ def _check_addon(game: Path, project: ProjectFile) -> Finding:
 
 
 def _check_transport(godot: Path, game: Path) -> Finding:
-    probe = probe_transport(godot, game)
-    if not probe.transport:
-        return Finding("FAIL", "transport", probe.remark)
-    text = f"{probe.transport}, with {probe.python}"
-    if not probe.remark:
+    transport, python, remark = probe_transport(godot, game)
+    if not transport:
+        return Finding("FAIL", "transport", remark)
+    text = f"{transport}, with {python}"
+    if not remark:
         return Finding("ok", "transport", text)
-    return Finding("note", "transport", f"{text}\n{probe.remark}", _embedding_fix(probe.remark))
+    return Finding("note", "transport", f"{text}\n{remark}", _embedding_fix(remark))
 
 
 def _embedding_fix(reason: str) -> str:
