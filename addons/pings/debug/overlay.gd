@@ -73,10 +73,9 @@ func _draw_pulse(painter: _Painter, ping: Ping) -> void:
 	var type_name := _host.types.known_name(type)
 	if not _colours.has(type):
 		_colours[type] = _Palette.of_type(type_name)
-	painter.add_label(
-		type_name, ping.position if _LivePings.is_placed(ping) else null, _colours[type]
-	)
-	if _LivePings.is_placed(ping):
+	var is_placed := _LivePings.is_placed(ping)
+	painter.add_label(type_name, ping.position if is_placed else null, _colours[type])
+	if is_placed:
 		painter.add_sphere(ping.position, ping.radius, _colours[type])
 		var source := ping.source as Node
 		if _Places.has_place(source) and source.is_inside_tree():
@@ -88,12 +87,8 @@ func _add_line(
 ) -> void:
 	var handler: RefCounted = _host.planning.handlers.entries[table.rows.handler[row]]
 	var listener: RefCounted = handler.responder.listener if handler else null
-	if (
-		_LivePings.is_placed(ping)
-		and listener
-		and listener.is_listening
-		and _Places.has_place(listener.node)
-	):
+	var is_heard: bool = listener and listener.is_listening
+	if is_heard and _LivePings.is_placed(ping) and _Places.has_place(listener.node):
 		_lines.append([painter, ping.position, _Places.position_of(listener.node), row, outcomes])
 
 
@@ -130,7 +125,6 @@ func _keep_time() -> void:
 		if begins_anew:
 			painters[world].clear()
 		painters[world].now = time - _epoch
-		painters[world].stamp = time - _epoch
 
 
 func _painter_for(ping: Ping) -> _Painter:
@@ -140,7 +134,6 @@ func _painter_for(ping: Ping) -> _Painter:
 	if not painters.has(world):
 		var painter := _Painter.new(is_2d)
 		painter.now = _host.clock.seconds() - _epoch
-		painter.stamp = painter.now
 		painters[world] = painter
 		var viewport := source.get_viewport() if source else null
 		viewport = viewport if viewport else (Engine.get_main_loop() as SceneTree).root

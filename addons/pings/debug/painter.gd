@@ -11,20 +11,20 @@ const MOST_LINES := 8192
 const _MOST_LABELS := 40
 const _FONT_SIZE := 15
 
-## In seconds. What was added at a later time than this is drawn in full.
+## In seconds.
 var now := 0.0:
 	set(value):
 		now = value
 		_material.set_shader_parameter(&"now", value)
 		_text.queue_redraw()
-## The time given to what is added.
-var stamp := 0.0
 var sphere_count := 0
 var line_count := 0
 ## The newest last: each has its text, place (or null for a corner of the screen), colour and time.
 var labels: Array[Array] = []
 
 var _is_2d: bool
+# The editor's pictures are still: the shader draws in full what is stamped later than `now`.
+var _lead := 1.0 if Engine.is_editor_hint() else 0.0
 var _material := ShaderMaterial.new()
 var _spheres: MultiMesh
 var _lines: MultiMesh
@@ -67,7 +67,7 @@ func add_line(from: Vector3, to: Vector3, colour: Color) -> void:
 
 
 func add_label(text: String, at: Variant, colour: Color) -> void:
-	labels.append([text, at, colour, stamp])
+	labels.append([text, at, colour, now])
 	if labels.size() > _MOST_LABELS:
 		labels.pop_front()
 	_text.queue_redraw()
@@ -91,7 +91,7 @@ func _put(marks: MultiMesh, number: int, place: Transform3D, colour: Color) -> v
 	else:
 		marks.set_instance_transform(index, place)
 	marks.set_instance_color(index, colour)
-	marks.set_instance_custom_data(index, Color(stamp, float(marks == _spheres), 0, 0))
+	marks.set_instance_custom_data(index, Color(now + _lead, float(marks == _spheres), 0, 0))
 	if number == index:
 		marks.visible_instance_count = index + 1
 

@@ -12,7 +12,6 @@ func painter(is_2d: bool) -> _Painter:
 		var viewport := EditorInterface.get_editor_viewport_3d()
 		viewport = EditorInterface.get_editor_viewport_2d() if is_2d else viewport
 		_painters[is_2d] = _Painter.new(is_2d)
-		_painters[is_2d].stamp = 1.0
 		viewport.add_child(_painters[is_2d], false, Node.INTERNAL_MODE_BACK)
 	return _painters[is_2d]
 

@@ -177,14 +177,14 @@ func _on_stepped() -> void:
 
 
 func _on_peer_disconnected(gone: int) -> void:
-	_ask("forget", {peer = gone})
 	_node.dropped.erase(gone)
+	_ask("forget", {peer = gone})
 	if not is_open():
 		_arrivals.close()
 
 
 func _drop(sender: int, reason: String) -> void:
-	if not reason:
+	if _is_closed or not reason:
 		return
 	_node.dropped[sender] = _node.dropped.get(sender, 0) + 1
 	if _node.dropped[sender] == 1:

@@ -84,9 +84,8 @@ class Outbox:
         """`news` has what has happened to the pings, and each peer's observers."""
         fresh = {row["number"] for row in news["emitted"] if not row["is_old"]}
         for row in news["emitted"]:
-            self._live[row["number"]] = self._unsettled[row["number"]] = _Outgoing(
-                **row, changes={}
-            )
+            ping = _Outgoing(**row, changes={})
+            self._live[ping.number] = self._unsettled[ping.number] = ping
         for number, position, radius in news["moved"]:
             self._move(number, position, radius)
         ending = []
