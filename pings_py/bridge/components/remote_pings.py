@@ -58,7 +58,7 @@ class RemotePings:
             return
         for name, value in news.get("built_in", {}).items():
             # An enum's member comes as its number, and a position as a vector.
-            vars(emission.ping)[name] = type(DEFAULTS[name])(value)
+            vars(emission.ping)[name] = type(DEFAULTS.get(name, value))(value)
         for name, encoded in news.get("own", {}).items():
             self.exchange.guarded(emission.take, name, bytes(encoded))
 
