@@ -1,13 +1,23 @@
 """A pytest plugin: fixtures for Python tests that run Godot."""
 
 import itertools
+import os
 import shutil
 import subprocess
+import tempfile
 
 import pytest
 
 from tests.harness import shared
 from tests.harness.game import PROJECT, Game
+
+
+def pytest_configure(config):
+    # The workers inherit it. Without a GPU, compiling the editor's shaders takes seconds.
+    if "MESA_SHADER_CACHE_DIR" not in os.environ:
+        folder = tempfile.TemporaryDirectory(prefix="pings-test-shaders-")
+        os.environ["MESA_SHADER_CACHE_DIR"] = folder.name
+        config.add_cleanup(folder.cleanup)
 
 
 @pytest.fixture(scope="session")

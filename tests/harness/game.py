@@ -45,7 +45,7 @@ _NOT_INHERITED = {"PINGS_PYTHON", "PINGS_TRANSPORT", "DISPLAY", "WAYLAND_DISPLAY
 
 @functools.cache
 def cache_folder():
-    """One for all of this process's games, which spares each editor its help and its shaders."""
+    """One for all of this process's games, which spares each editor its help."""
     folder = tempfile.mkdtemp(prefix="pings-test-cache-")
     atexit.register(shutil.rmtree, folder, ignore_errors=True)
     return folder

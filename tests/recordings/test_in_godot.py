@@ -1,7 +1,12 @@
 """Recorded in real Godot, and read in Python."""
 
+from pathlib import Path
+
+import pytest
+
 from pings_py.testing import Recording
-from tests.harness.game import PROJECT
+from tests.harness.game import PROJECT, Game
+from tests.harness.shared import once
 from tests.recordings.support import command
 
 QUESTS = """extends Node
@@ -68,14 +73,22 @@ def test_a_quieter_yard_is_worked_out_on_the_recorded_movements(long_play):
     assert [(each.ping, each.listener) for each in lost] == expected
 
 
-def test_a_causes_b_causes_c_and_the_guard_knows_why(new_game, transport, capsys, tmp_path):
-    game = new_game(PROJECT + '\n[autoload]\n\nQuests="*res://quests.gd"\n')
-    game.write("quests.gd", QUESTS)
-    for name in ("Crash", "Shout", "Lockdown"):
-        game.write(f"{name.lower()}.gd", f"class_name {name}\nextends Ping\n")
-    game.import_files()
+@pytest.fixture
+def quest_game(new_game, godot, pytestconfig):
+    def build():
+        game = new_game(PROJECT + '\n[autoload]\n\nQuests="*res://quests.gd"\n')
+        game.write("quests.gd", QUESTS)
+        for name in ("Crash", "Shout", "Lockdown"):
+            game.write(f"{name.lower()}.gd", f"class_name {name}\nextends Ping\n")
+        game.import_files()
+        return str(game.path)
+
+    return Game(godot, Path(once(pytestconfig, "quest game", build)))
+
+
+def test_a_causes_b_causes_c_and_the_guard_knows_why(quest_game, transport, capsys, tmp_path):
     file = tmp_path / "break-in.pings"
-    game.run_script(BREAK_IN, file, transport=transport)
+    quest_game.run_script(BREAK_IN, file, transport=transport)
 
     recording = Recording(file)
     crash, shout, _ = recording.pings()

@@ -1,6 +1,5 @@
 """One set of scenarios gives the same logs in Python, in Godot embedded and over the pipe."""
 
-import functools
 import json
 from collections import Counter
 from pathlib import Path
@@ -8,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from tests.core import reference
+from tests.harness.shared import once
 from tests.scenarios import runner
 from tests.scenarios.random_games import FEATURES, random_game
 from tests.scenarios.random_senses import SENSES, random_senses
@@ -28,11 +28,15 @@ SENSES_GAMES = [
     random_senses(seed, _EVERYTHING - (_THROTTLES if seed % 4 else set()), steps=40)
     for seed in (*range(11), 20, 24)  # The last two are there for teams and walls.
 ]
+SCENARIOS = CASES + RANDOM_GAMES + SENSES_GAMES
 
 
-@functools.cache
-def pythons_logs():
-    return {each["name"]: runner.play(each) for each in CASES + RANDOM_GAMES + SENSES_GAMES}
+@pytest.fixture
+def pythons_logs(pytestconfig):
+    def play_all():
+        return {each["name"]: runner.play(each) for each in SCENARIOS}
+
+    return once(pytestconfig, "Python's logs", play_all)
 
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["name"])
@@ -42,24 +46,23 @@ def test_a_case_gives_the_log_that_was_worked_out_for_it(case):
         assert reference.play(case) == case["expect"]
 
 
-def test_the_games_use_every_sense():
-    logs = [entry for game in SENSES_GAMES for entry in pythons_logs()[game["name"]]]
+def test_the_games_use_every_sense(pythons_logs):
+    logs = [entry for game in SENSES_GAMES for entry in pythons_logs[game["name"]]]
     kinds = Counter(entry[4] if entry[0] == "explained" else entry[0] for entry in logs)
     for kind in ("active", "ai", "update", "from", "noticed", "forgotten", "foretold"):
         assert kinds[kind] > 20, kind
     assert {"rooms", "cone", "wall", "ray_budget", "team", "layers"} <= kinds.keys()
 
 
-def test_godot_gives_the_same_logs_as_python(game, transport, tmp_path):
-    scenarios = CASES + RANDOM_GAMES + SENSES_GAMES
+def test_godot_gives_the_same_logs_as_python(pythons_logs, game, transport, tmp_path):
     given, taken = tmp_path / "scenarios.json", tmp_path / "logs.json"
-    given.write_text(json.dumps(scenarios))
+    given.write_text(json.dumps(SCENARIOS))
     script = "res://tests/scenarios/play_all.gd"
     game.run_script(script, given, taken, transport=transport, timeout=180)
     report = json.loads(taken.read_text())
 
     assert report["transports"] == [transport]
     assert sum(entry[0] == "heard" for log in report["logs"].values() for entry in log) > 2000
-    assert len(pythons_logs()) == len(scenarios)
-    for name, log in pythons_logs().items():
+    assert len(pythons_logs) == len(SCENARIOS)
+    for name, log in pythons_logs.items():
         assert report["logs"][name] == log, name
