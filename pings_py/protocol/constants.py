@@ -18,5 +18,5 @@ TO_SERVER = -1
 TO_CLIENTS = 0
 CONTROL_CHANNEL = 0
 """The embedded transport's channel that opens and closes the others."""
-NATIVE_REVISION = 6
+NATIVE_REVISION = 7
 """Raise it whenever a method of the native library comes or changes."""

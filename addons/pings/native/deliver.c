@@ -18,8 +18,8 @@ enum { PING_BYTES = 4096 };
 enum { OWN_REFERENCES = 2 };
 
 #define NAMES(X) \
-    X(answered) X(attenuation) X(by_id) X(call) X(callables) X(cancellations) X(distance_squared) \
-    X(end) X(locality) X(origin) X(position) X(run_pulse) X(set_cause) X(targets)
+    X(answered) X(attenuation) X(by_id) X(call) X(callables) X(cancellations) X(cause_id) \
+    X(distance_squared) X(end) X(locality) X(origin) X(position) X(run_pulse) X(targets)
 
 static struct {
 #define DECLARE(name) GdStringName name;
@@ -177,7 +177,6 @@ static bool call_row(const Run *run, int64_t row, const GdVariant *ping, GdVaria
 /* False if GDScript has finished the pulse. */
 static bool run_rows(Run *run, int64_t pulse, const GdVariant *ping, int64_t start, int64_t end) {
     prefetch(godot_object_of(ping), PING_BYTES);
-    call(run->live, &names.set_cause, &ping, 1);
     GdVariant position;
     if (get(ping, &names.position, GD_TYPE_VECTOR3, &position)) {
         run->centre = *(const GdVector3 *)gd.inside[GD_TYPE_VECTOR3](&position);
@@ -207,6 +206,7 @@ static void run_pulses(Run *run, Column ids, const int32_t *ends, const uint8_t 
         uint8_t found;
         godot_set_int(&key, id);
         gd.variant_get_keyed(&run->by_id, &key, &ping, &found);
+        set(run->live, &names.cause_id, GD_TYPE_INT, &id);
         if (!found) {
             hand_over(run, &names.run_pulse, pulse, start, NULL, NULL);
         } else if (run_rows(run, pulse, &ping, start, ends[pulse]) && last[pulse]) {

@@ -154,7 +154,7 @@ const TO_CLIENTS := 0
 ## The embedded transport's channel that opens and closes the others.
 const CONTROL_CHANNEL := 0
 ## Raise it whenever a method of the native library comes or changes.
-const NATIVE_REVISION := 6
+const NATIVE_REVISION := 7
 const NO_LINK := -1
 const SLOT_FLAGS := 15
 const PRE_PHYSICS_FLAG := 16

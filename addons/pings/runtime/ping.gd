@@ -50,7 +50,6 @@ enum _Mark { IS_2D = 1, HAS_NO_PLACE = 2, HAS_OPTIONS = 4 }
 const _Admission := preload("../host/base/admission.gd")
 const _Checks := preload("../protocol/checks.gd")
 
-const _MARK_BITS := 3
 # Godot saves no value that equals the declared default, and then `_init` would override it. This
 # stored property holds such values.
 const _SET_BACK := &"_set_back"
@@ -196,7 +195,7 @@ var acknowledgements: Array[PingAcknowledgement]:
 # The id is 0 until the first emit, and negated once the ping has ended.
 var _id: int
 var _source_id: int
-# Its _Mark bits, and above them its echo.
+# Its _Mark bits.
 var _marks: int
 var _admission: _Admission
 var _log: RefCounted

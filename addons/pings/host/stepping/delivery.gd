@@ -81,12 +81,11 @@ func run(table: Dictionary, outcomes: Dictionary[int, int]) -> _Responses:
 	_outcomes = outcomes
 	_methods_run.clear()
 	_read_columns(table)
-	var outer_cause := [_live.cause_id, _live.cause_marks]
+	var outer_cause := _live.cause_id
 	if not (_tables.anchors.is_native and _run_natively()):
 		for pulse in _ids.size():
 			run_pulse(pulse, _ends[pulse - 1] if pulse else 0)
-	_live.cause_id = outer_cause[0]
-	_live.cause_marks = outer_cause[1]
+	_live.cause_id = outer_cause
 	return _responses
 
 
@@ -96,7 +95,7 @@ func run_pulse(pulse: int, start: int, centre: Variant = null) -> void:
 	var id := _ids[pulse]
 	var ping: Ping = _live.by_id.get(id)
 	if ping:
-		_live.set_cause(ping)
+		_live.cause_id = id
 		centre = ping.position if centre == null else centre
 		start = _run_rows(ping, id, centre, start, _ends[pulse])
 		if (_last[pulse] or _is_claimed) and id in _live.by_id:

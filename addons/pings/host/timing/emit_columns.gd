@@ -1,6 +1,6 @@
 @tool
 extends RefCounted
-## New pings as the columns of Emit.
+## Pings as the columns of Emit, or of ReshapePings, which has fewer.
 ##
 ## Every ping fills four. Any other is left out until a ping needs it, and lags behind while pings
 ## have its default.
@@ -104,7 +104,7 @@ func flush(wire: _Wire) -> void:
 
 
 ## Returns the columns, and starts again with none.
-func take() -> Dictionary:
+func take(without: Array[StringName] = []) -> Dictionary:
 	var columns := {id = _ids, type = _type_ids, position = _positions, radius = _radii}
 	if not _sources.is_empty():
 		columns.source = _sources
@@ -114,6 +114,8 @@ func take() -> Dictionary:
 	for name in _optional:
 		_pad(_optional[name], _defaults[name], _ids.size())
 	columns.merge(_optional)
+	for name in without:
+		columns.erase(name)
 	_ids = PackedInt64Array()
 	_type_ids = PackedInt64Array()
 	_positions = PackedVector3Array()

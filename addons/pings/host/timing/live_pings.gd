@@ -21,7 +21,6 @@ const _Anchors := preload("../tables/anchors.gd")
 const _Clock := preload("../../protocol/clock.gd")
 const _Constants := preload("../../protocol/constants.gd")
 const _EmitColumns := preload("emit_columns.gd")
-const _PingChanges := preload("ping_changes.gd")
 const _PingTypes := preload("../tables/ping_types.gd")
 const _ResponseLog := preload("response_log.gd")
 const _SourceIndex := preload("source_index.gd")
@@ -30,8 +29,6 @@ const _Wire := preload("../../bridge/wire.gd")
 
 # The id of a ping that waits in `from_threads`. Every other id is greater.
 const _FROM_THREAD := 1
-# The marks that outlast an emission.
-const _OWN_MARKS := Ping._Mark.IS_2D | Ping._Mark.HAS_OPTIONS
 
 ## The pings by id, oldest first. Typed as such, adding one would take twice as long.
 var by_id: Dictionary[int, Variant] = {}
@@ -40,9 +37,8 @@ var from_threads := _ThreadPings.new()
 var emits: _EmitColumns
 ## How many pings have been given an id.
 var serial := 0
-## The id and the marks of the ping whose responders are running, or zeros.
+## The id of the ping whose responders are running, or zero.
 var cause_id := 0
-var cause_marks := 0
 ## Its one item counts the cancellations. The native delivery loop watches it through a pointer.
 var cancellations := PackedInt64Array([0])
 var announces := false
@@ -53,13 +49,15 @@ var restores := 0
 ## The last of them replaces this machine's own pings up to this [member serial].
 var replaced_serial := 0
 
-var _index_count := 0
+# By index, the `echo_of` of each ping when it began.
+var _echoes := PackedInt64Array()
 var _free_indices := []
 # A running table may still name these, so only a flush outside one frees them.
 var _ended_indices := []
 var _admission: _Admission
-# Each is null until it is needed.
-var _changes: _PingChanges
+var _reshaped: Dictionary[int, Ping] = {}
+var _cancelled := PackedInt64Array()
+# Null until a game asks for a source's pings.
 var _by_source: _SourceIndex
 
 
@@ -130,11 +128,13 @@ func admitted(ticks: int) -> void:
 
 ## Every ping becomes live here, once it is placed, and joins [param columns] if there are any.
 func begin(ping: Ping, source: Object, where: int, columns: _EmitColumns) -> void:
-	serial += 1
 	if _free_indices.is_empty():
-		_free_indices.append(_index_count)
-		_index_count += 1
-	var id: int = serial << _Constants.INDEX_BITS | _free_indices.pop_back()
+		_free_indices.append(_echoes.size())
+		_echoes.append(0)
+	var index: int = _free_indices.pop_back()
+	serial += 1
+	var id := serial << _Constants.INDEX_BITS | index
+	_echoes[index] = echo_of(ping) if cause_id else 0
 	# Each access to the ping costs, so what a new one already has isn't written.
 	var marks := ping._marks
 	if ping._id:
@@ -142,8 +142,8 @@ func begin(ping: Ping, source: Object, where: int, columns: _EmitColumns) -> voi
 		ping._log = null
 	if source:
 		ping._source_id = source.get_instance_id()
-	if marks or cause_id or where == Where.AT_POINT_2D or where == Where.NOWHERE:
-		marks = _mark(ping, where)
+	if marks or where == Where.AT_POINT_2D or where == Where.NOWHERE:
+		marks = _mark_place(ping, where)
 	ping._id = id
 	ping._admission = _admission
 	by_id[id] = ping
@@ -151,7 +151,7 @@ func begin(ping: Ping, source: Object, where: int, columns: _EmitColumns) -> voi
 		_by_source.note(id, ping._source_id)
 	if columns:
 		columns.add(ping, id, source, marks & Ping._Mark.IS_2D != 0)
-		if marks:
+		if marks or cause_id:
 			_put_marks(ping, columns)
 		if describers:
 			emits.describe(ping, id)
@@ -173,7 +173,7 @@ func begin_send(ping: Ping, source: Object) -> Dictionary:
 
 ## Makes a placed ping look live while it waits in [member from_threads].
 func begin_waiting(ping: Ping, source: Object, where: int) -> void:
-	_mark(ping, where)
+	_mark_place(ping, where)
 	ping._id = _FROM_THREAD
 	ping._source_id = source.get_instance_id() if source else 0
 	ping._admission = _admission
@@ -197,27 +197,21 @@ func echo_of(ping: Ping) -> int:
 	if not cause_id:
 		return 0
 	# A ping that waits before it answers is a heartbeat, not a runaway.
-	return 1 if ping.delay > 0.0 else (cause_marks >> Ping._MARK_BITS) + 1
-
-
-## Its responders are about to run.
-func set_cause(ping: Ping) -> void:
-	cause_id = ping._id
-	cause_marks = ping._marks
+	return 1 if ping.delay > 0.0 else _echoes[cause_id & _Constants.INDEX_MASK] + 1
 
 
 func reshaped(ping: Ping) -> void:
 	if not Thread.is_main_thread():
 		reshaped.call_deferred(ping)
 	elif ping._id > _FROM_THREAD:
-		_pending_changes().reshaped[ping._id] = ping
+		_reshaped[ping._id] = ping
 
 
 ## Moves a ping to where the core has already put it.
 func follow(id: int, position: Vector3) -> void:
 	if by_id.has(id):
 		by_id[id].position = position
-		_pending_changes().reshaped.erase(id)
+		_reshaped.erase(id)
 
 
 ## Gives live pings other sources.
@@ -228,9 +222,7 @@ func change_sources(sources: Dictionary[Ping, Node], wire: _Wire) -> void:
 	for ping in sources:
 		ping._source_id = sources[ping].get_instance_id()
 		columns.add(ping, ping._id, sources[ping], is_2d(ping))
-	var shapes := columns.take()
-	shapes.erase(&"type")
-	wire.queue("ReshapePings", shapes)
+	wire.queue("ReshapePings", columns.take([&"type"]))
 
 
 ## Oldest first. A null stands for any.
@@ -266,7 +258,7 @@ func cancel(ping: Ping) -> void:
 		cancellations[0] += 1
 		if announces:
 			cancelling.emit(ping._id, ping)
-		_pending_changes().cancelled.append(ping._id)
+		_cancelled.append(ping._id)
 		end(ping)
 
 
@@ -280,9 +272,15 @@ func cancel_all(pings: Array[Ping]) -> void:
 
 func flush(wire: _Wire, may_recycle: bool) -> void:
 	emits.flush(wire)
-	if _changes:
-		_changes.flush(wire)
-		_changes = null
+	if not _reshaped.is_empty():
+		var columns: _EmitColumns = emits.another()
+		for id in _reshaped:
+			columns.add(_reshaped[id], id, null, false)
+		wire.queue("ReshapePings", columns.take([&"type", &"space"]))
+		_reshaped.clear()
+	if not _cancelled.is_empty():
+		wire.queue("Cancel", {id = _cancelled})
+		_cancelled = PackedInt64Array()
 	if _by_source and _by_source.room < 0:
 		_by_source = null
 	if may_recycle and not _ended_indices.is_empty():
@@ -296,20 +294,20 @@ func close() -> void:
 		ping._id = -ping._id
 	by_id.clear()
 	from_threads.take()
-	_changes = null
+	_reshaped.clear()
 
 
-# Gives the ping the marks of a new emission, and returns them.
-func _mark(ping: Ping, where: int) -> int:
-	var marks := ping._marks & _OWN_MARKS
+# Returns its marks.
+static func _mark_place(ping: Ping, where: int) -> int:
+	var marks := ping._marks & ~Ping._Mark.HAS_NO_PLACE
 	if where == Where.NOWHERE:
 		marks |= Ping._Mark.HAS_NO_PLACE
 	elif where == Where.AT_POINT_2D:
 		marks |= Ping._Mark.IS_2D
 	elif where == Where.AT_POINT_3D:
 		marks &= ~Ping._Mark.IS_2D
-	ping._marks = marks | echo_of(ping) << Ping._MARK_BITS if cause_id else marks
-	return ping._marks
+	ping._marks = marks
+	return marks
 
 
 func _put_marks(ping: Ping, columns: _EmitColumns) -> void:
@@ -321,10 +319,4 @@ func _put_marks(ping: Ping, columns: _EmitColumns) -> void:
 		columns.put(&"placed", false)
 	if cause_id:
 		columns.put(&"cause", cause_id)
-		columns.put(&"echo", ping._marks >> Ping._MARK_BITS)
-
-
-func _pending_changes() -> _PingChanges:
-	if not _changes:
-		_changes = _PingChanges.new()
-	return _changes
+		columns.put(&"echo", echo_of(ping))

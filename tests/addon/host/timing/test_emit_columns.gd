@@ -51,6 +51,18 @@ func test_a_ping_that_is_emitted_again_forgets_its_last_place_and_source() -> vo
 	check_eq(step(), ["far"])
 
 
+func test_echoes_are_counted_also_when_the_cause_is_cancelled_first() -> void:
+	var answer := func(ping: Ping, _at):
+		ping.cancel()
+		Pings.emit(Blast.new())
+		heard.append(Pings._live.echo_of(Blast.new()))
+	add(PingListener3D.new()).on(Blast, answer)
+	check_eq([blast(), step(), step()], [[1], [2], [3]])
+	Pings.clear()
+	step()
+	check_eq(blast(), [1], "a new ping doesn't take the echo of one that had its index")
+
+
 # Takes the columns away, so the core never hears of the ping.
 func _columns_of(ping: Ping) -> Dictionary:
 	var live := Pings.emit(ping)
