@@ -46,13 +46,13 @@ class Emit(Identified):
     echo: Ints = column(np.int64)
 
     # The fields of Ping, which the network numbers in this order.
-    position: Floats = field(np.float32, checks.ORIGIN, checks.point)
+    position: Floats = field(np.float32, checks.ORIGIN, checks.point, blank=0)
     """Where it is. If none is given, `emit` takes the position of a source that has one."""
     radius: Floats = field(np.float32, 1.0, checks.radius, slider(50, 0.01))
     """A listener hears a pulse within this distance plus its own radius.
     Godot: Scale doesn't affect it.
     """
-    falloff: Ints = field(np.int32, Falloff.LINEAR)
+    falloff: Ints = field(np.int32, Falloff.LINEAR, checks.member_of(Falloff))
     """How the signal weakens with distance."""
     delay: Floats = field(np.float64, 0.0, checks.seconds, _SECONDS, group="Timing")
     """The seconds from the step that admits the ping to its first pulse."""

@@ -12,13 +12,13 @@ import numpy as np
 from . import checks
 from .columns import Bools, Columns, Floats, Identified, Ints, Objects, column
 from .constants import ALL_LAYERS
-from .enums import AiMode, Relation
-from .field import ANGLE, LAYERS, REDRAW, RELIST, SHARE, Field, Inspector, field, slider, unit
+from .enums import AiMode, Condition, PrePhysics, Relation
+from .field import ANGLE, LAYERS, REDRAW, RELIST, SHARE, Field, field, slider, unit
 from .ids import NO_ID
 
 _REACH: dict[str, Any] = {
     "export": slider(50, 0.01, "m"),
-    "in_2d": Inspector(slider(1000, 0.1, "px")),
+    "in_2d": {"export": slider(1000, 0.1, "px")},
     "then": REDRAW,
 }
 _SIDES = '@export_flags("Friends", "Enemies", "Neutrals")'
@@ -94,7 +94,7 @@ class PutHandlers(Identified):
     """Each delivery keeps the listener's object awake for this many seconds.
     Godot: See `PingActivator3D`.
     """
-    threaded = Field(False, checks.flag, Inspector())
+    threaded = Field(False, checks.flag)
     """Runs the handlers on a thread pool. Each pulse counts as acknowledged.
     Godot: It is for slow work that touches no node, and applies to those given to `on()`.
     Godot: The step doesn't wait; leaving the tree does.
@@ -107,7 +107,9 @@ class PutHandlers(Identified):
     """Takes no pings whose source is the listener's body or lies below it.
     Python: A listener's body is its parent.
     """
-    relations: Ints = field(np.int32, Relation.ALL, None, _SIDES, group="Filters")
+    relations: Ints = field(
+        np.int32, Relation.ALL, checks.member_of(Relation), _SIDES, group="Filters"
+    )
     """Takes only the pings of these sides."""
     min_attenuation: Floats = field(np.float64, 0.0, checks.share, SHARE, group="Filters")
     """Takes only pulses that arrive at least this strong."""
@@ -144,7 +146,9 @@ class PutRooms(Identified):
         size = Field(
             (4.0, 3.0, 4.0),
             checks.size,
-            Inspector(unit("m"), then=REDRAW, in_2d=Inspector(unit("px"), default=(256.0, 256.0))),
+            unit("m"),
+            then=REDRAW,
+            in_2d={"export": unit("px"), "default": (256.0, 256.0)},
         )
         """The size of the box.
         Godot: It lies round the node's origin, and turns and scales with the node.
@@ -175,7 +179,7 @@ class PutActivators(Identified):
     name: Objects = column(object, "")
     anchor: Ints = column(np.int64, NO_ID)
     body: Ints = column(np.int64, NO_ID)
-    ai_mode: Ints = field(np.int32, AiMode.VISIBLE_OR_IN_RANGE)
+    ai_mode: Ints = field(np.int32, AiMode.VISIBLE_OR_IN_RANGE, checks.member_of(AiMode))
     """When the object's AI is active."""
     on_screen: Bools = column(bool, False)
     enabled: Bools = column(bool, True)
@@ -192,7 +196,7 @@ class PutObservers(Identified):
         slider(200, 0.1, "m"),
         blank=0,
         then=REDRAW,
-        in_2d=Inspector(slider(4000, 1, "px"), default=1000.0),
+        in_2d={"export": slider(4000, 1, "px"), "default": 1000.0},
     )
     """The radius of the region.
     Godot: Scale doesn't affect it.
@@ -210,7 +214,20 @@ class PutComponents(Identified):
     anchor: Ints = column(np.int64, NO_ID)
     conditions: Ints = column(np.int64)
     ignores_ai: Ints = column(np.int32)
-    pre_physics: Ints = column(np.int32)
+    pre_physics: Ints = field(np.int32, PrePhysics.NEVER, checks.member_of(PrePhysics))
+    """When it gets a tick before the physics step. This is no vote."""
+
+    class Slots:
+        """How Godot shows `conditions`."""
+
+        slot_0 = Field(Condition.NEVER, checks.member_of(Condition), group="Updates")
+        """When slot 0 votes and is ticked."""
+        slot_1 = Field(Condition.NEVER, checks.member_of(Condition), group="Updates")
+        """When slot 1 votes and is ticked."""
+        slot_2 = Field(Condition.NEVER, checks.member_of(Condition), group="Updates")
+        """When slot 2 votes and is ticked."""
+        slot_3 = Field(Condition.NEVER, checks.member_of(Condition), group="Updates")
+        """When slot 3 votes and is ticked."""
 
 
 class PutTraces(Identified):
@@ -226,42 +243,9 @@ class PutTraces(Identified):
     """The awareness at which a source is noticed."""
 
 
-class RemoveAnchors(Identified): ...
-
-
-class RemoveListeners(Identified): ...
-
-
-class RemoveResponders(Identified): ...
-
-
-class RemoveHandlers(Identified): ...
-
-
-class RemoveForwards(Identified): ...
-
-
-class RemoveRooms(Identified): ...
-
-
-class RemovePortals(Identified): ...
-
-
-class RemoveActivators(Identified): ...
-
-
-class RemoveObservers(Identified): ...
-
-
-class RemoveComponents(Identified): ...
-
-
-class RemoveTraces(Identified): ...
-
-
 REMOVED_BY: dict[type[Columns], type[Columns]] = {
-    put: globals()[name.replace("Put", "Remove")]
+    put: type(name.replace("Put", "Remove"), (Identified,), {})
     for name, put in list(globals().items())
     if name.startswith("Put") and put is not PutTypes
 }
-"""In the order above, in which a row comes after the rows that it names."""
+"""RemoveRooms for PutRooms, and so on. In the order above: a row follows those that it names."""

@@ -16,19 +16,11 @@ from .columns import Column
 
 Check: TypeAlias = Callable[[str, Any], Any]
 
-
-@dataclasses.dataclass(frozen=True)
-class Inspector:
-    """How Godot shows a field."""
-
-    export: str = "@export"
-    group: str = ""
-    then: str = ""
-    """What its setter calls after a change, to have the editor catch up."""
-    default: object = None
-    """Where that isn't the field's own."""
-    in_2d: Inspector | None = None
-    """Its `export` and `default` stand in for these in a 2D node."""
+SHARE = "@export_range(0.0, 1.0, 0.01)"
+ANGLE = '@export_range(0.0, 360.0, 0.1, "degrees")'
+LAYERS = '@export_flags("1", "2", "3", "4", "5", "6", "7", "8")'
+REDRAW = "update_gizmos()"
+RELIST = "notify_property_list_changed()"
 
 
 def slider(most: float, step: float, unit: str = "") -> str:
@@ -42,27 +34,25 @@ def unit(name: str) -> str:
     return f'@export_custom(PROPERTY_HINT_NONE, "suffix:{name}")'
 
 
-SHARE = "@export_range(0.0, 1.0, 0.01)"
-ANGLE = '@export_range(0.0, 360.0, 0.1, "degrees")'
-LAYERS = '@export_flags("1", "2", "3", "4", "5", "6", "7", "8")'
-REDRAW = "update_gizmos()"
-RELIST = "notify_property_list_changed()"
-
-
+@dataclasses.dataclass
 class Field:
     """On its own, a field that the hosts keep to themselves. `field()` makes the usual kind."""
 
-    name: str
-    of = ""
+    default: Any
+    check: Check
+    export: str = "@export"
+    """Its annotation in GDScript."""
+    group: str = ""
+    then: str = ""
+    """What its setter calls after a change, to have the editor catch up."""
+    godot_default: object = None
+    in_2d: dict[str, Any] = dataclasses.field(default_factory=dict)
+    """Those of the above that differ in a 2D node."""
+    of: str = ""
     """The subclass that has it, if not the base class. A released class can gain no member, so a
     new field needs one. In Godot, "Sound" means PingSound, PingSound3D or PingSound2D.
     """
-
-    def __init__(self, default: Any, check: Check | None, inspector: Inspector) -> None:
-        """An enum needs no `check`."""
-        self.default = default
-        self.check = check or checks.member_of(type(default))
-        self.inspector = inspector
+    name: str = ""
 
     def __set_name__(self, owner: type, name: str) -> None:
         self.name = name
@@ -83,24 +73,11 @@ class _FieldColumn(Column):
         self.name = self.field.name = name
 
 
-def field(
-    dtype: type,
-    default: Any,
-    check: Check | None = None,
-    export: str = "@export",
-    *,
-    of: str = "",
-    blank: object = None,
-    godot_default: object = None,
-    **shown: Any,
-) -> Any:
-    """A column that is a field. `blank` is what a row without it holds, if not the default."""
-    if check is checks.point:
-        column = _FieldColumn(dtype, 0, 3)
-    else:
-        column = _FieldColumn(dtype, default if blank is None else blank, 0)
-    column.field = Field(default, check, Inspector(export, default=godot_default, **shown))
-    column.field.of = of
+def field(dtype: type, default: Any, *about: Any, blank: object = None, **more: Any) -> Any:
+    """A column that is a `Field`. `blank` is what a row without it holds, if not the default."""
+    width = len(default) if isinstance(default, tuple) else 0
+    column = _FieldColumn(dtype, default if blank is None else blank, width)
+    column.field = Field(default, *about, **more)
     return column
 
 

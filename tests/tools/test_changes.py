@@ -118,20 +118,17 @@ class HoldCategory:
 }
 NODE = {
     "pings_py/protocol/entities.py": (
-        "class RemoveAnchors",
+        "REMOVED_BY: dict",
         '''class PutLamps(Identified):
-    reach: Floats = field(np.float64, 5.0, checks.radius, in_2d=Inspector(default=160.0))
+    reach: Floats = field(np.float64, 5.0, checks.radius, in_2d={"default": 160.0})
     """How far it shines."""
-
-
-class RemoveLamps(Identified): ...
 
 
 ''',
     ),
     "pings_py/core/tables/entities.py": (
         "@dataclass\nclass Entities",
-        "class Lamps(c.PutLamps, Table):\n    removed_by = c.RemoveLamps\n\n\n",
+        "class Lamps(c.PutLamps, Table):\n    pass\n\n\n",
         "    portals: Portals",
         "    lamps: Lamps = field(default_factory=Lamps.empty)\n",
     ),

@@ -50,12 +50,12 @@ def properties(
     In those two, {name} is the field's. `get` is what a getter returns.
     """
     fields = chosen(command, only, but, of)
-    for group in dict.fromkeys(["", *(field.inspector.group for field in fields)]):
+    for group in dict.fromkeys(["", *(field.group for field in fields)]):
         if group:
             yield f'\n@export_group("{group}")'
-        for field in (field for field in fields if field.inspector.group == group):
+        for field in (field for field in fields if field.group == group):
             yield from comment(doc_of(command, field.name, "Godot"), *fields_of(command, of))
-            yield _declaration(field, is_2d)
+            yield _declaration(dataclasses.replace(field, **field.in_2d) if is_2d else field)
             if get:
                 yield f"\tget: return {get}"
             yield from _setter(field, guard, then)
@@ -138,7 +138,7 @@ def dictionary(values: dict[str, Any]) -> str:
 
 
 def default_of(field: Field) -> Any:
-    return field.default if field.inspector.default is None else field.inspector.default
+    return field.default if field.godot_default is None else field.godot_default
 
 
 def check_of(field: Field) -> str:
@@ -153,11 +153,10 @@ def _call_of(check: Check, name: str) -> str:
     return _CHECKS.get(check, f'_Checks.{check.__name__}("{{name}}", value)').format(name=name)
 
 
-def _declaration(field: Field, is_2d: bool) -> str:
-    shown = field.inspector.in_2d if is_2d and field.inspector.in_2d else field.inspector
-    default = default_of(field) if shown.default is None else shown.default
+def _declaration(field: Field) -> str:
+    default = default_of(field)
     kind = " int " if isinstance(default, Flag) else " Array[StringName] " if default == () else ""
-    return f"{shown.export} var {field.name}:{kind}= {literal(default)}:"
+    return f"{field.export} var {field.name}:{kind}= {literal(default)}:"
 
 
 def _setter(field: Field, guard: str, then: str) -> Iterator[str]:
@@ -166,5 +165,5 @@ def _setter(field: Field, guard: str, then: str) -> Iterator[str]:
     yield "\tset(value):"
     if condition:
         yield f"\t\tif {condition}:"
-    for statement in filter(None, [f"{field.name} = value", then, field.inspector.then]):
+    for statement in filter(None, [f"{field.name} = value", then, field.then]):
         yield "\t" * (3 if condition else 2) + statement

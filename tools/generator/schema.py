@@ -3,6 +3,7 @@
 import ast
 import dataclasses
 import inspect
+import re
 import textwrap
 from functools import cache
 from itertools import pairwise
@@ -25,15 +26,11 @@ def chosen(command: type, only: str = "", but: str = "", of: str = "") -> list[F
 def method_commands() -> dict[str, Any]:
     """The commands that are declared with `argument()`, by their methods' names."""
     return {
-        snake_case(name): command
+        re.sub(r"\B([A-Z])", r"_\1", name).lower(): command
         for name, command in vars(commands).items()
         if dataclasses.is_dataclass(command)
         and any("check" in each.metadata for each in dataclasses.fields(command))
     }
-
-
-def snake_case(name: str) -> str:
-    return "".join(f"_{each.lower()}" if each.isupper() else each for each in name).lstrip("_")
 
 
 def doc_of(owner: Any, member: str = "", language: str = "") -> str:

@@ -11,7 +11,7 @@ from pings_py.protocol import constants as shared
 from pings_py.protocol.field import Field, added_fields
 
 from . import gdscript
-from .schema import chosen, doc_of, snake_case
+from .schema import chosen, doc_of
 
 _HEAD = "@tool\nextends RefCounted\n## {}\n"
 
@@ -32,28 +32,22 @@ def c_constants() -> str:
 
 
 def fields() -> str:
-    lines = [
-        _HEAD.format("The fields that are both properties and columns, each with its default."),
-        'const _Checks := preload("checks.gd")\n',
-    ]
-    kinds = []
     # Making any other row may add anchors, so those go last.
-    for put in sorted(commands.REMOVED_BY, key=lambda put: put is commands.PutAnchors):
-        kind, table = put.__name__.removeprefix("Put"), "{}"
-        if chosen(put):
-            table = "MEMORY" if put is commands.PutTraces else snake_case(kind)[:-1].upper()
-            lines.append(f"const {table} := {_defaults(chosen(put))}")
-        kinds.append(f"{kind!r}: {table}")
+    puts: list[type] = sorted(commands.REMOVED_BY, key=lambda put: put is commands.PutAnchors)
+    kinds = (f"{_kind(put)}: {_defaults(chosen(put))}" for put in puts)
     added = (
-        f"{command.__name__.removeprefix('Put')!r}: [{', '.join(map(_added, own.values()))}]"
-        for command in list[type]([commands.Emit, *commands.REMOVED_BY])
+        f"{_kind(command)}: [{', '.join(map(_added, own.values()))}]"
+        for command in [commands.Emit, *puts]
         if (own := added_fields(command))
     )
     packed = (f"{name} = {_packed(column)}" for name, column in commands.Emit.declared.items())
-    lines += [
+    lines = [
+        _HEAD.format("The fields that are both properties and columns, each with its default."),
+        'const _Checks := preload("checks.gd")\n',
+        f"const PING := {_defaults(chosen(commands.Emit, but='position'))}",
         "## Each kind of row with its fields, in the order in which the core hears of them.",
         f"const KINDS: Dictionary[String, Dictionary] = {{{', '.join(kinds)}}}",
-        f"const PING := {_defaults(chosen(commands.Emit, but='position'))}",
+        'const HANDLER := KINDS["Handlers"]',
         '## The fields that only some subclass has, by kind of row or "Emit".',
         f"const ADDED := {{{', '.join(added)}}}",
         "## The array in which each column of Emit crosses the wire.",
@@ -63,8 +57,8 @@ def fields() -> str:
         "\tmatch name:",
     ]
     for field in chosen(commands.PutHandlers):
-        if check := gdscript.check_of(field):
-            lines.append(f'\t\t&"{field.name}": return {check}')
+        check = gdscript.check_of(field) or "true"
+        lines.append(f'\t\t&"{field.name}": return {check}')
     return "\n".join([*lines, "\treturn true\n"])
 
 
@@ -75,6 +69,10 @@ def _constants() -> Iterator[tuple[str, Any, str]]:
             if name.isupper() and name[0] != "_" and name not in found:
                 found[name] = value
                 yield name, value, doc_of(module, name)
+
+
+def _kind(command: type) -> str:
+    return repr(command.__name__.removeprefix("Put"))
 
 
 def _defaults(fields: list[Field]) -> str:

@@ -4,12 +4,13 @@ extends RefCounted
 
 const _Checks := preload("../protocol/checks.gd")
 const _Component := preload("../host/activation/component.gd")
+const _Constants := preload("../protocol/constants.gd")
 const _Facts := preload("facts.gd")
 const _Host := preload("../host/host.gd")
 const _Keys := preload("../saves/keys.gd")
 
-const TO_SERVER := -1
-const TO_CLIENTS := 0
+const TO_SERVER := _Constants.TO_SERVER
+const TO_CLIENTS := _Constants.TO_CLIENTS
 
 
 ## [param to] is one of the two constants, or a client's peer id.

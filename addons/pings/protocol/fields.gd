@@ -5,43 +5,6 @@ extends RefCounted
 
 const _Checks := preload("checks.gd")
 
-const LISTENER := {
-	radius = 0.0,
-	enabled = true,
-	categories = [],
-	cone_angle = 360.0,
-	max_range = 0.0,
-	team = &"",
-	mask = 0xFFFFFFFF
-}
-const HANDLER := {
-	wakes_for = 0.0,
-	threaded = false,
-	ancestors_only = false,
-	ignore_own = false,
-	relations = 7,
-	min_attenuation = 0.0,
-	by_chance = false,
-	sensitivity = 1.0
-}
-const PORTAL := {openness = 1.0, open_loss = 0.0, shut_loss = 1.0}
-const ACTIVATOR := {ai_mode = 2}
-const OBSERVER := {radius = 30.0, enabled = true}
-const MEMORY := {span = 5.0, gain = 1.0, decay = 0.2, threshold = 0.0}
-## Each kind of row with its fields, in the order in which the core hears of them.
-const KINDS: Dictionary[String, Dictionary] = {
-	"Listeners": LISTENER,
-	"Responders": {},
-	"Handlers": HANDLER,
-	"Forwards": {},
-	"Rooms": {},
-	"Portals": PORTAL,
-	"Activators": ACTIVATOR,
-	"Observers": OBSERVER,
-	"Components": {},
-	"Traces": MEMORY,
-	"Anchors": {}
-}
 const PING := {
 	radius = 1.0,
 	falloff = 0,
@@ -58,6 +21,41 @@ const PING := {
 	wall_mask = 1,
 	through_portals = false
 }
+## Each kind of row with its fields, in the order in which the core hears of them.
+const KINDS: Dictionary[String, Dictionary] = {
+	"Listeners":
+	{
+		radius = 0.0,
+		enabled = true,
+		categories = [],
+		cone_angle = 360.0,
+		max_range = 0.0,
+		team = &"",
+		mask = 0xFFFFFFFF
+	},
+	"Responders": {},
+	"Handlers":
+	{
+		## Each kind of row with its fields, in the order in which the core hears of them.
+		wakes_for = 0.0,
+		threaded = false,
+		ancestors_only = false,
+		ignore_own = false,
+		relations = 7,
+		min_attenuation = 0.0,
+		by_chance = false,
+		sensitivity = 1.0
+	},
+	"Forwards": {},
+	"Rooms": {},
+	"Portals": {openness = 1.0, open_loss = 0.0, shut_loss = 1.0},
+	"Activators": {ai_mode = 2},
+	"Observers": {radius = 30.0, enabled = true},
+	"Components": {pre_physics = 0},
+	"Traces": {span = 5.0, gain = 1.0, decay = 0.2, threshold = 0.0},
+	"Anchors": {}
+}
+const HANDLER := KINDS["Handlers"]
 ## The fields that only some subclass has, by kind of row or "Emit".
 const ADDED := {}
 ## The array in which each column of Emit crosses the wire.
@@ -93,10 +91,18 @@ static func check_handler(name: StringName, value: Variant) -> bool:
 	match name:
 		&"wakes_for":
 			return _Checks.seconds_or_forever("wakes_for", value)
+		&"threaded":
+			return true
+		&"ancestors_only":
+			return true
+		&"ignore_own":
+			return true
 		&"relations":
 			return _Checks.whole("relations", value, 0, 7)
 		&"min_attenuation":
 			return _Checks.share("min_attenuation", value)
+		&"by_chance":
+			return true
 		&"sensitivity":
 			return _Checks.finite_amount("sensitivity", value)
 	return true

@@ -13,7 +13,8 @@ from pathlib import Path
 from pings_py import Memory, Ping, __version__
 from pings_py.cli.godot import find_godot
 from pings_py.cli.project_file import ProjectFile
-from pings_py.protocol import commands, replies
+from pings_py.protocol import replies, saved
+from pings_py.protocol.wire import COMMANDS
 from pings_py.testing import Recording
 from tests.harness.game import PROJECT, Game
 from tests.released import python_api, support
@@ -126,7 +127,7 @@ def freeze(folder, scratch):
     write(folder / "names/python.json", python_names())
     write(folder / "names/griffe.json", python_api.dump(python_api.read_source()))
     # WallSpans are only the rows inside RayHits.
-    sent = [name for name in classes_in(commands) if name != "WallSpans"]
+    sent = sorted(COMMANDS.keys() - {"WallSpans", *classes_in(saved)})
     messages = {"commands": [*sent, "Restore"], "replies": classes_in(replies)}
     write(folder / "names/messages.json", messages)
     save_scenes(game, folder)
