@@ -21,63 +21,47 @@ import contextlib
 import io
 import struct
 from collections.abc import Callable, Iterable
+from functools import lru_cache
 from itertools import chain
+from struct import Struct
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from pings_py.protocol.godot_types import PackedStringArray
-from pings_py.protocol.variant_layouts import (
-    ARRAY,
-    BOOL,
-    CALLABLE,
-    DICTIONARY,
-    FLOAT,
-    HEADER_OF_COLUMN,
-    HEADER_OF_WIDTH,
-    INT,
-    LAYOUT_OF_HEADER,
-    LAYOUT_OF_KIND,
-    NIL,
-    NODE_PATH,
-    OBJECT,
-    PACKED_BYTES,
-    PACKED_STRINGS,
-    ROW_OF_HEADER,
-    SIGNAL,
-    STRING,
-    STRING_NAME,
-    WIDE,
-)
+from . import variant_layouts as layouts
+from .godot_types import PackedStringArray
 
-__all__ = ["MAX_DEPTH", "WireError", "decode", "decode_start", "encode"]
+__all__ = ["ARRAY", "MAX_DEPTH", "WireError", "decode", "decode_start", "encode"]
 
 MAX_DEPTH = 100
 """How deep containers may nest."""
 
-_CACHED_LENGTH = 64
-_CACHED_STRINGS = 4096
+# A value starts with a 32-bit header: the Variant.Type in the low byte, flags from bit 16 up.
+NIL, BOOL, INT, FLOAT, STRING = range(5)
+STRING_NAME, NODE_PATH, OBJECT, CALLABLE, SIGNAL = 21, 22, 24, 25, 26
+DICTIONARY, ARRAY, PACKED_STRINGS = 27, 28, 34
+WIDE_INT, WIDE_FLOAT = INT | layouts.WIDE, FLOAT | layouts.WIDE
+
 _COUNT_MASK = 0x7FFFFFFF  # the top bit of a container's count is a flag that Godot ignores
-_WIDE_INT = INT | WIDE
-_WIDE_FLOAT = FLOAT | WIDE
-_FLOAT32 = np.dtype("<f4")
-
-_pack_word = struct.Struct("<i").pack
-_pack_words = struct.Struct("<ii").pack
-_pack_wide_int = struct.Struct("<iq").pack
-_pack_wide_float = struct.Struct("<id").pack
-_unpack_float = struct.Struct("<f").unpack_from
-_unpack_wide_int = struct.Struct("<q").unpack_from
-_unpack_wide_float = struct.Struct("<d").unpack_from
-_frombuffer = np.frombuffer
-
-_NIL_BYTES = _pack_word(NIL)
-_BOOL_BYTES = (_pack_words(BOOL, 0), _pack_words(BOOL, 1))
+_NUMBERS = {FLOAT: Struct("<f"), WIDE_FLOAT: Struct("<d"), WIDE_INT: Struct("<q")}
 _PADDING = (b"", b"\0\0\0", b"\0\0", b"\0")
+_CACHED_LENGTH = 64
+_PLAIN_TYPES: dict[Any, Callable[[Any], object]] = {
+    bytes | bytearray: lambda raw: np.frombuffer(raw, np.uint8),
+    str: str.__str__,
+    np.bool_: bool,
+    int | np.integer: int,
+    float | np.floating: float,
+    np.ndarray: lambda array: array.tolist() if array.dtype == object else np.asarray(array),
+    list | tuple: list,
+    dict: dict,
+}
 
-_decoded_strings: dict[bytes, str] = {}
-_encoded_strings: dict[str, bytes] = {}
+_pack_word = Struct("<i").pack
+_pack_words = Struct("<ii").pack
+_pack_wide_int = Struct("<iq").pack
+_pack_wide_float = Struct("<id").pack
 
 
 class WireError(ValueError):
@@ -90,7 +74,7 @@ def decode(data: bytes) -> object:
         raise WireError(f"a value is a whole number of 4-byte words, not {len(data)} bytes")
     if type(data) is not bytes:
         data = bytes(data)
-    words = memoryview(data).cast("i")
+    words = memoryview(data).cast("I")  # Unsigned, so a negative size runs into the end.
     try:
         values, end = _read(data, words, 0, 1, 0)
     except (IndexError, struct.error):
@@ -106,7 +90,7 @@ def decode_start(data: bytes) -> list[Any]:
     """Of an Array that `decode` refuses, the items ahead of the fault."""
     items: list[Any] = []
     with contextlib.suppress(WireError, IndexError, TypeError, struct.error, UnicodeDecodeError):
-        words, at = memoryview(data).cast("i"), 2
+        words, at = memoryview(data).cast("I"), 2
         while words[0] == ARRAY and len(items) < words[1] & _COUNT_MASK:
             item, at = _read(data, words, at, 1, 1)
             items += item
@@ -124,9 +108,7 @@ def encode(value: object) -> bytes:
     return written.getvalue()
 
 
-def _read(  # noqa: C901
-    data: bytes, words: memoryview, at: int, count: int, depth: int
-) -> tuple[list[Any], int]:
+def _read(data: bytes, words: memoryview, at: int, count: int, depth: int) -> tuple[list[Any], int]:
     """Read `count` values from word `at` on; return them and the word that follows.
 
     Each value uses up a word or more and nothing is allocated ahead, so a false count runs into
@@ -140,21 +122,13 @@ def _read(  # noqa: C901
         count -= 1
         header = words[at]
         if header == STRING or header == STRING_NAME:  # noqa: SIM109 - faster than `in`
-            size = words[at + 1]
-            if size < 0:
-                raise IndexError
-            start = at * 4 + 8
-            raw = data[start : start + size]
-            value = _decoded_strings.get(raw)
-            if value is None:
-                value = _decode_and_cache(raw)
+            start, size = at * 4 + 8, words[at + 1]
+            value = data[start : start + size].decode()
             at += (size + 11) >> 2
-        elif header in ROW_OF_HEADER:
-            size = words[at + 1]
-            if size < 0:
-                raise IndexError
+        elif header in layouts.ROW_OF_HEADER:
+            row, size = layouts.ROW_OF_HEADER[header], words[at + 1]
             try:
-                value = _frombuffer(data, ROW_OF_HEADER[header], size, at * 4 + 8)
+                value = np.frombuffer(data, row, size, at * 4 + 8)
             except ValueError:
                 raise IndexError from None
             at += (value.nbytes + 11) >> 2
@@ -165,32 +139,18 @@ def _read(  # noqa: C901
             value = _pair_up(value)
         elif header == INT:
             value = words[at + 1]
+            value = value if value <= 0x7FFFFFFF else value - (1 << 32)
             at += 2
-        elif header == _WIDE_FLOAT:
-            (value,) = _unpack_wide_float(data, at * 4 + 4)
-            at += 3
-        elif header == FLOAT:
-            (value,) = _unpack_float(data, at * 4 + 4)
-            at += 2
+        elif number := _NUMBERS.get(header):
+            (value,) = number.unpack_from(data, at * 4 + 4)
+            at += 1 + number.size // 4
         elif header == BOOL:
             value = words[at + 1] != 0
             at += 2
-        elif header == _WIDE_INT:
-            (value,) = _unpack_wide_int(data, at * 4 + 4)
-            at += 3
         else:
             value, at = _read_uncommon(data, words, at + 1, header, depth)
         values.append(value)
     return values, at
-
-
-def _decode_and_cache(raw: bytes) -> str:
-    text = raw.decode()
-    if len(raw) <= _CACHED_LENGTH:
-        if len(_decoded_strings) >= _CACHED_STRINGS:
-            _decoded_strings.clear()
-        _decoded_strings[raw] = text
-    return text
 
 
 def _pair_up(items: list[Any]) -> dict[Any, Any]:
@@ -214,7 +174,7 @@ def _read_uncommon(
 ) -> tuple[object, int]:
     if header in (NIL, CALLABLE):
         return None, at
-    if layout := LAYOUT_OF_HEADER.get(header):
+    if layout := layouts.LAYOUT_OF_HEADER.get(header):
         numbers = layout.numbers
         return layout.build(numbers.unpack_from(data, at * 4)), at + numbers.size // 4
     if header & ~(0b11 << 16) == ARRAY:
@@ -237,7 +197,7 @@ def _read_uncommon(
         return None, _read_texts(data, words, at, 1)[1] + 2
     if header == OBJECT:
         raise WireError("objects are never decoded: use var_to_bytes, which sends only their ids")
-    raise WireError(f"unknown type header {header & 0xFFFFFFFF:#x} at byte {at * 4 - 4}")
+    raise WireError(f"unknown type header {header:#x} at byte {at * 4 - 4}")
 
 
 def _skip_element_type(data: bytes, words: memoryview, at: int, kind: int) -> int:
@@ -247,8 +207,8 @@ def _skip_element_type(data: bytes, words: memoryview, at: int, kind: int) -> in
 
 def _read_texts(data: bytes, words: memoryview, at: int, count: int) -> tuple[list[str], int]:
     texts = []
-    for _ in range(count & 0xFFFFFFFF):
-        size = words[at] & 0xFFFFFFFF
+    for _ in range(count):
+        size = words[at]
         texts.append(data[at * 4 + 4 : at * 4 + 4 + size].decode())
         at += (size + 7) >> 2
     return texts, at
@@ -259,18 +219,14 @@ def _write(values: Iterable[Any], put: Callable[[Any], object], depth: int) -> N
         raise WireError(f"containers nest more than {MAX_DEPTH} deep, or one holds itself")
     for value in values:
         kind = type(value)
-        if kind is str:
-            put(_encoded_strings.get(value) or _encode_and_cache(value))
-        elif kind is np.ndarray and value.dtype == object:
-            _write((value.tolist(),), put, depth)
-        elif kind is np.ndarray:
-            header, array = HEADER_OF_COLUMN.get(value.dtype), value
+        if kind is str and len(value) <= _CACHED_LENGTH:
+            put(_short_string(value))
+        elif kind is np.ndarray and value.dtype.kind != "O":
+            header, array = layouts.HEADER_OF_COLUMN.get(value.dtype), value
             if header is None or value.ndim != 1:
                 header, array = _fit_array(value)
             put(_pack_words(header, len(array)))
-            put(array.tobytes())
-            if header == PACKED_BYTES:
-                put(_PADDING[len(array) & 3])
+            put(array.tobytes() + _PADDING[array.nbytes & 3])
         elif kind is list or kind is tuple:
             put(_pack_words(ARRAY, len(value)))
             _write(value, put, depth + 1)
@@ -281,14 +237,16 @@ def _write(values: Iterable[Any], put: Callable[[Any], object], depth: int) -> N
             if -0x80000000 <= value <= 0x7FFFFFFF:
                 put(_pack_words(INT, value))
             else:
-                put(_pack_wide_int(_WIDE_INT, value))
+                put(_pack_wide_int(WIDE_INT, value))
         elif kind is float:
-            put(_pack_wide_float(_WIDE_FLOAT, value))
+            put(_pack_wide_float(WIDE_FLOAT, value))
         elif kind is bool:
-            put(_BOOL_BYTES[value])
+            put(_pack_words(BOOL, value))
         elif value is None:
-            put(_NIL_BYTES)
-        elif layout := LAYOUT_OF_KIND.get(kind):
+            put(_pack_word(NIL))
+        elif kind is str:
+            put(_pack_word(STRING) + _text_bytes(value))
+        elif layout := layouts.LAYOUT_OF_KIND.get(kind):
             put(_pack_word(layout.header) + layout.numbers.pack(*layout.flatten(value)))
         elif kind is PackedStringArray:
             put(_pack_words(PACKED_STRINGS, len(value)))
@@ -303,21 +261,17 @@ def _text_bytes(text: str) -> bytes:
     return _pack_word(len(raw)) + raw + _PADDING[len(raw) & 3]
 
 
-def _encode_and_cache(text: str) -> bytes:
-    encoded = _pack_word(STRING) + _text_bytes(text)
-    if len(text) <= _CACHED_LENGTH:
-        if len(_encoded_strings) >= _CACHED_STRINGS:
-            _encoded_strings.clear()
-        _encoded_strings[text] = encoded
-    return encoded
+@lru_cache(maxsize=4096)
+def _short_string(text: str) -> bytes:
+    return _pack_word(STRING) + _text_bytes(text)
 
 
 def _fit_array(array: NDArray[Any]) -> tuple[int, NDArray[Any]]:
     """Return the header of the packed array that can hold this one, and the data as it goes."""
-    if array.ndim == 2 and array.dtype.kind == "f" and array.shape[1] in HEADER_OF_WIDTH:
-        return HEADER_OF_WIDTH[array.shape[1]], array.astype(_FLOAT32, copy=False)
+    if array.ndim == 2 and array.dtype.kind == "f" and array.shape[1] in layouts.HEADER_OF_WIDTH:
+        return layouts.HEADER_OF_WIDTH[array.shape[1]], array.astype("<f4", copy=False)
     if array.ndim == 1:
-        for dtype, header in HEADER_OF_COLUMN.items():
+        for dtype, header in layouts.HEADER_OF_COLUMN.items():
             if (dtype.kind == "f") == (array.dtype.kind == "f") and np.can_cast(array.dtype, dtype):
                 return header, array.astype(dtype)
     raise WireError(f"Godot has no packed array for {array.dtype} of shape {array.shape}")
@@ -325,20 +279,7 @@ def _fit_array(array: NDArray[Any]) -> tuple[int, NDArray[Any]]:
 
 def _as_plain(value: object) -> object:
     """Turn enums, numpy scalars and other subclasses into the plain type that they stand for."""
-    if isinstance(value, bytes | bytearray):
-        return _frombuffer(value, np.uint8)
-    if isinstance(value, str):
-        return str.__str__(value)
-    if isinstance(value, np.bool_):
-        return bool(value)
-    if isinstance(value, int | np.integer):
-        return int(value)
-    if isinstance(value, float | np.floating):
-        return float(value)
-    if isinstance(value, np.ndarray):
-        return np.asarray(value)
-    if isinstance(value, list | tuple):
-        return list(value)
-    if isinstance(value, dict):
-        return dict(value)
+    for kind, as_plain in _PLAIN_TYPES.items():
+        if isinstance(value, kind):
+            return as_plain(value)
     raise WireError(f"Godot has no type for a {type(value).__name__}")

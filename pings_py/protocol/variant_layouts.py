@@ -8,11 +8,8 @@ import numpy as np
 
 from pings_py.protocol import godot_types as gd
 
-# A value starts with a 32-bit header: the Variant.Type in the low byte, flags from bit 16 up.
-NIL, BOOL, INT, FLOAT, STRING = range(5)
-STRING_NAME, NODE_PATH, OBJECT, CALLABLE, SIGNAL = 21, 22, 24, 25, 26
-DICTIONARY, ARRAY, PACKED_BYTES, PACKED_STRINGS = 27, 28, 29, 34
-WIDE = 1 << 16  # 64-bit numbers; on an object, "only the id follows"
+WIDE = 1 << 16  # a flag in a header: 64-bit numbers; on an object, "only the id follows"
+_PACKED_BYTES = 29
 
 
 class Layout(NamedTuple):
@@ -78,14 +75,14 @@ _LAYOUTS = (
     _of_vectors(19, gd.Projection, gd.Vector4, "16f"),
     _flat(20, gd.Color, "4f"),
     _flat(23, gd.RID, "q"),
-    _flat(OBJECT | WIDE, gd.ObjectId, "q"),
+    _flat(24 | WIDE, gd.ObjectId, "q"),
 )
 LAYOUT_OF_KIND = {layout.kind: layout for layout in _LAYOUTS}
 LAYOUT_OF_HEADER = {layout.header: layout for layout in _LAYOUTS}
 
 # One row of each packed array. A dtype with a shape makes np.frombuffer give (n, width) at once.
 ROW_OF_HEADER: dict[int, np.dtype[Any]] = {
-    PACKED_BYTES: np.dtype("u1"),
+    _PACKED_BYTES: np.dtype("u1"),
     30: np.dtype("<i4"),
     31: np.dtype("<i8"),
     32: np.dtype("<f4"),
@@ -96,5 +93,5 @@ ROW_OF_HEADER: dict[int, np.dtype[Any]] = {
     38: np.dtype(("<f4", (4,))),
 }
 HEADER_OF_COLUMN = {row: header for header, row in ROW_OF_HEADER.items() if not row.shape}
-HEADER_OF_COLUMN[np.dtype(bool)] = PACKED_BYTES
+HEADER_OF_COLUMN[np.dtype(bool)] = _PACKED_BYTES
 HEADER_OF_WIDTH = {row.shape[0]: header for header, row in ROW_OF_HEADER.items() if row.shape}

@@ -9,9 +9,8 @@ from pings_py.protocol import variant
 
 class Scales(Component):
     def ready(self):
-        # These are bounded, but would fill only after thousands of guards.
-        variant._decoded_strings.clear()
-        variant._encoded_strings.clear()
+        # This is bounded, but would fill only after thousands of guards.
+        variant._short_string.cache_clear()
         gc.collect()
         seen, waiting = {}, gc.get_objects()
         while waiting:

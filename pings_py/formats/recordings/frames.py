@@ -12,8 +12,7 @@ import zlib
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ...protocol.variant import WireError, decode
-from ...protocol.variant_layouts import ARRAY
+from ...protocol.variant import ARRAY, WireError, decode
 
 MAGIC = b"PINGSREC"
 VERSION = 2
