@@ -165,11 +165,10 @@ class Identified(Columns):
     id: Ints = column(np.int64, NO_ID)
 
 
-def expand(starts: Ints, counts: Ints, ends: Ints) -> Ints:
-    """The concatenation of range(start, start + count) for each. `ends` sums up the counts."""
-    if not len(ends):
-        return NO_INTS
-    indices: Ints = np.arange(ends.item(-1))
+def expand(starts: Ints, counts: Ints) -> Ints:
+    """The concatenation of range(start, start + count) for each."""
+    ends = counts.cumsum()
+    indices: Ints = np.arange(ends.item(-1) if len(ends) else 0)
     indices += (starts - ends + counts).repeat(counts)
     return indices
 

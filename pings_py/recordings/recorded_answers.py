@@ -81,7 +81,7 @@ class RecordedAnswers:
         if rays is None:
             return
         for start, source, listener in self._uncast:
-            asked = rays.were_cast(pulses.id, np.full(pulses.size, listener))
+            asked = rays.of(pulses.id, np.full(pulses.size, listener)) >= 0
             here = (pulses.position == np.frombuffer(start, np.float32)).all(axis=1)
             asked &= (pulses.source == source) & (here | pulses.through_portals)
             for index in asked.nonzero()[0].tolist():

@@ -70,7 +70,7 @@ class Audience:
             return rows
         counts, starts = self._counts.take(pairs.listener), self._starts.take(pairs.listener)
         rows = pairs.take(np.arange(pairs.size).repeat(counts))
-        rows.handler = self._handlers.take(expand(starts, counts, counts.cumsum()))
+        rows.handler = self._handlers.take(expand(starts, counts))
         return rows
 
 

@@ -2,51 +2,39 @@
 
 from __future__ import annotations
 
+from typing import TypeAlias
+
 import numpy as np
 
 from ...protocol.columns import Ints
 from ...protocol.ids import INDEX_BITS
 from ...protocol.replies import NO_LINK, Links
 from ..tables.pairs import Pairs, Pulses
+from ..tables.rays import KeyIndex
 from ..tables.scene import Scene
 from .audience import Audience
 
+Link: TypeAlias = tuple[int, int, int]
+"""A forward that a ping crossed: the ping, who forwarded, and the link that had reached them."""
 
-class LinkList:
-    """Collects the forwards that one table crosses."""
 
-    def __init__(self) -> None:
-        self.forwarder: list[int] = []
-        self.before: list[int] = []
-        self._ping: list[int] = []
+def number_links(links: list[Link], pings: Ints, rows: Pairs) -> Links | None:
+    """Only these pings' links, numbered by ping, in `rows` too.
 
-    def add(self, ping: int, forwarder: int, before: int) -> int:
-        self._ping.append(ping)
-        self.forwarder.append(forwarder)
-        self.before.append(before)
-        return len(self.before) - 1
-
-    def put_in_order(self, pings: Ints, rows: Pairs) -> None:
-        """Keep only these pings' links, and number them by ping, in `rows` too.
-
-        They were made batch by batch, and a replay may cut its batches elsewhere.
-        """
-        place = {ping: index for index, ping in enumerate(pings.tolist())}
-        kept = [link for link, ping in enumerate(self._ping) if ping in place]
-        kept.sort(key=lambda link: place[self._ping[link]])
-        number = np.full(len(self._ping) + 1, NO_LINK)  # NO_LINK indexes the last.
-        number[kept] = np.arange(len(kept))
-        rows.link = number[rows.link]
-        self.before = number[[self.before[link] for link in kept]].tolist()
-        self.forwarder = [self.forwarder[link] for link in kept]
-        self._ping = [self._ping[link] for link in kept]
-
-    def to_columns(self) -> Links | None:
-        return Links(forwarder=self.forwarder, before=self.before) if self.before else None
+    They were made batch by batch, and a replay may cut its batches elsewhere.
+    """
+    ping, forwarder, before = np.array(links).T
+    place = KeyIndex(pings).rows_of(ping)
+    order = place.argsort(kind="stable")
+    kept = order[place[order] >= 0]
+    number = np.full(len(links) + 1, NO_LINK)  # NO_LINK indexes the last.
+    number[kept] = np.arange(len(kept))
+    rows.link = number[rows.link]
+    return Links(forwarder=forwarder[kept], before=number[before[kept]]) if len(kept) else None
 
 
 def follow_forwards(
-    scene: Scene, audience: Audience, pulses: Pulses, heard: Pairs, heads: Pairs, links: LinkList
+    scene: Scene, audience: Audience, pulses: Pulses, heard: Pairs, heads: Pairs, links: list[Link]
 ) -> Pairs:
     """Each of `heads` followed by its chain's members, who share its locality.
 
@@ -81,7 +69,7 @@ def follow_forwards(
 
 
 def _walk(
-    targets: dict[int, list[int]], ping: int, head: int, taken: set[int], links: LinkList
+    targets: dict[int, list[int]], ping: int, head: int, taken: set[int], links: list[Link]
 ) -> list[tuple[int, int]]:
     """Depth first, with a stack, since chains can be deeper than Python recurses."""
     reached = []
@@ -91,7 +79,8 @@ def _walk(
         for target in pending:
             if target not in taken:
                 taken.add(target)
-                link = links.add(ping, forwarder, arrived_by)
+                link = len(links)
+                links.append((ping, forwarder, arrived_by))
                 reached.append((target, link))
                 if target in targets:
                     stack.append((target, link, iter(targets[target])))

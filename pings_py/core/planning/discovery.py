@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import math
 from functools import cached_property
-from typing import TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 
@@ -18,7 +18,7 @@ from ..senses.falloff import squared_distances_of
 from ..tables.entities import Entities
 from ..tables.pairs import Pairs, Pulses
 from ..tables.scene import Scene
-from .grid import ListenerGrid
+from .grid import Grid
 
 # Below this many pairs, testing them all beats asking a grid.
 _FEW_PAIRS = 3000
@@ -29,34 +29,24 @@ _SMALLEST_CELL = 2.0**-10
 _MOST_DRIFT = 1 / 8
 
 
-class Slices:
-    """Candidates before they are spelled out: each pulse with a slice of `listeners`."""
+class Candidates(NamedTuple):
+    """Pairs before they are spelled out: each pulse with all of `listeners`, or with a slice."""
 
-    __slots__ = ("_counts", "_ends", "_listeners", "_pulses", "_starts", "size")
-
-    def __init__(self, pulses: Ints, starts: Ints, counts: Ints, listeners: Ints) -> None:
-        self._pulses, self._listeners = pulses, listeners
-        self._starts, self._counts, self._ends = starts, counts, counts.cumsum()
-        self.size: int = self._ends.item(-1) if len(counts) else 0
-
-    def spell_out(self) -> tuple[Ints, Ints]:
-        listeners = self._listeners.take(expand(self._starts, self._counts, self._ends))
-        return self._pulses.repeat(self._counts), listeners
-
-
-class AllPairs:
-    """Candidates before they are spelled out: each pulse with each listener."""
-
-    def __init__(self, pulses: Ints, listeners: Ints) -> None:
-        self._pulses, self._listeners = pulses, listeners
-        self.size = len(pulses) * len(listeners)
+    size: int
+    pulses: Ints
+    listeners: Ints
+    slices: tuple[Ints, Ints] | None = None
+    """Their starts and counts."""
 
     def spell_out(self) -> tuple[Ints, Ints]:
-        listeners = self._listeners[None].repeat(len(self._pulses), 0).ravel()
-        return self._pulses.repeat(len(self._listeners)), listeners
+        _, pulses, listeners, slices = self
+        if slices:
+            return pulses.repeat(slices[1]), listeners.take(expand(*slices))
+        return pulses.repeat(len(listeners)), listeners[None].repeat(len(pulses), 0).ravel()
 
 
-Candidates: TypeAlias = Slices | AllPairs
+def _all_pairs(pulses: Ints, listeners: Ints) -> Candidates:
+    return Candidates(len(pulses) * len(listeners), pulses, listeners)
 
 
 def spell_out(candidates: list[Candidates]) -> tuple[Ints, Ints]:
@@ -68,40 +58,37 @@ def spell_out(candidates: list[Candidates]) -> tuple[Ints, Ints]:
     return np.concatenate(pulses), np.concatenate(listeners)
 
 
-def _bands(sizes: Floats, floor: float) -> list[Ints]:
+def _by_size(sizes: Floats, floor: float) -> list[Ints]:
     """The indices of the finite sizes, in groups of like size. Those up to `floor` are one."""
     levels = np.ceil(np.log(np.maximum(sizes / floor, 1)) / math.log(_BAND_FACTOR))
     return [(levels == level).nonzero()[0] for level in np.unique(levels)]
 
 
-class _Band:
-    """Listeners of like radius, with their grids by cell size."""
+class _Band(NamedTuple):
+    """Listeners of like radius."""
 
-    def __init__(self, listeners: Ints, anchors: Ints, radius: float) -> None:
-        self.listeners = listeners
-        self.radius = radius
-        self._anchors = anchors
-        self._current: dict[float, ListenerGrid] = {}
-        self._earlier: dict[float, ListenerGrid] = {}
+    listeners: Ints
+    anchors: Ints
+    radius: float
+    grids: dict[float, tuple[int, Grid]]
+    """By cell size, each with the version of the places that it last saw."""
 
-    def moved(self) -> None:
-        self._earlier, self._current = self._current, {}
-
-    def near(self, places: Floats, pulses: Ints, centres: Floats, reach: Floats) -> Candidates:
+    def near(
+        self, places: Floats, version: int, pulses: Ints, centres: Floats, reach: Floats
+    ) -> Candidates:
         """`reach` is each pulse's radius plus the band's."""
         if len(pulses) * len(self.listeners) <= _FEW_PAIRS:
-            return AllPairs(pulses, self.listeners)
+            return _all_pairs(pulses, self.listeners)
         # Rounded up to a few sizes, so that pings of slightly different radii find the same grid.
         cell_size = 2 ** (math.ceil(2 * math.log2(max(greatest(reach), _SMALLEST_CELL))) / 2)
-        if cell_size not in self._current:
-            points = places.take(self._anchors, 0)
-            grid = self._earlier.get(cell_size)
+        seen, grid = self.grids.get(cell_size, (None, None))
+        if not grid or seen != version:
+            points = places.take(self.anchors, 0)
             if not (grid and grid.follow(points) <= _MOST_DRIFT * cell_size):
-                grid = ListenerGrid(self.listeners, points, cell_size)
-            self._current[cell_size] = grid
-        grid = self._current[cell_size]
-        box, starts, counts = grid.near(centres, reach)
-        return Slices(pulses.take(box), starts, counts, grid.listeners)
+                grid = Grid(self.listeners, points, cell_size)
+            self.grids[cell_size] = version, grid
+        box, starts, counts = grid.slices(centres, reach)
+        return Candidates(int(counts.sum()), pulses.take(box), grid.listeners, (starts, counts))
 
 
 class Discovery:
@@ -113,46 +100,36 @@ class Discovery:
 
     def __init__(self, listeners: Ints, anchors: Ints, radii: Floats) -> None:
         self._listeners, self._anchors, self._radii = listeners, anchors, radii
-        self._places_version = -1
 
     @cached_property
     def _bands(self) -> list[_Band]:
         radii = self._radii.astype(np.float64)
         typical = float(np.partition(radii, len(radii) // 2)[len(radii) // 2])
         return [
-            _Band(self._listeners[index], self._anchors[index], float(radii[index].max()))
-            for index in _bands(radii, max(2 * typical, _SMALLEST_CELL))
+            _Band(self._listeners[index], self._anchors[index], float(radii[index].max()), {})
+            for index in _by_size(radii, max(2 * typical, _SMALLEST_CELL))
         ]
 
     def candidates(
-        self, places: Floats, places_version: int, pulses: Ints, centres: Floats, radii: Floats
+        self, places: Floats, version: int, pulses: Ints, centres: Floats, radii: Floats
     ) -> list[Candidates]:
-        """`places` are the anchors' positions; `centres` and `radii` belong to `pulses`."""
+        """`places` are the anchors' positions, and `version` changes when they do.
+
+        `centres` and `radii` belong to `pulses`.
+        """
         if len(pulses) * len(self._listeners) <= _FEW_PAIRS:
-            return [AllPairs(pulses, self._listeners)]
-        if places_version != self._places_version:
-            self._places_version = places_version
-            for band in self._bands:
-                band.moved()
-        found: list[Candidates] = []
+            return [_all_pairs(pulses, self._listeners)]
         smallest, most = least(radii), greatest(radii)
         if math.isinf(most):
             finite = np.isfinite(radii)
-            found.append(AllPairs(pulses[~finite], self._listeners))
-            if not finite.any():
-                return found
-            pulses, centres, radii = pulses[finite], centres[finite], radii[finite]
-            most = greatest(radii)
+            found = self.candidates(places, version, pulses[finite], centres[finite], radii[finite])
+            return [_all_pairs(pulses[~finite], self._listeners), *found]
+        found = []
         for band in self._bands:
             reach = radii + band.radius
             floor = max(smallest + band.radius, _SMALLEST_CELL) * _BAND_FACTOR
-            if most + band.radius <= floor:
-                found.append(band.near(places, pulses, centres, reach))
-                continue
-            found += [
-                band.near(places, pulses[index], centres[index], reach[index])
-                for index in _bands(reach, floor)
-            ]
+            for rows in [slice(None)] if most + band.radius <= floor else _by_size(reach, floor):
+                found.append(band.near(places, version, pulses[rows], centres[rows], reach[rows]))
         return found
 
 
@@ -179,7 +156,7 @@ class Hearers:
             scene.entities.anchors.position, scene.places_version, indices, pulses.position, radii
         )
         if len(self.globals):
-            found.append(AllPairs(indices, self.globals))
+            found.append(_all_pairs(indices, self.globals))
         return found
 
     def measure(self, scene: Scene, pulses: Pulses, pulse: Ints, listener: Ints) -> Pairs:

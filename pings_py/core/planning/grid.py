@@ -5,12 +5,11 @@ It works an axis at a time, because numpy takes several times as long to set up 
 
 from __future__ import annotations
 
-import math
 from collections.abc import Callable
 
 import numpy as np
 
-from ...protocol.columns import NO_INTS, Floats, Ints, expand, greatest, least
+from ...protocol.columns import Floats, Ints, expand, greatest, least
 
 # Three axes of this many cells fit one key. Whatever lies beyond shares the border cells.
 _MAX_CELLS = 1 << 20
@@ -20,9 +19,8 @@ _RADIX_KEYS = 1 << 16
 # Rounding in the distance test can admit a point that is a hair beyond the exact reach.
 _MARGIN = 1 + 1e-9
 _ZERO = np.array(0.0)
-# Drift is measured in float32, which rounds, and would overflow from further out than this.
+# Drift is measured in float32, which rounds.
 _ROUNDED_UP = 1 + 1e-6
-_FURTHEST_FOLLOWED = 1e30
 
 
 class _Axis:
@@ -46,11 +44,14 @@ class _Axis:
 
 
 class Grid:
-    """Finds the points that may be near others. It errs only by finding too many."""
+    """Finds the listeners that may be near some points. It errs only by finding too many."""
 
-    def __init__(self, points: Floats, cell_size: float) -> None:
-        """Index finite (n, 3) points for queries whose reach is at most about `cell_size`."""
+    def __init__(self, listeners: Ints, points: Floats, cell_size: float) -> None:
+        """Index them at (n, 3) points, for queries whose reach is at most about `cell_size`."""
+        self._points, self._drift = points, 0.0
         coordinates = np.array(points.T, np.float64, order="C")
+        broken = np.isnan(coordinates[0]).nonzero()[0]
+        coordinates[:, broken] = 0
         widest_first = sorted(
             range(3), key=lambda i: least(coordinates[i]) - greatest(coordinates[i])
         )
@@ -62,20 +63,29 @@ class Grid:
                 self._axes.append(axis)
                 keys += axis.cells(coordinates[index]) * key_count
                 key_count *= axis.size
-        if key_count <= _RADIX_KEYS:
-            self.order: Ints = keys.astype(np.uint16).argsort(kind="stable")  # A radix sort.
+        keys[broken] = key_count  # Past the last cell, where no query looks.
+        if key_count < _RADIX_KEYS:
+            order = keys.astype(np.uint16).argsort(kind="stable")  # A radix sort.
         else:
-            self.order = keys.argsort()
+            order = keys.argsort()
+        self.listeners = listeners.take(order)
         # A table of cell starts answers fastest, unless the points are too sparse to afford it.
         self._first_at: Callable[[Ints], Ints]
         if key_count <= max(_RADIX_KEYS, 8 * len(points)):
             self._first_at = np.bincount(keys + 1, minlength=key_count + 1).cumsum().take
         else:
-            self._first_at = keys[self.order].searchsorted
+            self._first_at = keys[order].searchsorted
+
+    def follow(self, points: Floats) -> float:
+        """Widen the queries by how far the listeners have strayed. Returns that, or NaN."""
+        with np.errstate(over="ignore"):
+            offsets = points - self._points
+        self._drift = float(greatest(np.abs(offsets, offsets))) * _ROUNDED_UP
+        return self._drift
 
     def slices(self, centres: Floats, reach: Floats) -> tuple[Ints, Ints, Ints]:
-        """The rows that cover a box round each centre: whose, and a start and count in `order`."""
-        centres, reach = centres.astype(np.float64), reach * _MARGIN
+        """The rows that cover a box round each centre: whose, and a slice of `listeners`."""
+        centres, reach = centres.astype(np.float64), (reach + self._drift) * _MARGIN
         along, *others = self._axes
         box = np.arange(len(reach))
         middle = centres[:, along.index]
@@ -86,36 +96,8 @@ class Grid:
             counts = axis.cells(middle + reach) - low + 1
             if len(box) > len(reach):
                 low, counts = low.take(box), counts.take(box)
-            steps = expand(low, counts, counts.cumsum()) * axis.stride
+            steps = expand(low, counts) * axis.stride
             box = box.repeat(counts)
             first, end = first.repeat(counts) + steps, end.repeat(counts) + steps
         starts = self._first_at(first)
         return box, starts, self._first_at(end) - starts
-
-
-class ListenerGrid:
-    """A grid of listeners, and how far they have moved since it was made."""
-
-    def __init__(self, listeners: Ints, points: Floats, cell_size: float) -> None:
-        self.drift = 0.0
-        is_tame = greatest(np.abs(points)) < _FURTHEST_FOLLOWED
-        self._points = points if is_tame else None
-        if not is_tame:
-            sound = ~np.isnan(points[:, 0])
-            points, listeners = points[sound], listeners[sound]
-        self._grid = Grid(points, cell_size) if len(points) else None
-        self.listeners = listeners.take(self._grid.order) if self._grid else NO_INTS
-
-    def follow(self, points: Floats) -> float:
-        """Note where the listeners are now. Returns the drift, or NaN if there is no telling."""
-        if self._points is None:
-            return math.nan
-        offsets = points - self._points
-        self.drift = float(greatest(np.abs(offsets, offsets))) * _ROUNDED_UP
-        return self.drift
-
-    def near(self, centres: Floats, reach: Floats) -> tuple[Ints, Ints, Ints]:
-        """As `Grid.slices`, of `listeners`."""
-        if not self._grid:
-            return NO_INTS, NO_INTS, NO_INTS
-        return self._grid.slices(centres, reach + self.drift)

@@ -17,7 +17,7 @@ from ..senses.walls import need_rays
 from ..tables.pairs import Pairs, Pulses, origins
 from ..tables.scene import Scene
 from .audience import Audience, split_by_audience
-from .chains import LinkList, follow_forwards
+from .chains import Link, follow_forwards, number_links
 from .discovery import delivery_order, spell_out
 from .gates import run_gates
 
@@ -46,7 +46,7 @@ class Planner:
         self.pulses = pulses
         self._scene, self._sent_to = scene, sent_to
         self._kinds = split_by_audience(scene, pulses)
-        self._links: LinkList | None = None
+        self._links: list[Link] = []
 
     def placed_audiences(self) -> list[Audience]:
         """Those whose positions the plan depends on."""
@@ -58,11 +58,8 @@ class Planner:
 
     def plan(self, max_deliveries: int = NO_LIMIT) -> Plan:
         count, rows = self._plan(self._deliveries, max_deliveries)
-        if not self._links:
-            return Plan(count, rows, None)
-        if self._links.before and (len(self._kinds) > 1 or count < self.pulses.size):
-            self._links.put_in_order(self.pulses.id[:count], rows)
-        return Plan(count, rows, self._links.to_columns())
+        links = number_links(self._links, self.pulses.id[:count], rows) if self._links else None
+        return Plan(count, rows, links)
 
     def chains(self) -> Pairs:
         """Every listener that the pulses come to, whatever its handlers make of them."""
@@ -157,7 +154,6 @@ class Planner:
         heads.head = heads.listener
         if not audience.targets:
             return heads
-        self._links = self._links or LinkList()
         return follow_forwards(self._scene, audience, pulses, heard, heads, self._links)
 
     def _deliveries(self, audience: Audience, pulses: Pulses, heard: Pairs) -> Pairs:

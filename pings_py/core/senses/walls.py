@@ -24,7 +24,7 @@ class ThroughWalls(Gate):
     def passes(self, scene: Scene, pulses: Pulses, pairs: Pairs) -> Bools | None:
         if scene.rays is None:
             return None
-        through = scene.rays.transmissions(pulses.id[pairs.pulse], pairs.listener)
+        through = scene.rays.transmissions[scene.rays.of(pulses.id[pairs.pulse], pairs.listener)]
         through = np.where(need_rays(pulses, pairs), through, ~pulses.carried[pairs.pulse])
         pairs.transmission = pairs.transmission * through
         return pairs.transmission > 0
@@ -82,7 +82,7 @@ def _crossings(spans: WallSpans) -> WallSpans:
 
 def had_ray(case: Case) -> bool:
     rays = case.scene.rays
-    return bool(rays and rays.were_cast(case.pulse.id, np.array([case.listener]))[0])
+    return bool(rays and rays.of(case.pulse.id, np.array([case.listener]))[0] >= 0)
 
 
 def describe_way(case: Case, row: Pairs) -> str:
@@ -101,9 +101,10 @@ def describe_way(case: Case, row: Pairs) -> str:
 
 def _walls(case: Case, listener: int) -> list[tuple[str, float]]:
     """The walls on the way to a listener, each with the point hit, and their transmissions."""
-    if case.scene.rays is None:
+    if not (rays := case.scene.rays):
         return []
-    crossed = case.scene.rays.crossings(int(case.pulse.id[0]), listener)
+    [ray] = rays.of(case.pulse.id, np.array([listener]))
+    crossed = rays.crossings.keep(rays.crossings.ray == ray)
     points = (case.point(point, listener) for point in crossed.point)
     places = (f"{name} at {point}" for name, point in zip(crossed.name, points, strict=True))
     return list(zip(places, crossed.transmission.tolist(), strict=True))

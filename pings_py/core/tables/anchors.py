@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 import numpy as np
 
 from ...protocol.columns import Bools, Ints, column
@@ -17,38 +19,34 @@ class Anchors(PutAnchors, Table):
         return self.holds(ids) & self.present.take(ids & INDEX_MASK, mode="clip")
 
     def are_within(self, ids: Ints, roots: Ints) -> Bools:
-        """Whether each anchor is its root or lies below it. All rows climb a level at a time."""
-        within = np.zeros(len(ids), bool)
-        rows = (roots != NO_ID).nonzero()[0]
-        ids = ids[rows]
-        # The bound ends the climb even if a damaged file made the parents a cycle.
-        for _ in range(self.size):
-            known = self.holds(ids)
-            found = known & (ids == roots[rows])
-            within[rows[found]] = True
-            climbing = known & ~found
-            if not climbing.any():
-                break
-            rows, ids = rows[climbing], self.parent[ids[climbing] & INDEX_MASK]
-        return within
+        """Whether each anchor is its root or lies below it."""
+        ids = np.where(roots == NO_ID, NO_ID, ids)  # These needn't climb.
+        return self._climb(ids, lambda rows, indices: self.id[indices] == roots[rows]) >= 0
 
     def nearest(self, ids: Ints, holders: Ints, values: Ints) -> Ints:
         """For each anchor, the value of the first of `holders` from it upwards, or -1.
 
         Of a holder that is listed twice, the later value stands.
         """
-        value_of, known = np.full(self.size, -1), self.holds(holders)
+        value_of, known = np.full(self.size + 1, -1), self.holds(holders)
         value_of[holders[known] & INDEX_MASK] = values[known]
-        found = np.full(len(ids), -1)
-        rows = np.arange(len(ids))
+        return value_of[self._climb(ids, lambda _, indices: value_of[indices] >= 0)]
+
+    def _climb(self, ids: Ints, stops: Callable[[Ints, Ints], Bools]) -> Ints:
+        """For each anchor, the index of the first from it upwards at which its row `stops`, or -1.
+
+        All rows climb a level at a time.
+        """
+        found, rows = np.full(len(ids), -1), np.arange(len(ids))
+        # The bound ends the climb even if a damaged file made the parents a cycle.
         for _ in range(self.size):
             known = self.holds(ids)
             rows, indices = rows[known], ids[known] & INDEX_MASK
-            found[rows] = value_of[indices]
-            climbing = found[rows] < 0
-            if not climbing.any():
+            stopped = stops(rows, indices)
+            found[rows[stopped]] = indices[stopped]
+            if stopped.all():
                 break
-            rows, ids = rows[climbing], self.parent[indices[climbing]]
+            rows, ids = rows[~stopped], self.parent[indices[~stopped]]
         return found
 
     def report_broken(self, indices: Ints) -> list[str]:

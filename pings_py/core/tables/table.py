@@ -121,6 +121,10 @@ class JournaledTable(Table):
         news = takewhile(lambda entry: entry[1] > version, reversed(self.journal.items()))
         return np.array([index for index, _ in news], np.int64)
 
+    def used_among(self, changed: Ints) -> Ints:
+        indices = changed[changed < self.size]
+        return indices.compress(self.id[indices] != NO_ID)
+
     def frozen(self, earlier: Self | None) -> Self:
         """A copy, which shares with an earlier one the columns that haven't changed since."""
         kept = {}

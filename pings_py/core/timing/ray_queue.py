@@ -6,7 +6,8 @@ import numpy as np
 
 from ...protocol.columns import NO_INTS, Bools, Columns, Ints, column
 from ...protocol.constants import NO_BUDGET
-from ..tables.rays import pair_keys
+from ...protocol.ids import NO_ID
+from ..tables.rays import KeyIndex, pair_keys
 
 
 class Waiting(Columns):
@@ -18,10 +19,11 @@ class Waiting(Columns):
     def keys(self) -> Ints:
         return pair_keys(self.ping, self.listener)
 
-
-def _among(pairs: Waiting, others: Waiting) -> Bools:
-    # A key has only the listener's index, which a newer listener may have taken.
-    return np.isin(pairs.keys(), others.keys()) & np.isin(pairs.listener, others.listener)
+    def rows_in(self, others: Waiting) -> Ints:
+        """Each pair's row among the others, or -1."""
+        rows = KeyIndex(others.keys()).rows_of(self.keys())
+        # A key has only the listener's index, which a newer listener may have taken.
+        return np.where(np.append(others.listener, NO_ID)[rows] == self.listener, rows, -1)
 
 
 class RayQueue:
@@ -44,17 +46,9 @@ class RayQueue:
         `wanted` is every pair that needs a ray among the pings `looked_at`. Those of a `fresh`
         pulse join the back unless they wait already; the others only keep their places.
         """
-        waiting, keys = self.waiting, wanted.keys()
-        order = keys.argsort()
-        seen = np.isin(waiting.ping, looked_at)
-        row_of = np.full(waiting.size, -1)
-        if wanted.size:
-            row_of = order.take(keys[order].searchsorted(waiting.keys()), mode="clip")
-            same = (wanted.ping[row_of] == waiting.ping) & (
-                wanted.listener[row_of] == waiting.listener
-            )
-            row_of[~same] = -1
-        stays = ~seen | (row_of >= 0)
+        waiting = self.waiting
+        row_of = waiting.rows_in(wanted)
+        stays = ~np.isin(waiting.ping, looked_at) | (row_of >= 0)
         joins = fresh.copy()
         joins[row_of[row_of >= 0]] = False
         self.waiting = Waiting.join([waiting.keep(stays), wanted.keep(joins)])
@@ -67,8 +61,8 @@ class RayQueue:
     def put_back(self, ids: Ints, before: Waiting) -> None:
         """Undo `line_up` for pings that didn't fit into the step after all."""
         waiting = self.waiting.keep(~np.isin(self.waiting.ping, ids))
-        old = np.isin(before.ping, ids) | _among(before, waiting)
-        self.waiting = Waiting.join([before.keep(old), waiting.keep(~_among(waiting, before))])
+        old = np.isin(before.ping, ids) | (before.rows_in(waiting) >= 0)
+        self.waiting = Waiting.join([before.keep(old), waiting.keep(waiting.rows_in(before) < 0)])
 
     def remove(self, keys: Ints) -> None:
         if self.waiting.size:

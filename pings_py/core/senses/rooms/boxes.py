@@ -27,30 +27,26 @@ class Boxes:
         self._places: dict[int, tuple[_Triple, tuple[_Triple, ...]]] = {}
 
     def put(self, key: int, centre: Point, halves: Point) -> None:
-        """`halves` are half its sides, which may be infinite."""
+        """Under a key that isn't in use. `halves` are half its sides, which may be infinite."""
         sides, spans = [], []
         for middle, given in zip(centre, halves, strict=True):
             half = min(_LONGEST, given)
             sides.append(side := _cell_side(half))
             spans.append({(middle - half) // side, (middle + half) // side})
-        place = tuple(sides), tuple(product(*spans))
-        if self._places.get(key) != place:
-            self.remove(key)
-            self._places[key] = place
-            grid = self._grids.setdefault(place[0], {})
-            for cell in place[1]:
-                grid.setdefault(cell, set()).add(key)
+        shape, cells = self._places[key] = tuple(sides), tuple(product(*spans))
+        grid = self._grids.setdefault(shape, {})
+        for cell in cells:
+            grid.setdefault(cell, set()).add(key)
 
     def remove(self, key: int) -> None:
-        if key in self._places:
-            sides, cells = self._places.pop(key)
-            grid = self._grids[sides]
-            for cell in cells:
-                grid[cell].remove(key)
-                if not grid[cell]:
-                    del grid[cell]
-            if not grid:
-                del self._grids[sides]
+        shape, cells = self._places.pop(key)
+        grid = self._grids[shape]
+        for cell in cells:
+            grid[cell].remove(key)
+            if not grid[cell]:
+                del grid[cell]
+        if not grid:
+            del self._grids[shape]
 
     def round(self, points: Iterable[Point]) -> tuple[list[int], list[int]]:
         """The keys of the boxes that may hold each point, in no order, and how many each has."""

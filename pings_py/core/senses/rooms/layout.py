@@ -12,12 +12,12 @@ from ....protocol.replies import Explanation
 from ...tables.entities import Entities
 from ...tables.pairs import Pairs, Pulses, origins
 from ...tables.scene import Scene
-from ..falloff import InRange, in_reach, squared_distances
+from ..falloff import InRange, in_reach
 from ..gate import Case
 from .doors import Doors
 from .loudest_ways import take_loudest
 from .shortest_ways import take_shortest
-from .ways import Search
+from .ways import shortest_length
 from .zones import Apart, Zones
 
 
@@ -27,15 +27,26 @@ class ThroughPortals(InRange):
     reason, fields = "rooms", ("through_portals",)
 
     def passes(self, scene: Scene, pulses: Pulses, pairs: Pairs) -> Bools | None:
-        if not scene.kept(Layout).route(scene.entities, pulses, pairs, scene.has_old_room_rules):
+        layout = scene.kept(Layout).as_in(scene.entities)
+        routed = pulses.through_portals[pairs.pulse] & ~pairs.read("is_global")
+        rows = (routed & (pairs.distance_squared > 0)).nonzero()[0]
+        if not (len(rows) and layout.zones.ids):
             return None
+        if not (apart := _apart(layout.zones, scene, pulses, pairs, rows)).size:
+            return None
+        pairs.origin = origins(pulses, pairs)
+        # This stands for those with no way within their reach.
+        pairs.distance_squared[apart.row], pairs.transmission[apart.row] = np.inf, 0
+        take_way = take_shortest if scene.has_old_room_rules else take_loudest
+        take_way(layout.doors, pulses, pairs, apart)
         return in_reach(pairs) & (pairs.transmission > 0)
 
     def explain(self, case: Case, pairs: Pairs) -> Explanation:
-        scene = case.scene
-        length = scene.kept(Layout).shortest_way(
-            scene.entities, case.pulse, case.listener, scene.has_old_room_rules
-        )
+        layout = case.scene.kept(Layout).as_in(case.scene.entities)
+        apart = _apart(layout.zones, case.scene, case.pulse, pairs, np.arange(1))
+        start, goal = apart.from_zone.item(), apart.to_zone.item()
+        [centre], [place] = case.pulse.position.tolist(), apart.place.tolist()
+        length = shortest_length(layout.doors, start, centre, goal, place)
         if math.isinf(length):
             return self.stopped(f"No open way led from {case.what} to the room of {case.who}.")
         pairs.distance_squared[0] = length * length
@@ -43,85 +54,47 @@ class ThroughPortals(InRange):
         return self.stopped(f"By way of the portals, {too_far}", too_far.margin)
 
 
+def _apart(index: Zones, scene: Scene, pulses: Pulses, pairs: Pairs, rows: Ints) -> Apart:
+    entities = scene.entities
+    listeners, listener_of = np.unique(pairs.listener[rows], return_inverse=True)
+    anchors = entities.listeners.anchor[listeners] & INDEX_MASK
+    places = entities.anchors.position[anchors]
+    zones = index.of(
+        entities.rooms,
+        np.concatenate([pulses.position, places]),
+        np.concatenate([pulses.space, entities.anchors.space[anchors]]),
+        has_skin=not scene.has_old_room_rules,
+    )
+    pulse = pairs.pulse[rows]
+    ends = Apart(
+        row=rows,
+        pulse=pulse,
+        reach=pairs.reach[rows],
+        from_zone=zones[pulse],
+        to_zone=zones[listener_of + pulses.size],
+        place=places.take(listener_of, 0),
+    )
+    return ends.keep(ends.from_zone != ends.to_zone)
+
+
 class Layout:
     """What follows from the rooms and portals. It serves one scene and its frozen copies."""
 
     def __init__(self) -> None:
+        self.zones, self.doors = Zones(), Doors()
         self._versions = (-1, -1)
-        self._zones = Zones()
-        self._doors = Doors()
 
-    def route(self, entities: Entities, pulses: Pulses, pairs: Pairs, old_rules: bool) -> bool:
-        """Re-measure the pairs whose ends lie in different rooms. Returns whether there are any.
-
-        Those with no way within their reach get an infinite distance and no transmission.
-        """
-        self._refresh(entities)
-        routed = pulses.through_portals[pairs.pulse] & ~pairs.read("is_global")
-        rows = (routed & (pairs.distance_squared > 0)).nonzero()[0]
-        if not (len(rows) and self._zones.ids):
-            return False
-        apart = self._apart(entities, pulses, pairs, rows, old_rules)
-        if not apart.size:
-            return False
-        pairs.origin = origins(pulses, pairs)
-        pairs.distance_squared[apart.row] = np.inf
-        pairs.transmission[apart.row] = 0
-        (take_shortest if old_rules else take_loudest)(self._doors, pulses, pairs, apart)
-        return True
-
-    def shortest_way(
-        self, entities: Entities, pulse: Pulses, listener: int, old_rules: bool
-    ) -> float:
-        """Its length, however far past the reach, to a listener in another zone. Or infinity."""
-        self._refresh(entities)
-        pair = Pairs(pulse=[0], listener=[listener])
-        apart = self._apart(entities, pulse, pair, np.arange(1), old_rules)
-        start, goal = apart.from_zone.item(), apart.to_zone.item()
-        shortest = math.inf
-        if self._doors.are_joined(start, goal):
-            centre = tuple(pulse.position[0].tolist())
-            for way in Search(self._doors, start, centre, math.inf, has_losses=False):
-                *_, zone, first, others, position, _ = way
-                if first + others > shortest:
-                    break
-                if zone == goal:
-                    last = math.sqrt(squared_distances(np.array([position]), apart.place)[0])
-                    shortest = min(shortest, others + first + last)
-        return shortest
-
-    def _apart(
-        self, entities: Entities, pulses: Pulses, pairs: Pairs, rows: Ints, old_rules: bool
-    ) -> Apart:
-        listeners, listener_of = np.unique(pairs.listener[rows], return_inverse=True)
-        anchors = entities.listeners.anchor[listeners] & INDEX_MASK
-        places = entities.anchors.position[anchors]
-        zones = self._zones.of(
-            entities.rooms,
-            np.concatenate([pulses.position, places]),
-            np.concatenate([pulses.space, entities.anchors.space[anchors]]),
-            has_skin=not old_rules,
-        )
-        pulse = pairs.pulse[rows]
-        ends = Apart(
-            row=rows,
-            pulse=pulse,
-            reach=pairs.reach[rows],
-            from_zone=zones[pulse],
-            to_zone=zones[listener_of + pulses.size],
-            place=places.take(listener_of, 0),
-        )
-        return ends.keep(ends.from_zone != ends.to_zone)
-
-    def _refresh(self, entities: Entities) -> None:
+    def as_in(self, entities: Entities) -> Layout:
+        """Itself, once it has read the rows in which these entities differ from the last."""
         rooms, portals = entities.rooms, entities.portals
         rooms_seen, portals_seen = self._versions
-        if self._versions == (rooms.version, portals.version):
-            return
-        changed = portals.changed_since(portals_seen)
-        if rooms_seen != rooms.version and (
-            come_or_gone := self._zones.update(rooms, rooms.changed_since(rooms_seen))
-        ):
-            changed = np.union1d(changed, self._doors.naming(come_or_gone))
-        self._doors.update(portals, rooms, changed)
-        self._versions = (rooms.version, portals.version)
+        if self._versions != (rooms.version, portals.version):
+            changed = portals.changed_since(portals_seen)
+            if rooms_seen != rooms.version and (
+                come_or_gone := self.zones.update(rooms, rooms.changed_since(rooms_seen))
+            ):
+                named = np.isin([portals.read("room_a"), portals.read("room_b")], come_or_gone)
+                changed = np.union1d(changed, named.nonzero()[1])
+            self.doors.update(portals, rooms, changed)
+            self._versions = (rooms.version, portals.version)
+        return self

@@ -122,7 +122,7 @@ class _Offers:
         for start, end in pairwise([*cuts, apart.size]):
             # A row for each pair and each of its ways.
             pair = np.arange(start, end).repeat(counts[start:end])
-            way = expand(first_way[start:end], counts[start:end], counts[start:end].cumsum())
+            way = expand(first_way[start:end], counts[start:end])
             last = np.sqrt(squared_distances(positions.take(way, 0), apart.place.take(pair, 0)))
             # In the order of the sum in shortest_ways.py, so that one way has one length.
             length, cost = (others + firsts)[way] + last, costs[way] + last

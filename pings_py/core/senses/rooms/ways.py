@@ -39,7 +39,7 @@ Plain tuples, for speed. They sort by value alone, so the order of a zone's door
 ZONE: Final = 5
 
 
-def _distance(start: Point, end: Point) -> float:
+def distance(start: Point, end: Point) -> float:
     """Not math.dist, whose rounding isn't that of numpy or of every Python."""
     x, y, z = end[0] - start[0], end[1] - start[1], end[2] - start[2]
     return math.sqrt(x * x + y * y + z * z)
@@ -88,7 +88,7 @@ class Search:
         for to_beat, its_cost, its_position in entries:
             if (
                 transmission <= to_beat
-                and its_cost + _distance(its_position, position) < cost - TOLL / 2
+                and its_cost + distance(its_position, position) < cost - TOLL / 2
             ):
                 return False
         if len(entries) < _FIRST_ENTRIES:
@@ -108,11 +108,9 @@ class Search:
         for door, position, passing, beyond in exits:
             transmission = so_far * passing if self._has_losses else 1.0
             if transmission > to_beat.get(door, 0.0):
-                leg = _distance(here, position)
+                leg = distance(here, position)
                 head, tail = (first, others + leg) if last else (leg, 0.0)
-                if head + tail <= reach or (
-                    clearest and _distance(self._centre, position) <= reach
-                ):
+                if head + tail <= reach or (clearest and distance(self._centre, position) <= reach):
                     cost = head + tail + tolls
                     # The first key is rounded, or its last bits would decide in place of the next.
                     if clearest:
@@ -125,6 +123,19 @@ class Search:
                         self._waiting,
                         (key, then, cost, door, transmission, beyond, head, tail, position, tolls),
                     )
+
+
+def shortest_length(doors: Doors, start: int, centre: Point, goal: int, place: Point) -> float:
+    """Of the ways from a point in one zone to a point in another, or infinity if there is none."""
+    shortest = math.inf
+    if doors.are_joined(start, goal):
+        for way in Search(doors, start, centre, math.inf, has_losses=False):
+            *_, zone, first, others, position, _ = way
+            if first + others > shortest:
+                break
+            if zone == goal:
+                shortest = min(shortest, others + first + distance(position, place))
+    return shortest
 
 
 class _Crowd:

@@ -10,7 +10,6 @@ import numpy as np
 
 from ....protocol.columns import Columns, Floats, Ints, column
 from ....protocol.constants import SKIN, SKIN_2D
-from ....protocol.ids import NO_ID
 from ...tables.entities import Rooms
 from .boxes import Boxes
 
@@ -46,12 +45,12 @@ def _dot(first: Floats, second: Floats) -> Floats:
     return total
 
 
-def _extents(halves: Floats, squares: Floats) -> Floats:
+def _extents(halves: Floats) -> Floats:
     """How far each room goes from its centre along the world's axes: (rooms, 3).
 
     Along a side of no length it goes on for ever.
     """
-    sides = np.sqrt(squares)
+    sides = np.sqrt(_dot(halves, halves))
     normals = np.nan_to_num(halves / np.where(sides > 0, sides, 1)[..., None])
     inverse = np.linalg.pinv(normals)
     is_bounded = np.abs(np.eye(3) - inverse @ normals).sum(axis=2) < 1e-12
@@ -66,20 +65,18 @@ class Zones:
         self.ids: dict[int, int] = {}
         """Of the rooms, by index."""
 
-    def update(self, rooms: Rooms, changed: Ints) -> set[int]:
+    def update(self, rooms: Rooms, changed: Ints) -> list[int]:
         """Read the indices again. Returns the ids of the rooms that have come or gone."""
-        before = {self.ids.pop(index, NO_ID) for index in changed.tolist()}
-        indices = changed[changed < rooms.size]
-        indices = indices[rooms.id[indices] != NO_ID]
+        before = set()
+        for index in self.ids.keys() & changed.tolist():
+            before.add(self.ids.pop(index))
+            self._boxes.remove(index)
+        indices = rooms.used_among(changed)
         self.ids.update(zip(indices.tolist(), rooms.id[indices].tolist(), strict=True))
-        for index in changed.tolist():
-            if index not in self.ids:
-                self._boxes.remove(index)
-        halves = _halves(rooms, indices)
-        extents = _extents(halves, _dot(halves, halves)).tolist()
+        extents = _extents(_halves(rooms, indices)).tolist()
         for box in zip(indices.tolist(), rooms.centre[indices].tolist(), extents, strict=True):
             self._boxes.put(*box)
-        return (before ^ set(rooms.id[indices].tolist())) - {NO_ID}
+        return list(before ^ set(rooms.id[indices].tolist()))
 
     def of(self, rooms: Rooms, points: Floats, spaces: Ints, *, has_skin: bool) -> Ints:
         """The smallest room round each point, of two alike the older, or else the outside.
