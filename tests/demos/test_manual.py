@@ -73,3 +73,13 @@ def test_every_link_leads_somewhere():
                 headings = re.findall(r"^#+ (.*)", target.read_text("utf-8").lower(), re.MULTILINE)
                 slugs = [re.sub(r"[^\w -]", "", each).replace(" ", "-") for each in headings]
                 assert anchor in slugs, f"{page.name}: {path}#{anchor}"
+
+
+def test_every_source_file_that_a_page_names_is_there():
+    folders = ("pings_py", "addons", "tools", "tests", "benchmarks", "scenes")
+    files = [file.as_posix() for folder in folders for file in (ROOT / folder).rglob("*.*")]
+    # A name with no folder, or in these, is a file of the reader's game.
+    paths = re.compile(r"`((?!ai/|code/)[\w/]+/\w+\.(?:py|gd|c|h))`")
+    for page in PAGES:
+        for path in paths.findall(page.read_text("utf-8")):
+            assert any(file.endswith(f"/{path}") for file in files), f"{page.name}: {path}"

@@ -1,8 +1,10 @@
 """Each usual change is made in a copy of the project, in few files, and works in both hosts."""
 
 import json
+import re
 import shutil
 import sys
+import textwrap
 
 import pytest
 
@@ -12,6 +14,8 @@ from tests.released.support import RELEASES, read
 from tests.released.test_names import broken, gained
 
 ENV = {"PINGS_PYTHON": sys.executable}
+_PAGE = (ROOT / "docs/architecture.md").read_text("utf-8")
+FIELD, GATE = map(textwrap.dedent, re.findall(r"```python\n(.*?) *```", _PAGE, re.DOTALL))
 # By file: (what is there, what is put before it). With nothing there, the file is new.
 PING_FIELD = {
     "pings_py/protocol/commands.py": (
@@ -47,22 +51,9 @@ class Sound(Ping):
 SENSE = {
     "pings_py/protocol/entities.py": (
         "\n\nclass PutResponders",
-        '''    lowest_pitch: Floats = field(np.float64, 0.0, checks.share, SHARE, of="Ears")
-    """It hears no ping of a lower pitch."""
-''',
+        textwrap.indent(FIELD, "    "),
     ),
-    "pings_py/core/senses/pitch.py": (
-        None,
-        """from .gate import Gate, Stage
-
-class HighEnough(Gate):
-    reason, stage, fields = "pitch", Stage.HEAR, ("lowest_pitch",)
-    wording = "{what} was too low for {who}."
-
-    def passes(self, scene, pulses, pairs):
-        return pulses.pitch[pairs.pulse] >= scene.entities.listeners.lowest_pitch[pairs.listener]
-""",
-    ),
+    "pings_py/core/senses/pitch.py": (None, GATE),
     "pings_py/core/planning/gates.py": (
         *("from ..senses.gate", "from ..senses import pitch\n"),
         *("    cones.InCone(),", "    pitch.HighEnough(),\n"),
