@@ -35,7 +35,7 @@ TRANSPORT = ProjectSetting(
 )
 """Whether Python runs inside Godot or as its child. `auto` embeds it where it can."""
 TIMEOUT = ProjectSetting("pings/engine/timeout", 10.0, 0, 3600)
-"""The seconds that a child may take over one reply; 0 is no limit."""
+"""The seconds that a child may take over one reply, and thrice that to start; 0 is no limit."""
 BUDGET = ProjectSetting("pings/hub/budget", NO_BUDGET, NO_BUDGET, MAX_INT)
 """The most pulses of a step. The others wait. -1 is no limit."""
 CATEGORY_BUDGETS = ProjectSetting("pings/hub/category_budgets", {}, items="String;int")

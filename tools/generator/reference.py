@@ -30,6 +30,11 @@ knows the object by: see [saving.md](saving.md)."""
 # Users meet these, but never import them.
 _UNEXPORTED = ("api.responder.Options", "api.signal.Signal")
 _MADE_BY_USERS = {"World", "Memory", "BoxOccluder", "Spy", "Recording"}
+_ABOUT_SETTINGS = """\
+Godot reads these at start-up, from Project > Project Settings > Pings. A bad value logs an error
+and the default is used, but with a bad transport or timeout the engine doesn't start. `World` takes
+those that apply to it as arguments. Names in capitals are environment variables.
+"""
 
 
 def godot(addon: Path) -> str:
@@ -72,9 +77,8 @@ def python(root: Path) -> str:
 
 
 def settings_page() -> str:
-    lines = ["# Settings", "", "Project settings are under Project > Project Settings > Pings."]
-    lines += ["Names in capitals are environment variables.", ""]
-    lines += ["| Name | Default | Values | Meaning |", "|---|---|---|---|"]
+    lines = ["# Settings", "", _ABOUT_SETTINGS, "| Name | Default | Values | Meaning |"]
+    lines += ["|---|---|---|---|"]
     for name, each in settings.ALL.items():
         default = f"`{literal(each.default)}`".replace("&", "")
         if each.in_release is not None:
