@@ -1,5 +1,5 @@
-/* Calls the handlers of a delivery table. Its twin is `run_pulse` in host/stepping/delivery.gd, which is
- * handed each answer but NONE, and the rest of any pulse that needs more than plain calls. */
+/* Calls the handlers of a delivery table. Its twin is `run_pulse` in host/stepping/delivery.gd,
+ * which is handed each answer but NONE, and the rest of any pulse that needs more than plain calls. */
 #include "constants.h"
 #include "layout.h"
 

@@ -51,7 +51,11 @@ func add(ping: Ping, id: int, source: Object, is_2d: bool) -> void:
 		if _sources.size() < _ids.size():
 			_fill_in_sourceless()
 		_sources.append(_anchors.anchor_of(source).id if source else 0)
-		_spaces.append(_Places.space_of(source, is_2d))
+		var node := source as Node3D
+		if node and not is_2d and node.is_inside_tree():  # As below, without two calls.
+			_spaces.append(node.get_viewport().find_world_3d().get_instance_id())
+		else:
+			_spaces.append(_Places.space_of(source, is_2d))
 	_ids.append(id)
 	_type_ids.append(_last_type_id)
 	_positions.append(ping.position)

@@ -76,12 +76,13 @@ static func place_at(ping: Ping, object: Object) -> int:
 	var node_3d := object as Node3D
 	if not (node_3d or _Places.has_place(object)):
 		return _Where.AT_SOURCE
-	if not object.is_inside_tree():
-		_Checks.fail("source %s is not in the tree, so it has no place." % object.name)
+	var node: Node = object
+	if not node.is_inside_tree():
+		_Checks.fail("source %s is not in the tree, so it has no place." % node.name)
 		return FAILED_TO_PLACE
-	var position := node_3d.global_position if node_3d else _Places.position_of(object)
+	var position := node_3d.global_position if node_3d else _Places.position_of(node)
 	if not position.is_finite():
-		_Checks.point("the position of source %s" % object.name, position)
+		_Checks.point("the position of source %s" % node.name, position)
 		return FAILED_TO_PLACE
 	ping.position = position
 	return _Where.AT_POINT_3D if node_3d else _Where.AT_POINT_2D

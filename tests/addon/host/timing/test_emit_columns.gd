@@ -63,6 +63,15 @@ func test_echoes_are_counted_also_when_the_cause_is_cancelled_first() -> void:
 	check_eq(blast(), [1], "a new ping doesn't take the echo of one that had its index")
 
 
+func test_a_node_that_has_left_its_world_but_not_yet_the_tree_can_be_a_source() -> void:
+	add_ears("guard")
+	var level := add_spot()
+	var victim := add_spot(Vector3.ZERO, level)
+	level.child_exiting_tree.connect(func(child): Pings.emit_at(Blast.new(), Vector3.ZERO, child))
+	victim.free()
+	check_eq(step(), ["guard"])
+
+
 # Takes the columns away, so the core never hears of the ping.
 func _columns_of(ping: Ping) -> Dictionary:
 	var live := Pings.emit(ping)
