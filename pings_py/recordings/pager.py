@@ -2,44 +2,35 @@
 
 from __future__ import annotations
 
+from collections import deque
 from pathlib import Path
-from typing import NamedTuple
+from typing import cast
 
+from ..core.asking.explain import explain_planned
+from ..core.state.history import Ended, Planned
 from ..formats.recordings.frames import RecordingError
-from ..protocol.ids import NO_ID
+from ..protocol.commands import AskExplanation
 from ..protocol.replies import Explanation
-from .explainer import Explainer
-from .player import Checkpoint, Player
+from .player import Player
 from .timeline import Timeline
 from .timeline_builder import TimelineBuilder
 
 _FRAMES_A_PAGE = 120
-_MOST_MARKS = 64
-
-
-class _Mark(NamedTuple):
-    checkpoint: Checkpoint
-    newest_ping: int
-
-    def precedes(self, ping: int, table: int | None) -> bool:
-        """Whether the ping's end, and the table if one is given, are still to come."""
-        snapshot = self.checkpoint.snapshot
-        if table is not None and table <= snapshot.table_count:
-            return False
-        return ping > self.newest_ping or ping in snapshot.tables.pings.id
+_MOST_CHECKPOINTS = 64
+# A pulse whose rays wait on a budget is spread over several tables.
+_MOST_PLANS = 256
 
 
 class Pager:
     def __init__(self, path: Path, *, follows_moves: bool = False) -> None:
         self.player = player = Player(path)
-        self._path = path
         self._builder = TimelineBuilder(follows_moves=follows_moves)
         with player.guarded():
             self._builder.catch_up(player.engine.state)
-            self._marks = [_Mark(player.checkpoint(), NO_ID)]
+        self._checkpoints = [player.fork()]
         self._failure: RecordingError | OSError | None = None
         self._frames = 0
-        self._frames_a_mark = _FRAMES_A_PAGE
+        self._frames_a_checkpoint = _FRAMES_A_PAGE
 
     @property
     def has_more(self) -> bool:
@@ -47,59 +38,68 @@ class Pager:
 
     def page(self, limit: int) -> Timeline:
         """The next rows, of a bounded number of frames. Those ahead of any damage all come out."""
-        if not self._failure:
-            try:
-                with self.player.guarded():
-                    self._play(limit)
-            except (RecordingError, OSError) as error:
-                self._failure = error
+        try:
+            with self.player.guarded():
+                for _ in range(_FRAMES_A_PAGE):
+                    if self._failure or self.player.is_done or self._builder.waiting_rows >= limit:
+                        break
+                    self._play_frame()
+        except (RecordingError, OSError) as error:
+            self._failure = error
         if self._failure and not self._builder.waiting_rows:
             raise self._failure
         return self._builder.take(limit)
 
     def explain(self, ping: int, listener: int, table: int | None) -> Explanation:
-        first = max(
-            index
-            for index, mark in enumerate(self._marks)
-            if not index or mark.precedes(ping, table)
-        )
-        stride = 1
+        early = [at for at, each in enumerate(self._checkpoints) if _precedes(each, ping, table)]
+        first, stride = max(early, default=0), 1
         while True:
-            explainer, mark = Explainer(ping, table), self._marks[first]
-            with Player(self._path, mark.checkpoint) as player, player.guarded():
-                while not (explainer.is_settled or player.is_done):
-                    for turn in player.advance():
-                        explainer.see(turn)
-                if explanation := explainer.of_a_pulse(listener):
-                    return explanation
-                if not first or ping > mark.newest_ping:
-                    return explainer.answer(player, listener)
+            checkpoint = self._checkpoints[first]
+            player = checkpoint.fork()
+            with player.guarded():
+                for planned, index in reversed(_play_through(player, ping, table)):
+                    if explanation := explain_planned(planned, index, listener):
+                        return explanation
+                if not first or ping > checkpoint.newest_ping:
+                    # With no pulse to go by, the engine says whether it waits or how it ended.
+                    question = AskExplanation(ping, listener, table)
+                    return cast("Explanation", player.engine.handle(question))
             # Further back each time, for a ping that pulses seldom.
             first, stride = max(first - stride, 0), 2 * stride
 
-    def close(self) -> None:
-        self.player.reader.close()
-
-    def _play(self, limit: int) -> None:
-        player, builder = self.player, self._builder
-        for _ in range(_FRAMES_A_PAGE):
-            if player.is_done or builder.waiting_rows >= limit:
-                return
-            for turn in player.advance():
-                for event in turn.events:
-                    builder.note(event)
-            self._after_frame()
-
-    def _after_frame(self) -> None:
+    def _play_frame(self) -> None:
+        for turn in self.player.advance():
+            for event in turn.events:
+                self._builder.note(event)
         self._frames += 1
         if self.player.is_done:
             self._builder.catch_up(self.player.engine.state)
-            self.close()
-        elif self._frames % self._frames_a_mark == 0:
-            self._mark()
+        elif self._frames % self._frames_a_checkpoint == 0:
+            self._checkpoints.append(self.player.fork())
+            if len(self._checkpoints) > _MOST_CHECKPOINTS:
+                self._checkpoints = self._checkpoints[::2]
+                self._frames_a_checkpoint *= 2
 
-    def _mark(self) -> None:
-        self._marks.append(_Mark(self.player.checkpoint(), self.player.newest_ping))
-        if len(self._marks) > _MOST_MARKS:
-            self._marks = self._marks[::2]
-            self._frames_a_mark *= 2
+
+def _precedes(player: Player, ping: int, table: int | None) -> bool:
+    """Whether the ping's end, and the table if one is given, are still to come."""
+    state = player.engine.state
+    is_unended = ping > player.newest_ping or ping in state.pings.id
+    return is_unended and (table is None or table > state.table_count)
+
+
+def _play_through(player: Player, ping: int, table: int | None) -> deque[tuple[Planned, int]]:
+    """Up to the ping's end or the table. Returns its latest plans, each with its pulse's index."""
+    plans: deque[tuple[Planned, int]] = deque(maxlen=_MOST_PLANS)
+    is_over = False
+    while not (is_over or player.is_done):
+        for event in (event for turn in player.advance() for event in turn.events):
+            if isinstance(event, Ended):
+                is_over |= ping in event.ids
+            elif isinstance(event, Planned):
+                if table is None or event.number <= table:
+                    for index in (event.pulses.id == ping).nonzero()[0].tolist():
+                        plans.append((event, index))
+                        is_over |= event.is_sent
+                is_over |= table is not None and event.number >= table
+    return plans

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import copy
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any, NamedTuple, Self
+from typing import Any, Self
 
 import numpy as np
 
@@ -15,7 +16,7 @@ from ..core.state.history import Event
 from ..core.state.snapshot import Snapshot, restore, take_snapshot
 from ..formats.codec import UnknownNameError
 from ..formats.recordings.entries import END, first_difference, read_entry
-from ..formats.recordings.frames import Bookmark, FrameReader, RecordingError
+from ..formats.recordings.frames import FrameReader, RecordingError
 from ..protocol import commands as c
 from ..protocol.clock import to_seconds
 from ..protocol.columns import Identified
@@ -39,47 +40,30 @@ class Turn:
     events: list[Event] = field(default_factory=list)
 
 
-class Checkpoint(NamedTuple):
-    """A place to play on from."""
-
-    bookmark: Bookmark
-    snapshot: Snapshot
-    rows_put: int
-
-
 class Player:
     """It plays by the rules of the file's time, unless it is told to apply `todays_rules`."""
 
-    def __init__(
-        self, path: Path, start: Checkpoint | None = None, *, todays_rules: bool = False
-    ) -> None:
+    def __init__(self, path: Path, *, todays_rules: bool = False) -> None:
         self.steps = 0
         self.is_done = False
         self.is_cut_short = False
         self.mismatch = ""
         """Where the engine first decided otherwise than the recording says, if it has."""
-        self.mismatch_at: tuple[int, str] | None = None
-        """The same as the number of the table, and in words with no cause."""
-        self._tables = 0
-        self.reader = FrameReader(path, start.bookmark if start else None)
+        self.mismatched_step = ""
+        """The same with no cause."""
+        self.matched_tables = 0
+        self.reader = FrameReader(path)
+        self._has_old_rules = self.is_from_older_rules and not todays_rules
         self._turn = Turn()
         self._events_seen = 0
         with self.guarded():
-            self.engine = Engine(restore(start.snapshot if start else self._read_snapshot()))
-            state = self.engine.state
-            state.configure(replace(state.settings, history=True))
-            state.scene.has_old_room_rules = self.is_from_older_rules and not todays_rules
+            self.engine = self.engine_from(self._read_snapshot())
+            state, entities = self.engine.state, self.engine.state.scene.entities
             self.start_time = self.time
             self.newest_ping = int(state.pings.id.max(initial=0))
-            tables = [state.pings, state.traces, state.components, state.scene.entities.anchors]
-            tables += [state.scene.entities.handlers, state.scene.entities.listeners]
-            self._rows_put = start.rows_put if start else sum(table.size for table in tables)
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.reader.close()
+            tables = [state.pings, state.traces, state.components]
+            tables += [entities.anchors, entities.handlers, entities.listeners]
+            self._rows_put = sum(table.size for table in tables)
 
     @property
     def time(self) -> float:
@@ -104,20 +88,29 @@ class Player:
             with np.errstate(all="ignore"):
                 yield
         except (RecordingError, OSError):
-            self.reader.close()
             raise
         except UnknownNameError as error:
-            self.reader.close()
             raise RecordingError(f"{self.reader.path} {error}; upgrade godot-pings") from None
         except Exception as error:  # noqa: BLE001
-            self.reader.close()
             cause = f"{type(error).__name__}: {error}"
             raise self.reader.damaged(f"its contents make no sense ({cause!r:.200})") from None
 
-    def checkpoint(self) -> Checkpoint:
+    def engine_from(self, snapshot: Snapshot) -> Engine:
+        """One that keeps history, and has this player's rules."""
+        state = restore(snapshot)
+        state.configure(replace(state.settings, history=True))
+        state.scene.has_old_room_rules = self._has_old_rules
+        return Engine(state)
+
+    def fork(self) -> Self:
+        """Another player, which goes on from here with an empty history."""
         if self.engine.is_busy:
             raise self.reader.damaged("a frame ends in the middle of a step")
-        return Checkpoint(self.reader.bookmark(), take_snapshot(self.engine.state), self._rows_put)
+        other = copy.copy(self)
+        other.reader, other._turn, other._events_seen = self.reader.fork(), Turn(), 0
+        with self.guarded():
+            other.engine = self.engine_from(take_snapshot(self.engine.state))
+        return other
 
     def advance(self) -> list[Turn]:
         """Play one frame, and return the turns that it has completed. Call it under `guarded`."""
@@ -179,10 +172,9 @@ class Player:
             difference: str | None = "the questions that the engine asked"
         else:
             difference = first_difference(recorded, table)
-        self._tables += 1
-        if difference:
-            where = f"Step {self.steps}, at {self.time:.3f} s, doesn't match the recording"
-            self.mismatch_at = self._tables, where
-            self.mismatch = (
-                f"{where}, in {difference}. Was it recorded with another version of Pings?"
-            )
+        if not difference:
+            self.matched_tables += 1
+            return
+        where = f"Step {self.steps}, at {self.time:.3f} s, doesn't match the recording"
+        self.mismatched_step = where
+        self.mismatch = f"{where}, in {difference}. Was it recorded with another version of Pings?"

@@ -18,9 +18,8 @@ from .differences import Replay
 from .pager import Pager
 from .player import Player, Turn
 from .records import RecordedDelivery, RecordedPing, calls_in, pings_of
-from .timeline import Timeline
+from .timeline import Rows, Timeline
 from .what_if import WhatIf
-from .window import Window
 
 Progress = Callable[[float], None]
 MOST_ROWS = 4_000_000
@@ -52,23 +51,22 @@ class Recording:
         self._start, self._end = start, end
         self._progress = progress or (lambda _: None)
         self._follows_moves = follows_moves
-        with Player(self.path) as player:
-            self.version = player.reader.version
-            """That of the file's format."""
+        self.version = Player(self.path).reader.version
+        """That of the file's format."""
 
     def replay(self, changes: Mapping[str, object] | None = None) -> Replay:
         """Compute every step again, as it was or with values such as `{"Footstep.radius": 6}`."""
         result, player = self._replay(changes, todays_rules=True)
-        if not (player.mismatch_at and player.is_from_older_rules):
+        if not (player.mismatch and player.is_from_older_rules):
             return result
         # The correction is to blame only if the rules of the file's time get past that place.
         as_then, then = self._replay(changes, todays_rules=False)
-        if then.mismatch_at and then.mismatch_at[0] <= player.mismatch_at[0]:
+        if then.mismatch and then.matched_tables <= player.matched_tables:
             return result
         if changes:
             as_then.notices.append(f"This was computed by the recording's own rules. {_CORRECTED}")
             return as_then
-        result.mismatch = f"{player.mismatch_at[1]}. {_CORRECTED}"
+        result.mismatch = f"{player.mismatched_step}. {_CORRECTED}"
         result.notices += [as_then.mismatch] if as_then.mismatch else []
         return result
 
@@ -152,16 +150,16 @@ class Recording:
         self, changes: Mapping[str, object] | None, *, todays_rules: bool
     ) -> tuple[Replay, Player]:
         checked, result = Changes(changes or {}), Replay()
-        with Player(self.path, todays_rules=todays_rules) as player:
+        player = Player(self.path, todays_rules=todays_rules)
+        with player.guarded():
+            what_if = WhatIf(player, checked, result) if changes else None
+        while not (player.is_done or player.mismatch):
             with player.guarded():
-                what_if = WhatIf(player.engine, checked, result) if changes else None
-            while not (player.is_done or player.mismatch):
-                with player.guarded():
-                    for turn in player.advance():
-                        result.deliveries += _calls_in(turn)
-                        if what_if and not player.mismatch:
-                            what_if.follow(turn)
-                self._progress(player.reader.progress)
+                for turn in player.advance():
+                    result.deliveries += _calls_in(turn)
+                    if what_if and not player.mismatch:
+                        what_if.follow(turn)
+            self._progress(player.reader.progress)
         result.steps, result.seconds = player.steps, player.time - player.start_time
         result.mismatch = player.mismatch
         result.notices = [notice for notice in player.notices if notice != player.mismatch]
@@ -179,19 +177,25 @@ class Recording:
 
     @cached_property
     def _read(self) -> tuple[Pager, Timeline]:
+        """Of what came before the start, it keeps the listeners and pings that were still there."""
         pager = Pager(self.path, follows_moves=self._follows_moves)
-        window = Window(self._start, self._end)
-        try:
-            while pager.has_more and not window.is_passed:
-                window.add(pager.page(_ROWS_A_PAGE))
-                if window.size > MOST_ROWS:
-                    raise RecordingError(
-                        f"{self.path} holds more than {MOST_ROWS:,} rows; read a part of its time"
-                    )
-                self._progress(pager.player.reader.progress)
-        finally:
-            pager.close()
-        return pager, window.timeline()
+        before, size, is_past_end = Timeline(), 0, False
+        parts: list[Rows] = []
+        while pager.has_more and not is_past_end:
+            page = pager.page(_ROWS_A_PAGE)
+            early = [rows.keep(rows.time < self._start) for rows in page]
+            if any(rows.size for rows in early):
+                before = Timeline.of([*before, *early]).what_lasts()
+            for rows in page:
+                parts.append(rows.keep((rows.time >= self._start) & (rows.time <= self._end)))
+                size += parts[-1].size
+                is_past_end |= bool((rows.time > self._end).any())
+            if size > MOST_ROWS:
+                raise RecordingError(
+                    f"{self.path} holds more than {MOST_ROWS:,} rows; read a part of its time"
+                )
+            self._progress(pager.player.reader.progress)
+        return pager, Timeline.of([*before, *parts])
 
 
 def _calls_in(turn: Turn) -> int:

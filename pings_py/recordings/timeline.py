@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, fields
 from typing import Any, Self
 
@@ -89,16 +89,13 @@ class Timeline:
     endings: EndingRows = field(default_factory=EndingRows)
 
     @classmethod
-    def of(cls, parts: Iterable[Rows]) -> Self:
+    def of(cls, parts: Sequence[Rows]) -> Self:
         """Sort rows of all kinds into their tables, in the order given."""
-        timeline = cls()
-        by_kind: dict[type[Rows], list[Rows]] = {}
-        for part in parts:
-            by_kind.setdefault(type(part), []).append(part)
-        for name, empty in timeline.tables().items():
-            if alike := by_kind.get(type(empty)):
-                setattr(timeline, name, type(empty).join(alike))
-        return timeline
+        kinds: list[Any] = [type(empty) for empty in cls()]
+        return cls(*(kind.join([each for each in parts if type(each) is kind]) for kind in kinds))
+
+    def __iter__(self) -> Iterator[Rows]:
+        return iter(self.tables().values())
 
     def tables(self) -> dict[str, Rows]:
         return {each.name: getattr(self, each.name) for each in fields(self)}
@@ -109,6 +106,13 @@ class Timeline:
             name: {column: rows.read(column) for column in rows.declared}
             for name, rows in self.tables().items()
         }
+
+    def what_lasts(self) -> Timeline:
+        """The listeners and pings that are still there at its end."""
+        _, from_the_end = np.unique(self.listeners.id[::-1], return_index=True)
+        latest = self.listeners.take(self.listeners.size - 1 - from_the_end)
+        unended = ~np.isin(self.pings.id, self.endings.ping)
+        return Timeline(latest.keep(~latest.gone), self.pings.keep(unended))
 
 
 def outcome_name(outcome: int) -> str:

@@ -88,9 +88,9 @@ class TimelineBuilder:
         news.name = _as_text(news.name)
         self._add(time, news)
 
-    def take(self, limit: int | None = None) -> Timeline:
+    def take(self, limit: int) -> Timeline:
         """The oldest rows, up to a limit for all tables together."""
-        left = self.waiting_rows if limit is None else min(limit, self.waiting_rows)
+        left = min(limit, self.waiting_rows)
         self.waiting_rows -= left
         parts = []
         while left:

@@ -5,13 +5,13 @@ from __future__ import annotations
 import math
 from collections import deque
 from dataclasses import replace
+from itertools import count
 from typing import Any
 
 import numpy as np
 
-from ..core.engine import Engine
 from ..core.state.history import Ended, Planned
-from ..core.state.snapshot import restore, take_snapshot
+from ..core.state.snapshot import take_snapshot
 from ..core.tables.entities import Entities
 from ..protocol import commands as c
 from ..protocol.clock import to_seconds
@@ -22,7 +22,7 @@ from ..protocol.replies import CastRays, DeliveryTable, Locate
 from ..protocol.saved import Restore
 from .changes import Changes
 from .differences import Difference, Replay
-from .player import Turn
+from .player import Player, Turn
 from .recorded_answers import RecordedAnswers, calls_of, respond
 from .timeline_builder import events_since, names_of
 
@@ -35,31 +35,27 @@ class _PingIds:
     def __init__(self, live: Ints, size: int) -> None:
         self._own = dict(zip((live >> INDEX_BITS).tolist(), live.tolist(), strict=True))
         self._free: list[int] = []
-        self._size = size
+        self._unused = count(size)
 
     def add(self, ids: Ints) -> Ints:
         for number in (ids >> INDEX_BITS).tolist():
-            if not self._free:
-                self._free.append(self._size)
-                self._size += 1
-            self._own[number] = number << INDEX_BITS | self._free.pop()
+            index = self._free.pop() if self._free else next(self._unused)
+            self._own[number] = number << INDEX_BITS | index
         return self.translate(ids)
 
     def translate(self, ids: Ints) -> Ints:
         return np.array([self._own.get(n, NO_ID) for n in (ids >> INDEX_BITS).tolist()], np.int64)
 
     def release(self, ids: Ints) -> None:
-        self._free += [
-            self._own.pop(number) & INDEX_MASK for number in (ids >> INDEX_BITS).tolist()
-        ]
+        for number in (ids >> INDEX_BITS).tolist():
+            self._free.append(self._own.pop(number) & INDEX_MASK)
 
 
 class WhatIf:
-    def __init__(self, original: Engine, changes: Changes, result: Replay) -> None:
-        snapshot, pings = take_snapshot(original.state), original.state.pings
-        snapshot.tables.pings = changes.apply_to_live(pings, original.state.scene.entities.types)
-        self._engine = Engine(restore(snapshot))
-        self._engine.state.scene.has_old_room_rules = original.state.scene.has_old_room_rules
+    def __init__(self, player: Player, changes: Changes, result: Replay) -> None:
+        snapshot, pings = take_snapshot(player.engine.state), player.engine.state.pings
+        snapshot.tables.pings = changes.apply_to_live(pings, snapshot.entities.types)
+        self._engine = player.engine_from(snapshot)
         self._changes, self._result = changes, result
         self._ids = _PingIds(pings.id[pings.used_indices()], pings.size)
         self._events_seen = 0

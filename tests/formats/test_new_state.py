@@ -65,8 +65,8 @@ later.load_state(save)
 show(state)
 later.load_state(before)
 show(state)
-with Player(Recording("game.pings").path) as player:
-    show(player.engine.state)
+player = Player(Recording("game.pings").path)
+show(player.engine.state)
 print(Recording(sys.argv[1]).replay().matches)
 """
 

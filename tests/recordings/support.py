@@ -70,11 +70,7 @@ def listed(differences):
 
 
 def frames_of(path):
-    reader = FrameReader(path)
-    try:
-        return list(iter(reader.read, None))
-    finally:
-        reader.close()
+    return list(iter(FrameReader(path).read, None))
 
 
 def write_frames(path, frames):

@@ -61,6 +61,17 @@ def test_zeros_after_a_power_cut_are_no_damage(tmp_path):
     assert Recording(tmp_path / "cut").replay().steps == 2
 
 
+@pytest.mark.parametrize("chunk", [1, 7, 300])
+def test_frames_may_lie_across_the_chunks_that_are_read(monkeypatch, tmp_path, chunk):
+    monkeypatch.setattr("pings_py.formats.recordings.frames._CHUNK_BYTES", chunk)
+    replay = Recording(SAMPLE).replay()
+    assert (replay.matches, replay.notices, replay.steps) == (True, [], 5)
+    data = SAMPLE.read_bytes()
+    (tmp_path / "gap").write_bytes(data[: frame_ends(data)[2]] + bytes(1000) + b"more")
+    with pytest.raises(RecordingError, match="a frame's size is wrong"):
+        Recording(tmp_path / "gap").replay()
+
+
 def test_a_flipped_bit_is_always_noticed(tmp_path):
     data, dice = SAMPLE.read_bytes(), random.Random(1)
     heads = [at for start in (12, *frame_ends(data)[:-1]) for at in range(start, start + 10)]

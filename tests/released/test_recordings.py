@@ -22,12 +22,10 @@ PARTS = {"rows": "Deliveries", "ended": "DeliveryTable"}
 
 
 def replies_in(file):
-    with Player(file) as player:
-        while not player.is_done:
-            for turn in player.advance():
-                yield from (
-                    type(reply).__name__ for _, reply in turn.exchanges if reply is not None
-                )
+    player = Player(file)
+    while not player.is_done:
+        for turn in player.advance():
+            yield from (type(reply).__name__ for _, reply in turn.exchanges if reply is not None)
 
 
 def test_the_recordings_hold_every_command_and_reply(release):
@@ -92,8 +90,8 @@ def test_the_keep_of_0_1_0_as_worked_out_by_hand(host):
     assert calls["Cook"] == pytest.approx((5 + 5, 0.5 * 0.375))
     assert recording.explain(1, "Passenger").reason == "consumed"
 
-    with Player(file) as player:
-        while player.time < 0.5:
-            player.advance()
-        regions = player.engine.handle(AskRegions())
+    player = Player(file)
+    while player.time < 0.5:
+        player.advance()
+    regions = player.engine.handle(AskRegions())
     assert (regions.centre.tolist(), regions.radius.tolist()) == ([[0, 0, 700]], [10])

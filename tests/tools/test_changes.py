@@ -277,11 +277,11 @@ from pings_py.testing import Recording
 recording = Recording(sys.argv[1])
 assert recording.replay().matches
 assert recording.replay({sys.argv[2] + ".pitch": 0.1}).counts["lost"] == 1
-with Player(recording.path) as player:
-    while not player.is_done:
-        player.advance()
-    lamps = player.engine.state.scene.entities.lamps
-    print(lamps.reach[lamps.id != 0].tolist())
+player = Player(recording.path)
+while not player.is_done:
+    player.advance()
+lamps = player.engine.state.scene.entities.lamps
+print(lamps.reach[lamps.id != 0].tolist())
 """
 
 

@@ -12,7 +12,7 @@ from pings_py.cli.terminal import (
     say,
 )
 from pings_py.protocol.enums import Falloff
-from pings_py.recordings.changes import FIELDS, checked_change
+from pings_py.recordings.changes import FIELDS
 from pings_py.recordings.differences import Difference, Replay
 from pings_py.recordings.recording import Recording
 
@@ -79,7 +79,7 @@ def _assignment(text: str) -> tuple[str, object]:
             f"{text!r} must be like FootstepPing.radius=6; the fields are {', '.join(FIELDS)}"
         )
     try:
-        return target, checked_change(target, _parse(value, FIELDS[field].default)).value
+        return target, FIELDS[field].check(field, _parse(value, FIELDS[field].default))
     except (TypeError, ValueError) as error:
         raise argparse.ArgumentTypeError(f"{text!r}: {error}") from None
 

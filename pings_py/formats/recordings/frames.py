@@ -5,12 +5,12 @@ docs/recordings.md describes the bytes.
 
 from __future__ import annotations
 
-import os
+import copy
 import stat
 import struct
 import zlib
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, Self
 
 from ...protocol.variant import ARRAY, WireError, decode
 
@@ -22,6 +22,7 @@ _HEADER = struct.Struct("<8sI")
 # The size has a check of its own: a damaged one must not pass for a file that was cut short.
 _FRAME = struct.Struct("<IHI")
 _RAW_DEFLATE = -15
+_CHUNK_BYTES = 1 << 16
 
 
 class RecordingError(ValueError):
@@ -57,50 +58,42 @@ class FrameWriter:
         self._file.close()
 
 
-class Bookmark(NamedTuple):
-    """A place between two frames."""
-
-    offset: int
-    crc: int
-    inflate: Any
-
-
 class FrameReader:
-    def __init__(self, path: Path, start: Bookmark | None = None) -> None:
+    """It opens the file only to fetch a chunk, so nothing has to close it."""
+
+    def __init__(self, path: Path) -> None:
         self.path = path
         status = path.stat()
         if not stat.S_ISREG(status.st_mode):
             raise RecordingError(f"{path} is not a Pings recording: it is not a plain file")
         self._size = status.st_size
-        self._file = path.open("rb")
-        try:
-            self.version = self._read_header()
-        except BaseException:
-            self._file.close()
-            raise
-        start = start or Bookmark(_HEADER.size, 0, zlib.decompressobj(_RAW_DEFLATE))
-        self._offset, self._crc, self._inflate = start.offset, start.crc, start.inflate.copy()
-        self._file.seek(self._offset, os.SEEK_SET)
+        self._chunk_start, self._chunk = 0, b""
+        self._offset, self._crc = _HEADER.size, 0
+        self._inflate = zlib.decompressobj(_RAW_DEFLATE)
+        self.version = self._read_header()
 
     @property
     def progress(self) -> float:
         return min(self._offset / self._size, 1.0)
 
-    def bookmark(self) -> Bookmark:
-        return Bookmark(self._offset, self._crc, self._inflate.copy())
+    def fork(self) -> Self:
+        """Another reader, which goes on from the same place."""
+        other = copy.copy(self)
+        other._inflate = self._inflate.copy()
+        return other
 
     def damaged(self, problem: str) -> RecordingError:
         return RecordingError(f"{self.path} is damaged near byte {self._offset}: {problem}")
 
     def read(self) -> list[Any] | None:
         """The next frame's entries, or None if no whole frame is left."""
-        head = self._file.read(_FRAME.size)
+        head = self._bytes(self._offset, _FRAME.size)
         if len(head) < _FRAME.size or (not any(head) and self._only_zeros_follow()):
             return None
         size, size_check, crc = _FRAME.unpack(head)
         if size_check != _size_check(size) or size > 2 * MOST_FRAME_BYTES:
             raise self.damaged("a frame's size is wrong")
-        data = self._file.read(min(size, self._size))
+        data = self._bytes(self._offset + _FRAME.size, min(size, self._size))
         if len(data) < size:
             return None
         if zlib.crc32(data, self._crc) != crc:
@@ -110,13 +103,19 @@ class FrameReader:
         return entries
 
     def is_at_end(self) -> bool:
-        return not self._file.peek(1)
+        return not self._bytes(self._offset, 1)
 
-    def close(self) -> None:
-        self._file.close()
+    def _bytes(self, start: int, count: int) -> bytes:
+        """Fewer if the file ends first."""
+        if not 0 <= start - self._chunk_start <= len(self._chunk) - count:
+            with self.path.open("rb") as file:
+                file.seek(start)
+                self._chunk_start, self._chunk = start, file.read(max(count, _CHUNK_BYTES))
+        start -= self._chunk_start
+        return self._chunk[start : start + count]
 
     def _read_header(self) -> int:
-        header = self._file.read(_HEADER.size)
+        header = self._bytes(0, _HEADER.size)
         if len(header) < _HEADER.size or not header.startswith(MAGIC):
             raise RecordingError(f"{self.path} is not a Pings recording")
         version: int = _HEADER.unpack(header)[1]
@@ -143,7 +142,5 @@ class FrameReader:
 
     def _only_zeros_follow(self) -> bool:
         """After a power cut, a file system may leave the unwritten end of a file as zeros."""
-        while chunk := self._file.read(1 << 20):
-            if chunk.strip(b"\0"):
-                return False
-        return True
+        starts = range(self._offset, self._size, _CHUNK_BYTES)
+        return not any(self._bytes(start, _CHUNK_BYTES).strip(b"\0") for start in starts)

@@ -38,18 +38,17 @@ class Recorder:
         snapshot = take_snapshot(engine.state)
         snapshot.settings = replace(snapshot.settings, history=True)
         first = encode(write_entry(snapshot))
-        writer = FrameWriter(self.path)
+        self._writer = FrameWriter(self.path)
         try:
-            writer.write([first])
+            self._writer.write([first])
         except BaseException:
-            writer.close()
+            self._writer.close()
             raise
-        self._writer: FrameWriter | None = writer
         # Hosts only report what responders answered while history is on.
         self._set_history(True)
 
     def saw(self, command: object, reply: object) -> None:
-        if self._writer is None:
+        if self.failure:
             return
         if isinstance(command, c.Configure):
             self._game_wants_history = command.history
@@ -63,15 +62,14 @@ class Recorder:
             self._give_up(error)
 
     def close(self) -> None:
-        if self._writer is None:
+        if self.failure:
             return
         try:
             self._writer.write([*self._entries, encode(END)])
             self._writer.close()
+            self._set_history(self._game_wants_history)
         except (OSError, ValueError) as error:
             self._give_up(error)
-        else:
-            self._stop()
 
     def _is_only_a_question(self, command: object) -> bool:
         """A preview's rays are forgotten with it, but the positions that it asks for stay."""
@@ -82,7 +80,6 @@ class Recorder:
         return is_asking or is_its_ray
 
     def _add(self, command: object, reply: object) -> None:
-        assert self._writer
         entry = write_entry(command)
         ends_step = False
         if isinstance(reply, DeliveryTable):
@@ -99,16 +96,12 @@ class Recorder:
             self._entries, self._size = [], 0
 
     def _give_up(self, error: Exception) -> None:
-        assert self._writer
         cause = error.strerror if isinstance(error, OSError) else error
         self.failure = f"The recording to {self.path} has stopped: {cause}."
         self._engine.state.warnings.append(self.failure)
         with contextlib.suppress(OSError):
             self._writer.close()
-        self._stop()
-
-    def _stop(self) -> None:
-        self._writer, self._entries = None, []
+        self._entries = []
         self._set_history(self._game_wants_history)
 
     def _set_history(self, is_on: bool) -> None:
@@ -117,13 +110,10 @@ class Recorder:
 
 def copy_whole(path: Path, to: Path) -> None:
     """Copy a recording as far as it has been written, and give the copy an end."""
-    partial = to.with_name(to.name + ".part")
+    reader, partial = FrameReader(path), to.with_name(to.name + ".part")
     try:
-        with (
-            contextlib.closing(FrameReader(path)) as reader,
-            contextlib.closing(FrameWriter(partial, reader.version)) as writer,
-        ):
-            while (entries := reader.read()) is not None:
+        with contextlib.closing(FrameWriter(partial, reader.version)) as writer:
+            for entries in iter(reader.read, None):
                 writer.write([encode(entry) for entry in entries if entry != END])
             writer.write([encode(END)])
         partial.replace(to)

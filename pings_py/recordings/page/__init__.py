@@ -24,7 +24,7 @@ _MOST_ROWS = 500_000
 
 def render_page(recording: Recording) -> str:
     timeline = recording.timeline
-    if (rows := sum(table.size for table in timeline.tables().values())) > _MOST_ROWS:
+    if (rows := sum(table.size for table in timeline)) > _MOST_ROWS:
         raise ValueError(
             f"a page holds up to {_MOST_ROWS:,} rows, not {rows:,}; "
             "choose a part with --from and --to"
