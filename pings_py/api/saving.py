@@ -9,9 +9,9 @@ from typing import Any
 
 import numpy as np
 
-from ..formats.saves import format as save_format
 from ..formats.saves.directory import Directory
-from ..formats.saves.loading import admission_time, log_of, restore_command
+from ..formats.saves.format import LOG_COLUMNS, Save, read
+from ..formats.saves.loading import admission_time, restore_command
 from ..formats.saves.saving import write_save
 from ..formats.saves.values import Reference, is_savable, map_leaves
 from ..protocol.clock import to_seconds
@@ -34,8 +34,6 @@ from .tables.live_pings import Admission, LivePings, WorldEmission
 
 # Tells the key of an attached object from that of an anchor.
 _ATTACHED = "responder "
-_ANSWER = ("response", "first_time", "last_time", "count")
-_LOG = ("ping", "responder", *_ANSWER)
 
 
 class _Gone(AnchorRecord):
@@ -96,22 +94,21 @@ class _Keys:
     def source_of(self, holder: dict[str, Any]) -> object:
         """One object for all the pings and traces that had one, since memories go by identity."""
         source, number = inner_source(self.resolve(holder["source"])), holder["source_number"]
-        return (
-            self._sources.setdefault(number, _Gone() if source is None else source)
-            if number
-            else source
-        )
+        if not number:
+            return source
+        return self._sources.setdefault(number, _Gone() if source is None else source)
 
     def resolve(self, value: object) -> object:
         if not isinstance(value, Reference):
             return sys.intern(value) if isinstance(value, str) else value
         if value.key.startswith(_ATTACHED):
-            responder = self.responder(self.directory.responder(value.key.removeprefix(_ATTACHED)))
+            responder = self.responder(value.key.removeprefix(_ATTACHED))
             return responder and responder.owner
         anchor = self.directory.anchor(value.key)
         return record.owner if anchor and (record := self._anchors[anchor & INDEX_MASK]) else None
 
-    def responder(self, responder: int) -> ResponderRecord | None:
+    def responder(self, key: str) -> ResponderRecord | None:
+        responder = self.directory.responder(key)
         return self._responders.by_index[responder & INDEX_MASK] if responder else None
 
     def serials(self) -> dict[str, int]:
@@ -145,19 +142,17 @@ def _describe(emission: WorldEmission, keys: _Keys) -> dict[str, Any]:
 
 
 def _describe_log(live: LivePings) -> dict[str, list[Any]]:
-    log: dict[str, list[Any]] = {name: [] for name in _LOG}
-    for place, emission in enumerate(live.emissions.values()):
-        for responder, entry in emission.log.by_responder.items():
-            if responder.id:
-                log["ping"].append(place)
-                log["responder"].append(responder.id)
-                for name in _ANSWER:
-                    log[name].append(getattr(entry, name))
-    return log
+    answers = [
+        (place, responder.id, each.response, each.first_time, each.last_time, each.count)
+        for place, emission in enumerate(live.emissions.values())
+        for responder, each in emission.log.by_responder.items()
+        if responder.id
+    ]
+    return {name: [answer[at] for answer in answers] for at, name in enumerate(LOG_COLUMNS)}
 
 
 def load_state(live: LivePings, data: object) -> list[str]:
-    host, save, keys = live.host, save_format.read(data), _Keys(live)
+    host, save, keys = live.host, read(data), _Keys(live)
     types = find_types(save["pings"], host.type_ids)
     pings = [_remake(saved, kind, keys) for saved, kind in zip(save["pings"], types, strict=True)]
 
@@ -212,18 +207,16 @@ def _adopt(live: LivePings, ping: Ping, saved: dict[str, Any], keys: _Keys) -> d
     return {"id": emission.id, "type": row["type"], "source": row.get("source", NO_ID), "space": 0}
 
 
-def _restore_log(save: save_format.Save, pings: list[Ping | None], keys: _Keys) -> None:
-    log = log_of(save, keys.directory)
-    for place, responder_id, *answer in zip(*(log[name] for name in _LOG), strict=True):
-        if (ping := pings[place]) and (responder := keys.responder(responder_id)):
+def _restore_log(save: Save, pings: list[Ping | None], keys: _Keys) -> None:
+    for place, key, *answer in zip(*(save["log"][name] for name in LOG_COLUMNS), strict=True):
+        if (ping := pings[place]) and (responder := keys.responder(save["keys"][key])):
             emission = emission_of(ping)
             assert isinstance(emission, WorldEmission)
             emission.log.by_responder[responder] = Acknowledgement(responder.owner, *answer)
 
 
 def _remember(saved: dict[str, Any], keys: _Keys, signals: Announcements) -> TraceRecord | None:
-    responder = keys.responder(keys.directory.responder(saved["memory"]))
-    source = keys.source_of(saved)
+    responder, source = keys.responder(saved["memory"]), keys.source_of(saved)
     if not (responder and isinstance(memory := responder.owner, Memory)):
         return None
     if id(source) in traces_of(memory):  # Format 1 doesn't tell removed sources apart.

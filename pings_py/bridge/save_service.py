@@ -10,8 +10,8 @@ import numpy as np
 from ..core.engine import TappedEngine
 from ..formats.saves import format as save_format
 from ..formats.saves.directory import Directory
-from ..formats.saves.forms import SaveError
-from ..formats.saves.loading import admission_time, likeliest_types, log_of, restore_command
+from ..formats.saves.forms import Numbering, SaveError
+from ..formats.saves.loading import admission_time, likeliest_types, restore_command
 from ..formats.saves.saving import write_save
 from ..formats.saves.values import Reference, is_savable, map_leaves
 from ..protocol.godot_types import ObjectId, Vector3
@@ -62,12 +62,10 @@ class Service:
 
     def _read(self, save: save_format.Save, directory: Directory) -> dict[str, Any]:
         """Objects go to Godot as ids that are their places, from 1, in the list of keys."""
-        keys: dict[str, int] = {}
+        keys = Numbering()
 
         def number(value: object) -> object:
-            if isinstance(value, Reference):
-                return ObjectId(keys.setdefault(value.key, len(keys) + 1))
-            return value
+            return ObjectId(keys[value.key] + 1) if isinstance(value, Reference) else value
 
         pings = [
             {
@@ -88,6 +86,8 @@ class Service:
             | {"position": Vector3(*trace["position"])}
             for trace in save["traces"]
         ]
+        responders = [directory.responder(save["keys"][key]) for key in save["log"]["responder"]]
+        log = save["log"] | {"responder": responders}
         try:
             encode([[ping["own"] for ping in pings], [each["source"] for each in pings + traces]])
         except WireError as error:
@@ -98,7 +98,7 @@ class Service:
             "keys": list(keys),
             "pings": pings,
             "built_in": built_in,
-            "log": {name: np.array(values) for name, values in log_of(save, directory).items()},
+            "log": {name: np.array(values) for name, values in log.items()},
             "traces": traces,
         }
 

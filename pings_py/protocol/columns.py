@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, ClassVar, Self, TypeAlias
 
 import numpy as np
@@ -126,6 +126,11 @@ class Columns:
         names = dict.fromkeys(name for part in parts for name in part.__dict__)
         arrays = {name: np.concatenate([part.read(name) for part in parts]) for name in names}
         return cls.of(sum(part.size for part in parts), arrays)
+
+    def to_rows(self, *names: str) -> Iterator[dict[str, Any]]:
+        """Plain values of these columns, or of all."""
+        columns = {name: self.read(name).tolist() for name in names or self.declared}
+        return (dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True))
 
     def has(self, name: str) -> bool:
         """False only if the column is its default in every row."""

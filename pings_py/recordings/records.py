@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
 
 from ..protocol.enums import Ending
 from ..protocol.ids import INDEX_BITS
-from .timeline import DeliveryRows, Rows, Timeline, outcome_name
+from .timeline import DeliveryRows, Timeline, outcome_name
 
 _AS_IN_THE_ROWS = ("time", "table", "responder", "distance", "attenuation", "threshold")
 
@@ -63,9 +61,9 @@ class RecordedDelivery:
 
 def pings_of(timeline: Timeline) -> dict[int, RecordedPing]:
     """By id, in the order of their emits."""
-    whys = {row["ping"]: Ending(row["why"]).name.lower() for row in each_row(timeline.endings)}
+    whys = {row["ping"]: Ending(row["why"]).name.lower() for row in timeline.endings.to_rows()}
     pings = {}
-    for row in each_row(timeline.pings):
+    for row in timeline.pings.to_rows():
         row["position"] = tuple(row["position"]) if row.pop("placed") else None
         row["cause"] = row["cause"] >> INDEX_BITS or None
         pings[row["id"]] = RecordedPing(**row, ending=whys.get(row["id"]))
@@ -82,10 +80,5 @@ def calls_in(rows: DeliveryRows, pings: dict[int, RecordedPing]) -> list[Recorde
             response=outcome_name(row["outcome"]),
             **{name: row[name] for name in _AS_IN_THE_ROWS},
         )
-        for row in each_row(rows.keep(rows.were_called()))
+        for row in rows.keep(rows.were_called()).to_rows()
     ]
-
-
-def each_row(rows: Rows) -> Iterator[dict[str, Any]]:
-    columns = {name: rows.read(name).tolist() for name in rows.declared}
-    return (dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True))

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Iterator
-from typing import Any
 
 from pings_py.formats import names
 from pings_py.formats.catalogue import CATALOGUE
@@ -80,10 +78,9 @@ def _problems_of(record: StoredFields) -> Iterator[str]:
             )
 
 
-def _are_same(one: Any, other: Any) -> bool:
-    return bool(one == other) or all(
-        isinstance(each, float) and math.isnan(each) for each in (one, other)
-    )
+def _are_same(one: object, other: object) -> bool:
+    """By their text too, since NaN equals nothing."""
+    return one == other or _text(one) == _text(other)
 
 
 def _text(default: object) -> str:

@@ -91,7 +91,7 @@ func _adopt(ping: Ping, saved: Dictionary) -> Dictionary:
 func _restore_log(columns: Dictionary, pings: Array) -> void:
 	for row: int in columns.ping.size():
 		var ping: Ping = pings[columns.ping[row]]
-		if ping:
+		if ping and columns.responder[row]:
 			var entry := _LivePings.log_of(ping).entry_of(_responder(columns.responder[row]).who)
 			for field in _Saving.ANSWER:
 				entry.set(field, columns[field][row])

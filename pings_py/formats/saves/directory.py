@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from ...core.tables.entities import Entities
@@ -49,22 +49,18 @@ class Directory:
         }
         self.responder_keys = scoped | own
 
-        self._anchors = {key: anchor for anchor, key in self.anchor_keys.items()}
-        self._listeners = {key: listener for listener, key in self.listener_keys.items()}
-        self._responders = {key: each for keys in (scoped, own) for each, key in keys.items()}
         self.missing: dict[str, None] = {}
         """The keys that were asked for in vain, in order."""
+        self.anchor = self._finder(self.anchor_keys)
+        self.listener = self._finder(self.listener_keys)
+        self.responder = self._finder(scoped, own)
 
-    def anchor(self, key: str) -> int:
-        return self._find(self._anchors, key)
+    def _finder(self, *keys_by_id: dict[int, str]) -> Callable[[str], int]:
+        ids = {key: each for keys in keys_by_id for each, key in keys.items()}
 
-    def listener(self, key: str) -> int:
-        return self._find(self._listeners, key)
+        def find(key: str) -> int:
+            if key not in ids:
+                self.missing[key] = None
+            return ids.get(key, NO_ID)
 
-    def responder(self, key: str) -> int:
-        return self._find(self._responders, key)
-
-    def _find(self, ids: dict[str, int], key: str) -> int:
-        if key not in ids:
-            self.missing[key] = None
-        return ids.get(key, NO_ID)
+        return find

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from enum import IntEnum
 from typing import Any, TypeAlias
 
@@ -22,10 +21,11 @@ from .forms import (
     INT,
     TEXT,
     Form,
+    Numbering,
     SaveError,
     by_name,
+    check_places,
     checked,
-    columns,
     list_of,
     number,
     record,
@@ -33,15 +33,16 @@ from .forms import (
     usually,
     whole,
 )
-from .migration import PAIRINGS, from_version_1
-from .values import VALUE
+from .values import VALUE, Reference
 
 NAME = "pings-save"
 VERSION = 2
+LOG_COLUMNS = ("ping", "responder", "response", "first_time", "last_time", "count")
 RECORDS = forms.RECORDS
 """Whole once this module has declared the format."""
 Save: TypeAlias = dict[str, Any]
 
+_PAIRINGS = ("acknowledged", "closed", "served")
 _COUNT = whole(*saved.COUNT)
 _POINT = checked(list_of(FLOAT), checks.point)
 _SOURCE = {"source": VALUE, "source_number": usually(0, _COUNT)}
@@ -130,7 +131,7 @@ def _save(name: str, key: Form, in_pings: dict[str, Form], **parts: Form) -> For
         built_in=_BUILT_IN,
         own=by_name(VALUE),
         schedule=_SCHEDULE,
-        **dict.fromkeys(PAIRINGS, list_of(key)),
+        **dict.fromkeys(_PAIRINGS, list_of(key)),
         **in_pings,
     )
     return record(name, saved.Restore, True, pings=list_of(ping), **parts, **_PARTS)
@@ -147,7 +148,8 @@ _ENTRY_1 = record(
 )
 _SAVE_1 = _save("save_1", TEXT, {"log": list_of(_ENTRY_1)})
 _TIMES = repeating("save.log.times", FLOAT)
-_LOG = columns(
+# A list for each field takes far less memory in Godot than a record for each answer.
+_LOG = record(
     "save.log",
     ping=list_of(_COUNT),
     responder=list_of(_COUNT),
@@ -170,19 +172,28 @@ def read(data: Any) -> Save:
     version = whole(1, 1 << 30).read("save.version", data.get("version"))
     if version > VERSION:
         raise SaveError(f"the save has format version {version}; update Pings to load it")
-    save: Save = (
-        from_version_1(_SAVE_1.read("save", data)) if version == 1 else _SAVE.read("save", data)
-    )
+    save = _read_version_1(data) if version == 1 else _SAVE.read("save", data)
     pings, keys, log = save["pings"], save["keys"], save["log"]
-    _check_places("waiting_rays", (pair["ping"] for pair in save["waiting_rays"]), pings, "ping")
-    _check_places("log", log["ping"], pings, "ping")
-    _check_places("log", log["responder"], keys, "key")
-    _check_places(
-        "pings", (key for ping in pings for name in PAIRINGS for key in ping[name]), keys, "key"
-    )
+    if len(set(map(len, log.values()))) > 1:
+        raise SaveError("the lists of save.log differ in length")
+    paired = (key for ping in pings for name in _PAIRINGS for key in ping[name])
+    check_places("save.waiting_rays", (ray["ping"] for ray in save["waiting_rays"]), pings, "ping")
+    check_places("save.log", log["ping"], pings, "ping")
+    check_places("save.log", log["responder"], keys, "key")
+    check_places("save.pings", paired, keys, "key")
     return {**save, **save["added_state"]}
 
 
-def _check_places(part: str, places: Iterable[int], items: list[Any], word: str) -> None:
-    if max(places, default=-1) >= len(items):
-        raise SaveError(f"save.{part} names a {word} that isn't there")
+def _read_version_1(data: Any) -> Save:
+    """It has a log in each ping, spells out every key, and tells sources apart only by key."""
+    save: Save = _SAVE_1.read("save", data)
+    keys, sources, answers = Numbering(), Numbering({None: 0}), []
+    for place, ping in enumerate(save["pings"]):
+        answers += [x | {"ping": place, "responder": keys[x["responder"]]} for x in ping.pop("log")]
+        for name in _PAIRINGS:
+            ping[name] = [keys[key] for key in ping[name]]
+    for holder in (*save["pings"], *save["traces"]):
+        if isinstance(holder["source"], Reference):
+            holder["source_number"] = sources[holder["source"]]
+    log = {name: [answer[name] for answer in answers] for name in LOG_COLUMNS}
+    return save | {"keys": list(keys), "log": log}

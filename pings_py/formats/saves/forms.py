@@ -5,7 +5,7 @@ Numbers that a JSON writer might round, and those that JSON has no word for, tra
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterable
 from typing import Any, NamedTuple
 
 from ..codec import REQUIRED, StoredFields, UnknownNameError
@@ -113,6 +113,11 @@ def list_of(form: Form) -> Form:
     return Form(lambda values: [form.write(value) for value in values], read)
 
 
+def check_places(place: str, places: Iterable[int], items: list[Any], word: str) -> None:
+    if max(places, default=-1) >= len(items):
+        raise SaveError(f"{place} names a {word} that isn't there")
+
+
 def repeating(name: str, form: Form) -> Form:
     """A list with few different items, as those `values` and each item's place among them."""
     parts = record(name, values=list_of(form), places=list_of(whole(0, 1 << 48)))
@@ -124,8 +129,7 @@ def repeating(name: str, form: Form) -> Form:
 
     def read(place: str, data: Any) -> list[Any]:
         values, places = parts.read(place, data).values()
-        if max(places, default=-1) >= len(values):
-            raise SaveError(f"{place} names a value that isn't there")
+        check_places(place, places, values, "value")
         return [values[each] for each in places]
 
     return Form(write, read)
@@ -177,16 +181,3 @@ def record(name: str, kind: type | None = None, is_open: bool = False, /, **form
         return values
 
     return Form(write, read)
-
-
-def columns(name: str, /, **forms: Form) -> Form:
-    """Rows as lists of equal length. In Godot, that takes far less memory than records."""
-    lists = record(name, **forms)
-
-    def read(place: str, data: Any) -> Any:
-        values = lists.read(place, data)
-        if len(set(map(len, values.values()))) > 1:
-            raise SaveError(f"the lists of {place} differ in length")
-        return values
-
-    return Form(lists.write, read)

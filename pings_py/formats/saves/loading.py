@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Sequence
-from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -27,13 +26,6 @@ def admission_time(ping: dict[str, Any]) -> int | None:
     if ping["schedule"]["phase"] == Phase.ARRIVING:
         return None
     return int(ping["schedule"]["start"]) - to_ticks(ping["built_in"]["delay"])
-
-
-def log_of(save: Save, directory: Directory) -> dict[str, list[Any]]:
-    """The columns of the answers whose responders are here, with those as ids."""
-    ids = [directory.responder(save["keys"][key]) for key in save["log"]["responder"]]
-    log = save["log"] | {"responder": ids}
-    return {name: list(compress(values, ids)) for name, values in log.items()}
 
 
 def likeliest_types(
@@ -64,12 +56,10 @@ def restore_command(
     for ping, made in zip(save["pings"], host["pings"], strict=True):
         if made is None:
             continue
-        row = (
-            ping["built_in"] | ping["schedule"] | {"placed": ping["placed"], "is_2d": ping["is_2d"]}
-        )
-        rows.append(
-            row | made | {"source": made["source"] or (_GONE if ping["has_source"] else NO_ID)}
-        )
+        row = ping["built_in"] | ping["schedule"] | made
+        row["placed"], row["is_2d"] = ping["placed"], ping["is_2d"]
+        row["source"] = made["source"] or (_GONE if ping["has_source"] else NO_ID)
+        rows.append(row)
         for kind, find in finders.items():
             pairings += [(kind, made["id"], find(keys[key])) for key in ping[kind.name.lower()]]
     for pair in save["waiting_rays"]:

@@ -21,6 +21,9 @@ from .format import write
 from .forms import Numbering
 from .values import map_leaves
 
+_OF_A_PING = (*saved_columns(SavedPings), *added_fields(Emit), "echo", "source", "placed", "is_2d")
+_OF_A_TRACE = tuple(saved_columns(SavedTraces))
+
 
 def write_save(
     state: State, directory: Directory, host: dict[str, Any], refer: Callable[[object], object]
@@ -46,8 +49,8 @@ def write_save(
     listeners = {key >> INDEX_BITS: name for key, name in directory.listener_keys.items()}
     pairs = {"acknowledged": responders, "closed": listeners, "served": listeners}
 
-    pings, columns = [], ("echo", "source", "placed", "is_2d", *added_fields(Emit))
-    for ping, row in zip(host["pings"], _as_dicts(rows, SavedPings, *columns), strict=True):
+    pings = []
+    for ping, row in zip(host["pings"], rows.to_rows(*_OF_A_PING), strict=True):
         saved = ping | {"schedule": row, "placed": row["placed"], "is_2d": row["is_2d"]}
         saved["own"] = _own_fields(ping, refer)
         saved["has_source"] = row["source"] != NO_ID
@@ -72,7 +75,7 @@ def write_save(
         "chance": _chance(state, directory, host),
         "traces": [
             trace | row | {"memory": directory.responder_keys[trace["memory"]]}
-            for trace, row in zip(host["traces"], _as_dicts(traces, SavedTraces), strict=True)
+            for trace, row in zip(host["traces"], traces.to_rows(*_OF_A_TRACE), strict=True)
         ],
         **{name: _by_anchor(state, name, directory) for name in BY_ANCHOR},
         **{name: getattr(state, name) for name in VALUES},
@@ -105,10 +108,8 @@ def _chance(state: State, directory: Directory, host: dict[str, Any]) -> dict[st
 def _by_anchor(state: State, name: str, directory: Directory) -> dict[str, Any]:
     table, kind, keys = getattr(state.tables, name), BY_ANCHOR[name], directory.anchor_keys
     rows = table.take(table.indices_by_age())
-    rows = rows.keep(_differ_from_new(rows, state.now))
-    return {
-        keys[row["anchor"]]: row for row in _as_dicts(rows, kind, "anchor") if row["anchor"] in keys
-    }
+    changed = rows.keep(_differ_from_new(rows, state.now)).to_rows(*saved_columns(kind), "anchor")
+    return {keys[row["anchor"]]: row for row in changed if row["anchor"] in keys}
 
 
 def _differ_from_new(rows: Columns, now: int) -> Bools:
@@ -122,8 +123,3 @@ def _differ_from_new(rows: Columns, now: int) -> Bools:
     for name, column in columns.items():
         differ[(rows.read(name) != column.blank).nonzero()[0]] = True
     return differ
-
-
-def _as_dicts(rows: Columns, kind: type[Columns], *more: str) -> list[dict[str, Any]]:
-    columns = {name: rows.read(name).tolist() for name in (*saved_columns(kind), *more)}
-    return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]

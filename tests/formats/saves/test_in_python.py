@@ -153,6 +153,16 @@ def test_what_is_missing_is_reported_and_the_rest_loads():
     assert (noise.source, len(noise.acknowledgements)) == (None, 1)
 
 
+def test_the_responders_of_a_ping_whose_type_is_missing_are_not_reported():
+    yard = Yard()
+    yard.guard("Ann", answer=Response.ACKNOWLEDGE, key="Ann hears")
+    yard.emit(Noise(duration=9))
+    yard.run()
+    save = through_json(yard.save_state())
+    save["pings"][0]["type"] = "Unknown"
+    assert Yard().load_state(save) == ["Unknown"]
+
+
 def test_a_memory_forgets_at_the_same_time():
     def make():
         world = World()
