@@ -74,7 +74,8 @@ def send(state: State, command: Send) -> DeliveryTable:
     pulses = Pulses.of(command.ping.size, dict(vars(command.ping)))
     table = DeliveryTable(state.now)
     if pulses.has("echo"):
-        state.schedule.watchdog.note(pulses)
+        # No step admits a ping that is sent, but a loop may pass through it.
+        state.schedule.watchdog.extend_trails(pulses)
     sent_to = None if command.to_all else command.listener
     plan = Planner(state.scene, pulses, sent_to).plan()
     if state.history:

@@ -161,6 +161,10 @@ class Columns:
     def copy(self) -> Self:
         return self.of(self.size, {name: values.copy() for name, values in self.__dict__.items()})
 
+    def __deepcopy__(self, _: object) -> Self:
+        """No object in a column ever changes, so there is no need to visit each."""
+        return self.copy()
+
     def __repr__(self) -> str:
         columns = ", ".join(f"{name}={values.tolist()}" for name, values in self.__dict__.items())
         return f"{type(self).__name__}({columns})"

@@ -140,7 +140,7 @@ def _not_yet(state: State, index: int) -> Explanation:
         )
         return not_delivered("pending", f"{name} hasn't pulsed yet: {wait}.")
     category = pings.read("category")[index]
-    depth = state.schedule.hub.depths()[category]
+    depth = len(state.schedule.hub.queues[category].waiting)
     text = f'{name} is waiting on the budget, in a queue of {depth} in category "{category}".'
     return not_delivered("budget", text)
 

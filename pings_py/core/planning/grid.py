@@ -19,8 +19,9 @@ _RADIX_KEYS = 1 << 16
 # Rounding in the distance test can admit a point that is a hair beyond the exact reach.
 _MARGIN = 1 + 1e-9
 _ZERO = np.array(0.0)
-# Drift is measured in float32, which rounds.
+# Drift is measured in float32, which rounds, and would overflow from further out than this.
 _ROUNDED_UP = 1 + 1e-6
+_FURTHEST_FOLLOWED = 1e30
 
 
 class _Axis:
@@ -48,7 +49,7 @@ class Grid:
 
     def __init__(self, listeners: Ints, points: Floats, cell_size: float) -> None:
         """Index them at (n, 3) points, for queries whose reach is at most about `cell_size`."""
-        self._points, self._drift = points, 0.0
+        self._points, self._drift = points.clip(-_FURTHEST_FOLLOWED, _FURTHEST_FOLLOWED), 0.0
         coordinates = np.array(points.T, np.float64, order="C")
         broken = np.isnan(coordinates[0]).nonzero()[0]
         coordinates[:, broken] = 0
@@ -78,8 +79,7 @@ class Grid:
 
     def follow(self, points: Floats) -> float:
         """Widen the queries by how far the listeners have strayed. Returns that, or NaN."""
-        with np.errstate(over="ignore"):
-            offsets = points - self._points
+        offsets = points - self._points
         self._drift = float(greatest(np.abs(offsets, offsets))) * _ROUNDED_UP
         return self._drift
 

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from itertools import pairwise
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from ...protocol.columns import NO_INTS
 from ...protocol.ids import NO_ID
 from ...protocol.replies import Links
 from ..senses.falloff import attenuate
@@ -74,14 +73,7 @@ class Planner:
             return 1, self._plan_sent(rows_for, self._sent_to)
         parts: list[Pairs] = []
         planned = 0
-        batches = [(0, self.pulses.size)]
-        while batches:
-            start, end = batches.pop()
-            rows = self._plan_batch(rows_for, start, end)
-            if isinstance(rows, int):
-                cuts = np.linspace(start, end, min(rows, end - start) + 1).astype(int).tolist()
-                batches += reversed(list(pairwise(cuts)))
-                continue
+        for rows in self._batches(rows_for, 0, self.pulses.size):
             if rows.size and planned + rows.size > most_rows:
                 fitting = int(rows.pulse[max(most_rows - planned, 0)])
                 if not planned:
@@ -103,8 +95,8 @@ class Planner:
         heard = Pairs(pulse=np.zeros(len(heads)), listener=heads, is_global=is_global)
         return rows_for(audience, pulses, heard)
 
-    def _plan_batch(self, rows_for: _RowsFor, start: int, end: int) -> Pairs | int:
-        """The rows of these pulses, or the number of batches to cut them into first."""
+    def _batches(self, rows_for: _RowsFor, start: int, end: int) -> Iterator[Pairs]:
+        """The rows of these pulses, in as many batches as their candidates call for."""
         scene, kinds = self._scene, self._kinds
         if end - start < self.pulses.size:
             kinds = split_by_audience(scene, self.pulses.take(np.arange(start, end)))
@@ -119,7 +111,10 @@ class Planner:
                     listeners += part.size
                 most_rows += listeners * max(audience.most_handlers, 1)
         if most_rows > _BATCH_ROWS and end - start > 1:
-            return 2 * most_rows // _BATCH_ROWS
+            count = min(2 * most_rows // _BATCH_ROWS, end - start)
+            for cut in pairwise(np.linspace(start, end, count + 1).astype(int).tolist()):
+                yield from self._batches(rows_for, *cut)
+            return
 
         parts = []
         for indices, pulses, audience, candidates in work:
@@ -136,10 +131,8 @@ class Planner:
             if len(kinds) > 1 or start:
                 rows.pulse = indices.take(rows.pulse) + start
             parts.append(rows)
-        if not parts:
-            return Pairs(pulse=NO_INTS)
         rows = Pairs.join(parts)
-        return rows.take(rows.pulse.argsort(kind="stable")) if len(parts) > 1 else rows
+        yield rows.take(rows.pulse.argsort(kind="stable")) if len(parts) > 1 else rows
 
     def _hear(self, pulses: Pulses, near: Pairs) -> Pairs:
         heard = run_gates(Stage.HEAR, self._scene, pulses, near)

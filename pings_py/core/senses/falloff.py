@@ -54,7 +54,7 @@ def attenuate(distance: Floats, reach: Floats, falloff: Ints | None) -> Floats:
     """The attenuation at distances within reach. With no `falloff` all are linear."""
     # A reach of 0 admits only a distance of 0, so the floor turns 0 / 0 into a share of 0.
     share = distance / np.maximum(reach, _TINY)
-    attenuation: Floats = 1 - share
+    attenuation: Floats = 1.0 - share
     if falloff is not None:
         for kind, curve in _CURVES.items():
             chosen = falloff == kind

@@ -5,13 +5,13 @@ Recordings store it. A new field needs a default, which is what the older ones t
 
 from __future__ import annotations
 
-import copy
 from collections.abc import Sequence
-from dataclasses import dataclass, field, fields, is_dataclass, replace
+from copy import deepcopy
+from dataclasses import dataclass, field, fields
 from functools import reduce
-from typing import Annotated, Any, TypeVar, get_type_hints
+from typing import Annotated, Any, get_type_hints
 
-from ...protocol.columns import Columns, Ints
+from ...protocol.columns import NO_INTS, Ints
 from ...protocol.commands import Configure
 from ..tables.entities import Entities
 from ..tables.pair_set import PairSet
@@ -20,16 +20,14 @@ from ..timing.ray_queue import Waiting
 from ..timing.watchdog import Watchdog
 from .state import State, Tables
 
-_Value = TypeVar("_Value")
-
 
 @dataclass(slots=True)
 class PairKeys:
     """The keys of each of the scene's pair sets."""
 
-    acknowledged: Ints = field(default_factory=lambda: PairSet().keys)
-    closed: Ints = field(default_factory=lambda: PairSet().keys)
-    served: Ints = field(default_factory=lambda: PairSet().keys)
+    acknowledged: Ints = field(default_factory=NO_INTS.copy)
+    closed: Ints = field(default_factory=NO_INTS.copy)
+    served: Ints = field(default_factory=NO_INTS.copy)
 
 
 @dataclass(slots=True)
@@ -65,11 +63,11 @@ def take_snapshot(state: State) -> Snapshot:
     """Not while the engine waits for an answer: the step under way is no part of the state."""
     pairs = PairKeys(*(getattr(state.scene, each.name).keys for each in fields(PairKeys)))
     parts: dict[str, Any] = {name: reduce(getattr, path, state) for name, path in _PATHS.items()}
-    return _copied(Snapshot(pairs, **parts))
+    return deepcopy(Snapshot(pairs, **parts))
 
 
 def restore(snapshot: Snapshot) -> State:
-    snapshot = _copied(snapshot)
+    snapshot = deepcopy(snapshot)
     state = State(snapshot.entities, snapshot.tables)
     for name, (*holders, attribute) in _PATHS.items():
         setattr(reduce(getattr, holders, state), attribute, getattr(snapshot, name))
@@ -78,13 +76,3 @@ def restore(snapshot: Snapshot) -> State:
     state.configure(snapshot.settings)
     state.schedule.hub.restore(snapshot.budget, snapshot.categories)
     return state
-
-
-def _copied(value: _Value) -> _Value:
-    """Quicker than a deep copy, which would visit each name in each table."""
-    if isinstance(value, Columns):
-        return value.copy()
-    if is_dataclass(value) and not isinstance(value, type):
-        parts: dict[str, Any] = {each.name: getattr(value, each.name) for each in fields(value)}
-        return replace(value, **{name: _copied(part) for name, part in parts.items()})
-    return copy.deepcopy(value)

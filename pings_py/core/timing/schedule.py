@@ -45,7 +45,8 @@ class _IdList:
             return NO_INTS
         ids = self._parts[0] if len(self._parts) == 1 else np.concatenate(self._parts)
         self._parts, self.size = [], 0
-        return self._pings.indices_of(ids)
+        indices = ids & INDEX_MASK
+        return indices.compress(self._pings.id[indices] == ids)
 
 
 class Schedule:
@@ -70,6 +71,7 @@ class Schedule:
         if len(indices):
             self._arriving.add(pings.id[indices[pings.phase[indices] == Phase.ARRIVING]])
             self._set_timers(indices[pings.phase[indices] == Phase.TIMED])
+            self.hub.hold(indices[pings.phase[indices] == Phase.QUEUED], now=0)
             self._followers.add(pings.id[indices[pings.follows_source[indices]]])
 
     def emit(self, rows: Emit) -> None:
@@ -85,7 +87,8 @@ class Schedule:
             self._followers.add(rows.id[rows.follows_source])
 
     def refuse(self, refusals: Refuse, warnings: list[str]) -> None:
-        self.hub.count_refusals(refusals)
+        for name, count in zip(refusals.category, refusals.count.tolist(), strict=True):
+            self.hub.category(name).refusals += count
         warnings += self.watchdog.refused(self._scene.entities.types, refusals)
 
     def sources_changed(self) -> None:

@@ -8,7 +8,7 @@ import numpy as np
 
 from ...protocol.columns import Ints
 from ...protocol.commands import Emit, Refuse
-from ...protocol.ids import NO_ID
+from ...protocol.ids import INDEX_MASK
 from ..tables.entities import Types
 from ..tables.pings import Pings
 from .hub import Hub
@@ -22,7 +22,6 @@ _GROWING_LOOKS = 3
 _SMALLEST_BACKLOG = 100
 _MOST_NAMES = 5
 _LONGEST_TRAIL = 64
-_TRAIL_COLUMNS = ("id", "type", "cause", "echo")
 _LOOP = (
     "Responders keep emitting {} in answer to each other, with no end in sight. "
     "Give one of them a condition or a delay."
@@ -55,8 +54,7 @@ class Watchdog:
         """Of a step's new pings, those that responders emitted may close a loop."""
         warnings = []
         if pings.has("echo") and len(echoing := admitted[pings.echo[admitted] > 0]):
-            columns = (pings.read(name)[echoing].tolist() for name in _TRAIL_COLUMNS)
-            for type_id, (echo, trail) in self._extend_trails(*columns).items():
+            for type_id, (echo, trail) in self.extend_trails(pings.take(echoing)).items():
                 self.latest_trails[type_id] = trail
                 if echo >= _ENDLESS_ECHO:
                     warnings += self._warn(types, _loop_in(trail), _LOOP)
@@ -69,16 +67,10 @@ class Watchdog:
         if self.trails:
             self._forget_ended_trails(pings)
         warnings = self._look_at_backlogs(types, pings, hub)
-        if (
-            self.warned_types
-            and not np.isin(pings.type[pings.id != NO_ID], self.warned_types).any()
-        ):
-            self.warned_types.clear()  # The trouble has passed.
+        warned = self.warned_types
+        if warned and not np.isin(pings.type[pings.used_indices()], warned).any():
+            warned.clear()  # The trouble has passed.
         return warnings
-
-    def note(self, sent: Emit) -> None:
-        """No step admits a ping that is sent, but a loop may pass through it."""
-        self._extend_trails(*(sent.read(name).tolist() for name in _TRAIL_COLUMNS))
 
     def refused(self, types: Types, refusals: Refuse) -> list[str]:
         """A refusal outside a responder is the host's to report, to the caller."""
@@ -91,11 +83,12 @@ class Watchdog:
             "Responders' emits of {} were refused, because the limit of live pings is reached.",
         )
 
-    def _extend_trails(self, *columns: list[int]) -> dict[int, tuple[int, list[int]]]:
+    def extend_trails(self, pings: Emit) -> dict[int, tuple[int, list[int]]]:
         """Returns each type's deepest echo among these pings, with its trail."""
         deepest: dict[int, tuple[int, list[int]]] = {}
         # A runaway has many pings and few trails, so they share them.
         shared: dict[tuple[int, ...], list[int]] = {}
+        columns = (pings.read(name).tolist() for name in ("id", "type", "cause", "echo"))
         for ping_id, type_id, cause, echo in zip(*columns, strict=True):
             before = self.trails.get(cause, []) if echo > 1 else []
             trail = [*before[1 - _LONGEST_TRAIL :], type_id]
@@ -115,14 +108,12 @@ class Watchdog:
     def _look_at_backlogs(self, types: Types, pings: Pings, hub: Hub) -> list[str]:
         warnings = []
         earlier, self.backlogs = self.backlogs, {}
-        for category, depth in sorted(hub.depths().items()):
-            depths = earlier.get(category, [])
-            depths = (
-                [*depths[-_GROWING_LOOKS:], depth] if depths and depth > depths[-1] else [depth]
-            )
-            self.backlogs[category] = depths
-            if len(depths) > _GROWING_LOOKS and depth >= _SMALLEST_BACKLOG:
-                ids, counts = np.unique(pings.type[hub.waiting_in(category)], return_counts=True)
+        for category, queue in sorted(hub.queues.items()):
+            depth, before = len(queue.waiting), earlier.get(category, [])[-_GROWING_LOOKS:]
+            self.backlogs[category] = [*before, depth] if before and depth > before[-1] else [depth]
+            if len(self.backlogs[category]) > _GROWING_LOOKS and depth >= _SMALLEST_BACKLOG:
+                indices = np.fromiter(queue.waiting, np.int64) & INDEX_MASK
+                ids, counts = np.unique(pings.type[indices], return_counts=True)
                 name = category.replace("{", "{{").replace("}", "}}")
                 warnings += self._warn(
                     types,

@@ -131,7 +131,7 @@ def test_a_scene_matches_the_plain_loop(name, monkeypatch):
 def test_small_batches_of_two_types_change_nothing(name, monkeypatch):
     listeners, pings = SCENES[name](random.Random(name))
     monkeypatch.setattr(planner, "_BATCH_ROWS", 1500)
-    batches = count_calls(monkeypatch, planner.Planner, "_plan_batch")
+    batches = count_calls(monkeypatch, planner.Planner, "_batches")
     assert Field(listeners).pulse(pings, (Ping, Other, Ping)) == by_plain_loop(listeners, pings)
     assert len(batches) > 3
 
