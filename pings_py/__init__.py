@@ -5,8 +5,7 @@ from .api.anchor import Anchor
 from .api.boxes import BoxOccluder
 from .api.component import Component
 from .api.errors import PingLimitError, PingWarning
-from .api.listener import Forward, Listener
-from .api.locality import Locality
+from .api.listener import Forward, Listener, Locality
 from .api.memory import Memory, Trace
 from .api.ping import Acknowledgement, Ping
 from .api.remote import remote

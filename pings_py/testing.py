@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from typing import Unpack
 
-from .api.listener import Listener, listener_record
-from .api.locality import Locality
+from .api.listener import Listener, Locality, listener_record
 from .api.ping import Ping, emission_of
 from .api.responder import Options
 from .api.tables.live_pings import WorldEmission

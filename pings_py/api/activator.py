@@ -9,7 +9,7 @@ from typing import cast
 from ..protocol import checks
 from ..protocol.commands import AskWhyAwake, PutActivators, PutObservers
 from ..protocol.enums import AiMode, WakeReason
-from .anchor import Anchor, anchor_record
+from .anchor import Anchor, AnchorSpec
 from .setting import Setting
 from .signal import Signal
 from .tables.host import Host, Record
@@ -25,23 +25,17 @@ class Activator(Anchor):
     visible = Setting(checks.flag)
     """Stands in for the renderer. Turned off, it still counts until the visibility timeout."""
 
-    def __init__(
-        self,
-        host: Host,
-        position: Sequence[float] | None,
-        parent: Anchor | None,
-        name: str | None,
-        ai_mode: AiMode,
-    ) -> None:
+    def __init__(self, host: Host, spec: AnchorSpec, ai_mode: AiMode) -> None:
         Setting.fill(self, ai_mode=ai_mode, visible=False)
-        super().__init__(host, position, parent, name)
+        super().__init__(host, spec)
         self.activated = Signal()
         """Fires when it wakes, whatever the AI mode."""
         self.deactivated = Signal()
         """Fires when it falls asleep, whatever the AI mode."""
         self.ai_changed = Signal("active")
         """Fires when its AI is activated or deactivated."""
-        self._record = self._anchor.role = ActivatorRecord(host, self)
+        fixed = {"name": self.name, "anchor": self._anchor.id, "body": self._anchor.id}
+        self._record = self._anchor.role = ActivatorRecord(host, self, **fixed)
 
     @property
     def active(self) -> bool:
@@ -71,9 +65,8 @@ class ActivatorRecord(Record[Activator]):
     reason = WakeReason.ASLEEP
 
     def row(self) -> dict[str, object]:
-        anchor, settings = anchor_record(self.owner), Setting.values(self.owner)
-        settings["on_screen"] = settings.pop("visible")
-        return {"name": anchor.name, "anchor": anchor.id, "body": anchor.id, **settings}
+        settings = Setting.values(self.owner)
+        return {"on_screen": settings.pop("visible"), **settings, **self.fixed}
 
 
 class Observer(Anchor):
@@ -88,17 +81,10 @@ class Observer(Anchor):
     grid = Setting(checks.finite_amount)
     """What the region's centre snaps to."""
 
-    def __init__(
-        self,
-        host: Host,
-        position: Sequence[float] | None,
-        parent: Anchor | None,
-        name: str | None,
-        **settings: object,
-    ) -> None:
+    def __init__(self, host: Host, spec: AnchorSpec, **settings: object) -> None:
         Setting.fill(self, **settings)
-        super().__init__(host, position, parent, name)
-        self._record = self._anchor.role = _ObserverRecord(host, self)
+        super().__init__(host, spec)
+        self._record = self._anchor.role = _ObserverRecord(host, self, anchor=self._anchor.id)
 
     def teleport(self, position: Sequence[float]) -> None:
         """Move it, and its region at once. A jump of more than its radius does so anyway."""
@@ -112,5 +98,4 @@ class _ObserverRecord(Record[Observer]):
     teleports = 0
 
     def row(self) -> dict[str, object]:
-        anchor = anchor_record(self.owner)
-        return {"anchor": anchor.id, "teleports": self.teleports, **Setting.values(self.owner)}
+        return {"teleports": self.teleports, **Setting.values(self.owner), **self.fixed}

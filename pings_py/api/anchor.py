@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import cast
+from typing import NamedTuple, cast
 
 from ..protocol import checks
 from .attachment import WorldAttachment, attach_component
@@ -13,27 +13,30 @@ from .tables.anchors import AnchorRecord
 from .tables.host import Host
 
 
+class AnchorSpec(NamedTuple):
+    """The arguments that every kind of anchor takes, as the user gave them."""
+
+    position: Sequence[float] | None
+    parent: Anchor | None
+    name: str | None
+    key: str | None
+
+
 class Anchor:
     """Something with a position and perhaps a parent. Made by `World.add_anchor`."""
 
-    def __init__(
-        self,
-        host: Host,
-        position: Sequence[float] | None,
-        parent: Anchor | None,
-        name: str | None,
-        *,
-        placed: bool = True,
-    ) -> None:
-        above = None if parent is None else member(host, "parent", parent)
-        if position is None:
-            place = above.position if above else checks.ORIGIN
+    def __init__(self, host: Host, spec: AnchorSpec, *, placed: bool = True) -> None:
+        key = checks.key(spec.key)
+        parent = None if spec.parent is None else member(host, "parent", spec.parent)
+        if spec.position is None:
+            position = parent.position if parent else checks.ORIGIN
         else:
-            place = checks.point("position", position)
-        name = None if name is None else checks.name("name", name)
-        self._anchor = AnchorRecord(host, self, name, placed=placed)
-        self._anchor.position = place
-        self._anchor.set_parent(above)
+            position = checks.point("position", spec.position)
+        name = key if spec.name is None else checks.name("name", spec.name)
+        self._anchor = anchor = AnchorRecord(host, self, name, placed=placed)
+        anchor.key, anchor.position = key or anchor.name, position
+        if parent:
+            anchor.set_parent(parent)
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} {self.name}{'' if self._anchor.id else ', removed'}>"
@@ -81,20 +84,16 @@ class Anchor:
         self._anchor.role.changed()
 
 
-def anchor_record(self: Anchor) -> AnchorRecord:
-    return self._anchor
-
-
 def inner_source(source: object) -> object:
     """A source as the tables know it: an anchor's record, or any other object itself."""
-    return anchor_record(source) if isinstance(source, Anchor) else source
+    return source._anchor if isinstance(source, Anchor) else source
 
 
 def member(host: Host, field: str, value: object, kind: type[Anchor] = Anchor) -> AnchorRecord:
     """Check that a value is one of this world's anchors, and still there."""
     if not isinstance(value, kind):
         raise checks.wrong_type(field, f"a world's {kind.__name__}", value)
-    anchor = anchor_record(value)
+    anchor = value._anchor
     if anchor.host is not host:
         raise ValueError(f"{field} {anchor.name} belongs to another world")
     if not anchor.id:

@@ -8,45 +8,36 @@ from ..protocol import checks
 from ..protocol.clock import to_seconds
 from ..protocol.commands import PutActivators, PutComponents
 from ..protocol.constants import TO_CLIENTS, TO_SERVER
-from .component import (
-    Component,
-    answer_call,
-    attachment_of,
-    component_handlers,
-    detach,
-    rules_of,
-    set_attachment,
-)
+from .component import Attachment, Component, attachment_of, component_handlers
 from .ping import Ping
 from .remote import SERVER_ID
-from .responder import Responder, responder_record
+from .responder import Responder
 from .tables.anchors import AnchorRecord
 from .tables.host import Record
 from .tables.listeners import ListenerRecord
 
 
-class WorldAttachment(Record[Component]):
+class WorldAttachment(Record[None], Attachment):
     """What attaching a component with no handlers returns."""
 
     put = PutComponents
 
     def __init__(self, anchor: AnchorRecord, component: Component) -> None:
-        super().__init__(anchor.host, component)
-        self._anchor = anchor
+        super().__init__(anchor.host, None, name=type(component).__name__, anchor=anchor.id)
+        self.component, self._anchor = component, anchor
         self.responder: Responder | None = None
         anchor.attachments[self] = None
-        set_attachment(component, self)
+        self.attach()
 
     def row(self) -> dict[str, object]:
-        name = type(self.owner).__name__
-        return {"name": name, "anchor": self._anchor.id, **rules_of(self.owner)}
+        return self.fixed | self.rules()
 
     def remove(self) -> None:
         """Detach the component, at once. Doing so twice is harmless."""
         if self.id:
             super().remove()
             del self._anchor.attachments[self]
-            detach(self.owner)
+            self.detach()
             if self.responder:
                 self.responder.remove()
 
@@ -70,7 +61,7 @@ class WorldAttachment(Record[Component]):
             anchor.move(checks.point("position", (anchor.position + offset).tolist()))
 
     def emit(self, ping: Ping, *, placed: bool) -> None:
-        self.host.emitter.emit(ping, self._body(), placed=placed)
+        self.host.emit(ping, self._body(), placed)
 
     def signal(self, name: str, arguments: tuple[object, ...]) -> None:
         """There is no node to tell."""
@@ -78,7 +69,7 @@ class WorldAttachment(Record[Component]):
     def call_twin(self, to: int, method: str, arguments: tuple[object, ...]) -> None:
         """A World is a server with no clients."""
         if to == TO_SERVER:
-            answer_call(self.owner, method, arguments, SERVER_ID)
+            self.answer(method, arguments, SERVER_ID)
         elif to != TO_CLIENTS:
             raise ValueError(f"peer {to} is not connected")
 
@@ -111,8 +102,7 @@ def attach_component(
         raise ValueError(f"component {name} has handlers, so attach it to a listener")
     attachment = WorldAttachment(anchor, component)
     if handlers and listener:
-        attachment.responder = Responder(listener, handlers, component, key)
-        responder_record(attachment.responder).attachment = attachment
+        attachment.responder = Responder(listener, handlers, component, key, attachment)
     try:
         component.ready()
     except BaseException:

@@ -60,8 +60,8 @@ class BoxOccluder:
         return transmissions_of(hits_of(self, starts, ends), len(starts))[0].astype(np.float64)
 
 
-def hits_of(self: BoxOccluder, starts: Floats, ends: Floats) -> RayHits:
-    boxes = self._boxes
+def hits_of(occluder: BoxOccluder, starts: Floats, ends: Floats) -> RayHits:
+    boxes = occluder._boxes
     starts, ends = np.split(_on_open_side(boxes, np.concatenate([starts, ends])), 2)
     ways = ends - starts
     lengths = np.linalg.norm(ways, axis=1)

@@ -17,7 +17,7 @@ from .responder import Handlers, handlers_of
 from .signal import Signal
 
 _Ping = TypeVar("_Ping", bound=Ping)
-# Each is a callback, then its arguments.
+# Each is what the call is for, which may be gone by its turn, then a callback and its arguments.
 Calls: TypeAlias = list[tuple[Any, ...]]
 _CALLBACKS = {
     "ready": (),
@@ -28,22 +28,6 @@ _CALLBACKS = {
 }
 
 
-class Attachment(Protocol):
-    """What a component asks of the host that it is attached in."""
-
-    @property
-    def time(self) -> float: ...
-    @property
-    def body(self) -> object: ...
-    @property
-    def position(self) -> checks.Point: ...
-    def move(self, position: checks.Point) -> None: ...
-    def emit(self, ping: Ping, *, placed: bool) -> None: ...
-    def signal(self, name: str, arguments: tuple[object, ...]) -> None: ...
-    def rules_changed(self) -> None: ...
-    def call_twin(self, to: int, method: str, arguments: tuple[object, ...]) -> None: ...
-
-
 class Component:
     """A part of a game object. Override the callbacks, and mark handlers with `@responds_to`."""
 
@@ -52,7 +36,6 @@ class Component:
 
     # Class attributes, so that a subclass's __init__ needn't call this one's.
     _pings_attachment: Attachment | None = None
-    _flags = 0
     _conditions = 0
     _ignores_ai = 0
     _pre_physics = PrePhysics.NEVER
@@ -100,12 +83,12 @@ class Component:
     @property
     def active(self) -> bool:
         """Whether its object is awake. One with no activator always is."""
-        return bool(self._flags & ACTIVE_FLAG)
+        return bool(self._pings_attachment and self._pings_attachment.flags & ACTIVE_FLAG)
 
     @property
     def ai_active(self) -> bool:
         """Whether its object's AI is active, as of the last step."""
-        return bool(self._flags & AI_ACTIVE_FLAG)
+        return bool(self._pings_attachment and self._pings_attachment.flags & AI_ACTIVE_FLAG)
 
     @property
     def time(self) -> float:
@@ -161,8 +144,9 @@ class Component:
         return Signal("name", "arguments")
 
     def _call_twin(self, to: int, method: str, arguments: tuple[object, ...]) -> None:
-        if checks.name("method", method) not in remote_methods(type(self)):
-            raise ValueError(f"{type(self).__name__} has no method {method} marked with @remote()")
+        kind: type = type(self)
+        if checks.name("method", method) not in remote_methods(kind):
+            raise ValueError(f"{kind.__name__} has no method {method} marked with @remote()")
         self._pings_attached().call_twin(to, method, arguments)
 
     def _pings_attached(self) -> Attachment:
@@ -170,75 +154,87 @@ class Component:
             raise RuntimeError(f"{type(self).__name__} isn't attached; wait for its ready()")
         return self._pings_attachment
 
-    def _handlers(self) -> Handlers:
+    def _pings_handlers(self) -> Handlers:
         return handlers_of(self)
 
-    def _detached(self) -> None:
+    def _pings_detached(self) -> None:
         """For the library's own components, which hold more than an attachment."""
 
 
-# The hosts' side of a component. These are no methods, since any name may be taken in a subclass.
+class Attachment(Protocol):
+    """A component's place in a host. A `World` and a Godot node each fill in the empty methods."""
+
+    component: Component
+    flags: int = 0
+    """From `Votes`."""
+
+    @property
+    def time(self) -> float: ...
+    @property
+    def body(self) -> object: ...
+    @property
+    def position(self) -> checks.Point: ...
+    def move(self, position: checks.Point) -> None: ...
+    def emit(self, ping: Ping, *, placed: bool) -> None: ...
+    def signal(self, name: str, arguments: tuple[object, ...]) -> None: ...
+    def rules_changed(self) -> None: ...
+    def call_twin(self, to: int, method: str, arguments: tuple[object, ...]) -> None: ...
+
+    def attach(self) -> None:
+        self.component._pings_attachment = self
+
+    def detach(self) -> None:
+        self.component._pings_attachment = None
+        self.component._pings_detached()
+
+    def rules(self) -> dict[str, object]:
+        """The component's columns of `PutComponents`."""
+        own = self.component
+        return {
+            "conditions": own._conditions,
+            "ignores_ai": own._ignores_ai,
+            "pre_physics": own._pre_physics,
+        }
+
+    def add_rules(self, rules: Mapping[str, int]) -> None:
+        """Give the component those of these columns' rules for which it has none of its own."""
+        own = self.component
+        for slot in range(UPDATE_SLOTS):
+            if not own._conditions >> 8 * slot & 0xFF:
+                own._conditions |= rules["conditions"] & 0xFF << 8 * slot
+                own._ignores_ai |= rules["ignores_ai"] & 1 << slot
+        own._pre_physics = own._pre_physics or PrePhysics(rules["pre_physics"])
+
+    def take_flags(self, flags: int) -> Calls:
+        """Returns the callbacks that tell of the change."""
+        changed, self.flags = self.flags ^ flags, flags
+        calls: Calls = []
+        if changed & ACTIVE_FLAG:
+            calls.append((self, self.component.activation_changed, bool(flags & ACTIVE_FLAG)))
+        if changed & AI_ACTIVE_FLAG:
+            calls.append((self, self.component.ai_changed, bool(flags & AI_ACTIVE_FLAG)))
+        return calls
+
+    def due_updates(self, wanted: int, dt: float) -> Calls:
+        """`wanted` is the flag of `pre_physics`, those of the slots, or none."""
+        own, due = self.component, self.flags & wanted
+        if due == PRE_PHYSICS_FLAG:
+            return [(self, own.pre_physics, dt)]
+        return [(self, own.update, slot, dt) for slot in range(UPDATE_SLOTS) if due >> slot & 1]
+
+    def answer(self, method: str, arguments: Sequence[object], caller: int) -> None:
+        """Run a `@remote()` method for a peer."""
+        own = self.component
+        outer, own.remote_caller = own.remote_caller, caller
+        try:
+            getattr(own, method)(*arguments)
+        finally:
+            own.remote_caller = outer
 
 
-def attachment_of(self: Component) -> Attachment | None:
-    return self._pings_attachment
+def attachment_of(component: Component) -> Attachment | None:
+    return component._pings_attachment
 
 
-def set_attachment(self: Component, attachment: Attachment | None) -> None:
-    self._pings_attachment = attachment
-
-
-def detach(self: Component) -> None:
-    self._pings_attachment, self._flags = None, 0
-    self._detached()
-
-
-def component_handlers(self: Component) -> Handlers:
-    return self._handlers()
-
-
-def rules_of(self: Component) -> dict[str, object]:
-    """Its columns of `PutComponents`."""
-    return {
-        "conditions": self._conditions,
-        "ignores_ai": self._ignores_ai,
-        "pre_physics": self._pre_physics,
-    }
-
-
-def add_rules(self: Component, rules: Mapping[str, int]) -> None:
-    """Take those of these columns' rules for which it has set none of its own."""
-    for slot in range(UPDATE_SLOTS):
-        if not self._conditions >> 8 * slot & 0xFF:
-            self._conditions |= rules["conditions"] & 0xFF << 8 * slot
-            self._ignores_ai |= rules["ignores_ai"] & 1 << slot
-    self._pre_physics = self._pre_physics or PrePhysics(rules["pre_physics"])
-
-
-def take_flags(self: Component, flags: int) -> Calls:
-    """Take its flags from `Votes`, and list the callbacks that tell of the change."""
-    changed, self._flags = self._flags ^ flags, flags
-    calls: Calls = []
-    if changed & ACTIVE_FLAG:
-        calls.append((self.activation_changed, bool(flags & ACTIVE_FLAG)))
-    if changed & AI_ACTIVE_FLAG:
-        calls.append((self.ai_changed, bool(flags & AI_ACTIVE_FLAG)))
-    return calls
-
-
-def due_updates(self: Component, wanted: int, dt: float) -> Calls:
-    """The updates that are due, of those whose flags are `wanted`."""
-    due = self._flags & wanted
-    calls: Calls = [(self.update, slot, dt) for slot in range(UPDATE_SLOTS) if due >> slot & 1]
-    if due & PRE_PHYSICS_FLAG:
-        calls.append((self.pre_physics, dt))
-    return calls
-
-
-def answer_call(self: Component, method: str, arguments: Sequence[object], caller: int) -> None:
-    """Run a `@remote()` method for a peer."""
-    outer, self.remote_caller = self.remote_caller, caller
-    try:
-        getattr(self, method)(*arguments)
-    finally:
-        self.remote_caller = outer
+def component_handlers(component: Component) -> Handlers:
+    return component._pings_handlers()

@@ -1,16 +1,16 @@
 # The marked regions are written by tools/generate.py, from pings_py/protocol.
-"""Listeners and the forwards between them."""
+"""Listeners, the forwards between them, and how a pulse arrived at one."""
 
 from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterable, Sequence
-from typing import TypeVar, Unpack, cast
+from typing import NamedTuple, TypeVar, Unpack, cast
 
 from ..protocol import checks
-from .anchor import Anchor, member
+from ..protocol.checks import ORIGIN
+from .anchor import Anchor, AnchorSpec, member
 from .component import Component
-from .locality import Locality
 from .ping import Ping, ping_type
 from .responder import HandlerSpec, Options, Responder, handlers_of
 from .setting import Setting
@@ -40,19 +40,11 @@ class Listener(Anchor):
     """It hears only pings that are on one of these layers."""
     # endregion
 
-    def __init__(
-        self,
-        host: Host,
-        position: Sequence[float] | None,
-        parent: Anchor | None,
-        name: str | None,
-        facing: Sequence[float],
-        **settings: object,
-    ) -> None:
+    def __init__(self, host: Host, spec: AnchorSpec, facing: object, **settings: object) -> None:
         Setting.fill(self, **settings)
         facing = checks.direction("facing", facing)
-        placed = position is not None or parent is not None or self.radius < math.inf
-        super().__init__(host, position, parent, name, placed=placed)
+        placed = spec.position is not None or spec.parent is not None or self.radius < math.inf
+        super().__init__(host, spec, placed=placed)
         self._anchor.facing = facing
         self._record = self._anchor.role = ListenerRecord(self._anchor)
 
@@ -106,7 +98,8 @@ class Listener(Anchor):
         if member(self._anchor.host, "other", other, Listener) is self._anchor:
             raise ValueError(f"other is {self.name} itself, and a listener can't forward to that")
         kinds = () if types is None else checks.list_of("types", types, ping_type)
-        return Forward(self, other, kinds, checks.flag("shields", shields))
+        shields, ids = checks.flag("shields", shields), tuple(map(self._anchor.host.type_id, kinds))
+        return Forward(ForwardRecord(self._record, other._record, types=ids, shields=shields))
 
     def _setting_changed(self) -> None:
         self._record.changed()
@@ -114,19 +107,34 @@ class Listener(Anchor):
             self._anchor.move(self.position)
 
 
-def listener_record(self: Listener) -> ListenerRecord:
-    return self._record
+def listener_record(listener: Listener) -> ListenerRecord:
+    return listener._record
 
 
 class Forward:
     """What `Listener.forward_to` returns."""
 
-    def __init__(
-        self, forwarder: Listener, target: Listener, kinds: Iterable[type[Ping]], shields: bool
-    ) -> None:
-        ends = listener_record(forwarder), listener_record(target)
-        self._record = ForwardRecord(*ends, kinds, shields)
+    def __init__(self, record: ForwardRecord) -> None:
+        self._record = record
 
     def remove(self) -> None:
         """Stop forwarding, from the next step on. Doing so twice is harmless."""
         self._record.remove()
+
+
+class Locality(NamedTuple):
+    """Measured at the listener that heard the pulse, even if it was forwarded from there."""
+
+    distance_squared: float = 0.0
+    """The square of `distance`."""
+    attenuation: float = 1.0
+    """The share of the signal that is left, from 0 to 1."""
+    forwarded_by: Listener | None = None
+    """The listener that passed the pulse on, or None if this one heard it itself."""
+    origin: checks.Point = ORIGIN
+    """Where it seems to come from: the last portal on its way, or else the ping's position."""
+
+    @property
+    def distance(self) -> float:
+        """From the ping to the listener; 0 where there is none to measure."""
+        return math.sqrt(self.distance_squared)

@@ -16,7 +16,7 @@ from ..protocol.replies import Recollection
 from .anchor import inner_source
 from .attachment import WorldAttachment
 from .component import Component, attachment_of
-from .locality import Locality
+from .listener import Locality
 from .ping import Ping, emission_of
 from .responder import Handlers, HandlerSpec, Options
 from .setting import Setting
@@ -29,8 +29,8 @@ from .tables.live_pings import WorldEmission
 class Trace:
     """What a memory holds of one source."""
 
-    def __init__(self, memory: Memory, source: object) -> None:
-        self._record = TraceRecord(self, memory, source)
+    def __init__(self, record: TraceRecord) -> None:
+        self._record = record
         self.position: checks.Point = checks.ORIGIN
         """Where its last pulse seemed to come from. A broadcast or a send leaves it as it is."""
         self.strength: float = 0.0
@@ -72,13 +72,13 @@ class TraceRecord(Record[Trace]):
     awareness = 0.0
     is_noticed = False
 
-    def __init__(self, owner: Trace, memory: Memory, source: object) -> None:
+    def __init__(self, memory: Memory, source: object) -> None:
         if not isinstance(attachment := attachment_of(memory), WorldAttachment):
             raise TypeError("a Memory works only in a World; in Godot, add a PingMemory node")
-        super().__init__(attachment.host, owner)
+        super().__init__(attachment.host, Trace(self))
         self.memory, self.source = memory, source
         self.now = self.sensed_at = memory.time
-        traces_of(memory)[id(source)] = self
+        memory._traces[id(source)] = self
 
     def row(self) -> dict[str, object]:
         return Setting.values(self.memory)
@@ -88,10 +88,6 @@ class TraceRecord(Record[Trace]):
             self.host.percepts.append({"id": self.id, **fields})
             if threading.get_ident() == self.host.thread:
                 tell_percepts(self.host)
-
-
-def trace_record(self: Trace) -> TraceRecord:
-    return self._record
 
 
 class Memory(Component):
@@ -163,14 +159,14 @@ class Memory(Component):
         self._traces.clear()
         self._clearings += 1
 
-    def _handlers(self) -> Handlers:
+    def _pings_handlers(self) -> Handlers:
         perceive = self._perceive
-        return [(perceive, spec) for spec in self._pings_specs] + super()._handlers()
+        return [(perceive, spec) for spec in self._pings_specs] + super()._pings_handlers()
 
     def _perceive(self, ping: Ping, locality: Locality) -> Response:
         emission = emission_of(ping)
         source = emission.given_source if isinstance(emission, WorldEmission) else None
-        trace = self._traces.get(id(source)) or trace_record(Trace(self, source))
+        trace = self._traces.get(id(source)) or TraceRecord(self, source)
         if emission and emission.placed:
             trace.owner.position = locality.origin
         trace.owner.strength = locality.attenuation
@@ -178,7 +174,7 @@ class Memory(Component):
         trace.host.percepts.append({"id": trace.id, "attenuation": locality.attenuation})
         return Response.NONE
 
-    def _detached(self) -> None:
+    def _pings_detached(self) -> None:
         self.clear()
 
     def _setting_changed(self) -> None:
@@ -186,13 +182,9 @@ class Memory(Component):
             trace.changed()
 
 
-def traces_of(self: Memory) -> dict[int, TraceRecord]:
+def traces_of(memory: Memory) -> dict[int, TraceRecord]:
     """By the `id()` of each one's source."""
-    return self._traces
-
-
-def _clearings_of(self: Memory) -> int:
-    return self._clearings
+    return memory._traces
 
 
 class Announcements:
@@ -203,12 +195,12 @@ class Announcements:
         self._waiting: list[tuple[Signal, TraceRecord, int]] = []
 
     def add(self, signal: Signal, trace: TraceRecord) -> None:
-        self._waiting.append((signal, trace, _clearings_of(trace.memory)))
+        self._waiting.append((signal, trace, trace.memory._clearings))
 
     def fire(self) -> None:
         for signal, trace, clearings in self._waiting:
             # An earlier callback may have cleared or removed the memory.
-            for callback in signal if _clearings_of(trace.memory) == clearings else ():
+            for callback in signal if trace.memory._clearings == clearings else ():
                 self._host.call(callback, trace.owner)
 
 
@@ -238,7 +230,7 @@ def recollect(host: Host) -> None:
             signals.add(trace.memory.noticed, trace)
         if lapsed:
             trace.remove()
-            del traces_of(trace.memory)[id(trace.source)]
+            del trace.memory._traces[id(trace.source)]
             if trace.is_noticed:
                 signals.add(trace.memory.forgotten, trace)
     signals.fire()

@@ -5,11 +5,12 @@ from __future__ import annotations
 
 import dataclasses
 import inspect
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar, Protocol, dataclass_transform
 
 from ..core.senses.falloff import attenuation_at
 from ..protocol import checks
+from ..protocol.clock import to_seconds
 from ..protocol.commands import Emit
 from ..protocol.enums import Falloff, Response
 from ..protocol.field import Check, fields_of
@@ -40,7 +41,7 @@ class Acknowledgement:
 class Emission(Protocol):
     """What a ping asks of the host that it is live in: a `World`, or a Godot game.
 
-    An ended ping that is emitted again gets a new one.
+    An ended ping that is emitted again gets a new one. Its times are in ticks.
     """
 
     is_live: bool
@@ -49,10 +50,11 @@ class Emission(Protocol):
     @property
     def source(self) -> object: ...
     @property
-    def start_time(self) -> float: ...
+    def start(self) -> int: ...
     @property
-    def age(self) -> float: ...
-    def acknowledgements(self) -> list[Acknowledgement]: ...
+    def now(self) -> int: ...
+    @property
+    def log(self) -> Mapping[Any, Acknowledgement]: ...
     def changed(self, field: str) -> None: ...
     def watched(self) -> None: ...
     def cancel(self) -> None: ...
@@ -174,17 +176,18 @@ class Ping(_Fields):
     @property
     def start_time(self) -> float:
         """The time of its first pulse. Until a step admits it, the earliest that this can be."""
-        return self._pings_emission.start_time if self._pings_emission else 0.0
+        return to_seconds(self._pings_emission.start) if self._pings_emission else 0.0
 
     @property
     def age(self) -> float:
         """Seconds since its start, or 0 before that."""
-        return self._pings_emission.age if self._pings_emission else 0.0
+        emission = self._pings_emission
+        return to_seconds(max(emission.now - emission.start, 0)) if emission else 0.0
 
     @property
     def acknowledgements(self) -> list[Acknowledgement]:
         """One entry for each responder that has answered, in the order of their first answers."""
-        return self._pings_emission.acknowledgements() if self._pings_emission else []
+        return list(self._pings_emission.log.values()) if self._pings_emission else []
 
     @property
     def ended(self) -> Signal:
@@ -215,17 +218,17 @@ class Ping(_Fields):
 DEFAULTS = {name: getattr(Ping, name) for name in BUILT_IN_FIELDS}
 
 
-def emission_of(self: Ping) -> Emission | None:
+def emission_of(ping: Ping) -> Emission | None:
     """The latest, even if it has ended."""
-    return self._pings_emission
+    return ping._pings_emission
 
 
-def set_emission(self: Ping, emission: Emission) -> None:
-    object.__setattr__(self, "_pings_emission", emission)  # It is no field, and needs no check.
+def set_emission(ping: Ping, emission: Emission) -> None:
+    object.__setattr__(ping, "_pings_emission", emission)  # It is no field, and needs no check.
 
 
-def has_own_position(self: Ping) -> bool:
-    return self._has_own_position
+def has_own_position(ping: Ping) -> bool:
+    return ping._has_own_position
 
 
 def check_emittable(ping: object) -> None:
@@ -245,15 +248,15 @@ def start_emission(
     return fields
 
 
-def emit_fields(self: Ping, source_position: checks.Point | None) -> dict[str, object]:
+def emit_fields(ping: Ping, source_position: checks.Point | None) -> dict[str, object]:
     """Its own columns of `Emit`. Those that it leaves at their defaults cost the core nothing."""
-    takes_position = source_position is not None and not has_own_position(self)
+    takes_position = source_position is not None and not ping._has_own_position
     fields = {
         name: value
-        for name, default in self._pings_defaults.items()
-        if (value := getattr(self, name)) is not default
+        for name, default in ping._pings_defaults.items()
+        if (value := getattr(ping, name)) is not default
     }
-    fields["position"] = source_position if takes_position else self.position
+    fields["position"] = source_position if takes_position else ping.position
     return fields
 
 

@@ -38,13 +38,9 @@ def remote(callers: Callers = Callers.SERVER) -> Callable[[_Method], _Method]:
     return mark
 
 
-def remote_methods(kind: type) -> dict[str, Callers]:
-    return _marked_in(kind)
-
-
 # Asked for each component that is made, and on each call.
 @lru_cache(maxsize=256)
-def _marked_in(kind: type) -> dict[str, Callers]:
+def remote_methods(kind: type) -> dict[str, Callers]:
     marked = inspect.getmembers_static(kind, lambda member: hasattr(member, _MARK))
     return {name: getattr(method, _MARK) for name, method in marked}
 

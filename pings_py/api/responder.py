@@ -11,6 +11,7 @@ from ..protocol.commands import PutHandlers
 from ..protocol.enums import Relation
 from ..protocol.field import fields_of
 from .ping import Ping, ping_type
+from .tables.host import Record
 from .tables.listeners import Handler, ListenerRecord, ResponderRecord
 
 _Method = TypeVar("_Method", bound=Callable[..., Any])
@@ -107,11 +108,13 @@ class Responder:
         handlers: Handlers,
         attached: object = None,
         key: str | None = None,
+        attachment: Record[Any] | None = None,
     ) -> None:
         if attached is None:
             self._record = ResponderRecord(listener, self, checks.name_of(handlers[0][0]), key)
         else:
             self._record = ResponderRecord(listener, attached, type(attached).__name__, key)
+        self._record.attachment = attachment
         for function, spec in handlers:
             Handler(self._record, function, spec.kind, spec.options)
 
@@ -121,7 +124,3 @@ class Responder:
     def remove(self) -> None:
         """Stop responding, at once. Doing so twice is harmless."""
         self._record.remove()
-
-
-def responder_record(self: Responder) -> ResponderRecord:
-    return self._record

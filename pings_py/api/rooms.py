@@ -42,10 +42,6 @@ class _RoomRecord(Record[Room]):
         return {"centre": self.owner.position, "half_x": x, "half_y": y, "half_z": z}
 
 
-def _room_record(self: Room) -> _RoomRecord:
-    return self._record
-
-
 class Portal:
     """An opening between two rooms, or a room and the outside. Made by `World.add_portal`."""
 
@@ -62,11 +58,10 @@ class Portal:
 
     def __init__(self, host: Host, room_a: object, room_b: object, **settings: object) -> None:
         Setting.fill(self, **settings)
-        room_ids = _room_id(host, "room_a", room_a), _room_id(host, "room_b", room_b)
+        id_a, id_b = _room_id(host, "room_a", room_a), _room_id(host, "room_b", room_b)
         if room_a is room_b:
             raise ValueError("room_a and room_b must differ")
-        self._record = _PortalRecord(host, self)
-        self._record.room_ids = room_ids
+        self._record = _PortalRecord(host, self, room_a=id_a, room_b=id_b)
 
     def remove(self) -> None:
         """Close the way for good."""
@@ -78,11 +73,9 @@ class Portal:
 
 class _PortalRecord(Record[Portal]):
     put = PutPortals
-    room_ids: tuple[int, int]
 
     def row(self) -> dict[str, object]:
-        room_a, room_b = self.room_ids
-        return {"room_a": room_a, "room_b": room_b, **Setting.values(self.owner)}
+        return self.fixed | Setting.values(self.owner)
 
 
 def _room_id(host: Host, field: str, room: object) -> int:
@@ -90,7 +83,7 @@ def _room_id(host: Host, field: str, room: object) -> int:
         return NO_ID
     if not isinstance(room, Room):
         raise checks.wrong_type(field, "a Room, or None for the outside", room)
-    record = _room_record(room)
+    record = room._record
     if record.host is not host or not record.id:
         raise ValueError(f"{field} has been removed, or belongs to another world")
     return record.id

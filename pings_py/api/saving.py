@@ -17,15 +17,7 @@ from ..formats.saves.values import Reference, is_savable, map_leaves
 from ..protocol.clock import to_seconds
 from ..protocol.ids import INDEX_MASK, NO_ID
 from .anchor import inner_source
-from .memory import (
-    Announcements,
-    Memory,
-    Trace,
-    TraceRecord,
-    tell_percepts,
-    trace_record,
-    traces_of,
-)
+from .memory import Announcements, Memory, TraceRecord, tell_percepts, traces_of
 from .ping import BUILT_IN_FIELDS, Acknowledgement, Ping, defaults_of, emission_of, own_fields
 from .saved_types import declaration_of, find_types
 from .tables.anchors import AnchorRecord
@@ -145,7 +137,7 @@ def _describe_log(live: LivePings) -> dict[str, list[Any]]:
     answers = [
         (place, responder.id, each.response, each.first_time, each.last_time, each.count)
         for place, emission in enumerate(live.emissions.values())
-        for responder, each in emission.log.by_responder.items()
+        for responder, each in emission.log.items()
         if responder.id
     ]
     return {name: [answer[at] for answer in answers] for at, name in enumerate(LOG_COLUMNS)}
@@ -212,7 +204,7 @@ def _restore_log(save: Save, pings: list[Ping | None], keys: _Keys) -> None:
         if (ping := pings[place]) and (responder := keys.responder(save["keys"][key])):
             emission = emission_of(ping)
             assert isinstance(emission, WorldEmission)
-            emission.log.by_responder[responder] = Acknowledgement(responder.owner, *answer)
+            emission.log[responder] = Acknowledgement(responder.owner, *answer)
 
 
 def _remember(saved: dict[str, Any], keys: _Keys, signals: Announcements) -> TraceRecord | None:
@@ -221,7 +213,7 @@ def _remember(saved: dict[str, Any], keys: _Keys, signals: Announcements) -> Tra
         return None
     if id(source) in traces_of(memory):  # Format 1 doesn't tell removed sources apart.
         source = _Gone()
-    trace = trace_record(Trace(memory, source))
+    trace = TraceRecord(memory, source)
     trace.owner.position, trace.owner.strength = saved["position"], saved["strength"]
     trace.awareness, trace.is_noticed = saved["awareness"], saved["was_noticed"]
     trace.sensed_at = to_seconds(saved["sensed_at"])

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import inspect
 from collections.abc import Callable
-from functools import lru_cache
 from typing import TYPE_CHECKING, Any, Generic, Protocol, TypeVar
 
 _Value = TypeVar("_Value")
@@ -31,7 +29,7 @@ class Setting(Generic[_Value]):
         checked = self.check(self._name, value)
         if checked != getattr(owner, self._name):
             vars(owner)[self._name] = checked
-            _notify(owner)
+            owner._setting_changed()
 
     @staticmethod
     def fill(owner: _Owner, /, **values: object) -> None:
@@ -41,14 +39,5 @@ class Setting(Generic[_Value]):
 
     @staticmethod
     def values(owner: object) -> dict[str, object]:
-        kind: type = type(owner)
-        return {name: getattr(owner, name) for name in _names_in(kind)}
-
-
-def _notify(self: _Owner) -> None:
-    self._setting_changed()
-
-
-@lru_cache(maxsize=256)
-def _names_in(kind: type) -> list[str]:
-    return [name for name, each in inspect.getmembers_static(kind) if isinstance(each, Setting)]
+        kind, members = type(owner), vars(owner)
+        return {name: members[name] for name in members if type(getattr(kind, name, 0)) is Setting}

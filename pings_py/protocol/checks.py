@@ -120,7 +120,7 @@ def text(field: str, value: object) -> str:
 
 
 def direction(field: str, value: object) -> Point:
-    if not np.array(checked := point(field, value), np.float32).any():
+    if max(map(abs, checked := point(field, value))) <= 2.0**-150:  # As float32, that is zero.
         raise ValueError(f"{field} must not be zero")
     return checked
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from pings_py import Response
+from pings_py import Ping, Response, World
 from tests.core.support import Blast, Noise, at
 
 
@@ -89,3 +89,17 @@ def test_swapping_the_scene_100_times_leaves_no_stale_call(yard):
         level.remove()
     assert yard.run() == []
     assert (counts(), yard.get_live()) == (before, [])
+
+
+def test_an_occluder_may_remove_a_listener_that_forwards():
+    def crumble(starts, ends):
+        ears.remove()
+        return [1.0] * len(starts)
+
+    world, heard = World(occluder=crumble), []
+    ears, brain = world.add_listener((0.5, 0, 0)), world.add_listener((50, 0, 0))
+    ears.forward_to(brain)
+    brain.on(Ping, lambda ping, _: heard.append(ping))
+    world.emit(Ping(occluded=True))
+    world.step(0.1)
+    assert heard == []

@@ -22,6 +22,7 @@ class Knock(Ping):
 class Watch(Memory):
     def ready(self):
         self._record = self._attachment = self._host = self._settings = self._specs = "mine"
+        self._flags = self._handlers = self._detached = "mine"
 
 
 class Clock(Component):
@@ -37,7 +38,7 @@ def test_plain_private_names_are_the_subclasss_own(world):
     shout = world.emit(Shout(), thief := world.add_anchor())
     world.step(0.1)
     assert watch.get_trace(thief).awareness == 0.5
-    assert (shout._record, shout._emission, watch._host) == ("mine",) * 3
+    assert (shout._record, shout._emission, watch._host, watch._flags) == ("mine",) * 4
 
 
 def test_a_ping_with_an_init_of_its_own_has_the_default_fields(world, spy):

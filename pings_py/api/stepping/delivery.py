@@ -16,7 +16,7 @@ from ...protocol.clock import to_seconds
 from ...protocol.enums import Outcome, Response
 from ...protocol.replies import NO_LINK, DeliveryTable
 from ..errors import PingLimitError
-from ..locality import Locality
+from ..listener import Locality
 from ..ping import Ping
 from ..tables.listeners import Handler, ListenerRecord
 from ..tables.live_pings import LivePings, WorldEmission
@@ -43,12 +43,7 @@ class Delivery:
         self._crossed: dict[int, bool] = {NO_LINK: True}
         self._token = object()
         self.consumed = False
-        # A responder may remove a listener that later rows still name.
-        self._listeners: dict[int, tuple[ListenerRecord, int]] = {}
-        if table.links:
-            self._remember(table.links.forwarder.tolist())
-        if table.rows:
-            self._remember(np.unique(table.rows.head).tolist())
+        self._listener_at = live.host.registry(ListenerRecord).named_by
 
     def run(self) -> None:
         live, host, table = self._live, self._host, self._table
@@ -146,7 +141,7 @@ class Delivery:
         return None if link == NO_LINK or self._cross(link) else Outcome.SKIPPED_CUT_OFF
 
     def _respond(self, ping_id: int, responder_id: int, head: int, response: Response) -> None:
-        head_id = self._listeners[head][1]
+        head_id = self._listener_at(head).first_id
         self._responses.append(
             {"ping": ping_id, "responder": responder_id, "head": head_id, "response": response}
         )
@@ -175,19 +170,14 @@ class Delivery:
             link = int(self._table.links.before[link])
         passable = self._crossed[link]
         for each in reversed(uncrossed):
-            if passable:
-                forwarder = self._forwarder(each)
-                passable = bool(forwarder.id) and forwarder.owner.enabled
+            forwarder = self._forwarder(each)
+            passable = passable and bool(forwarder.id) and forwarder.owner.enabled
             self._crossed[each] = passable
         return passable
 
     def _forwarder(self, link: int) -> ListenerRecord:
         assert self._table.links
-        return self._listeners[int(self._table.links.forwarder[link])][0]
-
-    def _remember(self, indices: list[int]) -> None:
-        records = self._host.registry(ListenerRecord).by_index
-        self._listeners |= {index: (each, each.id) for index in indices if (each := records[index])}
+        return self._listener_at(int(self._table.links.forwarder[link]))
 
 
 def call_handler(

@@ -4,25 +4,15 @@ from __future__ import annotations
 
 import threading
 import warnings
-from typing import Any, cast
+from typing import Any
 
-from ...protocol import checks
 from ...protocol import commands as c
 from ...protocol.constants import DEEPEST_SEND
-from ...protocol.ids import NO_ID
-from ...protocol.replies import (
-    PRE_PHYSICS_FLAG,
-    SLOT_FLAGS,
-    CastRays,
-    DeliveryTable,
-    Explanation,
-    Preview,
-)
+from ...protocol.replies import PRE_PHYSICS_FLAG, SLOT_FLAGS, CastRays, DeliveryTable, Preview
 from ..errors import PingWarning
-from ..listener import Listener, listener_record
-from ..locality import Locality
+from ..listener import Listener, Locality
 from ..memory import TraceRecord, recollect, tell_percepts
-from ..ping import Ping
+from ..ping import Ping, check_emittable
 from ..tables.listeners import ListenerRecord
 from ..tables.live_pings import Admission, LivePings, WorldEmission
 from .delivery import Delivery
@@ -60,9 +50,8 @@ class Runner:
             warnings.warn(message, PingWarning, stacklevel=3)
         self._raise_failures()
 
-    def send(
-        self, ping: Ping, listener: Listener | None, source: object, *, to_all: bool = False
-    ) -> bool:
+    def send(self, ping: Ping, source: object, target: int, *, to_all: bool = False) -> bool:
+        check_emittable(ping)
         host, live = self._host, self._live
         if threading.get_ident() != host.thread:
             raise RuntimeError("send only works on the thread that steps the world; use emit")
@@ -78,7 +67,6 @@ class Runner:
         row = live.start(emission)
         emission.admission, emission.delay = Admission(host.now), 0.0
         live.flush()
-        target = listener_record(listener).id if listener else NO_ID
         table = host.tell(c.Send(c.Emit.from_rows([row]), target, to_all))
         self._send_depth += 1
         try:
@@ -91,32 +79,23 @@ class Runner:
     def preview(self, ping: Ping, source: object) -> list[tuple[Listener, Locality]]:
         if ping.is_live and not self._live.own_emission(ping):
             raise ValueError(f"ping {type(ping).__name__} is live in another world")
-        with self._live.as_if_emitted(ping, source) as row:
+        row = self._live.row_to_preview(ping, source)
+        try:
             self._live.flush()
             rows: Preview = self._work(c.AskPreview(c.Emit.from_rows([row])))
+        finally:
+            self._live.let_go(source)
         self._host.raise_failures()
         names = ("listener", "distance_squared", "attenuation", "forwarder", "origin")
         columns = (rows.read(name).tolist() for name in names)
+        at = self._host.registry(ListenerRecord).named_by
         return [
             (
-                self._listener(index),
-                Locality(squared, share, self._listener(by) if by >= 0 else None, tuple(origin)),
+                at(index).owner,
+                Locality(squared, share, at(by).owner if by >= 0 else None, tuple(origin)),
             )
             for index, squared, share, by, origin in zip(*columns, strict=True)
         ]
-
-    def explain(self, ping: Ping, listener: Listener) -> Explanation:
-        if not isinstance(ping, Ping):
-            raise checks.wrong_type("ping", "an instance of Ping", ping)
-        if not isinstance(listener, Listener):
-            raise checks.wrong_type("listener", "a Listener", listener)
-        if not (emission := self._live.own_emission(ping)):
-            raise ValueError(f"ping {type(ping).__name__} was never emitted in this world")
-        record = listener_record(listener)
-        if record.host is not self._host:
-            raise ValueError(f"listener {listener.name} belongs to another world")
-        self._live.flush()
-        return cast("Explanation", self._host.tell(c.AskExplanation(emission.id, record.first_id)))
 
     def wait_for_threads(self) -> None:
         self._workers.wait()
@@ -148,8 +127,3 @@ class Runner:
         if self._host.percepts:
             tell_percepts(self._host)
         return delivery.consumed
-
-    def _listener(self, index: int) -> Listener:
-        record = self._host.registry(ListenerRecord).by_index[index]
-        assert record
-        return cast("Listener", record.owner)

@@ -6,13 +6,11 @@ from ...protocol.enums import WakeReason
 from ...protocol.replies import PRE_PHYSICS_FLAG, SLOT_FLAGS, Activations, DeliveryTable, Votes
 from ..activator import ActivatorRecord
 from ..attachment import WorldAttachment
-from ..component import Calls, due_updates, take_flags
+from ..component import Calls
 from ..tables.host import Host
 
 
 class Updates:
-    """Its lists of calls have, ahead of each callback, the record that must still be there."""
-
     def __init__(self, host: Host) -> None:
         self._host = host
         self.ticking: dict[WorldAttachment, None] = {}
@@ -24,9 +22,7 @@ class Updates:
 
     def tick(self, wanted: int, dt: float) -> None:
         self.ticking = {each: None for each in self.ticking if each.id}
-        self._call_all(
-            [(each, *call) for each in self.ticking for call in due_updates(each.owner, wanted, dt)]
-        )
+        self._call_all([call for each in self.ticking for call in each.due_updates(wanted, dt)])
 
     def _activate(self, rows: Activations) -> Calls:
         records = self._host.registry(ActivatorRecord).by_index
@@ -51,7 +47,7 @@ class Updates:
         calls: Calls = []
         for index, flags in zip(votes.index.tolist(), votes.flags.tolist(), strict=True):
             if attachment := attachments[index]:
-                calls += [(attachment, *call) for call in take_flags(attachment.owner, flags)]
+                calls += attachment.take_flags(flags)
                 if flags & (SLOT_FLAGS | PRE_PHYSICS_FLAG):
                     self.ticking[attachment] = None
                 else:

@@ -83,7 +83,7 @@ class AnchorRecord(Record[Any]):
         if not self.id:
             return
         if self.parent:
-            del self.parent.children[self]
+            self.parent.children.pop(self, None)
         if self.role:
             self.role.remove()
         for attachment in list(self.attachments):
@@ -91,20 +91,6 @@ class AnchorRecord(Record[Any]):
         self.host.moves.pop(self.id & INDEX_MASK, None)
         self.host.turns.pop(self.id & INDEX_MASK, None)
         super().remove()
-
-
-class PlainSourceRecord(AnchorRecord):
-    """The anchor of a source that is a plain object, for as long as it has live pings.
-
-    It counts as below the listener that the object is attached to, but outlasts that.
-    """
-
-    def __init__(self, host: Host, source: object) -> None:
-        super().__init__(host, source, type(source).__name__, placed=False)
-        self._listener = host.attached_to.get(id(source))
-
-    def row(self) -> dict[str, object]:
-        return super().row() | {"parent": self._listener.id if self._listener else NO_ID}
 
 
 def shown_source(source: object) -> Any:

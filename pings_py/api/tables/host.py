@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import threading
 from collections.abc import Callable
-from typing import Any, ClassVar, Generic, Protocol, TypeVar
+from typing import Any, ClassVar, Generic, TypeVar
 
 from ...core.engine import TappedEngine
 from ...protocol import commands as c
@@ -22,8 +22,9 @@ class Record(Generic[_Thing]):
 
     put: ClassVar[type[Columns]]
 
-    def __init__(self, host: Host, owner: _Thing) -> None:
-        self.host, self.owner = host, owner
+    def __init__(self, host: Host, owner: _Thing, **fixed: object) -> None:
+        """`fixed` are the columns that never change."""
+        self.host, self.owner, self.fixed = host, owner, fixed
         self._registry: Registry[Any] = host.registry(type(self))
         self.id = self._registry.add(self)
         """NO_ID once it is removed."""
@@ -31,7 +32,7 @@ class Record(Generic[_Thing]):
 
     def row(self) -> dict[str, object]:
         """Asked for only when the core next has to know, however often it has changed."""
-        raise NotImplementedError
+        return self.fixed
 
     def changed(self) -> None:
         if self.id:
@@ -54,9 +55,9 @@ class Registry(Generic[_Thing]):
         self.changed: dict[int, _Thing] = {}
         self.removed: list[int] = []
         self._free: list[int] = []
-        self._released: list[int] = []
+        self._released: dict[int, _Thing | None] = {}
 
-    def add(self, thing: _Thing) -> int:
+    def add(self, thing: _Thing | None) -> int:
         if self._free:
             index = self._free.pop()
             self.by_index[index] = thing
@@ -67,8 +68,14 @@ class Registry(Generic[_Thing]):
         return self.serial << INDEX_BITS | index
 
     def release(self, thing_id: int) -> None:
-        self.by_index[thing_id & INDEX_MASK] = None
-        self._released.append(thing_id & INDEX_MASK)
+        index = thing_id & INDEX_MASK
+        self._released[index], self.by_index[index] = self.by_index[index], None
+
+    def named_by(self, index: int) -> _Thing:
+        """What a reply means by an index, even if the game has removed that since."""
+        thing = self.by_index[index] or self._released[index]
+        assert thing
+        return thing
 
     def recycle(self) -> None:
         """Only safe once the core knows of the releases, and no table that names them runs."""
@@ -76,13 +83,9 @@ class Registry(Generic[_Thing]):
         self._released.clear()
 
 
-class Emitter(Protocol):
-    def emit(self, ping: Ping, source: object, *, placed: bool) -> None: ...
-
-
 class Host(TappedEngine):
-    emitter: Emitter
-    """The world's live pings, for components to emit into."""
+    emit: Callable[[Ping, object, bool], None]
+    """`LivePings.emit`, for the components."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -94,7 +97,7 @@ class Host(TappedEngine):
         self.turns: dict[int, Point] = {}
         self.percepts: list[dict[str, object]] = []
         """Rows of `Perceive` and `ReviseTraces`."""
-        self.attached_to: dict[int, Record[Any]] = {}
+        self.attached_to: dict[int, Any] = {}
         """The anchor of each attached object's listener, by the object's `id()`."""
         self.calls_running = 0
         """How many tables and signals are calling into the game's code."""

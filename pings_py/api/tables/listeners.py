@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from ...protocol import commands as c
@@ -17,10 +17,10 @@ class ListenerRecord(Record[Any]):
     put = c.PutListeners
 
     def __init__(self, anchor: AnchorRecord) -> None:
-        super().__init__(anchor.host, anchor.owner)
+        super().__init__(anchor.host, anchor.owner, name=anchor.name, anchor=anchor.id)
         self.anchor = anchor
         self.first_id = self.id
-        """Still there when the listener is removed, for `explain`."""
+        """Still there when the listener is removed, for `explain` and for its last responses."""
         self.responders: dict[int, ResponderRecord] = {}
         """By the `id()` of each one's owner."""
         self.forwards: dict[ForwardRecord, None] = {}
@@ -31,7 +31,7 @@ class ListenerRecord(Record[Any]):
 
     def row(self) -> dict[str, object]:
         settings = Setting.values(self.owner) | {"max_range": self.owner.max_range or math.inf}
-        return {"name": self.anchor.name, "anchor": self.anchor.id, "body": self.body.id} | settings
+        return {**self.fixed, "body": self.body.id, **settings}
 
     def remove(self) -> None:
         for responder in list(self.responders.values()):
@@ -47,7 +47,7 @@ class ResponderRecord(Record[object]):
     put = c.PutResponders
 
     def __init__(self, listener: ListenerRecord, owner: object, name: str, key: str | None) -> None:
-        super().__init__(listener.host, owner)
+        super().__init__(listener.host, owner, name=name, listener=listener.id)
         self.listener, self.name, self.key = listener, name, key
         self.handlers: list[Handler] = []
         self.attachment: Record[Any] | None = None
@@ -57,9 +57,6 @@ class ResponderRecord(Record[object]):
 
     def __repr__(self) -> str:
         return f"<Responder {self.name} on {self.listener.anchor.name}>"
-
-    def row(self) -> dict[str, object]:
-        return {"name": self.name, "listener": self.listener.id}
 
     def remove(self) -> None:
         if not self.id:
@@ -84,34 +81,19 @@ class Handler(Record[ResponderRecord]):
         kind: type[Ping],
         options: Mapping[str, object],
     ) -> None:
-        self.function = function
-        self._filters = {"type": responder.host.type_id(kind), **options}
-        self.threaded = bool(self._filters.pop("threaded", False))
-        super().__init__(responder.host, responder)
+        type_id = responder.host.type_id(kind)
+        super().__init__(responder.host, responder, responder=responder.id, type=type_id, **options)
+        self.function, self.threaded = function, bool(self.fixed.pop("threaded", False))
         responder.handlers.append(self)
-
-    def row(self) -> dict[str, object]:
-        return {"responder": self.owner.id, **self._filters}
 
 
 class ForwardRecord(Record[ListenerRecord]):
     put = c.PutForwards
 
-    def __init__(
-        self,
-        forwarder: ListenerRecord,
-        target: ListenerRecord,
-        kinds: Iterable[type[Ping]],
-        shields: bool,
-    ) -> None:
-        self._target, self._shields = target, shields
-        self._types = tuple(map(forwarder.host.type_id, kinds))
-        super().__init__(forwarder.host, forwarder)
+    def __init__(self, forwarder: ListenerRecord, target: ListenerRecord, **fixed: object) -> None:
+        super().__init__(forwarder.host, forwarder, listener=forwarder.id, **fixed)
+        self.fixed["targets"], self._target = (target.id,), target
         forwarder.forwards[self] = target.forwards[self] = None
-
-    def row(self) -> dict[str, object]:
-        ends = {"listener": self.owner.id, "targets": (self._target.id,)}
-        return ends | {"types": self._types, "shields": self._shields}
 
     def remove(self) -> None:
         super().remove()

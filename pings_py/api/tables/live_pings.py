@@ -4,19 +4,17 @@ from __future__ import annotations
 
 import threading
 from collections import Counter, deque
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
 from ...protocol import commands as c
 from ...protocol.checks import Point
-from ...protocol.clock import to_seconds, to_ticks
+from ...protocol.clock import to_ticks
 from ...protocol.ids import INDEX_BITS, INDEX_MASK, NO_ID
 from ..errors import PingLimitError
 from ..ping import (
     RESHAPING,
-    Acknowledgement,
     Ping,
     check_emittable,
     emission_of,
@@ -25,7 +23,7 @@ from ..ping import (
     set_emission,
     start_emission,
 )
-from .anchors import AnchorRecord, PlainSourceRecord, shown_source
+from .anchors import AnchorRecord, shown_source
 from .host import Host, Registry
 from .ping_log import PingLog
 
@@ -59,19 +57,12 @@ class WorldEmission:
         return shown_source(self.given_source)
 
     @property
-    def start_time(self) -> float:
-        return to_seconds(self._start)
-
-    @property
-    def age(self) -> float:
-        return to_seconds(max(self.live.host.now - self._start, 0))
-
-    @property
-    def _start(self) -> int:
+    def start(self) -> int:
         return self.admission.time + to_ticks(self.delay)
 
-    def acknowledgements(self) -> list[Acknowledgement]:
-        return list(self.log.by_responder.values())
+    @property
+    def now(self) -> int:
+        return self.live.host.now
 
     def changed(self, field: str) -> None:
         if field in RESHAPING and self.id:
@@ -87,7 +78,7 @@ class WorldEmission:
 class LivePings:
     def __init__(self, host: Host, limit: int) -> None:
         self.host = host
-        host.emitter = self
+        host.emit = self.emit
         self.describes = False
         """Whether the fields that the game has added to its pings go to the core's history."""
         self.emissions: dict[int, WorldEmission] = {}
@@ -99,7 +90,8 @@ class LivePings:
         self._limit = limit
         self._by_source: dict[int, dict[int, WorldEmission]] = {}
         """By the source's `id()`, which holds while its emissions keep it."""
-        self._plain_sources: dict[int, PlainSourceRecord] = {}
+        self._plain_sources: dict[int, AnchorRecord] = {}
+        """An anchor for each source that is a plain object, while it has live pings."""
         self._type_counts: Counter[type[Ping]] = Counter()
         self._from_threads: deque[WorldEmission] = deque()
         self._emits: list[dict[str, object]] = []
@@ -107,7 +99,7 @@ class LivePings:
         self._refusals: Counter[tuple[type[Ping], str, int]] = Counter()
         self._refusal_lock = threading.Lock()
 
-    def emit(self, ping: Ping, source: object, *, placed: bool) -> None:
+    def emit(self, ping: Ping, source: object, placed: bool) -> None:
         check_emittable(ping)
         on_own_thread = threading.get_ident() == self.host.thread
         if len(self.emissions) + len(self._from_threads) >= self._limit:
@@ -123,7 +115,7 @@ class LivePings:
         """Make an emit, a send or a loaded ping live, and return its row of `Emit`."""
         ping, source = emission.ping, emission.given_source
         fields = start_emission(ping, emission, None if keeps_position else _position_of(source))
-        emission.id = self.ids.add(emission)
+        emission.id = self.ids.add(None)
         emission.admission = self.admission
         self.emissions[emission.id] = emission
         self._type_counts[type(ping)] += 1
@@ -139,18 +131,17 @@ class LivePings:
             row["cause"], row["echo"] = self.cause.id, emission.echo
         return row
 
-    @contextmanager
-    def as_if_emitted(self, ping: Ping, source: object) -> Iterator[dict[str, object]]:
-        """The row of `Emit` that the ping has, or would have if it were emitted now."""
+    def row_to_preview(self, ping: Ping, source: object) -> dict[str, object]:
+        """The row of `Emit` that it has, or would have if emitted now. Then `let_go` the source."""
         if ping.is_live and (emission := self.own_emission(ping)) and emission.id:
-            yield self._row(ping, emission.id, emit_fields(ping, None), None)
-            return
+            return self._row(ping, emission.id, emit_fields(ping, None), None)
         next_id = (self.ids.serial + 1) << INDEX_BITS | INDEX_MASK
-        row = self._row(ping, next_id, emit_fields(ping, _position_of(source)), source)
-        try:
-            yield row
-        finally:
-            self._let_go(source)
+        return self._row(ping, next_id, emit_fields(ping, _position_of(source)), source)
+
+    def let_go(self, source: object) -> None:
+        """Remove a plain source's anchor, unless a live ping needs it."""
+        if id(source) in self._plain_sources and id(source) not in self._by_source:
+            self._plain_sources.pop(id(source)).remove()
 
     def own_emission(self, ping: Ping) -> WorldEmission | None:
         """The ping's latest, if that was in this world."""
@@ -186,7 +177,7 @@ class LivePings:
                 del self._by_source[id(source)][emission.id]
                 if not self._by_source[id(source)]:
                     del self._by_source[id(source)]
-                    self._let_go(source)
+                    self.let_go(source)
             self._type_counts[type(emission.ping)] -= 1
         for callback in vars(emission.ping).get("ended", ()):
             self.host.call(callback)
@@ -241,14 +232,12 @@ class LivePings:
             fields["source"] = source.id or -1
         elif source is not None:
             if id(source) not in self._plain_sources:
-                self._plain_sources[id(source)] = PlainSourceRecord(self.host, source)
+                anchor = AnchorRecord(self.host, None, type(source).__name__, placed=False)
+                # It counts as below the listener that the object is attached to, but outlasts that.
+                anchor.parent = self.host.attached_to.get(id(source))
+                self._plain_sources[id(source)] = anchor
             fields["source"] = self._plain_sources[id(source)].id
         return fields
-
-    def _let_go(self, source: object) -> None:
-        """Remove a plain source's anchor, unless a live ping needs it."""
-        if id(source) in self._plain_sources and id(source) not in self._by_source:
-            self._plain_sources.pop(id(source)).remove()
 
     def _echo(self, ping: Ping) -> int:
         # A ping that waits before it answers is a heartbeat, not a runaway.

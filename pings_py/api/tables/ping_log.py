@@ -9,9 +9,8 @@ from .listeners import ResponderRecord
 _ROOMY = 1024
 
 
-class PingLog:
+class PingLog(dict[ResponderRecord, Acknowledgement]):
     def __init__(self) -> None:
-        self.by_responder: dict[ResponderRecord, Acknowledgement] = {}
         self._latest: tuple[ResponderRecord, object] | None = None
         self._prune_at = _ROOMY
 
@@ -20,7 +19,7 @@ class PingLog:
     ) -> None:
         """`pulse` is anything that tells this pulse from the ping's others."""
         first_time, count = time, 1
-        if earlier := self.by_responder.get(responder):
+        if earlier := self.get(responder):
             # The handlers of one responder give one answer to a pulse, and the firmer one stands.
             first_time, count = earlier.first_time, earlier.count
             count += self._latest != (responder, pulse)
@@ -29,12 +28,9 @@ class PingLog:
             elif earlier.response is not Response.SOFT_ACKNOWLEDGE:
                 response = max(response, earlier.response)
         self._latest = responder, pulse
-        self.by_responder[responder] = Acknowledgement(
-            responder.owner, response, first_time, time, count
-        )
-        if len(self.by_responder) > self._prune_at:
+        self[responder] = Acknowledgement(responder.owner, response, first_time, time, count)
+        if len(self) > self._prune_at:
             # An endless ping would otherwise remember everyone who ever came and went.
-            self.by_responder = {
-                each: entry for each, entry in self.by_responder.items() if each.id
-            }
-            self._prune_at = max(_ROOMY, 2 * len(self.by_responder))
+            for gone in [each for each in self if not each.id]:
+                del self[gone]
+            self._prune_at = max(_ROOMY, 2 * len(self))

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from typing import Any, TypeAlias
 
-from ...api.component import Component, add_rules, component_handlers, rules_of, set_attachment
-from ...api.ping import Ping
+from ...api.component import Attachment, Component, component_handlers
+from ...api.ping import Ping, check_emittable, has_own_position
 from ...api.remote import remote_methods
 from ...api.responder import handlers_of
 from ...protocol import checks
+from ...protocol.clock import to_seconds
 from .remote_pings import RemotePings
 from .values import GodotObject, to_godot
 
@@ -16,38 +17,39 @@ from .values import GodotObject, to_godot
 Moves: TypeAlias = dict[GodotObject | None, tuple[int, checks.Point]]
 
 
-class NodeAttachment:
+class NodeAttachment(Attachment):
+    body: GodotObject | None = None
+    reported_position = checks.ORIGIN
+
     def __init__(self, key: int, thing: object, pings: RemotePings, moves: Moves) -> None:
-        self.key, self._pings, self._moves = key, pings, moves
-        self._effects = pings.exchange.effects
-        self.thing = thing
-        self.component = thing if isinstance(thing, Component) else None
-        self.handlers = component_handlers(self.component) if self.component else handlers_of(thing)
-        self.body: GodotObject | None = None
-        self.reported_position: checks.Point = checks.ORIGIN
+        self.key, self.thing = key, thing
+        self._pings, self._effects, self._moves = pings, pings.effects, moves
+        if isinstance(thing, Component):
+            self.component, self.handlers = thing, component_handlers(thing)
+        else:  # It only has handlers, so the callbacks are those of a component that does nothing.
+            self.component, self.handlers = Component(), handlers_of(thing)
 
     def __str__(self) -> str:
         return f"{type(self.thing).__name__} on {self.body.name if self.body else 'its node'}"
 
-    def attach(self, inspector_rules: dict[str, Any]) -> None:
-        """Ask for the handlers, and add the rules that Python has set to the inspector's."""
+    def start(self, inspector_rules: dict[str, Any]) -> None:
+        """Ask for the handlers, add Python's rules to the inspector's, and call `ready`."""
         first_of_method: dict[int, int] = {}
         for index, (method, spec) in enumerate(self.handlers):
-            filters = {name: value for name, value in spec.options.items() if name != "threaded"}
-            threaded = bool(spec.options.get("threaded"))
-            kind = self._pings.exchange.types.declare(spec.kind)
+            kind = self._pings.types.declare(spec.kind)
             first = first_of_method.setdefault(id(method), index)
-            self._effects.append(["handler", self.key, index, first, kind, filters, threaded])
-        if component := self.component:
-            add_rules(component, inspector_rules)
-            for name, callers in remote_methods(type(component)).items():
-                self._effects.append(["remote", self.key, name, int(callers)])
-            set_attachment(component, self)
-            self.rules_changed()
+            self._effects.append(["handler", self.key, index, first, kind, spec.options])
+        own_class: type = type(self.component)
+        for name, callers in remote_methods(own_class).items():
+            self._effects.append(["remote", self.key, name, int(callers)])
+        self.add_rules(inspector_rules)
+        self.rules_changed()
+        self.attach()
+        self.component.ready()
 
     @property
     def time(self) -> float:
-        return self._pings.exchange.time
+        return to_seconds(self._pings.now)
 
     @property
     def position(self) -> checks.Point:
@@ -58,11 +60,15 @@ class NodeAttachment:
         self._moves[self.body] = self.key, position
 
     def emit(self, ping: Ping, *, placed: bool) -> None:
+        check_emittable(ping)
+        kind = self._pings.types.declare(type(ping))
+        emission = self._pings.start(ping, self.body, self.position, placed)
         # Unless this call has moved the object, Godot knows best where it is.
-        has_moved = self.body in self._moves
-        self._pings.emit(
-            self.key, ping, self.body, self.position, placed=placed, is_sure_of_place=has_moved
-        )
+        at_source = placed and not (self.body in self._moves or has_own_position(ping))
+        effect = ["emit", self.key, emission.key, kind, emission.unsent, placed, at_source]
+        self._effects.append(effect)
+        if "ended" in vars(ping):
+            emission.watched(self.key)
 
     def signal(self, name: str, arguments: tuple[object, ...]) -> None:
         converted = to_godot(f"an argument of signal {name}", list(arguments))
@@ -78,5 +84,4 @@ class NodeAttachment:
         self._effects.append(["call", self.key, to, method, converted])
 
     def rules_changed(self) -> None:
-        assert self.component
-        self._effects.append(["rules", self.key, *rules_of(self.component).values()])
+        self._effects.append(["rules", self.key, *self.rules().values()])

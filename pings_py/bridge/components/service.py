@@ -13,18 +13,18 @@ from typing import Any
 
 import numpy as np
 
-from ...api.component import Component, answer_call, due_updates, set_attachment, take_flags
-from ...api.locality import Locality
+from ...api.component import Component
+from ...api.listener import Locality
 from ...api.ping import Ping, ping_type
 from ...api.remote import takes
 from ...api.stepping.delivery import call_handler
 from ...api.stepping.workers import Workers
+from ...protocol.clock import to_ticks
 from ...protocol.replies import PRE_PHYSICS_FLAG
 from ...protocol.variant import WireError
 from . import imports
 from .loading import find_class, load_module
 from .node_attachment import Moves, NodeAttachment
-from .remote_emission import Exchange
 from .remote_pings import RemotePings
 from .values import Effects, GodotObject, from_godot
 
@@ -37,9 +37,8 @@ class Service:
     def __init__(self, _session: object) -> None:
         self._effects: Effects = deque()
         self._moves: Moves = {}
-        self._exchange = Exchange(self._effects, self._guarded)
-        self._types = self._exchange.types
-        self._pings = RemotePings(self._exchange, self._responder)
+        self._pings = RemotePings(self._effects, self._guarded)
+        self._types = self._pings.types
         self._attachments: dict[int, NodeAttachment] = {}
         self._workers = Workers()
         self._modules: dict[tuple[str, str], ModuleType] = {}
@@ -51,7 +50,7 @@ class Service:
             "answer": self._answer,
             "find_type": lambda message: self._types.find(message["name"]),
             "locate": lambda _: None,
-            "settle": lambda _: self._exchange.send_all_edits(),
+            "settle": lambda _: self._pings.send_all_edits(),
         }
 
     def handle(self, call: str, message: Message) -> object:
@@ -61,20 +60,20 @@ class Service:
                 attachment.body = GodotObject.described(message["body"])
             return None
         if call == "remove":
-            if (attachment := self._attachments.pop(message["key"], None)) and attachment.component:
-                set_attachment(attachment.component, None)
+            if attachment := self._attachments.pop(message["key"], None):
+                attachment.detach()
             return None
         if call not in self._calls:
             raise WireError(f"there is no call script.{call}")
         # Held for the call, so that the nodes in its values have their names.
         _named = [GodotObject.described(each) for each in message.get("objects", ())]
         self._catch_up(message)
-        self._exchange.caller = message.get("key", 0)
+        self._pings.caller = message.get("key", 0)
         reply = {"result": self._guarded(self._calls[call], message)}
         for failure in self._workers.take_failures():
             self._report(failure)
         self._pings.finish_call()
-        if self._exchange.editable:
+        if self._pings.editable:
             reply["may_edit"] = True
         reply["effects"] = [self._effects.popleft() for _ in range(len(self._effects))]
         if moves := [self._moves.popitem()[1] for _ in range(len(self._moves))]:
@@ -84,7 +83,7 @@ class Service:
 
     def _catch_up(self, message: Message) -> None:
         """Take in what has happened in Godot, before any of the game's code looks."""
-        self._exchange.time = message["time"]
+        self._pings.now = to_ticks(message["time"])
         if "keys" in message:
             places = zip(message["keys"].tolist(), message["positions"].tolist(), strict=True)
             for key, position in places:
@@ -93,7 +92,7 @@ class Service:
         elif attachment := self._attachments.get(message.get("key", 0)):
             attachment.reported_position = tuple(message["position"])
         for news in message.get("news", ()):
-            self._pings.take_news(news)
+            self._pings.take_news(news, self._responder)
         for key in message["ended"].tolist() if "ended" in message else ():
             self._pings.end(key)
 
@@ -108,13 +107,11 @@ class Service:
         )
         attachment.body = GodotObject.described(message["body"])
         attachment.reported_position = tuple(message["position"])
-        if not (attachment.component or attachment.handlers):
+        if not (isinstance(thing, Component) or attachment.handlers):
             raise ValueError(
                 f"{attachment} is no Component, and has no method marked with @responds_to"
             )
-        attachment.attach(message["rules"])
-        if attachment.component:
-            attachment.component.ready()
+        attachment.start(message["rules"])
 
     def _declare(self, message: Message) -> str:
         found = getattr(self._module(message), message["name"], None)
@@ -137,37 +134,35 @@ class Service:
         function, spec = attachment.handlers[message["handler"]]
         emission = self._pings.emissions[message["ping"]]
         distance_squared, attenuation, forwarder, origin = message["locality"]
-        locality = Locality(distance_squared, attenuation, GodotObject.described(forwarder), origin)
+        node: Any = GodotObject.described(forwarder)  # It is what Godot has for a Listener.
+        locality = Locality(distance_squared, attenuation, node, origin)
         threaded = bool(spec.options.get("threaded"))
         self._pings.in_hand = None if threaded else emission
         ping = emission.seen_as(spec.kind)
         return call_handler(function, ping, locality, self._workers, attachment, threaded)
 
     def _answer(self, message: Message) -> bool:
-        component = self._component(message["key"])
+        attachment = self._attachments.get(message["key"])
         method, arguments = message["method"], from_godot(message["arguments"])
-        if not (component and takes(getattr(component, method), arguments)):
+        if not (attachment and takes(getattr(attachment.thing, method), arguments)):
             return False
-        answer_call(component, method, arguments, message["caller"])
+        attachment.answer(method, arguments, message["caller"])
         return True
 
     def _tick(self, message: Message) -> None:
         wanted, dt = message["wanted"], message["dt"]
         # Every state is set first, so that each callback sees them all.
         calls = [
-            (key, call)
+            call
             for key, flags in zip(message["keys"].tolist(), message["flags"].tolist(), strict=True)
-            if (component := self._component(key))
-            for call in take_flags(component, flags) + due_updates(component, wanted, dt)
+            if (attachment := self._attachments.get(key))
+            for call in attachment.take_flags(flags) + attachment.due_updates(wanted, dt)
         ]
-        for key, call in calls:
-            self._exchange.caller = key
+        for attachment, *call in calls:
+            self._pings.caller = attachment.key
             self._guarded(*call)
         if wanted == PRE_PHYSICS_FLAG:  # Other ticks are followed by a settle.
-            self._exchange.send_all_edits()
-
-    def _component(self, key: int) -> Component | None:
-        return self._attachments[key].component if key in self._attachments else None
+            self._pings.send_all_edits()
 
     def _responder(self, description: list[Any]) -> object:
         """What a ping's log names: a Python object as itself, and any other as a GodotObject."""

@@ -243,10 +243,9 @@ func _act_on(effect: Array) -> void:
 			nodes[arguments[0]].callv("on_" + name, arguments.slice(1))
 
 
-func _on_handler(
-	key: int, index: int, first: int, type: String, options: Dictionary, threaded: bool
-) -> void:
-	_has_workers = _has_workers or threaded
+func _on_handler(key: int, index: int, first: int, type: String, options: Dictionary) -> void:
+	_has_workers = _has_workers or options.get("threaded", false)
+	options["threaded"] = false  # The threads are Python's.
 	if types.of_key(type):
 		nodes[key].add_handler(index, first, types.of_key(type), options)
 

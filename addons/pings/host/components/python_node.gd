@@ -54,8 +54,7 @@ func add_handler(index: int, first: int, type: Script, options: Dictionary) -> v
 	# An object that is made anew after a fault asks again, and keeps the rows that it has.
 	if handlers.has(index):
 		return
-	var all_options := options.merged({threaded = false})
-	var handler := _responder.add_handler(type, _deliver.bind(index), all_options)
+	var handler := _responder.add_handler(type, _deliver.bind(index), options)
 	if handler and handlers.has(first):
 		_responder.share_method(handler, handlers[first])
 	if handler:

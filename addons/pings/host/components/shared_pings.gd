@@ -83,12 +83,10 @@ func emit(
 		_lasting.add(ping, from.key)
 
 
-func change(key: int, fields: Dictionary) -> void:
-	var shared: _SharedPing = _by_key.get(key)
-	if shared:
-		for field: String in fields:
-			_PingFields.assign(shared.ping, field, fields[field])
-		shared.assume_known(fields)
+func change(key: int, field: String, value: Variant) -> void:
+	if _by_key.has(key):
+		_PingFields.assign(_by_key[key].ping, field, value)
+		_by_key[key].assume_known({field: value})
 
 
 func watch(key: int, node: int) -> void:

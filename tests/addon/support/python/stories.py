@@ -199,6 +199,21 @@ class StartOfADelayedPing(Teller):
         self.tell(self.emit(Alarm(delay=0.2)).start_time)
 
 
+class EmptyBag(Teller):
+    story = ("ready", "updated")
+
+    def __len__(self):
+        return 0
+
+    def ready(self):
+        self.tell("ready")
+        self.set_update(0, Condition.ALWAYS)
+
+    def update(self, slot, dt):
+        self.tell("updated")
+        self.set_update(0, Condition.NEVER)
+
+
 def make_type(radius):
     class Made(Ping): ...
 
