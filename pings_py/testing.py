@@ -128,12 +128,12 @@ def _explain_live(world: World, ping: Ping, listener: Listener) -> Explanation:
         elif isinstance(event, Planned):
             rows = event.rows
             own = event.scene.entities.listeners.id[rows.listener] == record.first_id
-            for index in rows.pulse[own & (event.pulses.id[rows.pulse] == emission.id)][
-                :1
-            ].tolist():
-                earlier = explain_planned(event, index, record.first_id)
-                if earlier and earlier.delivered:
-                    return earlier
+            pulses = rows.pulse[own & (event.pulses.id[rows.pulse] == emission.id)]
+            if not len(pulses):
+                continue
+            earlier = explain_planned(event, int(pulses[0]), record.first_id)
+            if earlier and earlier.delivered:
+                return earlier
     if is_all_there:
         return latest
     return Explanation(False, "forgotten", f"History has lost the ping's first pulses. {latest}")

@@ -85,7 +85,7 @@ class _Fields:
         cls.__eq__ = object.__eq__  # type: ignore[method-assign]
         cls.__hash__ = object.__hash__  # type: ignore[method-assign]
         dataclasses.dataclass(cls, kw_only=True, eq=False)
-        if cls.__module__.startswith("pings_py."):
+        if cls.__module__.startswith("pings_py.api."):
             fields = fields_of(Emit, "" if cls.__bases__ == (_Fields,) else cls.__name__)
             cls._pings_checks = cls._pings_checks | {name: fields[name].check for name in fields}
             cls._pings_defaults = cls._pings_defaults | {name: vars(cls)[name] for name in fields}

@@ -254,14 +254,14 @@ class World:
             raise RuntimeError("start_recording can't be called from a responder")
         self._live.flush()
         self._recorder = Recorder(path, self._host.engine)
-        self._host.tap, self._live.describes = self._recorder.saw, True
+        self._host.tap = self._recorder.saw
 
     def stop_recording(self) -> None:
         """Finish the recording, if one is running."""
         if self._recorder:
             self._live.flush()
             recorder, self._recorder = self._recorder, None
-            self._host.tap, self._live.describes = None, False
+            self._host.tap = None
             recorder.close()
 
     def save_state(self) -> dict[str, Any]:

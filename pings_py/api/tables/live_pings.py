@@ -79,8 +79,6 @@ class LivePings:
     def __init__(self, host: Host, limit: int) -> None:
         self.host = host
         host.emit = self.emit
-        self.describes = False
-        """Whether the fields that the game has added to its pings go to the core's history."""
         self.emissions: dict[int, WorldEmission] = {}
         self.admission = Admission(host.now)
         self.cause: WorldEmission | None = None
@@ -124,7 +122,7 @@ class LivePings:
             self._by_source.setdefault(id(source), {})[emission.id] = emission
         if not emission.placed:
             row["placed"] = False
-        if self.describes and (own := own_fields(ping)):
+        if self.host.tap and (own := own_fields(ping)):  # A recording shows them.
             self._payloads[emission.id] = {name: f"{value!r:.200}" for name, value in own.items()}
         if self.cause:
             emission.echo = self._echo(ping)
