@@ -176,7 +176,7 @@ class Identified(Columns):
 
 def expand(starts: Ints, counts: Ints) -> Ints:
     """The concatenation of range(start, start + count) for each."""
-    ends = counts.cumsum()
+    ends = np.add.accumulate(counts)  # Quicker to set up than `cumsum`.
     indices: Ints = np.arange(ends.item(-1) if len(ends) else 0)
     indices += (starts - ends + counts).repeat(counts)
     return indices

@@ -80,10 +80,8 @@ class Waking:
         self.observers.has_region[:] = False
         self.observers.has_region[observers] = had_region
         if len(observers):
-            anchors = self.scene.entities.anchors
-            move_regions(
-                self.observers, observers, anchors, now, to_ticks(settings.region_interval)
-            )
+            anchors, wait = self.scene.entities.anchors, to_ticks(settings.region_interval)
+            move_regions(self.observers, observers, anchors, now, wait)
             if len(observers := observers[self.observers.has_region[observers]]):
                 regions = self.observers.take(observers)
                 inside, close = self._range_finder.find(regions, anchors, self.scene.places_version)

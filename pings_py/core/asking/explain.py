@@ -134,10 +134,8 @@ def _without_walls(case: Case) -> Case:
 def _not_yet(state: State, index: int) -> Explanation:
     pings = state.pings
     name = state.scene.entities.types.name_of(int(pings.type[index]))
-    if pings.phase[index] != Phase.QUEUED:
-        wait = (
-            "its delay isn't over" if pings.phase[index] == Phase.TIMED else "no step has run since"
-        )
+    if (phase := pings.phase[index]) != Phase.QUEUED:
+        wait = "its delay isn't over" if phase == Phase.TIMED else "no step has run since"
         return not_delivered("pending", f"{name} hasn't pulsed yet: {wait}.")
     category = pings.read("category")[index]
     depth = len(state.schedule.hub.queues[category].waiting)

@@ -37,7 +37,7 @@ class Gate(ABC):
     fields: tuple[str, ...] = ()
     """If given, it is skipped while no ping, pair, listener or handler has set one of these."""
     wording = ""
-    """Its sentence, with `{who}`, `{what}` and `{responder}`, unless it overrides `explain`."""
+    """Its sentence, with `{who}`, `{what}`, `{responder}` and `{ping}`, or override `explain`."""
 
     @abstractmethod
     def passes(self, scene: Scene, pulses: Pulses, pairs: Pairs) -> Bools | None:
@@ -46,7 +46,8 @@ class Gate(ABC):
     def explain(self, case: Case, pairs: Pairs) -> Explanation:
         """Why it stopped all of these pairs, which are those of one pulse and one listener."""
         responder = case.responder(pairs) if pairs.has("handler") else ""
-        return self.stopped(self.wording.format(who=case.who, what=case.what, responder=responder))
+        words = {"who": case.who, "what": case.what, "responder": responder, "ping": case.pulse}
+        return self.stopped(self.wording.format_map(words))
 
     def stopped(self, text: str, margin: float | None = None) -> Explanation:
         return not_delivered(self.reason, text, margin)

@@ -23,15 +23,12 @@ class Enabled(Gate):
 
 class InCategory(Gate):
     reason, stage, fields = "category", Stage.KIND, ("categories",)
+    wording = '{who} keeps to other categories than "{ping.category[0]}".'
 
     def passes(self, scene: Scene, pulses: Pulses, pairs: Pairs) -> Bools:
         category = pulses.read("category")[0]
         kept = scene.entities.listeners.categories[pairs.listener]
         return np.array([not len(names) or category in names for names in kept])
-
-    def explain(self, case: Case, pairs: Pairs) -> Explanation:
-        category = case.pulse.category[0]
-        return self.stopped(f'{case.who} keeps to other categories than "{category}".')
 
 
 class OfWantedType(Gate):
@@ -78,11 +75,9 @@ class Subscriptions:
 
     def _find_forwards(self, entities: Entities, lineage: set[int]) -> None:
         forwards, listeners = entities.forwards, entities.listeners
-        indices = listeners.holds(forwards.listener).nonzero()[0]
-        indices = indices[forwards.id[indices] != 0]
-        if not len(indices):
+        if not len(indices := forwards.indices_by_age()):
             return
-        rows = forwards.take(indices[forwards.id[indices].argsort()])
+        rows = forwards.take(indices[listeners.holds(forwards.listener[indices])])
         index_of = dict(zip(listeners.id.tolist(), range(listeners.size), strict=True))
         forwarders = (rows.listener & INDEX_MASK).tolist()
         for forwarder, ids, types, shields in zip(
@@ -106,14 +101,13 @@ def _handlers_in_order(entities: Entities, lineage: set[int]) -> tuple[Ints, Int
         matches |= handlers.type == type_id
     indices = (matches & (handlers.id != 0)).nonzero()[0]
     indices = indices[responders.holds(handlers.responder[indices])]
-    indices = indices[
-        entities.listeners.holds(responders.listener[handlers.responder[indices] & INDEX_MASK])
-    ]
-    responder = handlers.responder[indices]
-    owners = responders.listener[responder & INDEX_MASK] & INDEX_MASK
+    listeners = responders.listener[handlers.responder[indices] & INDEX_MASK]
+    known = entities.listeners.holds(listeners)
+    indices, owners = indices[known], listeners[known] & INDEX_MASK
     if np.bincount(owners).max(initial=0) <= 1:
         order = owners.argsort()
     else:
+        responder = handlers.responder[indices]
         rank = responders.rank[responder & INDEX_MASK]
         order = np.lexsort((handlers.id[indices], handlers.depth[indices], responder, rank, owners))
     return indices[order], owners[order]

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections import deque
 from dataclasses import dataclass, field, replace
+from itertools import groupby
+from operator import itemgetter
 from typing import Any
 
 from ...protocol.columns import Ints
@@ -101,16 +103,12 @@ class History:
         self._add(planned, planned.pulses.nbytes() + planned.rows.nbytes() + shared)
 
     def note_outcomes(self, report: Report) -> None:
-        planned, looked_up = None, None
-        for number, row, outcome in zip(
-            report.table.tolist(), report.row.tolist(), report.outcome.tolist(), strict=True
-        ):
-            if number != looked_up:
-                looked_up = number
-                plans = (each for each in reversed(self.events) if isinstance(each, Planned))
-                planned = next((each for each in plans if each.number == number), None)
-            if planned and 0 <= row < planned.rows.size:
-                planned.outcomes[row] = outcome
+        rows = zip(report.table.tolist(), report.row.tolist(), report.outcome.tolist(), strict=True)
+        for number, of_table in groupby(rows, itemgetter(0)):
+            plans = (each for each in reversed(self.events) if isinstance(each, Planned))
+            if planned := next((each for each in plans if each.number == number), None):
+                size = planned.rows.size
+                planned.outcomes |= {row: what for _, row, what in of_table if 0 <= row < size}
 
     def note_end(self, now: int, ids: Ints, why: Ending) -> None:
         self._add(Ended(now, ids, why), ids.nbytes)

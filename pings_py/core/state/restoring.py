@@ -38,17 +38,13 @@ def restore_save(state: State, save: Restore) -> None:
 
     indices = pings.put(save.pings)
     pings.period[indices] = spans_to_ticks(save.pings.interval)
-    pairs = {kind: save.pairings.keep(save.pairings.kind == kind) for kind in Pairing}
-    scene.acknowledged, scene.closed, scene.served = (
-        of_kept.adding(pairs[kind].ping, pairs[kind].other)
-        for kind, of_kept in (
-            (Pairing.ACKNOWLEDGED, scene.acknowledged),
-            (Pairing.CLOSED, scene.closed),
-            (Pairing.SERVED, scene.served),
-        )
-    )
+    of_kind = (save.pairings.keep(save.pairings.kind == kind) for kind in Pairing)
+    acknowledged, closed, served, queued = of_kind
+    scene.acknowledged = scene.acknowledged.adding(acknowledged.ping, acknowledged.other)
+    scene.closed = scene.closed.adding(closed.ping, closed.other)
+    scene.served = scene.served.adding(served.ping, served.other)
     pings.answered[save.pairings.ping & INDEX_MASK] = True
-    waiting = Waiting(ping=pairs[Pairing.WAITING].ping, listener=pairs[Pairing.WAITING].other)
+    waiting = Waiting(ping=queued.ping, listener=queued.other)
     schedule.ray_queue.waiting = Waiting.join([schedule.ray_queue.waiting, waiting])
     _reschedule(schedule, save.turns)
 
@@ -62,9 +58,8 @@ def restore_save(state: State, save: Restore) -> None:
     indices = observers.indices_of(save.observers.id)
     observers.has_region[indices] = True
     observers.last_teleports[indices] = observers.teleports[indices]
-    observers.region_space[indices] = scene.entities.anchors.space[
-        observers.anchor[indices] & INDEX_MASK
-    ]
+    anchors = observers.anchor[indices] & INDEX_MASK
+    observers.region_space[indices] = scene.entities.anchors.space[anchors]
     if save.afresh:
         _start_afresh(state)
 

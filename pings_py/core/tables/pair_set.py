@@ -19,19 +19,22 @@ def _keys(pings: Ints, others: Ints) -> Ints:
 class PairSet:
     """A sorted array of keys. Changes make a new set, so history can keep an old one for free."""
 
-    keys: Ints = field(default_factory=lambda: NO_INTS)
+    keys: Ints = field(default_factory=NO_INTS.copy)
 
     def __bool__(self) -> bool:
         return len(self.keys) > 0
 
     def contains(self, pings: Ints, others: Ints) -> Bools:
-        return self._contains(_keys(pings, others))
+        if not self:
+            return np.zeros(len(pings), bool)
+        keys = _keys(pings, others)
+        found: Bools = self.keys.take(self.keys.searchsorted(keys), mode="clip") == keys
+        return found
 
     def adding(self, pings: Ints, others: Ints) -> PairSet:
         if not len(pings):
             return self
-        keys = np.unique(_keys(pings, others))
-        keys = keys[~self._contains(keys)]
+        keys = np.unique(_keys(pings, others)[~self.contains(pings, others)])
         return PairSet(np.insert(self.keys, self.keys.searchsorted(keys), keys))
 
     def serials_with(self, ping: int) -> Ints:
@@ -45,9 +48,3 @@ class PairSet:
     def without_others(self, ids: Ints) -> PairSet:
         serials = self.keys & ((1 << SERIAL_BITS) - 1)
         return PairSet(self.keys[~np.isin(serials, ids >> INDEX_BITS)]) if self else self
-
-    def _contains(self, keys: Ints) -> Bools:
-        if not self:
-            return np.zeros(len(keys), bool)
-        found: Bools = self.keys.take(self.keys.searchsorted(keys), mode="clip") == keys
-        return found
