@@ -8,9 +8,8 @@ import numpy as np
 
 from ...protocol.columns import Ints
 from ...protocol.ids import INDEX_BITS
-from ...protocol.replies import NO_LINK, Links
+from ...protocol.replies import NO_LINK
 from ..tables.pairs import Pairs, Pulses
-from ..tables.rays import KeyIndex
 from ..tables.scene import Scene
 from .audience import Audience
 
@@ -18,19 +17,21 @@ Link: TypeAlias = tuple[int, int, int]
 """A forward that a ping crossed: the ping, who forwarded, and the link that had reached them."""
 
 
-def number_links(links: list[Link], pings: Ints, rows: Pairs) -> Links | None:
+def in_order_of(pings: Ints, links: list[Link], rows: Pairs) -> list[Link]:
     """Only these pings' links, numbered by ping, in `rows` too.
 
     They were made batch by batch, and a replay may cut its batches elsewhere.
     """
-    ping, forwarder, before = np.array(links).T
-    place = KeyIndex(pings).rows_of(ping)
-    order = place.argsort(kind="stable")
-    kept = order[place[order] >= 0]
-    number = np.full(len(links) + 1, NO_LINK)  # NO_LINK indexes the last.
-    number[kept] = np.arange(len(kept))
-    rows.link = number[rows.link]
-    return Links(forwarder=forwarder[kept], before=number[before[kept]]) if len(kept) else None
+    place = {ping: index for index, ping in enumerate(pings.tolist())}
+    kept = sorted((place[ping], link) for link, (ping, _, _) in enumerate(links) if ping in place)
+    number = [NO_LINK] * (len(links) + 1)  # NO_LINK indexes the last.
+    ordered: list[Link] = []
+    for _, link in kept:
+        ping, forwarder, before = links[link]
+        number[link] = len(ordered)
+        ordered.append((ping, forwarder, number[before]))
+    rows.link = np.array(number)[rows.link]
+    return ordered
 
 
 def follow_forwards(

@@ -16,7 +16,7 @@ from ..senses.walls import need_rays
 from ..tables.pairs import Pairs, Pulses, origins
 from ..tables.scene import Scene
 from .audience import Audience, split_by_audience
-from .chains import Link, follow_forwards, number_links
+from .chains import Link, follow_forwards, in_order_of
 from .discovery import delivery_order, spell_out
 from .gates import run_gates
 
@@ -57,8 +57,13 @@ class Planner:
 
     def plan(self, max_deliveries: int = NO_LIMIT) -> Plan:
         count, rows = self._plan(self._deliveries, max_deliveries)
-        links = number_links(self._links, self.pulses.id[:count], rows) if self._links else None
-        return Plan(count, rows, links)
+        links = self._links
+        if links and (len(self._kinds) > 1 or count < self.pulses.size):
+            links = in_order_of(self.pulses.id[:count], links, rows)
+        if not links:
+            return Plan(count, rows, None)
+        _, forwarder, before = zip(*links, strict=True)
+        return Plan(count, rows, Links(forwarder=forwarder, before=before))
 
     def chains(self) -> Pairs:
         """Every listener that the pulses come to, whatever its handlers make of them."""

@@ -40,9 +40,10 @@ class _Queue:
     """By id: since when."""
 
     def pop(self) -> tuple[int, int]:
+        """The index of the next ping, and since when it has waited."""
         while (ping := heapq.heappop(self.heap)[-1]) not in self.waiting:
             pass
-        return ping, self.waiting.pop(ping)
+        return ping & INDEX_MASK, self.waiting.pop(ping)
 
     def discard(self, ping: int) -> None:
         self.waiting.pop(ping, None)
@@ -125,9 +126,10 @@ class Hub:
             if left == 0:
                 continue
             category, queue = self.categories[name], self.queues[name]
-            ping, since = queue.pop()
-            taken.append(ping & INDEX_MASK)
-            category.longest_wait = max(category.longest_wait, now - since)
+            index, since = queue.pop()
+            taken.append(index)
+            if now - since > category.longest_wait:
+                category.longest_wait = now - since
             category.last_turn = self._turn = self._turn + 2
             if queue.waiting:
                 turns.append((name, left - 1))

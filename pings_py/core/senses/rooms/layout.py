@@ -93,8 +93,9 @@ class Layout:
             if rooms_seen != rooms.version and (
                 come_or_gone := self.zones.update(rooms, rooms.changed_since(rooms_seen))
             ):
-                named = np.isin([portals.read("room_a"), portals.read("room_b")], come_or_gone)
-                changed = np.union1d(changed, named.nonzero()[1])
+                for side in (portals.read("room_a"), portals.read("room_b")):
+                    naming = np.isin(side, come_or_gone, kind="sort").nonzero()[0]
+                    changed = np.union1d(changed, naming)
             self.doors.update(portals, rooms, changed)
             self._versions = (rooms.version, portals.version)
         return self
