@@ -40,10 +40,9 @@ func directory(host: _Host) -> Dictionary:
 	for object_id in host.anchors.by_object:
 		anchors[host.anchors.by_object[object_id].id] = key_of(instance_from_id(object_id), false)
 	var responders := {}
-	for responder: RefCounted in host.planning.responders.entries:
-		if responder and responder.is_registered:
-			var key: String = key_of(responder.node, false) if responder.node else responder.key()
-			responders[responder.id] = [key, true] if key else [responder.name, false]
+	for responder: RefCounted in host.planning.responders.registered():
+		var key: String = key_of(responder.node, false) if responder.node else responder.key()
+		responders[responder.id] = [key, true] if key else [responder.name, false]
 	return {anchors = anchors, responders = responders}
 
 

@@ -6,6 +6,7 @@ const _Host := preload("../host/host.gd")
 const _Keys := preload("keys.gd")
 const _Kinds := preload("../host/tables/node_kinds.gd")
 const _LivePings := preload("../host/timing/live_pings.gd")
+const _Objects := preload("../host/components/objects.gd")
 const _PingFields := preload("../host/tables/ping_fields.gd")
 const _Places := preload("../host/tables/places.gd")
 const _Restoring := preload("restoring.gd")
@@ -13,8 +14,8 @@ const _SavedTypes := preload("saved_types.gd")
 const _Saving := preload("saving.gd")
 
 var _host: _Host
-# The object of each of the save's keys, or null.
-var _objects := []
+# The object of each of the save's keys, or null, by an id that counts from 1.
+var _objects := [null]
 # By a source's number in the save, the instance id that stands for it since it is gone.
 var _gone: Dictionary[int, int] = {}
 var _missing: Dictionary[String, bool] = {}
@@ -70,7 +71,7 @@ func _remake(index: int, save: Dictionary) -> Ping:
 		ping.set(field, save.built_in[field][index])
 	for field in _PingFields.own_names(type):
 		if saved.own.has(field):
-			_PingFields.assign(ping, field, _with_objects(saved.own[field]))
+			_PingFields.assign(ping, field, _Objects.resolved(saved.own[field], _objects.get))
 	_LivePings.place(ping, ping.position, saved.is_2d)
 	return ping
 
@@ -131,15 +132,4 @@ func _responder(id: int) -> RefCounted:
 
 
 func _object(value: Variant) -> Object:
-	return _objects[value.object_id - 1] if value is EncodedObjectAsID else null
-
-
-func _with_objects(value: Variant) -> Variant:
-	if value is Array:
-		return value.map(_with_objects)
-	if value is Dictionary:
-		var resolved := {}
-		for key: Variant in value:
-			resolved[_with_objects(key)] = _with_objects(value[key])
-		return resolved
-	return _object(value) if value is EncodedObjectAsID else value
+	return _objects[value.object_id] if value is EncodedObjectAsID else null

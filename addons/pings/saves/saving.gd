@@ -20,9 +20,8 @@ static func save(host: _Host) -> Dictionary:
 	if not settle(host, "save_state"):
 		return {}
 	var responder_ids := {}
-	for responder: RefCounted in host.planning.responders.entries:
-		if responder and responder.is_registered:
-			responder_ids[responder.who] = responder.id
+	for responder: RefCounted in host.planning.responders.registered():
+		responder_ids[responder.who] = responder.id
 	var keys := _Keys.new()
 	var pings := host.live.by_id.values().filter(_is_to_be_saved.bind(host))
 	var facts := keys.directory(host).merged(serials(host))

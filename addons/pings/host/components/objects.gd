@@ -21,15 +21,15 @@ static func describe_all(value: Variant, descriptions: Array) -> void:
 		describe_all(value.keys() + value.values(), descriptions)
 
 
-## The value with an object in the place of each id.
-static func resolved(value: Variant) -> Variant:
+## The value with an object in the place of each id. [param find] gives an id's object.
+static func resolved(value: Variant, find: Callable = instance_from_id) -> Variant:
 	if value is EncodedObjectAsID:
-		return instance_from_id(value.object_id)
+		return find.call(value.object_id)
 	if value is Array:
-		return value.map(resolved)
+		return value.map(resolved.bind(find))
 	if value is Dictionary:
 		var entries := {}
 		for key: Variant in value:
-			entries[key if key is String else resolved(key)] = resolved(value[key])
+			entries[key if key is String else resolved(key, find)] = resolved(value[key], find)
 		return entries
 	return value
