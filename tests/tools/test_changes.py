@@ -79,12 +79,12 @@ extends PingListener3D
 """,
     ),
     "pings_py/api/world.py": (
-        *("from .locality import", "from .listener import Ears\n"),
+        *("from .rooms import", "from .listener import Ears\n"),
         "    def add_activator(",
         """    def add_ears(self, name: str, lowest_pitch: float) -> Ears:
         plain = {each: field.default for each, field in fields_of(c.PutListeners).items()}
         settings = plain | {"lowest_pitch": lowest_pitch}
-        return self._add(Ears, None, None, name, None, (0, 0, -1), **settings)
+        return Ears(self._host, AnchorSpec(None, None, name, None), (0, 0, -1), **settings)
 
 """,
         *("from ..protocol.replies", "from ..protocol.field import fields_of\n"),
