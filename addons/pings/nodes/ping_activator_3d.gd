@@ -65,7 +65,7 @@ const _Checks := preload("../protocol/checks.gd")
 @export var is_static := false:
 	set(value):
 		is_static = value
-		_activator.changed()
+		_activator.placement_changed()
 
 ## Whether the object is awake, as of the last step.
 var active: bool:

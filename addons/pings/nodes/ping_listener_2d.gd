@@ -9,17 +9,16 @@ extends Area2D
 ## in physics unless you give it layers. It listens while it is [member enabled] and in the tree,
 ## whatever its process mode.
 
-const _Area := preload("../host/planning/listener_area.gd")
 const _Checks := preload("../protocol/checks.gd")
-const _Listener := preload("../host/planning/listener.gd")
+const _Listener := preload("../host/planning/placed_listener.gd")
 
 ## It hears a pulse within this distance plus the ping's radius. At infinity it is global. A circle
 ## shape directly under it overrides this. Scale doesn't affect it.
 @export_range(0.0, 1000.0, 0.1, "or_greater", "suffix:px") var radius := 0.0:
 	get:
-		return _area.radius_or(radius)
+		return _listener.radius_or(radius)
 	set(value):
-		if (value >= 0.0 or _Checks.amount("radius", value)) and _area.may_set_radius():
+		if (value >= 0.0 or _Checks.amount("radius", value)) and _listener.may_set_radius():
 			radius = value
 			_listener.changed()
 			queue_redraw()
@@ -75,12 +74,11 @@ const _Listener := preload("../host/planning/listener.gd")
 			_listener.changed()
 @export_storage var _physics_turned_on := {}:
 	get:
-		return _area.turned_on()
+		return _listener.turned_on()
 	set(value):
-		_area.turn_on(value)
+		_listener.turn_on(value)
 
-var _area := _Area.new(self)
-var _listener := _Listener.new(self, _area)
+var _listener := _Listener.new(self)
 
 
 func _notification(what: int) -> void:
@@ -88,7 +86,7 @@ func _notification(what: int) -> void:
 
 
 func _validate_property(property: Dictionary) -> void:
-	_area.validate_property(property)
+	_listener.validate_property(property)
 
 
 ## Calls [code]callable(ping, locality)[/code] for each pulse of [param type] or a subtype. It may

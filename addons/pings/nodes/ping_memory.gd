@@ -87,7 +87,7 @@ func _on_listed_type(ping: Ping, locality: PingLocality) -> Ping.Response:
 
 func _settings_changed() -> void:
 	for trace: RefCounted in _traces().values():
-		_host.senses.memories.changed(trace)
+		trace.changed()
 
 
 func _traces() -> Dictionary:

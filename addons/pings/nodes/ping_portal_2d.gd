@@ -40,7 +40,7 @@ const _Rooms := preload("../host/senses/rooms.gd")
 			shut_loss = value
 			_entry.changed()
 
-var _entry := _Rooms.portal_entry(self)
+var _entry := _Rooms.new(self, "Portals")
 
 
 func _notification(what: int) -> void:
@@ -48,4 +48,6 @@ func _notification(what: int) -> void:
 
 
 func _get_configuration_warnings() -> PackedStringArray:
-	return _Rooms.portal_warnings(self)
+	if room_a == room_b:
+		return ["It joins nothing. Choose two different rooms; an empty one is the outside."]
+	return []

@@ -42,7 +42,7 @@ const _Rooms := preload("../host/senses/rooms.gd")
 			_entry.changed()
 #endregion
 
-var _entry := _Rooms.portal_entry(self)
+var _entry := _Rooms.new(self, "Portals")
 
 
 func _notification(what: int) -> void:
@@ -50,4 +50,6 @@ func _notification(what: int) -> void:
 
 
 func _get_configuration_warnings() -> PackedStringArray:
-	return _Rooms.portal_warnings(self)
+	if room_a == room_b:
+		return ["It joins nothing. Choose two different rooms; an empty one is the outside."]
+	return []

@@ -17,7 +17,7 @@ const _Rooms := preload("../host/senses/rooms.gd")
 			_entry.changed()
 			queue_redraw()
 
-var _entry := _Rooms.room_entry(self)
+var _entry := _Rooms.new(self, "Rooms")
 
 
 func _notification(what: int) -> void:

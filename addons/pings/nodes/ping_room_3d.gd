@@ -19,7 +19,7 @@ const _Rooms := preload("../host/senses/rooms.gd")
 			update_gizmos()
 #endregion
 
-var _entry := _Rooms.room_entry(self)
+var _entry := _Rooms.new(self, "Rooms")
 
 
 func _notification(what: int) -> void:

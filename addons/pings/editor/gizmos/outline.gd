@@ -4,10 +4,10 @@ extends RefCounted
 ##
 ## It only reads properties, since a node whose script is no tool has no methods in the editor.
 
-const _Area := preload("../../host/planning/listener_area.gd")
 const _Forward := preload("../../host/planning/forward.gd")
 const _Handle := preload("handle.gd")
 const _Kinds := preload("../../host/tables/node_kinds.gd")
+const _PlacedListener := preload("../../host/planning/placed_listener.gd")
 const _Places := preload("../../host/tables/places.gd")
 
 const LISTENER := Color(0.35, 0.8, 1.0)
@@ -52,7 +52,7 @@ static func has_outline(object: Object) -> bool:
 
 ## The listener, or the shape under it that gives it its radius.
 static func radius_holder(listener: Node) -> Object:
-	var shape := _Area.round_shape_of(listener.get_children())
+	var shape := _PlacedListener.round_shape_of(listener.get_children())
 	return shape if shape else listener
 
 

@@ -14,7 +14,6 @@ const _Fields := preload("../../protocol/fields.gd")
 const _Handler := preload("../../host/planning/handler.gd")
 const _Kinds := preload("../../host/tables/node_kinds.gd")
 const _Listener := preload("../../host/planning/listener.gd")
-const _NodeEntry := preload("../../host/tables/node_entry.gd")
 const _Outline := preload("outline.gd")
 const _PingFields := preload("../../host/tables/ping_fields.gd")
 const _PingTypes := preload("../../host/tables/ping_types.gd")
@@ -48,8 +47,7 @@ func _init(wire: _Wire, nodes: Array[Node]) -> void:
 			_rays.put_wall(node.get_parent(), node.transmission)
 	for node in nodes:
 		if node is PingPortal3D or node is PingPortal2D:
-			var row := _Rooms.portal_columns(node, _id_of)
-			_add("Portals", row.merged(_NodeEntry.properties_of(node, "Portals")))
+			_add("Portals", _Rooms.portal_columns(node, _id_of))
 		elif node is PingForwarder and node.enabled and _ids.has(_Kinds.listener_above(node)):
 			_add_forward(node)
 

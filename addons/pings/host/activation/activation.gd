@@ -6,29 +6,26 @@ extends RefCounted
 signal python_due(components: Array[_Component], wanted: int, dt: float)
 
 const _Activator := preload("activator.gd")
-const _Activators := preload("activators.gd")
 const _Component := preload("component.gd")
 const _Constants := preload("../../protocol/constants.gd")
 const _Registry := preload("../tables/registry.gd")
 const _Tables := preload("../tables/tables.gd")
 
-var shows_labels: bool:
-	get:
-		return _activators.shows_labels
+var shows_labels := false:
 	set(value):
-		_activators.shows_labels = value
+		shows_labels = value
 		for activator: _Activator in _activators.registered():
-			activator.show_label()
+			activator.show_label(value)
 ## The components that [method tick] and [method tick_pre_physics] run: by id, oldest first.
 var ticking: Dictionary[int, _Component] = {}
 var ticking_early: Dictionary[int, _Component] = {}
 
-var _activators := _Activators.new()
+var _activators: _Registry
 var _components: _Registry
 
 
 func _init(tables: _Tables) -> void:
-	tables.use(_activators)
+	_activators = tables.registries.Activators
 	_components = tables.registries.Components
 
 
@@ -51,7 +48,7 @@ func apply(activations: Dictionary, votes: Dictionary) -> void:
 
 	for activator in activators:
 		if activator.is_registered:
-			activator.announce()
+			activator.announce(shows_labels)
 	_tell(changes)
 
 
@@ -94,25 +91,16 @@ func _tick(components: Dictionary[int, _Component], wanted: int, dt: float) -> v
 			if not component.is_registered:
 				components.erase(component.id)
 		elif component.is_python:
-			if not _is_pooled(component.node):
+			if not _Activator.has_pooled(component.node):
 				in_python.append(component)
 		elif wanted == _Constants.PRE_PHYSICS_FLAG:
-			if not _is_pooled(component.node):
+			if not _Activator.has_pooled(component.node):
 				component.node._pre_physics_process(dt)
 		else:
 			for slot in _Constants.UPDATE_SLOTS:
 				if component.flags >> slot & 1 and component.is_in_tree:
 					# The usual answer comes without a call, which would cost as much as the tick.
-					if component.node.can_process() or not _is_pooled(component.node):
+					if component.node.can_process() or not _Activator.has_pooled(component.node):
 						component.node._update_slot(slot, dt)
 	if in_python:
 		python_due.emit(in_python, wanted, dt)
-
-
-func _is_pooled(component: Node) -> bool:
-	if component.can_process():
-		return false
-	var object := component.get_parent()
-	while object and not _activators.by_parent.has(object.get_instance_id()):
-		object = object.get_parent()
-	return object and (_activators.by_parent[object.get_instance_id()] as _Activator).is_pooled()

@@ -2,19 +2,18 @@
 extends "../tables/node_entry.gd"
 ## What the 3D and 2D activator nodes share. It keeps its id until its node is freed.
 
-const _Activators := preload("activators.gd")
-const _Anchor := preload("../tables/anchor.gd")
 const _Label := preload("activation_label.gd")
 const _ParentSwitch := preload("parent_switch.gd")
 
 const _POOLED := "The game has disabled it, or hidden it in its sleep, so it stays off."
 
+# Those in the tree, by their parents' instance ids.
+static var _by_parent: Dictionary[int, RefCounted] = {}
+
 ## A WakeReason of the nodes.
 var reason := 0
 var is_ai_active := false
 
-var _activators: _Activators
-var _anchor: _Anchor
 var _announced := [0, false]
 var _has_been_decided := false
 var _switch := _ParentSwitch.new()
@@ -27,6 +26,16 @@ func _init(own_node: Node) -> void:
 	node.screen_exited.connect(changed)
 
 
+## Whether the game has pooled the object that a component belongs to.
+static func has_pooled(component: Node) -> bool:
+	if component.can_process():
+		return false
+	var object := component.get_parent()
+	while object and not _by_parent.has(object.get_instance_id()):
+		object = object.get_parent()
+	return object and _by_parent[object.get_instance_id()].is_pooled()
+
+
 func notify(what: int) -> void:
 	match what:
 		Node.NOTIFICATION_ENABLED, Node.NOTIFICATION_DISABLED:
@@ -37,17 +46,9 @@ func notify(what: int) -> void:
 			super(what)
 
 
-func changed() -> void:
-	super()
-	if is_registered and _anchor.is_static != node.is_static:
-		tables.place(_anchor, node.is_static)
-
-
 func remove() -> void:
 	_switch.let_go()
-	if is_registered:
-		super()
-		tables.anchors.drop(_anchor)
+	super()
 
 
 func why() -> String:
@@ -64,12 +65,12 @@ func is_pooled() -> bool:
 
 
 ## Acts on a new state, and fires the node's signals.
-func announce() -> void:
+func announce(shows_labels: bool) -> void:
 	var before := _announced
 	_announced = [reason, is_ai_active]
 	_has_been_decided = true
 	switch_parent()
-	show_label()
+	show_label(shows_labels)
 	if reason != before[0]:
 		node.reason_changed.emit()
 	if is_registered and (reason != 0) != (before[0] != 0):
@@ -88,8 +89,8 @@ func switch_parent() -> void:
 
 
 ## Only objects on the screen get a label, since a world may have thousands.
-func show_label() -> void:
-	if _activators.shows_labels and is_in_tree and node.is_on_screen():
+func show_label(is_wanted: bool) -> void:
+	if is_wanted and is_in_tree and node.is_on_screen():
 		_label = _label if _label else _Label.new(node)
 		_label.show_text(why(), reason != 0)
 	elif _label:
@@ -111,20 +112,18 @@ func row() -> Dictionary:
 
 func _entered() -> void:
 	var parent := node.get_parent()
-	_activators = registry
-	_activators.by_parent[parent.get_instance_id()] = self
+	_by_parent[parent.get_instance_id()] = self
 	if parent.has_signal(&"visibility_changed"):
 		parent.connect(&"visibility_changed", _reconsider)
-	_anchor = tables.anchors.anchor_of(node)
-	tables.place(_anchor, node.is_static)
+	placement_changed()
 	_switch.adopt(parent)
 	_reconsider()
 
 
 func _exiting() -> void:
 	var parent := node.get_parent()
-	if _activators.by_parent.get(parent.get_instance_id()) == self:
-		_activators.by_parent.erase(parent.get_instance_id())
+	if _by_parent.get(parent.get_instance_id()) == self:
+		_by_parent.erase(parent.get_instance_id())
 	if parent.has_signal(&"visibility_changed"):
 		parent.disconnect(&"visibility_changed", _reconsider)
 	changed()

@@ -81,16 +81,11 @@ func is_from(listener: _Chain) -> bool:
 	return is_registered and listener == _listener
 
 
-func changed() -> void:
-	_tables.registries.Forwards.changed(self)
-
-
 func remove() -> void:
 	_listener.forwards.erase(self)
 	if _only_root:
 		_only_root.dependents.erase(self)
-	if is_registered:
-		_tables.registries.Forwards.unregister(self)
+	super()
 
 
 ## The ids of the listeners that it forwards to.

@@ -103,7 +103,7 @@ func poll_chain(listener: _Chain) -> void:
 ## A listener has entered the tree or is leaving it.
 func listener_moved(node: Node) -> void:
 	for forward: _Forward in _aimers.get(node.get_instance_id(), _NONE):
-		changed(forward)
+		forward.changed()
 	while node and _watchers:
 		for watcher: _Entry in _watchers.get(node.get_instance_id(), _NONE):
 			watcher.changed()
@@ -125,7 +125,7 @@ func _poll(group: _Group) -> void:
 		group.listener_ids = ids
 		for forward in group.forwards:
 			forward.group_targets = ids
-			changed(forward)
+			forward.changed()
 
 
 func _let_go_of_members(group: _Group) -> void:

@@ -37,8 +37,7 @@ func register(entry: _Entry) -> void:
 
 
 func unregister(entry: _Entry) -> void:
-	if entry.is_registered:
-		callables[entry.id & _Constants.INDEX_MASK] = null
+	callables[entry.id & _Constants.INDEX_MASK] = null
 	super(entry)
 
 

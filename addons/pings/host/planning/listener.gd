@@ -2,29 +2,20 @@
 extends "chain.gd"
 ## What the 3D, 2D and global listener nodes share. It keeps its id until its node is freed.
 
-const _Anchor := preload("../tables/anchor.gd")
-const _Area := preload("listener_area.gd")
 const _Bodies := preload("../senses/bodies.gd")
 const _Forward := preload("forward.gd")
 const _Forwards := preload("forwards.gd")
 const _Kinds := preload("../tables/node_kinds.gd")
 const _Listener := preload("listener.gd")
-const _Listeners := preload("listeners.gd")
 const _Responder := preload("responder.gd")
 
 const Aim := _Forward.Aim
 
-# Null for a global listener.
-var _area: _Area
-var _anchor: _Anchor
 var _next_rank := 0
 
 
-func _init(own_node: Node, area: _Area = null) -> void:
+func _init(own_node: Node) -> void:
 	super(own_node, "Listeners")
-	_area = area
-	if area:
-		area.on_resized = changed
 
 
 ## The listener of a listener node. Null for any other node, and until it has been in the tree.
@@ -58,12 +49,10 @@ static func row_of(ears: Node, id_of: Callable) -> Dictionary:
 func notify(what: int) -> void:
 	match what:
 		Node.NOTIFICATION_CHILD_ORDER_CHANGED:
-			if _area:
-				_area.children_changed()
-			changed()
+			_children_changed()
 		Node3D.NOTIFICATION_ENTER_WORLD, CanvasItem.NOTIFICATION_WORLD_2D_CHANGED:
 			placement_changed()
-		_:
+		Node.NOTIFICATION_ENTER_TREE, Node.NOTIFICATION_EXIT_TREE, Object.NOTIFICATION_PREDELETE:
 			super(what)
 
 
@@ -78,11 +67,6 @@ func changed() -> void:
 			responder.refresh()
 
 
-func placement_changed() -> void:
-	if is_registered:
-		tables.place(_anchor, _area != null and node.is_static)
-
-
 func on(type: Variant, callable: Callable, options: Dictionary) -> PingHandle:
 	var responder := _Responder.new()
 	responder.listener = self
@@ -93,7 +77,7 @@ func on(type: Variant, callable: Callable, options: Dictionary) -> PingHandle:
 	return handler.handle
 
 
-func forward(aim: Aim, target: Variant, types: Array, shields: bool) -> PingHandle:
+func forward(aim: int, target: Variant, types: Array, shields: bool) -> PingHandle:
 	var made := _Forward.make(self, aim, target, types, shields)
 	return made.make_handle() if made else null
 
@@ -123,32 +107,20 @@ func remove() -> void:
 			responder.remove()
 	for each: _Forward in forwards.keys():
 		each.remove()
-	if is_registered:
-		super()
-		(registry as _Listeners).shaped.erase(self)
-		tables.anchors.drop(_anchor)
+	super()
 
 
 func row() -> Dictionary:
 	_rank_nodes_in_tree_order()
-	if _area and _area.has_shape_nodes():
-		(registry as _Listeners).shaped.set(self, node.radius)
-	else:
-		(registry as _Listeners).shaped.erase(self)
 	var columns := row_of(node, anchor_id_of)
 	columns.enabled = is_listening
 	return columns
 
 
-func _register() -> bool:
-	if super():
-		_anchor = tables.anchors.anchor_of(node)
+func _entered() -> void:
+	if not _anchor:
 		for each: _Entry in responders.keys() + forwards.keys():
 			each.changed()  # They were made before it had an id.
-	return is_registered
-
-
-func _entered() -> void:
 	placement_changed()
 	(tables.registries.Forwards as _Forwards).listener_moved(node)
 
@@ -158,11 +130,15 @@ func _exiting() -> void:
 	(tables.registries.Forwards as _Forwards).listener_moved(node)
 
 
+func _children_changed() -> void:
+	changed()
+
+
 # Bare calls keep their places, and the nodes share out the others in child order.
 func _rank_nodes_in_tree_order() -> void:
-	var nodes := responders.keys().filter(func(each: _Responder) -> bool: return each.node != null)
-	if nodes.size() < 2:
+	if responders.size() < 2:
 		return
+	var nodes := responders.keys().filter(func(each: _Responder) -> bool: return each.node != null)
 	var ranks := nodes.map(func(each: _Responder) -> int: return each.rank)
 	ranks.sort()
 	nodes.sort_custom(

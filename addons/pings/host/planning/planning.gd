@@ -4,25 +4,25 @@ extends RefCounted
 
 const _Forwards := preload("forwards.gd")
 const _Handlers := preload("handlers.gd")
-const _Listeners := preload("listeners.gd")
 const _Registry := preload("../tables/registry.gd")
 const _Tables := preload("../tables/tables.gd")
 
-var listeners := _Listeners.new()
+var listeners: _Registry
 var responders: _Registry
-var handlers := _Handlers.new()
-var forwards := _Forwards.new(listeners)
+var handlers: _Handlers
+var forwards: _Forwards
 
 
 func _init(tables: _Tables) -> void:
+	listeners = tables.registries.Listeners
 	responders = tables.registries.Responders
-	for registry: _Registry in [listeners, handlers, forwards]:
-		tables.use(registry)
+	handlers = tables.use(_Handlers.new())
+	forwards = tables.use(_Forwards.new(listeners))
 
 
 ## Looks for the changes that Godot has no signal for.
 func poll(with_groups: bool) -> void:
 	if with_groups and forwards.groups:
 		forwards.poll_groups()
-	if listeners.shaped:
-		listeners.poll_shapes()
+	if listeners.watched:
+		listeners.look_at_some()

@@ -75,8 +75,7 @@ func share_method(handler: _Handler, other: _Handler) -> void:
 func remove() -> void:
 	_handlers.keys().map(_remove_handler)
 	detach()
-	if is_registered:
-		_tables.registries.Responders.unregister(self)
+	super()
 
 
 ## Takes it off its listener.
@@ -89,15 +88,14 @@ func detach() -> void:
 
 ## Tells the core of a new listener, rank or state.
 func changed() -> void:
-	if is_registered:
-		_tables.registries.Responders.changed(self)
-		refresh()
+	super()
+	refresh()
 
 
 ## Call after a change to a property that its handlers take as an option.
 func options_changed() -> void:
 	for handler in _handlers:
-		_all_handlers.changed(handler)
+		handler.changed()
 	refresh()
 
 
@@ -129,7 +127,8 @@ func _remove_handler(handler: _Handler) -> void:
 	if _shared_methods:
 		_shared_methods.remove(handler)
 	handler.is_active = false
-	_all_handlers.unregister(handler)
+	if handler.is_registered:
+		_all_handlers.unregister(handler)
 	if handler.owner:
 		handler.owner.dependents.erase(handler)
 	if not node:

@@ -12,10 +12,11 @@ var count := 0
 var _clock: _Clock
 # By the instance id of a memory, and then by that of a source.
 var _by_memory: Dictionary[int, Dictionary] = {}
-var _perceived := PackedInt64Array()
-var _attenuations := PackedFloat64Array()
-# The commands that came before those pulses, in order.
-var _earlier: Array[Array] = []
+# The Perceive and ReviseTraces commands that wait, in order, each with its columns.
+var _commands: Array[Array] = []
+# The last of those.
+var _command := ""
+var _columns: Dictionary
 
 
 func _init(clock: _Clock) -> void:
@@ -33,7 +34,6 @@ func add_trace(memory: Node, source_id: int) -> _Trace:
 	trace.memory = memory
 	trace.source_id = source_id
 	trace.clock = _clock
-	trace.reviser = _revise
 	_by_memory.get_or_add(memory.get_instance_id(), {})[source_id] = trace
 	register(trace)
 	count += 1
@@ -49,9 +49,19 @@ func perceive(memory: Node, ping: Ping, locality: PingLocality) -> void:
 		trace.shown.position = locality.origin
 	trace.shown.strength = locality.attenuation
 	trace.sensed_at = _clock.ticks
-	change_count += 1
-	_perceived.append(trace.id)
-	_attenuations.append(locality.attenuation)
+	if _command != "Perceive":
+		_begin("Perceive", {id = PackedInt64Array(), attenuation = PackedFloat64Array()})
+	_columns.id.append(trace.id)
+	_columns.attenuation.append(locality.attenuation)
+
+
+## Takes a row of ReviseTraces.
+func revise(id: int, awareness: float, is_noticed: int) -> void:
+	if _command != "ReviseTraces":
+		_begin("ReviseTraces", {id = [], awareness = [], is_noticed = []})
+	_columns.id.append(id)
+	_columns.awareness.append(awareness)
+	_columns.is_noticed.append(is_noticed)
 
 
 ## Empties one memory, which is then owed no signal either.
@@ -60,16 +70,12 @@ func clear(memory: Node) -> void:
 	_by_memory.erase(memory.get_instance_id())
 
 
-func has_news() -> bool:
-	return super() or not (_perceived.is_empty() and _earlier.is_empty())
-
-
-func flush(wire: _Wire) -> void:
-	super(wire)
-	_close_perceived()
-	for command in _earlier:
+func flush(wire: _Wire, may_recycle: bool) -> void:
+	super(wire, may_recycle)
+	for command in _commands:
 		wire.queue(command[0], command[1])
-	_earlier.clear()
+	_commands.clear()
+	_command = ""
 
 
 func close() -> void:
@@ -79,7 +85,7 @@ func close() -> void:
 
 ## Brings every memory up to date, then fires their signals.
 func recollect(wire: _Wire) -> void:
-	flush(wire)
+	flush(wire, false)
 	var rows: Variant = wire.ask("Recollect")
 	if rows == null:
 		return
@@ -143,22 +149,11 @@ func _drop(trace: _Trace) -> void:
 	traces_of(trace.memory).erase(trace.source_id)
 
 
-func _revise(id: int, awareness: float, is_noticed: int) -> void:
-	change_count += 1
-	_close_perceived()
-	if _earlier.is_empty() or _earlier[-1][0] != "ReviseTraces":
-		_earlier.append(["ReviseTraces", {id = [], awareness = [], is_noticed = []}])
-	var columns: Dictionary = _earlier[-1][1]
-	columns.id.append(id)
-	columns.awareness.append(awareness)
-	columns.is_noticed.append(is_noticed)
-
-
-func _close_perceived() -> void:
-	if not _perceived.is_empty():
-		_earlier.append(["Perceive", {id = _perceived, attenuation = _attenuations}])
-		_perceived = PackedInt64Array()
-		_attenuations = PackedFloat64Array()
+func _begin(command: String, columns: Dictionary) -> void:
+	_command = command
+	_columns = columns
+	_commands.append([command, columns])
+	is_due = true
 
 
 func _signal(which: Signal, trace: _Trace) -> Array:

@@ -1,33 +1,16 @@
 @tool
-extends RefCounted
-## What the 3D and 2D room and portal nodes share.
+extends "../tables/node_entry.gd"
+## The row of a room or a portal. It holds the node's place, so it is sent again after a move.
 
-const _Checks := preload("../../protocol/checks.gd")
-const _NodeEntry := preload("../tables/node_entry.gd")
-const _PlacedEntry := preload("../tables/placed_entry.gd")
 const _Places := preload("../tables/places.gd")
 
-
-class _Portal:
-	extends "../tables/placed_entry.gd"
-
-	func _init(portal: Node, columns: Callable) -> void:
-		super(portal, "Portals", columns.bind(portal, _id_of_room))
-
-	# A room gets a new id whenever it enters the tree.
-	func _id_of_room(room: Node) -> int:
-		if not room.tree_entered.is_connected(changed):
-			room.tree_entered.connect(changed)
-		var entry := tables.registries.Rooms.of(room)
-		return entry.id if entry else 0
+var _sent_transform: Variant
 
 
-static func room_entry(room: Node) -> _NodeEntry:
-	return _PlacedEntry.new(room, "Rooms", room_columns.bind(room))
-
-
-static func portal_entry(portal: Node) -> _NodeEntry:
-	return _Portal.new(portal, portal_columns)
+func _init(own_node: Node, kind: String) -> void:
+	super(own_node, kind)
+	node.set_notify_transform(true)
+	node.set_notify_local_transform(true)
 
 
 static func check_size(size: Variant) -> bool:
@@ -36,16 +19,8 @@ static func check_size(size: Variant) -> bool:
 	return _Checks.fail("size must be finite and 0 or more along each axis, not %s." % [size])
 
 
-static func portal_warnings(portal: Node) -> PackedStringArray:
-	if portal.room_a == portal.room_b:
-		return ["It joins nothing. Choose two different rooms; an empty one is the outside."]
-	return []
-
-
 static func room_columns(room: Node) -> Dictionary:
-	var row := _placed_row(room)
-	row.centre = row.position
-	row.erase("position")
+	var columns := _placed_columns(room, "Rooms", "centre")
 	var axes: Variant = room.global_basis if room is Node3D else room.global_transform
 	for axis: String in ["x", "y", "z"]:
 		var half := Vector3.ZERO
@@ -53,25 +28,66 @@ static func room_columns(room: Node) -> Dictionary:
 			half = axes[axis] * room.size[axis] / 2.0
 		elif axis != "z":
 			half = _Places.from_2d(axes[axis] * room.size[axis] / 2.0)
-		row["half_" + axis] = half if half.is_finite() else Vector3.ZERO
-	return row
+		columns["half_" + axis] = half if half.is_finite() else Vector3.ZERO
+	return columns
 
 
-## Those that are no plain properties.
 static func portal_columns(portal: Node, id_of_room: Callable) -> Dictionary:
-	var row := _placed_row(portal)
+	var columns := _placed_columns(portal, "Portals", "position")
 	for side: String in ["room_a", "room_b"]:
-		var joins: bool = row.space != 0 and is_instance_valid(portal.get(side))
-		row[side] = id_of_room.call(portal.get(side)) if joins else 0
-	return row
+		var joins: bool = columns.space != 0 and is_instance_valid(portal.get(side))
+		columns[side] = id_of_room.call(portal.get(side)) if joins else 0
+	return columns
+
+
+func notify(what: int) -> void:
+	match what:
+		Node3D.NOTIFICATION_TRANSFORM_CHANGED:
+			look()
+		Node3D.NOTIFICATION_LOCAL_TRANSFORM_CHANGED, CanvasItem.NOTIFICATION_LOCAL_TRANSFORM_CHANGED:
+			# These come at once, on whichever thread made the move. The other comes between passes.
+			if Thread.is_main_thread():
+				look()
+		Node3D.NOTIFICATION_ENTER_WORLD, CanvasItem.NOTIFICATION_WORLD_2D_CHANGED:
+			changed()
+		_:
+			super(what)
+
+
+func look() -> void:
+	if is_registered and node.get_global_transform() != _sent_transform:
+		changed()
+
+
+func row() -> Dictionary:
+	_sent_transform = node.get_global_transform()
+	tables.moving_parents.poll_parent_of(node)
+	return room_columns(node) if _kind == "Rooms" else portal_columns(node, _id_of_room)
+
+
+func _entered() -> void:
+	tables.moving_parents.add(node, look)
+
+
+func _exiting() -> void:
+	tables.moving_parents.remove(node)
+	remove()
+
+
+# A room gets a new id whenever it enters the tree.
+func _id_of_room(room: Node) -> int:
+	if not room.tree_entered.is_connected(changed):
+		room.tree_entered.connect(changed)
+	var entry := tables.registries.Rooms.of(room)
+	return entry.id if entry else 0
 
 
 # One with no finite place is in a space of its own, where it affects nothing.
-static func _placed_row(node: Node) -> Dictionary:
-	var position := _Places.position_of(node)
-	var is_sound := _Checks.point("the position of %s" % node.name, position)
-	return {
-		name = str(node.name),
-		space = _Places.space_of(node, node is CanvasItem) if is_sound else 0,
-		position = position if is_sound else Vector3.ZERO,
-	}
+static func _placed_columns(placed: Node, kind: String, place_column: String) -> Dictionary:
+	var position := _Places.position_of(placed)
+	var is_sound := _Checks.point("the position of %s" % placed.name, position)
+	var columns := properties_of(placed, kind)
+	columns.name = str(placed.name)
+	columns.space = _Places.space_of(placed, placed is CanvasItem) if is_sound else 0
+	columns[place_column] = position if is_sound else Vector3.ZERO
+	return columns

@@ -18,8 +18,6 @@ var shown := PingTrace.new()
 ## The core decides these two, and hears of what the game assigns.
 var awareness := 0.0
 var is_noticed := false
-## Takes a row of ReviseTraces.
-var reviser: Callable
 
 
 func _init() -> void:
@@ -50,4 +48,4 @@ func _revise(new_awareness: float, new_noticed: int) -> void:
 	if not Thread.is_main_thread():
 		_revise.call_deferred(new_awareness, new_noticed)
 	elif is_registered:
-		reviser.call(id, new_awareness, new_noticed)
+		registry.revise(id, new_awareness, new_noticed)

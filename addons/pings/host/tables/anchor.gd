@@ -10,32 +10,31 @@ var object_id: int
 var dependents: Dictionary[_Entry, bool] = {}
 ## Whether its position is read once and not polled.
 var is_static := false
-var awaits_review := false
-
-# The `anchors.gd` that holds this, which would hold itself if this held it.
-var _anchors_id: int
 
 
-func _init(anchors: Object, object: Object) -> void:
-	_anchors_id = anchors.get_instance_id()
+func _init(object: Object) -> void:
 	object_id = object.get_instance_id()
 	if object is Node:
-		(object as Node).tree_entered.connect(moved_in_tree)
-		(object as Node).tree_exiting.connect(moved_in_tree)
-		(object as Node).tree_exited.connect(moved_in_tree)  # A flush may come between the two.
+		(object as Node).tree_entered.connect(changed)
+		(object as Node).tree_exiting.connect(changed)
+		(object as Node).tree_exited.connect(changed)  # A flush may come between the two.
 
 
-func moved_in_tree() -> void:
-	var anchors := instance_from_id(_anchors_id)
-	if anchors:
-		anchors.review(self)
+func look() -> void:
+	if not is_instance_id_valid(object_id):
+		remove()
 
 
 func row() -> Dictionary:
 	var object := instance_from_id(object_id)
-	var parent: Node = object.get_parent() if object is Node else null
-	var parent_id: int = instance_from_id(_anchors_id).anchor_of(parent).id if parent else 0
-	return row_of(object, parent_id, is_static)
+	var node := object as Node
+	# Nothing tells of a node that is freed outside the tree.
+	if node and not node.is_inside_tree():
+		registry.watched[self] = true
+	else:
+		registry.watched.erase(self)
+	var parent := node.get_parent() if node else null
+	return row_of(object, registry.anchor_of(parent).id if parent else 0, is_static)
 
 
 ## Only a row that [param stays] has the object's place in it; the core asks for that of any other.

@@ -6,21 +6,22 @@ extends "entry.gd"
 ## that protocol/fields.gd lists for its kind are read off the node.
 
 const _AddedFields := preload("../../protocol/added_fields.gd")
+const _Anchor := preload("anchor.gd")
 const _Checks := preload("../../protocol/checks.gd")
 const _Fields := preload("../../protocol/fields.gd")
-const _Registry := preload("registry.gd")
 const _Tables := preload("tables.gd")
 
 var node: Node
 var node_id: int
 ## Never true in the editor, or in a game with no host.
 var is_in_tree := false
-## Both are null until it is first registered.
+## Null until it is first registered.
 var tables: _Tables
-var registry: _Registry
 
 var _kind: String
 var _more_columns: Callable
+# Its node's, from the first `placement_changed` on.
+var _anchor: _Anchor
 
 
 ## [param more_columns] gives those of the row that are no plain properties.
@@ -37,18 +38,19 @@ static func properties_of(any: Node, kind: String) -> Dictionary:
 	for field: StringName in columns:
 		var value: Variant = any.get(field)
 		if value != null:
-			columns[field] = _Checks.as_radius(value) if field == &"radius" else value
+			columns[field] = value
+	if columns.has(&"radius"):
+		columns.radius = _Checks.as_radius(columns.radius)
 	return columns.merged(_AddedFields.columns(kind, any)) if kind in _Fields.ADDED else columns
 
 
 ## Takes the node's notifications, which reach it even if a subclass overrides the callbacks.
 func notify(what: int) -> void:
 	match what:
-		Node.NOTIFICATION_ENTER_TREE when not Engine.is_editor_hint():
-			if is_registered or _register():
-				is_in_tree = true
-				_entered()
-				changed()
+		Node.NOTIFICATION_ENTER_TREE when is_registered or _register():
+			is_in_tree = true
+			_entered()
+			changed()
 		Node.NOTIFICATION_EXIT_TREE when is_in_tree:
 			is_in_tree = false
 			_exiting()
@@ -58,16 +60,24 @@ func notify(what: int) -> void:
 			remove()
 
 
-## Call after a change to anything that is in its row.
-func changed() -> void:
-	if is_registered:
-		registry.changed(self)
+## Gives its node an anchor, static if the node says so, and has its place read again.
+func placement_changed() -> void:
+	if not is_registered:
+		return
+	_anchor = _anchor if _anchor else tables.anchors.anchor_of(node)
+	_anchor.is_static = is_same(node.get(&"is_static"), true)
+	_anchor.changed()
+	if _anchor.is_static:
+		# A node is often placed after it is added, and a send may flush in between.
+		tables.before_step.append(_anchor.changed)
 
 
 func remove() -> void:
 	if is_registered:
 		registry.unregister(self)
 		registry.by_node.erase(node_id)
+		if _anchor:
+			_anchor.remove()
 
 
 func row() -> Dictionary:
@@ -80,12 +90,11 @@ func anchor_id_of(object: Object) -> int:
 
 
 func _register() -> bool:
-	var found := _Tables.find()
-	if found:
-		tables = found
-		registry = tables.registries[_kind]
-		registry.register(self)
+	tables = _Tables.find()
+	if tables:
+		tables.registries[_kind].register(self)
 		registry.by_node[node_id] = self
+		_anchor = null
 	return is_registered
 
 

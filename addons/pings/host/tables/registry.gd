@@ -6,10 +6,9 @@ const _Constants := preload("../../protocol/constants.gd")
 const _Entry := preload("entry.gd")
 const _Wire := preload("../../bridge/wire.gd")
 
-## Counts the changes to all registries, so that a flush can pass over them when there are none.
-static var change_count := 0
+const _LOOKS_A_FLUSH := 16
 
-## By index. An unregistered entry stays until [method recycle].
+## By index. An unregistered entry stays until a flush recycles its index.
 var entries: Array[_Entry] = []
 ## That of the newest id. An id is a serial number, never reused, above an index.
 var serial := 0
@@ -17,14 +16,18 @@ var serial := 0
 var kind: String
 ## The entries that belong to nodes, by the nodes' instance ids.
 var by_node: Dictionary[int, _Entry] = {}
+## Those that [method look_at_some] takes in turn.
+var watched: Dictionary[_Entry, bool] = {}
+## Whether a flush has anything to do.
+var is_due := false
 
 var _free := PackedInt32Array()
 var _released := PackedInt32Array()
-# Indices, and by index whether each is among them. A Dictionary would allocate beside every new
-# node, and leave a level's heap full of holes that slow down all later allocations.
-var _changed := PackedInt32Array()
-var _is_changed := PackedByteArray()
+# A Dictionary would allocate beside every new node, and leave a level's heap full of holes that
+# slow down all later allocations.
+var _changed: Array[_Entry] = []
 var _removed := PackedInt64Array()
+var _unseen := []
 
 
 func _init(own_kind: String) -> void:
@@ -54,7 +57,6 @@ func register(entry: _Entry) -> void:
 	var index := entries.size()
 	if _free.is_empty():
 		entries.append(entry)
-		_is_changed.append(0)
 	else:
 		index = _free[-1]
 		_free.resize(_free.size() - 1)
@@ -62,41 +64,44 @@ func register(entry: _Entry) -> void:
 	serial += 1
 	entry.id = serial << _Constants.INDEX_BITS | index
 	entry.is_registered = true
-	changed(entry)
+	entry.registry = self
+	note_change(entry)
 
 
-func changed(entry: _Entry) -> void:
-	var index := entry.id & _Constants.INDEX_MASK
-	if entry.is_registered and not _is_changed[index]:
-		change_count += 1
-		_is_changed[index] = 1
-		_changed.append(index)
+func note_change(entry: _Entry) -> void:
+	entry.is_changed = true
+	_changed.append(entry)
+	is_due = true
 
 
 func unregister(entry: _Entry) -> void:
-	if entry.is_registered:
-		entry.is_registered = false
-		change_count += 1
-		_is_changed[entry.id & _Constants.INDEX_MASK] = 0
-		_removed.append(entry.id)
+	entry.is_registered = false
+	entry.is_changed = false
+	watched.erase(entry)
+	_removed.append(entry.id)
+	is_due = true
 
 
-func has_news() -> bool:
-	return not (_changed.is_empty() and _removed.is_empty())
+func look_at_some() -> void:
+	if _unseen.is_empty():
+		_unseen = watched.keys()
+	for _look in mini(_LOOKS_A_FLUSH, _unseen.size()):
+		var entry: _Entry = _unseen.pop_back()
+		if watched.has(entry):
+			entry.look()
 
 
-func flush(wire: _Wire) -> void:
+## Queues the rows that have changed. [param may_recycle] must be false while a delivery table runs.
+func flush(wire: _Wire, may_recycle: bool) -> void:
 	var rows: Array[Dictionary] = []
-	# Making a row may register further entries, such as an anchor's parent.
-	while not _changed.is_empty():
-		var batch := _changed
-		_changed = PackedInt32Array()
-		for index in batch:
-			if _is_changed[index]:
-				_is_changed[index] = 0
-				var row := entries[index].row()
-				row.id = entries[index].id
-				rows.append(row)
+	# Making a row may add to this list, as an anchor's does its parent.
+	for entry in _changed:
+		if entry.is_changed:
+			entry.is_changed = false
+			var row := entry.row()
+			row.id = entry.id
+			rows.append(row)
+	_changed.clear()
 	if not _removed.is_empty():
 		wire.queue("Remove" + kind, {id = _removed})
 		for id in _removed:
@@ -104,22 +109,17 @@ func flush(wire: _Wire) -> void:
 		_removed = PackedInt64Array()
 	if not rows.is_empty():
 		wire.queue("Put" + kind, _Wire.to_columns(rows))
-
-
-## Frees the indices of flushed removals. Only safe while no delivery table runs.
-func recycle() -> void:
-	for index in _released:
-		entries[index] = null
-	_free.append_array(_released)
-	_released.clear()
+	if may_recycle:
+		for index in _released:
+			entries[index] = null
+		_free.append_array(_released)
+		_released.clear()
+	is_due = not _released.is_empty()
 
 
 ## Lets go of every entry, since entries hold the tables that hold them.
 func close() -> void:
-	for entry in entries:
-		if entry:
-			entry.is_registered = false
-	entries.clear()
-	by_node.clear()
-	_changed.clear()
-	_is_changed.clear()
+	for entry in registered():
+		entry.is_registered = false
+	for holder: Variant in [entries, by_node, watched, _changed, _unseen]:
+		holder.clear()

@@ -6,7 +6,6 @@ extends RefCounted
 ## A step is over.
 signal stepped
 
-const _Anchor := preload("anchor.gd")
 const _Anchors := preload("anchors.gd")
 const _Clock := preload("../../protocol/clock.gd")
 const _Fields := preload("../../protocol/fields.gd")
@@ -27,8 +26,6 @@ var registries: Dictionary[String, _Registry] = {}
 ## Called once, at the start of the next step.
 var before_step: Array[Callable] = []
 
-var _changes_flushed := -1
-
 
 func _init() -> void:
 	for kind in _Fields.KINDS:
@@ -48,32 +45,17 @@ func use(registry: _Registry) -> _Registry:
 	return registry
 
 
-## Says whether an anchor is static, and has its place read again.
-func place(anchor: _Anchor, is_static: bool) -> void:
-	anchor.is_static = is_static
-	anchors.review(anchor)
-	if is_static:
-		# A node is often placed after it is added, and a send may flush in between.
-		before_step.append(anchors.review.bind(anchor))
-
-
 ## Queues the rows that have changed. [param may_recycle] must be false while a delivery table runs.
 func flush(may_recycle: bool) -> void:
 	anchors.sweep()
-	if _changes_flushed == _Registry.change_count:
-		return
-	if may_recycle:
-		_changes_flushed = _Registry.change_count
 	for registry: _Registry in registries.values():
-		if registry.has_news():
-			registry.flush(wire)
-		if may_recycle:
-			registry.recycle()
+		if registry.is_due:
+			registry.flush(wire, may_recycle)
 
 
 func close() -> void:
 	before_step.clear()
-	anchors.by_object.values().map(anchors.drop)
+	anchors.by_object.values().map(anchors.unregister)
 	for kind in registries:
 		registries[kind].close()
 	wire.transport = null

@@ -47,4 +47,4 @@ func test_a_passenger_who_boards_disturbs_no_forward_to_the_truck() -> void:
 	add(PingListener3D.new()).forward_to(truck)
 	check_eq(blast(), ["truck"])
 	add_ears("passenger", Vector3.ZERO, truck)
-	check(not Pings._host.planning.forwards.has_news())
+	check(not Pings._host.planning.forwards.is_due)

@@ -1,19 +1,16 @@
 @tool
-extends RefCounted
-## The Area side of a 3D or 2D listener: inert to physics, and perhaps sized by a round shape.
+extends "listener.gd"
+## A 3D or 2D listener, whose node is an area: inert to physics, and perhaps sized by a round shape.
 
 const _INERT := {collision_layer = 0, collision_mask = 0, monitoring = false, monitorable = false}
 
-## Called when its shape has changed.
-var on_resized: Callable
-
-var _area: Node
 var _shape_nodes: Array[Node] = []
 var _has_new_children := false
+var _sent_radius := 0.0
 
 
 func _init(area: Node) -> void:
-	_area = area
+	super(area)
 	for property: StringName in _INERT:
 		area.set(property, _INERT[property])
 	if Engine.is_editor_hint():
@@ -25,29 +22,21 @@ func _init(area: Node) -> void:
 func turned_on() -> Dictionary:
 	var values := {}
 	for property: StringName in _INERT:
-		if _area.get(property) != _INERT[property]:
-			values[property] = _area.get(property)
+		if node.get(property) != _INERT[property]:
+			values[property] = node.get(property)
 	return values
 
 
 func turn_on(values: Dictionary) -> void:
 	for property: StringName in _INERT:
 		if values.has(property):
-			_area.set(property, values[property])
-
-
-func children_changed() -> void:
-	_has_new_children = true
-
-
-func has_shape_nodes() -> bool:
-	return not _shapes().is_empty()
+			node.set(property, values[property])
 
 
 ## The first sphere or circle of these nodes, or null.
 static func round_shape_of(nodes: Array[Node]) -> Resource:
-	for node: Variant in nodes:
-		var shape: Resource = node.shape if is_instance_valid(node) and _is_shape(node) else null
+	for each: Variant in nodes:
+		var shape: Resource = each.shape if is_instance_valid(each) and _is_shape(each) else null
 		if shape is SphereShape3D or shape is CircleShape2D:
 			return shape
 	return null
@@ -60,7 +49,7 @@ func radius_or(own_radius: float) -> float:
 
 func may_set_radius() -> bool:
 	if _round_shape() and not Engine.is_editor_hint():
-		push_error("Pings: the radius of %s comes from the shape under it; set that." % _area.name)
+		push_error("Pings: the radius of %s comes from the shape under it; set that." % node.name)
 		return false
 	return true
 
@@ -70,11 +59,31 @@ func validate_property(property: Dictionary) -> void:
 		property.usage = PROPERTY_USAGE_EDITOR | PROPERTY_USAGE_READ_ONLY
 
 
+func look() -> void:
+	if node.radius != _sent_radius:
+		changed()
+
+
+func row() -> Dictionary:
+	# Replacing a CollisionShape's shape sends no signal.
+	if _shapes():
+		_sent_radius = node.radius
+		registry.watched[self] = true
+	else:
+		registry.watched.erase(self)
+	return super()
+
+
+func _children_changed() -> void:
+	_has_new_children = true
+	changed()
+
+
 # The shape that gives the listener its radius, or null.
 func _round_shape() -> Resource:
 	var shape := round_shape_of(_shapes())
-	if shape and not shape.changed.is_connected(on_resized):
-		shape.changed.connect(on_resized)
+	if shape and not shape.changed.is_connected(changed):
+		shape.changed.connect(changed)
 	return shape
 
 
@@ -82,9 +91,9 @@ func _round_shape() -> Resource:
 func _shapes() -> Array[Node]:
 	if _has_new_children:
 		_has_new_children = false
-		_shape_nodes = _area.get_children().filter(_is_shape)
+		_shape_nodes = node.get_children().filter(_is_shape)
 	return _shape_nodes
 
 
-static func _is_shape(node: Node) -> bool:
-	return node is CollisionShape3D or node is CollisionShape2D
+static func _is_shape(child: Node) -> bool:
+	return child is CollisionShape3D or child is CollisionShape2D
