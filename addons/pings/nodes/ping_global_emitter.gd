@@ -48,8 +48,8 @@ func dispatch(event: Ping) -> Ping:
 	var sent := host.emitting.prepare(event) if _Checks.main_thread("a wired dispatch") else null
 	var targets: Array[_Listener] = []
 	for receiver: Variant in receivers:
-		if is_instance_valid(receiver) and _Listener.of(receiver):
-			targets.append(_Listener.of(receiver))
+		if is_instance_valid(receiver) and host.planning.listeners.of(receiver):
+			targets.append(host.planning.listeners.of(receiver))
 	if sent:
 		host.stepper.send(sent, targets, _Emitter.source_of(self))
 	return sent

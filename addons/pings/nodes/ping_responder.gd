@@ -166,11 +166,7 @@ func _handle_listed_types() -> void:
 	)
 	# A type that is listed beside its base would fire the signal twice.
 	types = types.filter(
-		func(type: Script) -> bool:
-			var base := _PingTypes.base_of(type)
-			return not types.any(
-				func(other: Script) -> bool: return _PingTypes.inherits(base, other)
-			)
+		func(type: Script) -> bool: return not _PingTypes.bases_of(type).any(types.has)
 	)
 	for type: Script in _listed.keys():
 		if type not in types:

@@ -20,7 +20,7 @@ func register(name: StringName, type: Variant) -> void:
 	if not _Checks.named("name", name):
 		return
 	var is_script: bool = type is Script and _PingTypes.inherits(type, _component)
-	if not (is_script or type is PackedScene or _python_parts(type)):
+	if not (is_script or type is PackedScene or type is String and ".py:" in type):
 		var wanted := 'a script that extends PingComponent, a scene of one, or "FILE.py:CLASS"'
 		_Checks.fail("type must be %s, not %s." % [wanted, type])
 	elif _types.has(name) and not is_same(_types[name], type):
@@ -54,13 +54,8 @@ func _make(type: Variant) -> Node:
 		return type.instantiate()
 	if type is Script:
 		return type.new()
+	var parts: PackedStringArray = type.rsplit(".py:", true, 1)
 	var node: Node = _python_component.new()
-	node.file = _python_parts(type)[0] + ".py"
-	node.python_class = _python_parts(type)[1]
+	node.file = parts[0] + ".py"
+	node.python_class = parts[1]
 	return node
-
-
-static func _python_parts(type: Variant) -> PackedStringArray:
-	return (
-		type.rsplit(".py:", true, 1) if type is String and ".py:" in type else PackedStringArray()
-	)

@@ -4,7 +4,9 @@ extends "../tables/entry.gd"
 
 const _Anchor := preload("../tables/anchor.gd")
 const _Entry := preload("../tables/entry.gd")
-const _Fields := preload("../../protocol/fields.gd")
+const _Handler := preload("handler.gd")
+const _NodeEntry := preload("../tables/node_entry.gd")
+const _PingTypes := preload("../tables/ping_types.gd")
 
 var callable: Callable
 ## False makes its rows in a running table moot.
@@ -16,6 +18,7 @@ var responder: _Entry
 ## Its responder's node, whose properties it takes where its own options say nothing; or null.
 var node: Node
 var options: Dictionary
+var type: Script
 var type_id: int
 var depth: int
 var handle := make_handle()
@@ -23,6 +26,8 @@ var handle := make_handle()
 var owner: _Anchor
 ## Handlers with the same number here are one method, which runs once a pulse. Zero for most.
 var method := 0
+## Of its callable and that one's arguments, as they were when it was made.
+var call_hash: int
 ## Its responder's method that takes it out.
 var remover: Callable
 
@@ -30,11 +35,10 @@ var remover: Callable
 ## The columns of a row that come from the options of [code]on[/code], or else from a responder
 ## node, which may be null or one in the editor.
 static func filters_of(responder_node: Node, given := {}) -> Dictionary:
-	var columns := {}
-	for option: StringName in _Fields.HANDLER:
-		var default: Variant = _Fields.HANDLER[option]
-		var inherited: Variant = responder_node.get(option) if responder_node else default
-		columns[option] = type_convert(given.get(option, inherited), typeof(default))
+	var columns := _NodeEntry.properties_of(responder_node, "Handlers")
+	for option: StringName in given:
+		if columns.has(option):
+			columns[option] = type_convert(given[option], typeof(columns[option]))
 	columns.erase(&"threaded")
 	return columns
 
@@ -49,7 +53,25 @@ func is_callable() -> bool:
 	return callable.is_valid() and (owner == null or is_instance_id_valid(owner.object_id))
 
 
+## Bound callables are equal whatever their arguments, and two empty arrays are equal too.
+func is_same_call(other: _Handler) -> bool:
+	if callable != other.callable:
+		return false
+	var arguments := callable.get_bound_arguments()
+	var others := other.callable.get_bound_arguments()
+	for index in arguments.size():
+		if not is_same(arguments[index], others[index]):
+			return false
+	return true
+
+
+## Whether both could get one pulse. A Python type can have two bases.
+func may_overlap(other: _Handler) -> bool:
+	if _PingTypes.inherits(type, other.type) or _PingTypes.inherits(other.type, type):
+		return true
+	return type.has_meta(&"python_key") or other.type.has_meta(&"python_key")
+
+
 func row() -> Dictionary:
-	return filters_of(node, options).merged(
-		{responder = responder.id, type = type_id, depth = depth}
-	)
+	var own := {responder = responder.id, type = type_id, depth = depth}
+	return own.merged(filters_of(node, options))

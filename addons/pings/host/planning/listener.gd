@@ -18,19 +18,15 @@ func _init(own_node: Node) -> void:
 	super(own_node, "Listeners")
 
 
-## The listener of a listener node. Null for any other node, and until it has been in the tree.
-static func of(candidate: Node) -> _Listener:
-	var newest := _Tables.find()
-	return newest.registries.Listeners.of(candidate) if newest and candidate else null
-
-
 ## The nearest listener node above a node, or null. It works in the editor too.
 static func node_above(descendant: Node) -> Node:
 	return _Kinds.listener_above(descendant)
 
 
 static func above(descendant: Node) -> _Listener:
-	return of(_Kinds.listener_above(descendant))
+	var ears := _Kinds.listener_above(descendant)
+	var newest := _Tables.find() if ears else null
+	return newest.registries.Listeners.of(ears) if newest else null
 
 
 ## The row of a listener node, which may be one in the editor. [param id_of] gives a node's anchor.

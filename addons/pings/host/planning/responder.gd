@@ -5,9 +5,8 @@ extends "../tables/entry.gd"
 const _Chain := preload("chain.gd")
 const _Checks := preload("../../protocol/checks.gd")
 const _Handler := preload("handler.gd")
+const _HandlerChecks := preload("handler_checks.gd")
 const _Handlers := preload("handlers.gd")
-const _SharedMethods := preload("shared_methods.gd")
-const _Signatures := preload("handler_signatures.gd")
 const _Tables := preload("../tables/tables.gd")
 
 ## Null for a bare call.
@@ -23,14 +22,13 @@ var ranked_by := 0
 var _tables: _Tables
 var _all_handlers: _Handlers
 var _handlers: Dictionary[_Handler, bool] = {}
-# Null for a bare call, which has one handler.
-var _shared_methods: _SharedMethods
-var _deepest := _Signatures.UNKNOWN_DEPTH
+# A node's handlers, by their `call_hash`.
+var _alike: Dictionary[int, Dictionary] = {}
+var _deepest := _HandlerChecks.UNKNOWN_DEPTH
 
 
 func _init(own_node: Node = null) -> void:
 	node = own_node
-	_shared_methods = _SharedMethods.new() if node else null
 
 
 ## Returns null after an error.
@@ -39,17 +37,21 @@ func add_handler(type: Variant, callable: Callable, options: Dictionary) -> _Han
 	if not (_tables and _Checks.main_thread("on")):
 		return null
 	_all_handlers = _tables.registries.Handlers
-	if not _all_handlers.check(type, callable, options):
+	if not _all_handlers.checks.check(type, callable, options):
 		return null
 	var handler := _Handler.new()
 	handler.responder = self
 	handler.remover = _remove_handler
 	handler.node = node
 	handler.callable = callable
+	handler.type = type
 	handler.type_id = _tables.types.id_of(type)
 	handler.options = options.duplicate()
 	handler.depth = _depth_of(callable)
-	_tie_to_owner(handler, options.get("owner", callable.get_object()))
+	var owner: Object = options.get("owner", callable.get_object())
+	if owner is Node and owner != _home():
+		handler.owner = _tables.anchors.anchor_of(owner)
+		handler.owner.dependents.set(handler, true)
 	if not is_registered:
 		who = node.get_instance_id() if node else handler.handle.get_instance_id()
 		name = str(callable)
@@ -57,9 +59,8 @@ func add_handler(type: Variant, callable: Callable, options: Dictionary) -> _Han
 	_all_handlers.register(handler)
 	_handlers[handler] = true
 	_deepest = maxi(_deepest, handler.depth)
-	if _shared_methods:
-		for other in _shared_methods.add(handler, type):
-			share_method(handler, other)
+	if node:
+		_find_shared_method(handler)
 	_refresh_handler(handler)
 	return handler
 
@@ -122,11 +123,28 @@ func _is_attached() -> bool:
 	return listener != null and (node == null or node.enabled)
 
 
+# Finds the handlers that are the same method as a new one, and could get the same pulse.
+func _find_shared_method(handler: _Handler) -> void:
+	handler.call_hash = hash([handler.callable, handler.callable.get_bound_arguments()])
+	var alike: Dictionary = _alike.get_or_add(handler.call_hash, {})
+	var same: Array[_Handler] = []
+	for other: _Handler in alike:
+		if handler.is_same_call(other):
+			same.append(other)
+			if other.method:
+				break  # It stands for all that share its method.
+	alike[handler] = true
+	if same and (same[-1].method or same.any(handler.may_overlap)):
+		for other in same:
+			share_method(handler, other)
+
+
 func _remove_handler(handler: _Handler) -> void:
 	_handlers.erase(handler)
-	if _shared_methods:
-		_shared_methods.remove(handler)
+	if node and _alike[handler.call_hash].erase(handler) and not _alike[handler.call_hash]:
+		_alike.erase(handler.call_hash)
 	handler.is_active = false
+	_all_handlers.lay_out(handler)
 	if handler.is_registered:
 		_all_handlers.unregister(handler)
 	if handler.owner:
@@ -148,15 +166,9 @@ func _home() -> Node:
 	return node if node else listener.node if listener else null
 
 
-func _tie_to_owner(handler: _Handler, owner: Object) -> void:
-	if owner is Node and owner != _home():
-		handler.owner = _tables.anchors.anchor_of(owner)
-		handler.owner.dependents.set(handler, true)
-
-
 # A lambda's class can't be known, so it stays behind what was registered before it.
 func _depth_of(callable: Callable) -> int:
-	var depth := _Signatures.UNKNOWN_DEPTH
+	var depth := _HandlerChecks.UNKNOWN_DEPTH
 	if node and callable.get_object() == node:
-		depth = _all_handlers.signatures.depth_of(callable)
-	return _deepest if depth == _Signatures.UNKNOWN_DEPTH else depth
+		depth = _all_handlers.checks.depth_of(callable)
+	return _deepest if depth == _HandlerChecks.UNKNOWN_DEPTH else depth

@@ -23,7 +23,9 @@ func put_wall(parent: Node, transmission: float) -> void:
 
 
 func check_wall(wall: Node) -> void:
-	_Placement.report(wall)
+	var trouble := _Placement.lasting_trouble(wall.get_parent())
+	if trouble:
+		push_warning("Pings: %s does nothing. %s" % [wall.get_path(), trouble])
 
 
 func remove_wall(parent: Node) -> void:

@@ -32,10 +32,11 @@ func _init(own_node: Node, kind: String, more_columns := Callable()) -> void:
 	_more_columns = more_columns
 
 
-## The columns that are plain properties of a node. It calls no method, so it works in the editor.
+## The columns that are plain properties of a node, or their defaults for null. It calls no method,
+## so it works in the editor.
 static func properties_of(any: Node, kind: String) -> Dictionary:
 	var columns: Dictionary = _Fields.KINDS[kind].duplicate()
-	for field: StringName in columns:
+	for field: StringName in columns if any else {}:
 		var value: Variant = any.get(field)
 		if value != null:
 			columns[field] = value

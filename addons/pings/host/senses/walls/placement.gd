@@ -5,14 +5,8 @@ extends RefCounted
 const _Kinds := preload("../../tables/node_kinds.gd")
 
 
-## For a running game, which may still be building what the wall is meant for.
-static func report(wall: Node) -> void:
-	var trouble := _lasting_trouble(wall.get_parent())
-	if trouble:
-		push_warning("Pings: %s does nothing. %s" % [wall.get_path(), trouble])
-
-
-static func _lasting_trouble(parent: Node) -> String:
+## All that a running game is told, since it may still be building what the wall is meant for.
+static func lasting_trouble(parent: Node) -> String:
 	if _Kinds.is_csg(parent) and not parent.is_root_shape() and not _has_collider(parent):
 		return (
 			"A CSG tree is one collider, so a PingWall can't apply to one of its shapes."
@@ -24,7 +18,7 @@ static func _lasting_trouble(parent: Node) -> String:
 
 
 static func warnings(parent: Node) -> PackedStringArray:
-	var trouble := _lasting_trouble(parent)
+	var trouble := lasting_trouble(parent)
 	if trouble:
 		return [trouble]
 	if _Kinds.is_area(parent):

@@ -1,14 +1,17 @@
 @tool
 extends RefCounted
-## Finds the stretches of a ray that lie in one body. A sheet's has no length.
+## What lies in one body: which stretches of a ray, and whether a point does.
 
 const _Caster := preload("caster.gd")
 
 # Should an engine keep finding the same face, the search still ends.
 const _MOST_FACES := 1024
+# In skins: how far a prop's mesh may reach behind a point that it encloses.
+const _LARGEST_PROP := 1000
 
 
-## As distances from [param from], in and out. [param others] are all other bodies on the way.
+## As distances from [param from], in and out; a sheet's stretch has no length. [param others] are
+## all other bodies on the way.
 static func find(caster: _Caster, from: Vector3, to: Vector3, others: Array[RID]) -> Array[Vector2]:
 	var length := from.distance_to(to)
 	# A face that is left counts as a little further on, so that touching pieces overlap.
@@ -36,6 +39,33 @@ static func find(caster: _Caster, from: Vector3, to: Vector3, others: Array[RID]
 	for distance in entered:
 		spans.append(Vector2(distance, distance))
 	return spans
+
+
+## It looks along the line to [param away], and the opposite way.
+static func encloses(caster: _Caster, body: RID, point: Vector3, away: Vector3) -> bool:
+	var ahead := _hit_on(caster, body, point, away, true)
+	if ahead and not ahead.normal:
+		return true
+	# A mesh has no inside, but round a point there the nearest faces look away on both sides.
+	var behind := point + away.direction_to(point) * _LARGEST_PROP * caster.skin
+	return _leaves_first(caster, body, point, away) and _leaves_first(caster, body, point, behind)
+
+
+static func _leaves_first(caster: _Caster, body: RID, point: Vector3, away: Vector3) -> bool:
+	var entry := _hit_on(caster, body, point, away, false)
+	var short_of: Vector3 = entry.position.move_toward(point, caster.clearance) if entry else away
+	return not _hit_on(caster, body, short_of, point, false).is_empty()
+
+
+static func _hit_on(
+	caster: _Caster, body: RID, from: Vector3, to: Vector3, from_inside: bool
+) -> Dictionary:
+	var skipped: Array[RID] = []
+	var hit := caster.hit(from, to, skipped, from_inside)
+	while hit and hit.rid != body:
+		skipped.append(hit.rid)
+		hit = caster.hit(from, to, skipped, from_inside)
+	return hit
 
 
 static func _faces(caster: _Caster, from: Vector3, to: Vector3, others: Array[RID]) -> Array[float]:

@@ -6,16 +6,16 @@ extends RefCounted
 const _Actor := preload("actor.gd")
 const _Caster := preload("caster.gd")
 const _Collider := preload("collider.gd")
-const _Colliders := preload("colliders.gd")
-const _Enclosure := preload("enclosure.gd")
 const _Spans := preload("spans.gd")
+const _Surfaces := preload("surfaces.gd")
 
 # In skins: how far a ray looks past a listener for a surface that it may be on.
 const _OVERSHOOT := 4
 
 var _caster: _Caster
 var _spans: Dictionary
-var _colliders: _Colliders
+var _transmissions: Dictionary[int, float]
+var _colliders: Dictionary[RID, _Collider] = {}
 var _listeners: Dictionary[Node, _Actor] = {}
 
 # Of the ray in hand.
@@ -24,14 +24,14 @@ var _listener: _Actor
 var _from: Vector3
 var _to: Vector3
 var _seen: Array[RID]
-var _walls: Array[_Collider]
-var _points: PackedVector3Array
+# Each with the point where it is hit.
+var _walls: Dictionary[_Collider, Vector3]
 
 
 ## It adds its rows to [param spans].
 func _init(caster: _Caster, transmissions: Dictionary[int, float], spans: Dictionary) -> void:
 	_caster = caster
-	_colliders = _Colliders.new(caster, transmissions)
+	_transmissions = transmissions
 	_spans = spans
 
 
@@ -56,7 +56,7 @@ func start_at(source: Node, start: Vector3, is_portal: bool) -> void:
 			return
 	_source = _Actor.new(source, start)
 	_source.is_at_portal = is_portal
-	_colliders.look_round(_source)
+	_look_round(_source)
 
 
 func add(ray: int, listener: Node, end: Vector3) -> void:
@@ -69,16 +69,15 @@ func add(ray: int, listener: Node, end: Vector3) -> void:
 	# But a ray from one point of a floor to another may slip under a wall and meet nothing.
 	var is_along_a_floor := _source.open_side.y != start.y and absf(end.y - start.y) <= _caster.skin
 	if is_along_a_floor or not _find_walls():
-		_colliders.look_round(_listener)
+		_look_round(_listener)
 		_find_walls()
-	for index in _walls.size():
-		_report(ray, _walls[index], _points[index])
+	for wall in _walls:
+		_report(ray, wall, _walls[wall])
 
 
 # Returns false if the listener may be on a surface, and that hasn't been looked into.
 func _find_walls() -> bool:
 	_walls.clear()
-	_points.clear()
 	_from = _source.open_side + _caster.nudge
 	_to = _listener.open_side + _caster.nudge
 	var margin := _caster.clearance / 2
@@ -93,22 +92,63 @@ func _find_walls() -> bool:
 	_seen = _source.passable + _listener.passable
 	# A one-sided mesh shows only to a ray that meets its front. 2D has none.
 	for way in 2 if _caster.is_3d else 1:
-		var hit := _colliders.first_wall(ends[way], ends[1 - way], _seen, _source, _listener)
+		var hit := _first_wall(ends[way], ends[1 - way], _seen, _source, _listener)
 		while hit:
-			var wall := _colliders.by_rid[hit.rid]
+			var wall := _colliders[hit.rid]
 			if overshoot:
 				var is_near: bool = absf(hit.normal.dot(_to - hit.position)) <= overshoot
 				if is_near or _listener.may_be_inside(wall):
 					return false
 			if wall.transmission == 0.0 and not _may_hold_an_end(wall):
-				_walls = [wall]
-				_points = [hit.position]
+				_walls = {wall: hit.position}
 				return true
-			_walls.append(wall)
-			_points.append(hit.position)
+			_walls[wall] = hit.position
 			_seen.append(hit.rid)
-			hit = _colliders.first_wall(ends[way], ends[1 - way], _seen, _source, _listener)
+			hit = _first_wall(ends[way], ends[1 - way], _seen, _source, _listener)
 	return true
+
+
+# The first hit, from inside too, on what is a wall to both. Adds the rest to `skipped`.
+func _first_wall(
+	from: Vector3, to: Vector3, skipped: Array[RID], one: _Actor, other: _Actor
+) -> Dictionary:
+	var hit := _caster.hit(from, to, skipped, true)
+	while hit:
+		var found: _Collider = _colliders.get(hit.rid)
+		if not found:
+			found = _Collider.new(hit, _transmissions)
+			_colliders[hit.rid] = found
+		if found.transmission < 1.0 and not one.owns(found) and not other.owns(found):
+			break
+		skipped.append(hit.rid)
+		hit = _caster.hit(from, to, skipped, true)
+	return hit
+
+
+# Finds the open side of an actor's end, once.
+func _look_round(actor: _Actor) -> void:
+	if not actor.has_looked:
+		actor.has_looked = true
+		actor.open_side = _Surfaces.open_side(actor.place, _caster, _first_surface.bind(actor))
+
+
+# It looks past smoke and the actor's own prop, at the floor that those stand on.
+func _first_surface(from: Vector3, to: Vector3, actor: _Actor) -> Dictionary:
+	var hit := _first_wall(from, to, actor.passable, actor, actor)
+	var passed: Array[RID] = []
+	while hit:
+		var met := _colliders[hit.rid]
+		if hit.normal:
+			if _caster.is_floor(hit.normal) or not actor.may_rest_on(met):
+				break
+			actor.touched.append(hit.rid)
+		elif met.transmission == 0.0 and not actor.may_be_inside(met):
+			break
+		passed.append(hit.rid)
+		hit = _first_wall(from, to, actor.passable + passed, actor, actor)
+		if hit.is_empty() or _caster.is_floor(-hit.normal):
+			return {normal = Vector3.ZERO}
+	return hit
 
 
 func _report(ray: int, wall: _Collider, point: Vector3) -> void:
@@ -158,4 +198,4 @@ func _may_hold_an_end(wall: _Collider) -> bool:
 func _holds(wall: _Collider, actor: _Actor, point: Vector3, away: Vector3, distance: float) -> bool:
 	if wall.rid in actor.touched and distance <= _OVERSHOOT * _caster.skin:
 		return true
-	return actor.may_be_inside(wall) and _Enclosure.encloses(_caster, wall.rid, point, away)
+	return actor.may_be_inside(wall) and _Spans.encloses(_caster, wall.rid, point, away)

@@ -1,8 +1,9 @@
 @tool
 extends RefCounted
-## Reads a callable's method: whether it takes a delivery, and where it stands in its class tree.
+## Checks the arguments of [code]on[/code], and finds where a method stands in its class tree.
 
 const _Checks := preload("../../protocol/checks.gd")
+const _Fields := preload("../../protocol/fields.gd")
 const _PingTypes := preload("../tables/ping_types.gd")
 
 const UNKNOWN_DEPTH := -1
@@ -12,18 +13,35 @@ const _ARGUMENT_COUNT := 2
 var _methods: Dictionary[Script, Dictionary] = {}
 
 
-func check(type: Script, callable: Callable) -> bool:
+func check(type: Variant, callable: Callable, options: Dictionary) -> bool:
+	if not _PingTypes.check("type", type):
+		return false
 	if not callable.is_valid():
 		return _Checks.fail("callable is not valid: %s." % callable)
 	var text := "callable must take (ping: %s, locality: PingLocality), and %s doesn't."
 	if not _takes_a_delivery(type, callable):
 		return _Checks.fail(text % [_PingTypes.name_of(type), callable])
-	return true
+	return options.keys().all(func(key: Variant) -> bool: return _check_option(key, options[key]))
 
 
 ## How many base scripts lie above the one that first declares the method.
 func depth_of(callable: Callable) -> int:
 	return _method_of(callable).get("depth", UNKNOWN_DEPTH)
+
+
+static func _check_option(option: Variant, value: Variant) -> bool:
+	if str(option) == "owner":
+		return is_instance_valid(value) and value is Node or _Checks.fail("owner must be a Node.")
+	if str(option) == "key":
+		return value is String or value is StringName or _Checks.fail("key must be a String.")
+	if not _Fields.HANDLER.has(option):
+		var known := ", ".join(_Fields.HANDLER.keys())
+		return _Checks.fail("%s is not an option; those are %s, owner, key." % [option, known])
+	if _Fields.HANDLER[option] is bool:
+		return value is bool or _Checks.fail("%s must be true or false, not %s." % [option, value])
+	if not (value is int or value is float and _Fields.HANDLER[option] is float):
+		return _Checks.fail("%s must be a number, not %s." % [option, value])
+	return _Fields.check_handler(option, value)
 
 
 func _takes_a_delivery(type: Script, callable: Callable) -> bool:
