@@ -52,6 +52,7 @@ class Player:
         self.mismatched_step = ""
         """The same with no cause."""
         self.matched_tables = 0
+        """How many tables of deliveries came ahead of that."""
         self.reader = FrameReader(path)
         self._has_old_rules = self.is_from_older_rules and not todays_rules
         self._turn = Turn()
