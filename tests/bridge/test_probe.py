@@ -9,10 +9,12 @@ import pytest
 import pings_py
 from pings_py.bridge.probe import find_libpython, report
 from tests.bridge.bare_game import addon_version
+from tests.harness.game import ROOT
 
 
 def test_the_addon_and_the_engine_have_one_version():
     assert addon_version() == pings_py.__version__
+    assert f'\nversion="{addon_version()}"\n' in (ROOT / "addons/pings/plugin.cfg").read_text()
 
 
 def test_the_report_describes_this_interpreter():

@@ -38,7 +38,6 @@ those that apply to it as arguments. Names in capitals are environment variables
 
 
 def godot(addon: Path) -> str:
-    lines = ["# Godot reference", "", _GODOT_INTRO]
     files = [addon / "runtime/pings.gd", *sorted(addon.glob("runtime/ping[._]*gd"))]
     files += sorted(addon.glob("nodes/*.gd"), key=lambda file: file.name.replace("2d", "4d"))
     sections, rows_above = {}, list[Row]()
@@ -56,12 +55,11 @@ def godot(addon: Path) -> str:
             doc += ", but for these defaults." if rows else "."
         sections[name] = [f"Extends `{head[2]}`. {doc}", *_table(rows)]
         rows_above = rows
-    return _page(lines, sections)
+    return _page("Godot reference", _GODOT_INTRO, sections)
 
 
 def python(root: Path) -> str:
     package: Any = griffe.load("pings_py", search_paths=[root], try_relative_path=False)
-    lines = ["# Python reference", "", _PYTHON_INTRO]
     paths = dict.fromkeys(["World", "Ping", *map(str, package.exports), *_UNEXPORTED])
     sections = {}
     for path in [*paths, *(f"testing.{name}" for name in package["testing"].exports)]:
@@ -73,7 +71,7 @@ def python(root: Path) -> str:
         about = [] if thing.is_class else [f"`{_signature(thing.name, thing)}`", ""]
         rows = _class_rows(thing, package) if thing.is_class else ()
         sections[title] = [*about, " ".join([*bases, _docstring(thing)]), *_table(rows)]
-    return _page(lines, sections)
+    return _page("Python reference", _PYTHON_INTRO, sections)
 
 
 def settings_page() -> str:
@@ -91,9 +89,9 @@ def settings_page() -> str:
     return "\n".join(lines) + "\n"
 
 
-def _page(lines: list[str], sections: dict[str, list[str]]) -> str:
+def _page(title: str, intro: str, sections: dict[str, list[str]]) -> str:
     links = (f"[{name}](#{name.replace('.', '').lower()})" for name in sections)
-    lines += ["", " · ".join(links)]
+    lines = [f"# {title}", "", intro, "", " · ".join(links)]
     for name, section in sections.items():
         lines += ["", f"## {name}", "", *section]
     return "\n".join(lines) + "\n"
@@ -111,6 +109,8 @@ def _script_rows(script: str) -> Iterator[Row]:
         # Of the names with an underscore, those that users override have a doc comment.
         if code.split()[1].startswith("_") and not found["doc"].startswith("## Override"):
             continue
+        for name, setting in settings.ALL.items():
+            code = code.replace(f"_Settings.read(_Settings.{name})", f"<setting {setting.path}>")
         is_read_only = f'read_only("{found["name"]}")' in script
         doc = _markdown(found["doc"]) + (" Read-only." if is_read_only else "")
         yield ("@export " if found["export"] else "") + code, doc
