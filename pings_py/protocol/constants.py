@@ -1,5 +1,7 @@
 """Numbers and names that more than one language needs. GDScript and C get generated copies."""
 
+from .enums import Outcome
+
 DEFAULT_CATEGORY = "default"
 NO_BUDGET = -1
 ALL_LAYERS = 0xFFFFFFFF
@@ -18,5 +20,10 @@ TO_SERVER = -1
 TO_CLIENTS = 0
 CONTROL_CHANNEL = 0
 """The embedded transport's channel that opens and closes the others."""
+OUTCOME_NAMES = tuple(
+    name.lower().replace("_", ": ", 1).replace("_", " ") if name.startswith("SKIPPED") else name
+    for name in ["NONE", *Outcome.__members__]
+)
+"""What people are shown for each Outcome, by its number."""
 NATIVE_REVISION = 7
 """Raise it whenever a method of the native library comes or changes."""

@@ -1,6 +1,6 @@
-"""Ids: a serial number above a slot.
+"""Ids: a serial number above an index.
 
-Hosts make them, so that nothing waits for the core. The slot indexes the columns and is reused.
+Hosts make them, so that nothing waits for the core. The index is a row's, and is reused.
 The serial never is, so a stale id matches nothing and sorting by id is sorting by age.
 """
 

@@ -28,7 +28,7 @@ class Locate:
 
 
 class CastRays(Columns):
-    """The core needs `RayHits` or `RayResults`. `source` is an anchor's id, `listener` a slot."""
+    """Answered by `RayHits` or `RayResults`. `source` is an anchor's id, `listener` an index."""
 
     start: Floats = column(np.float32, width=3)
     end: Floats = column(np.float32, width=3)
@@ -48,7 +48,7 @@ class Runs(Identified):
 
 
 class Deliveries(Columns):
-    """One row for each call of a handler. Handlers and listeners are given by slot."""
+    """One row for each call of a handler. Handlers and listeners are given by index."""
 
     handler: Ints = column(np.int32)
     head: Ints = column(np.int32)
@@ -102,7 +102,7 @@ class Recollection(Identified):
 
 
 class Preview(Columns):
-    """The listeners that would get a pulse, in order, by slot. `forwarder` is -1 for none."""
+    """The listeners that would get a pulse, in order, by index. `forwarder` is -1 for none."""
 
     listener: Ints = column(np.int32)
     distance_squared: Floats = column(np.float64)

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
+from ..protocol.constants import OUTCOME_NAMES
 from ..protocol.enums import Ending
 from ..protocol.ids import INDEX_BITS
-from .timeline import DeliveryRows, Timeline, outcome_name
+from .timeline import DeliveryRows, Timeline
 
 _AS_IN_THE_ROWS = ("time", "table", "responder", "distance", "attenuation", "threshold")
 
@@ -77,7 +78,7 @@ def calls_in(rows: DeliveryRows, pings: dict[int, RecordedPing]) -> list[Recorde
             ping=pings[row["ping"]],
             listener=row["listener_name"],
             listener_id=row["listener"],
-            response=outcome_name(row["outcome"]),
+            response=OUTCOME_NAMES[row["outcome"]],
             **{name: row[name] for name in _AS_IN_THE_ROWS},
         )
         for row in rows.keep(rows.were_called()).to_rows()

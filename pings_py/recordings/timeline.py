@@ -113,9 +113,3 @@ class Timeline:
         latest = self.listeners.take(self.listeners.size - 1 - from_the_end)
         unended = ~np.isin(self.pings.id, self.endings.ping)
         return Timeline(latest.keep(~latest.gone), self.pings.keep(unended))
-
-
-def outcome_name(outcome: int) -> str:
-    if outcome < Outcome.SKIPPED_DISABLED:
-        return Outcome(outcome).name if outcome else "NONE"
-    return Outcome(outcome).name.lower().replace("_", ": ", 1).replace("_", " ")

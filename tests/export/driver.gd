@@ -45,6 +45,25 @@ func set_up() -> void:
 	await _click("Done")
 
 
+## Cancels in the middle of the work, and then while the dialog looks for Python.
+func give_up() -> void:
+	await enable()
+	var dialog := await _wait_for("Set Up")
+	dialog.get_ok_button().pressed.emit()
+	await _frames(2)
+	dialog.get_cancel_button().pressed.emit()
+	await _frames(10)
+	var tools: PopupMenu
+	for menu: PopupMenu in get_tree().root.find_children("*", "PopupMenu", true, false):
+		if menu.item_count and "Set Up Python" in menu.get_item_text(menu.item_count - 1):
+			tools = menu
+	tools.index_pressed.emit(tools.item_count - 1)
+	dialog = get_last_exclusive_window()
+	print("dialog: ", dialog.get_child(0).get_child(0).text)
+	dialog.get_cancel_button().pressed.emit()
+	await disable()
+
+
 func _click(button: String) -> void:
 	var dialog := await _wait_for(button)
 	dialog.get_ok_button().pressed.emit()

@@ -76,6 +76,15 @@ def test_one_click_sets_up_a_python_that_stays_out_of_git(unzipped, display, tmp
     assert "heard, embedded" in teammate.run_script(HEAR, env={"PATH": with_numpy.parent}).lines
 
 
+def test_the_set_up_can_be_cancelled_at_any_time(unzipped, display, tmp_path):
+    without_numpy = make_venv(tmp_path / "python", with_numpy=False)
+    env = {"PATH": without_numpy.parent, "PYTHONPATH": None, "PIP_NO_INDEX": 1}
+    options = {"display": display, "env": env, "timeout": 300}
+    run = unzipped.run_editor("--disable-render-loop", "--", "give_up", **options)
+    assert "dialog: Looking for Python..." in run.lines
+    assert not list((unzipped.path / "addons/pings/.local").rglob("pip"))
+
+
 def test_enabling_disabling_and_removing_leave_no_error_and_no_litter(unzipped, tmp_path):
     def games_files():
         files = (file.relative_to(unzipped.path) for file in snapshot(unzipped.path))

@@ -31,7 +31,7 @@ func _init(host: _Host, front: Node) -> void:
 	_host = host
 	_front = front
 	process_mode = Node.PROCESS_MODE_ALWAYS
-	front.show_overlay = front.show_overlay or OS.has_environment(OVERLAY_VARIABLE)
+	front.show_overlay = front.show_overlay or OS.get_environment(OVERLAY_VARIABLE) != ""
 	_listen(OS.get_environment(FOLDER_VARIABLE))
 
 

@@ -17,25 +17,24 @@ var _exports: Array[EditorExportPlugin] = [_PythonExport.new(), _ScriptExport.ne
 var _setup := _Setup.new()
 var _inspector := _Inspector.new()
 var _debugger := _Debugger.new()
-var _gizmos: _Gizmos
+var _gizmos := _Gizmos.new(self)
 
 
 func _enter_tree() -> void:
 	_Settings.declare()
 	_exports.map(add_export_plugin)
-	_setup.enter(self)
+	add_child(_setup)
+	add_tool_menu_item(_Setup.MENU_ITEM, _setup.open)
 	_Templates.install()
 	add_inspector_plugin(_inspector)
 	_debugger.enter(self)
-	_gizmos = _Gizmos.new(self)
 	add_child(_gizmos)
 
 
 func _exit_tree() -> void:
-	_gizmos.queue_free()
 	_debugger.exit(self)
 	remove_inspector_plugin(_inspector)
-	_setup.exit(self)
+	remove_tool_menu_item(_Setup.MENU_ITEM)
 	_exports.map(remove_export_plugin)
 
 
@@ -50,7 +49,7 @@ func _disable_plugin() -> void:
 
 
 func _handles(object: Object) -> bool:
-	return _gizmos != null and _gizmos.canvas.handles(object)
+	return _gizmos.canvas.handles(object)
 
 
 func _forward_canvas_gui_input(event: InputEvent) -> bool:

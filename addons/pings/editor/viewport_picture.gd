@@ -1,10 +1,17 @@
 @tool
-extends RefCounted
-## A still picture in the editor's 3D and 2D viewports.
+extends Node
+## A still picture in the editor's 3D and 2D viewports, for as long as this is in the tree.
 
 const _Painter := preload("../debug/painter.gd")
 
 var _painters: Dictionary[bool, _Painter] = {}
+
+
+func _exit_tree() -> void:
+	for each: Variant in _painters.values():
+		if is_instance_valid(each):
+			each.queue_free()
+	_painters.clear()
 
 
 func painter(is_2d: bool) -> _Painter:
@@ -19,10 +26,3 @@ func painter(is_2d: bool) -> _Painter:
 func clear() -> void:
 	for each: _Painter in _painters.values():
 		each.clear()
-
-
-func close() -> void:
-	for each: Variant in _painters.values():
-		if is_instance_valid(each):
-			each.queue_free()
-	_painters.clear()

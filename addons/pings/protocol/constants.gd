@@ -153,6 +153,19 @@ const TO_SERVER := -1
 const TO_CLIENTS := 0
 ## The embedded transport's channel that opens and closes the others.
 const CONTROL_CHANNEL := 0
+## What people are shown for each Outcome, by its number.
+const OUTCOME_NAMES := [
+	&"NONE",
+	&"ACKNOWLEDGE",
+	&"SOFT_ACKNOWLEDGE",
+	&"CONSUME",
+	&"CLAIM",
+	&"skipped: disabled",
+	&"skipped: consumed",
+	&"skipped: claimed",
+	&"skipped: cancelled",
+	&"skipped: cut off"
+]
 ## Raise it whenever a method of the native library comes or changes.
 const NATIVE_REVISION := 7
 const NO_LINK := -1

@@ -12,10 +12,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ...protocol.enums import Ending, Outcome
+from ...protocol.constants import OUTCOME_NAMES
+from ...protocol.enums import Ending
 from ...protocol.ids import INDEX_BITS
 from ..recording import Recording
-from ..timeline import outcome_name
 
 _SCRIPTS = ("model.js", "map.js", "lanes.js", "panel.js", "main.js")
 _ID_COLUMNS = ("id", "ping", "cause", "listener")
@@ -38,7 +38,7 @@ def render_page(recording: Recording) -> str:
         "span": recording.span,
         # A bug report shouldn't tell where its author keeps files.
         "notices": [x.replace(str(recording.path), recording.path.name) for x in recording.notices],
-        "outcomes": [outcome_name(outcome) for outcome in range(max(Outcome) + 1)],
+        "outcomes": OUTCOME_NAMES,
         "whys": [why.name.lower() for why in Ending],
     }
     script, style = "".join(map(_read, _SCRIPTS)), _read("page.css")

@@ -82,7 +82,7 @@ func _listen(listens: bool) -> void:
 	if listens:
 		_remember("has_chosen", true)
 		DirAccess.make_dir_recursive_absolute(_folder)
-	_set_variable(_Link.FOLDER_VARIABLE, _folder if listens else "")
+	OS.set_environment(_Link.FOLDER_VARIABLE, _folder if listens else "")
 	for session_id in _tabs:
 		_tabs[session_id].bar.listen.set_pressed_no_signal(listens)
 		_tell(session_id, "listen", [_folder if listens else ""])
@@ -96,7 +96,7 @@ func _on_menu_pressed(id: int) -> void:
 func _show_overlay(shows: bool) -> void:
 	_remember("overlay", shows)
 	_menu.set_item_checked(_menu.get_item_index(_MENU_ID), shows)
-	_set_variable(_Link.OVERLAY_VARIABLE, "1" if shows else "")
+	OS.set_environment(_Link.OVERLAY_VARIABLE, "1" if shows else "")
 	for session_id in _tabs:
 		_tell(session_id, "overlay", [shows])
 
@@ -114,18 +114,10 @@ func _delete_old_runs() -> void:
 
 # Godot has no call for this menu.
 static func _find_debug_menu() -> PopupMenu:
-	for bar in EditorInterface.get_base_control().find_children("*", "MenuBar", true, false):
-		for menu in bar.find_children("*", "PopupMenu", false, false):
-			if menu.name == "Debug":
-				return menu
+	for menu in EditorInterface.get_base_control().find_children("Debug", "PopupMenu", true, false):
+		if menu.get_parent() is MenuBar:
+			return menu
 	return null
-
-
-static func _set_variable(variable: String, value: String) -> void:
-	if value:
-		OS.set_environment(variable, value)
-	else:
-		OS.unset_environment(variable)
 
 
 static func _recall(choice: String) -> bool:

@@ -45,16 +45,10 @@ func show_ping(ping_log: _PingLog, ping: _LoggedPing, time: float) -> void:
 			root,
 			"Ended at %.3f s: %s" % [ping.end_time, why.replace("orphaned", "lost its source")]
 		)
-	var end := ping.count_until(time)
-	for index in range(end - 1, maxi(end - _MOST_PULSES, 0) - 1, -1):
+	var last := ping.index_at(time)
+	for index in range(last, maxi(last - _MOST_PULSES, -1), -1):
 		if ping.events[index].table:
 			_add_pulse(root, ping.events[index])
-
-
-static func _name_of(outcome: int) -> String:
-	var key: String = _Constants.Outcome.find_key(outcome) if outcome else "NONE"
-	var reason := key.trim_prefix("SKIPPED_")
-	return key if reason == key else "skipped: " + reason.to_lower().replace("_", " ")
 
 
 func _add_pulse(root: TreeItem, event: _LogEvent) -> void:
@@ -66,7 +60,7 @@ func _add_pulse(root: TreeItem, event: _LogEvent) -> void:
 		for row in range(span[1], mini(span[2], span[1] + _MOST_DELIVERIES - count)):
 			var facts := [
 				rows.listener_name[row],
-				_name_of(rows.outcome[row]),
+				_Constants.OUTCOME_NAMES[rows.outcome[row]],
 				rows.distance[row],
 				rows.attenuation[row],
 				rows.threshold[row],

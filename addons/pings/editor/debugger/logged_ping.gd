@@ -25,9 +25,6 @@ func title() -> String:
 	return "%s #%d" % [type, id >> _Constants.INDEX_BITS]
 
 
-## How many of its events there are up to a time.
-func count_until(until: float) -> int:
-	var probe := _LogEvent.new()
-	probe.time = until
-	var is_before := func(a: _LogEvent, b: _LogEvent) -> bool: return a.time < b.time
-	return events.bsearch_custom(probe, is_before, false)
+## The index of its last event up to a time, or -1.
+func index_at(until: float) -> int:
+	return events.rfind_custom(func(event: _LogEvent) -> bool: return event.time <= until)

@@ -16,8 +16,8 @@ const MOST_EVENTS := 150_000
 
 var pings: Dictionary[int, _LoggedPing] = {}
 var events: Array[_LogEvent] = []
-## By id: the name, and the position or null.
-var listeners: Dictionary[int, Array] = {}
+## Their names, by id.
+var listeners: Dictionary[int, String] = {}
 var time := 0.0
 var ping_count := 0
 var lost := 0
@@ -48,7 +48,7 @@ func add(batch: Dictionary) -> void:
 
 func _add_listeners(rows: Dictionary) -> void:
 	for row: int in rows.id.size():
-		listeners[rows.id[row]] = [rows.name[row], rows.position[row] if rows.placed[row] else null]
+		listeners[rows.id[row]] = rows.name[row]
 		if listeners.size() > MOST_EVENTS:
 			for oldest in listeners:
 				listeners.erase(oldest)

@@ -35,10 +35,11 @@ var why := _Why.new()
 var picture := _Picture.new()
 
 var _filter: _Filter
-var _open_recording := _OpenRecording.new()
+var _recording := _OpenRecording.new()
 # Whether the log shows a file that the user opened, and not a run.
 var _shows_file := false
-var _run_recording := ""
+# The recording that the game writes, or wrote.
+var _run_file := ""
 var _cursor := 0.0
 var _chosen: _LogEvent
 var _question := {}
@@ -57,7 +58,7 @@ func _init() -> void:
 		pane.size_flags_horizontal = Control.SIZE_EXPAND_FILL
 		pane.size_flags_stretch_ratio = 2.0 if pane == details else 1.0
 		panes.add_child(pane)
-	for part: Control in [bar, timeline, panes]:
+	for part: Node in [bar, timeline, panes, picture]:
 		add_child(part)
 	bar.filters_changed.connect(_apply_filter)
 	bar.file_chosen.connect(_on_file_chosen)
@@ -72,14 +73,15 @@ func _init() -> void:
 	begin_anew()
 
 
-func _exit_tree() -> void:
-	picture.close()
-
-
 func _process(_delta: float) -> void:
 	var began := Time.get_ticks_msec()
-	while _open_recording.is_reading and Time.get_ticks_msec() < began + _READING_MSEC:
-		_read_page()
+	while _recording.is_reading and Time.get_ticks_msec() < began + _READING_MSEC:
+		var page: Variant = _recording.read()
+		if page != null and _shows_file:
+			ping_log.add(page)
+		_go_stale()
+	if _question and _recording.path and not _recording.is_reading:
+		take_explanation(_question, _recording.explain(_question))
 	while _filter.is_behind() and Time.get_ticks_msec() < began + _READING_MSEC:
 		_filter.catch_up()
 		_go_stale()
@@ -95,10 +97,10 @@ static func runs_folder() -> String:
 
 
 func begin_anew() -> void:
-	_open_recording.forget()
-	if _run_recording.get_base_dir() == runs_folder():
-		DirAccess.remove_absolute(_run_recording)
-	_run_recording = ""
+	_recording.forget()
+	if _run_file.get_base_dir() == runs_folder():
+		DirAccess.remove_absolute(_run_file)
+	_run_file = ""
 	_start_log(false)
 
 
@@ -106,9 +108,9 @@ func begin_anew() -> void:
 func take_news(news: Dictionary, recording: String) -> void:
 	if _shows_file:
 		return
-	if _run_recording and not recording:
+	if _run_file and not recording:
 		_message = "The recording is full. Save keeps the run up to here."
-	_run_recording = recording if recording else _run_recording
+	_run_file = recording if recording else _run_file
 	if not news.history:
 		_message = "Turn on pings/debug/history in Project Settings."
 	_is_stale = _is_stale or news.time != ping_log.time
@@ -136,21 +138,10 @@ func _start_log(shows_file: bool) -> void:
 func _on_file_chosen(path: String, is_for_saving: bool) -> void:
 	_message = ""
 	if is_for_saving:
-		var saved := _open_recording.copy(
-			_open_recording.path if _shows_file else _run_recording, path
-		)
+		var saved := _recording.copy(_recording.path if _shows_file else _run_file, path)
 		_message = "Saved %s." % path if saved else ""
-	elif _open_recording.open(path):
+	elif _recording.open(path):
 		_start_log(true)
-	_go_stale()
-
-
-func _read_page() -> void:
-	var page: Variant = _open_recording.read()
-	if page != null and _shows_file:
-		ping_log.add(page)
-	if _question and not _open_recording.is_reading:
-		take_explanation(_question, _open_recording.explain(_question))
 	_go_stale()
 
 
@@ -168,37 +159,36 @@ func _scrub(time: float) -> void:
 func _go_to_ping(id: int) -> void:
 	if ping_log.pings.has(id) and ping_log.pings[id].events:
 		var ping := ping_log.pings[id]
-		_choose(ping.events[maxi(ping.count_until(_cursor) - 1, 0)])
+		_choose(ping.events[maxi(ping.index_at(_cursor), 0)])
 
 
 func _choose(event: _LogEvent) -> void:
 	_chosen = event
 	_question = {}
 	details.show_ping(ping_log, ping_log.pings.get(event.ping) if event else null, _cursor)
-	why.show_listeners(ping_log if event else null)
+	why.show_listeners(ping_log.listeners if event else {})
 	if event:
 		_scrub(_cursor)
 
 
 func _on_pulse_chosen(event: _LogEvent, listener: int) -> void:
 	_chosen = event
-	why.show_listeners(ping_log)
+	why.show_listeners(ping_log.listeners)
 	if listener:
 		_explain(listener)
 	_go_stale()
 
 
+# An open recording answers once it has been read to its end.
 func _explain(listener: int) -> void:
 	_question = {ping = _chosen.ping, listener = listener, table = _chosen.table}
 	why.answer.text = "..."
 	if is_game_running and not _shows_file:
 		asked.emit(_question)
-	elif not (_open_recording.path or _run_recording):
+	elif not (_recording.path or _run_file):
 		take_explanation(_question, "The game has stopped, and was not recorded.")
-	elif not _open_recording.path and not _open_recording.open(_run_recording):
-		take_explanation(_question, _open_recording.notice)
-	elif not _open_recording.is_reading:
-		take_explanation(_question, _open_recording.explain(_question))
+	elif not _recording.path and not _recording.open(_run_file):
+		take_explanation(_question, _recording.notice)
 
 
 func _go_stale() -> void:
@@ -213,7 +203,7 @@ func _refresh() -> void:
 		_cursor = ping_log.time
 	_Bar.offer(bar.category, _filter.categories.keys())
 	_Bar.offer(bar.type, _filter.types.keys())
-	bar.save.disabled = not (_shows_file or _run_recording)
+	bar.save.disabled = not (_shows_file or _run_file)
 	bar.say(_status())
 	timeline.show_time(_cursor, ping_log.time)
 	_list(_filter.latest(_cursor, -INF, _MOST_LISTED))
@@ -254,9 +244,9 @@ func _list(events: Array[_LogEvent]) -> void:
 
 
 func _status() -> String:
-	var words := PackedStringArray([_open_recording.notice, _message])
-	if _open_recording.is_reading:
-		words.append("Reading: %d%%." % (100 * _open_recording.progress))
+	var words := PackedStringArray([_recording.notice, _message])
+	if _recording.is_reading:
+		words.append("Reading: %d%%." % (100 * _recording.progress))
 	elif not ping_log.ping_count and not _shows_file:
 		words.append("Play the game, or open a recording." if bar.listen.button_pressed else "")
 	words.append("%d pings in %.1f s." % [ping_log.ping_count, ping_log.time])

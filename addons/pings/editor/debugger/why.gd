@@ -5,7 +5,6 @@ extends VBoxContainer
 signal listener_chosen(id: int)
 
 const _Constants := preload("../../protocol/constants.gd")
-const _PingLog := preload("ping_log.gd")
 
 const _MOST_LISTED := 200
 
@@ -13,7 +12,7 @@ var search := LineEdit.new()
 var names := ItemList.new()
 var answer := RichTextLabel.new()
 
-var _ping_log: _PingLog
+var _listeners := {}
 
 
 func _init() -> void:
@@ -23,22 +22,23 @@ func _init() -> void:
 		func(index: int) -> void: listener_chosen.emit(names.get_item_metadata(index))
 	)
 	answer.selection_enabled = true
+	add_child(search)
 	for part: Control in [names, answer]:
 		part.size_flags_vertical = Control.SIZE_EXPAND_FILL
-	for part: Control in [search, names, answer]:
 		add_child(part)
 
 
-func show_listeners(ping_log: _PingLog) -> void:
-	_ping_log = ping_log
+## Takes their names, by id.
+func show_listeners(listeners: Dictionary) -> void:
+	_listeners = listeners
 	answer.text = ""
 	_list()
 
 
 func _list() -> void:
 	names.clear()
-	for id: int in _ping_log.listeners if _ping_log else {}:
-		var label := "%s #%d" % [_ping_log.listeners[id][0], id >> _Constants.INDEX_BITS]
+	for id: int in _listeners:
+		var label := "%s #%d" % [_listeners[id], id >> _Constants.INDEX_BITS]
 		if search.text.is_empty() or label.containsn(search.text):
 			names.set_item_metadata(names.add_item(label), id)
 			if names.item_count == _MOST_LISTED:

@@ -1,5 +1,5 @@
 @tool
-extends Node
+extends Timer
 ## Keeps the outlines of the edited scene, and the preview of the selected emitter, up to date.
 
 const _Gizmo2D := preload("gizmo_2d.gd")
@@ -8,7 +8,7 @@ const _Kinds := preload("../../host/tables/node_kinds.gd")
 const _Outline := preload("outline.gd")
 const _Preview := preload("preview.gd")
 
-const _REFRESH_MSEC := 100
+const _REFRESH_SECONDS := 0.1
 
 var canvas := _Gizmo2D.new()
 var preview := _Preview.new()
@@ -16,13 +16,14 @@ var preview := _Preview.new()
 var _plugin: EditorPlugin
 var _spatial := _Gizmo3D.new()
 var _is_stale := true
-var _next_refresh := 0
 var _selection_seen := []
 
 
 func _init(plugin: EditorPlugin) -> void:
 	_plugin = plugin
 	canvas.dragged.connect(plugin.update_overlays)
+	timeout.connect(_refresh_if_stale)
+	add_child(preview)
 
 
 func _enter_tree() -> void:
@@ -31,16 +32,14 @@ func _enter_tree() -> void:
 	_plugin.scene_changed.connect(_go_stale.unbind(1))
 	EditorInterface.get_editor_undo_redo().version_changed.connect(_go_stale)
 	EditorInterface.get_editor_undo_redo().history_changed.connect(_go_stale)
+	start(_REFRESH_SECONDS)
 
 
 func _exit_tree() -> void:
 	_plugin.remove_node_3d_gizmo_plugin(_spatial)
-	preview.picture.close()
 
 
-func _process(_delta: float) -> void:
-	if Time.get_ticks_msec() < _next_refresh:
-		return
+func _refresh_if_stale() -> void:
 	var began := Time.get_ticks_msec()
 	var selected := EditorInterface.get_selection().get_selected_nodes()
 	# A drag changes no history until it ends.
@@ -50,8 +49,8 @@ func _process(_delta: float) -> void:
 		_selection_seen = selection
 		_refresh(selected)
 	# In a big scene, refreshing takes no more than a fifth of the editor's time.
-	var took := Time.get_ticks_msec() - began
-	_next_refresh = Time.get_ticks_msec() + clampi(4 * took, _REFRESH_MSEC, 10 * _REFRESH_MSEC)
+	var took := (Time.get_ticks_msec() - began) / 1000.0
+	start(clampf(5 * took, _REFRESH_SECONDS, 10 * _REFRESH_SECONDS))
 
 
 func _go_stale() -> void:

@@ -1,5 +1,5 @@
 @tool
-extends RefCounted
+extends "../viewport_picture.gd"
 ## Shows who would hear the selected emitter, and how strongly. The core decides, as in a game.
 
 const _EditorEngine := preload("../editor_engine.gd")
@@ -7,31 +7,28 @@ const _Emitter := preload("../../host/emitter.gd")
 const _Outline := preload("outline.gd")
 const _Places := preload("../../host/tables/places.gd")
 const _SceneRows := preload("scene_rows.gd")
-const _Picture := preload("../viewport_picture.gd")
 
 const _FAINT := Color(1.0, 0.45, 0.35)
 const _LOUD := Color(0.4, 1.0, 0.45)
-
-var picture := _Picture.new()
 
 var _engine := _EditorEngine.new()
 
 
 ## With no emitter it shows nothing. [param nodes] are all of the scene's.
 func show_for(emitter: Node, nodes: Array[Node]) -> void:
-	picture.clear()
+	clear()
 	if not emitter:
 		return
-	var painter := picture.painter(emitter is CanvasItem)
+	var marks := painter(emitter is CanvasItem)
 	var at := _Places.position_of(emitter)
 	var wire := _engine.wire()
 	if not wire:
-		painter.add_label("No preview. " + _EditorEngine.absence(), at, _FAINT)
+		marks.add_label("No preview. " + _EditorEngine.absence(), at, _FAINT)
 		return
 	var scene := _SceneRows.new(wire, nodes)
 	var rows: Variant = scene.preview(emitter, _Emitter.source_of(emitter))
 	if rows == null:
-		painter.add_label("No preview: " + wire.refusal, at, _FAINT)
+		marks.add_label("No preview: " + wire.refusal, at, _FAINT)
 		return
 	# The painter keeps its newest labels, and the nearest listeners matter most.
 	for row in range(rows.listener.size() - 1, -1, -1):
@@ -39,8 +36,8 @@ func show_for(emitter: Node, nodes: Array[Node]) -> void:
 		var colour := _FAINT.lerp(_LOUD, rows.attenuation[row])
 		var text := "%s %d%%" % [scene.name_of(listener), roundi(100 * rows.attenuation[row])]
 		var to: Variant = _Places.position_of(listener) if _Places.has_place(listener) else null
-		painter.add_label(text, to, colour)
+		marks.add_label(text, to, colour)
 		if to != null and rows.forwarder[row] < 0:
-			painter.add_line(at, rows.origin[row], colour)
-			painter.add_line(rows.origin[row], to, colour)
-	painter.add_label("Heard by %d" % rows.listener.size(), at, _Outline.EMITTER)
+			marks.add_line(at, rows.origin[row], colour)
+			marks.add_line(rows.origin[row], to, colour)
+	marks.add_label("Heard by %d" % rows.listener.size(), at, _Outline.EMITTER)

@@ -1,6 +1,7 @@
 @tool
-extends RefCounted
+extends Node
 ## Finds out, on a thread, whether the game has a Python, or else one to make an environment from.
+## It starts when it is added to the tree.
 
 signal finished
 
@@ -36,12 +37,11 @@ var base := {}
 var _thread := Thread.new()
 
 
-func start() -> void:
+func _ready() -> void:
 	_thread.start(_look)
 
 
-## Waits for the thread, and never signals. Call it before dropping the survey.
-func abandon() -> void:
+func _exit_tree() -> void:
 	if _thread.is_started():
 		_thread.wait_to_finish()
 

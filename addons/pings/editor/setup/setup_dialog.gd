@@ -58,15 +58,11 @@ func _ready() -> void:
 		_look()
 
 
-func _exit_tree() -> void:
-	_survey.abandon()
-
-
 func _look() -> void:
 	_show_work("Looking for Python...", _VenvJob.STEP_COUNT)
 	_survey = _PythonSurvey.new()
 	_survey.finished.connect(_show_survey)
-	_survey.start()
+	add_child(_survey)
 
 
 func _show_survey() -> void:
@@ -94,20 +90,17 @@ func _set_up() -> void:
 	var job := _VenvJob.new(_survey.base.executable)
 	job.printed.connect(_log.add_text)
 	job.step_started.connect(_on_step_started)
-	job.finished.connect(_on_job_finished.bind(job))
 	add_child(job)
-
-
-func _on_step_started(index: int, step: String) -> void:
-	_show_work("Step %d of %d: %s..." % [index + 1, _VenvJob.STEP_COUNT, step], index)
-
-
-func _on_job_finished(problem: String, job: Node) -> void:
+	var problem: String = await job.finished
 	job.queue_free()
 	if problem:
 		_show_choice(problem, "Try Again", _set_up)
 	else:
 		_look()
+
+
+func _on_step_started(index: int, step: String) -> void:
+	_show_work("Step %d of %d: %s..." % [index + 1, _VenvJob.STEP_COUNT, step], index)
 
 
 func _show_work(text: String, steps_done: int) -> void:
