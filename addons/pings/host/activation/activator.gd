@@ -17,7 +17,7 @@ var is_ai_active := false
 var _announced := [0, false]
 var _has_been_decided := false
 var _switch := _ParentSwitch.new()
-var _label: _Label
+var _label: Node
 
 
 func _init(own_node: Node) -> void:
@@ -91,10 +91,11 @@ func switch_parent() -> void:
 ## Only objects on the screen get a label, since a world may have thousands.
 func show_label(is_wanted: bool) -> void:
 	if is_wanted and is_in_tree and node.is_on_screen():
-		_label = _label if _label else _Label.new(node)
-		_label.show_text(why(), reason != 0)
+		_label = _label if _label else _Label.add_to(node)
+		_label.text = why()
+		_label.modulate = _Label.AWAKE if reason else _Label.ASLEEP
 	elif _label:
-		_label.remove()
+		_label.queue_free()
 		_label = null
 
 

@@ -34,13 +34,13 @@ func is_ai_active() -> bool:
 
 
 func row() -> Dictionary:
-	return {
+	var columns := {
 		name = str(node.name),
 		anchor = anchor_id_of(node.get_parent()) if is_in_tree else 0,
 		conditions = node.slot_0 | node.slot_1 << 8 | node.slot_2 << 16 | node.slot_3 << 24,
 		ignores_ai = node.ignores_ai,
-		pre_physics = node.pre_physics,
 	}
+	return columns.merged(super())
 
 
 func _exiting() -> void:

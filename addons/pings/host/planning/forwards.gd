@@ -15,7 +15,8 @@ class _Group:
 
 	var name: StringName
 	var members: Array[Node] = []
-	var member_ids := PackedInt64Array()
+	# The members' instance ids, which outlast them.
+	var roots := PackedInt64Array()
 	var listener_ids := PackedInt64Array()
 	var forwards: Dictionary[_Forward, bool] = {}
 	var is_stale := true
@@ -45,26 +46,22 @@ func register(entry: _Entry) -> void:
 	for root in forward.roots:
 		var is_listener := _Kinds.is_listener(instance_from_id(root))
 		var looks_below := forward.aim == _Forward.Aim.BELOW or not is_listener
-		_index(_watchers if looks_below else _aimers, root, forward)
+		(_watchers if looks_below else _aimers).get_or_add(root, {})[forward] = true
 	if forward.aim == _Forward.Aim.GROUP:
-		if not groups.has(forward.group):
-			groups[forward.group] = _Group.new()
-			groups[forward.group].name = forward.group
-		groups[forward.group].forwards[forward] = true
-		forward.group_targets = groups[forward.group].listener_ids
+		var group: _Group = groups.get_or_add(forward.group, _Group.new())
+		group.name = forward.group
+		group.forwards[forward] = true
+		forward.group_targets = group.listener_ids
 
 
 func unregister(entry: _Entry) -> void:
 	super(entry)
 	var forward: _Forward = entry
-	for root in forward.roots:
-		_unindex(_watchers, root, forward)
-		_unindex(_aimers, root, forward)
-	if forward.aim == _Forward.Aim.GROUP:
-		groups[forward.group].forwards.erase(forward)
-		if groups[forward.group].forwards.is_empty():
-			_let_go_of_members(groups[forward.group])
-			groups.erase(forward.group)
+	_forget_roots(forward, forward.roots)
+	var group: _Group = groups.get(forward.group)
+	if group and group.forwards.erase(forward) and group.forwards.is_empty():
+		_forget_roots(group, group.roots)
+		groups.erase(group.name)
 
 
 func close() -> void:
@@ -114,12 +111,13 @@ func _poll(group: _Group) -> void:
 	var members := (Engine.get_main_loop() as SceneTree).get_nodes_in_group(group.name)
 	if not group.is_stale and members == group.members:
 		return
-	_let_go_of_members(group)
+	_forget_roots(group, group.roots)
+	group.roots.clear()
 	group.members = members
 	group.is_stale = false
 	for member in members:
-		group.member_ids.append(member.get_instance_id())
-		_index(_watchers, member.get_instance_id(), group)
+		group.roots.append(member.get_instance_id())
+		_watchers.get_or_add(member.get_instance_id(), {})[group] = true
 	var ids := _listeners.ids_of(_Forward.search(members, _Forward.Aim.GROUP, group.changed))
 	if ids != group.listener_ids:
 		group.listener_ids = ids
@@ -128,16 +126,8 @@ func _poll(group: _Group) -> void:
 			forward.changed()
 
 
-func _let_go_of_members(group: _Group) -> void:
-	for member_id in group.member_ids:
-		_unindex(_watchers, member_id, group)
-	group.member_ids.clear()
-
-
-static func _index(by_id: Dictionary[int, Dictionary], node_id: int, item: RefCounted) -> void:
-	by_id.get_or_add(node_id, {})[item] = true
-
-
-static func _unindex(by_id: Dictionary[int, Dictionary], node_id: int, item: RefCounted) -> void:
-	if by_id.has(node_id) and by_id[node_id].erase(item) and by_id[node_id].is_empty():
-		by_id.erase(node_id)
+func _forget_roots(watcher: _Entry, roots: PackedInt64Array) -> void:
+	for by_root: Dictionary in [_watchers, _aimers]:
+		for root in roots:
+			if by_root.has(root) and by_root[root].erase(watcher) and by_root[root].is_empty():
+				by_root.erase(root)

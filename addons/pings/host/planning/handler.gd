@@ -11,7 +11,9 @@ const _PingTypes := preload("../tables/ping_types.gd")
 var callable: Callable
 ## False makes its rows in a running table moot.
 var is_active := false
-## Whether it can simply be called: it is not threaded, and can't outlive its callable's object.
+## Whether its callable is good for as long as it is registered.
+var lasts: bool
+## Whether it can simply be called: it lasts, and is not threaded.
 var is_plain := true
 var is_threaded := false
 var responder: _Entry

@@ -25,21 +25,25 @@ func close() -> void:
 	callables.clear()
 
 
-## Lets the native loop call a handler if it can, and otherwise leaves its rows to GDScript.
-func lay_out(handler: _Handler) -> void:
+## Brings up to date what the delivery loops read of a handler. The native one gets it if it can
+## call it, and otherwise leaves its rows to GDScript.
+func refresh(handler: _Handler, is_active: bool) -> void:
+	handler.is_active = is_active
 	if not handler.is_registered:
 		return
-	callables.resize(entries.size())
-	targets.resize(_TARGET_SIZE * entries.size())
 	var index := handler.id & _Constants.INDEX_MASK
-	var callable := handler.callable
-	var watched := handler.owner.object_id if handler.owner else callable.get_object_id()
-	var watches_own := watched == callable.get_object_id()
-	# The loop can watch only one object, and doesn't know whether a method has run in this pulse.
-	var is_simple := (watches_own or callable.get_object() is Script) and not handler.method
+	if index >= callables.size():
+		callables.resize(entries.size())
+		targets.resize(_TARGET_SIZE * entries.size())
 	callables[index] = null
-	if is_simple and handler.is_active and not handler.is_threaded:
-		callables[index] = (
-			callable.get_method() if watches_own and callable.is_standard() else callable
-		)
-		targets[_TARGET_SIZE * index] = watched
+	if not is_active:
+		return
+	handler.is_threaded = handler.options.get(&"threaded", handler.node and handler.node.threaded)
+	handler.is_plain = handler.lasts and not handler.is_threaded
+	var callable := handler.callable
+	var kept_by := handler.owner.object_id if handler.owner else callable.get_object_id()
+	var is_own := kept_by == callable.get_object_id()
+	# The loop can watch only one object, and doesn't know whether a method has run in this pulse.
+	if (is_own or callable.get_object() is Script) and not (handler.method or handler.is_threaded):
+		callables[index] = callable.get_method() if is_own and callable.is_standard() else callable
+		targets[_TARGET_SIZE * index] = kept_by

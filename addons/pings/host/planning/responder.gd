@@ -41,17 +41,14 @@ func add_handler(type: Variant, callable: Callable, options: Dictionary) -> _Han
 		return null
 	var handler := _Handler.new()
 	handler.responder = self
-	handler.remover = _remove_handler
+	handler.remover = _remove_handler if node else remove.unbind(1)
 	handler.node = node
 	handler.callable = callable
 	handler.type = type
 	handler.type_id = _tables.types.id_of(type)
 	handler.options = options.duplicate()
 	handler.depth = _depth_of(callable)
-	var owner: Object = options.get("owner", callable.get_object())
-	if owner is Node and owner != _home():
-		handler.owner = _tables.anchors.anchor_of(owner)
-		handler.owner.dependents.set(handler, true)
+	_tie_to_owner(handler)
 	if not is_registered:
 		who = node.get_instance_id() if node else handler.handle.get_instance_id()
 		name = str(callable)
@@ -61,7 +58,7 @@ func add_handler(type: Variant, callable: Callable, options: Dictionary) -> _Han
 	_deepest = maxi(_deepest, handler.depth)
 	if node:
 		_find_shared_method(handler)
-	_refresh_handler(handler)
+	_all_handlers.refresh(handler, _is_active())
 	return handler
 
 
@@ -69,8 +66,8 @@ func add_handler(type: Variant, callable: Callable, options: Dictionary) -> _Han
 func share_method(handler: _Handler, other: _Handler) -> void:
 	handler.method = other.method if other.method else handler.id
 	other.method = handler.method
-	_refresh_handler(other)
-	_refresh_handler(handler)
+	_all_handlers.refresh(other, _is_active())
+	_all_handlers.refresh(handler, _is_active())
 
 
 func remove() -> void:
@@ -103,7 +100,7 @@ func options_changed() -> void:
 ## Brings the flags that the delivery loop reads up to date.
 func refresh() -> void:
 	for handler in _handlers:
-		_refresh_handler(handler)
+		_all_handlers.refresh(handler, _is_active())
 
 
 ## What a save knows a bare call by; empty if it wasn't given a key.
@@ -116,11 +113,12 @@ func describe() -> String:
 
 
 func row() -> Dictionary:
-	return {name = describe(), listener = listener.id if _is_attached() else 0, rank = rank}
+	var is_attached: bool = listener and (node == null or node.enabled)
+	return {name = describe(), listener = listener.id if is_attached else 0, rank = rank}
 
 
-func _is_attached() -> bool:
-	return listener != null and (node == null or node.enabled)
+func _is_active() -> bool:
+	return listener and listener.is_listening and (node == null or node.enabled)
 
 
 # Finds the handlers that are the same method as a new one, and could get the same pulse.
@@ -143,27 +141,21 @@ func _remove_handler(handler: _Handler) -> void:
 	_handlers.erase(handler)
 	if node and _alike[handler.call_hash].erase(handler) and not _alike[handler.call_hash]:
 		_alike.erase(handler.call_hash)
-	handler.is_active = false
-	_all_handlers.lay_out(handler)
+	_all_handlers.refresh(handler, false)
 	if handler.is_registered:
 		_all_handlers.unregister(handler)
 	if handler.owner:
 		handler.owner.dependents.erase(handler)
-	if not node:
-		remove()
 
 
-func _refresh_handler(handler: _Handler) -> void:
-	handler.is_active = _is_attached() and listener.is_listening
-	handler.is_threaded = handler.options.get(&"threaded", node != null and node.threaded)
+func _tie_to_owner(handler: _Handler) -> void:
+	var home := node if node else listener.node
 	var object := handler.callable.get_object()
-	var lasts := object is Script or object == _home()
-	handler.is_plain = lasts and not handler.is_threaded and handler.owner == null
-	_all_handlers.lay_out(handler)
-
-
-func _home() -> Node:
-	return node if node else listener.node if listener else null
+	var owner: Object = handler.options.get("owner", object)
+	if owner is Node and owner != home:
+		handler.owner = _tables.anchors.anchor_of(owner)
+		handler.owner.dependents.set(handler, true)
+	handler.lasts = (object is Script or object == home) and not handler.owner
 
 
 # A lambda's class can't be known, so it stays behind what was registered before it.

@@ -57,7 +57,8 @@ func notify(what: int) -> void:
 			_exiting()
 		Object.NOTIFICATION_PREDELETE:
 			# A node that is freed in the tree hears of that before it leaves.
-			notify(Node.NOTIFICATION_EXIT_TREE)
+			if is_in_tree:
+				notify(Node.NOTIFICATION_EXIT_TREE)
 			remove()
 
 

@@ -77,14 +77,6 @@ static func is_shape(node: Node) -> bool:
 	return node is CollisionShape2D or node is CollisionPolygon2D
 
 
-static func is_convex(shape: Resource) -> bool:
-	return not (
-		shape is ConcavePolygonShape3D
-		or shape is HeightMapShape3D
-		or shape is ConcavePolygonShape2D
-	)
-
-
 static func _extends_one_of(node: Node, classes: Array[StringName]) -> bool:
 	var script: Script = node.get_script()
 	while script and script.get_global_name() not in classes:

@@ -3,6 +3,9 @@ extends RefCounted
 ## Something that a ray has hit, as a wall.
 
 const _Kinds := preload("../../tables/node_kinds.gd")
+const _Places := preload("../../tables/places.gd")
+
+const _CONCAVE := ["ConcavePolygonShape3D", "HeightMapShape3D", "ConcavePolygonShape2D"]
 
 var rid: RID
 ## Null if it was made on the physics server.
@@ -44,7 +47,7 @@ func _has_one_convex_shape() -> bool:
 	var owners: PackedInt32Array = node.get_shape_owners()
 	if owners.size() != 1 or node.shape_owner_get_shape_count(owners[0]) != 1:
 		return false
-	return _Kinds.is_convex(node.shape_owner_get_shape(owners[0], 0))
+	return node.shape_owner_get_shape(owners[0], 0).get_class() not in _CONCAVE
 
 
 func _look_upwards(transmissions: Dictionary[int, float]) -> void:
@@ -63,7 +66,7 @@ func _look_upwards(transmissions: Dictionary[int, float]) -> void:
 func _path_in_scene() -> String:
 	var path := str(node.name)
 	var above := node.get_parent()
-	while above and above is not Viewport and above.get_parent() is not Viewport:
+	while not _Places.is_level(above):
 		path = str(above.name) + "/" + path
 		above = above.get_parent()
 	return path
