@@ -77,7 +77,6 @@ static func set_forwarder_id(other: PingLocality, forwarder_id: int) -> void:
 ## Returns the responses, or null if there were none. [param outcomes] gets, by row, each response
 ## and why a row was skipped.
 func run(table: Dictionary, outcomes: Dictionary[int, int]) -> _Responses:
-	_responses = null
 	_outcomes = outcomes
 	_methods_run.clear()
 	_read_columns(table)
@@ -86,7 +85,11 @@ func run(table: Dictionary, outcomes: Dictionary[int, int]) -> _Responses:
 		for pulse in _ids.size():
 			run_pulse(pulse, _ends[pulse - 1] if pulse else 0)
 	_live.cause_id = outer_cause
-	return _responses
+	# The next table may be long in coming, so nothing of this one is kept.
+	var responses := _responses
+	_responses = null
+	_links = null
+	return responses
 
 
 ## Runs a pulse from one of its rows on. native/deliver.c calls this too, and gives the position
