@@ -57,7 +57,7 @@ def fingerprint(types: list[ReplicatedType]) -> bytes:
 
 
 def what_remains(fields: dict[str, Any], age: float) -> dict[str, Any]:
-    """The timing of a copy that starts now, with the pulses that a ping of this age has left."""
+    """The timing of a replica that starts now, with the pulses left to a ping of this age."""
     if age <= 0:
         return fields | {"delay": -age + 0.0}
     interval, passed = fields["interval"], age
