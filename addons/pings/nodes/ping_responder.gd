@@ -159,7 +159,7 @@ func _types_to_handle() -> Array:
 
 
 func _handle_listed_types() -> void:
-	if Engine.is_editor_hint():
+	if Engine.is_editor_hint() or _listed.keys() == _types_to_handle():
 		return
 	var types := _types_to_handle().filter(
 		func(type: Script) -> bool: return _PingTypes.check("each of ping_types", type)

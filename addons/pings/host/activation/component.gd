@@ -34,13 +34,12 @@ func is_ai_active() -> bool:
 
 
 func row() -> Dictionary:
-	var columns := {
-		name = str(node.name),
-		anchor = anchor_id_of(node.get_parent()) if is_in_tree else 0,
-		conditions = node.slot_0 | node.slot_1 << 8 | node.slot_2 << 16 | node.slot_3 << 24,
-		ignores_ai = node.ignores_ai,
-	}
-	return columns.merged(super())
+	var columns := properties_of(node, _kind)
+	columns.name = str(node.name)
+	columns.anchor = anchor_id_of(node.get_parent()) if is_in_tree else 0
+	columns.conditions = node.slot_0 | node.slot_1 << 8 | node.slot_2 << 16 | node.slot_3 << 24
+	columns.ignores_ai = node.ignores_ai
+	return columns
 
 
 func _exiting() -> void:

@@ -75,5 +75,6 @@ func may_overlap(other: _Handler) -> bool:
 
 
 func row() -> Dictionary:
-	var own := {responder = responder.id, type = type_id, depth = depth}
-	return own.merged(filters_of(node, options))
+	var columns := filters_of(node, options)
+	columns.merge({responder = responder.id, type = type_id, depth = depth})
+	return columns

@@ -5,8 +5,8 @@ extends RefCounted
 const _Kinds := preload("../tables/node_kinds.gd")
 const _Places := preload("../tables/places.gd")
 
-# Makes a node the object of all that is below it.
-const _ACTOR_GROUP := &"ping_actor"
+## Makes a node the object of all that is below it.
+const ACTOR_GROUP := &"ping_actor"
 
 
 ## A listener's object: its pings are the listener's own.
@@ -21,17 +21,18 @@ static func body_of(ears: Node) -> Node:
 	while ancestor:
 		# A static body beyond the listener's own scene is the ground that this stands on.
 		var is_ground := has_left_its_scene and _Kinds.is_fixed(ancestor)
-		if is_marked(ancestor) or _Kinds.is_body(ancestor) and not is_ground:
+		if ancestor.is_in_group(ACTOR_GROUP) or _Kinds.is_body(ancestor) and not is_ground:
 			return ancestor
 		has_left_its_scene = has_left_its_scene or not ancestor.scene_file_path.is_empty()
 		ancestor = ancestor.get_parent()
 	return ears if _Places.is_level(parent) or _Kinds.is_map(parent) else parent
 
 
-## The nearest node at or above this that is marked or moves freely, or null. Its colliders are no
-## walls to the node. Unlike [method body_of] it never gives a static body, which may be the level.
+## The nearest node at or above this that is in ACTOR_GROUP or moves freely, or null. Its colliders
+## are no walls to the node. Unlike [method body_of] it never gives a static body, which may be the
+## level.
 static func actor_of(node: Node) -> Node:
-	while node and not (is_marked(node) or _Kinds.moves_freely(node)):
+	while node and not (node.is_in_group(ACTOR_GROUP) or _Kinds.moves_freely(node)):
 		node = node.get_parent()
 	return node
 
@@ -43,7 +44,3 @@ static func body_of_component(component: Node) -> Node:
 	while body and not ears and not _Places.has_place(body):
 		body = body.get_parent()
 	return body if body else component
-
-
-static func is_marked(node: Node) -> bool:
-	return node.is_in_group(_ACTOR_GROUP)

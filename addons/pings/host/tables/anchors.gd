@@ -29,8 +29,9 @@ func anchor_of(object: Object) -> _Anchor:
 		anchor = _Anchor.new(object)
 		register(anchor)
 		by_object[anchor.object_id] = anchor
-		for column: Variant in [_nodes_3d, _ids_3d, _ids_2d]:
-			column.resize(entries.size())
+		_nodes_3d.resize(entries.size())
+		_ids_3d.resize(entries.size())
+		_ids_2d.resize(entries.size())
 		var index := anchor.id & _Constants.INDEX_MASK
 		_nodes_3d[index] = object as Node3D
 		_ids_3d[index] = anchor.object_id if object is Node3D else 0

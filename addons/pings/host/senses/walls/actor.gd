@@ -75,7 +75,7 @@ func _find_root() -> void:
 	var has_body := is_listener and is_instance_valid(node.body)
 	_root = node.body if has_body else _Bodies.actor_of(node)
 	_is_object = _root != null
-	_is_chosen = has_body or _is_object and _Bodies.is_marked(_root)
+	_is_chosen = has_body or _is_object and _root.is_in_group(_Bodies.ACTOR_GROUP)
 	if not _is_object:
 		var is_part := is_listener or _Kinds.is_placed_emitter(node)
 		_root = node.get_parent() if is_part and node.get_parent() else node
