@@ -10,7 +10,7 @@ func play() -> void:
 	var longest := 0
 	var frames := 0
 	var seconds := float(OS.get_environment("PINGS_SOAK_FLOOD_SECONDS"))
-	while tab.ping_log.time < seconds + 0.5 and tab.is_game_running:
+	while tab.ping_log.time < seconds + 0.5 and tab.session.is_active():
 		var before := Time.get_ticks_msec()
 		await get_tree().process_frame
 		longest = maxi(longest, Time.get_ticks_msec() - before)

@@ -19,7 +19,7 @@ func play() -> void:
 	var file := folder().path_join("saved.pings")
 	_tab.bar.file_chosen.emit(file, true)
 	EditorInterface.stop_playing_scene()
-	await until(func() -> bool: return not _tab.is_game_running)
+	await until(func() -> bool: return not _tab.session.is_active())
 	await show_tab()
 	await _inspect("stopped")
 	_tab.bar.file_chosen.emit(ProjectSettings.globalize_path("res://project.godot"), false)

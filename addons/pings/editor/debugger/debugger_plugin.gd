@@ -29,8 +29,8 @@ func exit(plugin: EditorPlugin) -> void:
 	if is_instance_valid(_menu):
 		_menu.id_pressed.disconnect(_on_menu_pressed)
 		_menu.remove_item(_menu.get_item_index(_MENU_ID))
-	for session_id in _tabs:
-		_tell(session_id, "listen", [""])
+	for tab: _Tab in _tabs.values():
+		tab.tell_game("listen", [""])
 	plugin.remove_debugger_plugin(self)
 	OS.unset_environment(_Link.FOLDER_VARIABLE)
 	OS.unset_environment(_Link.OVERLAY_VARIABLE)
@@ -45,7 +45,7 @@ func _capture(message: String, data: Array, session_id: int) -> bool:
 	match message.get_slice(":", 1):
 		"news":
 			_tabs[session_id].take_news(data[0], data[1])
-			_tell(session_id, "taken", [data[2]])
+			_tabs[session_id].tell_game("taken", [data[2]])
 		"explanation":
 			_tabs[session_id].take_explanation(data[0], data[1])
 		_:
@@ -54,21 +54,12 @@ func _capture(message: String, data: Array, session_id: int) -> bool:
 
 
 func _setup_session(session_id: int) -> void:
-	var tab := _Tab.new()
+	var tab := _Tab.new(get_session(session_id))
 	_tabs[session_id] = tab
 	tab.bar.listen.button_pressed = _recall("listens")
 	tab.bar.listen.toggled.connect(_listen)
 	tab.visibility_changed.connect(_on_tab_shown.bind(tab))
-	tab.asked.connect(func(question: Dictionary) -> void: _tell(session_id, "explain", [question]))
-	var session := get_session(session_id)
-	session.started.connect(_on_started.bind(tab))
-	session.stopped.connect(tab.set.bind(&"is_game_running", false))
-	session.add_session_tab(tab)
-
-
-func _on_started(tab: _Tab) -> void:
-	tab.begin_anew()
-	tab.is_game_running = true
+	tab.session.add_session_tab(tab)
 
 
 # Until the user has chosen, looking at the tab is the choice.
@@ -83,9 +74,9 @@ func _listen(listens: bool) -> void:
 		_remember("has_chosen", true)
 		DirAccess.make_dir_recursive_absolute(_folder)
 	OS.set_environment(_Link.FOLDER_VARIABLE, _folder if listens else "")
-	for session_id in _tabs:
-		_tabs[session_id].bar.listen.set_pressed_no_signal(listens)
-		_tell(session_id, "listen", [_folder if listens else ""])
+	for tab: _Tab in _tabs.values():
+		tab.bar.listen.set_pressed_no_signal(listens)
+		tab.tell_game("listen", [_folder if listens else ""])
 
 
 func _on_menu_pressed(id: int) -> void:
@@ -97,13 +88,8 @@ func _show_overlay(shows: bool) -> void:
 	_remember("overlay", shows)
 	_menu.set_item_checked(_menu.get_item_index(_MENU_ID), shows)
 	OS.set_environment(_Link.OVERLAY_VARIABLE, "1" if shows else "")
-	for session_id in _tabs:
-		_tell(session_id, "overlay", [shows])
-
-
-func _tell(session_id: int, message: String, data: Array) -> void:
-	if get_session(session_id).is_active():
-		get_session(session_id).send_message("%s:%s" % [_Link.CAPTURE, message], data)
+	for tab: _Tab in _tabs.values():
+		tab.tell_game("overlay", [shows])
 
 
 func _delete_old_runs() -> void:

@@ -2,12 +2,10 @@
 extends VBoxContainer
 ## The debugger's Pings tab, for one run of the game or one recording.
 
-## Asks the running game to explain. It answers through [method take_explanation].
-signal asked(question: Dictionary)
-
 const _Bar := preload("bar.gd")
 const _Details := preload("details.gd")
 const _Filter := preload("filter.gd")
+const _Link := preload("../../debug/debugger_link.gd")
 const _LogEvent := preload("log_event.gd")
 const _OpenRecording := preload("open_recording.gd")
 const _Palette := preload("../../debug/palette.gd")
@@ -25,7 +23,7 @@ const _MOST_LABELS := 20
 const _REFRESH_MSEC := 100
 const _READING_MSEC := 40
 
-var is_game_running := false
+var session: EditorDebuggerSession
 var ping_log: _PingLog
 var bar := _Bar.new()
 var timeline := _Timeline.new()
@@ -48,7 +46,9 @@ var _is_stale := true
 var _next_refresh := 0
 
 
-func _init() -> void:
+func _init(own_session: EditorDebuggerSession) -> void:
+	session = own_session
+	session.started.connect(_begin_anew)
 	name = "Pings"
 	auto_translate_mode = Node.AUTO_TRANSLATE_MODE_DISABLED
 	var panes := HSplitContainer.new()
@@ -70,7 +70,7 @@ func _init() -> void:
 	details.pulse_chosen.connect(_on_pulse_chosen)
 	why.listener_chosen.connect(_explain)
 	visibility_changed.connect(_go_stale)
-	begin_anew()
+	_begin_anew()
 
 
 func _process(_delta: float) -> void:
@@ -96,12 +96,9 @@ static func runs_folder() -> String:
 	return ProjectSettings.globalize_path("res://.godot/pings-runs")
 
 
-func begin_anew() -> void:
-	_recording.forget()
-	if _run_file.get_base_dir() == runs_folder():
-		DirAccess.remove_absolute(_run_file)
-	_run_file = ""
-	_start_log(false)
+func tell_game(message: String, data: Array) -> void:
+	if session.is_active():
+		session.send_message("%s:%s" % [_Link.CAPTURE, message], data)
 
 
 ## [param recording] is the file that the game is writing, or empty.
@@ -121,6 +118,14 @@ func take_explanation(question: Dictionary, text: String) -> void:
 	if question == _question:
 		why.answer.text = text
 		_question = {}
+
+
+func _begin_anew() -> void:
+	_recording.forget()
+	if _run_file.get_base_dir() == runs_folder():
+		DirAccess.remove_absolute(_run_file)
+	_run_file = ""
+	_start_log(false)
 
 
 func _start_log(shows_file: bool) -> void:
@@ -183,8 +188,8 @@ func _on_pulse_chosen(event: _LogEvent, listener: int) -> void:
 func _explain(listener: int) -> void:
 	_question = {ping = _chosen.ping, listener = listener, table = _chosen.table}
 	why.answer.text = "..."
-	if is_game_running and not _shows_file:
-		asked.emit(_question)
+	if session.is_active() and not _shows_file:
+		tell_game("explain", [_question])
 	elif not (_recording.path or _run_file):
 		take_explanation(_question, "The game has stopped, and was not recorded.")
 	elif not _recording.path and not _recording.open(_run_file):
