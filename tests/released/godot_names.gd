@@ -2,7 +2,7 @@ extends Node
 ## Prints the names that a game can rely on, as JSON in the form of python_names.py.
 
 const ADDON := "res://addons/pings/"
-const Exporter := preload(ADDON + "editor/export/python_export.gd")
+const Exporter := preload(ADDON + "editor/export/export_plugin.gd")
 const Fields := preload(ADDON + "protocol/fields.gd")
 const Settings := preload(ADDON + "protocol/settings.gd")
 

@@ -2,10 +2,9 @@
 extends EditorPlugin
 
 const _Debugger := preload("debugger/debugger_plugin.gd")
+const _Export := preload("export/export_plugin.gd")
 const _Gizmos := preload("gizmos/gizmos.gd")
 const _Inspector := preload("inspector/inspector_plugin.gd")
-const _PythonExport := preload("export/python_export.gd")
-const _ScriptExport := preload("export/script_export.gd")
 const _Settings := preload("../protocol/settings.gd")
 const _Setup := preload("setup/setup.gd")
 const _Templates := preload("setup/templates.gd")
@@ -13,7 +12,7 @@ const _Templates := preload("setup/templates.gd")
 const AUTOLOAD := "Pings"
 const AUTOLOAD_PATH := "res://addons/pings/runtime/pings.gd"
 
-var _exports: Array[EditorExportPlugin] = [_PythonExport.new(), _ScriptExport.new()]
+var _export := _Export.new()
 var _setup := _Setup.new()
 var _inspector := _Inspector.new()
 var _debugger := _Debugger.new()
@@ -22,7 +21,7 @@ var _gizmos := _Gizmos.new(self)
 
 func _enter_tree() -> void:
 	_Settings.declare()
-	_exports.map(add_export_plugin)
+	add_export_plugin(_export)
 	add_child(_setup)
 	add_tool_menu_item(_Setup.MENU_ITEM, _setup.open)
 	_Templates.install()
@@ -35,7 +34,7 @@ func _exit_tree() -> void:
 	_debugger.exit(self)
 	remove_inspector_plugin(_inspector)
 	remove_tool_menu_item(_Setup.MENU_ITEM)
-	_exports.map(remove_export_plugin)
+	remove_export_plugin(_export)
 
 
 func _enable_plugin() -> void:

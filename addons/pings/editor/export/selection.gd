@@ -17,7 +17,7 @@ func _init(preset: EditorExportPreset) -> void:
 	)
 	if not is_by_choice:
 		return
-	var waiting := autoloads(preset)
+	var waiting := autoloads()
 	for path in preset.get_files_to_export():
 		var type := EditorInterface.get_resource_filesystem().get_file_type(path)
 		if type == "PackedScene" or not only_scenes:
@@ -31,11 +31,11 @@ func _init(preset: EditorExportPreset) -> void:
 
 
 ## Each is a path or a uid.
-static func autoloads(preset: EditorExportPreset) -> Array[String]:
+func autoloads() -> Array[String]:
 	var found: Array[String] = []
 	for setting in ProjectSettings.get_property_list():
 		if setting.name.begins_with("autoload/"):
-			found.append(str(preset.get_project_setting(setting.name)).trim_prefix("*"))
+			found.append(str(_preset.get_project_setting(setting.name)).trim_prefix("*"))
 	return found
 
 

@@ -1,11 +1,13 @@
 @tool
 extends EditorExportPlugin
-## Hands each export to [code]pings_py/export[/code], which decides what to bundle.
+## Adds to each export the Python that [code]pings_py/export[/code] bundles, and missing scripts.
 
 const _Boot := preload("../../bridge/boot.gd")
 const _Connector := preload("../../bridge/connector.gd")
+const _Needs := preload("needs.gd")
 const _Probe := preload("../../bridge/probe.gd")
 const _PythonFinder := preload("../../bridge/python_finder.gd")
+const _Selection := preload("selection.gd")
 const _Settings := preload("../../protocol/settings.gd")
 
 const _CATEGORY := "Pings"
@@ -20,6 +22,7 @@ const _OPTIONS := {
 ## Setting this one makes Godot ask for the overrides again, which it never saves.
 const _REFRESHING_OPTION := "runtime_folder"
 const _NO_FILE := "res://addons/pings/refused"
+const _ADDED := "Added the ping types and what scripts need, which the preset doesn't select: %s."
 const _PACK_ONLY := (
 	"A pack holds no Python. Ship it with the pings_ folder of a full export,"
 	+ " and export in full whenever a .py file changes."
@@ -28,18 +31,13 @@ const _PACK_ONLY := (
 # The export dialog can point get_export_preset() at another one while an export runs.
 var _preset: EditorExportPreset
 var _platform: EditorExportPlatform
+# Whether this is "Export PCK/ZIP".
+var _is_pack := false
+var _added: Dictionary[String, bool] = {}
 var _stage: DirAccess
 var _bundled := {}
 var _refusal := ""
 var _printed_errors := true
-
-
-## Whether this is "Export PCK/ZIP", given the path that an export plugin is told.
-static func is_pack(platform: EditorExportPlatform, path: String) -> bool:
-	# These two zip a whole game only afterwards, so a plugin never sees the archive's name.
-	var zips_later := platform.get_os_name() in ["Linux", "Windows"]
-	var extension := path.get_extension().to_lower()
-	return extension == "pck" or (extension == "zip" and zips_later)
 
 
 func _get_name() -> String:
@@ -71,7 +69,11 @@ func _get_export_options_overrides(_for: EditorExportPlatform) -> Dictionary:
 func _export_begin(features: PackedStringArray, debug: bool, path: String, _flags: int) -> void:
 	_preset = get_export_preset()
 	_platform = get_export_platform()
-	if is_pack(_platform, path):
+	# These two zip a whole game only afterwards, so a plugin never sees the archive's name.
+	var zips_later := _platform.get_os_name() in ["Linux", "Windows"]
+	var extension := path.get_extension().to_lower()
+	_is_pack = extension == "pck" or (extension == "zip" and zips_later)
+	if _is_pack:
 		_say(EditorExportPlatform.EXPORT_MESSAGE_WARNING, _PACK_ONLY)
 		return
 	_stage = DirAccess.create_temp("pings")
@@ -91,7 +93,13 @@ func _begin_customize_resources(_for: EditorExportPlatform, _features: PackedStr
 		add_shared_object(_NO_FILE, [], "")  # fails a Gradle build, which needs no template
 	elif _bundled:
 		add_shared_object(_bundled.copy, [], _bundled.copy_to)
+	_add_missing_files()
 	return false
+
+
+func _export_file(path: String, _type: String, _features: PackedStringArray) -> void:
+	if _added.has(_Selection.path_of(path)):
+		skip()
 
 
 func _export_end() -> void:
@@ -102,9 +110,34 @@ func _export_end() -> void:
 		if answer.has("problem"):
 			_say(EditorExportPlatform.EXPORT_MESSAGE_WARNING, "Couldn't tidy up: " + answer.problem)
 	_bundled = {}
+	_added.clear()
 	_preset = null
 	_platform = null
 	_stage = null  # which deletes the folder
+
+
+func _add_missing_files() -> void:
+	var selection := _Selection.new(_preset)
+	var main_scene: String = _preset.get_project_setting("application/run/main_scene")
+	# Such a pack is loaded into a game that has all of this.
+	if _is_pack and not selection.has(_Selection.path_of(main_scene)):
+		return
+	var needs := _Needs.new(selection)
+	var of_the_game := needs.of_the_game()
+	for file: String in needs.of_the_addon() + of_the_game:
+		_add(file)
+	if of_the_game:
+		_say(EditorExportPlatform.EXPORT_MESSAGE_INFO, _ADDED % ", ".join(of_the_game))
+
+
+func _add(path: String) -> void:
+	_added[path] = true
+	var parts := [path]
+	var import := ConfigFile.new()
+	if import.load(path + ".import") == OK and import.has_section_key("deps", "dest_files"):
+		parts = [path + ".import"] + Array(import.get_value("deps", "dest_files"))
+	for part: String in parts:
+		add_file(part, FileAccess.get_file_as_bytes(part), false)
 
 
 # A plugin can't stop an export, and a message alone leaves the exit code at 0. But without its
