@@ -1,7 +1,5 @@
 """For a game's own tests: a spy responder, assertions that explain themselves, and recordings."""
 
-from __future__ import annotations
-
 from typing import Unpack
 
 from .api.listener import Listener, Locality, listener_record

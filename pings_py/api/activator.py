@@ -1,8 +1,6 @@
 # The marked regions are written by tools/generate.py, from pings_py/protocol.
 """Objects that sleep and wake, and the observers that wake them."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import cast
 

@@ -1,7 +1,5 @@
 """A component's place in a `World`."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from ..protocol import checks

@@ -1,7 +1,5 @@
 """A simple occluder, made of boxes."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from itertools import product
 from typing import NamedTuple

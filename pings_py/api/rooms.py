@@ -1,8 +1,6 @@
 # The marked regions are written by tools/generate.py, from pings_py/protocol.
 """Rooms, and the portals through which sound passes between them."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from ..protocol import checks

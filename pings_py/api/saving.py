@@ -1,7 +1,5 @@
 """`World.save_state` and `World.load_state`: the host's half of a save."""
 
-from __future__ import annotations
-
 import contextlib
 import enum
 import sys

@@ -1,7 +1,5 @@
 """Python's counterpart of a Godot signal."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 from typing import Any
 

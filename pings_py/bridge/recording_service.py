@@ -1,7 +1,5 @@
 """The `recording.*` calls of a Godot game or editor."""
 
-from __future__ import annotations
-
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any, TypeVar

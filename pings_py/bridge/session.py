@@ -1,7 +1,5 @@
 """One engine behind one call: bytes in, bytes out."""
 
-from __future__ import annotations
-
 import contextlib
 import importlib
 import traceback

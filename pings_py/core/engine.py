@@ -1,7 +1,5 @@
 """The core's one door: it hands each command to the wing that owns it."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import partial
 from typing import Any

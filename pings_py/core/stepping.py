@@ -1,7 +1,5 @@
 """An emit, a step and a send: the order in which the wings take part in each."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import numpy as np

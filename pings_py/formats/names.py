@@ -3,8 +3,6 @@
 A key is a class, or `Class.field`. It also holds for the subclasses of that class.
 """
 
-from __future__ import annotations
-
 STORED_AS: dict[str, str] = {
     "Activations.index": "slot",
     "MoveAnchors.index": "slot",

@@ -1,7 +1,5 @@
 """Changed values for a replay, such as `FootstepPing.radius = 6`."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from typing import Any, TypeVar
 

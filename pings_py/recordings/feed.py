@@ -1,7 +1,5 @@
 """The news of a live engine, in bounded batches."""
 
-from __future__ import annotations
-
 from typing import Any
 
 from ..core.state.history import History

@@ -1,7 +1,5 @@
 """An open recording: read a batch of rows at a time, and explained from checkpoints."""
 
-from __future__ import annotations
-
 from collections import deque
 from pathlib import Path
 from typing import cast

@@ -1,7 +1,5 @@
 """Runs a recording's commands through a fresh engine, a frame at a time."""
 
-from __future__ import annotations
-
 import copy
 from collections.abc import Iterator
 from contextlib import contextmanager

@@ -1,7 +1,5 @@
 """Answers for the game that a replay with changed values doesn't have, from what it said then."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 import numpy as np

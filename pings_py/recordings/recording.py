@@ -1,7 +1,5 @@
 """A recording, as tests and the command line use it."""
 
-from __future__ import annotations
-
 import math
 import os
 from collections.abc import Callable, Mapping

@@ -1,7 +1,5 @@
 """A timeline's rows as objects, for tests and for printing."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 from ..protocol.constants import OUTCOME_NAMES

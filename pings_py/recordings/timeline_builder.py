@@ -1,7 +1,5 @@
 """Turns the events of the core's history into the rows of a timeline."""
 
-from __future__ import annotations
-
 from collections import deque
 from itertools import islice
 

@@ -1,7 +1,5 @@
 """A second engine, which follows a recording turn by turn with some values changed."""
 
-from __future__ import annotations
-
 import math
 from collections import deque
 from dataclasses import replace

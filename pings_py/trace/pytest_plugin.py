@@ -1,7 +1,5 @@
 """The fixtures that pytest finds by itself once the package is installed."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Callable, Iterator
 

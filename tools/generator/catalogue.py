@@ -1,7 +1,5 @@
 """Holds the code to the catalogue of stored fields, and adds new ones to it."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 from pings_py.formats import names

@@ -1,7 +1,5 @@
 """The delivery loop: calls the handlers of a table, and skips the rows that have become moot."""
 
-from __future__ import annotations
-
 import inspect
 from collections.abc import Callable
 from functools import partial

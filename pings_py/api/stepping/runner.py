@@ -1,7 +1,5 @@
 """The exchanges with the core that run the game's code: steps, sends and previews."""
 
-from __future__ import annotations
-
 import threading
 import warnings
 from typing import Any

@@ -1,7 +1,5 @@
 """Tells objects of their activation, and ticks the slots that vote."""
 
-from __future__ import annotations
-
 from ...protocol.enums import WakeReason
 from ...protocol.replies import PRE_PHYSICS_FLAG, SLOT_FLAGS, Activations, DeliveryTable, Votes
 from ..activator import ActivatorRecord

@@ -1,7 +1,5 @@
 """Walls in a `World`: asking the caller's occluder."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import TypeAlias
 

@@ -1,7 +1,5 @@
 """The records of listeners and of what hangs on them: responders, handlers and forwards."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable, Mapping
 from typing import Any

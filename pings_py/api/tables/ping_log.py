@@ -1,7 +1,5 @@
 """A ping's log of who has answered it."""
 
-from __future__ import annotations
-
 from ...protocol.enums import Response
 from ..ping import Acknowledgement
 from .listeners import ResponderRecord

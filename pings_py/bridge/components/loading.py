@@ -1,7 +1,5 @@
 """Finds a class in one of the game's Python files."""
 
-from __future__ import annotations
-
 import functools
 import inspect
 import os

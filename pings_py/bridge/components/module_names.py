@@ -1,7 +1,5 @@
 """The one module name of each of the game's files and folders."""
 
-from __future__ import annotations
-
 import importlib.util
 import sys
 from importlib.machinery import ModuleSpec, all_suffixes

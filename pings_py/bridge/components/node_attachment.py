@@ -1,7 +1,5 @@
 """A Python object's place on a Godot node."""
 
-from __future__ import annotations
-
 from typing import Any, TypeAlias
 
 from ...api.component import Attachment, Component, component_handlers

@@ -1,7 +1,5 @@
 """Which class stands for which of Godot's ping types. Both sides know a type by its key."""
 
-from __future__ import annotations
-
 import sys
 from collections import defaultdict
 from pathlib import Path

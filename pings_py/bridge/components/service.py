@@ -1,7 +1,5 @@
 """Runs the calls that addons/pings/host/components/python_components.gd carries."""
 
-from __future__ import annotations
-
 import importlib
 import inspect
 import traceback

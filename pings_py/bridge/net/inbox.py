@@ -1,7 +1,5 @@
 """Decides what is let in from a peer."""
 
-from __future__ import annotations
-
 import contextlib
 import copy
 import math

@@ -1,7 +1,5 @@
 """Decides which peer is told what, so that each gets a ping once."""
 
-from __future__ import annotations
-
 import math
 from collections import defaultdict
 from dataclasses import dataclass, field

@@ -1,7 +1,5 @@
 """Packs entries into messages that every kind of peer can carry, and joins what it had to cut."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 
 from ...protocol.variant import WireError

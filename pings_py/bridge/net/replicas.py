@@ -1,7 +1,5 @@
 """Decides what becomes of the pings that peers have sent, as their sources come and go."""
 
-from __future__ import annotations
-
 import math
 from dataclasses import dataclass
 from typing import Any, TypedDict

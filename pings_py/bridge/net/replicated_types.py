@@ -1,7 +1,5 @@
 """The ping types that cross the network, which every peer must list alike."""
 
-from __future__ import annotations
-
 import hashlib
 import math
 from collections import Counter

@@ -1,7 +1,5 @@
 """The rules that Godot applies in the middle of an emit or a call, so it gets them as tables."""
 
-from __future__ import annotations
-
 from itertools import product
 from typing import Any
 

@@ -1,7 +1,5 @@
 """The calls of addons/pings/net, which carries the messages and knows the scene."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterable
 from typing import Any

@@ -1,7 +1,5 @@
 """The regions round observers, which move seldom so that objects seldom change state."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from ...protocol.columns import Bools, Ints

@@ -1,7 +1,5 @@
 """Activation's rows, with the state that the core keeps beside each."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from ...protocol import commands as c

@@ -1,7 +1,5 @@
 """How each update slot would vote in the four situations, so that a step only looks it up."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from ...protocol.columns import Bools, Ints

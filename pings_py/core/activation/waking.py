@@ -1,7 +1,5 @@
 """Decides who is awake, and tells the host what has changed."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 import numpy as np

@@ -1,7 +1,5 @@
 """Why an object is awake or asleep, in words."""
 
-from __future__ import annotations
-
 from ...protocol.clock import FOREVER, to_seconds
 from ...protocol.constants import UPDATE_SLOTS
 from ...protocol.enums import AiMode, Condition, PrePhysics, WakeReason

@@ -1,7 +1,5 @@
 """Why a listener did or didn't get a ping. It runs the gates again on the scene as it was."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 import numpy as np

@@ -1,7 +1,5 @@
 """Who would hear a ping, with no side effects."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 import numpy as np

@@ -1,7 +1,5 @@
 """The counts of what the core holds."""
 
-from __future__ import annotations
-
 from ...protocol.replies import Stats
 from ..state.state import State
 

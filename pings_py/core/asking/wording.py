@@ -1,7 +1,5 @@
 """The sentences for what no gate decides: a delivery, a row that the host skipped, an ending."""
 
-from __future__ import annotations
-
 import math
 
 from ...protocol.columns import Ints

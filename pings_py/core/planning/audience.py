@@ -1,7 +1,5 @@
 """The listeners that one kind of ping concerns. A pulse costs nothing for all the others."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from ...protocol.columns import NO_INTS, Bools, Ints, are_alike, expand

@@ -1,7 +1,5 @@
 """Chains: a listener that hears a pulse, followed by those that it forwards to."""
 
-from __future__ import annotations
-
 from typing import TypeAlias
 
 import numpy as np

@@ -4,8 +4,6 @@ Planning calls only `Hearers.candidates`, `spell_out`, `Hearers.measure` and `de
 candidates are every pair in range, and as few others as is cheap.
 """
 
-from __future__ import annotations
-
 import math
 from functools import cached_property
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """The one list of gates, in the order in which they are asked."""
 
-from __future__ import annotations
-
 from functools import lru_cache
 
 from ...protocol.replies import Explanation

@@ -3,8 +3,6 @@
 It works an axis at a time, because numpy takes several times as long to set up a broadcast.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable
 
 import numpy as np

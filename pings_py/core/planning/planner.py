@@ -1,7 +1,5 @@
 """Turns pulses into deliveries. It changes nothing, so asking and doing share it."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 from itertools import pairwise
 from typing import NamedTuple, TypeAlias

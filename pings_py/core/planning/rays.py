@@ -1,7 +1,5 @@
 """Planning with walls: it has the host cast rays, as far as the budget goes, and plans by them."""
 
-from __future__ import annotations
-
 from collections.abc import Generator
 from dataclasses import replace
 from typing import Any, TypeAlias, TypeVar

@@ -1,7 +1,5 @@
 """Listeners that only sense what lies ahead of them."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from ...protocol.columns import Bools, Floats

@@ -1,7 +1,5 @@
 """Distance: whether a ping reaches that far, and the share of its signal that is left."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable
 

@@ -1,7 +1,5 @@
 """The gates that only compare a ping with what a listener or a handler has asked for."""
 
-from __future__ import annotations
-
 from ...protocol.columns import Bools
 from ...protocol.replies import Explanation
 from ..tables.pairs import Pairs, Pulses

@@ -1,7 +1,5 @@
 """What memories hold of each source: an awareness that rises and decays, until it lapses."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from ...protocol.clock import TICKS_PER_SECOND, spans_to_ticks

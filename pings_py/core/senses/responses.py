@@ -1,7 +1,5 @@
 """The gates that responders' answers to a ping's earlier pulses have shut."""
 
-from __future__ import annotations
-
 from ...protocol.columns import Bools
 from ...protocol.replies import Explanation
 from ..tables.pairs import Pairs, Pulses

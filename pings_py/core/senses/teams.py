@@ -1,7 +1,5 @@
 """Friends, enemies and neutrals: one rule for every sense."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from ...protocol.columns import Bools, Ints

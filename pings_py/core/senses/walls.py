@@ -1,7 +1,5 @@
 """Walls, which stop or muffle an occluded ping by what the host's rays have met."""
 
-from __future__ import annotations
-
 import math
 
 import numpy as np

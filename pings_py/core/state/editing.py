@@ -1,7 +1,5 @@
 """The commands by which a host puts, moves and removes the things in its scene."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import partial
 from typing import Any

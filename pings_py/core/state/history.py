@@ -1,7 +1,5 @@
 """The recent past, kept as the planner's own inputs, so that it can be planned again."""
 
-from __future__ import annotations
-
 from collections import deque
 from dataclasses import dataclass, field, replace
 from itertools import groupby

@@ -1,7 +1,5 @@
 """Puts a saved game in place of the live pings, and of all that hangs on them or on the clock."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 import numpy as np

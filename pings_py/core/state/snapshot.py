@@ -3,8 +3,6 @@
 Recordings store it. A new field needs a default, which is what the older ones then start with.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from copy import deepcopy
 from dataclasses import dataclass, field, fields

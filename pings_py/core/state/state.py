@@ -1,7 +1,5 @@
 """Everything that the core holds."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any

@@ -1,7 +1,5 @@
 """Objects' identities: where they are and what they are part of."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 
 import numpy as np

@@ -1,7 +1,5 @@
 """Who listens to what: the tables that hosts fill, which only change when a game's scene does."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field
 
 import numpy as np

@@ -1,7 +1,5 @@
 """The rows that planning works on."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from ...protocol.columns import Bools, Columns, Floats, Ints, column

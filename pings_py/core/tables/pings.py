@@ -1,7 +1,5 @@
 """The live pings and their clocks."""
 
-from __future__ import annotations
-
 from enum import IntEnum
 
 import numpy as np

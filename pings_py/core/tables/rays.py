@@ -1,7 +1,5 @@
 """The results of the rays that the host has cast for one plan."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from ...protocol.columns import Floats, Ints

@@ -1,7 +1,5 @@
 """Columns addressed by id."""
 
-from __future__ import annotations
-
 from itertools import takewhile
 from typing import Self
 

@@ -1,7 +1,5 @@
 """Pings that move with their source."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from ...protocol.columns import Ints

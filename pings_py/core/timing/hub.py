@@ -1,7 +1,5 @@
 """The budgets: which of the due pulses run in this step, and which wait."""
 
-from __future__ import annotations
-
 import heapq
 from collections import deque
 from dataclasses import dataclass, field

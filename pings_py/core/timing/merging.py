@@ -1,7 +1,5 @@
 """Merging: a newer ping takes the place of a waiting one of the same type and source."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from ...protocol.columns import Ints

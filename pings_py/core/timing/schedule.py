@@ -3,8 +3,6 @@
 A step looks at no ping that waits in a queue, and calls on no part that no ping needs.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable
 
 import numpy as np

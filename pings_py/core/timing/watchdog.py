@@ -1,7 +1,5 @@
 """Notices games that emit faster than they deliver, and warns once."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field
 
 import numpy as np

@@ -1,7 +1,5 @@
 """The entries of a recording's frames: a snapshot, commands with their results, and an end."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import numpy as np

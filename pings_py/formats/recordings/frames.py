@@ -3,8 +3,6 @@
 docs/recordings.md describes the bytes.
 """
 
-from __future__ import annotations
-
 import copy
 import stat
 import struct

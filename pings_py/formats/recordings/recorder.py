@@ -1,7 +1,5 @@
 """Writes a recording: a snapshot, then each command with what it delivered."""
 
-from __future__ import annotations
-
 import contextlib
 import os
 from dataclasses import replace

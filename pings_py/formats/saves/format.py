@@ -1,7 +1,5 @@
 """The save format, version 2. docs/saving.md describes it."""
 
-from __future__ import annotations
-
 from enum import IntEnum
 from typing import Any, TypeAlias
 

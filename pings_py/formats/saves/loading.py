@@ -1,7 +1,5 @@
 """What a host needs to load a save, and the one command that puts it into the core."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Sequence
 from typing import Any
 

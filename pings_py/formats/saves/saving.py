@@ -1,7 +1,5 @@
 """Puts a save together from the core's state and from what only the host knows."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import Any
 

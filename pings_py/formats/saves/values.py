@@ -3,8 +3,6 @@
 Null, booleans, text, lists and short floats are themselves. All else is `{tag: content}`.
 """
 
-from __future__ import annotations
-
 import typing
 from collections.abc import Callable
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """A recording's timeline as one web page that needs nothing else."""
 
-from __future__ import annotations
-
 import base64
 import hashlib
 import json

@@ -1,7 +1,5 @@
 """A spatial index of boxes, in which moving one costs the same however many there are."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterable, Sequence
 from itertools import product

@@ -1,7 +1,5 @@
 """The portals that let something through, by the zones that they join."""
 
-from __future__ import annotations
-
 import math
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """Gives each pair its loudest way: the falloff over its length, times its transmissions."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterable, Iterator
 from functools import partial

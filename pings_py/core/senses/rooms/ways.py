@@ -4,8 +4,6 @@ Which way is the loudest depends on the listener's reach and on how far it goes 
 keeps every way that no other beats in both length and transmission.
 """
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterable, Iterator
 from heapq import heappop, heappush

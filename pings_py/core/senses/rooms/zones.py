@@ -4,8 +4,6 @@ A zone is a room, by its id, or the outside of a space, by the complement of the
 its sign.
 """
 
-from __future__ import annotations
-
 import numpy as np
 
 from ....protocol.columns import Columns, Floats, Ints, column
