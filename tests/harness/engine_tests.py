@@ -14,17 +14,15 @@ def pytest_configure(config):
 
 
 def pytest_itemcollected(item):
-    is_the_engines = isinstance(item, pytest.Function) and any(
-        map(item.path.is_relative_to, _PLACES)
-    )
-    if is_the_engines and _OTHER_PROGRAMS.isdisjoint(item.fixturenames):
+    is_python = isinstance(item, pytest.Function)
+    if is_python and _is_listed(item.path) and _OTHER_PROGRAMS.isdisjoint(item.fixturenames):
         item.add_marker("engine")
 
 
 def pytest_ignore_collect(collection_path, config):
     """Every worker would spend seconds on importing the rest."""
-    if config.option.markexpr == "engine" and collection_path.is_file():
-        return not any(map(collection_path.is_relative_to, _PLACES)) or None
+    if _runs_alone(config) and collection_path.is_file() and not _is_listed(collection_path):
+        return True
     return None
 
 
@@ -32,4 +30,12 @@ def pytest_ignore_collect(collection_path, config):
 def pytest_xdist_auto_num_workers(config):
     """The other tests spend much of their time waiting: for frames, peers, or a shared build."""
     cores = yield
-    return cores if config.option.markexpr == "engine" else 2 * cores
+    return cores if _runs_alone(config) else 2 * cores
+
+
+def _is_listed(path):
+    return any(map(path.is_relative_to, _PLACES))
+
+
+def _runs_alone(config):
+    return config.option.markexpr == "engine"
