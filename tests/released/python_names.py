@@ -96,7 +96,8 @@ def _text(default):
 
 def _options(function, name):
     function = function.__init__ if inspect.isclass(function) else function
-    hint = eval(inspect.get_annotations(function)[name], function.__globals__)
+    hint = inspect.get_annotations(function)[name]
+    hint = eval(hint, function.__globals__) if isinstance(hint, str) else hint
     return [key for options in typing.get_args(hint) for key in inspect.get_annotations(options)]
 
 
