@@ -5,7 +5,6 @@ candidates are every pair in range, and as few others as is cheap.
 """
 
 import math
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -97,14 +96,10 @@ class Discovery:
     """
 
     def __init__(self, listeners: Ints, anchors: Ints, radii: Floats) -> None:
-        self._listeners, self._anchors, self._radii = listeners, anchors, radii
-
-    @cached_property
-    def _bands(self) -> list[_Band]:
-        radii = self._radii.astype(np.float64)
-        typical = float(np.partition(radii, len(radii) // 2)[len(radii) // 2])
-        return [
-            _Band(self._listeners[index], self._anchors[index], float(radii[index].max()), {})
+        self._listeners, radii = listeners, radii.astype(np.float64)
+        typical = float(np.partition(radii, len(radii) // 2)[len(radii) // 2]) if len(radii) else 0
+        self._bands = [
+            _Band(listeners[index], anchors[index], float(radii[index].max()), {})
             for index in _by_size(radii, max(2 * typical, _SMALLEST_CELL))
         ]
 
