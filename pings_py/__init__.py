@@ -25,7 +25,7 @@ from .protocol.enums import (
 )
 from .protocol.replies import CategoryStats, Explanation, Stats
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 __all__ = [
     "Acknowledgement",
