@@ -186,8 +186,8 @@ class _Discovery(_PairFinder):
         # As the core stores them.
         self._stored = self._places.astype(np.float32), self._centres.astype(np.float32)
         # One that had seen the last step would keep its grid.
-        slots = np.arange(len(self._places))
-        self._discovery = Discovery(slots, slots, self._scene.listener_radii)
+        indices = np.arange(len(self._places))
+        self._discovery = Discovery(indices, indices, self._scene.listener_radii)
 
     def step(self) -> None:
         places, centres = self._stored
