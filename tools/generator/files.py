@@ -10,7 +10,7 @@ from pathlib import Path
 
 from gdtoolkit.formatter import format_code  # type: ignore[import-untyped]
 
-from pings_py.protocol import commands, enums
+from pings_py.protocol import commands, enums, field
 
 from . import catalogue, gdscript, python, reference, tables
 
@@ -31,6 +31,7 @@ _WORDS_IN_2D = {
     " sphere": " circle",
     " box": " rectangle",
 }
+_gdformat = partial(format_code, max_line_length=100)
 
 
 def generated_files(root: Path) -> Iterator[tuple[Path, str]]:
@@ -60,6 +61,8 @@ def generated_files(root: Path) -> Iterator[tuple[Path, str]]:
 
 
 def _with_regions(folder: Path, pattern: str) -> Iterator[tuple[Path, str]]:
+    kinds: list[type] = [commands.Emit, *commands.REMOVED_BY]
+    missing = {each.of for kind in kinds for each in field.added_fields(kind).values()}
     for file in sorted(folder.rglob(pattern)):
         if ".local" not in file.relative_to(folder).parts:  # A game's own Python may be in there.
             text = file.read_text("utf-8")
@@ -68,7 +71,10 @@ def _with_regions(folder: Path, pattern: str) -> Iterator[tuple[Path, str]]:
             if regions != len(_REGION.findall(text)):
                 raise SystemExit(f"{file} has a region with no end, or with no call in its header")
             if regions:
+                missing -= set(re.findall(r"(?m)^class(?: |_name Ping)(\w+?)(?:3D)?\b", text))
                 yield file, _HAS_REGIONS + text.removeprefix(_HAS_REGIONS)
+    if missing:
+        raise SystemExit(f'No {pattern} file with a region has the class for of="{min(missing)}"')
 
 
 def _filled(text: str, functions: Mapping[str, object]) -> str:
@@ -91,10 +97,6 @@ def _in_2d(script: str) -> str:
     for word, in_2d in _WORDS_IN_2D.items():
         script = script.replace(word, in_2d)
     return script
-
-
-def _gdformat(script: str) -> str:
-    return str(format_code(script, max_line_length=100))
 
 
 def _ruff_format(source: str, root: Path) -> str:

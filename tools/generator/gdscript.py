@@ -123,7 +123,7 @@ def literal(value: Any) -> str:
             return str(value).lower()
         case str():
             return f'&"{value}"'
-        case tuple([float(), *_]):
+        case tuple([float() | int(), *_]):
             return f"Vector{len(value)}{value}"
         case tuple():
             return f"[{', '.join(map(literal, value))}]"

@@ -15,6 +15,7 @@ from .schema import doc_of
 # A member's signature and its doc.
 Row: TypeAlias = tuple[str, str]
 
+_HEAD = re.compile(r"^(?:class_name (\w+)\n)?extends (\w+)\n((?:##.*\n)*)", re.MULTILINE)
 _DECLARATION = re.compile(
     r"^(?P<doc>(?:##.*\n)*)(?P<export>@export.* )?"
     r"(?P<code>(?:signal|var|const) (?P<name>\w+).*|func \w+\([\s\S]*?-> .*:|enum \w+)"
@@ -42,9 +43,7 @@ def godot(addon: Path) -> str:
     files += sorted(addon.glob("nodes/*.gd"), key=lambda file: file.name.replace("2d", "4d"))
     sections, rows_above = {}, list[Row]()
     for script in (file.read_text("utf-8") for file in files if file.suffix == ".gd"):
-        head = re.search(
-            r"^(?:class_name (\w+)\n)?extends (\w+)\n((?:##.*\n)*)", script, re.MULTILINE
-        )
+        head = _HEAD.search(script)
         assert head
         name, doc, rows = head[1] or "Pings", _markdown(head[3]), list(_script_rows(script))
         if name.endswith("2D"):
@@ -65,12 +64,11 @@ def python(root: Path) -> str:
     for path in [*paths, *(f"testing.{name}" for name in package["testing"].exports)]:
         thing = package[path]
         title = thing.name if path in _UNEXPORTED else path
-        bases = [
-            f"Extends `{base}`." for base in getattr(thing, "bases", ()) if str(base)[0] != "_"
-        ]
+        bases = getattr(thing, "bases", ())
+        extends = [f"Extends `{base}`." for base in bases if str(base)[0] != "_"]
         about = [] if thing.is_class else [f"`{_signature(thing.name, thing)}`", ""]
         rows = _class_rows(thing, package) if thing.is_class else ()
-        sections[title] = [*about, " ".join([*bases, _docstring(thing)]), *_table(rows)]
+        sections[title] = [*about, " ".join([*extends, _docstring(thing)]), *_table(rows)]
     return _page("Python reference", _PYTHON_INTRO, sections)
 
 
