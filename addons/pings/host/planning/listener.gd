@@ -33,6 +33,8 @@ static func above(descendant: Node) -> _Listener:
 static func row_of(ears: Node, id_of: Callable) -> Dictionary:
 	var body := _Bodies.body_of(ears)
 	var columns := properties_of(ears, "Listeners")
+	if not _Kinds.is_area(ears):  # On a global listener, members with these names are the game's.
+		columns.merge({cone_angle = 360.0, max_range = 0.0}, true)
 	columns.name = str(ears.name) if body == ears else "%s/%s" % [body.name, ears.name]
 	columns.anchor = id_of.call(ears)
 	columns.body = id_of.call(body)

@@ -49,8 +49,7 @@ func radius_or(own_radius: float) -> float:
 
 func may_set_radius() -> bool:
 	if _round_shape() and not Engine.is_editor_hint():
-		push_error("Pings: the radius of %s comes from the shape under it; set that." % node.name)
-		return false
+		return _Checks.fail("the radius of %s comes from the shape under it; set that." % node.name)
 	return true
 
 

@@ -99,13 +99,8 @@ static func preset_trouble(type: Script) -> String:
 		return "the _init of %s needs arguments, so it can't be copied." % name_of(type)
 	if type.is_tool() or _Constructors.init_of(type).is_empty():
 		return ""
-	return (
-		(
-			"%s has an _init but is not a @tool script, so its presets can run with other values than"
-			% name_of(type)
-		)
-		+ " the inspector shows. Add @tool as its first line."
-	)
+	var text := "%s has an _init but is not a @tool script, so its presets can run with other"
+	return text % name_of(type) + " values than the inspector shows. Add @tool as its first line."
 
 
 func id_of(type: Script) -> int:

@@ -18,6 +18,13 @@ class OwnCallbacks:
 		pass
 
 
+class Radio:
+	extends PingGlobalListener
+
+	var max_range := "short"
+	var cone_angle := -1.0
+
+
 func test_a_listener_added_in_the_frame_of_the_emit_hears_once() -> void:
 	Pings.auto_step = true
 	Pings.emit(Blast.new())
@@ -259,6 +266,12 @@ func test_a_global_listener_comes_last_with_no_distance() -> void:
 	add_ears("guard", FAR)
 	Pings.emit_at(Blast.new(), FAR)
 	check_eq(step(), ["guard", [0.0, 1.0]])
+
+
+func test_a_global_listener_may_have_members_named_like_a_placed_ones_senses() -> void:
+	add(Radio.new()).on(Blast, note("radio"))
+	Pings.emit_at(Blast.new(), FAR)
+	check_eq(step(), ["radio"])
 
 
 func test_2d_and_3d_are_separate_worlds() -> void:
