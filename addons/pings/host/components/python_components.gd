@@ -215,9 +215,10 @@ func _call(name: String, fields: Dictionary) -> Variant:
 		if effect:
 			_act_on(effect)
 	_effects = []
-	if reply.has("moved"):
-		for index: int in reply.moved.size():
-			_act_on(["move", reply.moved[index], reply.positions[index]])
+	# A whole crowd may have moved, and `_act_on` would take longer than the moves.
+	for index: int in reply.moved.size() if reply.has("moved") else 0:
+		if nodes.has(reply.moved[index]):
+			nodes[reply.moved[index]].on_move(reply.positions[index])
 	return reply.result
 
 

@@ -82,5 +82,6 @@ func on_signal(name: StringName, arguments: Array) -> void:
 	node.signalled.emit(name, arguments)
 
 
+# Asked twice a tick for each of a crowd, so the usual answer comes without a further call.
 func _is_placed() -> bool:
-	return _Places.has_place(body()) and known_body.is_inside_tree()
+	return (body() is Node3D or _Places.has_place(known_body)) and known_body.is_inside_tree()
