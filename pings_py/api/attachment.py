@@ -21,14 +21,14 @@ class WorldAttachment(Record[None], Attachment):
     put = PutComponents
 
     def __init__(self, anchor: AnchorRecord, component: Component) -> None:
-        super().__init__(anchor.host, None, name=type(component).__name__, anchor=anchor.id)
+        super().__init__(anchor.host, None)
         self.component, self._anchor = component, anchor
         self.responder: Responder | None = None
         anchor.attachments[self] = None
         self.attach()
 
     def row(self) -> dict[str, object]:
-        return self.fixed | self.rules()
+        return {"name": type(self.component).__name__, "anchor": self._anchor.id} | self.rules()
 
     def remove(self) -> None:
         """Detach the component, at once. Doing so twice is harmless."""

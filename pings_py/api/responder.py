@@ -110,10 +110,9 @@ class Responder:
         key: str | None = None,
         attachment: Record[Any] | None = None,
     ) -> None:
-        if attached is None:
-            self._record = ResponderRecord(listener, self, checks.name_of(handlers[0][0]), key)
-        else:
-            self._record = ResponderRecord(listener, attached, type(attached).__name__, key)
+        owner = self if attached is None else attached
+        name = checks.name_of(handlers[0][0]) if owner is self else type(owner).__name__
+        self._record = ResponderRecord(listener, owner, name, key)
         self._record.attachment = attachment
         for function, spec in handlers:
             Handler(self._record, function, spec.kind, spec.options)

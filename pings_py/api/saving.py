@@ -64,9 +64,8 @@ class _Keys:
         if id(value) in self._attached:
             return Reference(_ATTACHED + self.directory.responder_keys[self._attached[id(value)]])
         if isinstance(value, (enum.Enum, np.generic)):
-            return map_leaves(
-                value.value if isinstance(value, enum.Enum) else value.item(), self.refer
-            )
+            plain = value.value if isinstance(value, enum.Enum) else value.item()
+            return map_leaves(plain, self.refer)
         if not is_savable(value):
             raise TypeError(
                 f"a {type(value).__name__} is no plain value, anchor or attached object"

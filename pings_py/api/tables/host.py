@@ -15,6 +15,7 @@ from ..ping import Ping
 
 _Thing = TypeVar("_Thing")
 _Record = TypeVar("_Record", bound="Record[Any]")
+_NO_COLUMNS: dict[str, object] = {}
 
 
 class Record(Generic[_Thing]):
@@ -23,8 +24,8 @@ class Record(Generic[_Thing]):
     put: ClassVar[type[Columns]]
 
     def __init__(self, host: Host, owner: _Thing, **fixed: object) -> None:
-        """`fixed` are the columns that never change."""
-        self.host, self.owner, self.fixed = host, owner, fixed
+        """`fixed` are the columns that never change. Numerous kinds save memory by having none."""
+        self.host, self.owner, self.fixed = host, owner, fixed or _NO_COLUMNS
         self._registry: Registry[Any] = host.registry(type(self))
         self.id = self._registry.add(self)
         """NO_ID once it is removed."""
@@ -118,9 +119,8 @@ class Host(TappedEngine):
                 removed, registry.removed = registry.removed, []
                 self.tell(c.REMOVED_BY[put](id=removed))
             if registry.changed:
-                rows = [{"id": key, **each.row()} for key, each in registry.changed.items()]
-                registry.changed = {}
-                self.tell(put.from_rows(rows))
+                changed, registry.changed = registry.changed, {}
+                self.tell(put.from_rows({"id": key, **each.row()} for key, each in changed.items()))
             if not self.calls_running:
                 registry.recycle()
         if self.turns:

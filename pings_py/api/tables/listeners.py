@@ -15,7 +15,7 @@ class ListenerRecord(Record[Any]):
     put = c.PutListeners
 
     def __init__(self, anchor: AnchorRecord) -> None:
-        super().__init__(anchor.host, anchor.owner, name=anchor.name, anchor=anchor.id)
+        super().__init__(anchor.host, anchor.owner)
         self.anchor = anchor
         self.first_id = self.id
         """Still there when the listener is removed, for `explain` and for its last responses."""
@@ -29,13 +29,11 @@ class ListenerRecord(Record[Any]):
 
     def row(self) -> dict[str, object]:
         settings = Setting.values(self.owner) | {"max_range": self.owner.max_range or math.inf}
-        return {**self.fixed, "body": self.body.id, **settings}
+        return {"name": self.anchor.name, "anchor": self.anchor.id, "body": self.body.id} | settings
 
     def remove(self) -> None:
-        for responder in list(self.responders.values()):
-            responder.remove()
-        for forward in list(self.forwards):
-            forward.remove()
+        for record in [*self.responders.values(), *self.forwards]:
+            record.remove()
         super().remove()
 
 
@@ -45,7 +43,7 @@ class ResponderRecord(Record[object]):
     put = c.PutResponders
 
     def __init__(self, listener: ListenerRecord, owner: object, name: str, key: str | None) -> None:
-        super().__init__(listener.host, owner, name=name, listener=listener.id)
+        super().__init__(listener.host, owner)
         self.listener, self.name, self.key = listener, name, key
         self.handlers: list[Handler] = []
         self.attachment: Record[Any] | None = None
@@ -55,6 +53,9 @@ class ResponderRecord(Record[object]):
 
     def __repr__(self) -> str:
         return f"<Responder {self.name} on {self.listener.anchor.name}>"
+
+    def row(self) -> dict[str, object]:
+        return {"name": self.name, "listener": self.listener.id}
 
     def remove(self) -> None:
         if not self.id:
@@ -85,15 +86,15 @@ class Handler(Record[ResponderRecord]):
         responder.handlers.append(self)
 
 
-class ForwardRecord(Record[ListenerRecord]):
+class ForwardRecord(Record[object]):
     put = c.PutForwards
 
     def __init__(self, forwarder: ListenerRecord, target: ListenerRecord, **fixed: object) -> None:
-        super().__init__(forwarder.host, forwarder, listener=forwarder.id, **fixed)
-        self.fixed["targets"], self._target = (target.id,), target
+        super().__init__(forwarder.host, None, listener=forwarder.id, targets=(target.id,), **fixed)
+        self._ends = forwarder, target
         forwarder.forwards[self] = target.forwards[self] = None
 
     def remove(self) -> None:
         super().remove()
-        for listener in (self.owner, self._target):
+        for listener in self._ends:
             listener.forwards.pop(self, None)

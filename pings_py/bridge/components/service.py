@@ -36,7 +36,6 @@ class Service:
         self._effects: Effects = deque()
         self._moves: Moves = {}
         self._pings = RemotePings(self._effects, self._guarded)
-        self._types = self._pings.types
         self._attachments: dict[int, NodeAttachment] = {}
         self._workers = Workers()
         self._modules: dict[tuple[str, str], ModuleType] = {}
@@ -46,7 +45,7 @@ class Service:
             "deliver": self._deliver,
             "tick": self._tick,
             "answer": self._answer,
-            "find_type": lambda message: self._types.find(message["name"]),
+            "find_type": lambda message: self._pings.types.find(message["name"]),
             "locate": lambda _: None,
             "settle": lambda _: self._pings.send_all_edits(),
         }
@@ -114,16 +113,16 @@ class Service:
     def _declare(self, message: Message) -> str:
         found = getattr(self._module(message), message["name"], None)
         where = f"{message['name']} in res://{message['path']}"
-        return self._types.declare(ping_type(where, found))
+        return self._pings.types.declare(ping_type(where, found))
 
     def _module(self, message: Message) -> ModuleType:
         key = message["root"], message["path"]
         if key not in self._modules:
-            self._types.root = Path(message["root"])
+            self._pings.types.root = Path(message["root"])
             module = self._modules[key] = load_module(*key)
             for kind in list(vars(module).values()):
                 if inspect.isclass(kind) and issubclass(kind, Ping):
-                    self._guarded(self._types.declare, kind)
+                    self._guarded(self._pings.types.declare, kind)
         return self._modules[key]
 
     def _deliver(self, message: Message) -> int:
