@@ -2,7 +2,7 @@
 
 from typing import Unpack
 
-from .api.listener import Listener, Locality, listener_record
+from .api.listener import Listener, Locality, listener_entry
 from .api.ping import Ping, emission_of
 from .api.responder import Options
 from .api.tables.live_pings import WorldEmission
@@ -50,7 +50,7 @@ class Spy:
         """One for each pulse, in order, as are `localities` and `times`."""
         self.localities: list[Locality] = []
         self.times: list[float] = []
-        self._host = listener_record(listener).host
+        self._host = listener_entry(listener).host
         self._responder = listener.on(type, self.hear, **options)
 
     @property
@@ -114,8 +114,8 @@ def _explain(world: object, ping: object, listener: object) -> Explanation:
 
 def _explain_live(world: World, ping: Ping, listener: Listener) -> Explanation:
     latest = world.explain(ping, listener)
-    record, emission = listener_record(listener), emission_of(ping)
-    history = record.host.engine.state.history
+    entry, emission = listener_entry(listener), emission_of(ping)
+    history = entry.host.engine.state.history
     if latest.delivered or history is None:
         return latest
     assert isinstance(emission, WorldEmission)
@@ -125,11 +125,11 @@ def _explain_live(world: World, ping: Ping, listener: Listener) -> Explanation:
             is_all_there |= emission.id in event.pings.id
         elif isinstance(event, Planned):
             rows = event.rows
-            own = event.scene.entities.listeners.id[rows.listener] == record.first_id
+            own = event.scene.entities.listeners.id[rows.listener] == entry.first_id
             pulses = rows.pulse[own & (event.pulses.id[rows.pulse] == emission.id)]
             if not len(pulses):
                 continue
-            earlier = explain_planned(event, int(pulses[0]), record.first_id)
+            earlier = explain_planned(event, int(pulses[0]), entry.first_id)
             if earlier and earlier.delivered:
                 return earlier
     if is_all_there:

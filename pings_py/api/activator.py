@@ -10,7 +10,7 @@ from ..protocol.enums import AiMode, WakeReason
 from .anchor import Anchor, AnchorSpec
 from .setting import Setting
 from .signal import Signal
-from .tables.host import Host, Record
+from .tables.host import Entry, Host
 
 
 class Activator(Anchor):
@@ -33,31 +33,31 @@ class Activator(Anchor):
         self.ai_changed = Signal("active")
         """Fires when its AI is activated or deactivated."""
         fixed = {"name": self.name, "anchor": self._anchor.id, "body": self._anchor.id}
-        self._record = self._anchor.role = ActivatorRecord(host, self, **fixed)
+        self._entry = self._anchor.role = ActivatorEntry(host, self, **fixed)
 
     @property
     def active(self) -> bool:
         """Whether it is awake, as of the last step."""
-        return self._record.reason is not WakeReason.ASLEEP
+        return self._entry.reason is not WakeReason.ASLEEP
 
     @property
     def ai_active(self) -> bool:
         """Whether its AI is active, as of the last step."""
-        return self._record.ai_active
+        return self._entry.ai_active
 
     @property
     def reason(self) -> WakeReason:
         """The main reason why it is awake."""
-        return self._record.reason
+        return self._entry.reason
 
     def why(self) -> str:
         """Why it is awake or asleep: the rules, the slots and their votes."""
         self._anchor.check_alive()
-        self._record.host.flush()
-        return cast("str", self._record.host.tell(AskWhyAwake(self._record.id)))
+        self._entry.host.flush()
+        return cast("str", self._entry.host.tell(AskWhyAwake(self._entry.id)))
 
 
-class ActivatorRecord(Record[Activator]):
+class ActivatorEntry(Entry[Activator]):
     put = PutActivators
     ai_active = False
     reason = WakeReason.ASLEEP
@@ -82,16 +82,16 @@ class Observer(Anchor):
     def __init__(self, host: Host, spec: AnchorSpec, **settings: object) -> None:
         Setting.fill(self, **settings)
         super().__init__(host, spec)
-        self._record = self._anchor.role = _ObserverRecord(host, self, anchor=self._anchor.id)
+        self._entry = self._anchor.role = _ObserverEntry(host, self, anchor=self._anchor.id)
 
     def teleport(self, position: Sequence[float]) -> None:
         """Move it, and its region at once. A jump of more than its radius does so anyway."""
         self.position = position
-        self._record.teleports += 1
-        self._record.changed()
+        self._entry.teleports += 1
+        self._entry.changed()
 
 
-class _ObserverRecord(Record[Observer]):
+class _ObserverEntry(Entry[Observer]):
     put = PutObservers
     teleports = 0
 

@@ -9,7 +9,7 @@ from ..protocol import checks
 from .attachment import WorldAttachment, attach_component
 from .component import Component
 from .responder import Responder
-from .tables.anchors import AnchorRecord
+from .tables.anchors import AnchorEntry
 from .tables.host import Host
 
 
@@ -33,7 +33,7 @@ class Anchor:
         else:
             position = checks.point("position", spec.position)
         name = key if spec.name is None else checks.name("name", spec.name)
-        self._anchor = anchor = AnchorRecord(host, self, name, placed=placed)
+        self._anchor = anchor = AnchorEntry(host, self, name, placed=placed)
         anchor.key, anchor.position = key or anchor.name, position
         if parent:
             anchor.set_parent(parent)
@@ -85,11 +85,11 @@ class Anchor:
 
 
 def inner_source(source: object) -> object:
-    """A source as the tables know it: an anchor's record, or any other object itself."""
+    """A source as the tables know it: an anchor's entry, or any other object itself."""
     return source._anchor if isinstance(source, Anchor) else source
 
 
-def member(host: Host, field: str, value: object, kind: type[Anchor] = Anchor) -> AnchorRecord:
+def member(host: Host, field: str, value: object, kind: type[Anchor] = Anchor) -> AnchorEntry:
     """Check that a value is one of this world's anchors, and still there."""
     if not isinstance(value, kind):
         raise checks.wrong_type(field, f"a world's {kind.__name__}", value)

@@ -10,17 +10,17 @@ from .component import Attachment, Component, attachment_of, component_handlers
 from .ping import Ping
 from .remote import SERVER_ID
 from .responder import Responder
-from .tables.anchors import AnchorRecord
-from .tables.host import Record
-from .tables.listeners import ListenerRecord
+from .tables.anchors import AnchorEntry
+from .tables.host import Entry
+from .tables.listeners import ListenerEntry
 
 
-class WorldAttachment(Record[None], Attachment):
+class WorldAttachment(Entry[None], Attachment):
     """What attaching a component with no handlers returns."""
 
     put = PutComponents
 
-    def __init__(self, anchor: AnchorRecord, component: Component) -> None:
+    def __init__(self, anchor: AnchorEntry, component: Component) -> None:
         super().__init__(anchor.host, None)
         self.component, self._anchor = component, anchor
         self.responder: Responder | None = None
@@ -74,20 +74,20 @@ class WorldAttachment(Record[None], Attachment):
     def rules_changed(self) -> None:
         self.changed()
 
-    def _body(self) -> AnchorRecord:
+    def _body(self) -> AnchorEntry:
         """The nearest listener's object, as in Godot; or else the anchor that it is attached to."""
         anchor = self._anchor
         is_activator = anchor.role and anchor.role.put is PutActivators
         return anchor if is_activator or not (above := _listener_above(anchor)) else above.body
 
 
-def _listener_above(anchor: AnchorRecord) -> ListenerRecord | None:
+def _listener_above(anchor: AnchorEntry) -> ListenerEntry | None:
     roles = (each.role for each in anchor.lineage())
-    return next((role for role in roles if isinstance(role, ListenerRecord)), None)
+    return next((role for role in roles if isinstance(role, ListenerEntry)), None)
 
 
 def attach_component(
-    anchor: AnchorRecord, component: Component, key: str | None
+    anchor: AnchorEntry, component: Component, key: str | None
 ) -> Responder | WorldAttachment:
     anchor.check_alive()
     if not isinstance(component, Component):

@@ -15,7 +15,7 @@ from .ping import Ping, ping_type
 from .responder import HandlerSpec, Options, Responder, handlers_of
 from .setting import Setting
 from .tables.host import Host
-from .tables.listeners import ForwardRecord, ListenerRecord
+from .tables.listeners import ForwardEntry, ListenerEntry
 
 _Ping = TypeVar("_Ping", bound=Ping)
 
@@ -46,7 +46,7 @@ class Listener(Anchor):
         placed = spec.position is not None or spec.parent is not None or self.radius < math.inf
         super().__init__(host, spec, placed=placed)
         self._anchor.facing = facing
-        self._record = self._anchor.role = ListenerRecord(self._anchor)
+        self._entry = self._anchor.role = ListenerEntry(self._anchor)
 
     @property
     def facing(self) -> checks.Point:
@@ -69,7 +69,7 @@ class Listener(Anchor):
         self._anchor.check_alive()
         spec = HandlerSpec.checked(type, options)
         function = checks.callback("callable", callable, "ping", "locality")
-        return Responder(self._record, [(function, spec)], key=checks.key(key))
+        return Responder(self._entry, [(function, spec)], key=checks.key(key))
 
     def attach(self, object: object, *, key: str | None = None) -> Responder:  # noqa: A002
         """Make an object one responder, with its `@responds_to` methods as the handlers.
@@ -81,11 +81,11 @@ class Listener(Anchor):
         self._anchor.check_alive()
         if isinstance(object, type):
             raise TypeError(f"object must be an instance, not the class {object.__name__}")
-        if id(object) in self._record.responders:
+        if id(object) in self._entry.responders:
             raise ValueError(f"object {object!r:.60} is already attached to {self.name}")
         if not (handlers := handlers_of(object)):
             raise TypeError(f"object {object!r:.60} has no method marked with @responds_to")
-        return Responder(self._record, handlers, object, checks.key(key))
+        return Responder(self._entry, handlers, object, checks.key(key))
 
     def forward_to(
         self, other: Listener, types: Iterable[type[Ping]] | None = None, shields: bool = False
@@ -99,27 +99,27 @@ class Listener(Anchor):
             raise ValueError(f"other is {self.name} itself, and a listener can't forward to that")
         kinds = () if types is None else checks.list_of("types", types, ping_type)
         shields, ids = checks.flag("shields", shields), tuple(map(self._anchor.host.type_id, kinds))
-        return Forward(ForwardRecord(self._record, other._record, types=ids, shields=shields))
+        return Forward(ForwardEntry(self._entry, other._entry, types=ids, shields=shields))
 
     def _setting_changed(self) -> None:
-        self._record.changed()
+        self._entry.changed()
         if not self._anchor.placed and self.radius < math.inf:
             self._anchor.move(self.position)
 
 
-def listener_record(listener: Listener) -> ListenerRecord:
-    return listener._record
+def listener_entry(listener: Listener) -> ListenerEntry:
+    return listener._entry
 
 
 class Forward:
     """What `Listener.forward_to` returns."""
 
-    def __init__(self, record: ForwardRecord) -> None:
-        self._record = record
+    def __init__(self, entry: ForwardEntry) -> None:
+        self._entry = entry
 
     def remove(self) -> None:
         """Stop forwarding, from the next step on. Doing so twice is harmless."""
-        self._record.remove()
+        self._entry.remove()
 
 
 class Locality(NamedTuple):

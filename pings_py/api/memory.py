@@ -22,15 +22,15 @@ from .responder import Handlers, HandlerSpec, Options
 from .setting import Setting
 from .signal import Signal
 from .tables.anchors import shown_source
-from .tables.host import Host, Record
+from .tables.host import Entry, Host
 from .tables.live_pings import WorldEmission
 
 
 class Trace:
     """What a memory holds of one source."""
 
-    def __init__(self, record: TraceRecord) -> None:
-        self._record = record
+    def __init__(self, entry: TraceEntry) -> None:
+        self._entry = entry
         self.position: checks.Point = checks.ORIGIN
         """Where its last pulse seemed to come from. A broadcast or a send leaves it as it is."""
         self.strength: float = 0.0
@@ -39,35 +39,35 @@ class Trace:
     @property
     def awareness(self) -> float:
         """From 0 to 1. A value that is assigned is clamped to that, and decays from there."""
-        return self._record.awareness
+        return self._entry.awareness
 
     @awareness.setter
     def awareness(self, value: float) -> None:
-        self._record.awareness = checks.share("awareness", min(max(value, 0.0), 1.0))
-        self._record.revise({"awareness": self._record.awareness})
+        self._entry.awareness = checks.share("awareness", min(max(value, 0.0), 1.0))
+        self._entry.revise({"awareness": self._entry.awareness})
 
     @property
     def is_noticed(self) -> bool:
         """Assigning it fires no signal. With False, `noticed` can come again."""
-        return self._record.is_noticed
+        return self._entry.is_noticed
 
     @is_noticed.setter
     def is_noticed(self, value: bool) -> None:
-        self._record.is_noticed = bool(value)
-        self._record.revise({"is_noticed": self._record.is_noticed})
+        self._entry.is_noticed = bool(value)
+        self._entry.revise({"is_noticed": self._entry.is_noticed})
 
     @property
     def source(self) -> Any:
         """None for pings with no source, or once it is removed."""
-        return shown_source(self._record.source)
+        return shown_source(self._entry.source)
 
     @property
     def age(self) -> float:
         """Seconds since its last pulse."""
-        return self._record.now - self._record.sensed_at
+        return self._entry.now - self._entry.sensed_at
 
 
-class TraceRecord(Record[Trace]):
+class TraceEntry(Entry[Trace]):
     put = c.PutTraces
     awareness = 0.0
     is_noticed = False
@@ -139,7 +139,7 @@ class Memory(Component):
         """Fires once when a source's awareness reaches the threshold."""
         self.forgotten = Signal("trace")
         """Fires once when a source that was noticed has been silent for the span."""
-        self._traces: dict[int, TraceRecord] = {}
+        self._traces: dict[int, TraceEntry] = {}
         self._clearings = 0
 
     def get_traces(self) -> list[Trace]:
@@ -166,7 +166,7 @@ class Memory(Component):
     def _perceive(self, ping: Ping, locality: Locality) -> Response:
         emission = emission_of(ping)
         source = emission.given_source if isinstance(emission, WorldEmission) else None
-        trace = self._traces.get(id(source)) or TraceRecord(self, source)
+        trace = self._traces.get(id(source)) or TraceEntry(self, source)
         if emission and emission.placed:
             trace.owner.position = locality.origin
         trace.owner.strength = locality.attenuation
@@ -182,7 +182,7 @@ class Memory(Component):
             trace.changed()
 
 
-def traces_of(memory: Memory) -> dict[int, TraceRecord]:
+def traces_of(memory: Memory) -> dict[int, TraceEntry]:
     """By the `id()` of each one's source."""
     return memory._traces
 
@@ -192,9 +192,9 @@ class Announcements:
 
     def __init__(self, host: Host) -> None:
         self._host = host
-        self._waiting: list[tuple[Signal, TraceRecord, int]] = []
+        self._waiting: list[tuple[Signal, TraceEntry, int]] = []
 
-    def add(self, signal: Signal, trace: TraceRecord) -> None:
+    def add(self, signal: Signal, trace: TraceEntry) -> None:
         self._waiting.append((signal, trace, trace.memory._clearings))
 
     def fire(self) -> None:
@@ -216,7 +216,7 @@ def recollect(host: Host) -> None:
     """Bring every memory up to date, then fire their signals."""
     host.flush()
     rows: Recollection = host.tell(c.Recollect())
-    traces = host.registry(TraceRecord).by_index
+    traces = host.registry(TraceEntry).by_index
     signals = Announcements(host)
     for trace_id, awareness, noticed, lapsed in zip(
         *(each.tolist() for each in (rows.id, rows.awareness, rows.noticed, rows.lapsed)),

@@ -11,8 +11,8 @@ from ..protocol.commands import PutHandlers
 from ..protocol.enums import Relation
 from ..protocol.field import fields_of
 from .ping import Ping, ping_type
-from .tables.host import Record
-from .tables.listeners import Handler, ListenerRecord, ResponderRecord
+from .tables.host import Entry
+from .tables.listeners import Handler, ListenerEntry, ResponderEntry
 
 _Method = TypeVar("_Method", bound=Callable[..., Any])
 _MARK = "_responds_to"
@@ -104,22 +104,22 @@ class Responder:
 
     def __init__(
         self,
-        listener: ListenerRecord,
+        listener: ListenerEntry,
         handlers: Handlers,
         attached: object = None,
         key: str | None = None,
-        attachment: Record[Any] | None = None,
+        attachment: Entry[Any] | None = None,
     ) -> None:
         owner = self if attached is None else attached
         name = checks.name_of(handlers[0][0]) if owner is self else type(owner).__name__
-        self._record = ResponderRecord(listener, owner, name, key)
-        self._record.attachment = attachment
+        self._entry = ResponderEntry(listener, owner, name, key)
+        self._entry.attachment = attachment
         for function, spec in handlers:
-            Handler(self._record, function, spec.kind, spec.options)
+            Handler(self._entry, function, spec.kind, spec.options)
 
     def __repr__(self) -> str:
-        return repr(self._record)
+        return repr(self._entry)
 
     def remove(self) -> None:
         """Stop responding, at once. Doing so twice is harmless."""
-        self._record.remove()
+        self._entry.remove()

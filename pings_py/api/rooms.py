@@ -7,7 +7,7 @@ from ..protocol import checks
 from ..protocol.commands import PutPortals, PutRooms
 from ..protocol.ids import NO_ID
 from .setting import Setting
-from .tables.host import Host, Record
+from .tables.host import Entry, Host
 
 
 class Room:
@@ -22,17 +22,17 @@ class Room:
 
     def __init__(self, host: Host, **settings: object) -> None:
         Setting.fill(self, **settings)
-        self._record = _RoomRecord(host, self)
+        self._entry = _RoomEntry(host, self)
 
     def remove(self) -> None:
         """Its space, and its side of its portals, become part of the outside."""
-        self._record.remove()
+        self._entry.remove()
 
     def _setting_changed(self) -> None:
-        self._record.changed()
+        self._entry.changed()
 
 
-class _RoomRecord(Record[Room]):
+class _RoomEntry(Entry[Room]):
     put = PutRooms
 
     def row(self) -> dict[str, object]:
@@ -59,17 +59,17 @@ class Portal:
         id_a, id_b = _room_id(host, "room_a", room_a), _room_id(host, "room_b", room_b)
         if room_a is room_b:
             raise ValueError("room_a and room_b must differ")
-        self._record = _PortalRecord(host, self, room_a=id_a, room_b=id_b)
+        self._entry = _PortalEntry(host, self, room_a=id_a, room_b=id_b)
 
     def remove(self) -> None:
         """Close the way for good."""
-        self._record.remove()
+        self._entry.remove()
 
     def _setting_changed(self) -> None:
-        self._record.changed()
+        self._entry.changed()
 
 
-class _PortalRecord(Record[Portal]):
+class _PortalEntry(Entry[Portal]):
     put = PutPortals
 
     def row(self) -> dict[str, object]:
@@ -81,7 +81,7 @@ def _room_id(host: Host, field: str, room: object) -> int:
         return NO_ID
     if not isinstance(room, Room):
         raise checks.wrong_type(field, "a Room, or None for the outside", room)
-    record = room._record
-    if record.host is not host or not record.id:
+    entry = room._entry
+    if entry.host is not host or not entry.id:
         raise ValueError(f"{field} has been removed, or belongs to another world")
-    return record.id
+    return entry.id

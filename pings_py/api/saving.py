@@ -15,18 +15,18 @@ from ..formats.saves.values import Reference, is_savable, map_leaves
 from ..protocol.clock import to_seconds
 from ..protocol.ids import INDEX_MASK, NO_ID
 from .anchor import inner_source
-from .memory import Announcements, Memory, TraceRecord, tell_percepts, traces_of
+from .memory import Announcements, Memory, TraceEntry, tell_percepts, traces_of
 from .ping import BUILT_IN_FIELDS, Acknowledgement, Ping, defaults_of, emission_of, own_fields
 from .saved_types import declaration_of, find_types
-from .tables.anchors import AnchorRecord
-from .tables.listeners import ResponderRecord
+from .tables.anchors import AnchorEntry
+from .tables.listeners import ResponderEntry
 from .tables.live_pings import Admission, LivePings, WorldEmission
 
 # Tells the key of an attached object from that of an anchor.
 _ATTACHED = "responder "
 
 
-class _Gone(AnchorRecord):
+class _Gone(AnchorEntry):
     """Stands for one source that was removed before the save, or that the load can't find."""
 
     def __init__(self) -> None:
@@ -44,8 +44,8 @@ class _Keys:
         live.flush()
         if host.percepts:
             tell_percepts(host)
-        self._anchors = host.registry(AnchorRecord).by_index
-        self._responders = host.registry(ResponderRecord)
+        self._anchors = host.registry(AnchorEntry).by_index
+        self._responders = host.registry(ResponderEntry)
         self._live = live
         anchors = {each.id: each.key for each in self._anchors if each and each.key}
         responders = [each for each in self._responders.by_index if each]
@@ -58,7 +58,7 @@ class _Keys:
         }
 
     def refer(self, value: object) -> object:
-        if isinstance(anchor := inner_source(value), AnchorRecord):
+        if isinstance(anchor := inner_source(value), AnchorEntry):
             is_here = anchor.id and anchor.host is self._live.host
             return Reference(self.directory.anchor_keys[anchor.id]) if is_here else None
         if id(value) in self._attached:
@@ -94,9 +94,9 @@ class _Keys:
             responder = self.responder(value.key.removeprefix(_ATTACHED))
             return responder and responder.owner
         anchor = self.directory.anchor(value.key)
-        return record.owner if anchor and (record := self._anchors[anchor & INDEX_MASK]) else None
+        return entry.owner if anchor and (entry := self._anchors[anchor & INDEX_MASK]) else None
 
-    def responder(self, key: str) -> ResponderRecord | None:
+    def responder(self, key: str) -> ResponderEntry | None:
         responder = self.directory.responder(key)
         return self._responders.by_index[responder & INDEX_MASK] if responder else None
 
@@ -204,13 +204,13 @@ def _restore_log(save: Save, pings: list[Ping | None], keys: _Keys) -> None:
             emission.log[responder] = Acknowledgement(responder.owner, *answer)
 
 
-def _remember(saved: dict[str, Any], keys: _Keys, signals: Announcements) -> TraceRecord | None:
+def _remember(saved: dict[str, Any], keys: _Keys, signals: Announcements) -> TraceEntry | None:
     responder, source = keys.responder(saved["memory"]), keys.source_of(saved)
     if not (responder and isinstance(memory := responder.owner, Memory)):
         return None
     if id(source) in traces_of(memory):  # Format 1 doesn't tell removed sources apart.
         source = _Gone()
-    trace = TraceRecord(memory, source)
+    trace = TraceEntry(memory, source)
     trace.owner.position, trace.owner.strength = saved["position"], saved["strength"]
     trace.awareness, trace.is_noticed = saved["awareness"], saved["was_noticed"]
     trace.sensed_at = to_seconds(saved["sensed_at"])

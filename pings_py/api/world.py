@@ -18,7 +18,7 @@ from ..protocol.replies import Explanation, Stats
 from .activator import Activator, Observer
 from .anchor import Anchor, AnchorSpec, inner_source, member
 from .component import Component
-from .listener import Listener, Locality, listener_record
+from .listener import Listener, Locality, listener_entry
 from .ping import Ping, check_emittable, ping_type
 from .rooms import Portal, Room
 from .saving import load_state, save_state
@@ -214,7 +214,7 @@ class World:
         source = self._source(source)
         if listener is not None:
             member(self._host, "listener", listener, Listener)
-        return self._runner.send(ping, source, listener_record(listener).id if listener else NO_ID)
+        return self._runner.send(ping, source, listener_entry(listener).id if listener else NO_ID)
 
     def step(self, dt: float) -> None:
         """Advance the clock and deliver what is due.
@@ -238,11 +238,11 @@ class World:
             raise checks.wrong_type("listener", "a Listener", listener)
         if not (emission := self._live.own_emission(ping)):
             raise ValueError(f"ping {type(ping).__name__} was never emitted in this world")
-        record = listener_record(listener)
-        if record.host is not self._host:
+        entry = listener_entry(listener)
+        if entry.host is not self._host:
             raise ValueError(f"listener {listener.name} belongs to another world")
         self._live.flush()
-        return cast("Explanation", self._host.tell(c.AskExplanation(emission.id, record.first_id)))
+        return cast("Explanation", self._host.tell(c.AskExplanation(emission.id, entry.first_id)))
 
     def start_recording(self, path: str | os.PathLike[str]) -> None:
         """Write everything from now on to a file, for `pings replay` and `pings history`."""

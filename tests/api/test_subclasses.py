@@ -10,7 +10,7 @@ from pings_py import Component, Condition, Memory, Ping
 
 
 class Shout(Ping):
-    _record: str = "mine"
+    _entry: str = "mine"
     _emission: str = "mine"
 
 
@@ -21,7 +21,7 @@ class Knock(Ping):
 
 class Watch(Memory):
     def ready(self):
-        self._record = self._attachment = self._host = self._settings = self._specs = "mine"
+        self._entry = self._attachment = self._host = self._settings = self._specs = "mine"
         self._flags = self._handlers = self._detached = "mine"
 
 
@@ -38,7 +38,7 @@ def test_plain_private_names_are_the_subclasss_own(world):
     shout = world.emit(Shout(), thief := world.add_anchor())
     world.step(0.1)
     assert watch.get_trace(thief).awareness == 0.5
-    assert (shout._record, shout._emission, watch._host, watch._flags) == ("mine",) * 4
+    assert (shout._entry, shout._emission, watch._host, watch._flags) == ("mine",) * 4
 
 
 def test_a_ping_with_an_init_of_its_own_has_the_default_fields(world, spy):

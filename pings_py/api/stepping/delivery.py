@@ -16,7 +16,7 @@ from ...protocol.replies import NO_LINK, DeliveryTable
 from ..errors import PingLimitError
 from ..listener import Locality
 from ..ping import Ping
-from ..tables.listeners import Handler, ListenerRecord
+from ..tables.listeners import Handler, ListenerEntry
 from ..tables.live_pings import LivePings, WorldEmission
 from .updates import Updates
 from .workers import Workers
@@ -41,7 +41,7 @@ class Delivery:
         self._crossed: dict[int, bool] = {NO_LINK: True}
         self._token = object()
         self.consumed = False
-        self._listener_at = live.host.registry(ListenerRecord).named_by
+        self._listener_at = live.host.registry(ListenerEntry).named_by
 
     def run(self) -> None:
         live, host, table = self._live, self._host, self._table
@@ -173,7 +173,7 @@ class Delivery:
             self._crossed[each] = passable
         return passable
 
-    def _forwarder(self, link: int) -> ListenerRecord:
+    def _forwarder(self, link: int) -> ListenerEntry:
         assert self._table.links
         return self._listener_at(int(self._table.links.forwarder[link]))
 

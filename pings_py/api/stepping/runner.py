@@ -9,9 +9,9 @@ from ...protocol.constants import DEEPEST_SEND
 from ...protocol.replies import PRE_PHYSICS_FLAG, SLOT_FLAGS, CastRays, DeliveryTable, Preview
 from ..errors import PingWarning
 from ..listener import Listener, Locality
-from ..memory import TraceRecord, recollect, tell_percepts
+from ..memory import TraceEntry, recollect, tell_percepts
 from ..ping import Ping, check_emittable
-from ..tables.listeners import ListenerRecord
+from ..tables.listeners import ListenerEntry
 from ..tables.live_pings import Admission, LivePings, WorldEmission
 from .delivery import Delivery
 from .updates import Updates
@@ -40,7 +40,7 @@ class Runner:
         host.now = table.time
         live.admitted(table.time)
         self._deliver(table)
-        if any(host.registry(TraceRecord).by_index):
+        if any(host.registry(TraceEntry).by_index):
             recollect(host)
         if self._updates.ticking:
             self._updates.tick(SLOT_FLAGS, dt)
@@ -86,7 +86,7 @@ class Runner:
         self._host.raise_failures()
         names = ("listener", "distance_squared", "attenuation", "forwarder", "origin")
         columns = (rows.read(name).tolist() for name in names)
-        at = self._host.registry(ListenerRecord).named_by
+        at = self._host.registry(ListenerEntry).named_by
         return [
             (
                 at(index).owner,

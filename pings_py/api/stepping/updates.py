@@ -2,7 +2,7 @@
 
 from ...protocol.enums import WakeReason
 from ...protocol.replies import PRE_PHYSICS_FLAG, SLOT_FLAGS, Activations, DeliveryTable, Votes
-from ..activator import ActivatorRecord
+from ..activator import ActivatorEntry
 from ..attachment import WorldAttachment
 from ..component import Calls
 from ..tables.host import Host
@@ -23,21 +23,21 @@ class Updates:
         self._call_all([call for each in self.ticking for call in each.due_updates(wanted, dt)])
 
     def _activate(self, rows: Activations) -> Calls:
-        records = self._host.registry(ActivatorRecord).by_index
+        entries = self._host.registry(ActivatorEntry).by_index
         calls: Calls = []
         for index, ai_active, reason in zip(
             rows.index.tolist(), rows.ai_active.tolist(), rows.reason.tolist(), strict=True
         ):
-            if not (record := records[index]):
+            if not (entry := entries[index]):
                 continue  # An occluder has removed it, in the middle of the step.
-            activator = record.owner
+            activator = entry.owner
             was_active, ai_was_active = activator.active, activator.ai_active
-            record.reason, record.ai_active = WakeReason(reason), ai_active
+            entry.reason, entry.ai_active = WakeReason(reason), ai_active
             if activator.active != was_active:
                 signal = activator.activated if activator.active else activator.deactivated
-                calls += [(record, callback) for callback in signal]
+                calls += [(entry, callback) for callback in signal]
             if ai_active != ai_was_active:
-                calls += [(record, callback, ai_active) for callback in activator.ai_changed]
+                calls += [(entry, callback, ai_active) for callback in activator.ai_changed]
         return calls
 
     def _vote(self, votes: Votes) -> Calls:
@@ -54,6 +54,6 @@ class Updates:
         return calls
 
     def _call_all(self, calls: Calls) -> None:
-        for record, callback, *arguments in calls:
-            if record.id:
+        for entry, callback, *arguments in calls:
+            if entry.id:
                 self._host.call(callback, *arguments)

@@ -1,1 +1,1 @@
-"""What a `World` keeps: the records behind the objects that users hold, and the live pings."""
+"""What a `World` keeps: the entries behind the objects that users hold, and the live pings."""

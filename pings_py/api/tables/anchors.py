@@ -8,10 +8,10 @@ from typing import Any
 from ...protocol.checks import ORIGIN, Point
 from ...protocol.commands import PutAnchors
 from ...protocol.ids import INDEX_BITS, INDEX_MASK, NO_ID
-from .host import Host, Record
+from .host import Entry, Host
 
 
-class AnchorRecord(Record[Any]):
+class AnchorEntry(Entry[Any]):
     put = PutAnchors
 
     def __init__(self, host: Host, owner: object, name: str | None, *, placed: bool) -> None:
@@ -21,11 +21,11 @@ class AnchorRecord(Record[Any]):
         """What a save calls it."""
         self.placed = placed
         self.position = self.facing = ORIGIN
-        self.parent: AnchorRecord | None = None
-        self.children: dict[AnchorRecord, None] = {}
-        self.role: Record[Any] | None = None
-        """Its second record, if it is a listener, an activator or an observer."""
-        self.attachments: dict[Record[Any], None] = {}
+        self.parent: AnchorEntry | None = None
+        self.children: dict[AnchorEntry, None] = {}
+        self.role: Entry[Any] | None = None
+        """Its second entry, if it is a listener, an activator or an observer."""
+        self.attachments: dict[Entry[Any], None] = {}
 
     def row(self) -> dict[str, object]:
         return {
@@ -53,7 +53,7 @@ class AnchorRecord(Record[Any]):
         if self.id:
             self.host.turns[self.id & INDEX_MASK] = facing
 
-    def set_parent(self, parent: AnchorRecord | None) -> None:
+    def set_parent(self, parent: AnchorEntry | None) -> None:
         if self.parent:
             del self.parent.children[self]
         self.parent = parent
@@ -63,14 +63,14 @@ class AnchorRecord(Record[Any]):
         if self.role:
             self.role.changed()  # A listener's object is its parent.
 
-    def lineage(self) -> Iterator[AnchorRecord]:
+    def lineage(self) -> Iterator[AnchorEntry]:
         """Itself, then its ancestors."""
-        anchor: AnchorRecord | None = self
+        anchor: AnchorEntry | None = self
         while anchor:
             yield anchor
             anchor = anchor.parent
 
-    def subtree(self) -> Iterator[AnchorRecord]:
+    def subtree(self) -> Iterator[AnchorEntry]:
         """Itself, then all that lies below it."""
         waiting = [self]
         while waiting:
@@ -94,7 +94,7 @@ class AnchorRecord(Record[Any]):
 
 
 def shown_source(source: object) -> Any:
-    """Inside, a source that is an anchor is its record. Users see the anchor, until it goes."""
-    if isinstance(source, AnchorRecord):
+    """Inside, a source that is an anchor is its entry. Users see the anchor, until it goes."""
+    if isinstance(source, AnchorEntry):
         return source.owner if source.id else None
     return source

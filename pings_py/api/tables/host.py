@@ -1,4 +1,4 @@
-"""What the parts of a `World` share: the engine, and the records on their way to it."""
+"""What the parts of a `World` share: the engine, and the entries on their way to it."""
 
 from __future__ import annotations
 
@@ -14,11 +14,11 @@ from ...protocol.ids import INDEX_BITS, INDEX_MASK, NO_ID
 from ..ping import Ping
 
 _Thing = TypeVar("_Thing")
-_Record = TypeVar("_Record", bound="Record[Any]")
+_Entry = TypeVar("_Entry", bound="Entry[Any]")
 _NO_COLUMNS: dict[str, object] = {}
 
 
-class Record(Generic[_Thing]):
+class Entry(Generic[_Thing]):
     """The inside of an object that a user holds, its `owner`. The core has it as a row of `put`."""
 
     put: ClassVar[type[Columns]]
@@ -108,7 +108,7 @@ class Host(TappedEngine):
             put: Registry() for put in c.REMOVED_BY
         }
 
-    def registry(self, kind: type[_Record]) -> Registry[_Record]:
+    def registry(self, kind: type[_Entry]) -> Registry[_Entry]:
         return self._registries[kind.put]
 
     def flush(self) -> None:

@@ -1,4 +1,4 @@
-"""The records of listeners and of what hangs on them: responders, handlers and forwards."""
+"""The entries of listeners and of what hangs on them: responders, handlers and forwards."""
 
 import math
 from collections.abc import Callable, Mapping
@@ -7,24 +7,24 @@ from typing import Any
 from ...protocol import commands as c
 from ..ping import Ping
 from ..setting import Setting
-from .anchors import AnchorRecord
-from .host import Record
+from .anchors import AnchorEntry
+from .host import Entry
 
 
-class ListenerRecord(Record[Any]):
+class ListenerEntry(Entry[Any]):
     put = c.PutListeners
 
-    def __init__(self, anchor: AnchorRecord) -> None:
+    def __init__(self, anchor: AnchorEntry) -> None:
         super().__init__(anchor.host, anchor.owner)
         self.anchor = anchor
         self.first_id = self.id
         """Still there when the listener is removed, for `explain` and for its last responses."""
-        self.responders: dict[int, ResponderRecord] = {}
+        self.responders: dict[int, ResponderEntry] = {}
         """By the `id()` of each one's owner."""
-        self.forwards: dict[ForwardRecord, None] = {}
+        self.forwards: dict[ForwardEntry, None] = {}
 
     @property
-    def body(self) -> AnchorRecord:
+    def body(self) -> AnchorEntry:
         return self.anchor.parent or self.anchor
 
     def row(self) -> dict[str, object]:
@@ -32,21 +32,21 @@ class ListenerRecord(Record[Any]):
         return {"name": self.anchor.name, "anchor": self.anchor.id, "body": self.body.id} | settings
 
     def remove(self) -> None:
-        for record in [*self.responders.values(), *self.forwards]:
-            record.remove()
+        for entry in [*self.responders.values(), *self.forwards]:
+            entry.remove()
         super().remove()
 
 
-class ResponderRecord(Record[object]):
+class ResponderEntry(Entry[object]):
     """Its owner is who a ping's log names: the attached object, or what `on` returned."""
 
     put = c.PutResponders
 
-    def __init__(self, listener: ListenerRecord, owner: object, name: str, key: str | None) -> None:
+    def __init__(self, listener: ListenerEntry, owner: object, name: str, key: str | None) -> None:
         super().__init__(listener.host, owner)
         self.listener, self.name, self.key = listener, name, key
         self.handlers: list[Handler] = []
-        self.attachment: Record[Any] | None = None
+        self.attachment: Entry[Any] | None = None
         """Its component's, which goes when it does."""
         listener.responders[id(owner)] = self
         self.host.attached_to.setdefault(id(owner), listener.anchor)
@@ -70,12 +70,12 @@ class ResponderRecord(Record[object]):
             del self.host.attached_to[id(self.owner)]
 
 
-class Handler(Record[ResponderRecord]):
+class Handler(Entry[ResponderEntry]):
     put = c.PutHandlers
 
     def __init__(
         self,
-        responder: ResponderRecord,
+        responder: ResponderEntry,
         function: Callable[..., Any],
         kind: type[Ping],
         options: Mapping[str, object],
@@ -86,10 +86,10 @@ class Handler(Record[ResponderRecord]):
         responder.handlers.append(self)
 
 
-class ForwardRecord(Record[object]):
+class ForwardEntry(Entry[object]):
     put = c.PutForwards
 
-    def __init__(self, forwarder: ListenerRecord, target: ListenerRecord, **fixed: object) -> None:
+    def __init__(self, forwarder: ListenerEntry, target: ListenerEntry, **fixed: object) -> None:
         super().__init__(forwarder.host, None, listener=forwarder.id, targets=(target.id,), **fixed)
         self._ends = forwarder, target
         forwarder.forwards[self] = target.forwards[self] = None

@@ -23,7 +23,7 @@ from ..ping import (
     set_emission,
     start_emission,
 )
-from .anchors import AnchorRecord, shown_source
+from .anchors import AnchorEntry, shown_source
 from .host import Host, Registry
 from .ping_log import PingLog
 
@@ -41,7 +41,7 @@ class WorldEmission:
     def __init__(self, live: LivePings, ping: Ping, source: object, *, placed: bool) -> None:
         self.live, self.ping, self.placed = live, ping, placed
         self.given_source = source
-        """An anchor's record, any other object, or None."""
+        """An anchor's entry, any other object, or None."""
         self.admission = live.admission
         self.delay = ping.delay
         self.is_live = True
@@ -88,7 +88,7 @@ class LivePings:
         self._limit = limit
         self._by_source: dict[int, dict[int, WorldEmission]] = {}
         """By the source's `id()`, which holds while its emissions keep it."""
-        self._plain_sources: dict[int, AnchorRecord] = {}
+        self._plain_sources: dict[int, AnchorEntry] = {}
         """An anchor for each source that is a plain object, while it has live pings."""
         self._type_counts: Counter[type[Ping]] = Counter()
         self._from_threads: deque[WorldEmission] = deque()
@@ -225,12 +225,12 @@ class LivePings:
     ) -> dict[str, object]:
         """The ping's fields become its row of `Emit`. A plain source gets an anchor."""
         fields["id"], fields["type"] = ping_id, self.host.type_id(type(ping))
-        if isinstance(source, AnchorRecord):
+        if isinstance(source, AnchorEntry):
             # A source that another thread removed meanwhile must still count as gone.
             fields["source"] = source.id or -1
         elif source is not None:
             if id(source) not in self._plain_sources:
-                anchor = AnchorRecord(self.host, None, type(source).__name__, placed=False)
+                anchor = AnchorEntry(self.host, None, type(source).__name__, placed=False)
                 # It counts as below the listener that the object is attached to, but outlasts that.
                 anchor.parent = self.host.attached_to.get(id(source))
                 self._plain_sources[id(source)] = anchor
@@ -253,4 +253,4 @@ class LivePings:
 
 
 def _position_of(source: object) -> Point | None:
-    return source.position if isinstance(source, AnchorRecord) else None
+    return source.position if isinstance(source, AnchorEntry) else None

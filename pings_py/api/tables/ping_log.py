@@ -2,18 +2,18 @@
 
 from ...protocol.enums import Response
 from ..ping import Acknowledgement
-from .listeners import ResponderRecord
+from .listeners import ResponderEntry
 
 _ROOMY = 1024
 
 
-class PingLog(dict[ResponderRecord, Acknowledgement]):
+class PingLog(dict[ResponderEntry, Acknowledgement]):
     def __init__(self) -> None:
-        self._latest: tuple[ResponderRecord, object] | None = None
+        self._latest: tuple[ResponderEntry, object] | None = None
         self._prune_at = _ROOMY
 
     def note(
-        self, responder: ResponderRecord, response: Response, time: float, pulse: object
+        self, responder: ResponderEntry, response: Response, time: float, pulse: object
     ) -> None:
         """`pulse` is anything that tells this pulse from the ping's others."""
         first_time, count = time, 1
