@@ -10,8 +10,6 @@ from tests.cli.support import copy_checkout, run
 from tests.harness.game import ROOT
 from tests.released.support import read
 
-RELEASED = max((ROOT / "tests/released").glob("0.*")) / "names"
-
 
 @pytest.fixture
 def checkout(tmp_path):
@@ -104,11 +102,16 @@ def _with_inherited(sections, name):
     return text + "".join(_with_inherited(sections, other) for other in others)
 
 
+def _released(language):
+    files = (read(release / f"names/{language}.json") for release in RELEASES)
+    return {name: about for names in files for name, about in names.items()}
+
+
 @pytest.mark.parametrize(("language", "prefix"), [("godot", ""), ("python", "pings_py.")])
 def test_the_reference_has_every_released_member(language, prefix):
     sections = _sections(f"reference-{language}.md")
     pattern = rf"{re.escape(prefix)}((?:testing\.)?[A-Z]\w+)\.([\w.]+)"
-    names = read(RELEASED / f"{language}.json")
+    names = _released(language)
     members = [re.fullmatch(pattern, name) for name in names if names[name] != "private"]
     members = [each.groups() for each in members if each and not each[2].startswith("__")]
     assert len(members) > 200
@@ -118,6 +121,6 @@ def test_the_reference_has_every_released_member(language, prefix):
 
 def test_the_table_of_settings_has_every_released_setting_and_variable():
     paths = {each.path for each in settings.ALL.values()} | {"pings/debug/history.release"}
-    godot, python = (" ".join(read(RELEASED / f"{each}.json")) for each in ("godot", "python"))
+    godot, python = (" ".join(_released(each)) for each in ("godot", "python"))
     assert set(re.findall(r"setting (\S+)", godot)) <= paths
     assert set(re.findall(r"\$(\w+)", python)) <= set(settings.ENVIRONMENT)
