@@ -8,7 +8,7 @@ import pytest
 from pings_py.protocol import settings
 from tests.cli.support import copy_checkout, run
 from tests.harness.game import ROOT
-from tests.released.support import read
+from tests.released.support import RELEASES, read
 
 
 @pytest.fixture
