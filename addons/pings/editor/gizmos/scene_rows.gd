@@ -5,7 +5,7 @@ extends RefCounted
 ## Handlers that scripts add can't be known here. So a responder that has a script or lists no type,
 ## and a listener with no responder, are taken to answer every type. Nobody misses by chance.
 
-const _AddedFields := preload("../../protocol/added_fields.gd")
+const _AddedFields := preload("../../host/tables/added_fields.gd")
 const _Anchor := preload("../../host/tables/anchor.gd")
 const _Bodies := preload("../../host/senses/bodies.gd")
 const _Checks := preload("../../protocol/checks.gd")

@@ -5,7 +5,7 @@ extends "entry.gd"
 ## A node needs only to hold one, pass it its notifications, and call [method changed]. The columns
 ## that protocol/fields.gd lists for its kind are read off the node.
 
-const _AddedFields := preload("../../protocol/added_fields.gd")
+const _AddedFields := preload("added_fields.gd")
 const _Anchor := preload("anchor.gd")
 const _Checks := preload("../../protocol/checks.gd")
 const _Fields := preload("../../protocol/fields.gd")

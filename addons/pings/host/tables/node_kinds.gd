@@ -8,7 +8,7 @@ const _PLACED_EMITTERS: Array[StringName] = [&"PingEmitter3D", &"PingEmitter2D"]
 
 
 static func is_listener(node: Node) -> bool:
-	return _extends_one_of(node, _LISTENERS)
+	return extends_one_of(node, _LISTENERS)
 
 
 static func is_placed_listener(node: Node) -> bool:
@@ -16,11 +16,11 @@ static func is_placed_listener(node: Node) -> bool:
 
 
 static func is_placed_emitter(node: Node) -> bool:
-	return _extends_one_of(node, _PLACED_EMITTERS)
+	return extends_one_of(node, _PLACED_EMITTERS)
 
 
 static func is_memory(node: Node) -> bool:
-	return _extends_one_of(node, [&"PingMemory"])
+	return extends_one_of(node, [&"PingMemory"])
 
 
 ## The nearest listener above a node, or null.
@@ -77,8 +77,8 @@ static func is_shape(node: Node) -> bool:
 	return node is CollisionShape2D or node is CollisionPolygon2D
 
 
-static func _extends_one_of(node: Node, classes: Array[StringName]) -> bool:
-	var script: Script = node.get_script()
+static func extends_one_of(object: Object, classes: Array[StringName]) -> bool:
+	var script: Script = object.get_script()
 	while script and script.get_global_name() not in classes:
 		script = script.get_base_script()
 	return script != null

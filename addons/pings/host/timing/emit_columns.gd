@@ -5,7 +5,7 @@ extends RefCounted
 ## Every ping fills four. Any other is left out until a ping needs it, and lags behind while pings
 ## have its default.
 
-const _AddedFields := preload("../../protocol/added_fields.gd")
+const _AddedFields := preload("../tables/added_fields.gd")
 const _Anchors := preload("../tables/anchors.gd")
 const _Fields := preload("../../protocol/fields.gd")
 const _PingFields := preload("../tables/ping_fields.gd")

@@ -2,7 +2,8 @@
 extends RefCounted
 ## The columns that only a subclass of a released class has as properties.
 
-const _Fields := preload("fields.gd")
+const _Fields := preload("../../protocol/fields.gd")
+const _Kinds := preload("node_kinds.gd")
 
 
 ## Each such column of a kind. An object of another class gets the default, even if its own script
@@ -10,12 +11,7 @@ const _Fields := preload("fields.gd")
 static func columns(kind: String, object: Object = null) -> Dictionary:
 	var values := {}
 	for field: Dictionary in _Fields.ADDED.get(kind, []):
-		var has_it: bool = object and _inherits(object.get_script(), field.of)
+		var classes: Array[StringName] = [field.of, field.of + "2D", field.of + "3D"]
+		var has_it: bool = object and _Kinds.extends_one_of(object, classes)
 		values[field.name] = object.get(field.name) if has_it else field.default
 	return values
-
-
-static func _inherits(type: Script, base: String) -> bool:
-	while type and String(type.get_global_name()) not in [base, base + "2D", base + "3D"]:
-		type = type.get_base_script()
-	return type != null
