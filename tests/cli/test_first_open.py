@@ -39,7 +39,8 @@ func _ready():
 
 def test_an_installed_game_opens_without_errors_and_finds_this_python(new_game):
     game = new_game(imported=True)  # from a first import, which fails the test on any error
-    game.run_editor("--quit-after", "60")
+    # `--import` has it wait for its scan, which on a busy machine outlasts those frames.
+    game.run_editor("--import", "--quit-after", "60")
     # With no PATH, only the file that install wrote can lead to a Python.
     run = game.run_script(PRINT_TRANSPORT, env={"PATH": ""})
     assert {"embedded", "process"} & set(run.lines)
