@@ -1,5 +1,6 @@
 """Pings: spatial events for games. `World` runs the engine with no Godot."""
 
+from . import compiled  # noqa: F401 - ahead of the modules that it finds
 from .api.activator import Activator, Observer
 from .api.anchor import Anchor
 from .api.boxes import BoxOccluder

@@ -1,0 +1,88 @@
+"""What a module on the hot path is written with. One that imports from here is compiled.
+
+Uncompiled, it gets these definitions; compiled, those of typed.pxd. In the compiled form `Int`,
+`float`, `Bool` and the views are C types, and every other annotation is ignored.
+
+A view is an array's items in one flat row, so a point's are at 3 * row + axis. It only borrows
+them: the array must stay in a variable or a table while the view is used.
+"""
+
+from math import floor, sqrt
+from typing import Any, Protocol, TypeAlias, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+__all__ = ["floor", "sqrt"]
+
+_Item = TypeVar("_Item")
+_Definition = TypeVar("_Definition")
+
+
+class _View(Protocol[_Item]):
+    def __len__(self) -> int: ...
+    def __getitem__(self, index: int, /) -> _Item: ...
+    def __setitem__(self, index: int, item: _Item, /) -> None: ...
+
+
+Int: TypeAlias = int
+"""64 bits, which it must never outgrow."""
+Bool: TypeAlias = bool
+Flags: TypeAlias = _View[bool]
+Int32s: TypeAlias = _View[int]
+Int64s: TypeAlias = _View[int]
+Float32s: TypeAlias = _View[float]
+"""C would reckon with these in single precision, so read each into a `float` first."""
+Float64s: TypeAlias = _View[float]
+
+
+def native(definition: _Definition) -> _Definition:
+    """Makes a function, a method or a class a C one, which its own module uses at no cost."""
+    return definition
+
+
+def flags(array: NDArray[Any]) -> Flags:
+    return _view(array, "bool", "?")
+
+
+def int32s(array: NDArray[Any]) -> Int32s:
+    return _view(array, "int32", "i")
+
+
+def int64s(array: NDArray[Any]) -> Int64s:
+    return _view(array, "int64", "q")
+
+
+def float32s(array: NDArray[Any]) -> Float32s:
+    return _view(array, "float32", "f")
+
+
+def float64s(array: NDArray[Any]) -> Float64s:
+    return _view(array, "float64", "d")
+
+
+def new_flags(size: Int) -> NDArray[Any]:
+    """Like the others below, it has no values yet."""
+    return np.empty(size, bool)
+
+
+def new_int32s(size: Int) -> NDArray[Any]:
+    return np.empty(size, np.int32)
+
+
+def new_int64s(size: Int) -> NDArray[Any]:
+    return np.empty(size, np.int64)
+
+
+def new_float64s(size: Int) -> NDArray[Any]:
+    return np.empty(size, np.float64)
+
+
+def new_points(size: Int) -> NDArray[Any]:
+    return np.empty((size, 3), np.float32)
+
+
+def _view(array: NDArray[Any], dtype: str, code: Any) -> _View[Any]:
+    if array.dtype != dtype or not array.flags.c_contiguous:
+        raise TypeError(f"expected a contiguous array of {dtype}")
+    return memoryview(array.reshape(-1).view(np.uint8).data).cast(code)  # type: ignore[no-any-return]
