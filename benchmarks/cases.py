@@ -42,7 +42,7 @@ def _floor(workload: Workload) -> Contender:
 def _large() -> Case:
     ours = _pings(_LARGE)
     rows = [
-        Row(ours, _hash(_LARGE), 1),
+        Row(ours, _hash(_LARGE), 0.8),
         Row(ours, _physics(_LARGE), 1),
         Row(ours, _bus(_LARGE, every=33), 1),
         Row(ours, _floor(_LARGE), 1.5),
@@ -54,7 +54,7 @@ def _large() -> Case:
 def _medium() -> Case:
     ours = _pings(_MEDIUM)
     rows = [
-        Row(ours, _hash(_MEDIUM), 1.25),
+        Row(ours, _hash(_MEDIUM), 1),
         Row(ours, _physics(_MEDIUM)),
         Row(ours, _bus(_MEDIUM, every=3), 1 / 8),
         Row(ours, _pair_loop(_MEDIUM, every=3)),
@@ -86,12 +86,21 @@ def _released(case: Case) -> Case:
 def _small() -> Case:
     ours = _pings(_SMALL)
     rows = [
-        Row(ours, _hash(_SMALL), 2.5),
+        Row(ours, _hash(_SMALL), 1.5),
         Row(ours, _physics(_SMALL)),
         Row(ours, _bus(_SMALL)),
         Row(ours, _floor(_SMALL)),
     ]
     return Case("small", "100 listeners, 10 pings", rows, steps=3_000)
+
+
+def _preset(case: Case, at_most: float) -> Case:
+    """The case's first row, emitting a saved preset."""
+    row = case.rows[0]
+    rows = [Row(replace(row.ours, kind="preset"), row.rival, at_most)]
+    return replace(
+        case, name=f"{case.name}-preset", title=f"{case.title}, from a preset", rows=rows
+    )
 
 
 def _static() -> Case:
@@ -229,6 +238,9 @@ CASES = [
     _pairs(),
     _jumping(),
     _small(),
+    _preset(_small(), 1),
+    _preset(_medium(), 0.8),
+    _preset(_large(), 0.6),
     _static(),
     _idle(),
     _acknowledged(),
@@ -243,6 +255,11 @@ CASES = [
     _released(_large()),
     _released(_medium()),
     _released(_pairs()),
+    _released(_small()),
+    _released(_preset(_small(), 1)),
+    _released(_preset(_medium(), 0.8)),
+    _released(_preset(_large(), 0.6)),
+    _released(_guards()),
     _python(),
     _discovery(),
     _scaling(),

@@ -1,5 +1,6 @@
 """What a case is made of, and what running one gives."""
 
+import sys
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
@@ -15,6 +16,11 @@ WARM_UP = FRAMES
 
 class BenchmarkError(Exception):
     """The run can't give figures that mean anything."""
+
+
+def say(message: str) -> None:
+    """Progress goes to stderr, so that stdout is the table alone."""
+    print(message, file=sys.stderr, flush=True)
 
 
 @dataclass(frozen=True)
@@ -105,6 +111,10 @@ class Case:
     def contenders(self) -> list[Contender]:
         named = {each.name: each for row in self.rows for each in (row.ours, row.rival)}
         return list(named.values())
+
+    def duel(self) -> "Case":
+        """The same case with only the two contenders of its first row."""
+        return replace(self, rows=self.rows[:1])
 
     def shrunk(self, listeners: int, pings: int) -> "Case":
         """The same case with at most this many listeners and pings."""
