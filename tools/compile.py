@@ -37,6 +37,11 @@ class _Translation(ast.NodeVisitor):
         tree = ast.parse(source)
         self._classes = {node.name for node in tree.body if _is_native_class(node)}
         self.visit(tree)
+        for node in tree.body:
+            if isinstance(node, ast.AnnAssign) and ast.unparse(node.annotation) in _NUMBERS:
+                name, kind = ast.unparse(node.target), self._c_type(node.annotation)
+                if node.value and name.startswith("_"):
+                    self._edits.append((node, f"{name} = cython.declare({kind}, {ast.unparse(node.value)})"))
 
     def text(self) -> str:
         for node, text in sorted(self._edits, key=lambda edit: -edit[0].col_offset):
