@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .ids import NO_ID
+from .typed import Int, flags, int64s, is_like, native, new_int64s, repeat_row, take_rows
 
 Ints: TypeAlias = NDArray[np.integer[Any]]
 Floats: TypeAlias = NDArray[np.floating[Any]]
@@ -16,8 +17,7 @@ Bools: TypeAlias = NDArray[np.bool_]
 Objects: TypeAlias = NDArray[np.object_]
 
 NO_INTS: Ints = np.empty(0, np.int64)
-# Seen as single 12-byte items, points are scattered several times faster.
-_POINT = np.dtype("V12")
+_TRUE = np.ones(1, bool)
 
 
 class Column:
@@ -29,8 +29,8 @@ class Column:
         self.dtype = np.dtype(dtype)
         self.default = default
         self.shape = (width,) if width else ()
-        self.blank: NDArray[Any] = np.empty((), dtype)
-        """The default, fit to assign. Bare, an empty tuple would be taken for no values."""
+        self.blank: NDArray[Any] = np.empty((1, *self.shape), dtype)
+        """One row of the default."""
         self.blank.fill(default)
 
     def __set_name__(self, owner: type, name: str) -> None:
@@ -39,27 +39,22 @@ class Column:
     def __get__(self, rows: Columns | None, owner: type) -> Any:
         if rows is None:
             return self
-        values = rows.__dict__[self.name] = self.filled(rows.size)
+        values = rows.__dict__[self.name] = repeat_row(self.blank, rows.size)
         return values
 
     def filled(self, size: int) -> NDArray[Any]:
-        values = np.empty((size, *self.shape), self.dtype)
-        values.fill(self.default)
-        return values
+        return repeat_row(self.blank, size)
 
     def is_blank(self, values: NDArray[Any]) -> bool:
         if self.dtype != object:
-            return values.tobytes() == self.blank.tobytes() * values.size
+            return values.tobytes() == self.blank.tobytes() * len(values)
         if self.default == ():
             return not any(map(len, values))
         return all(value == self.default for value in values)
 
     def convert(self, values: Any) -> NDArray[Any]:
-        """Give the values this column's dtype and shape, without a copy if they have them."""
-        if type(values) is np.ndarray and values.dtype is self.dtype:
-            if values.shape[1:] == self.shape and values.ndim:
-                return values
-        elif self.dtype == object:
+        """The values as a contiguous array of this column's dtype and shape."""
+        if self.dtype == object and not (type(values) is np.ndarray and values.dtype == object):
             # np.asarray would turn a list of equally long lists into a matrix.
             return np.fromiter(values, object, len(values))
         array = np.asarray(values, self.dtype)
@@ -67,7 +62,7 @@ class Column:
             if array.shape != (0,):
                 raise ValueError(f"column {self.name} can't have the shape {array.shape}")
             return self.filled(0)
-        return array
+        return np.ascontiguousarray(array)
 
 
 def column(dtype: type, default: object = 0, width: int = 0) -> Any:
@@ -78,7 +73,8 @@ class Columns:
     """Equally long columns. One that was left out reads as its default in every row.
 
     The instance's `__dict__` holds exactly the columns that exist so far, which is what lets a
-    feature that nobody uses cost nothing.
+    feature that nobody uses cost nothing. Each is contiguous and has its declared dtype, which
+    whoever assigns one must keep to.
     """
 
     __slots__ = ("__dict__", "size")
@@ -93,23 +89,14 @@ class Columns:
         }
 
     def __init__(self, **given: Any) -> None:
-        declared, size = self.declared, None
-        for name, values in given.items():
-            if name not in declared:
-                raise ValueError(f"{type(self).__name__} has no column {name!r}")
-            array = given[name] = declared[name].convert(values)
-            if size is not None and len(array) != size:
-                raise ValueError(f"the columns of {type(self).__name__} differ in length")
-            size = len(array)
-        self.size: int = size or 0
+        self.size: int = _conform(type(self), given)
         self.__dict__ = given
 
     @classmethod
     def of(cls, size: int, arrays: dict[str, Any]) -> Self:
-        """Wrap arrays that are already right, unchecked."""
-        rows = cls.__new__(cls)
-        rows.size = size
-        rows.__dict__ = arrays
+        """Rows that keep this very dict, and have a size even if it is empty."""
+        _conform(cls, arrays)
+        rows: Self = _wrap(cls, size, arrays)
         return rows
 
     @classmethod
@@ -139,21 +126,23 @@ class Columns:
     def read(self, name: str) -> NDArray[Any]:
         """The column's values, without making it exist."""
         values: NDArray[Any] | None = self.__dict__.get(name)
-        return self.declared[name].filled(self.size) if values is None else values
+        return repeat_row(self.declared[name].blank, self.size) if values is None else values
 
     def take(self, index: Ints) -> Self:
-        arrays = {}
-        for name, values in self.__dict__.items():
-            arrays[name] = values.take(index, 0)
-        return self.of(len(index), arrays)
+        if not is_like(index, NO_INTS):
+            index = np.ascontiguousarray(index, np.int64)
+        arrays = {name: take_rows(values, index) for name, values in self.__dict__.items()}
+        rows: Self = _wrap(type(self), len(index), arrays)
+        return rows
 
     def keep(self, mask: Bools) -> Self:
-        index = mask.nonzero()[0]
+        index = indices_where(mask)
         return self if len(index) == self.size else self.take(index)
 
     def alias(self) -> Self:
         """The same arrays, in rows to which columns can be added apart."""
-        return self.of(self.size, dict(self.__dict__))
+        rows: Self = _wrap(type(self), self.size, self.__dict__.copy())
+        return rows
 
     def nbytes(self) -> int:
         return sum(values.nbytes for values in self.__dict__.values())
@@ -174,6 +163,45 @@ class Identified(Columns):
     id: Ints = column(np.int64, NO_ID)
 
 
+@native
+def _conform(kind: type[Columns], arrays: dict[str, Any]) -> Int:
+    """Convert the arrays that aren't yet as declared, and return their length."""
+    declared = kind.declared
+    size: Int = -1
+    for name, values in arrays.items():
+        if name not in declared:
+            raise ValueError(f"{kind.__name__} has no column {name!r}")
+        if not is_like(values, declared[name].blank):
+            values = arrays[name] = declared[name].convert(values)
+        if size >= 0 and len(values) != size:
+            raise ValueError(f"the columns of {kind.__name__} differ in length")
+        size = len(values)
+    return max(size, 0)
+
+
+@native
+def _wrap(kind: type[Columns], size: int, arrays: dict[str, Any]) -> Any:
+    rows = kind.__new__(kind)
+    rows.size = size
+    rows.__dict__ = arrays
+    return rows
+
+
+def indices_where(mask: Bools) -> Ints:
+    is_set = flags(mask)
+    count: Int = 0
+    for row in range(len(is_set)):
+        count += is_set[row] != 0
+    indices = new_int64s(count)
+    found = int64s(indices)
+    count = 0
+    for row in range(len(is_set)):
+        if is_set[row]:
+            found[count] = row
+            count += 1
+    return indices
+
+
 def expand(starts: Ints, counts: Ints) -> Ints:
     """The concatenation of range(start, start + count) for each."""
     ends = np.add.accumulate(counts)  # Quicker to set up than `cumsum`.
@@ -182,17 +210,8 @@ def expand(starts: Ints, counts: Ints) -> Ints:
     return indices
 
 
-def scatter(into: NDArray[Any], index: Ints, rows: NDArray[Any]) -> None:
-    """`into[index] = rows`."""
-    if into.ndim == 2 and into.dtype is rows.dtype and into.strides[0] == _POINT.itemsize:
-        into.view(_POINT).put(index, np.ascontiguousarray(rows).view(_POINT))
-    else:
-        into[index] = rows
-
-
 def all_true(size: int) -> Bools:
-    """Several times quicker than `np.ones`."""
-    return np.frombuffer(bytearray(b"\1") * size, bool)
+    return repeat_row(_TRUE, size)
 
 
 def least(values: NDArray[Any]) -> Any:

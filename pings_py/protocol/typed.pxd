@@ -103,3 +103,101 @@ cdef inline object new_points(Int size):
 
 cdef inline object new_float64s(Int size):
     return new_array(size, 0, NPY_FLOAT64)
+
+
+# Whole rows of any dtype. numpy's own functions take several times as long to set up.
+cdef extern from *:
+    """
+    #define ARRAY(object) ((PyArrayObject *)(object))
+
+    static CYTHON_INLINE int are_rows_alike(PyObject *values, PyObject *model) {
+        if (LOAD_NUMPY() < 0) return -1;
+        if (!PyArray_CheckExact(values) || !PyArray_CheckExact(model)) return 0;
+        PyArrayObject *a = ARRAY(values), *b = ARRAY(model);
+        int axes = PyArray_NDIM(a);
+        return PyArray_DESCR(a) == PyArray_DESCR(b) && PyArray_IS_C_CONTIGUOUS(a) &&
+               axes == PyArray_NDIM(b) &&
+               (axes == 1 || (axes == 2 && PyArray_DIM(a, 1) == PyArray_DIM(b, 1)));
+    }
+
+    static int check_rows(PyObject *values, PyObject *model) {
+        int alike = are_rows_alike(values, model);
+        if (!alike) PyErr_SetString(PyExc_TypeError, "expected contiguous rows of one kind");
+        return alike > 0 ? 0 : -1;
+    }
+
+    static CYTHON_INLINE int64_t row_at(const int64_t *index, npy_intp place, npy_intp size) {
+        int64_t row = !index ? (size == 1 ? 0 : place) : index[place] + (index[place] < 0) * size;
+        if (row >= 0 && row < size) return row;
+        PyErr_Format(PyExc_IndexError, "an index is out of bounds for size %zd", (Py_ssize_t)size);
+        return -1;
+    }
+
+    /* A side with no index is gone through in order, or has its only row repeated. */
+    static int copy_rows(PyArrayObject *into, const int64_t *to, PyArrayObject *values,
+                         const int64_t *from, npy_intp count) {
+        npy_intp bytes = PyArray_ITEMSIZE(into);
+        if (PyArray_NDIM(into) == 2) bytes *= PyArray_DIM(into, 1);
+        npy_intp into_size = PyArray_DIM(into, 0), size = PyArray_DIM(values, 0);
+        char *targets = PyArray_BYTES(into), *sources = PyArray_BYTES(values);
+        int holds_objects = PyArray_TYPE(into) == NPY_OBJECT;
+        for (npy_intp place = 0; place < count; place++) {
+            int64_t target_row = row_at(to, place, into_size), row = row_at(from, place, size);
+            if (target_row < 0 || row < 0) return -1;
+            char *target = targets + bytes * target_row, *source = sources + bytes * row;
+            if (holds_objects) {
+                for (npy_intp item = 0; item < bytes / (npy_intp)sizeof(PyObject *); item++) {
+                    PyObject *old = ((PyObject **)target)[item];
+                    Py_XINCREF(((PyObject **)target)[item] = ((PyObject **)source)[item]);
+                    Py_XDECREF(old);
+                }
+            } else if (bytes == 8) memmove(target, source, 8);  /* A known size needs no call. */
+            else if (bytes == 4) memmove(target, source, 4);
+            else if (bytes == 1) *target = *source;
+            else memmove(target, source, bytes);
+        }
+        return 0;
+    }
+
+    static PyObject *new_rows(PyObject *values, const int64_t *from, npy_intp count) {
+        if (check_rows(values, values) < 0) return NULL;
+        PyArrayObject *model = ARRAY(values);
+        npy_intp shape[] = {count, PyArray_DIM(model, PyArray_NDIM(model) - 1)};
+        Py_INCREF((PyObject *)PyArray_DESCR(model));
+        PyObject *rows = PyArray_NewFromDescr(&PyArray_Type, PyArray_DESCR(model),
+                                              PyArray_NDIM(model), shape, NULL, NULL, 0, NULL);
+        if (rows && copy_rows(ARRAY(rows), NULL, model, from, count) < 0) Py_CLEAR(rows);
+        return rows;
+    }
+
+    static CYTHON_INLINE PyObject *take_rows_at(PyObject *values, PyObject *index) {
+        Py_ssize_t count = count_items(index, NPY_INT64, "int64");
+        return count < 0 ? NULL : new_rows(values, PyArray_DATA(ARRAY(index)), count);
+    }
+
+    static CYTHON_INLINE int put_rows_at(PyObject *into, PyObject *index, PyObject *values) {
+        Py_ssize_t count = count_items(index, NPY_INT64, "int64");
+        if (count < 0 || check_rows(into, into) < 0 || check_rows(values, into) < 0) return -1;
+        return copy_rows(ARRAY(into), PyArray_DATA(ARRAY(index)), ARRAY(values), NULL, count);
+    }
+    """
+    int are_rows_alike(object values, object model) except -1
+    object new_rows(object values, const int64_t *index, Py_ssize_t count)
+    object take_rows_at(object values, object index)
+    int put_rows_at(object into, object index, object values) except -1
+
+
+cdef inline Bool is_like(object values, object model) except -1:
+    return are_rows_alike(values, model)
+
+
+cdef inline object take_rows(object values, object index):
+    return take_rows_at(values, index)
+
+
+cdef inline object put_rows(object into, object index, object values):
+    put_rows_at(into, index, values)
+
+
+cdef inline object repeat_row(object row, Int size):
+    return new_rows(row, NULL, size)

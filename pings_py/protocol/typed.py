@@ -82,6 +82,27 @@ def new_points(size: Int) -> NDArray[Any]:
     return np.empty((size, 3), np.float32)
 
 
+def is_like(values: object, model: NDArray[Any]) -> Bool:
+    """Whether it is a contiguous array whose rows have the dtype and shape of the model's."""
+    if type(values) is not np.ndarray or values.dtype is not model.dtype:
+        return False
+    return values.flags.c_contiguous and values.ndim > 0 and values.shape[1:] == model.shape[1:]
+
+
+def take_rows(values: NDArray[Any], index: NDArray[Any]) -> NDArray[Any]:
+    """Here and below the rows are contiguous, of any dtype, and the index is of int64."""
+    return values.take(index, 0)
+
+
+def put_rows(into: NDArray[Any], index: NDArray[Any], values: NDArray[Any]) -> None:
+    """The values are like `into`: a row for each index, or one for all."""
+    into[index] = values
+
+
+def repeat_row(row: NDArray[Any], size: Int) -> NDArray[Any]:
+    return row.repeat(size, 0)
+
+
 def _view(array: NDArray[Any], dtype: str, code: Any) -> _View[Any]:
     if array.dtype != dtype or not array.flags.c_contiguous:
         raise TypeError(f"expected a contiguous array of {dtype}")

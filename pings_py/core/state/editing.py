@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from ...protocol import commands as c
-from ...protocol.columns import Floats, Identified, Ints, least, scatter
+from ...protocol.columns import Floats, Identified, Ints, least
 from ..tables.table import Table
 from .state import State
 
@@ -30,7 +30,7 @@ def puts_and_removes(state: State) -> dict[type, Callable[[Any], None]]:
 
 def move_anchors(state: State, rows: c.MoveAnchors) -> c.MoveAnchors:
     """Returns the command, which may also be the answer to a question."""
-    scatter(state.scene.entities.anchors.position, rows.index, rows.position)
+    state.scene.entities.anchors.position[rows.index] = rows.position
     _moved(state, rows.index, rows.position)
     return rows
 

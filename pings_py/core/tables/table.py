@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from ...protocol.columns import Bools, Identified, Ints, greatest, scatter
+from ...protocol.columns import Bools, Identified, Ints, greatest
 from ...protocol.ids import INDEX_MASK, NO_ID
 
 # Hosts hand out indices densely, but the core never stores the pings that are only sent. The bound
@@ -51,7 +51,7 @@ class Table(Identified):
                 values[indices if name in rows.declared else new] = self.declared[name].blank
         for name, values in given.items():
             if name in held or not self.declared[name].is_blank(values):
-                scatter(getattr(self, name), indices, values)
+                getattr(self, name)[indices] = values
         return indices
 
     def remove(self, ids: Ints) -> Ints:
