@@ -2,8 +2,10 @@
 
 from dataclasses import replace
 
+from benchmarks.fort import TIMED_STEPS
+from benchmarks.fort_referee import Senses
 from benchmarks.level import round_a_shut_door, through_open_doors
-from benchmarks.model import EACH_DELIVERY, MEMORY, TAIL, Case, Contender, Row
+from benchmarks.model import EACH_DELIVERY, MEAN, MEMORY, TAIL, Case, Contender, Row
 from benchmarks.referee import nobody, once_each, through_walls
 from benchmarks.workload import Workload, clump, jumping, mixed_radii, outlier, tower
 
@@ -174,6 +176,14 @@ def _guards() -> Case:
     return Case("guards", title, [Row(ours, rival)], steps=1_000)
 
 
+def _level() -> Case:
+    workload = Workload(60, 4)
+    ours = Contender("Pings", "fort", workload, expected=Senses())
+    rival = Contender("the same senses by hand", "fort_by_hand", workload, expected=Senses())
+    title = "A level with 60 guards, 4 intruders and 30 doors"
+    return Case("level", title, [Row(ours, rival, 0.7, MEAN)], steps=TIMED_STEPS)
+
+
 def _rooms(
     name: str, change: str = "", workload: Workload = _MANY_ROOMS, **options: object
 ) -> Contender:
@@ -250,6 +260,7 @@ CASES = [
     _history(),
     _crowd(),
     _guards(),
+    _level(),
     _doors(),
     _loading(),
     _released(_large()),

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
+from benchmarks.fort import for_godot, fort_of
 from benchmarks.godot_project import ROOT, GodotProject
 from benchmarks.level import ROOM_SIZE, level_of
 from benchmarks.model import WARM_UP, BenchmarkError, Case, Contender, Record
@@ -62,6 +63,8 @@ def _describe(contender: Contender) -> dict[str, object]:
         options["attenuations"] = [pairs.attenuation for pairs in frames]
     elif contender.kind == "rooms":
         options |= level_of(workload)._asdict() | {"room_size": np.array([ROOM_SIZE])}
+    elif contender.kind in ("fort", "fort_by_hand"):
+        options |= for_godot(fort_of(workload))
     return {
         "kind": contender.kind,
         "options": options,

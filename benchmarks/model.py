@@ -72,6 +72,11 @@ def _rounded(value: float) -> str:
 
 
 TIME = Measure("", lambda record: record.median, lambda r: f"{_rounded(r.median * 1e3)} ms")
+MEAN = Measure(
+    "mean step",
+    lambda record: float(np.mean(record.seconds)),
+    lambda record: f"{_rounded(float(np.mean(record.seconds)) * 1e3)} ms",
+)
 TAIL = Measure(
     "99th percentile over median",
     lambda record: record.p99 / record.median,

@@ -1,0 +1,6 @@
+@tool
+extends Ping
+
+
+func _init() -> void:
+	through_portals = true
