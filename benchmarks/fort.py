@@ -67,7 +67,7 @@ def room_at(place: Floats) -> tuple[int, int]:
 
 def across(wall: Floats) -> Floats:
     """The unit vector through a wall or a door."""
-    return (wall % ROOM == 0).astype(np.float64)
+    return np.where(wall % ROOM == 0, 1.0, 0.0)
 
 
 def crosses(start: Floats, end: Floats, middles: Floats, sizes: Floats | float) -> bool:
