@@ -2,6 +2,7 @@
 
 import gc
 import math
+import sys
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -15,8 +16,8 @@ from benchmarks.model import BenchmarkError
 from benchmarks.referee import Pairs, Tally, tally_ears, tally_pairs
 from benchmarks.workload import Floats, Scene
 from pings_py import Locality, Ping, Response, World
-from pings_py.core.planning.discovery import Discovery, spell_out
-from pings_py.core.senses.falloff import squared_distances_of
+from pings_py.core.planning.grid import Spheres, find_near
+from pings_py.core.senses.falloff import squared_distances
 
 _Point = tuple[float, float, float]
 
@@ -187,15 +188,14 @@ class _Discovery(_PairFinder):
         self._stored = self._places.astype(np.float32), self._centres.astype(np.float32)
         # One that had seen the last step would keep its grid.
         indices = np.arange(len(self._places))
-        self._discovery = Discovery(indices, indices, self._scene.listener_radii)
+        self._spheres = Spheres(indices, indices, self._scene.listener_radii)
 
     def step(self) -> None:
         places, centres = self._stored
         radii = self._scene.ping_radii
-        pulses = np.arange(len(radii))
-        candidates = self._discovery.candidates(places, 0, pulses, centres, radii)
-        ping, listener = spell_out(candidates)
-        squared = squared_distances_of(centres, ping, places, listener)
+        spheres = [self._spheres] * len(radii)
+        ping, listener, _ = find_near(spheres, places, 0, centres, radii, 0, sys.maxsize)
+        squared = squared_distances(centres.take(ping, 0), places.take(listener, 0))
         reach = radii.take(ping) + self._scene.listener_radii.take(listener)
         hits = (squared <= reach * reach).nonzero()[0]
         self._found = ping.take(hits), listener.take(hits)

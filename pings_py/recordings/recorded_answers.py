@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ..core.planning.audience import audience_of
+from ..core.planning.audience import audiences_of
 from ..core.senses.walls import transmissions_of
 from ..core.state.history import Planned
 from ..protocol import commands as c
@@ -65,12 +65,13 @@ class RecordedAnswers:
         scene, pulses = planned.scene.uncached(), planned.pulses
         for index in pulses.placed.nonzero()[0].tolist():
             pulse = pulses.take(np.array([index]))
-            audience = audience_of(scene, pulse)
+            [audience] = audiences_of(scene, pulse)
             heads, why = audience.heads, "its source's position wasn't recorded"
             source = int(pulse.source[0])
             follows = pulse.follows_source[0] and source != NO_ID
             if not (follows and source & INDEX_MASK in self._unplaced):
-                heads = heads[np.isin(audience.hearers.anchor_of[heads], self._unplaced)]
+                anchors = scene.entities.listeners.anchor[heads] & INDEX_MASK
+                heads = heads[np.isin(anchors, self._unplaced)]
                 why = "the listener's position wasn't recorded"
             yield from (((index, listener), why) for listener in heads.tolist())
 

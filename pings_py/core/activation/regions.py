@@ -4,7 +4,7 @@ import numpy as np
 
 from ...protocol.columns import Bools, Ints
 from ...protocol.ids import INDEX_MASK
-from ..planning.discovery import Discovery, spell_out
+from ..planning.grid import Spheres, find_near
 from ..senses.falloff import squared_distances
 from ..tables.anchors import Anchors
 from .tables import Observers
@@ -50,7 +50,7 @@ class RangeFinder:
     def __init__(self, anchor_indices: Ints) -> None:
         self._anchor_indices = anchor_indices
         count = len(anchor_indices)
-        self._discovery = Discovery(np.arange(count), anchor_indices, np.zeros(count))
+        self._spheres = Spheres(np.arange(count), anchor_indices, np.zeros(count))
 
     def find(
         self, regions: Observers, anchors: Anchors, places_version: int
@@ -58,10 +58,9 @@ class RangeFinder:
         """Which are inside a region, and which are at least not clear of all of them."""
         inner = regions.radius.astype(np.float64)
         outer = inner + np.maximum(_GAP_IN_CELLS * regions.grid, _GAP_IN_RADII * inner)
-        region, found = spell_out(
-            self._discovery.candidates(
-                anchors.position, places_version, np.arange(regions.size), regions.centre, outer
-            )
+        spheres, most = [self._spheres] * regions.size, regions.size * len(self._anchor_indices)
+        region, found, _ = find_near(
+            spheres, anchors.position, places_version, regions.centre, outer, 0, most
         )
         anchor = self._anchor_indices.take(found)
         places = anchors.position.take(anchor, 0)

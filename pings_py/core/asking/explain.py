@@ -8,7 +8,8 @@ from ...protocol.commands import AskExplanation
 from ...protocol.enums import Ending, Outcome
 from ...protocol.ids import NO_ID
 from ...protocol.replies import Explanation
-from ..planning.audience import audience_of
+from ..planning.audience import audiences_of, with_handlers
+from ..planning.discovery import measure
 from ..planning.gates import explain_gates
 from ..planning.planner import Planner
 from ..senses.gate import Case, Stage, not_delivered
@@ -146,9 +147,8 @@ def _first_obstacle(case: Case, planned: Planned) -> Explanation | None:
     pair = Pairs(pulse=[0], listener=[case.listener])
     if stopped := explain_gates(Stage.KIND, case, pair):
         return stopped
-    audience = audience_of(scene, pulse)
     if (member := _membership(case, planned)).size:
-        return explain_gates(Stage.HANDLE, case, audience.with_handlers(member))
+        return explain_gates(Stage.HANDLE, case, with_handlers(audiences_of(scene, pulse), member))
     if planned.sent_to is not None:
         text = f"{case.what} was sent directly, and not to a chain with {case.who} in it."
         return not_delivered("sent_elsewhere", text)
@@ -157,7 +157,7 @@ def _first_obstacle(case: Case, planned: Planned) -> Explanation | None:
         reopened = case._replace(scene=replace(scene, closed=PairSet()))
         if (member := _membership(reopened, planned)).size:
             return NotConsumed().explain(case, member)
-    pair = audience.hearers.measure(scene, pulse, pair.pulse, pair.listener)
+    pair = measure(scene, pulse, pair.pulse, pair.listener)
     return (
         explain_gates(Stage.HEAD, case, pair)
         or explain_gates(Stage.HEAR, case, pair)

@@ -2,16 +2,17 @@
 
 import numpy as np
 
-from ...protocol.columns import NO_INTS, Bools, Ints, are_alike, expand
+from ...protocol.columns import NO_INTS, Bools, Ints
 from ...protocol.ids import INDEX_MASK
 from ...protocol.replies import Locate
+from ...protocol.typed import Bool, Int, flags, int32s, int64s, new_int32s, new_int64s
 from ..senses.cones import FULL_CIRCLE
 from ..senses.gate import Stage
 from ..senses.subscriptions import subscriptions_to
 from ..tables.pairs import Pairs, Pulses
 from ..tables.scene import Scene
-from .discovery import Hearers
-from .gates import run_gates
+from .gates import gates_in_use, run_gates
+from .grid import Spheres
 
 # Categories may be made up at run time, one for each quest, so the cache needs a bound.
 _MOST_CACHED = 512
@@ -22,15 +23,18 @@ class Audience:
 
     def __init__(self, scene: Scene, example: Pulses) -> None:
         listeners, anchors = scene.entities.listeners, scene.entities.anchors
-        everyone = Pairs(listener=listeners.used_indices())
-        reachable = run_gates(Stage.KIND, scene, example, everyone)
+        everyone, gates = Pairs(listener=listeners.used_indices()), gates_in_use(scene, example)
+        reachable = run_gates(gates[Stage.KIND], scene, example, everyone)
         self.reachable: Bools = np.zeros(listeners.size, bool)
         self.reachable[reachable.listener] = True
-        self.heads = run_gates(Stage.HEAD, scene, example, reachable).listener
+        self.heads = run_gates(gates[Stage.HEAD], scene, example, reachable).listener
         """Those that can hear it by themselves, and so begin a chain."""
-        self.hearers = Hearers(scene.entities, self.heads)
+        self.globals = self.heads[np.isinf(listeners.radius[self.heads])]
+        self.globals = self.globals[listeners.id[self.globals].argsort()]
 
-        head_anchors = self.hearers.anchor_of[self.heads]
+        head_anchors = listeners.anchor[self.heads] & INDEX_MASK
+        radii = np.where(anchors.placed[head_anchors], listeners.radius[self.heads], np.inf)
+        self.spheres = Spheres(self.heads, head_anchors, radii)
         self.polled = head_anchors[anchors.polled[head_anchors]]
         self.coned: Ints = NO_INTS
         if listeners.has("cone_angle"):
@@ -41,61 +45,60 @@ class Audience:
         subscriptions = subscriptions_to(scene, example)
         is_reachable = self.reachable.tolist() if subscriptions.targets else []
         self.targets = {
-            forwarder: [target for target in targets if is_reachable[target]]
+            forwarder: kept
             for forwarder, targets in subscriptions.targets.items()
             if is_reachable[forwarder]
+            and (kept := [each for each in targets if is_reachable[each]])
         }
         """Where each listener forwards to, without those that would do nothing with the ping."""
-        self.forwards: Bools = np.zeros(listeners.size, bool)
-        self.forwards[[forwarder for forwarder, targets in self.targets.items() if targets]] = True
-        self.most_forwarded = len(set().union(*self.targets.values()))
-
-        self._handlers, self._counts = subscriptions.handlers, subscriptions.counts
-        self._starts = self._counts.cumsum() - self._counts
-        self.most_handlers = int(self._counts.max())
-        self._only_handler: Ints | None = None
-        if self.most_handlers == 1 and self._counts[self.reachable].all():
-            self._only_handler = self._handlers.take(self._starts, mode="clip")
-
-    def with_handlers(self, pairs: Pairs) -> Pairs:
-        """One row for each handler of each pair's listener, in calling order.
-
-        The listeners must be `reachable`.
-        """
-        if self._only_handler is not None:
-            rows = pairs.alias()
-            rows.handler = self._only_handler.take(pairs.listener)
-            return rows
-        counts, starts = self._counts.take(pairs.listener), self._starts.take(pairs.listener)
-        rows = pairs.take(np.arange(pairs.size).repeat(counts))
-        rows.handler = self._handlers.take(expand(starts, counts))
-        return rows
+        self.handlers = subscriptions.handlers
+        self.first_handler = np.append(0, subscriptions.counts.cumsum()).astype(np.int64)
+        """By listener, and one more: where its own begin among `handlers`."""
+        self.spheres.pair_cost = most_handlers = max(int(subscriptions.counts.max()), 1)
+        self.spheres.pulse_cost = most_handlers * len(set().union(*self.targets.values()))
 
 
-def audience_of(scene: Scene, pulses: Pulses) -> Audience:
-    """The audience of pulses that are all of one kind."""
-    category = pulses.read("category")[0] if scene.entities.listeners.has("categories") else ""
-    key = (Audience, pulses.type.item(0), category)
-    audience: Audience | None = scene.cache.get(key)
-    if not audience:
-        if len(scene.cache) >= _MOST_CACHED:
-            scene.cache.clear()
-        audience = scene.cache[key] = Audience(scene, pulses)
-    return audience
+def audiences_of(scene: Scene, pulses: Pulses) -> list[Audience]:
+    """For each pulse."""
+    has_categories = scene.entities.listeners.has("categories")
+    categories = pulses.read("category") if has_categories else None
+    types = int64s(pulses.type)
+    audiences: list[Audience] = []
+    for each in range(len(types)):
+        if not each or types[each] != types[each - 1] or categories is not None:
+            key = (Audience, types[each], "" if categories is None else categories[each])
+            if (audience := scene.cache.get(key)) is None:
+                if len(scene.cache) >= _MOST_CACHED:
+                    scene.cache.clear()
+                audience = scene.cache[key] = Audience(scene, pulses.take(np.array([each])))
+        audiences.append(audience)
+    return audiences
 
 
-def split_by_audience(scene: Scene, pulses: Pulses) -> list[tuple[Ints, Pulses, Audience]]:
-    """The pulses in groups of one kind, each with its indices among them all."""
-    kinds = pulses.type
-    if pulses.has("category") and scene.entities.listeners.has("categories"):
-        numbers: dict[str, int] = {}
-        categories = [numbers.setdefault(name, len(numbers)) for name in pulses.category]
-        kinds = (kinds & INDEX_MASK) * len(numbers) + np.array(categories)
-    if are_alike(kinds):
-        return [(np.arange(pulses.size), pulses, audience_of(scene, pulses))]
-    order = kinds.argsort(kind="stable")
-    groups = np.split(order, np.diff(kinds[order]).nonzero()[0] + 1)
-    return [(group, alike := pulses.take(group), audience_of(scene, alike)) for group in groups]
+def with_handlers(audiences: list[Audience], pairs: Pairs) -> Pairs:
+    """One row for each handler of each pair's listener, in calling order."""
+    pulse, listener = int64s(pairs.pulse), int64s(pairs.listener)
+    sources, handlers = new_int64s(len(pulse)), new_int32s(len(pulse))
+    source, handler = int64s(sources), int32s(handlers)
+    size: Int = 0
+    is_one_each: Bool = True
+    audience = None
+    for pair in range(len(pulse)):
+        if (not pair or pulse[pair] != pulse[pair - 1]) and audiences[pulse[pair]] is not audience:
+            audience = audiences[pulse[pair]]
+            first, own = int64s(audience.first_handler), int64s(audience.handlers)
+        start, end = first[listener[pair]], first[listener[pair] + 1]
+        if size + end - start > len(source):
+            room = 2 * size + end - start
+            sources, handlers = np.resize(sources, room), np.resize(handlers, room)
+            source, handler = int64s(sources), int32s(handlers)
+        for at in range(start, end):
+            source[size], handler[size] = pair, own[at]
+            size += 1
+        is_one_each &= end - start == 1
+    rows = pairs.alias() if is_one_each else pairs.take(sources[:size])
+    rows.handler = handlers if is_one_each else handlers[:size]
+    return rows
 
 
 def positions_needed(scene: Scene, audiences: list[Audience], others: list[Ints]) -> Locate | None:
@@ -107,11 +110,14 @@ def positions_needed(scene: Scene, audiences: list[Audience], others: list[Ints]
     return Locate.of(polled, _union([audience.coned for audience in audiences], size))
 
 
-def _union(parts: list[Ints], size: int) -> Ints:
-    parts = [indices for indices in parts if len(indices)]
-    if len(parts) > 1:
-        wanted = np.zeros(size, bool)
-        for indices in parts:
-            wanted[indices] = True
-        parts = [wanted.nonzero()[0]]
-    return parts[0] if parts else NO_INTS
+def _union(parts: list[Ints], size: Int) -> Ints:
+    marks, union = np.zeros(size, bool), new_int32s(size)
+    is_taken, taken = flags(marks), int32s(union)
+    count: Int = 0
+    for part in parts:
+        indices = int64s(part)
+        for at in range(len(indices)):
+            if not is_taken[indices[at]]:
+                is_taken[indices[at]], taken[count] = True, indices[at]
+                count += 1
+    return union[:count]

@@ -30,9 +30,15 @@ GATES = (
 )
 
 
-def run_gates(stage: Stage, scene: Scene, pulses: Pulses, pairs: Pairs) -> Pairs:
-    """The pairs that pass every gate of a stage."""
-    for gate in _in_use(stage, scene, pulses, pairs):
+def gates_in_use(scene: Scene, pulses: Pulses) -> dict[Stage, list[Gate]]:
+    """Without those whose fields nobody has set."""
+    listeners, handlers = scene.entities.listeners, scene.entities.handlers
+    return _gates_for(*vars(pulses), *vars(listeners), *vars(handlers))
+
+
+def run_gates(gates: list[Gate], scene: Scene, pulses: Pulses, pairs: Pairs) -> Pairs:
+    """The pairs that pass every gate."""
+    for gate in gates:
         if pairs.size and (passed := gate.passes(scene, pulses, pairs)) is not None:
             pairs = pairs.keep(passed)
     return pairs
@@ -40,7 +46,7 @@ def run_gates(stage: Stage, scene: Scene, pulses: Pulses, pairs: Pairs) -> Pairs
 
 def explain_gates(stage: Stage, case: Case, pairs: Pairs) -> Explanation | None:
     """The word of the gate of a stage that stops the last of the pairs, if one does."""
-    for gate in _in_use(stage, case.scene, case.pulse, pairs):
+    for gate in gates_in_use(case.scene, case.pulse)[stage]:
         if pairs.size and (passed := gate.passes(case.scene, case.pulse, pairs)) is not None:
             if not passed.any():
                 return gate.explain(case, pairs)
@@ -48,12 +54,7 @@ def explain_gates(stage: Stage, case: Case, pairs: Pairs) -> Explanation | None:
     return None
 
 
-def _in_use(stage: Stage, scene: Scene, pulses: Pulses, pairs: Pairs) -> list[Gate]:
-    listeners, handlers = scene.entities.listeners, scene.entities.handlers
-    return _gates_for(stage, *vars(pulses), *vars(pairs), *vars(listeners), *vars(handlers))
-
-
 @lru_cache(maxsize=256)
-def _gates_for(stage: Stage, *set_fields: str) -> list[Gate]:
-    of_stage = (gate for gate in GATES if gate.stage is stage)
-    return [gate for gate in of_stage if not gate.fields or set(gate.fields) & set(set_fields)]
+def _gates_for(*set_fields: str) -> dict[Stage, list[Gate]]:
+    used = [gate for gate in GATES if not gate.fields or set(gate.fields) & set(set_fields)]
+    return {stage: [gate for gate in used if gate.stage is stage] for stage in Stage}

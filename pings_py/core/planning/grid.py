@@ -1,101 +1,266 @@
-"""A spatial index: points sorted by cell, so that the cells of one row are one slice.
+"""A spatial index: which of some spheres each pulse may touch. It errs only by finding too many."""
 
-It works an axis at a time, because numpy takes several times as long to set up a broadcast.
-"""
-
-from collections.abc import Callable
+import math
 
 import numpy as np
 
-from ...protocol.columns import Floats, Ints, expand, greatest, least
+from ...protocol.columns import Floats, Ints
+from ...protocol.typed import (
+    Bool,
+    Float32s,
+    Int,
+    Int32s,
+    Int64s,
+    float32s,
+    float64s,
+    floor,
+    int32s,
+    int64s,
+    native,
+    new_int32s,
+    new_int64s,
+)
 
-# Three axes of this many cells fit one key. Whatever lies beyond shares the border cells.
-_MAX_CELLS = 1 << 20
-# Cells to a reach, from the widest axis on. A row costs the same however many cells it has.
-_REFINEMENTS = (4, 2, 1)
-_RADIX_KEYS = 1 << 16
-# Rounding in the distance test can admit a point that is a hair beyond the exact reach.
-_MARGIN = 1 + 1e-9
-_ZERO = np.array(0.0)
-# Drift is measured in float32, which rounds, and would overflow from further out than this.
-_ROUNDED_UP = 1 + 1e-6
-_FURTHEST_FOLLOWED = 1e30
-
-
-class _Axis:
-    def __init__(self, index: int, coordinates: Floats, scale: float, stride: int) -> None:
-        low, high = least(coordinates), greatest(coordinates)
-        if (high - low) * scale >= _MAX_CELLS:
-            # Keep the cells where most points are, not where an outlier is.
-            middle = np.partition(coordinates, len(coordinates) // 2)[len(coordinates) // 2]
-            low = max(low, middle - _MAX_CELLS / 2 / scale)
-        self.index, self.stride = index, stride
-        self.size = int(min((high - low) * scale, _MAX_CELLS - 1)) + 1
-        # As arrays, or numpy would convert them on each use.
-        self._origin, self._scale, self._last = map(np.array, (low, scale, self.size - 1.0))
-
-    def cells(self, coordinates: Floats) -> Ints:
-        """Never decreases as a coordinate grows, which is all that correctness needs."""
-        cells = coordinates - self._origin
-        cells *= self._scale
-        clipped: Floats = np.maximum(np.minimum(cells, self._last), _ZERO)
-        return clipped.astype(np.int64)
+# Radii within this factor of each other share grids, so one huge sphere coarsens only its own.
+_BAND_FACTOR = 4.0
+_SMALLEST_CELL: float = 2.0**-10
+# Whatever lies beyond shares the border cells.
+_LAST_CELL: float = 2.0**30
+# Rounding in the test of range can admit a point that is a hair beyond the exact reach.
+_MARGIN: float = 1 + 1e-9
 
 
-class Grid:
-    """Finds the listeners that may be near some points. It errs only by finding too many."""
+@native
+def _cell(coordinate: float) -> Int:
+    """Never decreases as the coordinate grows, which is all that correctness needs."""
+    return floor(min(coordinate, _LAST_CELL) if coordinate > -_LAST_CELL else -_LAST_CELL)
 
-    def __init__(self, listeners: Ints, points: Floats, cell_size: float) -> None:
-        """Index them at (n, 3) points, for queries whose reach is at most about `cell_size`."""
-        self._points, self._drift = points.clip(-_FURTHEST_FOLLOWED, _FURTHEST_FOLLOWED), 0.0
-        coordinates = np.array(points.T, np.float64, order="C")
-        broken = np.isnan(coordinates[0]).nonzero()[0]
-        coordinates[:, broken] = 0
-        widest_first = sorted(
-            range(3), key=lambda i: least(coordinates[i]) - greatest(coordinates[i])
-        )
-        self._axes: list[_Axis] = []
-        keys, key_count = np.zeros(len(points), np.int64), 1
-        for index, refinement in zip(widest_first, _REFINEMENTS, strict=True):
-            axis = _Axis(index, coordinates[index], refinement / cell_size, key_count)
-            if axis.size > 1 or not self._axes:
-                self._axes.append(axis)
-                keys += axis.cells(coordinates[index]) * key_count
-                key_count *= axis.size
-        keys[broken] = key_count  # Past the last cell, where no query looks.
-        if key_count < _RADIX_KEYS:
-            order = keys.astype(np.uint16).argsort(kind="stable")  # A radix sort.
-        else:
-            order = keys.argsort()
-        self.listeners = listeners.take(order)
-        # A table of cell starts answers fastest, unless the points are too sparse to afford it.
-        self._first_at: Callable[[Ints], Ints]
-        if key_count <= max(_RADIX_KEYS, 8 * len(points)):
-            self._first_at = np.bincount(keys + 1, minlength=key_count + 1).cumsum().take
-        else:
-            self._first_at = keys[order].searchsorted
 
-    def follow(self, points: Floats) -> float:
-        """Widen the queries by how far the listeners have strayed. Returns that, or NaN."""
-        offsets = points - self._points
-        self._drift = float(greatest(np.abs(offsets, offsets))) * _ROUNDED_UP
-        return self._drift
+@native
+class _Found:
+    """A list of members."""
 
-    def slices(self, centres: Floats, reach: Floats) -> tuple[Ints, Ints, Ints]:
-        """The rows that cover a box round each centre: whose, and a slice of `listeners`."""
-        centres, reach = centres.astype(np.float64), (reach + self._drift) * _MARGIN
-        along, *others = self._axes
-        box = np.arange(len(reach))
-        middle = centres[:, along.index]
-        first, end = along.cells(middle - reach), along.cells(middle + reach) + 1
-        for axis in others:
-            middle = centres[:, axis.index]
-            low = axis.cells(middle - reach)
-            counts = axis.cells(middle + reach) - low + 1
-            if len(box) > len(reach):
-                low, counts = low.take(box), counts.take(box)
-            steps = expand(low, counts) * axis.stride
-            box = box.repeat(counts)
-            first, end = first.repeat(counts) + steps, end.repeat(counts) + steps
-        starts = self._first_at(first)
-        return box, starts, self._first_at(end) - starts
+    array: Ints
+    items: Int64s
+    size: Int
+
+    def __init__(self, room: Int) -> None:
+        self.array, self.size = new_int64s(room), 0
+        self.items = int64s(self.array)
+
+    @native
+    def reserve(self, more: Int) -> None:
+        if self.size + more > len(self.items):
+            self.array = np.concatenate([self.array, new_int64s(self.size + more)])
+            self.items = int64s(self.array)
+
+    @native
+    def extend(self, members: Int64s) -> None:
+        self.reserve(len(members))
+        for at in range(len(members)):
+            self.items[self.size + at] = members[at]
+        self.size += len(members)
+
+
+@native
+class _Grid:
+    """Spheres sorted by bucket, for reaches of one to two cells.
+
+    Each row of cells along x begins at a hashed bucket and goes on through the next ones. So the
+    world has no bounds, and a query reads one run of entries for each row.
+    """
+
+    cell: float
+    version: Int
+    """That of the places when it was filled."""
+    _arrays: tuple[Floats, Ints, Ints, Ints]
+    _spheres: Float32s
+    """By entry: x, y, z and the radius."""
+    _rows: Int64s
+    _members: Int64s
+    _starts: Int32s
+    """By bucket: its first entry."""
+    _mask: Int
+    # The cells that hold anything, which in a flat world are one layer.
+    _low_y: Int
+    _high_y: Int
+    _low_z: Int
+    _high_z: Int
+
+    def __init__(self, size: int, cell: float) -> None:
+        self.cell, self.version = cell, -1
+        self._mask = (2 << max(size, 16).bit_length()) - 1
+        spheres, rows, members = np.empty((size, 4), np.float32), new_int64s(size), new_int64s(size)
+        starts = new_int32s(self._mask + 2)
+        self._arrays = spheres, rows, members, starts
+        self._spheres, self._starts = float32s(spheres), int32s(starts)
+        self._rows, self._members = int64s(rows), int64s(members)
+
+    @native
+    def fill(self, places: Float32s, members: Int64s, anchors: Int64s, radii: Float32s) -> None:
+        """A counting sort."""
+        starts, spheres, scale = self._starts, self._spheres, 1 / self.cell
+        scratch = new_int64s(2 * len(members))
+        rows_and_buckets = int64s(scratch)
+        for bucket in range(len(starts)):
+            starts[bucket] = 0
+        self._low_y = self._low_z = _cell(_LAST_CELL)
+        self._high_y = self._high_z = _cell(-_LAST_CELL)
+        for each in range(len(members)):
+            at = 3 * anchors[each]
+            y, z = _cell(places[at + 1] * scale), _cell(places[at + 2] * scale)
+            self._low_y, self._high_y = min(self._low_y, y), max(self._high_y, y)
+            self._low_z, self._high_z = min(self._low_z, z), max(self._high_z, z)
+            home = self._bucket(places[at], scale, y, z)
+            rows_and_buckets[2 * each], rows_and_buckets[2 * each + 1] = (y << 32) + z, home
+            starts[home] += 1
+        total: Int = 0
+        for bucket in range(len(starts)):
+            total += starts[bucket]
+            starts[bucket] = total
+        for each in range(len(members)):
+            at, home = 3 * anchors[each], rows_and_buckets[2 * each + 1]
+            entry: Int = starts[home] - 1
+            starts[home] = entry
+            self._rows[entry], self._members[entry] = rows_and_buckets[2 * each], members[each]
+            for axis in range(3):
+                spheres[4 * entry + axis] = places[at + axis]
+            spheres[4 * entry + 3] = radii[each]
+
+    @native
+    def search(
+        self, x: float, y: float, z: float, radius: float, reach: float, found: _Found
+    ) -> None:
+        """Add the spheres that this one touches. None of them lies beyond `reach`."""
+        spheres, rows, members = self._spheres, self._rows, self._members
+        scale, size = 1 / self.cell, len(members)
+        reach *= _MARGIN
+        low_y, high_y = _cell((y - reach) * scale), _cell((y + reach) * scale)
+        low_z, high_z = _cell((z - reach) * scale), _cell((z + reach) * scale)
+        for row_y in range(max(low_y, self._low_y), min(high_y, self._high_y) + 1):
+            for row_z in range(max(low_z, self._low_z), min(high_z, self._high_z) + 1):
+                first = self._bucket(x - reach, scale, row_y, row_z)
+                last = self._bucket(x + reach, scale, row_y, row_z)
+                start: Int = self._starts[first]
+                end: Int = self._starts[last + 1] + (size if last < first else 0)
+                found.reserve(end - start)
+                items, row = found.items, (row_y << 32) + row_z
+                count: Int = found.size
+                for run in range(start, end):
+                    entry = run if run < size else run - size
+                    dx, dy = spheres[4 * entry] - x, spheres[4 * entry + 1] - y
+                    dz, both = spheres[4 * entry + 2] - z, spheres[4 * entry + 3] + radius
+                    # Counted without a branch, which would go wrong every other time.
+                    items[count] = members[entry]
+                    is_near: Bool = dx * dx + dy * dy + dz * dz <= both * both * _MARGIN
+                    count += is_near & (rows[entry] == row)
+                found.size = count
+
+    @native
+    def _bucket(self, x: float, scale: float, row_y: Int, row_z: Int) -> Int:
+        # Cells are half as long along x, since a run costs the same however many it has.
+        return (row_y * 73856093 + row_z * 19349663 + _cell(2 * x * scale)) & self._mask
+
+
+@native
+class _Band:
+    """Spheres of like radius, with a grid for each size of pulse that has come."""
+
+    _members: Ints
+    _anchors: Ints
+    _radii: Floats
+    _radius: float
+    _grids: dict[float, _Grid]
+    _latest: _Grid
+
+    def __init__(self, members: Ints, anchors: Ints, radii: Floats) -> None:
+        self._members, self._anchors, self._radii = members, anchors, radii
+        self._radius, self._grids = float(radii.max()), {}
+        self._latest = _Grid(0, 0.0)
+
+    @native
+    def search(
+        self,
+        places: Float32s,
+        version: Int,
+        centre: Float32s,
+        at: Int,
+        radius: float,
+        found: _Found,
+    ) -> None:
+        if not radius < math.inf:
+            found.extend(int64s(self._members))
+            return
+        grid: _Grid = self._latest
+        reach = max(radius + self._radius, _SMALLEST_CELL)
+        if not grid.cell <= reach < 2 * grid.cell:
+            cell = 2.0 ** (math.frexp(reach)[1] - 1)
+            if cell not in self._grids:
+                self._grids[cell] = _Grid(len(self._members), cell)
+            grid = self._latest = self._grids[cell]
+        if grid.version != version:
+            grid.fill(places, int64s(self._members), int64s(self._anchors), float32s(self._radii))
+            grid.version = version
+        grid.search(centre[at], centre[at + 1], centre[at + 2], radius, reach, found)
+
+
+@native
+class Spheres:
+    """Some members, such as listeners, each with a radius round an anchor. All go by index."""
+
+    everywhere: Ints
+    bands: list[_Band]
+    pair_cost: Int
+    pulse_cost: Int
+    """What each member that is found, and each pulse, counts towards a batch."""
+
+    def __init__(self, members: Ints, anchors: Ints, radii: Floats) -> None:
+        self.pair_cost, self.pulse_cost = 1, 0
+        radii, is_finite = radii.astype(np.float32), np.isfinite(radii)
+        self.everywhere, self.bands = members[~is_finite], []
+        if len(finite := is_finite.nonzero()[0]):
+            sizes = radii[finite].astype(np.float64)
+            typical = max(2 * np.partition(sizes, len(sizes) // 2)[len(sizes) // 2], _SMALLEST_CELL)
+            levels = np.ceil(np.log(np.maximum(sizes / typical, 1)) / math.log(_BAND_FACTOR))
+            for level in set(levels.tolist()):
+                band = finite[levels == level]
+                self.bands.append(_Band(members[band], anchors[band], radii[band]))
+
+
+def find_near(
+    spheres: list[Spheres],
+    places: Floats,
+    version: Int,
+    centres: Floats,
+    radii: Floats,
+    start: Int,
+    most: Int,
+) -> tuple[Ints, Ints, Int]:
+    """Each pulse from `start` on, with each of its own `spheres` that it may touch.
+
+    `places` are the anchors' positions, and `version` changes when they do. It stops at the pulse
+    that brings the cost to `most`, and also returns the next one.
+    """
+    place, centre, radius = float32s(places), float32s(centres), float64s(radii)
+    found = _Found(min(16 * (len(radius) - start), most))
+    ends = new_int64s(len(radius) - start)
+    end_of = int64s(ends)
+    end = start
+    cost: Int = 0
+    while end < len(radius) and cost <= most:
+        around: Spheres = spheres[end]
+        before = found.size
+        band: _Band
+        for band in around.bands:
+            band.search(place, version, centre, 3 * end, radius[end], found)
+        found.extend(int64s(around.everywhere))
+        cost += (found.size - before) * around.pair_cost + around.pulse_cost
+        end_of[end - start] = found.size
+        end += 1
+
+    pulses = new_int64s(found.size)
+    pulse = int64s(pulses)
+    for each in range(end - start):
+        for row in range(end_of[each - 1] if each else 0, end_of[each]):
+            pulse[row] = start + each
+    return pulses, found.array[: found.size], end

@@ -1,7 +1,7 @@
 """Distance: whether a ping reaches that far, and the share of its signal that is left."""
 
 import math
-from collections.abc import Callable
+import sys
 
 import numpy as np
 
@@ -9,21 +9,28 @@ from ...protocol.columns import Bools, Floats, Ints
 from ...protocol.commands import Emit
 from ...protocol.enums import Falloff
 from ...protocol.replies import Explanation
+from ...protocol.typed import (
+    Int,
+    flags,
+    float64s,
+    int32s,
+    int64s,
+    native,
+    new_flags,
+    new_float64s,
+    sqrt,
+)
 from ..tables.pairs import Pairs, Pulses
 from ..tables.scene import Scene
 from .gate import Case, Gate, Stage
 
 # Inverse-square halves at about a fifth of the reach. Measuring in reaches, not metres, lets the
 # same curve serve pixels.
-_STEEPNESS = 25.0
-
-_CURVES: dict[Falloff, Callable[[Floats], Floats]] = {
-    Falloff.SMOOTH: lambda x: 1 - x * x * (3 - 2 * x),
-    Falloff.INVERSE_SQUARE: lambda x: (1 - x * x) / (1 + _STEEPNESS * x * x),
-    Falloff.CONSTANT: np.ones_like,
-}
-_MANY_PAIRS = 5000
-_TINY = np.finfo(np.float64).tiny
+_STEEPNESS: float = 25.0
+_TINY: float = sys.float_info.min
+_SMOOTH: Int = Falloff.SMOOTH
+_INVERSE_SQUARE: Int = Falloff.INVERSE_SQUARE
+_CONSTANT: Int = Falloff.CONSTANT
 
 
 class InRange(Gate):
@@ -45,19 +52,46 @@ class InRange(Gate):
 
 
 def in_reach(pairs: Pairs) -> Bools:
-    return np.sqrt(pairs.distance_squared) <= pairs.reach
+    squared, reach = float64s(pairs.distance_squared), float64s(pairs.reach)
+    passed = new_flags(len(reach))
+    passes = flags(passed)
+    for row in range(len(reach)):
+        passes[row] = sqrt(squared[row]) <= reach[row]
+    return passed
 
 
-def attenuate(distance: Floats, reach: Floats, falloff: Ints | None) -> Floats:
-    """The attenuation at distances within reach. With no `falloff` all are linear."""
+def weaken(pulses: Pulses, pairs: Pairs) -> Pairs:
+    """Give pairs within reach their attenuation."""
+    falloffs, transmissions = pulses.read("falloff"), pairs.read("transmission")
+    pulse, falloff, transmission = int64s(pairs.pulse), int32s(falloffs), float64s(transmissions)
+    squared, reach = float64s(pairs.distance_squared), float64s(pairs.reach)
+    pairs.attenuation = new_float64s(len(reach))
+    attenuation = float64s(pairs.attenuation)
+    for row in range(len(reach)):
+        left = attenuate(sqrt(squared[row]), reach[row], falloff[pulse[row]])
+        attenuation[row] = left * transmission[row]
+    return pairs
+
+
+@native
+def attenuate(distance: float, reach: float, falloff: Int) -> float:
+    """At a distance within reach."""
     # A reach of 0 admits only a distance of 0, so the floor turns 0 / 0 into a share of 0.
-    share = distance / np.maximum(reach, _TINY)
-    attenuation: Floats = 1.0 - share
-    if falloff is not None:
-        for kind, curve in _CURVES.items():
-            chosen = falloff == kind
-            attenuation[chosen] = curve(share[chosen])
-    return attenuation
+    x = distance / max(reach, _TINY)
+    if falloff == _SMOOTH:
+        return 1 - x * x * (3 - 2 * x)
+    if falloff == _INVERSE_SQUARE:
+        return (1 - x * x) / (1 + _STEEPNESS * x * x)
+    return 1.0 if falloff == _CONSTANT else 1 - x
+
+
+def attenuations(distances: Floats, reaches: Floats, falloffs: Ints) -> Floats:
+    distance, reach, falloff = float64s(distances), float64s(reaches), int32s(falloffs)
+    shares = new_float64s(len(reach))
+    share = float64s(shares)
+    for row in range(len(reach)):
+        share[row] = attenuate(distance[row], reach[row], falloff[row])
+    return shares
 
 
 def squared_distances(starts: Floats, ends: Floats) -> Floats:
@@ -70,20 +104,6 @@ def squared_distances(starts: Floats, ends: Floats) -> Floats:
     return squared
 
 
-def squared_distances_of(starts: Floats, start: Ints, ends: Floats, end: Ints) -> Floats:
-    """Between the rows `start` of one array and the rows `end` of another."""
-    if len(start) < max(_MANY_PAIRS, len(starts) + len(ends)):
-        return squared_distances(starts.astype(np.float64).take(start, 0), ends.take(end, 0))
-    # The same sum, an axis at a time: numpy gathers single numbers far faster than rows of three.
-    total = np.zeros(len(start))
-    for from_axis, to_axis in zip(starts.T, ends.T, strict=True):
-        offset = to_axis.astype(np.float64).take(end)
-        offset -= from_axis.astype(np.float64).take(start)
-        offset *= offset
-        total += offset
-    return total
-
-
 def attenuation_at(ping: Emit, point: tuple[float, float, float], listener_radius: float) -> float:
     if not ping.placed[0]:
         return 1.0
@@ -91,4 +111,4 @@ def attenuation_at(ping: Emit, point: tuple[float, float, float], listener_radiu
     reach = np.add(ping.radius, np.float32(listener_radius), dtype=np.float64)
     if distance[0] > reach[0]:
         return 0.0
-    return float(attenuate(distance, reach, ping.falloff)[0])
+    return attenuate(distance.item(), reach.item(), ping.falloff.item())

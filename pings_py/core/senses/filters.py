@@ -9,10 +9,12 @@ from .walls import describe_way
 
 
 class InSameWorld(Gate):
-    reason, stage, fields = "world", Stage.HEAR, ("is_foreign",)
+    reason, stage = "world", Stage.HEAR
     wording = "{who} was in another world than {what}."
 
-    def passes(self, scene: Scene, pulses: Pulses, pairs: Pairs) -> Bools:
+    def passes(self, scene: Scene, pulses: Pulses, pairs: Pairs) -> Bools | None:
+        if not pairs.has("is_foreign"):
+            return None
         return ~pairs.is_foreign | pairs.is_global | ~pulses.placed.take(pairs.pulse)
 
 

@@ -33,7 +33,7 @@ class Pairs(Columns):
     origin: Floats = column(np.float32, width=3)
     head: Ints = column(np.int64)
     link: Ints = column(np.int64, NO_LINK)
-    handler: Ints = column(np.int64)
+    handler: Ints = column(np.int32)
 
 
 def origins(pulses: Pulses, pairs: Pairs) -> Floats:

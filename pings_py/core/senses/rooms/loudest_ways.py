@@ -9,7 +9,7 @@ import numpy as np
 
 from ....protocol.columns import Floats, expand
 from ...tables.pairs import Pairs, Pulses
-from ..falloff import attenuate, squared_distances
+from ..falloff import attenuations, squared_distances
 from .doors import Doors, Point
 from .ways import AS_LOUD, ZONE, Search, Way
 from .zones import Apart, run_starts
@@ -83,9 +83,9 @@ def _narrowed(doors: Doors, pulses: Pulses, apart: Apart, centre: Point) -> Iter
 
 
 def _falloff(pulses: Pulses, apart: Apart, length: Floats) -> Floats:
-    falloff = pulses.falloff[apart.pulse] if pulses.has("falloff") else None
+    falloff = pulses.read("falloff")[apart.pulse]
     # A curve may round to just under 0 at its end.
-    return np.maximum(attenuate(np.minimum(length, apart.reach), apart.reach, falloff), 0)
+    return np.maximum(attenuations(np.minimum(length, apart.reach), apart.reach, falloff), 0)
 
 
 class _Offers:
