@@ -3,9 +3,12 @@
 from libc.math cimport sqrt
 from libc.stdint cimport int32_t, int64_t, uint8_t
 
-ctypedef int64_t Int
+cdef extern from *:
+    ctypedef bint Flag "uint8_t"
+
+ctypedef long long Int
 ctypedef bint Bool
-ctypedef uint8_t[::1] Flags
+ctypedef Flag[::1] Flags
 ctypedef int32_t[::1] Int32s
 ctypedef int64_t[::1] Int64s
 ctypedef float[::1] Float32s

@@ -32,7 +32,6 @@ Flags: TypeAlias = _View[bool]
 Int32s: TypeAlias = _View[int]
 Int64s: TypeAlias = _View[int]
 Float32s: TypeAlias = _View[float]
-"""C would reckon with these in single precision, so read each into a `float` first."""
 Float64s: TypeAlias = _View[float]
 
 

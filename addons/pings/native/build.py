@@ -43,7 +43,7 @@ def build(
     `strict` makes warnings errors. Another `target` needs a cross-compiler in CC.
     """
     target = target or host_target()
-    compiler = _find_compiler()
+    compiler = find_compiler()
     library = Path(output_dir or SOURCE_DIR / "bin").resolve() / library_name(target)
     library.parent.mkdir(parents=True, exist_ok=True)
     # Built aside and renamed: writing into a library that a running game has mapped crashes it.
@@ -59,7 +59,8 @@ def build(
     return library
 
 
-def _find_compiler() -> list[str]:
+def find_compiler() -> list[str]:
+    """Return the command of the C compiler: CC, or else the first on PATH."""
     if chosen := os.environ.get("CC", "").strip():
         words = [chosen] if shutil.which(chosen) else shlex.split(chosen, posix=os.name != "nt")
         if program := shutil.which(words[0]):

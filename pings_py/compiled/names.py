@@ -1,0 +1,60 @@
+"""Which modules are compiled, and where their binaries lie. The build reads this file too."""
+
+import re
+import sys
+import sysconfig
+import zlib
+from importlib.machinery import EXTENSION_SUFFIXES
+from pathlib import Path
+
+FOLDER = Path(__file__).parent
+"""Holds a folder of binaries for each platform."""
+TYPES = FOLDER.parent / "protocol/typed.pxd"
+SHARED = "pings_py.compiled.shared"
+"""The module with what Cython would otherwise repeat in each of the others. It has no source."""
+
+_HOT = re.compile(rb"^from (\.|pings_py\.)[.\w]*typed import ", re.MULTILINE)
+_STANDARD_ABI = re.compile(r"\.(cpython-|cp)3\d+d?-")
+
+
+def obstacle() -> str:
+    """Why this Python can use no compiled module; empty if it can."""
+    if sys.maxsize < 2**32:
+        return "this Python is a 32-bit one"
+    if not any(map(_STANDARD_ABI.match, EXTENSION_SUFFIXES)):
+        return "this Python is free-threaded, or is not CPython"
+    return ""
+
+
+def this_platform() -> str:
+    """Such as "linux-x86_64", "windows-arm64" or "macos-arm64"."""
+    if sys.platform == "win32":
+        # The machine's own name would mislead an emulated Python.
+        system, machine = "windows", sysconfig.get_platform().removeprefix("win-")
+    else:
+        from os import uname
+
+        system, machine = sys.platform.replace("darwin", "macos"), uname().machine
+    return f"{system}-{machine.replace('amd64', 'x86_64').replace('aarch64', 'arm64')}"
+
+
+def source_file(module: str) -> Path:
+    return FOLDER.parents[1].joinpath(*module.split(".")).with_suffix(".py")
+
+
+def is_hot(source: Path) -> bool:
+    return source.is_file() and bool(_HOT.search(source.read_bytes()))
+
+
+def file_name(module: str, platform: str) -> str:
+    """It holds a digest of the source, so that an edit is never hidden by an older build."""
+    source = b"" if module == SHARED else source_file(module).read_bytes()
+    # Git may change line ends on checkout, which is no edit.
+    digest = zlib.crc32((source + TYPES.read_bytes()).replace(b"\r\n", b"\n"))
+    return f"{module}-{digest:08x}.{'pyd' if platform.startswith('windows') else 'so'}"
+
+
+def binaries(platform: str) -> dict[Path, str]:
+    """The module of each binary that there is for a platform, however old."""
+    files = sorted(FOLDER.glob(f"{platform}/pings_py.*-*"))
+    return {file: file.name.partition("-")[0] for file in files}

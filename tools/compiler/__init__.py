@@ -1,0 +1,9 @@
+"""Compiles the engine's hot modules: Python to Cython's dialect, that to C, and C to binaries."""
+
+
+class CompileError(Exception):
+    """A module can't be compiled. The message says why."""
+
+
+class NoToolchainError(CompileError):
+    """This machine can compile no module at all."""
