@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..core.senses.walls import transmissions_of
+from ..core.senses.crossings import transmissions_of
 from ..protocol import checks
 from ..protocol.columns import Bools, Floats
 from ..protocol.commands import RayHits, WallSpans
@@ -55,7 +55,7 @@ class BoxOccluder:
         self, starts: NDArray[np.float64], ends: NDArray[np.float64]
     ) -> NDArray[np.float64]:
         """The product of the transmissions of the boxes that each segment has a part in."""
-        return transmissions_of(hits_of(self, starts, ends), len(starts))[0].astype(np.float64)
+        return transmissions_of(hits_of(self, starts, ends), len(starts)).astype(np.float64)
 
 
 def hits_of(occluder: BoxOccluder, starts: Floats, ends: Floats) -> RayHits:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from ..core.planning.audience import audiences_of
-from ..core.senses.walls import transmissions_of
+from ..core.senses.crossings import transmissions_of
 from ..core.state.history import Planned
 from ..protocol import commands as c
 from ..protocol.columns import NO_INTS, Ints
@@ -35,7 +35,7 @@ class RecordedAnswers:
             self._located = question.index
             self._faced = NO_INTS if question.facing_index is None else question.facing_index
         elif isinstance(question, CastRays) and isinstance(answer, (c.RayResults, c.RayHits)):
-            shares, _ = transmissions_of(answer, question.size)
+            shares = transmissions_of(answer, question.size)
             self._rays.update(zip(_keys(question), shares.tolist(), strict=False))
 
     def answer(self, question: object) -> object:

@@ -7,10 +7,10 @@ from typing import Any, TypeAlias, TypeVar
 import numpy as np
 
 from ...protocol.columns import Ints
-from ...protocol.commands import RayHits, RayResults
+from ...protocol.commands import RayHits, RayResults, WallSpans
 from ...protocol.ids import INDEX_BITS, INDEX_MASK
 from ...protocol.replies import CastRays
-from ..senses.walls import transmissions_of
+from ..senses.crossings import transmissions_of
 from ..tables.pairs import Pairs, Pulses, origins
 from ..tables.rays import Rays, pair_keys
 from ..tables.scene import Scene
@@ -37,9 +37,10 @@ def cast_rays(scene: Scene, pulses: Pulses, pairs: Pairs) -> AsksHost[tuple[Ints
             source=pulses.source[pairs.pulse],
             listener=pairs.listener,
         )
-    transmissions, crossings = transmissions_of(answer, pairs.size)
+    transmissions = transmissions_of(answer, pairs.size)
+    spans = answer.spans if isinstance(answer, RayHits) else WallSpans()
     keys = pair_keys(pulses.id[pairs.pulse], pairs.listener)[: len(transmissions)]
-    return keys, replace(scene, rays=Rays(keys, transmissions, crossings))
+    return keys, replace(scene, rays=Rays(keys, transmissions, spans))
 
 
 def plan_through_walls(

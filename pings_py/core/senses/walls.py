@@ -4,11 +4,11 @@ import math
 
 import numpy as np
 
-from ...protocol.columns import Bools, Floats
-from ...protocol.commands import RayHits, RayResults, WallSpans
+from ...protocol.columns import Bools
 from ...protocol.replies import Explanation
 from ..tables.pairs import Pairs, Pulses
 from ..tables.scene import Scene
+from .crossings import crossings_on
 from .gate import Case, Gate, Stage, not_delivered
 
 _MOST_WALLS = 4
@@ -45,39 +45,6 @@ def need_rays(pulses: Pulses, pairs: Pairs) -> Bools:
     return walled
 
 
-def transmissions_of(answer: RayHits | RayResults, asked: int) -> tuple[Floats, WallSpans]:
-    """For each ray that was cast; and the crossings that the host has told of, in order.
-
-    A wall counts once for each time that it is crossed.
-    """
-    if isinstance(answer, RayResults):
-        return np.clip(np.nan_to_num(answer.transmission[:asked]), 0, 1), WallSpans()
-    through = np.ones(min(answer.cast, asked))
-    crossings = _crossings(answer.spans.keep(answer.spans.ray < len(through)))
-    np.multiply.at(through, crossings.ray, crossings.transmission)
-    return through, crossings
-
-
-def _crossings(spans: WallSpans) -> WallSpans:
-    """The first span of each run that touches or overlaps, unless the run is an end's own."""
-    order = np.lexsort((spans.enters, spans.wall, spans.ray))
-    columns = (spans.ray, spans.wall, spans.enters, spans.leaves, spans.is_own)
-    firsts: list[int] = []
-    own: set[int] = set()
-    run, end = None, 0.0
-    for row, ray, wall, enters, leaves, is_own in zip(
-        order.tolist(), *(column[order].tolist() for column in columns), strict=True
-    ):
-        if run != (ray, wall) or enters > end:
-            run, end = (ray, wall), leaves
-            firsts.append(row)
-        end = max(end, leaves)
-        if is_own:
-            own.add(firsts[-1])
-    counted = spans.take(np.array([row for row in firsts if row not in own], np.int64))
-    return counted.take(np.lexsort((counted.enters, counted.ray)))
-
-
 def had_ray(case: Case) -> bool:
     rays = case.scene.rays
     return bool(rays and rays.of(case.pulse.id, np.array([case.listener]))[0] >= 0)
@@ -102,7 +69,7 @@ def _walls(case: Case, listener: int) -> list[tuple[str, float]]:
     if not (rays := case.scene.rays):
         return []
     [ray] = rays.of(case.pulse.id, np.array([listener]))
-    crossed = rays.crossings.keep(rays.crossings.ray == ray)
+    crossed = crossings_on(rays.spans, int(ray))
     points = (case.point(point, listener) for point in crossed.point)
     places = (f"{name} at {point}" for name, point in zip(crossed.name, points, strict=True))
     return list(zip(places, crossed.transmission.tolist(), strict=True))

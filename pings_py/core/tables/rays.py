@@ -29,8 +29,8 @@ class KeyIndex:
 class Rays:
     """The transmissions of some pairs, and the walls that they crossed."""
 
-    def __init__(self, keys: Ints, transmissions: Floats, crossings: WallSpans) -> None:
-        self._index, self.crossings = KeyIndex(keys), crossings
+    def __init__(self, keys: Ints, transmissions: Floats, spans: WallSpans) -> None:
+        self._index, self.spans = KeyIndex(keys), spans
         self.transmissions: Floats = np.append(transmissions, 0.0)
         """By ray, and 0 for ray -1."""
 
@@ -40,5 +40,5 @@ class Rays:
 
     def nbytes(self) -> int:
         # A name is shared by no other row, and takes about this much beside its pointer.
-        names = 64 * self.crossings.size
-        return 3 * self.transmissions.nbytes + self.crossings.nbytes() + names
+        names = 64 * self.spans.size
+        return 3 * self.transmissions.nbytes + self.spans.nbytes() + names
