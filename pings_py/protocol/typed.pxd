@@ -54,6 +54,108 @@ cdef extern from *:
     void borrow_float64s "BORROW"(Float64s view, object array, Py_ssize_t count)
 
 
+# The bytes of messages. Every platform that is built for is little-endian.
+cdef extern from *:
+    """
+    static CYTHON_INLINE char *bytes_at(PyObject *data, int64_t at, int64_t size) {
+        char *bytes;
+        Py_ssize_t length;
+        if (PyBytes_AsStringAndSize(data, &bytes, &length) < 0) return NULL;
+        if (at >= 0 && size >= 0 && size <= length - at) return bytes + at;
+        PyErr_SetNone(PyExc_IndexError);
+        return NULL;
+    }
+
+    static CYTHON_INLINE int64_t word_at(PyObject *data, int64_t at) {
+        uint32_t word;
+        const char *bytes = bytes_at(data, at, sizeof word);
+        if (!bytes) return -1;
+        memcpy(&word, bytes, sizeof word);
+        return word;
+    }
+
+    static CYTHON_INLINE PyObject *text_at(PyObject *data, int64_t at, int64_t size) {
+        const char *bytes = bytes_at(data, at, size);
+        return bytes ? PyUnicode_DecodeUTF8(bytes, size, NULL) : NULL;
+    }
+
+    static CYTHON_INLINE PyArrayObject *as_array(PyObject *object) {
+        if (LOAD_NUMPY() < 0) return NULL;
+        if (PyArray_Check(object)) return (PyArrayObject *)object;
+        PyErr_SetString(PyExc_TypeError, "expected an array");
+        return NULL;
+    }
+
+    static CYTHON_INLINE int64_t byte_count(PyObject *object) {
+        PyArrayObject *array = as_array(object);
+        return array ? PyArray_NBYTES(array) : -1;
+    }
+
+    static CYTHON_INLINE int64_t column_type(PyObject *object) {
+        PyArrayObject *array = as_array(object);
+        if (!array) return -2;
+        int is_column = PyArray_NDIM(array) == 1 && PyArray_ISNOTSWAPPED(array);
+        return is_column ? PyArray_TYPE(array) : -1;
+    }
+
+    static CYTHON_INLINE PyObject *rows_at(PyObject *data, int64_t at, int64_t count, PyObject *like) {
+        PyArrayObject *model = as_array(like);
+        char *bytes = model ? bytes_at(data, at, count * PyArray_NBYTES(model)) : NULL;
+        if (!bytes) return NULL;
+        npy_intp shape[] = {count, PyArray_DIM(model, PyArray_NDIM(model) - 1)};
+        Py_INCREF((PyObject *)PyArray_DESCR(model));
+        PyObject *rows = PyArray_NewFromDescr(&PyArray_Type, PyArray_DESCR(model),
+                                              PyArray_NDIM(model), shape, NULL, bytes, 0, NULL);
+        if (rows && PyArray_SetBaseObject((PyArrayObject *)rows, Py_NewRef(data)) < 0) Py_CLEAR(rows);
+        return rows;
+    }
+
+    static CYTHON_INLINE int64_t put_bytes(PyObject *data, int64_t at, const void *raw, int64_t size) {
+        int64_t end = at + ((size + 3) & ~3);
+        if (!PyByteArray_Check(data) || at < 0) return PyErr_BadArgument() - 1;
+        if (end > PyByteArray_Size(data) && PyByteArray_Resize(data, end + at) < 0) return -1;
+        char *bytes = PyByteArray_AsString(data);
+        if (size & 3) memset(bytes + end - 4, 0, 4);
+        memcpy(bytes + at, raw, size);
+        return end;
+    }
+
+    static CYTHON_INLINE int64_t put_word(PyObject *data, int64_t at, int64_t number) {
+        return put_bytes(data, at, &number, 4);
+    }
+
+    static CYTHON_INLINE int64_t put_text(PyObject *data, int64_t at, PyObject *text) {
+        Py_ssize_t size;
+        PyObject *escaped = NULL;
+        const char *raw = PyUnicode_AsUTF8AndSize(text, &size);
+        if (!raw) {
+            PyErr_Clear();
+            if (!(escaped = PyUnicode_AsEncodedString(text, NULL, "backslashreplace"))) return -1;
+            raw = PyBytes_AsString(escaped), size = PyBytes_Size(escaped);
+        }
+        if ((at = put_word(data, at, size)) >= 0) at = put_bytes(data, at, raw, size);
+        Py_XDECREF(escaped);
+        return at;
+    }
+
+    static CYTHON_INLINE int64_t put_items(PyObject *data, int64_t at, PyObject *object) {
+        PyArrayObject *array = as_array(object);
+        if (!array || !(array = PyArray_GETCONTIGUOUS(array))) return -1;
+        at = put_bytes(data, at, PyArray_DATA(array), PyArray_NBYTES(array));
+        Py_DECREF((PyObject *)array);
+        return at;
+    }
+    """
+    Int word_at(object data, Int at) except -1
+    object text_at(object data, Int at, Int size)
+    object rows_at(object data, Int at, Int count, object model)
+    Int byte_count(object array) except -1
+    Int column_type(object array) except -2
+    Int put_word(object data, Int at, Int number) except -1
+    Int put_text(object data, Int at, object text) except -1
+    Int put_items(object data, Int at, object array) except -1
+
+
 cdef inline Int floor(double number) noexcept:
     return <Int>number - (number < <Int>number)
 

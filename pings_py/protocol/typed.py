@@ -102,6 +102,59 @@ def repeat_row(row: NDArray[Any], size: Int) -> NDArray[Any]:
     return row.repeat(size, 0)
 
 
+def word_at(data: bytes, at: Int) -> Int:
+    """The unsigned little-endian 32 bits from a byte on. Like the next two, it checks bounds."""
+    return int.from_bytes(_bytes_at(data, at, 4), "little")
+
+
+def text_at(data: bytes, at: Int, size: Int) -> str:
+    return str(_bytes_at(data, at, size), "utf-8")
+
+
+def rows_at(data: bytes, at: Int, count: Int, model: NDArray[Any]) -> NDArray[Any]:
+    """A read-only view, of rows like the model's only one."""
+    items = np.frombuffer(_bytes_at(data, at, count * model.nbytes), model.dtype)
+    return items.reshape(count, *model.shape[1:])
+
+
+def byte_count(array: NDArray[Any]) -> Int:
+    return array.nbytes
+
+
+def column_type(array: NDArray[Any]) -> Int:
+    """Its `dtype.num`, or -1 unless it is one row of numpy's own items, in this machine's order."""
+    return array.dtype.num if array.ndim == 1 and array.dtype.isbuiltin == 1 else -1
+
+
+def put_word(data: bytearray, at: Int, number: Int) -> Int:
+    """Write the low 32 bits. Like the next two, it makes room and returns where the next goes."""
+    return _put_bytes(data, at, (number & 0xFFFFFFFF).to_bytes(4, "little"))
+
+
+def put_text(data: bytearray, at: Int, text: str) -> Int:
+    """Write the size of its UTF-8 and then that."""
+    # A file name in a traceback can hold lone surrogates, which must not cost the whole reply.
+    raw = text.encode(errors="backslashreplace")
+    return _put_bytes(data, put_word(data, at, len(raw)), raw)
+
+
+def put_items(data: bytearray, at: Int, array: NDArray[Any]) -> Int:
+    return _put_bytes(data, at, array.tobytes())
+
+
+def _bytes_at(data: bytes, at: int, size: int) -> memoryview:
+    if not 0 <= at <= at + size <= len(data):
+        raise IndexError
+    return memoryview(data)[at : at + size]
+
+
+def _put_bytes(data: bytearray, at: int, raw: bytes) -> int:
+    """With zeros up to a whole word."""
+    raw += bytes(-len(raw) % 4)
+    data[at : at + len(raw)] = raw
+    return at + len(raw)
+
+
 def _view(array: NDArray[Any], dtype: str, code: Any) -> _View[Any]:
     if array.dtype != dtype or not array.flags.c_contiguous:
         raise TypeError(f"expected a contiguous array of {dtype}")

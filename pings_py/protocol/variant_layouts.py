@@ -1,4 +1,4 @@
-"""Where the numbers of Godot's fixed-size types and packed arrays lie on the wire."""
+"""What reading and writing Godot's values share: their headers, and where their numbers lie."""
 
 from collections.abc import Callable, Iterable
 from struct import Struct
@@ -8,8 +8,18 @@ import numpy as np
 
 from pings_py.protocol import godot_types as gd
 
+MAX_DEPTH = 100
+"""How deep containers may nest."""
+
+# A value starts with a 32-bit header: the Variant.Type in the low byte, flags from bit 16 up.
+NIL, BOOL, INT, FLOAT, STRING = range(5)
+STRING_NAME, NODE_PATH, OBJECT, CALLABLE, SIGNAL = 21, 22, 24, 25, 26
+DICTIONARY, ARRAY, _PACKED_BYTES, PACKED_STRINGS = 27, 28, 29, 34
 WIDE = 1 << 16  # a flag in a header: 64-bit numbers; on an object, "only the id follows"
-_PACKED_BYTES = 29
+
+
+class WireError(ValueError):
+    """Bytes that aren't one whole Godot value, or a value that Godot has no type for."""
 
 
 class Layout(NamedTuple):
@@ -75,23 +85,23 @@ _LAYOUTS = (
     _of_vectors(19, gd.Projection, gd.Vector4, "16f"),
     _flat(20, gd.Color, "4f"),
     _flat(23, gd.RID, "q"),
-    _flat(24 | WIDE, gd.ObjectId, "q"),
+    _flat(OBJECT | WIDE, gd.ObjectId, "q"),
 )
 LAYOUT_OF_KIND = {layout.kind: layout for layout in _LAYOUTS}
 LAYOUT_OF_HEADER = {layout.header: layout for layout in _LAYOUTS}
 
-# One row of each packed array. A dtype with a shape makes np.frombuffer give (n, width) at once.
-ROW_OF_HEADER: dict[int, np.dtype[Any]] = {
-    _PACKED_BYTES: np.dtype("u1"),
-    30: np.dtype("<i4"),
-    31: np.dtype("<i8"),
-    32: np.dtype("<f4"),
-    33: np.dtype("<f8"),
-    35: np.dtype(("<f4", (2,))),
-    36: np.dtype(("<f4", (3,))),
-    37: np.dtype(("<f4", (4,))),  # colours, which go back as the Vector4s below
-    38: np.dtype(("<f4", (4,))),
+# One row of each packed array.
+ROW_OF_HEADER = {
+    _PACKED_BYTES: np.zeros(1, "u1"),
+    30: np.zeros(1, "i4"),
+    31: np.zeros(1, "i8"),
+    32: np.zeros(1, "f4"),
+    33: np.zeros(1, "f8"),
+    35: np.zeros((1, 2), "f4"),
+    36: np.zeros((1, 3), "f4"),
+    37: np.zeros((1, 4), "f4"),  # colours, which go back as the Vector4s below
+    38: np.zeros((1, 4), "f4"),
 }
-HEADER_OF_COLUMN = {row: header for header, row in ROW_OF_HEADER.items() if not row.shape}
+HEADER_OF_COLUMN = {row.dtype: header for header, row in ROW_OF_HEADER.items() if row.ndim == 1}
 HEADER_OF_COLUMN[np.dtype(bool)] = _PACKED_BYTES
-HEADER_OF_WIDTH = {row.shape[0]: header for header, row in ROW_OF_HEADER.items() if row.shape}
+HEADER_OF_WIDTH = {row.size: header for header, row in ROW_OF_HEADER.items() if row.ndim == 2}

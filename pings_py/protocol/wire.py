@@ -9,8 +9,9 @@ from __future__ import annotations
 import dataclasses
 from typing import Any
 
-from . import commands, entities, saved
+from . import commands, entities, replies, saved
 from .columns import Columns
+from .typed import native
 from .variant import WireError
 
 COMMANDS: dict[str, type] = {
@@ -26,6 +27,11 @@ _NESTED: dict[type, dict[str, type]] = {
     for kind in COMMANDS.values()
     if dataclasses.is_dataclass(kind)
     and (nested := [field for field in dataclasses.fields(kind) if field.type in COMMANDS])
+}
+_FIELD_NAMES = {
+    kind: tuple(field.name for field in dataclasses.fields(kind))
+    for kind in (*COMMANDS.values(), *vars(replies).values())
+    if isinstance(kind, type) and dataclasses.is_dataclass(kind)
 }
 
 
@@ -50,15 +56,16 @@ def to_plain(message: object) -> list[Any]:
     return [type(message).__name__, _plain(message)]
 
 
+@native
 def _plain(value: Any) -> Any:
     if isinstance(value, Columns):
-        return vars(value)
+        return value.__dict__
     if isinstance(value, dict):
         return {key: _plain(each) for key, each in value.items()}
-    if (names := getattr(value, "__dataclass_fields__", None)) is not None:
-        fields = {}
-        for name in names:
-            if (each := getattr(value, name)) is not None:
-                fields[name] = _plain(each)
-        return fields
-    return value
+    if type(value) not in _FIELD_NAMES:
+        return value
+    fields = {}
+    for name in _FIELD_NAMES[type(value)]:
+        if (each := getattr(value, name)) is not None:
+            fields[name] = _plain(each)
+    return fields
