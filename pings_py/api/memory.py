@@ -8,8 +8,10 @@ from collections.abc import Iterable
 from itertools import groupby
 from typing import Any, Unpack
 
+from ..core.senses.memory import decayed
 from ..protocol import checks
 from ..protocol import commands as c
+from ..protocol.clock import to_seconds
 from ..protocol.enums import Response
 from ..protocol.ids import INDEX_MASK
 from ..protocol.replies import Recollection
@@ -39,12 +41,12 @@ class Trace:
     @property
     def awareness(self) -> float:
         """From 0 to 1. A value that is assigned is clamped to that, and decays from there."""
-        return self._entry.awareness
+        return self._entry.awareness()
 
     @awareness.setter
     def awareness(self, value: float) -> None:
-        self._entry.awareness = checks.share("awareness", min(max(value, 0.0), 1.0))
-        self._entry.revise({"awareness": self._entry.awareness})
+        self._entry.hold(checks.share("awareness", min(max(value, 0.0), 1.0)))
+        self._entry.revise({"awareness": self._entry.peak})
 
     @property
     def is_noticed(self) -> bool:
@@ -64,12 +66,13 @@ class Trace:
     @property
     def age(self) -> float:
         """Seconds since its last pulse."""
-        return self._entry.now - self._entry.sensed_at
+        return to_seconds(self._entry.now()) - to_seconds(self._entry.sensed_at)
 
 
 class TraceEntry(Entry[Trace]):
     put = c.PutTraces
-    awareness = 0.0
+    peak = decay = 0.0
+    peaked_at = 0
     is_noticed = False
 
     def __init__(self, memory: Memory, source: object) -> None:
@@ -77,11 +80,31 @@ class TraceEntry(Entry[Trace]):
             raise TypeError("a Memory works only in a World; in Godot, add a PingMemory node")
         super().__init__(attachment.host, Trace(self))
         self.memory, self.source = memory, source
-        self.now = self.sensed_at = memory.time
+        self.sensed_at = self._forgotten_at = self.host.now
         memory._traces[id(source)] = self
 
     def row(self) -> dict[str, object]:
         return Setting.values(self.memory)
+
+    def changed(self) -> None:
+        super().changed()
+        self.host.recollects_at = 0
+
+    def remove(self) -> None:
+        self._forgotten_at = self.now()
+        self.hold(self.awareness())
+        super().remove()
+
+    def now(self) -> int:
+        """Between its pulses, time passes for it only once a step's table has run."""
+        return max(self.host.recollected_at, self.sensed_at) if self.id else self._forgotten_at
+
+    def awareness(self) -> float:
+        return decayed(self.peak, self.decay, self.host.recollected_at - self.peaked_at)
+
+    def hold(self, awareness: float) -> None:
+        """Keep the awareness at that until the core gives it a new line."""
+        self.peak, self.decay = awareness, 0.0
 
     def revise(self, fields: dict[str, object]) -> None:
         if self.id:
@@ -170,7 +193,7 @@ class Memory(Component):
         if emission and emission.placed:
             trace.owner.position = locality.origin
         trace.owner.strength = locality.attenuation
-        trace.now = trace.sensed_at = self.time
+        trace.sensed_at = trace.host.now
         trace.host.percepts.append({"id": trace.id, "attenuation": locality.attenuation})
         return Response.NONE
 
@@ -208,29 +231,34 @@ def tell_percepts(host: Host) -> None:
     """Pulses and the game's own revisions, in the order in which they came."""
     host.flush()
     percepts, host.percepts = host.percepts, []
+    host.recollects_at = 0
     for are_pulses, rows in groupby(percepts, lambda row: "attenuation" in row):
         host.tell((c.Perceive if are_pulses else c.ReviseTraces).from_rows(rows))
 
 
 def recollect(host: Host) -> None:
     """Bring every memory up to date, then fire their signals."""
+    host.recollected_at = host.now
+    if host.now < host.recollects_at:
+        return
     host.flush()
-    rows: Recollection = host.tell(c.Recollect())
-    traces = host.registry(TraceEntry).by_index
-    signals = Announcements(host)
-    for trace_id, awareness, noticed, lapsed in zip(
-        *(each.tolist() for each in (rows.id, rows.awareness, rows.noticed, rows.lapsed)),
-        strict=True,
+    news: Recollection = host.tell(c.Recollect())
+    host.recollects_at = news.next_lapse
+    traces = host.registry(TraceEntry).named_by
+    for trace_id, *line in zip(
+        *(each.tolist() for each in (news.id, news.peak, news.peaked_at, news.decay)), strict=True
     ):
-        trace = traces[trace_id & INDEX_MASK]
-        assert trace
-        trace.awareness, trace.now = awareness, trace.memory.time
-        if noticed:
-            trace.is_noticed = True
-            signals.add(trace.memory.noticed, trace)
-        if lapsed:
+        trace = traces(trace_id & INDEX_MASK)
+        trace.peak, trace.peaked_at, trace.decay = line
+    signals = Announcements(host)
+    for trace_id, has_lapsed in news.events:
+        trace = traces(trace_id & INDEX_MASK)
+        if has_lapsed:
             trace.remove()
             del trace.memory._traces[id(trace.source)]
             if trace.is_noticed:
                 signals.add(trace.memory.forgotten, trace)
+        else:
+            trace.is_noticed = True
+            signals.add(trace.memory.noticed, trace)
     signals.fire()

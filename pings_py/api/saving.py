@@ -12,7 +12,6 @@ from ..formats.saves.format import LOG_COLUMNS, Save, read
 from ..formats.saves.loading import admission_time, restore_command
 from ..formats.saves.saving import write_save
 from ..formats.saves.values import Reference, is_savable, map_leaves
-from ..protocol.clock import to_seconds
 from ..protocol.ids import INDEX_MASK, NO_ID
 from .anchor import inner_source
 from .memory import Announcements, Memory, TraceEntry, tell_percepts, traces_of
@@ -158,6 +157,7 @@ def load_state(live: LivePings, data: object) -> list[str]:
         memory.clear()
         for trace in noticed:
             signals.add(memory.forgotten, trace)
+    host.recollected_at = host.now
     traces = [_remember(saved, keys, signals) for saved in save["traces"]]
     host.flush()
     facts = {"pings": made, "traces": [trace and trace.id for trace in traces], **keys.serials()}
@@ -212,8 +212,8 @@ def _remember(saved: dict[str, Any], keys: _Keys, signals: Announcements) -> Tra
         source = _Gone()
     trace = TraceEntry(memory, source)
     trace.owner.position, trace.owner.strength = saved["position"], saved["strength"]
-    trace.awareness, trace.is_noticed = saved["awareness"], saved["was_noticed"]
-    trace.sensed_at = to_seconds(saved["sensed_at"])
+    trace.is_noticed, trace.sensed_at = saved["was_noticed"], saved["sensed_at"]
+    trace.hold(saved["awareness"])
     if trace.is_noticed:
         signals.add(memory.noticed, trace)
     return trace

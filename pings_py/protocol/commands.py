@@ -224,7 +224,7 @@ class AskAttenuation:
 
 @dataclass(frozen=True, slots=True)
 class Recollect:
-    """After a step's table has run: bring the memories up to date."""
+    """After a step's table has run, if a trace has changed or may have lapsed."""
 
 
 @dataclass(frozen=True, slots=True)

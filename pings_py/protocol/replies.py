@@ -93,12 +93,21 @@ ACTIVE_FLAG = 1 << 5
 AI_ACTIVE_FLAG = 1 << 6
 
 
-class Recollection(Identified):
-    """Every trace, and whether it has just been noticed or has lapsed."""
+@dataclass(slots=True)
+class Recollection:
+    """The traces that have changed or lapsed since the last, oldest first.
 
-    awareness: Floats = column(np.float64)
-    noticed: Bools = column(bool, False)
-    lapsed: Bools = column(bool, False)
+    Until one changes again, its awareness falls from `peak`, at `peaked_at`, by `decay` a second.
+    """
+
+    id: Ints
+    peak: Floats
+    peaked_at: Ints
+    decay: Floats
+    events: list[list[int]] = field(default_factory=list)
+    """Each is an id, and whether that trace has lapsed; if not, it has been noticed."""
+    next_lapse: int = 0
+    """While no trace changes, a `Recollect` before this time would bring nothing."""
 
 
 class Preview(Columns):

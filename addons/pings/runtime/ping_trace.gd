@@ -32,7 +32,7 @@ var age: float:
 ## range, and decays from there.
 var awareness := 0.0:
 	get:
-		return get_meta(&"_state").awareness if has_meta(&"_state") else awareness
+		return get_meta(&"_state").awareness() if has_meta(&"_state") else awareness
 	set(value):
 		if has_meta(&"_state"):
 			get_meta(&"_state").revise_awareness(value)

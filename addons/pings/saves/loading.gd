@@ -110,7 +110,7 @@ func _remember(saved: Dictionary) -> Variant:
 	trace.shown.position = saved.position
 	trace.shown.strength = saved.strength
 	trace.sensed_at = saved.sensed_at
-	trace.awareness = saved.awareness
+	trace.hold(saved.awareness)
 	trace.is_noticed = saved.was_noticed
 	return trace.id
 

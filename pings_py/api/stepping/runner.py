@@ -9,7 +9,7 @@ from ...protocol.constants import DEEPEST_SEND
 from ...protocol.replies import PRE_PHYSICS_FLAG, SLOT_FLAGS, CastRays, DeliveryTable, Preview
 from ..errors import PingWarning
 from ..listener import Listener, Locality
-from ..memory import TraceEntry, recollect, tell_percepts
+from ..memory import recollect, tell_percepts
 from ..ping import Ping, check_emittable
 from ..tables.listeners import ListenerEntry
 from ..tables.live_pings import Admission, LivePings, WorldEmission
@@ -40,8 +40,7 @@ class Runner:
         host.now = table.time
         live.admitted(table.time)
         self._deliver(table)
-        if any(host.registry(TraceEntry).by_index):
-            recollect(host)
+        recollect(host)
         if self._updates.ticking:
             self._updates.tick(SLOT_FLAGS, dt)
         for message in table.warnings:

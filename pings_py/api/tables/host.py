@@ -9,6 +9,7 @@ from typing import Any, ClassVar, Generic, TypeVar
 from ...core.engine import TappedEngine
 from ...protocol import commands as c
 from ...protocol.checks import Point
+from ...protocol.clock import FOREVER
 from ...protocol.columns import Columns
 from ...protocol.ids import INDEX_BITS, INDEX_MASK, NO_ID
 from ..ping import Ping
@@ -98,6 +99,9 @@ class Host(TappedEngine):
         self.turns: dict[int, Point] = {}
         self.percepts: list[dict[str, object]] = []
         """Rows of `Perceive` and `ReviseTraces`."""
+        self.recollected_at = 0
+        self.recollects_at = FOREVER
+        """The core has no news of any trace before this time."""
         self.attached_to: dict[int, Any] = {}
         """The anchor of each attached object's listener, by the object's `id()`."""
         self.calls_running = 0

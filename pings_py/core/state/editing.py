@@ -25,6 +25,7 @@ def puts_and_removes(state: State) -> dict[type, Callable[[Any], None]]:
         handlers[remove] = partial(_remove, state, table)
     handlers[c.PutTypes] = partial(_put, state, state.scene.entities.types)
     handlers[c.PutAnchors] = partial(_put_anchors, state)
+    handlers[c.PutTraces] = state.memories.put
     return handlers
 
 

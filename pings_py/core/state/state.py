@@ -7,7 +7,7 @@ from typing import Any
 from ...protocol.commands import Configure
 from ..activation.tables import Activators, Components, Observers
 from ..activation.waking import Waking
-from ..senses.memory import Traces
+from ..senses.memory import Memories, Traces
 from ..tables.entities import Entities
 from ..tables.pings import Pings
 from ..tables.scene import Scene
@@ -37,6 +37,7 @@ class State:
         self.observers = tables.observers
         self.components = tables.components
         self.traces = tables.traces
+        self.memories = Memories(self.traces)
         self.schedule = Schedule(self.scene, self.pings)
         self.waking = Waking(self.scene, self.activators, self.observers, self.components)
         self.history: History | None = None

@@ -5,6 +5,7 @@ import math
 import pytest
 
 from pings_py import Memory, Relation
+from pings_py.protocol.replies import Recollection
 from tests.core.support import Blast, Footstep, Noise, at
 
 
@@ -168,3 +169,29 @@ def test_a_sleeping_guard_forgets_on_time(yard):
     yard.run(4, 1)
     assert not guard.active
     assert log == [("noticed", 1, None), ("forgotten", 3, None)]
+
+
+def test_a_trace_that_is_forgotten_stays_as_it_was(yard):
+    memory, _ = remember(yard, span=2, decay=0.25)
+    yard.emit(Noise())
+    yard.step(1)
+    trace = memory.get_trace(None)
+    yard.run(5, 1)
+    assert (trace.awareness, trace.age) == (0.5, 2)
+
+
+def test_the_core_is_asked_only_after_a_change_and_tells_only_of_that(yard):
+    remember(yard, span=3)
+    first, second = yard.add_anchor(), yard.add_anchor()
+    told = []
+
+    def note(_, reply):
+        if isinstance(reply, Recollection):
+            told.append((yard.time, len(reply.id)))
+
+    yard._host.tap = note
+    for source in (first, second):
+        yard.emit(Noise(), source)
+        yard.step(1)
+    yard.run(6, 1)
+    assert told == [(1, 1), (2, 1), (4, 1), (5, 1)]

@@ -8,15 +8,19 @@ const _Trace := preload("trace.gd")
 
 ## How many traces there are.
 var count := 0
+## The ticks of the last step whose table has run.
+var recollected_at := 0
 
 var _clock: _Clock
+# The core has no news of any trace before these ticks.
+var _recollects_at := 0
 # By the instance id of a memory, and then by that of a source.
 var _by_memory: Dictionary[int, Dictionary] = {}
 # The Perceive and ReviseTraces commands that wait, in order, each with its columns.
 var _commands: Array[Array] = []
-# The last of those.
-var _command := ""
-var _columns: Dictionary
+# The columns of a Perceive that comes after those.
+var _fed := PackedInt64Array()
+var _attenuations := PackedFloat64Array()
 
 
 func _init(clock: _Clock) -> void:
@@ -42,26 +46,29 @@ func add_trace(memory: Node, source_id: int) -> _Trace:
 
 func perceive(memory: Node, ping: Ping, locality: PingLocality) -> void:
 	var source_id := _LivePings.source_id_of(ping)
-	var trace: _Trace = traces_of(memory).get(source_id)
+	var traces: Variant = _by_memory.get(memory.get_instance_id())
+	var trace: _Trace = traces.get(source_id) if traces else null
 	if not trace:
 		trace = add_trace(memory, source_id)
 	if _LivePings.is_placed(ping):
 		trace.shown.position = locality.origin
 	trace.shown.strength = locality.attenuation
 	trace.sensed_at = _clock.ticks
-	if _command != "Perceive":
-		_begin("Perceive", {id = PackedInt64Array(), attenuation = PackedFloat64Array()})
-	_columns.id.append(trace.id)
-	_columns.attenuation.append(locality.attenuation)
+	_fed.append(trace.id)
+	_attenuations.append(locality.attenuation)
+	is_due = true
 
 
 ## Takes a row of ReviseTraces.
 func revise(id: int, awareness: float, is_noticed: int) -> void:
-	if _command != "ReviseTraces":
-		_begin("ReviseTraces", {id = [], awareness = [], is_noticed = []})
-	_columns.id.append(id)
-	_columns.awareness.append(awareness)
-	_columns.is_noticed.append(is_noticed)
+	_close_percepts()
+	if _commands.is_empty() or _commands[-1][0] != "ReviseTraces":
+		_commands.append(["ReviseTraces", {id = [], awareness = [], is_noticed = []}])
+	var columns: Dictionary = _commands[-1][1]
+	columns.id.append(id)
+	columns.awareness.append(awareness)
+	columns.is_noticed.append(is_noticed)
+	is_due = true
 
 
 ## Empties one memory, which is then owed no signal either.
@@ -71,11 +78,13 @@ func clear(memory: Node) -> void:
 
 
 func flush(wire: _Wire, may_recycle: bool) -> void:
+	_close_percepts()
+	if _changed or _commands:
+		_recollects_at = 0
 	super(wire, may_recycle)
 	for command in _commands:
 		wire.queue(command[0], command[1])
 	_commands.clear()
-	_command = ""
 
 
 func close() -> void:
@@ -85,24 +94,27 @@ func close() -> void:
 
 ## Brings every memory up to date, then fires their signals.
 func recollect(wire: _Wire) -> void:
-	flush(wire, false)
-	var rows: Variant = wire.ask("Recollect")
-	if rows == null:
+	if is_due:
+		flush(wire, true)
+	if _clock.ticks < _recollects_at:
+		recollected_at = _clock.ticks
 		return
-	var ids: PackedInt64Array = rows.id
-	var awareness: PackedFloat64Array = rows.awareness
-	var noticed: PackedByteArray = rows.noticed
-	var lapsed: PackedByteArray = rows.lapsed
-	var signals: Array[Array] = []
-	for at in ids.size():
-		var trace: _Trace = entries[ids[at] & _Constants.INDEX_MASK]
-		trace.awareness = awareness[at]
-		if noticed[at]:
-			trace.is_noticed = true
-			signals.append(_signal(trace.memory.noticed, trace))
-		if lapsed[at]:
-			_forget(trace, signals)
-	announce(signals)
+	var news: Variant = wire.ask("Recollect")
+	if news == null:
+		return
+	recollected_at = _clock.ticks
+	_recollects_at = news.next_lapse
+	var ids: PackedInt64Array = news.id
+	var peak: PackedFloat64Array = news.peak
+	var peaked_at: PackedInt64Array = news.peaked_at
+	var decay: PackedFloat64Array = news.decay
+	for row in ids.size():
+		var trace: _Trace = entries[ids[row] & _Constants.INDEX_MASK]
+		trace.peak = peak[row]
+		trace.peaked_at = peaked_at[row]
+		trace.decay = decay[row]
+	if news.events:
+		_notice_and_forget(news.events)
 
 
 ## Empties every memory, and returns the signals that [method announce] then owes the game.
@@ -136,6 +148,18 @@ func by_age() -> Array[_Trace]:
 	return by_id.values()
 
 
+func _notice_and_forget(events: Array) -> void:
+	var signals: Array[Array] = []
+	for event: Array in events:
+		var trace: _Trace = entries[event[0] & _Constants.INDEX_MASK]
+		if event[1]:
+			_forget(trace, signals)
+		else:
+			trace.is_noticed = true
+			signals.append(_signal(trace.memory.noticed, trace))
+	announce(signals)
+
+
 func _forget(trace: _Trace, signals: Array[Array]) -> void:
 	if trace.is_noticed:
 		signals.append(_signal(trace.memory.forgotten, trace))
@@ -145,15 +169,16 @@ func _forget(trace: _Trace, signals: Array[Array]) -> void:
 func _drop(trace: _Trace) -> void:
 	unregister(trace)
 	count -= 1
+	trace.hold(trace.awareness())
 	trace.shown = null
 	traces_of(trace.memory).erase(trace.source_id)
 
 
-func _begin(command: String, columns: Dictionary) -> void:
-	_command = command
-	_columns = columns
-	_commands.append([command, columns])
-	is_due = true
+func _close_percepts() -> void:
+	if _fed:
+		_commands.append(["Perceive", {id = _fed, attenuation = _attenuations}])
+		_fed = PackedInt64Array()
+		_attenuations = PackedFloat64Array()
 
 
 func _signal(which: Signal, trace: _Trace) -> Array:

@@ -15,8 +15,10 @@ var sensed_at := 0
 var clock: _Clock
 ## Null once it is forgotten, so that the two don't hold each other.
 var shown := PingTrace.new()
-## The core decides these two, and hears of what the game assigns.
-var awareness := 0.0
+## The core decides these, and hears of what the game assigns. The awareness is on a falling line.
+var peak := 0.0
+var peaked_at := 0
+var decay := 0.0
 var is_noticed := false
 
 
@@ -28,10 +30,23 @@ func age() -> float:
 	return (clock.ticks - sensed_at) / _Clock.TICKS_PER_SECOND
 
 
+## It moves on only once a step's table has run.
+func awareness() -> float:
+	if not decay:
+		return peak
+	return maxf(peak - decay * ((registry.recollected_at - peaked_at) / _Clock.TICKS_PER_SECOND), 0)
+
+
+## Keeps the awareness at this until the core gives it a new line.
+func hold(value: float) -> void:
+	peak = value
+	decay = 0.0
+
+
 func revise_awareness(value: float) -> void:
 	value = clampf(value, 0.0, 1.0)
 	if _Checks.share("awareness", value):
-		awareness = value
+		hold(value)
 		_revise(value, -1)
 
 
