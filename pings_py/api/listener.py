@@ -102,7 +102,7 @@ class Listener(Anchor):
         return Forward(ForwardEntry(self._entry, other._entry, types=ids, shields=shields))
 
     def _setting_changed(self) -> None:
-        self._entry.changed()
+        self._entry.settings_changed()
         if not self._anchor.placed and self.radius < math.inf:
             self._anchor.move(self.position)
 

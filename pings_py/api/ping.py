@@ -6,6 +6,8 @@ from __future__ import annotations
 import dataclasses
 import inspect
 from collections.abc import Mapping, Sequence
+from operator import attrgetter
+from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any, ClassVar, Protocol, dataclass_transform
 
 from ..core.senses.falloff import attenuation_at
@@ -13,13 +15,18 @@ from ..protocol import checks
 from ..protocol.clock import to_seconds
 from ..protocol.commands import Emit
 from ..protocol.enums import Falloff, Response
-from ..protocol.field import Check, fields_of
+from ..protocol.field import Check, added_fields, fields_of
+from .ping_init import init_that_fills
 from .signal import Signal
 
 # Equal to the origin, and told from it by identity.
 _NO_POSITION = tuple(list(checks.ORIGIN))  # noqa: C414
 RESHAPING = ("position", "radius")
 BUILT_IN_FIELDS = tuple(fields_of(Emit))
+EMITTED_DEFAULTS = {
+    name: field.default for name, field in (fields_of(Emit) | added_fields(Emit)).items()
+}
+"""Of the fields that are columns of Emit: those of Ping, and those that our subclasses add."""
 
 
 @dataclasses.dataclass(frozen=True, slots=True)
@@ -65,8 +72,10 @@ class _Fields:
     """Makes every subclass a keyword-only dataclass that is equal only to itself."""
 
     _pings_checks: ClassVar[dict[str, Check]] = {}
-    """Of the fields that are columns of Emit: those of Ping, and those that our subclasses add."""
+    """Of those columns of Emit that this type has."""
     _pings_defaults: ClassVar[dict[str, object]] = {}
+    _pings_lacked: ClassVar[SimpleNamespace] = SimpleNamespace(**EMITTED_DEFAULTS)
+    _pings_values: ClassVar[attrgetter[tuple[Any, ...]]]
 
     def __init_subclass__(cls, **options: Any) -> None:
         super().__init_subclass__(**options)
@@ -84,11 +93,32 @@ class _Fields:
         # Set on the class itself, these also survive a @dataclass that a user adds.
         cls.__eq__ = object.__eq__  # type: ignore[method-assign]
         cls.__hash__ = object.__hash__  # type: ignore[method-assign]
+        has_own_init = "__init__" in vars(cls)
         dataclasses.dataclass(cls, kw_only=True, eq=False)
         if cls.__module__.startswith("pings_py.api."):
             fields = fields_of(Emit, "" if cls.__bases__ == (_Fields,) else cls.__name__)
             cls._pings_checks = cls._pings_checks | {name: fields[name].check for name in fields}
             cls._pings_defaults = cls._pings_defaults | {name: vars(cls)[name] for name in fields}
+        cls._pings_values = attrgetter(
+            *(
+                name if name in cls._pings_checks else f"_pings_lacked.{name}"
+                for name in EMITTED_DEFAULTS
+            )
+        )
+        if not has_own_init:
+            cls.__init__ = init_that_fills(cls, _untouched(cls))  # type: ignore[method-assign]
+
+
+def _untouched(kind: Any) -> dict[str, object]:
+    """The values of the built-in fields that a type has neither redeclared nor asked to see set."""
+    if sum("__setattr__" in vars(base) for base in kind.__mro__[:-1]) > 1:
+        return {}
+    return {
+        field.name: checks.ORIGIN if field.default is _NO_POSITION else field.default
+        for field in dataclasses.fields(kind)
+        if field.name in kind._pings_defaults and field.init and field.kw_only
+        if field.default is kind._pings_defaults[field.name]
+    }
 
 
 class Ping(_Fields):
@@ -150,7 +180,7 @@ class Ping(_Fields):
             elif value is not self._pings_defaults[name]:
                 value = check(name, value)
                 if name == "position":
-                    self._has_own_position = True
+                    self.__dict__["_has_own_position"] = True
             self.__dict__[name] = value
         elif name in RESHAPING:
             self.__dict__[name] = check(name, value)
@@ -224,7 +254,7 @@ def emission_of(ping: Ping) -> Emission | None:
 
 
 def set_emission(ping: Ping, emission: Emission) -> None:
-    object.__setattr__(ping, "_pings_emission", emission)  # It is no field, and needs no check.
+    ping.__dict__["_pings_emission"] = emission
 
 
 def has_own_position(ping: Ping) -> bool:
@@ -234,30 +264,23 @@ def has_own_position(ping: Ping) -> bool:
 def check_emittable(ping: object) -> None:
     if not isinstance(ping, Ping):
         raise checks.wrong_type("ping", "an instance of Ping", ping)
-    if ping.is_live:
+    if ping._pings_emission and ping.is_live:
         raise ValueError(f"ping {type(ping).__name__} is still live; emit a new one, or cancel it")
 
 
 def start_emission(
     ping: Ping, emission: Emission, source_position: checks.Point | None
-) -> dict[str, object]:
-    """Make a ping live, and return its `emit_fields`. Every emit, in either host, comes here."""
-    fields = emit_fields(ping, source_position if emission.placed else None)
-    vars(ping)["position"] = fields["position"]
-    set_emission(ping, emission)
-    return fields
+) -> tuple[Any, ...]:
+    """Make a ping live, and return its `emitted_values`. Every emit, in either host, comes here."""
+    if source_position is not None and emission.placed and not ping._has_own_position:
+        ping.__dict__["position"] = source_position
+    ping.__dict__["_pings_emission"] = emission
+    return ping._pings_values(ping)
 
 
-def emit_fields(ping: Ping, source_position: checks.Point | None) -> dict[str, object]:
-    """Its own columns of `Emit`. Those that it leaves at their defaults cost the core nothing."""
-    takes_position = source_position is not None and not ping._has_own_position
-    fields = {
-        name: value
-        for name, default in ping._pings_defaults.items()
-        if (value := getattr(ping, name)) is not default
-    }
-    fields["position"] = source_position if takes_position else ping.position
-    return fields
+def emitted_values(ping: Ping) -> tuple[Any, ...]:
+    """One for each of `EMITTED_DEFAULTS`, so its position first."""
+    return ping._pings_values(ping)
 
 
 def ping_type(field: str, value: object) -> type[Ping]:

@@ -189,11 +189,11 @@ def _remake(saved: dict[str, Any], kind: type[Ping] | None, keys: _Keys) -> Ping
 
 def _adopt(live: LivePings, ping: Ping, saved: dict[str, Any], keys: _Keys) -> dict[str, object]:
     emission = WorldEmission(live, ping, keys.source_of(saved), placed=saved["placed"])
-    row = live.start(emission, keeps_position=True)
+    _, type_id, source_id, *_ = live.start(emission, keeps_position=True)
     emission.echo = saved["schedule"]["echo"]
     if (admitted := admission_time(saved)) is not None:
         emission.admission = Admission(admitted)
-    return {"id": emission.id, "type": row["type"], "source": row.get("source", NO_ID), "space": 0}
+    return {"id": emission.id, "type": type_id, "source": source_id, "space": 0}
 
 
 def _restore_log(save: Save, pings: list[Ping | None], keys: _Keys) -> None:

@@ -197,7 +197,7 @@ class World:
 
     def emit(self, ping: _Ping, source: object = None) -> _Ping:
         """Make a ping live, for the next step to admit. No responder is called yet."""
-        self._live.emit(ping, self._source(source), placed=True)
+        self._live.emit(ping, None if source is None else self._source(source), placed=True)
         return ping
 
     def broadcast(self, ping: _Ping, source: object = None) -> _Ping:

@@ -45,7 +45,8 @@ def point(field: str, value: Any) -> Point:
         raise wrong_type(field, "three numbers", value) from None
     except ValueError:
         raise ValueError(f"{field} must be three numbers, not {value!r:.60}") from None
-    x, y, z = number(field, x), number(field, y), number(field, z)
+    if not (type(x) is type(y) is type(z) is float):
+        x, y, z = number(field, x), number(field, y), number(field, z)
     if not (abs(x) < FLOAT32_OVERFLOW and abs(y) < FLOAT32_OVERFLOW > abs(z)):
         raise ValueError(f"{field} must be finite as float32, not {(x, y, z)}")
     return x, y, z

@@ -3,6 +3,7 @@
 import copy
 import dataclasses
 import math
+import weakref
 
 import pytest
 
@@ -101,3 +102,10 @@ def test_a_copy_of_a_live_ping_has_never_been_emitted(yard, duplicate):
     assert (twin.is_live, twin.surface) == (False, "mud")
     yard.emit(twin)
     assert yard.run() == ["guard"] * 2
+
+
+def test_an_ended_ping_is_freed_at_once(yard):
+    yard.add_listener().on(Noise, lambda *_: Response.ACKNOWLEDGE)
+    ping = weakref.ref(yard.emit(Noise()))
+    yard.step(0.1)
+    assert ping() is None

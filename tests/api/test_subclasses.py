@@ -1,6 +1,8 @@
 """What users do with the classes that they subclass: name members freely, copy and pickle."""
 
 import copy
+import dataclasses
+import inspect
 import pickle
 
 import pytest
@@ -76,3 +78,31 @@ def test_copies_of_a_component_have_its_rules_and_attach_apart(world, duplicate)
 def test_a_class_is_where_a_pickle_looks_for_it(path):
     module, name = path.split(".")
     assert pickle.loads(f"cpings_py.api.{module}\n{name}\n.".encode()) is getattr(pings_py, name)
+
+
+def test_a_ping_type_is_made_as_any_dataclass_is():
+    class Shot(Ping):
+        damage: int = dataclasses.field(kw_only=False)
+        radius = 8
+        calibre: dataclasses.InitVar[int] = 1
+        hit: list = dataclasses.field(default_factory=list)
+
+        def __post_init__(self, calibre):
+            self.priority += calibre
+
+    shot = Shot(3, calibre=2, priority=5)
+    assert (shot.damage, repr(shot.radius), shot.priority, shot.hit) == (3, "8.0", 7, [])
+    assert vars(shot).keys() == {field.name for field in dataclasses.fields(Shot)}
+    assert list(inspect.signature(Shot).parameters)[:3] == ["damage", "position", "radius"]
+    with pytest.raises(TypeError, match=r"Shot.__init__\(\) missing .* 'damage'"):
+        Shot()
+    with pytest.raises(TypeError, match=r"Shot.__init__\(\) got an unexpected .* 'colour'"):
+        Shot(3, colour="red")
+
+
+def test_a_setattr_of_its_own_sees_every_field():
+    class Doubled(Ping):
+        def __setattr__(self, name, value):
+            super().__setattr__(name, 2 * value if name == "radius" else value)
+
+    assert (Doubled().radius, Doubled(radius=3).radius) == (2, 6)

@@ -11,6 +11,7 @@ from ..errors import PingWarning
 from ..listener import Listener, Locality
 from ..memory import recollect, tell_percepts
 from ..ping import Ping, check_emittable
+from ..tables.emit_rows import emit_of
 from ..tables.listeners import ListenerEntry
 from ..tables.live_pings import Admission, LivePings, WorldEmission
 from .delivery import Delivery
@@ -64,7 +65,7 @@ class Runner:
         row = live.start(emission)
         emission.admission, emission.delay = Admission(host.now), 0.0
         live.flush()
-        table = host.tell(c.Send(c.Emit.from_rows([row]), target, to_all))
+        table = host.tell(c.Send(emit_of([row]), target, to_all))
         self._send_depth += 1
         try:
             consumed = self._deliver(table)
@@ -79,7 +80,7 @@ class Runner:
         row = self._live.row_to_preview(ping, source)
         try:
             self._live.flush()
-            rows: Preview = self._work(c.AskPreview(c.Emit.from_rows([row])))
+            rows: Preview = self._work(c.AskPreview(emit_of([row])))
         finally:
             self._live.let_go(source)
         self._host.raise_failures()

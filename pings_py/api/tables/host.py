@@ -13,6 +13,7 @@ from ...protocol.clock import FOREVER
 from ...protocol.columns import Columns
 from ...protocol.ids import INDEX_BITS, INDEX_MASK, NO_ID
 from ..ping import Ping
+from .points import columns_of
 
 _Thing = TypeVar("_Thing")
 _Entry = TypeVar("_Entry", bound="Entry[Any]")
@@ -128,10 +129,12 @@ class Host(TappedEngine):
             if not self.calls_running:
                 registry.recycle()
         if self.turns:
-            self.tell(c.TurnAnchors(index=list(self.turns), facing=list(self.turns.values())))
+            index, facing = columns_of(self.turns)
+            self.tell(c.TurnAnchors(index=index, facing=facing))
             self.turns.clear()
         if self.moves:
-            self.tell(c.MoveAnchors(index=list(self.moves), position=list(self.moves.values())))
+            index, position = columns_of(self.moves)
+            self.tell(c.MoveAnchors(index=index, position=position))
             self.moves.clear()
 
     def type_id(self, kind: type[Ping]) -> int:

@@ -31,6 +31,12 @@ class ListenerEntry(Entry[Any]):
         settings = Setting.values(self.owner) | {"max_range": self.owner.max_range or math.inf}
         return {"name": self.anchor.name, "anchor": self.anchor.id, "body": self.body.id} | settings
 
+    def settings_changed(self) -> None:
+        self.changed()
+        for responder in self.responders.values():
+            for handler in responder.handlers:
+                handler.enabled = self.owner.enabled
+
     def remove(self) -> None:
         for entry in [*self.responders.values(), *self.forwards]:
             entry.remove()
@@ -45,6 +51,8 @@ class ResponderEntry(Entry[object]):
     def __init__(self, listener: ListenerEntry, owner: object, name: str, key: str | None) -> None:
         super().__init__(listener.host, owner)
         self.listener, self.name, self.key = listener, name, key
+        self.first_id = self.id
+        """Still there when it has removed itself, for its last response."""
         self.handlers: list[Handler] = []
         self.attachment: Entry[Any] | None = None
         """Its component's, which goes when it does."""
@@ -83,6 +91,8 @@ class Handler(Entry[ResponderEntry]):
         type_id = responder.host.type_id(kind)
         super().__init__(responder.host, responder, responder=responder.id, type=type_id, **options)
         self.function, self.threaded = function, bool(self.fixed.pop("threaded", False))
+        self.enabled: bool = responder.listener.owner.enabled
+        """Its listener's, which is too far away to look up for each call."""
         responder.handlers.append(self)
 
 

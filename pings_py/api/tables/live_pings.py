@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import threading
-from collections import Counter, deque
+from collections import Counter, defaultdict, deque
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
@@ -18,12 +18,14 @@ from ..ping import (
     Ping,
     check_emittable,
     emission_of,
-    emit_fields,
+    emitted_values,
+    has_own_position,
     own_fields,
     set_emission,
     start_emission,
 )
 from .anchors import AnchorEntry, shown_source
+from .emit_rows import EmitRow, emit_of
 from .host import Host, Registry
 from .ping_log import PingLog
 
@@ -38,8 +40,10 @@ class Admission:
 class WorldEmission:
     """One emission of a ping in a `World`."""
 
-    def __init__(self, live: LivePings, ping: Ping, source: object, *, placed: bool) -> None:
-        self.live, self.ping, self.placed = live, ping, placed
+    def __init__(self, live: LivePings, ping: Ping, source: object, placed: bool) -> None:
+        self.live, self.placed = live, placed
+        self.ping = ping
+        """Let go of at the end, so that an ended ping needn't wait for the collector."""
         self.given_source = source
         """An anchor's entry, any other object, or None."""
         self.admission = live.admission
@@ -66,7 +70,7 @@ class WorldEmission:
 
     def changed(self, field: str) -> None:
         if field in RESHAPING and self.id:
-            self.live.ids.changed[self.id] = self
+            self.live.ids.changed[self.id] = self.ping
 
     def watched(self) -> None:
         """A World always fires `ended` at once."""
@@ -83,16 +87,16 @@ class LivePings:
         self.admission = Admission(host.now)
         self.cause: WorldEmission | None = None
         """The ping whose responders are running."""
-        self.ids: Registry[WorldEmission] = Registry()
+        self.ids: Registry[Ping] = Registry()
         """Its `changed` are the reshaped pings, and its `removed` the cancelled."""
         self._limit = limit
         self._by_source: dict[int, dict[int, WorldEmission]] = {}
         """By the source's `id()`, which holds while its emissions keep it."""
         self._plain_sources: dict[int, AnchorEntry] = {}
         """An anchor for each source that is a plain object, while it has live pings."""
-        self._type_counts: Counter[type[Ping]] = Counter()
+        self._type_counts: defaultdict[type[Ping], int] = defaultdict(int)
         self._from_threads: deque[WorldEmission] = deque()
-        self._emits: list[dict[str, object]] = []
+        self._emits: list[EmitRow] = []
         self._payloads: dict[int, dict[str, str]] = {}
         self._refusals: Counter[tuple[type[Ping], str, int]] = Counter()
         self._refusal_lock = threading.Lock()
@@ -102,39 +106,42 @@ class LivePings:
         on_own_thread = threading.get_ident() == self.host.thread
         if len(self.emissions) + len(self._from_threads) >= self._limit:
             self._refuse(ping, self._echo(ping) if on_own_thread else 0)
-        emission = WorldEmission(self, ping, source, placed=placed)
+        emission = WorldEmission(self, ping, source, placed)
         if on_own_thread:
             self._emits.append(self.start(emission))
         else:
             set_emission(ping, emission)
             self._from_threads.append(emission)
 
-    def start(self, emission: WorldEmission, *, keeps_position: bool = False) -> dict[str, object]:
-        """Make an emit, a send or a loaded ping live, and return its row of `Emit`."""
-        ping, source = emission.ping, emission.given_source
-        fields = start_emission(ping, emission, None if keeps_position else _position_of(source))
-        emission.id = self.ids.add(None)
+    def start(self, emission: WorldEmission, *, keeps_position: bool = False) -> EmitRow:
+        """Make an emit, a send or a loaded ping live."""
+        ping, source, kind = emission.ping, emission.given_source, type(emission.ping)
+        ping_id = emission.id = self.ids.add(None)
         emission.admission = self.admission
-        self.emissions[emission.id] = emission
-        self._type_counts[type(ping)] += 1
-        row = self._row(ping, emission.id, fields, source)
+        self.emissions[ping_id] = emission
+        self._type_counts[kind] += 1
+        type_id, source_id, place, cause_id = self.host.type_id(kind), NO_ID, None, NO_ID
         if source is not None:
-            self._by_source.setdefault(id(source), {})[emission.id] = emission
-        if not emission.placed:
-            row["placed"] = False
-        if self.host.tap and (own := own_fields(ping)):  # A recording shows them.
-            self._payloads[emission.id] = {name: f"{value!r:.200}" for name, value in own.items()}
+            source_id, place = self._id_of(source), None if keeps_position else _position_of(source)
+            self._by_source.setdefault(id(source), {})[ping_id] = emission
         if self.cause:
-            emission.echo = self._echo(ping)
-            row["cause"], row["echo"] = self.cause.id, emission.echo
-        return row
+            cause_id, emission.echo = self.cause.id, self._echo(ping)
+        values = start_emission(ping, emission, place)
+        if self.host.tap and (own := own_fields(ping)):  # A recording shows them.
+            self._payloads[ping_id] = {name: f"{value!r:.200}" for name, value in own.items()}
+        return (ping_id, type_id, source_id, emission.placed, cause_id, emission.echo) + values  # noqa: RUF005
 
-    def row_to_preview(self, ping: Ping, source: object) -> dict[str, object]:
-        """The row of `Emit` that it has, or would have if emitted now. Then `let_go` the source."""
+    def row_to_preview(self, ping: Ping, source: object) -> EmitRow:
+        """The row that it has, or would have if emitted now. Then `let_go` the source."""
+        ping_id = (self.ids.serial + 1) << INDEX_BITS | INDEX_MASK
         if ping.is_live and (emission := self.own_emission(ping)) and emission.id:
-            return self._row(ping, emission.id, emit_fields(ping, None), None)
-        next_id = (self.ids.serial + 1) << INDEX_BITS | INDEX_MASK
-        return self._row(ping, next_id, emit_fields(ping, _position_of(source)), source)
+            ping_id, source = emission.id, None
+        position, *others = emitted_values(ping)
+        if not has_own_position(ping):
+            position = _position_of(source) or position
+        type_id = self.host.type_id(type(ping))
+        source_id = NO_ID if source is None else self._id_of(source)
+        return ping_id, type_id, source_id, True, NO_ID, 0, position, *others
 
     def let_go(self, source: object) -> None:
         """Remove a plain source's anchor, unless a live ping needs it."""
@@ -167,7 +174,8 @@ class LivePings:
     def end(self, emission: WorldEmission) -> None:
         if not emission.is_live:
             return
-        emission.is_live = False
+        emission.is_live, ping = False, emission.ping
+        del emission.ping
         if emission.id:
             del self.emissions[emission.id]
             self.ids.release(emission.id)
@@ -176,8 +184,8 @@ class LivePings:
                 if not self._by_source[id(source)]:
                     del self._by_source[id(source)]
                     self.let_go(source)
-            self._type_counts[type(emission.ping)] -= 1
-        for callback in vars(emission.ping).get("ended", ()):
+            self._type_counts[type(ping)] -= 1
+        for callback in ping.__dict__.get("ended", ()):
             self.host.call(callback)
 
     def take_in_threads(self) -> None:
@@ -193,12 +201,12 @@ class LivePings:
             host.tell(c.DescribePings(id=list(self._payloads), payload=self._payloads.values()))
             self._payloads.clear()
         if self._emits:
-            host.tell(c.Emit.from_rows(self._emits))
+            host.tell(emit_of(self._emits))
             self._emits.clear()
         if self.ids.changed:
             rows = (
-                {"id": key, "position": emission.ping.position, "radius": emission.ping.radius}
-                for key, emission in self.ids.changed.items()
+                {"id": key, "position": ping.position, "radius": ping.radius}
+                for key, ping in self.ids.changed.items()
             )
             host.tell(c.ReshapePings.from_rows(rows))
             self.ids.changed.clear()
@@ -220,22 +228,17 @@ class LivePings:
         self.admission.time = now
         self.admission = Admission(now)
 
-    def _row(
-        self, ping: Ping, ping_id: int, fields: dict[str, object], source: object
-    ) -> dict[str, object]:
-        """The ping's fields become its row of `Emit`. A plain source gets an anchor."""
-        fields["id"], fields["type"] = ping_id, self.host.type_id(type(ping))
+    def _id_of(self, source: object) -> int:
+        """That of its anchor. A plain source gets one."""
         if isinstance(source, AnchorEntry):
             # A source that another thread removed meanwhile must still count as gone.
-            fields["source"] = source.id or -1
-        elif source is not None:
-            if id(source) not in self._plain_sources:
-                anchor = AnchorEntry(self.host, None, type(source).__name__, placed=False)
-                # It counts as below the listener that the object is attached to, but outlasts that.
-                anchor.parent = self.host.attached_to.get(id(source))
-                self._plain_sources[id(source)] = anchor
-            fields["source"] = self._plain_sources[id(source)].id
-        return fields
+            return source.id or -1
+        if id(source) not in self._plain_sources:
+            anchor = AnchorEntry(self.host, None, type(source).__name__, placed=False)
+            # It counts as below the listener that the object is attached to, but outlasts that.
+            anchor.parent = self.host.attached_to.get(id(source))
+            self._plain_sources[id(source)] = anchor
+        return self._plain_sources[id(source)].id
 
     def _echo(self, ping: Ping) -> int:
         # A ping that waits before it answers is a heartbeat, not a runaway.

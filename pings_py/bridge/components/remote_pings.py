@@ -16,6 +16,7 @@ import numpy as np
 
 from ...api.ping import (
     DEFAULTS,
+    EMITTED_DEFAULTS,
     Acknowledgement,
     Ping,
     defaults_of,
@@ -205,7 +206,10 @@ class RemotePings:
             own = emission.share_all()
             # The fields that are left out take the default of the GDScript type.
             fields = {name: getattr(ping, name) for name in self.types.overridden[type(ping)]}
-            fields |= start_emission(ping, emission, place)
+            values = start_emission(ping, emission, place)
+            for (name, default), value in zip(EMITTED_DEFAULTS.items(), values, strict=True):
+                if value is not default or name == "position":
+                    fields[name] = value
             emission.unsent = to_godot(type(ping).__name__, fields) | own
         except TypeError:
             emission.end_in_silence()

@@ -15,7 +15,7 @@ from ...api.component import Component
 from ...api.listener import Locality
 from ...api.ping import Ping, ping_type
 from ...api.remote import takes
-from ...api.stepping.delivery import call_handler
+from ...api.stepping.calling import blame, call_on_thread, response_of
 from ...api.stepping.workers import Workers
 from ...protocol.clock import to_ticks
 from ...protocol.replies import PRE_PHYSICS_FLAG
@@ -136,7 +136,14 @@ class Service:
         threaded = bool(spec.options.get("threaded"))
         self._pings.in_hand = None if threaded else emission
         ping = emission.seen_as(spec.kind)
-        return call_handler(function, ping, locality, self._workers, attachment, threaded)
+        if threaded:
+            return call_on_thread(function, ping, locality, self._workers, attachment)
+        try:
+            answer = function(ping, locality)
+        except Exception as error:
+            error.add_note(blame(attachment, ping))
+            raise
+        return 0 if answer is None else response_of(answer, ping, self._workers, attachment)
 
     def _answer(self, message: Message) -> bool:
         attachment = self._attachments.get(message["key"])
