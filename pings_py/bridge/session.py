@@ -7,6 +7,7 @@ from collections.abc import Callable
 from typing import Any, Protocol
 
 from ..core.engine import Engine, TappedEngine
+from ..core.idling import idle_until, take_idle_steps
 from ..core.state.snapshot import Snapshot, restore, take_snapshot
 from ..formats.codec import codec_of
 from ..protocol.variant import WireError, decode, decode_start, encode
@@ -34,13 +35,20 @@ class Session(TappedEngine):
         self._services: dict[str, Service] = {}
 
     def handle(self, request: bytes) -> bytes:
-        """Run a list of commands, and answer with the last one's reply. Never raises."""
+        """Run a list of commands, and answer with the last one's reply. Never raises.
+
+        The answer is `[name, value, idle_until]`. Before that time, a game with nothing to tell
+        takes its steps by itself, and begins its next request with `session.idle`.
+        """
         try:
-            return encode(to_plain(self._run_all(request, self._run)))
+            reply = to_plain(self._run_all(request, self._run))
+            # A recording has a frame for every step.
+            reply.append(0 if self.tap or self.engine.is_busy else idle_until(self.engine.state))
+            return encode(reply)
         except (ValueError, OSError) as error:
-            return encode(["Failure", str(error)])
+            return encode(["Failure", str(error), 0])
         except Exception:  # noqa: BLE001
-            return encode(["Failure", traceback.format_exc()])
+            return encode(["Failure", traceback.format_exc(), 0])
 
     def _run_all(self, request: bytes, run: Callable[[Any], object]) -> object:
         """The game sends a queued command only once, so none is lost to another's failure.
@@ -71,6 +79,8 @@ class Session(TappedEngine):
 
     def _serve(self, name: str, fields: dict[str, Any]) -> object:
         match name, fields:
+            case "session.idle", {"steps": int(steps), "time": int(time)}:
+                take_idle_steps(self.engine.state, steps, time)
             case "session.checkpoint", _:
                 if not self.engine.is_busy:
                     return encode(codec_of(Snapshot).write(take_snapshot(self.engine.state)))
@@ -89,7 +99,7 @@ class Session(TappedEngine):
 
     def _run_again(self, command: Any) -> object:
         """Of what an earlier session was told, only the core's share."""
-        is_the_cores = "." not in command[0] or command[0] == "session.reset"
+        is_the_cores = "." not in command[0] or command[0] in ("session.reset", "session.idle")
         return self._run(command) if is_the_cores else None
 
     def _service(self, name: str) -> Service:

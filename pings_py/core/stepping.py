@@ -33,8 +33,7 @@ def step(state: State, command: Step) -> AsksHost[DeliveryTable]:
     now = state.now = before + to_ticks(command.dt)
     table = DeliveryTable(now)
     state.last_deliveries = 0
-    has_activation = state.activators.has("anchor") or state.components.has("anchor")
-    waking = state.waking if has_activation else None
+    waking = state.waking if state.has_activation() else None
 
     due, ended = schedule.begin_step(now, state.warnings)
     table.ended = ended if len(ended) else None

@@ -104,7 +104,7 @@ class Wire:
             self.session.engine = world._host.engine
 
     def ask(self, call, /, **fields):
-        name, reply = decode(self.session.handle(encode([[call, fields]])))
+        name, reply, _ = decode(self.session.handle(encode([[call, fields]])))
         if name == "Failure":
             raise RuntimeError(reply)
         return reply

@@ -101,7 +101,7 @@ func _retry(request: PackedByteArray) -> PackedByteArray:
 		return _child.exchange(request)
 	if _tell("replay", {request = request}).is_empty():
 		return PackedByteArray()
-	return var_to_bytes(["Failure", "the Python process died or hung during the call"])
+	return var_to_bytes(["Failure", "the Python process died or hung during the call", 0])
 
 
 func _tell(call_name: String, fields: Dictionary) -> PackedByteArray:

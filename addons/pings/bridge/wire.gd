@@ -16,6 +16,11 @@ var logs_refusals := true
 var transport: _Transport
 
 var _outbox := []
+# The core's word that, unless it is told more, a step before this time only moves the clock.
+var _idle_until := 0
+# Such steps that it has yet to hear of, and the time of the last.
+var _idle_steps := 0
+var _idle_time := 0
 
 
 func _init(preferred_transport := "") -> void:
@@ -43,12 +48,25 @@ func queue(command: String, fields: Dictionary) -> void:
 	_outbox.append([command, fields])
 
 
+## Whether a step that ends at [param time] needs no exchange. If so, the next one tells of it.
+func idle_to(time: int) -> bool:
+	if time >= _idle_until or _outbox:
+		return false
+	_idle_steps += 1
+	_idle_time = time
+	return true
+
+
 ## Sends what is queued and then this command, and returns its reply: null if the engine is gone.
 func ask(command: String, fields := {}, name_in_errors := command) -> Variant:
 	_outbox.append([command, fields])
 	var commands := _outbox
 	_outbox = []
 	reply_name = ""
+	_idle_until = 0
+	if _idle_steps:
+		commands.push_front(["session.idle", {steps = _idle_steps, time = _idle_time}])
+		_idle_steps = 0
 	if not transport:
 		return null
 	var request := var_to_bytes(commands)
@@ -64,6 +82,7 @@ func ask(command: String, fields := {}, name_in_errors := command) -> Variant:
 	if reply[0] == "Failure":
 		return _refuse(name_in_errors, reply[1])
 	reply_name = reply[0]
+	_idle_until = reply[2]
 	return reply[1]
 
 

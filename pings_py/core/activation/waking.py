@@ -51,6 +51,10 @@ class Waking:
             self._range_finder = RangeFinder(indices)
         return self._votes
 
+    def has_work(self) -> bool:
+        """Whether a step may change who is awake, or has votes to tell of."""
+        return len(self.votes.activators) > 0 or self._is_stale
+
     def polled_anchors(self) -> list[Ints]:
         if not len(self.votes.activators) or not len(observers := self._watching()):
             return []

@@ -51,6 +51,10 @@ class State:
         self.history = (self.history or History()) if settings.history else None
         self.schedule.on_end = self.history.note_end if self.history else None
 
+    def has_activation(self) -> bool:
+        """Whether there has ever been an activator or a component."""
+        return self.activators.has("anchor") or self.components.has("anchor")
+
     def tell_history(self, note: Callable[[History, Any], None], command: object) -> None:
         if self.history:
             note(self.history, command)

@@ -137,6 +137,20 @@ class Schedule:
             due = hub.take_turns(now)
         return self._in_order(due), np.sort(np.concatenate(ended)) if ended else NO_INTS
 
+    def idle_until(self) -> int:
+        """The earliest time at which a step has anything to do."""
+        is_busy = self._arriving.size or self._followers.size or self.ray_queue.waiting.size
+        if is_busy or self.hub.queues or (self._check_sources and self.pings.has("span")):
+            return 0
+        return self._earliest_due
+
+    def idle(self, steps: int, warnings: list[str]) -> None:
+        """In place of steps before `idle_until`, in which the watchdog's looks are all alike."""
+        watchdog = self.watchdog
+        if watchdog.steps % STEPS_A_LOOK + steps >= STEPS_A_LOOK:
+            warnings += watchdog.look(self._scene.entities.types, self.pings, self.hub)
+        watchdog.steps += steps
+
     def add_carried(self, due: Ints) -> tuple[Ints, Bools | None]:
         """Add the pings whose pairs wait for rays, and say which: None if no wall matters."""
         pings, queue = self.pings, self.ray_queue

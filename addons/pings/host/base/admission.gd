@@ -4,8 +4,13 @@ extends RefCounted
 
 const _Clock := preload("../../protocol/clock.gd")
 
-## The time of that step; until it has run, the time of the step before.
-var ticks: int
+## Until that step has run.
+const OPEN := 1 << 63
+
+## The time of that step; while it is [constant OPEN], the time of the step before.
+var ticks: int:
+	get:
+		return clock.ticks if ticks == OPEN else ticks
 var clock: _Clock
 
 # An instance id, because the keeper holds the pings that hold this.

@@ -18,11 +18,3 @@ func _init(tables: _Tables) -> void:
 	responders = tables.registries.Responders
 	handlers = tables.use(_Handlers.new())
 	forwards = tables.use(_Forwards.new(listeners))
-
-
-## Looks for the changes that Godot has no signal for.
-func poll(with_groups: bool) -> void:
-	if with_groups and forwards.groups:
-		forwards.poll_groups()
-	if listeners.watched:
-		listeners.look_at_some()

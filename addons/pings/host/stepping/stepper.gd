@@ -17,6 +17,7 @@ const _LivePings := preload("../timing/live_pings.gd")
 const _PingTypes := preload("../tables/ping_types.gd")
 const _Planning := preload("../planning/planning.gd")
 const _PythonComponents := preload("../components/python_components.gd")
+const _Registry := preload("../tables/registry.gd")
 const _Senses := preload("../senses/senses.gd")
 const _Tables := preload("../tables/tables.gd")
 const _Wire := preload("../../bridge/wire.gd")
@@ -35,7 +36,9 @@ var _tables: _Tables
 var _wire: _Wire
 var _live: _LivePings
 var _emitting: _Emitting
+var _clock: _Clock
 var _anchors: _Anchors
+var _listeners: _Registry
 var _planning: _Planning
 var _senses: _Senses
 var _activation: _Activation
@@ -58,7 +61,9 @@ func _init(
 ) -> void:
 	_tables = tables
 	_wire = tables.wire
+	_clock = tables.clock
 	_anchors = tables.anchors
+	_listeners = planning.listeners
 	_emitting = emitting
 	_live = emitting.live
 	_planning = planning
@@ -76,36 +81,37 @@ func close() -> void:
 
 
 func step(dt: float) -> void:
-	if is_busy():
+	if _is_stepping or _tables_running:
 		_Checks.fail("step can't be called from a responder or a component.")
 		return
 	var began := Time.get_ticks_usec()
 	_is_stepping = true
 	if workers.tasks:
 		workers.reap()
-	if not _tables.before_step.is_empty():
+	if _tables.before_step:
 		_run_before_step()
-	if not _live.from_threads.waiting.is_empty():
-		_emitting.take_in_threads()
-	if _tables.moving_parents.parents:
-		_tables.moving_parents.poll()
-	_anchors.sweep_plain_objects()
-	flush(not _live.by_id.is_empty())
-	var table: Variant = work("Step", {dt = dt})
-	if table != null:
-		_tables.clock.ticks = table.time
-		_live.admitted(table.time)
-		_deliver(table)
+	if _anchors.not_nodes:
+		_anchors.sweep_plain_objects()
+	if _anchors.watched:
+		_anchors.look_at_some()
+	if _listeners.watched:
+		_listeners.look_at_some()
+	var time := _clock.ticks + _Clock.to_ticks(dt)
+	# Python's components may print or crash at any time, which only an exchange shows.
+	var is_idle := (
+		not (_live.has_news() or _tables.is_due or _emitting.refusals.counts or _python.is_used)
+		and time > _clock.ticks
+		and _wire.idle_to(time)
+	)
+	if is_idle:
+		_clock.ticks = time
+	if is_idle or _step_core(dt, time):
 		if _senses.memories.count:
 			_senses.memories.recollect(_wire)
 		if _activation.ticking:
 			_activation.tick(dt)
 		if _python.is_used:
 			_python.settle()
-	elif not _wire.transport:
-		# With no engine, time still passes and nothing piles up.
-		_tables.clock.ticks += _Clock.to_ticks(dt)
-		_live.cancel_all(_live.matching(null, null))
 	_is_stepping = false
 	step_usec = Time.get_ticks_usec() - began
 	_tables.stepped.emit()
@@ -144,11 +150,9 @@ func send(ping: Ping, targets: Array[_Listener], source: Object, to_all := false
 
 ## Queues every change since the last flush.
 func flush(polls_groups := true) -> void:
-	_planning.poll(polls_groups)
-	_tables.flush(not _tables_running)
-	_live.flush(_wire, not _tables_running)
-	if not _emitting.refusals.counts.is_empty():
-		_emitting.refusals.flush(_wire)
+	_anchors.look_at_some()
+	_listeners.look_at_some()
+	_queue_changes(polls_groups)
 
 
 ## Sends a command, and answers the core's questions until it gives its reply.
@@ -170,8 +174,36 @@ func is_busy() -> bool:
 	return _is_stepping or _tables_running > 0
 
 
+# Returns whether the core has taken the step.
+func _step_core(dt: float, time: int) -> bool:
+	if _live.from_threads.waiting:
+		_emitting.take_in_threads()
+	if _tables.moving_parents.parents:
+		_tables.moving_parents.poll()
+	_queue_changes(not _live.by_id.is_empty())
+	var table: Variant = work("Step", {dt = dt})
+	if table != null:
+		_clock.ticks = table.time
+		_live.admitted(_clock.ticks)
+		_deliver(table)
+	elif not _wire.transport:
+		# With no engine, time still passes and nothing piles up.
+		_clock.ticks = time
+		_live.cancel_all(_live.matching(null, null))
+	return table != null
+
+
+func _queue_changes(polls_groups: bool) -> void:
+	if polls_groups and _planning.forwards.groups:
+		_planning.forwards.poll_groups()
+	_tables.flush(not _tables_running)
+	_live.flush(_wire, not _tables_running)
+	if _emitting.refusals.counts:
+		_emitting.refusals.flush(_wire)
+
+
 func _listener_in(index: int) -> Node:
-	return instance_from_id(_planning.listeners.entries[index].node_id)
+	return instance_from_id(_listeners.entries[index].node_id)
 
 
 # Returns whether any responder consumed or claimed.

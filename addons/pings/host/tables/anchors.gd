@@ -7,6 +7,8 @@ const _NativeLibrary := preload("../../bridge/native_library.gd")
 const _Places := preload("places.gd")
 
 var by_object: Dictionary[int, _Anchor] = {}
+## Those of objects that are no nodes.
+var not_nodes: Dictionary[_Anchor, bool] = {}
 ## Whether the loops over anchors and deliveries are those of the native library.
 var is_native := _NativeLibrary.has_loops()
 
@@ -14,7 +16,6 @@ var is_native := _NativeLibrary.has_loops()
 var _nodes_3d: Array[Node3D] = []
 var _ids_3d := PackedInt64Array()
 var _ids_2d := PackedInt64Array()
-var _not_nodes: Dictionary[_Anchor, bool] = {}
 # Each viewport above an anchor has one too, kept here with the ids of its 3D and 2D worlds.
 var _viewports: Dictionary[_Anchor, PackedInt64Array] = {}
 
@@ -37,7 +38,7 @@ func anchor_of(object: Object) -> _Anchor:
 		_ids_3d[index] = anchor.object_id if object is Node3D else 0
 		_ids_2d[index] = anchor.object_id if object is CanvasItem else 0
 		if object is not Node:
-			_not_nodes[anchor] = true
+			not_nodes[anchor] = true
 		elif object is Viewport:
 			_viewports[anchor] = _worlds_of(object)
 	return anchor
@@ -54,7 +55,7 @@ func unregister(entry: _Entry) -> void:
 	super(entry)
 	var anchor: _Anchor = entry
 	by_object.erase(anchor.object_id)
-	_not_nodes.erase(anchor)
+	not_nodes.erase(anchor)
 	_viewports.erase(anchor)
 	for dependent: _Entry in anchor.dependents.keys():
 		dependent.remove()
@@ -67,15 +68,13 @@ func sweep(thorough := false) -> void:
 	for anchor in _changed:
 		anchor.look()
 	if thorough:
-		for anchor: _Anchor in watched.keys() + _not_nodes.keys():
+		for anchor: _Anchor in watched.keys() + not_nodes.keys():
 			anchor.look()
-	elif watched:
-		look_at_some()
 
 
 ## Nothing tells of a freed object that is no node, so each step looks at all of them.
 func sweep_plain_objects() -> void:
-	for anchor: _Anchor in _not_nodes.keys():
+	for anchor: _Anchor in not_nodes.keys():
 		anchor.look()
 
 

@@ -2,6 +2,9 @@
 extends RefCounted
 ## The entries of one kind: their ids, and what the core has yet to hear of them.
 
+## [member is_due] has become true.
+signal fell_due
+
 const _Constants := preload("../../protocol/constants.gd")
 const _Entry := preload("entry.gd")
 const _Wire := preload("../../bridge/wire.gd")
@@ -19,7 +22,11 @@ var by_node: Dictionary[int, _Entry] = {}
 ## Those that [method look_at_some] takes in turn.
 var watched: Dictionary[_Entry, bool] = {}
 ## Whether a flush has anything to do.
-var is_due := false
+var is_due := false:
+	set(value):
+		if value and not is_due:
+			fell_due.emit()
+		is_due = value
 
 var _free := PackedInt32Array()
 var _released := PackedInt32Array()
@@ -83,7 +90,7 @@ func unregister(entry: _Entry) -> void:
 
 
 func look_at_some() -> void:
-	if _unseen.is_empty():
+	if _unseen.is_empty() and watched:
 		_unseen = watched.keys()
 	for _look in mini(_LOOKS_A_FLUSH, _unseen.size()):
 		var entry: _Entry = _unseen.pop_back()

@@ -25,6 +25,8 @@ var moving_parents := _MovingParents.new()
 var registries: Dictionary[String, _Registry] = {}
 ## Called once, at the start of the next step.
 var before_step: Array[Callable] = []
+## Whether any registry is.
+var is_due := false
 
 
 func _init() -> void:
@@ -42,15 +44,19 @@ static func find() -> _Tables:
 ## Puts a wing's own registry in the place of the plain one of its kind, and returns it.
 func use(registry: _Registry) -> _Registry:
 	registries[registry.kind] = registry
+	registry.fell_due.connect(_on_fell_due)
 	return registry
 
 
 ## Queues the rows that have changed. [param may_recycle] must be false while a delivery table runs.
 func flush(may_recycle: bool) -> void:
 	anchors.sweep()
+	if not is_due:
+		return
 	for registry: _Registry in registries.values():
 		if registry.is_due:
 			registry.flush(wire, may_recycle)
+	is_due = registries.values().any(func(registry: _Registry) -> bool: return registry.is_due)
 
 
 func close() -> void:
@@ -59,3 +65,7 @@ func close() -> void:
 	for kind in registries:
 		registries[kind].close()
 	wire.transport = null
+
+
+func _on_fell_due() -> void:
+	is_due = true

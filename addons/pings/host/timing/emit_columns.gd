@@ -99,6 +99,10 @@ func describe(ping: Ping, id: int) -> void:
 		_payloads[id] = payload
 
 
+func has_any() -> bool:
+	return _ids or _payloads
+
+
 func flush(wire: _Wire) -> void:
 	if not _payloads.is_empty():
 		wire.queue("DescribePings", {id = _payloads.keys(), payload = _payloads.values()})

@@ -63,7 +63,7 @@ var _by_source: _SourceIndex
 
 func _init(types: _PingTypes, anchors: _Anchors, clock: _Clock) -> void:
 	emits = _EmitColumns.new(types, anchors)
-	_admission = _Admission.new(self, clock, clock.ticks)
+	_admission = _Admission.new(self, clock, _Admission.OPEN)
 
 
 ## Zero until its first emit, and negated once it has ended.
@@ -123,7 +123,7 @@ func set_admitted_at(ping: Ping, ticks: Variant) -> void:
 ## The step at this time has admitted everything that was flushed.
 func admitted(ticks: int) -> void:
 	_admission.ticks = ticks
-	_admission = _Admission.new(self, _admission.clock, ticks)
+	_admission = _Admission.new(self, _admission.clock, _Admission.OPEN)
 
 
 ## Every ping becomes live here, once it is placed, and joins [param columns] if there are any.
@@ -268,6 +268,11 @@ func cancel_all(pings: Array[Ping]) -> void:
 	for index in pings.size():
 		if pings[index]._id == ids[index]:
 			cancel(pings[index])
+
+
+## Whether the next step has anything to tell the core of.
+func has_news() -> bool:
+	return emits.has_any() or _reshaped or _cancelled or from_threads.waiting
 
 
 func flush(wire: _Wire, may_recycle: bool) -> void:
