@@ -46,7 +46,7 @@ def test_they_are_the_same_as_real_steps_up_to_the_last_tick_promised():
 def test_they_last_until_the_next_pulse():
     yard = Yard()
     yard.emit(Noise(delay=0.5))
-    yard.run(dt=0.25)
+    yard.run(2, dt=0.25)
     assert idle_until(yard._host.engine.state) == TICKS_PER_SECOND * 3 // 4
 
 
