@@ -12,10 +12,12 @@ from tools.compiler import CompileError, NoToolchainError, building, sources, to
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--show", metavar="MODULE", help="build nothing, and print a module's C")
-    shown = parser.parse_args().show
+    parser.add_argument("--into", type=Path, default=sources.NAMES["FOLDER"], help="for a wheel")
+    options = parser.parse_args()
+    shown = options.show
     try:
         if not shown:
-            building.build(toolchain.this_machines())
+            building.build(toolchain.this_machines(), options.into)
         elif source := sources.hot_modules().get(shown):
             sys.stdout.buffer.write(building.c_of(shown, source))
         else:

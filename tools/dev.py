@@ -38,6 +38,13 @@ def test(arguments: list[str]) -> int:
 
 def test_engine(arguments: list[str]) -> int:
     """[PYTEST_ARGUMENTS]: run the engine's tests, which need no Godot, compiler or browser"""
+    prepare_modules()
+    return pytest(["-m", "engine", *arguments])
+
+
+def test_source(arguments: list[str]) -> int:
+    """[PYTEST_ARGUMENTS]: run the engine's tests with nothing compiled"""
+    os.environ["PINGS_COMPILED"] = "0"
     return pytest(["-m", "engine", *arguments])
 
 
@@ -87,7 +94,10 @@ def freeze(arguments: list[str]) -> int:
 
 COMMANDS = {
     command.__name__.replace("_", "-"): command
-    for command in (demo, test, test_engine, lint, bench, package, pythons, fuzz, soak, freeze)
+    for command in (
+        *(demo, test, test_engine, test_source, lint, bench),
+        *(package, pythons, fuzz, soak, freeze),
+    )
 }
 
 
@@ -116,7 +126,7 @@ def prepare_venv() -> None:
     say(f"Installing Pings and its tools into {VENV}")
     if subprocess.run([sys.executable, "-m", "venv", VENV], check=False).returncode != 0:
         sys.exit("dev.py: can't make a venv; on Debian and Ubuntu, install python3-venv")
-    # The package's build hook would compile the library, which only some commands need.
+    # The package's build hook would compile things that only some commands need.
     pip_install("-e", ".[dev]", HATCH_BUILD_NO_HOOKS="true")
     stamp.write_text(wanted)
 
@@ -130,6 +140,11 @@ def prepare_library() -> None:
         python(str(NATIVE / "build.py"))
 
 
+def prepare_modules() -> None:
+    if python("tools/compile.py"):
+        sys.exit("dev.py: the engine doesn't compile, for the reason above")
+
+
 def prepare_godot(*, required: bool) -> None:
     problem = godot_problem()
     if problem and not os.environ.get("GODOT") and is_debian():
@@ -140,6 +155,7 @@ def prepare_godot(*, required: bool) -> None:
     if problem:
         say(f"dev.py: {problem}. Going on without it.")
     prepare_library()
+    prepare_modules()
 
 
 def godot_problem() -> str:

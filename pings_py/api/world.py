@@ -9,6 +9,7 @@ import os
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any, TypeVar, cast, overload
 
+from ..compiled import complain_once, log_warning
 from ..protocol import checks, settings
 from ..protocol import commands as c
 from ..protocol.clock import to_seconds
@@ -61,6 +62,7 @@ class World:
         if occluder is not None:
             checks.callback("occluder", occluder, "starts", "ends")
         limit = checks.whole("max_live_pings", max_live_pings, 1, settings.MOST_LIVE_PINGS)
+        complain_once(log_warning)
         self._host = Host()
         self._host.tell(configure)
         self._live = LivePings(self._host, limit)

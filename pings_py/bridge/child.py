@@ -16,6 +16,7 @@ import pings_py
 from pings_py.bridge.output import Output
 from pings_py.bridge.parent_watch import exit_with_parent
 from pings_py.bridge.session import Session
+from pings_py.compiled import complain_once
 from pings_py.protocol.enums import Frame
 
 GREETING = b"\0pings-child\0"
@@ -84,6 +85,7 @@ def main(parent: int, started_by_main_thread: bool) -> None:
     sys.stdout.flush()
     pipes = _Pipes()
     output = Output(pipes.send_lines)
+    complain_once(print)
     try:
         handle = Session().handle
         pipes.send(Frame.REPLY, pings_py.__version__.encode())

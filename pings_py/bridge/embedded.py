@@ -9,6 +9,7 @@ from collections.abc import Callable
 import pings_py
 from pings_py.bridge.output import Output, Write
 from pings_py.bridge.session import Session
+from pings_py.compiled import complain_once
 from pings_py.protocol.constants import CONTROL_CHANNEL
 
 
@@ -17,6 +18,7 @@ class Host:
 
     def __init__(self, write: Write) -> None:
         self._output = Output(write)
+        complain_once(print)
         self._numbers = itertools.count(CONTROL_CHANNEL + 1)
         self._channels: dict[int, Callable[[bytes], bytes]] = {CONTROL_CHANNEL: self._control}
 

@@ -3,8 +3,10 @@
 import json
 import tempfile
 from pathlib import Path
+from typing import NamedTuple
 
 from pings_py.cli.godot_run import run_godot
+from pings_py.compiled import COMPLAINT
 
 _TIMEOUT = 120
 _MARK = "pings-doctor:"
@@ -29,8 +31,17 @@ func _process(_delta: float) -> bool:
 """
 
 
-def probe_transport(godot: Path, game: Path) -> tuple[str, str, str]:
-    """The transport ("" if none opened), its Python, and why it isn't embedded, if it isn't."""
+class Opened(NamedTuple):
+    transport: str
+    """Empty if none opened."""
+    python: str
+    remark: str
+    """Why it isn't embedded, if it isn't."""
+    complaint: str = ""
+    """Why the game's engine is uncompiled, if it is."""
+
+
+def probe_transport(godot: Path, game: Path) -> Opened:
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         script = Path(folder, "probe.gd")
         script.write_text(_SCRIPT)
@@ -38,12 +49,13 @@ def probe_transport(godot: Path, game: Path) -> tuple[str, str, str]:
         options: list[str | Path] = ["--script", script, "--log-file", Path(folder, "log")]
         run = run_godot([godot, "--headless", "--path", game, *options], timeout=_TIMEOUT)
 
-    remark = _addon_message(run.lines)
+    complaints = [line.removeprefix("Pings: ") for line in run.lines if COMPLAINT in line]
+    remark = _addon_message([line for line in run.lines if COMPLAINT not in line])
     for line in run.lines:
         if line.startswith(_MARK):
             transport, python = json.loads(line.removeprefix(_MARK))
-            return transport, python, remark
-    return "", "", remark or run.failure() or "Godot gave no answer"
+            return Opened(transport, python, remark, "".join(complaints[:1]))
+    return Opened("", "", remark or run.failure() or "Godot gave no answer")
 
 
 def _addon_message(lines: list[str]) -> str:

@@ -8,24 +8,21 @@ from pathlib import Path
 
 from . import names
 
-_BUILD = (
-    "install a C compiler and Python's headers, then reinstall godot-pings with --no-cache-dir "
-    "(in a checkout, run tools/compile.py)"
-)
-
 
 class Finder:
     def __init__(self) -> None:
         self.problem = ""
         """Why some module runs uncompiled; empty while none does."""
-        self.fix = _BUILD
+        self.fix = ""
+        self.is_turned_off = os.environ.get("PINGS_COMPILED") == "0"
         self._binaries: dict[str, Path] = {}
-        if os.environ.get("PINGS_COMPILED") == "0":
+        if self.is_turned_off:
             self.problem, self.fix = "PINGS_COMPILED is 0", "unset PINGS_COMPILED"
         elif obstacle := names.obstacle():
-            self.problem, self.fix = obstacle, "use a standard 64-bit CPython"
+            self.problem, self.fix = obstacle, "use a standard 64-bit CPython with numpy 2"
         else:
             self._binaries, self.problem = fresh_binaries(names.this_platform())
+            self.fix = _how_to_get_them()
 
     def find_spec(self, name: str, *_: object) -> ModuleSpec | None:
         if name not in self._binaries:
@@ -40,7 +37,8 @@ class Finder:
                 importlib.import_module(names.SHARED)
             loader.create_module(spec)
         except ImportError as error:
-            self.problem = self.problem or f"a compiled module doesn't load ({error})"
+            cause = " ".join(str(error).split())
+            self.problem = self.problem or f"a compiled module doesn't load ({cause})"
             return None
         return spec
 
@@ -49,7 +47,7 @@ def fresh_binaries(platform: str) -> tuple[dict[str, Path], str]:
     """By module, those that match the source. And what is missing, if anything is."""
     built = names.binaries(platform)
     if not built:
-        return {}, f"it has no compiled modules for {platform}"
+        return {}, f"there are no compiled modules for {platform}"
     fresh = {module: file for file, module in built.items() if _is_fresh(file, module, platform)}
     for module in built.values():
         if module not in fresh and names.is_hot(names.source_file(module)):
@@ -63,3 +61,14 @@ def _is_fresh(binary: Path, module: str, platform: str) -> bool:
     except OSError:
         # A game that ships only bytecode has no edit to hide.
         return module == names.SHARED or names.source_file(module).with_suffix(".pyc").exists()
+
+
+def _how_to_get_them() -> str:
+    with_a_compiler = "with a C compiler and Python's headers installed"
+    if (names.PACKAGE.parent / "tools/compile.py").exists():
+        return f"run tools/compile.py, {with_a_compiler}"
+    if (names.PACKAGE / "godot_project").exists():
+        return f"reinstall godot-pings with --no-cache-dir, {with_a_compiler}"
+    if (names.PACKAGE / "export").exists():
+        return f"unzip the addon again, or `pings install` it from godot-pings, {with_a_compiler}"
+    return "export the game again, and heed the export's warnings"

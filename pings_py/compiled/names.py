@@ -7,9 +7,12 @@ import zlib
 from importlib.machinery import EXTENSION_SUFFIXES
 from pathlib import Path
 
-FOLDER = Path(__file__).parent
+import numpy as np
+
+PACKAGE = Path(__file__).parents[1]
+FOLDER = PACKAGE / "compiled"
 """Holds a folder of binaries for each platform."""
-TYPES = FOLDER.parent / "protocol/typed.pxd"
+TYPES = PACKAGE / "protocol/typed.pxd"
 SHARED = "pings_py.compiled.shared"
 """The module with what Cython would otherwise repeat in each of the others. It has no source."""
 
@@ -23,6 +26,8 @@ def obstacle() -> str:
         return "this Python is a 32-bit one"
     if not any(map(_STANDARD_ABI.match, EXTENSION_SUFFIXES)):
         return "this Python is free-threaded, or is not CPython"
+    if int(np.__version__.partition(".")[0]) > 2:
+        return f"numpy {np.__version__} is too new"
     return ""
 
 
@@ -39,7 +44,7 @@ def this_platform() -> str:
 
 
 def source_file(module: str) -> Path:
-    return FOLDER.parents[1].joinpath(*module.split(".")).with_suffix(".py")
+    return PACKAGE.parent.joinpath(*module.split(".")).with_suffix(".py")
 
 
 def is_hot(source: Path) -> bool:
@@ -52,6 +57,11 @@ def file_name(module: str, platform: str) -> str:
     # Git may change line ends on checkout, which is no edit.
     digest = zlib.crc32((source + TYPES.read_bytes()).replace(b"\r\n", b"\n"))
     return f"{module}-{digest:08x}.{'pyd' if platform.startswith('windows') else 'so'}"
+
+
+def is_binary(file: Path) -> bool:
+    """Whether a file of the package is one of them, for whatever platform."""
+    return file.parent.parent.name == FOLDER.name and file.suffix in (".so", ".pyd")
 
 
 def binaries(platform: str) -> dict[Path, str]:

@@ -11,6 +11,7 @@ from pathlib import Path
 from pings_py.bridge.probe import BUNDLE_MANIFEST
 from pings_py.export import game_code, modules, numpy_source
 from pings_py.export.binaries import read_binary
+from pings_py.export.compiled_modules import add_compiled_modules
 from pings_py.export.licences import copy_licences
 from pings_py.export.linker import Linker, MissingLibraryError
 from pings_py.export.runtime import Runtime, running_runtime, runtime_in
@@ -102,7 +103,7 @@ class _Builder:
     def __init__(self, order: Order, runtime: Runtime, folder: Path, result: Result) -> None:
         self._order, self._runtime, self._folder, self._result = order, runtime, folder, result
         self._addon = order.project / "addons/pings"
-        self._compiled = runtime.takes_our_bytecode
+        self._has_bytecode = runtime.takes_our_bytecode
         self._dropped: list[str] = []
         self._warn = result.warnings.append
         # Python's own layout, which macOS binaries count on. Windows wants its DLLs in one folder.
@@ -156,7 +157,9 @@ class _Builder:
         self._result.warnings += game_code.missing_imports(order.project, files, self._dropped)
         modules.write(folder / ".gdignore", b"")  # archives and stores drop an empty folder
         for file in files:
-            modules.copy_with_source(order.project / file, folder, file, compiled=self._compiled)
+            modules.copy_with_source(
+                order.project / file, folder, file, with_bytecode=self._has_bytecode
+            )
 
     def _add_native_library(self) -> None:
         extension = Path("native/pings.gdextension")
@@ -179,9 +182,12 @@ class _Builder:
 
     def _add_modules(self, numpy_site: Path) -> None:
         packages = self._folder / self._packages
-        binaries = modules.copy_numpy(numpy_site, packages, compiled=self._compiled)
+        binaries = modules.copy_numpy(numpy_site, packages, with_bytecode=self._has_bytecode)
         self._linker.add({self._packages / name: numpy_site / name for name in binaries})
-        modules.copy_engine(packages, compiled=self._compiled)
+        modules.copy_engine(packages, with_bytecode=self._has_bytecode)
+        self._result.warnings += add_compiled_modules(
+            self._folder, self._packages, self._runtime, self._linker
+        )
         archive, sources = self._folder / self._archive, self._folder / self._sources
         modules.copy_standard_library(self._runtime, archive, sources)
 

@@ -9,6 +9,7 @@ import zipfile
 from collections.abc import Collection, Iterator
 from pathlib import Path
 
+from pings_py.compiled.names import is_binary
 from pings_py.export.binaries import is_library
 from pings_py.export.runtime import Runtime
 
@@ -51,7 +52,7 @@ def copy_standard_library(runtime: Runtime, archive: Path, folder: Path) -> None
             zipped.writestr(zipfile.ZipInfo(name + "c"), code, zipfile.ZIP_DEFLATED)
 
 
-def copy_numpy(site: Path, folder: Path, *, compiled: bool) -> list[Path]:
+def copy_numpy(site: Path, folder: Path, *, with_bytecode: bool) -> list[Path]:
     """Copy its Python half. Return its binaries, relative to `site`, for the linker."""
     binaries = []
     for file in [*_walk(site / "numpy", _NOT_IN_NUMPY), *_walk(site / "numpy.libs", ())]:
@@ -60,26 +61,26 @@ def copy_numpy(site: Path, folder: Path, *, compiled: bool) -> list[Path]:
             continue
         if is_library(file):
             binaries.append(name)
-        elif file.suffix == ".py" and compiled:
+        elif file.suffix == ".py" and with_bytecode:
             write(folder / name.with_suffix(".pyc"), bytecode(file.read_bytes(), name.as_posix()))
         elif file.suffix == ".py" or name.parts[0] == "numpy.libs":
             write(folder / name, file.read_bytes())
     return binaries
 
 
-def copy_engine(folder: Path, *, compiled: bool) -> None:
+def copy_engine(folder: Path, *, with_bytecode: bool) -> None:
     package = Path(__file__).resolve().parents[1]
     for file in _walk(package, ()):
         name = file.relative_to(package.parent)
-        if name.parts[1] not in _NOT_IN_THE_ENGINE:
-            copy_with_source(file, folder, name, compiled=compiled)
+        if name.parts[1] not in _NOT_IN_THE_ENGINE and not is_binary(name):
+            copy_with_source(file, folder, name, with_bytecode=with_bytecode)
 
 
-def copy_with_source(file: Path, folder: Path, name: Path, *, compiled: bool) -> None:
+def copy_with_source(file: Path, folder: Path, name: Path, *, with_bytecode: bool) -> None:
     """For code that shows in tracebacks. With its bytecode, since a game's folder is read-only."""
     content = file.read_bytes()
     write(folder / name, content)
-    if compiled and name.suffix == ".py":
+    if with_bytecode and name.suffix == ".py":
         cache = Path(importlib.util.cache_from_source(name.name, optimization="")).name
         write(folder / name.parent / "__pycache__" / cache, bytecode(content, name.as_posix()))
 

@@ -20,6 +20,7 @@ cdef extern from *:
     """
     #define NPY_NO_DEPRECATED_API NPY_1_7_API_VERSION
     #include <numpy/arrayobject.h>
+    #include <string.h>
 
     #define LOAD_NUMPY() (PyArray_API ? 0 : _import_array())
     #define BORROW(view, array, count) ((view).data = PyArray_BYTES((PyArrayObject *)(array)), \

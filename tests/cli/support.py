@@ -37,7 +37,7 @@ def snapshot(folder):
 
 def copy_checkout(target, *names):
     """Part of the checkout, as a fresh clone has it."""
-    ignore = shutil.ignore_patterns("__pycache__", "bin", ".local")
+    ignore = shutil.ignore_patterns("__pycache__", "bin", ".local", "*.so", "*.pyd")
     target.mkdir(exist_ok=True)
     for name in names:
         if (ROOT / name).is_dir():

@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 
 from tests.cli.support import copy_checkout, refusal, run, snapshot
+from tests.compiled.support import require_compiled
 from tests.harness.shared import once, require_godot, require_transport
 
 SOURCES = ["pyproject.toml", "README.md", "LICENSE", ".gitignore", "tools", "pings_py", "addons"]
@@ -100,14 +101,17 @@ def test_a_wheel_installs_an_addon_that_embeds_its_python(wheel, new_game):
     require_transport("embedded")
     game = new_game(install=False)
     assert wheel.pings("install", game.path).returncode == 0
-    assert f"embedded, with {wheel.python}" in wheel.pings("doctor", game.path).stdout
+    findings = wheel.pings("doctor", game.path, PINGS_COMPILED=None).stdout
+    assert f"embedded, with {wheel.python}" in findings
+    assert "ok    engine     compiled" in findings
     (file,) = wheel.folder.glob("*.whl")
-    assert not file.name.endswith("-any.whl")
+    assert "-cp311-abi3-" in file.name
     with zipfile.ZipFile(file) as archive:
         assert not [name for name in archive.namelist() if "/.local/" in name]
 
 
 def test_pip_installs_it_straight_from_a_git_repository(tmp_path, new_game):
+    require_compiled()
     source = small_checkout(tmp_path)
     git = ["git", "-c", "user.name=Test", "-c", "user.email=test@example.com"]
     for command in (["init"], ["add", "."], ["commit", "-m", "Add Pings"]):
@@ -119,15 +123,20 @@ def test_pip_installs_it_straight_from_a_git_repository(tmp_path, new_game):
     game = new_game(install=False)
     assert installation.pings("install", game.path).returncode == 0
     assert (game.path / "addons/pings/plugin.cfg").is_file()
-    assert '["--autoplay"] ' in installation.pings("demo").stdout
+    played = installation.pings("demo").stdout
+    assert '["--autoplay"] ' in played
+    assert "uncompiled" not in played
 
 
-def test_without_a_compiler_the_process_transport_takes_over(tmp_path, new_game):
+def test_without_a_compiler_the_process_transport_and_the_source_take_over(tmp_path, new_game):
     wheel = Installation(Installation(tmp_path).create(PATH="", CC=None))
     assert next(tmp_path.glob("*.whl")).name.endswith("-py3-none-any.whl")
     game = new_game(install=False)
     assert wheel.pings("install", game.path).returncode == 0
-    assert f"process, with {wheel.python}" in wheel.pings("doctor", game.path).stdout
+    findings = wheel.pings("doctor", game.path, PINGS_COMPILED=None).stdout
+    assert f"process, with {wheel.python}" in findings
+    assert "note  engine     the engine runs uncompiled" in findings
+    assert "Fix: reinstall godot-pings with --no-cache-dir, with a C compiler" in findings
 
 
 def test_a_broken_numpy_is_one_line_with_a_fix(wheel, tmp_path):

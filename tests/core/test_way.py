@@ -1,5 +1,7 @@
 """A plain ping crosses few files, because a feature that isn't used isn't entered."""
 
+import os
+import subprocess
 import sys
 from pathlib import Path
 
@@ -26,7 +28,7 @@ def files_entered(action):
     return files
 
 
-def test_a_plain_ping_crosses_at_most_20_files():
+def files_of_a_plain_ping():
     yard = Yard()
     yard.guard("guard", 1)
     thief = yard.add_anchor(position=(0, 0, 0))
@@ -38,7 +40,19 @@ def test_a_plain_ping_crosses_at_most_20_files():
     # The first steps find the audience, which later ones reuse.
     for _ in range(3):
         make_a_noise()
-    files = files_entered(make_a_noise)
+    return files_entered(make_a_noise)
+
+
+def test_a_plain_ping_crosses_at_most_20_files():
+    # A profiler sees no call of a compiled function.
+    command = [sys.executable, "-m", "tests.core.test_way"]
+    env = os.environ | {"PINGS_COMPILED": "0"}
+    files = set(subprocess.check_output(command, cwd=PACKAGE.parent, env=env, text=True).split())
+    files.discard("protocol/typed.py")  # It stands in for parts of the language.
     assert "core/planning/gates.py" in files
     assert len(files) <= 20, sorted(files)
     assert sum(not name.startswith("api/") for name in files) <= 13, sorted(files)
+
+
+if __name__ == "__main__":
+    print(*files_of_a_plain_ping())

@@ -32,6 +32,7 @@ def windows_python(folder):
     files = {
         "python.exe": windows_binary("python399.dll", "VCRUNTIME140.dll", "KERNEL32.dll"),
         "python399.dll": windows_binary("api-ms-win-crt-math-l1-1-0.dll"),
+        "python3.dll": windows_binary(),
         "vcruntime140.dll": windows_binary(),
         "DLLs/_ctypes.pyd": windows_binary("python399.dll", "libffi-8.dll"),
         "DLLs/libffi-8.dll": windows_binary(),

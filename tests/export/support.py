@@ -52,9 +52,9 @@ exclude_filter=""
 
 
 def unzip_addon(game):
-    """Install as from the Asset Library, with the native library of this machine alone."""
+    """Install as from the Asset Library, with the binaries of this machine alone."""
     archive = game.path.with_name(f"{game.path.name}.zip")
-    write_zip(archive, ROOT.glob("addons/pings/native/bin/libpings.*"))
+    write_zip(archive, ROOT.glob("addons/pings/native/bin/libpings.*"), ROOT / "pings_py/compiled")
     with zipfile.ZipFile(archive) as zipped:
         zipped.extractall(game.path)
 

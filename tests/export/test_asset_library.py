@@ -14,6 +14,7 @@ from tests.cli.support import snapshot
 from tests.export.support import ENABLED, HEAR, repack_numpy, unzip_addon
 from tests.harness.game import PROJECT, ROOT, Game
 from tests.harness.shared import require_transport
+from tools.compiler.cross import PLATFORMS
 from tools.package import TARGETS
 
 DRIVEN = '\n[editor_plugins]\n\nenabled=PackedStringArray("res://addons/driver/plugin.cfg")\n'
@@ -38,6 +39,7 @@ def git(*arguments, cwd):
 def test_the_package_has_a_library_for_each_platform_that_the_addon_names():
     listing = (ROOT / "addons/pings/native/pings.gdextension").read_text()
     assert set(TARGETS) == set(re.findall(r'^(\S+) = "bin/', listing, re.MULTILINE))
+    assert {platform for platforms in TARGETS.values() for platform in platforms} == {*PLATFORMS}
 
 
 def test_one_click_sets_up_a_python_that_stays_out_of_git(unzipped, display, tmp_path):
@@ -73,7 +75,9 @@ def test_one_click_sets_up_a_python_that_stays_out_of_git(unzipped, display, tmp
     run = teammate.run_script(HEAR, env=env, expect=["found no usable Python"])
     assert "Project > Tools > Set Up Python for Pings" in run.output
     with_numpy = make_venv(tmp_path / "their python")
-    assert "heard, embedded" in teammate.run_script(HEAR, env={"PATH": with_numpy.parent}).lines
+    run = teammate.run_script(HEAR, env={"PATH": with_numpy.parent})
+    assert "heard, embedded" in run.lines
+    assert "uncompiled" not in run.output
 
 
 def test_the_set_up_can_be_cancelled_at_any_time(unzipped, display, tmp_path):

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from pings_py.compiled.names import file_name
 from pings_py.export.binaries import read_binary
 from pings_py.export.bundle import Order, build_bundle
 from pings_py.export.linker import Linker
@@ -21,9 +22,21 @@ from tools.package import universal
 MAC_WHEEL = "numpy-2.0.0-cp399-cp399-macosx_14_0_arm64.whl"
 
 
+def compiled_module(platform):
+    return f"{platform}/{file_name('pings_py.protocol.columns', platform)}"
+
+
 @pytest.fixture
-def order(tmp_path):
+def order(tmp_path, monkeypatch):
     """A game for Windows, with all that it needs."""
+    binaries = {
+        "windows-x86_64": foreign.windows_binary("python3.dll"),
+        "macos-arm64": foreign.mac_binary(),
+        "macos-x86_64": foreign.mac_binary(machine=0x01000007),
+    }
+    files = {compiled_module(platform): binary for platform, binary in binaries.items()}
+    foreign.write_files(tmp_path / "compiled", files)
+    monkeypatch.setattr("pings_py.compiled.names.FOLDER", tmp_path / "compiled")
     addon = tmp_path / "game/addons/pings"
     files = {"native/bin/libpings.windows.x86_64.dll": foreign.windows_binary()}
     for name in ("LICENSE", "native/pings.gdextension"):
@@ -60,12 +73,27 @@ def test_a_windows_game_gets_the_named_python_trimmed_and_the_dlls_that_it_needs
     assert f"{packages}/pings_py/cli/main.py" not in names
     assert {name for name in names if "pings_py" not in name} == {
         *(".gdignore", "README.txt", "bundle.json", "game/.gdignore"),
-        *("python.exe", "python._pth", "python399.dll", "VCRUNTIME140.dll"),
+        *("python.exe", "python._pth", "python399.dll", "python3.dll", "VCRUNTIME140.dll"),
         *("_ctypes.pyd", "libffi-8.dll", "lib/python3.99/os.py"),
         *(f"{packages}/numpy/__init__.py", f"{packages}/numpy/_core/_multiarray_umath.pyd"),
         *("native/pings.gdextension", "native/bin/libpings.windows.x86_64.dll"),
         *("licences/Pings.txt", "licences/Python.txt", "licences/numpy.txt"),
     }
+
+
+def test_a_game_gets_its_own_platforms_compiled_modules_or_a_warning(order, tmp_path):
+    binaries = build_bundle(order).folder.glob("**/pings_py/compiled/*/pings_py.*")
+    assert [f"{file.parent.name}/{file.name}" for file in binaries] == [
+        compiled_module("windows-x86_64")
+    ]
+    (order.runtime_folder / "python3.dll").unlink()
+    assert "needs python3.dll" in build_bundle(order).warnings[0]
+    shutil.rmtree(tmp_path / "compiled/windows-x86_64")
+    (warning,) = build_bundle(order).warnings
+    assert warning == (
+        "The game will run the engine uncompiled, and so slowly, because there are no compiled "
+        "modules for windows-x86_64. Fix: install the addon from its zip."
+    )
 
 
 def test_a_universal_mac_game_is_warned_of_a_python_for_half_of_the_macs(order, tmp_path):

@@ -9,6 +9,7 @@ import textwrap
 import pytest
 
 from tests.cli.support import copy_checkout, run
+from tests.compiled.support import require_compiled
 from tests.harness.game import PROJECT, ROOT, Game
 from tests.released.support import RELEASES, read
 from tests.released.test_names import broken, gained
@@ -296,8 +297,9 @@ def changed(tmp_path_factory):
                 text = (copy / name).read_text() if there else ""
                 assert not there or text.count(there) == 1, f"{name} has no one {there!r}"
                 (copy / name).write_text(text.replace(there, new + there) if there else new)
-    result = run(sys.executable, copy / "tools/generate.py")
-    assert result.returncode == 0, result.stderr
+    for tool in ("generate.py", "compile.py"):
+        result = run(sys.executable, copy / "tools" / tool)
+        assert result.returncode == 0, result.stderr
     return copy
 
 
@@ -305,6 +307,12 @@ def python(folder, *arguments):
     result = run(sys.executable, "-c", *arguments, cwd=folder)
     assert result.returncode == 0, result.stderr
     return result.stdout.splitlines()
+
+
+def test_the_changed_engine_is_the_compiled_one(changed):
+    require_compiled()
+    ask = "import pings_py.compiled as c; print(c.__file__, c.complaint())"
+    assert python(changed, ask) == [f"{changed / 'pings_py/compiled/__init__.py'} "]
 
 
 def test_in_python(changed):

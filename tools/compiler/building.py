@@ -3,7 +3,6 @@
 import contextlib
 import os
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
 from functools import partial
 from importlib.metadata import version
 from pathlib import Path
@@ -18,7 +17,7 @@ _MAKERS_OF_C = [
 ]
 
 
-def build(toolchain: Toolchain, parent: Path = NAMES["FOLDER"]) -> list[Path]:
+def build(toolchain: Toolchain, parent: Path) -> None:
     """Fill the platform's folder in `parent`. One module's fault doesn't hold up the others."""
     modules = {SHARED: None, **sources.hot_modules()}
     folder = parent / toolchain.platform
@@ -36,7 +35,6 @@ def build(toolchain: Toolchain, parent: Path = NAMES["FOLDER"]) -> list[Path]:
     for stale in set(folder.glob("pings_py.*")) - set(files):
         with contextlib.suppress(OSError):  # Windows keeps one that is in use.
             stale.unlink()
-    return list(files)
 
 
 def binary_of(module: str, source: Path | None, toolchain: Toolchain) -> bytes:
@@ -44,9 +42,7 @@ def binary_of(module: str, source: Path | None, toolchain: Toolchain) -> bytes:
         output.with_name("module.c").write_bytes(c_of(module, source))
         sources.run(toolchain.command("module.c", output.name), output.parent)
 
-    # Any release of the headers gives a binary for the same stable interfaces.
-    command = replace(toolchain, headers=[]).command("", "")
-    inputs = [*_inputs(module, source), repr([toolchain.platform, command]).encode()]
+    inputs = [*_inputs(module, source), *toolchain.identity()]
     return cache.cached(inputs, compile_c, "module.binary")
 
 

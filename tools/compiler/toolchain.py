@@ -3,7 +3,7 @@
 import runpy
 import sys
 import sysconfig
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -15,6 +15,7 @@ from tools.compiler.sources import NAMES, ROOT
 _DEFINES = ["-DPy_LIMITED_API=0x030B0000", "-DNPY_TARGET_VERSION=NPY_1_25_API_VERSION", "-DNDEBUG"]
 # A fused multiply-add rounds once where Python rounds twice, so replays would differ.
 _FLAGS = ["-O2", "-w", "-shared", "-ffp-contract=off", "-fwrapv"]
+_SETTINGS = ("pyconfig.h", "patchlevel.h", "numpy/_numpyconfig.h")
 _MICROSOFT_FLAGS = ["/nologo", "/O2", "/w", "/LD", "/MD", "/fp:strict"]
 
 
@@ -37,6 +38,12 @@ class Toolchain:
             "macos": ["-fPIC", "-fvisibility=hidden", "-undefined", "dynamic_lookup"],
         }.get(self.platform.partition("-")[0], ["-fPIC", "-fvisibility=hidden"])
         return [*self.compiler, *_FLAGS, *inputs, *for_the_system, "-o", output]
+
+    def identity(self) -> list[bytes]:
+        """What sets its binaries apart. Where the headers lie doesn't: pip's differ each time."""
+        settings = (folder / name for folder in self.headers for name in _SETTINGS)
+        command = replace(self, headers=[]).command("", "")
+        return [repr(command).encode(), *(file.read_bytes() for file in settings if file.exists())]
 
 
 def this_machines() -> Toolchain:

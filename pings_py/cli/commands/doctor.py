@@ -5,10 +5,11 @@ import re
 import tempfile
 from collections.abc import Iterator
 from dataclasses import dataclass
+from importlib import import_module
 from pathlib import Path
 from typing import Literal
 
-from pings_py import __version__
+from pings_py import __version__, compiled
 from pings_py.bridge.probe import report
 from pings_py.cli.errors import CommandError
 from pings_py.cli.files import ADDON
@@ -17,7 +18,7 @@ from pings_py.cli.godot import find_godot, godot_version
 from pings_py.cli.project_file import ProjectFile
 from pings_py.cli.transport_probe import probe_transport
 
-HELP = "Check Godot, Python, numpy and the transport, and say how to fix what is wrong."
+HELP = "Check Godot, Python, numpy, the engine and the transport, and say how to fix what is wrong."
 
 _REINSTALL = "run `pings install` on the game"
 
@@ -53,6 +54,8 @@ def _examine(game: Path | None) -> Iterator[Finding]:
     yield Finding("ok", "Pings", here.pings)
     yield Finding("ok", "Python", f"{here.python} ({here.executable})")
     yield Finding("ok", "numpy", here.numpy)
+    import_module("pings_py.bridge.session")  # whether a module loads shows only when it is tried
+    yield _check_engine(compiled.complaint())
 
     of_the_game = list(_check_game(game)) if game else []
     yield from of_the_game
@@ -67,12 +70,12 @@ def _examine(game: Path | None) -> Iterator[Finding]:
     if any(finding.status == "FAIL" for finding in of_the_game):
         yield Finding("note", "transport", "not checked, since that needs a working addon")
     elif game:
-        yield _check_transport(godot, game)
+        yield from _check_running(godot, game)
     else:
         with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
             Path(folder, "project.godot").write_text("config_version=5\n")
             install(Path(folder))
-            yield _check_transport(godot, Path(folder))
+            yield from _check_running(godot, Path(folder))
 
 
 def _check_game(game: Path) -> Iterator[Finding]:
@@ -95,8 +98,20 @@ def _check_addon(game: Path, project: ProjectFile) -> Finding:
     return Finding("ok", "addon", f"{version}, enabled in {game}")
 
 
-def _check_transport(godot: Path, game: Path) -> Finding:
-    transport, python, remark = probe_transport(godot, game)
+def _check_engine(complaint: str, subject: str = "engine") -> Finding:
+    text, _, fix = complaint.removesuffix(".").partition(". Fix: ")
+    return Finding("note", subject, text, fix) if complaint else Finding("ok", subject, "compiled")
+
+
+def _check_running(godot: Path, game: Path) -> Iterator[Finding]:
+    transport, python, remark, complaint = probe_transport(godot, game)
+    yield _check_transport(transport, python, remark)
+    # The game may have another Python, or an engine of its own.
+    if complaint not in ("", compiled.complaint()):
+        yield _check_engine(complaint, "game")
+
+
+def _check_transport(transport: str, python: str, remark: str) -> Finding:
     if not transport:
         return Finding("FAIL", "transport", remark)
     text = f"{transport}, with {python}"
