@@ -17,7 +17,6 @@ from benchmarks.referee import Pairs, Tally, tally_ears, tally_pairs
 from benchmarks.workload import Floats, Scene
 from pings_py import Locality, Ping, Response, World
 from pings_py.core.planning.grid import Spheres, find_near
-from pings_py.core.senses.falloff import squared_distances
 
 _Point = tuple[float, float, float]
 
@@ -194,11 +193,7 @@ class _Discovery(_PairFinder):
         places, centres = self._stored
         radii = self._scene.ping_radii
         spheres = [self._spheres] * len(radii)
-        ping, listener, _ = find_near(spheres, places, 0, centres, radii, 0, sys.maxsize)
-        squared = squared_distances(centres.take(ping, 0), places.take(listener, 0))
-        reach = radii.take(ping) + self._scene.listener_radii.take(listener)
-        hits = (squared <= reach * reach).nonzero()[0]
-        self._found = ping.take(hits), listener.take(hits)
+        self._found = find_near(spheres, places, 0, centres, radii, 0, sys.maxsize)[:2]
 
 
 class _KdTree(_PairFinder):

@@ -7,17 +7,15 @@ import numpy as np
 from ..protocol.clock import MAX_TIME, TICKS_PER_SECOND, to_ticks
 from ..protocol.columns import all_true
 from ..protocol.commands import Emit, Send, Step
-from ..protocol.replies import Deliveries, DeliveryTable, Runs
+from ..protocol.replies import DeliveryTable, Runs
 from .planning.audience import positions_needed
+from .planning.deliveries import runs_and_rows
 from .planning.planner import Plan, Planner
 from .planning.rays import AsksHost, plan_through_walls
 from .state.history import Planned
 from .state.state import State
 from .tables.pairs import Pulses
 from .tables.scene import Scene
-
-_ALWAYS_SENT = ("handler", "head", "distance_squared", "attenuation")
-_SENT_AS = {name: column.dtype for name, column in Deliveries.declared.items()}
 
 
 def emit(state: State, pings: Emit) -> None:
@@ -90,13 +88,7 @@ def _fill(
     count, rows, table.links = plan
     if count < pulses.size:
         pulses = pulses.take(np.arange(count))
-    ends = rows.pulse.searchsorted(np.arange(1, count + 1)).astype(np.int32)
-    table.runs = Runs.of(count, {"id": pulses.id, "end": ends})
-    columns, given = {}, vars(rows)
-    for name, dtype in _SENT_AS.items():
-        if name in given or name in _ALWAYS_SENT:
-            columns[name] = getattr(rows, name).astype(dtype, copy=False)
-    table.rows = Deliveries.of(rows.size, columns)
+    table.runs, table.rows = runs_and_rows(pulses, rows)
     if rows.size and scene.entities.handlers.has("wakes_for"):
         state.waking.wake(pulses, rows, state.now)
     state.table_count += 1

@@ -1,6 +1,6 @@
 # What the names of typed.py are in a compiled module.
 
-from libc.math cimport sqrt
+from libc.math cimport atan2, sqrt
 from libc.stdint cimport int32_t, int64_t, uint8_t
 
 cdef extern from *:

@@ -7,13 +7,13 @@ A view is an array's items in one flat row, so a point's are at 3 * row + axis. 
 them: the array must stay in a variable or a table while the view is used.
 """
 
-from math import floor, sqrt
+from math import atan2, floor, sqrt
 from typing import Any, Protocol, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-__all__ = ["floor", "sqrt"]
+__all__ = ["atan2", "floor", "sqrt"]
 
 _Item = TypeVar("_Item")
 _Definition = TypeVar("_Definition")

@@ -14,7 +14,7 @@ from tools.compiler.sources import NAMES, ROOT
 # One binary serves every Python from 3.11 and every numpy from 1.26.
 _DEFINES = ["-DPy_LIMITED_API=0x030B0000", "-DNPY_TARGET_VERSION=NPY_1_25_API_VERSION", "-DNDEBUG"]
 # A fused multiply-add rounds once where Python rounds twice, so replays would differ.
-_FLAGS = ["-O2", "-w", "-shared", "-ffp-contract=off", "-fwrapv"]
+_FLAGS = ["-O2", "-w", "-shared", "-ffp-contract=off", "-fwrapv", "-fno-math-errno"]
 _SETTINGS = ("pyconfig.h", "patchlevel.h", "numpy/_numpyconfig.h")
 _MICROSOFT_FLAGS = ["/nologo", "/O2", "/w", "/LD", "/MD", "/fp:strict"]
 

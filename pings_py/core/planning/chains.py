@@ -1,16 +1,18 @@
 """Chains: a listener that hears a pulse, followed by those that it forwards to."""
 
+import math
 from typing import TypeAlias
 
 import numpy as np
 
-from ...protocol.columns import Bools, Ints
 from ...protocol.ids import INDEX_BITS
 from ...protocol.replies import NO_LINK
-from ..tables.entities import Entities
+from ...protocol.typed import Int, flags, float32s, int64s, native, new_flags, new_int64s
 from ..tables.pairs import Pairs, Pulses
 from ..tables.scene import Scene
 from .audience import Audience
+
+_INFINITY: float = math.inf
 
 Link: TypeAlias = tuple[int, int, int]
 """A forward that a pulse crossed: the pulse, who forwarded, and the link that had reached them."""
@@ -28,46 +30,60 @@ def follow_forwards(
 
     The heads are those of `heard` whose chain is open.
     """
-    head_rows: list[int] = []
-    members: list[tuple[int, int]] = []
+    pulse, listener = int64s(heads.pulse), int64s(heads.listener)
+    heard_pulse, hearer = int64s(heard.pulse), int64s(heard.listener)
+    chains: dict[int, list[tuple[int, int]]] = {}
     taken: set[int] = set()
-    current_pulse = -1
-    for row in forwarding_rows(scene, audiences, heads).tolist():
-        if (pulse := int(heads.pulse[row])) != current_pulse:
-            current_pulse = pulse
+    size, at = len(pulse), 0
+    for row in range(len(pulse)):
+        targets = audiences[pulse[row]].targets
+        if listener[row] not in targets:
+            continue
+        if at < len(hearer) and heard_pulse[at] <= pulse[row]:
             # Whoever hears the pulse has a chain of their own, even a closed one.
-            start, end = heard.pulse.searchsorted([pulse, pulse + 1])
-            taken = set(heard.listener[start:end].tolist())
-            if scene.served and pulses.carried[pulse]:
-                served = scene.served.serials_with(int(pulses.id[pulse]))
-                taken.update(
-                    np.isin(scene.entities.listeners.id >> INDEX_BITS, served).nonzero()[0]
-                )
-        reached = _walk(audiences[pulse].targets, pulse, int(heads.listener[row]), taken, links)
-        head_rows += [row] * len(reached)
-        members += reached
-    if not members:
-        return heads
-
-    source_rows = np.concatenate([np.arange(heads.size), head_rows])
-    chains = heads.take(source_rows)
-    chains.listener[heads.size :], chains.link[heads.size :] = np.array(members).T
-    chains.is_global = np.isinf(scene.entities.listeners.radius.take(chains.listener))
-    return chains.take(source_rows.argsort(kind="stable"))
+            taken = _served(scene, pulses, pulse[row])
+            while at < len(hearer) and heard_pulse[at] <= pulse[row]:
+                if heard_pulse[at] == pulse[row]:
+                    taken.add(hearer[at])
+                at += 1
+        if members := _walk(targets, pulse[row], listener[row], taken, links):
+            chains[row] = members
+            size += len(members)
+    return _with_members(scene, heads, chains, size) if chains else heads
 
 
-def forwarding_rows(scene: Scene, audiences: list[Audience], pairs: Pairs) -> Ints:
-    """Those whose listener forwards that pulse."""
-    rows = scene.cached(_forwarders).take(pairs.listener).nonzero()[0]
-    candidates = zip(pairs.pulse[rows].tolist(), pairs.listener[rows].tolist(), strict=True)
-    return rows.compress([listener in audiences[pulse].targets for pulse, listener in candidates])
+@native
+def _served(scene: Scene, pulses: Pulses, pulse: Int) -> set[int]:
+    """The listeners that had it in an earlier step, while others waited for rays."""
+    if not (scene.served and pulses.carried[pulse]):
+        return set()
+    served = scene.served.serials_with(int(pulses.id[pulse]))
+    return set(np.isin(scene.entities.listeners.id >> INDEX_BITS, served).nonzero()[0].tolist())
 
 
-def _forwarders(entities: Entities) -> Bools:
-    """By listener: whether it forwards anything."""
-    return np.isin(entities.listeners.id, entities.forwards.listener)
+@native
+def _with_members(
+    scene: Scene, heads: Pairs, chains: dict[int, list[tuple[int, int]]], size: Int
+) -> Pairs:
+    sources, listeners, links = new_int64s(size), new_int64s(size), new_int64s(size)
+    source, listener, link = int64s(sources), int64s(listeners), int64s(links)
+    head, radius = int64s(heads.listener), float32s(scene.entities.listeners.radius)
+    at = 0
+    for row in range(len(head)):
+        source[at], listener[at], link[at] = row, head[row], NO_LINK
+        at += 1
+        for member, arrived_by in chains.get(row, ()):
+            source[at], listener[at], link[at] = row, member, arrived_by
+            at += 1
+    rows = heads.take(sources)
+    rows.listener, rows.link, rows.is_global = listeners, links, new_flags(size)
+    is_global = flags(rows.is_global)
+    for at in range(size):
+        is_global[at] = radius[listener[at]] == _INFINITY
+    return rows
 
 
+@native
 def _walk(
     targets: dict[int, list[int]], pulse: int, head: int, taken: set[int], links: list[Link]
 ) -> list[tuple[int, int]]:

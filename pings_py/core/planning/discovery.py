@@ -89,8 +89,11 @@ def measure(scene: Scene, pulses: Pulses, pulse_indices: Ints, listener_indices:
     return Pairs.of(size, columns)
 
 
-def delivery_order(scene: Scene, pairs: Pairs) -> Ints:
-    """Within each pulse: nearest first with global listeners last, then by the listener's age."""
+def in_order(scene: Scene, pairs: Pairs) -> Pairs:
+    """Within each pulse: nearest first with global listeners last, then by the listener's age.
+
+    The rows of one pair keep their order.
+    """
     globals_, order, keys = (
         pairs.read("is_global"),
         new_int64s(pairs.size),
@@ -105,7 +108,7 @@ def delivery_order(scene: Scene, pairs: Pairs) -> Ints:
         if row + 1 == len(rows) or pulse[row + 1] != pulse[row]:
             _sort(rows, nearness, start, row + 1, listener, int64s(ids))
             start = row + 1
-    return order
+    return pairs.take(order)
 
 
 @native
@@ -120,8 +123,11 @@ def _sort(
         for taken in range(start + gap, end):
             row, key, at = rows[taken], nearness[taken], taken
             while at - gap >= start and nearness[at - gap] >= key:
-                if nearness[at - gap] == key and ids[listener[rows[at - gap]]] < ids[listener[row]]:
-                    break
+                if nearness[at - gap] == key:
+                    other = rows[at - gap]
+                    age, its_age = ids[listener[row]], ids[listener[other]]
+                    if its_age < age or (its_age == age and other < row):
+                        break
                 rows[at], nearness[at] = rows[at - gap], nearness[at - gap]
                 at -= gap
             rows[at], nearness[at] = row, key

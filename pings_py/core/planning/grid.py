@@ -1,4 +1,4 @@
-"""A spatial index: which of some spheres each pulse may touch. It errs only by finding too many."""
+"""A spatial index: which of some spheres each pulse touches."""
 
 import math
 
@@ -19,11 +19,13 @@ from ...protocol.typed import (
     native,
     new_int32s,
     new_int64s,
+    sqrt,
 )
 
 # Radii within this factor of each other share grids, so one huge sphere coarsens only its own.
 _BAND_FACTOR = 4.0
 _SMALLEST_CELL: float = 2.0**-10
+_INFINITY: float = math.inf
 # Whatever lies beyond shares the border cells.
 _LAST_CELL: float = 2.0**30
 # Rounding in the test of range can admit a point that is a hair beyond the exact reach.
@@ -34,6 +36,12 @@ _MARGIN: float = 1 + 1e-9
 def _cell(coordinate: float) -> Int:
     """Never decreases as the coordinate grows, which is all that correctness needs."""
     return floor(min(coordinate, _LAST_CELL) if coordinate > -_LAST_CELL else -_LAST_CELL)
+
+
+@native
+def _hash(x: float, row_y: Int, row_z: Int) -> Int:
+    # Cells are half as long along x, since a run costs the same however many it has.
+    return row_y * 73856093 + row_z * 19349663 + _cell(2 * x)
 
 
 @native
@@ -99,33 +107,38 @@ class _Grid:
     @native
     def fill(self, places: Float32s, members: Int64s, anchors: Int64s, radii: Float32s) -> None:
         """A counting sort."""
-        starts, spheres, scale = self._starts, self._spheres, 1 / self.cell
+        starts, spheres, scale, mask = self._starts, self._spheres, 1 / self.cell, self._mask
+        rows, by_entry = self._rows, self._members
         scratch = new_int64s(2 * len(members))
         rows_and_buckets = int64s(scratch)
         for bucket in range(len(starts)):
             starts[bucket] = 0
-        self._low_y = self._low_z = _cell(_LAST_CELL)
-        self._high_y = self._high_z = _cell(-_LAST_CELL)
+        low_y = low_z = _cell(_LAST_CELL)
+        high_y = high_z = _cell(-_LAST_CELL)
         for each in range(len(members)):
             at = 3 * anchors[each]
             y, z = _cell(places[at + 1] * scale), _cell(places[at + 2] * scale)
-            self._low_y, self._high_y = min(self._low_y, y), max(self._high_y, y)
-            self._low_z, self._high_z = min(self._low_z, z), max(self._high_z, z)
-            home = self._bucket(places[at], scale, y, z)
-            rows_and_buckets[2 * each], rows_and_buckets[2 * each + 1] = (y << 32) + z, home
-            starts[home] += 1
-        total: Int = 0
+            low_y, high_y, low_z, high_z = (
+                min(low_y, y),
+                max(high_y, y),
+                min(low_z, z),
+                max(high_z, z),
+            )
+            bucket = _hash(places[at] * scale, y, z) & mask
+            rows_and_buckets[2 * each], rows_and_buckets[2 * each + 1] = (y << 32) + z, bucket
+            starts[bucket] += 1
+        self._low_y, self._high_y, self._low_z, self._high_z = low_y, high_y, low_z, high_z
+        total = 0
         for bucket in range(len(starts)):
             total += starts[bucket]
             starts[bucket] = total
         for each in range(len(members)):
-            at, home = 3 * anchors[each], rows_and_buckets[2 * each + 1]
-            entry: Int = starts[home] - 1
-            starts[home] = entry
-            self._rows[entry], self._members[entry] = rows_and_buckets[2 * each], members[each]
-            for axis in range(3):
-                spheres[4 * entry + axis] = places[at + axis]
-            spheres[4 * entry + 3] = radii[each]
+            at, bucket = 3 * anchors[each], rows_and_buckets[2 * each + 1]
+            entry = starts[bucket] - 1
+            starts[bucket], rows[entry] = entry, rows_and_buckets[2 * each]
+            by_entry[entry], spheres[4 * entry + 3] = members[each], radii[each]
+            spheres[4 * entry], spheres[4 * entry + 1] = places[at], places[at + 1]
+            spheres[4 * entry + 2] = places[at + 2]
 
     @native
     def search(
@@ -139,8 +152,8 @@ class _Grid:
         low_z, high_z = _cell((z - reach) * scale), _cell((z + reach) * scale)
         for row_y in range(max(low_y, self._low_y), min(high_y, self._high_y) + 1):
             for row_z in range(max(low_z, self._low_z), min(high_z, self._high_z) + 1):
-                first = self._bucket(x - reach, scale, row_y, row_z)
-                last = self._bucket(x + reach, scale, row_y, row_z)
+                first = _hash((x - reach) * scale, row_y, row_z) & self._mask
+                last = _hash((x + reach) * scale, row_y, row_z) & self._mask
                 start: Int = self._starts[first]
                 end: Int = self._starts[last + 1] + (size if last < first else 0)
                 found.reserve(end - start)
@@ -152,14 +165,9 @@ class _Grid:
                     dz, both = spheres[4 * entry + 2] - z, spheres[4 * entry + 3] + radius
                     # Counted without a branch, which would go wrong every other time.
                     items[count] = members[entry]
-                    is_near: Bool = dx * dx + dy * dy + dz * dz <= both * both * _MARGIN
+                    is_near: Bool = sqrt(dx * dx + dy * dy + dz * dz) <= both
                     count += is_near & (rows[entry] == row)
                 found.size = count
-
-    @native
-    def _bucket(self, x: float, scale: float, row_y: Int, row_z: Int) -> Int:
-        # Cells are half as long along x, since a run costs the same however many it has.
-        return (row_y * 73856093 + row_z * 19349663 + _cell(2 * x * scale)) & self._mask
 
 
 @native
@@ -188,7 +196,7 @@ class _Band:
         radius: float,
         found: _Found,
     ) -> None:
-        if not radius < math.inf:
+        if not radius < _INFINITY:
             found.extend(int64s(self._members))
             return
         grid: _Grid = self._latest
@@ -236,7 +244,7 @@ def find_near(
     start: Int,
     most: Int,
 ) -> tuple[Ints, Ints, Int]:
-    """Each pulse from `start` on, with each of its own `spheres` that it may touch.
+    """Each pulse from `start` on, with each of its own `spheres` that it touches.
 
     `places` are the anchors' positions, and `version` changes when they do. It stops at the pulse
     that brings the cost to `most`, and also returns the next one.

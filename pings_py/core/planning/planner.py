@@ -1,7 +1,7 @@
 """Turns pulses into deliveries. It changes nothing, so asking and doing share it."""
 
 from collections.abc import Callable
-from itertools import compress
+from itertools import compress, count
 from operator import attrgetter
 from typing import NamedTuple, TypeAlias
 
@@ -15,13 +15,13 @@ from ..senses.walls import need_rays
 from ..tables.pairs import Pairs, Pulses, origins
 from ..tables.scene import Scene
 from .audience import Audience, audiences_of, with_handlers
-from .chains import Link, follow_forwards, forwarding_rows
-from .discovery import delivery_order, discover
+from .chains import Link, follow_forwards
+from .discovery import discover, in_order
 from .gates import gates_in_use, run_gates
 
 # Pulses are planned in batches of about this many rows, which bounds the memory in use and keeps
 # it in the cache.
-_BATCH_ROWS = 1 << 14
+_BATCH_ROWS = 1 << 13
 NO_LIMIT = 1 << 62
 _TARGETS = attrgetter("targets")
 
@@ -57,11 +57,11 @@ class Planner:
         return list(dict.fromkeys(compress(self._audiences, self.pulses.placed.tolist())))
 
     def plan(self, max_deliveries: int = NO_LIMIT) -> Plan:
-        count, rows = self._plan(self._deliveries, max_deliveries)
-        if not (links := self._links and [link for link in self._links if link[0] < count]):
-            return Plan(count, rows, None)
+        fitting, rows = self._plan(self._deliveries, max_deliveries)
+        if not (links := self._links and [link for link in self._links if link[0] < fitting]):
+            return Plan(fitting, rows, None)
         _, forwarder, before = zip(*links, strict=True)
-        return Plan(count, rows, Links(forwarder=forwarder, before=before))
+        return Plan(fitting, rows, Links(forwarder=forwarder, before=before))
 
     def chains(self) -> Pairs:
         """Every listener that the pulses come to, whatever its handlers make of them."""
@@ -79,7 +79,10 @@ class Planner:
         planned = 0
         for near in discover(scene, pulses, self._audiences, _BATCH_ROWS):
             heard = run_gates(self._gates[Stage.HEAR], scene, pulses, near)
-            rows = rows_for(weaken(pulses, heard.take(delivery_order(scene, heard))))
+            if self._has_forwards:  # The first chain to reach a target takes it.
+                rows = rows_for(in_order(scene, weaken(pulses, heard)))
+            else:  # Most rows may be acknowledged, and needn't be sorted.
+                rows = in_order(scene, rows_for(weaken(pulses, heard)))
             if pulses.has("through_portals") and pulses.through_portals.any():
                 rows.origin = origins(pulses, rows)
             if rows.size and planned + rows.size > most_rows:
@@ -123,5 +126,6 @@ class Planner:
         worthy[run_gates(self._gates[Stage.HANDLE], scene, pulses, rows).head] = True
         if self._has_forwards:
             # Whether a forwarder's chain has takers depends on the other rays, so it gets one.
-            worthy[forwarding_rows(scene, self._audiences, heads)] = True
+            for row, pulse, listener in zip(count(), heads.pulse.tolist(), heads.listener.tolist()):
+                worthy[row] |= listener in self._audiences[pulse].targets
         return heads.keep(worthy)

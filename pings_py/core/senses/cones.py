@@ -1,10 +1,21 @@
 """Listeners that only sense what lies ahead of them."""
 
-import numpy as np
+import math
 
 from ...protocol.columns import Bools, Floats
 from ...protocol.ids import INDEX_MASK
 from ...protocol.replies import Explanation
+from ...protocol.typed import (
+    Int,
+    atan2,
+    flags,
+    float32s,
+    float64s,
+    int64s,
+    new_flags,
+    new_float64s,
+    sqrt,
+)
 from ..tables.entities import Entities
 from ..tables.pairs import Pairs, Pulses, origins
 from ..tables.scene import Scene
@@ -12,14 +23,20 @@ from .gate import Case, Gate, Stage
 
 FULL_CIRCLE = 360.0
 # Directions arrive as float32, and a ping exactly on a cone's edge should be inside.
-_TOLERANCE = 1e-4
+_TOLERANCE: float = 1e-4
+_DEGREES: float = 180 / math.pi
+_INDEX_MASK: Int = INDEX_MASK
 
 
 class InCone(Gate):
     reason, stage, fields = "cone", Stage.HEAR, ("cone_angle",)
 
     def passes(self, scene: Scene, pulses: Pulses, pairs: Pairs) -> Bools:
-        return _degrees_inside(scene.entities, pulses, pairs) >= 0
+        margins, passed = _degrees_inside(scene.entities, pulses, pairs), new_flags(pairs.size)
+        inside, passes = float64s(margins), flags(passed)
+        for row in range(len(inside)):
+            passes[row] = inside[row] >= 0
+        return passed
 
     def explain(self, case: Case, pairs: Pairs) -> Explanation:
         inside = float(_degrees_inside(case.scene.entities, case.pulse, pairs)[0])
@@ -29,14 +46,22 @@ class InCone(Gate):
 
 def _degrees_inside(entities: Entities, pulses: Pulses, pairs: Pairs) -> Floats:
     """How far inside its listener's cone each pair's origin lies; below 0 is outside."""
-    anchor = entities.listeners.anchor[pairs.listener] & INDEX_MASK
-    facing = entities.anchors.facing.take(anchor, 0).astype(np.float64)
-    places = entities.anchors.position.take(anchor, 0)
-    offset = np.subtract(origins(pulses, pairs), places, dtype=np.float64)
-    ahead = np.einsum("ij,ij->i", facing, offset)
-    lengths = np.einsum("ij,ij->i", facing, facing) * np.einsum("ij,ij->i", offset, offset)
-    aside = np.sqrt(np.maximum(lengths - ahead * ahead, 0))
-    # With no distance there is no direction, as for a broadcast, so the pulse counts as ahead.
-    angle = np.where((pairs.distance_squared > 0) & (lengths > 0), np.arctan2(aside, ahead), 0)
-    inside: Floats = entities.listeners.cone_angle[pairs.listener] / 2 - np.degrees(angle)
-    return inside + _TOLERANCE
+    listeners, anchors, starts = entities.listeners, entities.anchors, origins(pulses, pairs)
+    anchor_of, cone = int64s(listeners.anchor), float64s(listeners.cone_angle)
+    facing, place, origin = float32s(anchors.facing), float32s(anchors.position), float32s(starts)
+    listener, squared = int64s(pairs.listener), float64s(pairs.distance_squared)
+    margins = new_float64s(len(listener))
+    inside = float64s(margins)
+    for row in range(len(listener)):
+        at = 3 * (anchor_of[listener[row]] & _INDEX_MASK)
+        ahead = own = away = angle = 0.0
+        for axis in range(3):
+            offset = origin[3 * row + axis] - place[at + axis]
+            ahead += facing[at + axis] * offset
+            own += facing[at + axis] * facing[at + axis]
+            away += offset * offset
+        # With no distance there is no direction, as for a broadcast, so the pulse counts as ahead.
+        if squared[row] > 0 and own * away > 0:
+            angle = atan2(sqrt(max(own * away - ahead * ahead, 0.0)), ahead)
+        inside[row] = cone[listener[row]] / 2 - angle * _DEGREES + _TOLERANCE
+    return margins

@@ -2,6 +2,7 @@
 
 from ...protocol.columns import Bools
 from ...protocol.replies import Explanation
+from ...protocol.typed import flags, int64s, new_flags
 from ..tables.pairs import Pairs, Pulses
 from ..tables.scene import Scene
 from .gate import Case, Gate, HandlerFilter, Stage
@@ -23,9 +24,12 @@ class OnSharedLayer(Gate):
     wording = "The mask of {who} has none of the layers of {what}."
 
     def passes(self, scene: Scene, pulses: Pulses, pairs: Pairs) -> Bools:
-        masks = scene.entities.listeners.mask[pairs.listener]
-        shared: Bools = pulses.layers[pairs.pulse] & masks != 0
-        return shared
+        layers, mask = int64s(pulses.layers), int64s(scene.entities.listeners.mask)
+        pulse, listener, passed = int64s(pairs.pulse), int64s(pairs.listener), new_flags(pairs.size)
+        passes = flags(passed)
+        for row in range(len(pulse)):
+            passes[row] = layers[pulse[row]] & mask[listener[row]] != 0
+        return passed
 
 
 class FromAncestor(HandlerFilter):

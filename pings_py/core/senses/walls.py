@@ -6,6 +6,7 @@ import numpy as np
 
 from ...protocol.columns import Bools
 from ...protocol.replies import Explanation
+from ...protocol.typed import flags, float64s, int64s, new_flags, take_rows
 from ..tables.pairs import Pairs, Pulses
 from ..tables.scene import Scene
 from .crossings import crossings_on
@@ -22,10 +23,19 @@ class ThroughWalls(Gate):
     def passes(self, scene: Scene, pulses: Pulses, pairs: Pairs) -> Bools | None:
         if scene.rays is None:
             return None
-        through = scene.rays.transmissions[scene.rays.of(pulses.id[pairs.pulse], pairs.listener)]
-        through = np.where(need_rays(pulses, pairs), through, ~pulses.carried[pairs.pulse])
-        pairs.transmission = pairs.transmission * through
-        return pairs.transmission > 0
+        rays = scene.rays.of(take_rows(pulses.id, pairs.pulse), pairs.listener)
+        walled, carried = need_rays(pulses, pairs), pulses.read("carried")
+        needs_ray, is_carried, pulse = flags(walled), flags(carried), int64s(pairs.pulse)
+        ray, through = int64s(rays), float64s(scene.rays.transmissions)
+        transmission, passed = float64s(pairs.transmission), new_flags(len(ray))
+        passes = flags(passed)
+        for row in range(len(ray)):
+            if needs_ray[row]:
+                transmission[row] *= through[ray[row]] if ray[row] >= 0 else 0.0
+            elif is_carried[pulse[row]]:
+                transmission[row] = 0.0
+            passes[row] = transmission[row] > 0
+        return passed
 
     def explain(self, case: Case, pairs: Pairs) -> Explanation:
         if not had_ray(case):
@@ -41,7 +51,11 @@ class ThroughWalls(Gate):
 
 def need_rays(pulses: Pulses, pairs: Pairs) -> Bools:
     """Walls stop neither broadcasts nor what goes to a global listener."""
-    walled: Bools = (pulses.occluded & pulses.placed)[pairs.pulse] & ~pairs.read("is_global")
+    placed, globals_, walled = pulses.read("placed"), pairs.read("is_global"), new_flags(pairs.size)
+    is_occluded, is_placed, is_global = flags(pulses.occluded), flags(placed), flags(globals_)
+    pulse, needs_ray = int64s(pairs.pulse), flags(walled)
+    for row in range(len(pulse)):
+        needs_ray[row] = is_occluded[pulse[row]] and is_placed[pulse[row]] and not is_global[row]
     return walled
 
 

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
+from operator import attrgetter
 from typing import Any, TypeVar, cast
 
 from .entities import Entities
@@ -48,6 +49,14 @@ class Scene:
             self.lasting[kind] = kind()
         return cast("_Made", self.lasting[kind])
 
+    def with_rays(self, rays: Rays) -> Scene:
+        scene = Scene(*_FIELDS(self))  # Several times quicker than `replace`.
+        scene.rays = rays
+        return scene
+
     def uncached(self) -> Scene:
         """A scene of history to work on, so that history isn't left holding what that builds."""
         return replace(self, cache={})
+
+
+_FIELDS = attrgetter(*(each.name for each in fields(Scene)))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from ...protocol.columns import NO_INTS, Bools, Columns, Ints, column
+from ...protocol.columns import NO_INTS, Bools, Columns, Ints, column, indices_where
 from ...protocol.constants import NO_BUDGET
 from ...protocol.ids import NO_ID
 from ..tables.rays import KeyIndex, pair_keys
@@ -46,17 +46,22 @@ class RayQueue:
         `wanted` is every pair that needs a ray among the pings `looked_at`. Those of a `fresh`
         pulse join the back unless they wait already; the others only keep their places.
         """
-        waiting = self.waiting
-        row_of = waiting.rows_in(wanted)
-        stays = ~np.isin(waiting.ping, looked_at) | (row_of >= 0)
-        joins = fresh.copy()
-        joins[row_of[row_of >= 0]] = False
-        self.waiting = Waiting.join([waiting.keep(stays), wanted.keep(joins)])
-
-        rows = np.concatenate([row_of[stays], joins.nonzero()[0]])
-        unseen = (rows < 0).nonzero()[0]  # Nobody may overtake these.
-        rows = rows[: unseen[0]] if len(unseen) else rows
+        if not self.waiting.size:
+            self.waiting, rows = wanted.keep(fresh), indices_where(fresh)
+        else:
+            row_of = self.waiting.rows_in(wanted)
+            stays = ~np.isin(self.waiting.ping, looked_at) | (row_of >= 0)
+            joins = fresh.copy()
+            joins[row_of[row_of >= 0]] = False
+            self.waiting = Waiting.join([self.waiting.keep(stays), wanted.keep(joins)])
+            rows = np.concatenate([row_of[stays], joins.nonzero()[0]])
+            unseen = (rows < 0).nonzero()[0]  # Nobody may overtake these.
+            rows = rows[: unseen[0]] if len(unseen) else rows
         return rows if self.budget == NO_BUDGET else rows[: self.budget]
+
+    def drop_first(self, count: int) -> None:
+        waiting = self.waiting
+        self.waiting = Waiting(ping=waiting.ping[count:], listener=waiting.listener[count:])
 
     def put_back(self, ids: Ints, before: Waiting) -> None:
         """Undo `line_up` for pings that didn't fit into the step after all."""
@@ -65,8 +70,7 @@ class RayQueue:
         self.waiting = Waiting.join([before.keep(old), waiting.keep(waiting.rows_in(before) < 0)])
 
     def remove(self, keys: Ints) -> None:
-        if self.waiting.size:
-            self.waiting = self.waiting.keep(~np.isin(self.waiting.keys(), keys))
+        self.waiting = self.waiting.keep(~np.isin(self.waiting.keys(), keys))
 
     def forget_pings(self, ids: Ints) -> None:
         self.waiting = self.waiting.keep(~np.isin(self.waiting.ping, ids))
