@@ -1,11 +1,11 @@
-"""Every case and its targets. A new case is one more function, and its name in `CASES`."""
+"""Every case and its targets. A new case is one more function, listed at the end."""
 
 from dataclasses import replace
 
 from benchmarks.fort import TIMED_STEPS
 from benchmarks.fort_referee import Senses
 from benchmarks.level import round_a_shut_door, through_open_doors
-from benchmarks.model import EACH_DELIVERY, MEAN, MEMORY, TAIL, Case, Contender, Row
+from benchmarks.model import EACH_DELIVERY, LAUNCH, MEAN, MEMORY, TAIL, Case, Contender, Row
 from benchmarks.referee import nobody, once_each, through_walls
 from benchmarks.workload import Workload, clump, jumping, mixed_radii, outlier, tower
 
@@ -15,6 +15,7 @@ _LARGE = Workload(10_000, 1_000)
 # Their squares take 45 x 45 and 14 x 14 rooms.
 _MANY_ROOMS = Workload(8_000, 5, is_static=True)
 _FEW_ROOMS = Workload(720, 5, is_static=True)
+_HISTORY_ON = {"pings/debug/history": True, "pings/debug/history.release": True}
 
 
 def _pings(workload: Workload, name: str = "Pings", **options: object) -> Contender:
@@ -60,7 +61,6 @@ def _medium() -> Case:
         Row(ours, _physics(_MEDIUM)),
         Row(ours, _bus(_MEDIUM, every=3), 1 / 8),
         Row(ours, _pair_loop(_MEDIUM, every=3)),
-        Row(ours, Contender("the same, for one radius", "lean_pair_loop", _MEDIUM, every=3)),
         Row(ours, _floor(_MEDIUM)),
         Row(ours, _hash(_MEDIUM), 1.25, TAIL),
     ]
@@ -69,20 +69,16 @@ def _medium() -> Case:
 
 def _pairs() -> Case:
     rows = [Row(_pings(_MEDIUM), _pair_loop(_MEDIUM), 1 / 5)]
-    return Case("pairs", "1,000 and 100, with no other rival", rows, steps=1_000)
+    return Case(
+        "pairs", "1,000 and 100, with no other rival", rows, steps=1_000, topic="other rivals"
+    )
 
 
 def _jumping() -> Case:
     workload = replace(_MEDIUM, shape=jumping)
     rows = [Row(_pings(workload), _pair_loop(workload), 1 / 5)]
-    return Case("jumping", "1,000 and 100, all jumping across the map", rows, steps=500)
-
-
-def _released(case: Case) -> Case:
-    """The case in an exported game, as players run it."""
-    rows = [row for row in case.rows if row.measure is not TAIL]
-    title = f"Release build, {case.title}"
-    return replace(case, name=f"{case.name}-release", title=title, rows=rows, host="release")
+    title = "1,000 and 100, all jumping across the map"
+    return Case("jumping", title, rows, steps=500, topic="other rivals")
 
 
 def _small() -> Case:
@@ -108,7 +104,7 @@ def _preset(case: Case, at_most: float) -> Case:
 def _static() -> Case:
     workload = Workload(10_000, 10, is_static=True)
     reader = Contender("reading every position", "position_reader", workload, expected=nobody)
-    rows = [Row(_pings(workload), reader, 1 / 3)]
+    rows = [Row(_pings(workload), reader, 0.33)]
     return Case("static", "10,000 static listeners, 10 pings", rows, steps=1_000)
 
 
@@ -117,7 +113,7 @@ def _idle() -> Case:
     workload = Workload(10_000, 0)
     many = _pings(workload, "10,000 listeners")
     few = _pings(workload, "100 listeners", listening=100)
-    return Case("idle", "Nothing due", [Row(many, few, 1.5)], steps=300)
+    return Case("idle", "Nothing due", [Row(many, few, 1.5)], steps=300, topic="growth")
 
 
 def _acknowledged() -> Case:
@@ -125,7 +121,7 @@ def _acknowledged() -> Case:
     ours = replace(_pings(workload), expected=once_each)
     rival = Contender("spatial hash", "lasting_hash", workload, expected=once_each)
     title = "10,000 listeners, 10,000 acknowledged pings"
-    return Case("acknowledged", title, [Row(ours, rival, 1 / 3)], steps=200)
+    return Case("acknowledged", title, [Row(ours, rival, 0.2)], steps=200)
 
 
 def _uneven() -> Case:
@@ -140,32 +136,34 @@ def _uneven() -> Case:
         Row(_pings(replace(_LARGE, shape=shape), name), even, 3, EACH_DELIVERY)
         for name, shape in shapes.items()
     ]
-    return Case("uneven", "10,000 and 1,000", rows, steps=100)
+    return Case("uneven", "10,000 and 1,000", rows, steps=100, topic="uneven scenes")
 
 
 def _process() -> Case:
     child = _pings(_MEDIUM, "process transport", transport="process")
     rows = [Row(child, _pings(_MEDIUM, "embedded"), 2.5)]
-    return Case("process", "1,000 listeners, 100 pings", rows, steps=1_000)
+    return Case("process", "The process transport, 1,000 and 100", rows, steps=1_000)
 
 
 def _backlog() -> Case:
     long = _pings(_MEDIUM, "50,000 waiting", steps_behind=500)
     short = _pings(_MEDIUM, "1,000 waiting", steps_behind=10)
-    return Case("backlog", "A budget of 100 pulses", [Row(long, short, 1.25)], steps=1_000)
+    rows = [Row(long, short, 1.25)]
+    return Case("backlog", "A budget of 100 pulses", rows, steps=1_000, topic="a backlog")
 
 
 def _history() -> Case:
-    on = _pings(_MEDIUM, "history on", settings={"pings/debug/history": True})
+    on = _pings(_MEDIUM, "history on", settings=_HISTORY_ON)
     rows = [Row(on, _pings(_MEDIUM, "history off"), 1.25)]
-    return Case("history", "1,000 listeners, 100 pings", rows, steps=1_000)
+    return Case("history", "History, 1,000 and 100", rows, steps=1_000, topic="history")
 
 
 def _crowd() -> Case:
     workload = Workload(5_000, 0, is_static=True)
     few = Contender("about 300 awake", "crowd", workload, {"radius": 50.0}, nobody)
     everyone = Contender("all awake", "crowd", workload, {"radius": 1000.0}, nobody)
-    return Case("crowd", "5,000 guards with Python brains", [Row(few, everyone, 1 / 5)], steps=200)
+    rows = [Row(few, everyone, 1 / 5)]
+    return Case("crowd", "5,000 guards with Python brains", rows, steps=200, topic="sleeping")
 
 
 def _guards() -> Case:
@@ -173,7 +171,7 @@ def _guards() -> Case:
     ours = Contender("Pings", "guards", workload, expected=through_walls)
     rival = Contender("loop with rays", "guard_loop", workload, expected=through_walls)
     title = "200 guards who see and hear 10 intruders through walls"
-    return Case("guards", title, [Row(ours, rival)], steps=1_000)
+    return Case("guards", title, [Row(ours, rival, 1)], steps=1_000)
 
 
 def _level() -> Case:
@@ -204,19 +202,19 @@ def _door_rows(**history: object) -> list[Row]:
 
 
 def _doors() -> Case:
-    rows = _door_rows(settings={"pings/debug/history": True})
+    rows = _door_rows(settings=_HISTORY_ON)
     rows.append(Row(_rooms("a parent for each room", nested=True), rows[0].rival))
-    return Case("doors", "2,025 rooms, 5 pings", rows, steps=500)
+    return Case("doors", "2,025 rooms, 5 pings", rows, steps=500, topic="a door shutting")
 
 
 def _loading() -> Case:
     rows = [Row(_rooms("2,025 rooms", "load"), _rooms("196 rooms", "load", _FEW_ROOMS), 15)]
-    return Case("loading", "Loading a level", rows, steps=20)
+    return Case("loading", "Loading a level", rows, steps=20, topic="growth")
 
 
 def _doors_in_python() -> Case:
-    rows = _door_rows(history=True)
-    return Case("doors-python", "Python, 2,025 rooms, 5 pings", rows, steps=500, host="python")
+    title, rows = "Python, 2,025 rooms, 5 pings", _door_rows(history=True)
+    return replace(_doors(), name="doors-python", title=title, rows=rows, host="python")
 
 
 def _loading_in_python() -> Case:
@@ -224,14 +222,28 @@ def _loading_in_python() -> Case:
     return replace(_loading(), name="loading-python", title=title, host="python")
 
 
+def _at_rest() -> Case:
+    ours = _pings(Workload(1_000, 0))
+    rows = [Row(ours, replace(ours, name="Pings 0.1.0", game="game-0.1.0"), 0.1)]
+    return Case("rest", "Nothing due, 1,000 listeners", rows, steps=500, runs_apart=3)
+
+
+def _launch() -> Case:
+    ours = Contender("with Pings", "launch", Workload(1, 0), game="empty-with-pings")
+    rival = replace(ours, name="the game without Pings", game="empty")
+    rows = [Row(ours, rival, measure=LAUNCH), Row(ours, rival, measure=MEMORY)]
+    return Case("launch", "An empty game", rows, steps=0, runs_apart=11)
+
+
 def _python() -> Case:
-    rows = [Row(Contender("World", "world", _MEDIUM), Contender("plain loop", "loop", _MEDIUM))]
-    return Case("python", "Python, 1,000 and 100", rows, steps=300, host="python")
+    ours = Contender("World", "world", _MEDIUM)
+    rows = [Row(ours, Contender("plain loop", "loop", _MEDIUM), 0.15)]
+    return Case("python", "Python World, 1,000 and 100", rows, steps=300, host="python")
 
 
 def _discovery() -> Case:
     ours = Contender("Pings", "discovery", _LARGE)
-    rows = [Row(ours, Contender("cKDTree", "kd_tree", _LARGE), 1 / 3)]
+    rows = [Row(ours, Contender("cKDTree", "kd_tree", _LARGE), 0.2)]
     return Case("discovery", "Python discovery, 10,000 and 1,000", rows, steps=500, host="python")
 
 
@@ -239,41 +251,45 @@ def _scaling() -> Case:
     huge = Contender("100,000 and 10,000", "world", Workload(100_000, 10_000))
     large = Contender("10,000 and 1,000", "world", _LARGE)
     rows = [Row(huge, large, 20), Row(huge, large, 12, MEMORY)]
-    return Case("scaling", "Python, ten times the size", rows, steps=50, host="python")
+    title = "Python, ten times the size"
+    return Case("scaling", title, rows, steps=50, host="python", topic="growth")
 
 
-CASES = [
-    _large(),
-    _medium(),
-    _pairs(),
-    _jumping(),
+def _in_both_builds(case: Case) -> list[Case]:
+    """A case in Godot runs in an exported game too, as players run it."""
+    released = replace(case, name=f"{case.name}-release", host="release")
+    return [case, released] if case.host == "editor" else [case]
+
+
+_IN_THE_TABLE = [
     _small(),
+    _medium(),
+    _large(),
     _preset(_small(), 1),
     _preset(_medium(), 0.8),
     _preset(_large(), 0.6),
+    _guards(),
+    _level(),
+    _at_rest(),
     _static(),
-    _idle(),
     _acknowledged(),
-    _uneven(),
     _process(),
+    _python(),
+    _discovery(),
+    _launch(),
+]
+_SUMMED_UP = [
+    _pairs(),
+    _jumping(),
+    _uneven(),
     _backlog(),
     _history(),
     _crowd(),
-    _guards(),
-    _level(),
     _doors(),
-    _loading(),
-    _released(_large()),
-    _released(_medium()),
-    _released(_pairs()),
-    _released(_small()),
-    _released(_preset(_small(), 1)),
-    _released(_preset(_medium(), 0.8)),
-    _released(_preset(_large(), 0.6)),
-    _released(_guards()),
-    _python(),
-    _discovery(),
-    _scaling(),
     _doors_in_python(),
+    _idle(),
+    _loading(),
     _loading_in_python(),
+    _scaling(),
 ]
+CASES = [each for case in _IN_THE_TABLE + _SUMMED_UP for each in _in_both_builds(case)]

@@ -1,83 +1,88 @@
-"""The results as an SVG: a bar from 1 to each ratio on a log axis, and a tick at its target."""
+"""The table as an SVG: a bar for each ratio, a line at the rival's cost, a tick at each target."""
 
-import math
 from html import escape
-from itertools import groupby
 
 from benchmarks.model import Result
 
-_WIDTH, _TOP, _LINE = 860, 64, 20
-_AXIS_START, _AXIS_END = 400, 780
-_LEAST, _MOST = 0.01, 30.0
-_STYLE = 'font-family="sans-serif" font-size="12" fill="#24292f"'
-_COLOURS = {True: "#2b7bba", False: "#d9541e", None: "#9aa3ad"}
-_LEGEND = {True: "target met", False: "target missed", None: "no target"}
+_WIDTH, _TOP, _LINE, _BAR = 860, 68, 36, 12
+_AXIS_START, _AXIS_END, _MOST = 370, 800, 2.5
+_TICKS = (0, 0.5, 1, 1.5, 2, 2.5)
+# It has its own background, since a page's theme needn't be the browser's.
+_STYLE = """<style>
+text { font: 12px sans-serif; fill: #1f2328 }
+.title { font-size: 15px } .paper { fill: #fff } .grid { fill: #e4e7eb } .mark { fill: #1f2328 }
+.faint { fill: #656d76 } .editor { fill: #2b7bba } .release { fill: #8fc1e8 }
+.python { fill: #3f9b6d } .missed { fill: #c93c00; font-weight: bold }
+@media (prefers-color-scheme: dark) {
+text, .mark { fill: #e6edf3 } .paper { fill: #0d1117 } .grid { fill: #272d35 }
+.faint { fill: #8d96a0 } .missed { fill: #ff8f5e }
+}
+</style>"""
+_LEGEND = {"editor": "editor", "release": "release build", "python": "Python alone"}
 
 
-def chart(results: list[Result]) -> str:
-    rows = []
-    y = _TOP
-    for title, group in groupby(results, lambda result: result.case.title):
-        y += _LINE + 6
-        rows.append(_text(16, y, title, 'font-weight="bold"'))
-        for result in group:
-            y += _LINE
-            rows += _row(result, y)
-    height = y + _LINE
-    return "\n".join(
-        [
-            f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {_WIDTH} {height}" {_STYLE}>',
-            f'<rect width="{_WIDTH}" height="{height}" fill="#fff"/>',
-            *_legend(),
-            *_axis(height),
-            *rows,
-            "</svg>\n",
-        ]
-    )
-
-
-def _row(result: Result, y: int) -> list[str]:
-    row = result.row
-    label = f"{row.ours.name} vs {row.rival.name}"
-    if row.measure.title:
-        label += f" ({row.measure.title})"
-    left, right = sorted((_x(1), _x(result.ratio)))
+def chart(lines: list[list[Result]]) -> str:
+    """Each line is a row, with its twin in a release build if it has one."""
+    height = _TOP + _LINE * len(lines) + 12
     parts = [
-        _text(28, y, label),
-        _box(left, y - 10, max(right - left, 1), 12, _COLOURS[result.is_met]),
-        _text(_WIDTH - 16, y, f"{result.ratio:#.3g}", 'text-anchor="end"'),
+        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {_WIDTH} {height}">',
+        _STYLE,
+        _box(0, 0, _WIDTH, height, "paper"),
+        *_legend(),
+        *_axis(height),
     ]
-    if row.at_most is not None:
-        parts.append(_box(_x(row.at_most) - 1, y - 12, 2, 16, "#24292f"))
-    return parts
+    for index, line in enumerate(lines):
+        parts += _line(line, _TOP + _LINE * (index + 0.5))
+    return "\n".join([*parts, "</svg>\n"])
+
+
+def _line(line: list[Result], middle: float) -> list[str]:
+    case, row = line[0].case, line[0].row
+    parts = [
+        _text(16, middle - 2, case.title),
+        _text(16, middle + 12, f"against {row.rival.name}", "faint"),
+    ]
+    target = _x(row.at_most or 0)
+    for index, result in enumerate(line):
+        top, end = middle + _BAR * (index - len(line) / 2), _x(result.ratio)
+        parts.append(_box(_x(0), top, max(end - _x(0), 1), _BAR - 1, result.case.host))
+        label = f"{result.ratio:.2f}"
+        parts.append(_text(_AXIS_START - 6, top + 10, label, _verdict(result), "end"))
+    return [*parts, _box(target - 1, middle - _BAR - 2, 2, 2 * _BAR + 3, "mark")]
+
+
+def _verdict(result: Result) -> str:
+    return "met" if result.is_met else "missed"
 
 
 def _legend() -> list[str]:
-    parts = [_text(16, 28, "Our cost over the rival's: left of 1 is cheaper", 'font-size="15"')]
+    parts = [_text(16, 28, "Our time over the rival's: shorter is better", "title")]
     x = _AXIS_START
-    for verdict, label in _LEGEND.items():
-        parts += [_box(x, 18, 12, 12, _COLOURS[verdict]), _text(x + 17, 28, label)]
-        x += 40 + 7 * len(label)
-    return [*parts, _box(x, 16, 2, 16, "#24292f"), _text(x + 8, 28, "target")]
+    for host, label in _LEGEND.items():
+        parts += [_box(x, 18, _BAR, _BAR, host), _text(x + 17, 28, label)]
+        x += 36 + 6 * len(label)
+    parts += [_box(x, 16, 2, 16, "mark"), _text(x + 8, 28, "target")]
+    return [*parts, _text(x + 62, 28, "missed", "missed")]
 
 
 def _axis(height: int) -> list[str]:
     parts = []
-    for ratio in (0.01, 0.03, 0.1, 0.3, 1, 3, 10, 30):
-        colour = "#8c959f" if ratio == 1 else "#e4e7eb"
-        parts.append(_box(_x(ratio) - 0.5, _TOP + 6, 1, height - _TOP - 16, colour))
-        parts.append(_text(_x(ratio), _TOP, f"{ratio:g}", 'text-anchor="middle"'))
+    for ratio in _TICKS:
+        colour, label = ("faint", "1: the rival") if ratio == 1 else ("grid", f"{ratio:g}")
+        parts.append(_box(_x(ratio) - 0.5, _TOP - 4, 1, height - _TOP - 4, colour))
+        parts.append(_text(_x(ratio), _TOP - 10, label, "faint", "middle"))
     return parts
 
 
 def _x(ratio: float) -> float:
-    share = math.log(min(max(ratio, _LEAST), _MOST) / _LEAST, _MOST / _LEAST)
-    return _AXIS_START + share * (_AXIS_END - _AXIS_START)
+    """A ratio beyond the axis runs off the edge."""
+    return _AXIS_START + ratio / _MOST * (_AXIS_END - _AXIS_START)
 
 
-def _box(x: float, y: float, width: float, height: float, colour: str) -> str:
-    return f'<rect x="{x:.1f}" y="{y}" width="{width:.1f}" height="{height}" fill="{colour}"/>'
+def _box(x: float, y: float, width: float, height: float, style: str) -> str:
+    return f'<rect x="{x:.1f}" y="{y:g}" width="{width:.1f}" height="{height}" class="{style}"/>'
 
 
-def _text(x: float, y: float, content: str, attributes: str = "") -> str:
-    return f'<text x="{x:.1f}" y="{y}" {attributes}>{escape(content)}</text>'
+def _text(x: float, y: float, content: str, style: str = "", anchor: str = "start") -> str:
+    attributes = f'x="{x:.1f}" y="{y:g}" class="{style}" text-anchor="{anchor}"'
+    return f"<text {attributes}>{escape(content)}</text>"

@@ -1,28 +1,49 @@
 """Runs one case: the contenders take turns, and each of their steps is checked."""
 
 import random
+from collections import defaultdict
+from collections.abc import Iterator
 
-from benchmarks import in_python
-from benchmarks.in_godot import Game
-from benchmarks.model import WARM_UP, BenchmarkError, Case, Contender, Record, Result
-
-
-def run_case(case: Case, steps: int, game: Game) -> list[Result]:
-    play = in_python.play if case.host == "python" else game.play
-    records = {}
-    for contender, record in zip(case.contenders, play(case, _turns(case, steps)), strict=True):
-        _check(case, contender, record)
-        records[contender.name] = record
-    return [Result(case, row, records[row.ours.name], records[row.rival.name]) for row in case.rows]
+from benchmarks import in_godot, in_python
+from benchmarks.games import Games
+from benchmarks.launch import launch
+from benchmarks.model import WARM_UP, BenchmarkError, Case, Contender, Record
 
 
-def _turns(case: Case, steps: int) -> list[list[int]]:
+def run_case(case: Case, games: Games) -> dict[str, Record]:
+    """The record of each contender, by its name."""
+    records: dict[str, Record] = defaultdict(Record)
+    for contenders in _groups(case):
+        for contender, record in zip(contenders, _play(case, contenders, games), strict=True):
+            _check(case, contender, record)
+            records[contender.name].add(record)
+    return records
+
+
+def _groups(case: Case) -> Iterator[list[Contender]]:
+    """Those that share a process. Apart, they alternate, so that a slow minute slows both."""
+    if not case.runs_apart:
+        yield case.contenders
+    for _ in range(case.runs_apart):
+        yield from ([contender] for contender in case.contenders)
+
+
+def _play(case: Case, contenders: list[Contender], games: Games) -> list[Record]:
+    turns = _turns(contenders, case.steps)
+    if case.host == "python":
+        return in_python.play(case, turns)
+    project = games[contenders[0].game]
+    if contenders[0].kind == "launch":
+        return [launch(project, case.host)]
+    return in_godot.play(project, case.host, contenders, turns)
+
+
+def _turns(contenders: list[Contender], steps: int) -> list[list[int]]:
     """Who plays each step. Shuffled, so that nobody always follows whoever empties the cache."""
     shuffler = random.Random(1)
-    everies = [contender.every for contender in case.contenders]
     turns = []
     for step in range(-WARM_UP, steps):
-        playing = [index for index, every in enumerate(everies) if step % every == 0]
+        playing = [index for index, each in enumerate(contenders) if step % each.every == 0]
         turns.append(shuffler.sample(playing, len(playing)))
     return turns
 

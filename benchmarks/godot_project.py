@@ -1,5 +1,6 @@
 """A Godot project that is kept between runs, and imported or exported only when it must be."""
 
+import contextlib
 import hashlib
 import json
 import os
@@ -8,7 +9,6 @@ import re
 import shutil
 import sys
 from collections.abc import Callable, Iterable
-from functools import cached_property
 from pathlib import Path
 
 from benchmarks.model import BenchmarkError, say
@@ -16,11 +16,9 @@ from pings_py.cli.files import read_tree, write_atomically
 from pings_py.cli.godot import find_godot
 from pings_py.cli.godot_run import import_project, run_godot
 
-Files = dict[str, bytes]
-
 ROOT = Path(__file__).resolve().parents[1]
 
-_TIMEOUT = 600
+_TIMEOUT = 1800
 # All that an import learns from a script.
 _DECLARATION = re.compile(rb"^(?:class_name|extends) .*", re.MULTILINE)
 _PRESET = """[preset.0]
@@ -43,51 +41,59 @@ class GodotProject:
     def __init__(self, folder: Path, fill: Callable[[Path], object]) -> None:
         self.folder = folder
         self._fill = fill
+        self._program = folder / ".exported/game"
+        self._files: dict[str, bytes] = {}
+        self._commands: dict[str, list[str | Path]] = {}
 
-    def command(self, host: str) -> list[str | Path]:
-        """Runs the project, in the editor binary or as a release build."""
-        start = [self._program] if host == "release" else [self._godot, "--path", self.folder]
-        return [*start, "--headless", "--no-header", "--fixed-fps", "60"]
+    def prepare(self, host: str) -> None:
+        """Make it ready to run in the editor binary, or as a release build."""
+        if "editor" not in self._commands:
+            godot = find_godot()
+            self._refill()
+            outline = [
+                name.encode() + b"".join(_DECLARATION.findall(content))
+                for name, content in self._files.items()
+            ]
+            self._once("importing", outline, lambda: import_project(godot, self.folder))
+            self._commands["editor"] = [godot, "--path", self.folder]
+        if host not in self._commands:
+            contents = [*self._files.values(), *read_tree(ROOT / "pings_py").values()]
+            self._once("exporting", contents, self._export)
+            self._commands[host] = [self._program]
 
-    @cached_property
-    def _files(self) -> Files:
+    def run(self, host: str, *arguments: str | Path) -> bytes:
+        """What the game writes to the file that is added as its last argument."""
+        answer = self.folder / ".answer.json"
+        answer.unlink(missing_ok=True)
+        command = [*self._commands[host], "--headless", "--no-header", *arguments, answer]
+        env = {"PINGS_PYTHON": sys.executable, "PINGS_TRANSPORT": "embedded"}
+        with contextlib.redirect_stdout(sys.stderr):
+            run = run_godot(command, timeout=_TIMEOUT, env=env, echo=True)
+        if run.failure() or not answer.exists():
+            raise BenchmarkError(f"Godot failed: {run.failure() or 'the game gave no answer'}")
+        return answer.read_bytes()
+
+    def _refill(self) -> None:
+        """What is made from the files is hidden, and stays."""
         for entry in self.folder.glob("[!.]*"):
             shutil.rmtree(entry) if entry.is_dir() else entry.unlink()
         self._fill(self.folder)
-        return {
-            name: content
-            for name, content in read_tree(self.folder).items()
-            if not name.startswith(".")
-        }
-
-    @cached_property
-    def _godot(self) -> Path:
-        godot = find_godot()
-        outline = [
-            name.encode() + b"".join(_DECLARATION.findall(content))
-            for name, content in self._files.items()
-        ]
-        self._once("importing", outline, lambda: import_project(godot, self.folder))
-        return godot
-
-    @cached_property
-    def _program(self) -> Path:
-        godot, program = self._godot, self.folder / ".exported/game"
-        bundled = read_tree(ROOT / "pings_py")
-        contents = [*self._files.values(), *bundled.values()]
-        self._once("exporting", contents, lambda: self._export(godot, program))
-        return program
+        for entry in sorted(self.folder.glob("[!.]*")):
+            tree = read_tree(entry) if entry.is_dir() else {"": entry.read_bytes()}
+            self._files |= {f"{entry.name}/{name}": content for name, content in tree.items()}
 
     def _once(self, work: str, inputs: Iterable[bytes], do: Callable[[], None]) -> None:
         stamp = self.folder / f".{work}"
-        digest = hashlib.sha256(b"\0".join([bytes(find_godot()), *inputs])).digest()
+        tools = [bytes(find_godot()), os.fsencode(sys.executable)]
+        digest = hashlib.sha256(b"\0".join([*tools, *inputs])).digest()
         if not stamp.exists() or stamp.read_bytes() != digest:
             say(f"  {work} {self.folder.name}")
             stamp.unlink(missing_ok=True)
             do()
             write_atomically(stamp, digest)
 
-    def _export(self, godot: Path, program: Path) -> None:
+    def _export(self) -> None:
+        godot, program = find_godot(), self._program
         named = os.environ.get("GODOT_TEMPLATE")
         template = Path(named) if named else godot.with_name("godot-template-release")
         preset = _PRESET.format(

@@ -1,54 +1,26 @@
 """Plays a case in real Godot, in a game that has the addon installed."""
 
-import contextlib
 import json
-import shutil
-import sys
-from pathlib import Path
 
 import numpy as np
 
 from benchmarks.fort import for_godot, fort_of
-from benchmarks.godot_project import ROOT, GodotProject
+from benchmarks.godot_project import GodotProject
 from benchmarks.level import ROOM_SIZE, level_of
-from benchmarks.model import WARM_UP, BenchmarkError, Case, Contender, Record
+from benchmarks.model import WARM_UP, Contender, Record
 from benchmarks.referee import Tally, pairs_in_range
 from benchmarks.workload import FRAMES, scene_of
-from pings_py.cli.game import install
-from pings_py.cli.godot_run import run_godot
 from pings_py.protocol import variant
 
-_SOURCE = Path(__file__).with_name("game")
-_TIMEOUT = 1800
 
-
-class Game:
-    """Kept in `folder`, and brought up to date when the first case needs it."""
-
-    def __init__(self, folder: Path) -> None:
-        self._project = GodotProject(folder, _fill)
-
-    def play(self, case: Case, turns: list[list[int]]) -> list[Record]:
-        command = self._project.command(case.host)
-        job, answer = self._project.folder / ".job.bin", self._project.folder / ".answer.json"
-        contenders = [_describe(contender) for contender in case.contenders]
-        job.write_bytes(variant.encode({"contenders": contenders, "turns": turns}))
-        answer.unlink(missing_ok=True)
-        env = {"PINGS_PYTHON": sys.executable, "PINGS_TRANSPORT": "embedded"}
-        with contextlib.redirect_stdout(sys.stderr):
-            run = run_godot([*command, "--", job, answer], timeout=_TIMEOUT, env=env, echo=True)
-        if failure := run.failure():
-            raise BenchmarkError(f"{case.name} failed in Godot: {failure}")
-        return [_record(steps) for steps in json.loads(answer.read_bytes())]
-
-
-def _fill(folder: Path) -> None:
-    shutil.copytree(_SOURCE, folder, dirs_exist_ok=True)
-    crowd = folder / "scenes/crowd"
-    crowd.mkdir(parents=True)
-    for name in ("guard.tscn", "brain.py"):
-        shutil.copy(ROOT / "scenes/crowd" / name, crowd)
-    install(folder)
+def play(
+    project: GodotProject, host: str, contenders: list[Contender], turns: list[list[int]]
+) -> list[Record]:
+    project.prepare(host)
+    job = project.folder / ".job.bin"
+    job.write_bytes(variant.encode({"contenders": [*map(_describe, contenders)], "turns": turns}))
+    answer = project.run(host, "--fixed-fps", "60", "--", job)
+    return [_record(steps) for steps in json.loads(answer)]
 
 
 def _describe(contender: Contender) -> dict[str, object]:

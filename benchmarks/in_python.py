@@ -1,11 +1,10 @@
 """Plays a case in this process."""
 
-import sys
 import time
 import tracemalloc
 
 from benchmarks.level import level_of
-from benchmarks.model import MEMORY, WARM_UP, Case, Contender, Record
+from benchmarks.model import MEMORY, WARM_UP, Case, Contender, Record, say
 from benchmarks.python_contenders import KINDS, Player
 from benchmarks.workload import FRAMES, scene_of
 
@@ -28,7 +27,7 @@ def play(case: Case, turns: list[list[int]]) -> list[Record]:
                 record.seconds.append(elapsed)
             record.tallies[step] = player.take_tally()
         if (step + 1) * 4 // len(turns) > step * 4 // len(turns):
-            print(f"  step {step + 1} of {len(turns)}", file=sys.stderr, flush=True)
+            say(f"  step {step + 1} of {len(turns)}")
     return records
 
 
@@ -47,7 +46,7 @@ def _build_and_weigh(contender: Contender, record: Record) -> Player:
         player = _build(contender)
         player.move(FRAMES - 1)
         player.step()
-        record.peak_bytes = tracemalloc.get_traced_memory()[1]
+        record.sizes.append(tracemalloc.get_traced_memory()[1])
     finally:
         tracemalloc.stop()
     player.take_tally()

@@ -13,6 +13,8 @@ from benchmarks.workload import FRAMES, Workload
 # Untimed steps, enough to have seen each frame of the scene.
 WARM_UP = FRAMES
 
+GameName = Literal["game", "game-0.1.0", "empty", "empty-with-pings"]
+
 
 class BenchmarkError(Exception):
     """The run can't give figures that mean anything."""
@@ -25,7 +27,7 @@ def say(message: str) -> None:
 
 @dataclass(frozen=True)
 class Contender:
-    """`kind` is a script in game/contenders, or a key of `python_contenders.KINDS`."""
+    """`kind` is a script in game/contenders, a key of `python_contenders.KINDS`, or "launch"."""
 
     name: str
     kind: str
@@ -34,6 +36,7 @@ class Contender:
     expected: Callable[[Workload, int], Tally] = everyone_in_range
     every: int = 1
     """A very slow contender takes only one step in this many."""
+    game: GameName = "game"
 
 
 @dataclass
@@ -42,7 +45,13 @@ class Record:
 
     seconds: list[float] = field(default_factory=list)
     tallies: dict[int, Tally] = field(default_factory=dict)
-    peak_bytes: int = 0
+    sizes: list[int] = field(default_factory=list)
+    """Of its memory, in bytes."""
+
+    def add(self, other: "Record") -> None:
+        self.seconds += other.seconds
+        self.tallies |= other.tallies
+        self.sizes += other.sizes
 
     @property
     def median(self) -> float:
@@ -64,32 +73,20 @@ class Measure(NamedTuple):
 
     title: str
     value: Callable[[Record], float]
-    text: Callable[[Record], str]
+    unit: str = ""
+
+    def text(self, value: float) -> str:
+        return f"{float(f'{value:.3g}'):,g} {self.unit}".rstrip()
 
 
-def _rounded(value: float) -> str:
-    return f"{float(f'{value:.3g}'):,g}"
-
-
-TIME = Measure("", lambda record: record.median, lambda r: f"{_rounded(r.median * 1e3)} ms")
-MEAN = Measure(
-    "mean step",
-    lambda record: float(np.mean(record.seconds)),
-    lambda record: f"{_rounded(float(np.mean(record.seconds)) * 1e3)} ms",
-)
-TAIL = Measure(
-    "99th percentile over median",
-    lambda record: record.p99 / record.median,
-    lambda record: _rounded(record.p99 / record.median),
-)
+TIME = Measure("", lambda record: record.median * 1e3, "ms")
+MEAN = Measure("mean step", lambda record: float(np.mean(record.seconds)) * 1e3, "ms")
+TAIL = Measure("99th percentile over median", lambda record: record.p99 / record.median)
 EACH_DELIVERY = Measure(
-    "for each delivery",
-    lambda record: record.median / record.deliveries,
-    lambda record: f"{_rounded(record.median * 1e6 / record.deliveries)} µs",
+    "for each delivery", lambda record: record.median * 1e6 / record.deliveries, "µs"
 )
-MEMORY = Measure(
-    "peak memory", lambda record: record.peak_bytes, lambda r: f"{r.peak_bytes / 1e6:,.1f} MB"
-)
+MEMORY = Measure("memory", lambda record: float(np.median(record.sizes)) / 1e6, "MB")
+LAUNCH = TIME._replace(title="launch to the first delivery")
 
 
 @dataclass(frozen=True)
@@ -111,11 +108,25 @@ class Case:
     rows: list[Row]
     steps: int
     host: Literal["editor", "release", "python"] = "editor"
+    topic: str = ""
+    """The manual's table has the cases with no topic. The others are summed up under theirs."""
+    runs_apart: int = 0
+    """If the contenders can't share a process: how many each of them runs in."""
 
     @property
     def contenders(self) -> list[Contender]:
         named = {each.name: each for row in self.rows for each in (row.ours, row.rival)}
         return list(named.values())
+
+    def results(self, records: Mapping[str, Record]) -> list["Result"]:
+        def figures(row: Row) -> list[float]:
+            return [row.measure.value(records[each.name]) for each in (row.ours, row.rival)]
+
+        return [Result(self, row, *figures(row)) for row in self.rows]
+
+    def quick(self) -> "Case":
+        """The same case with a tenth of the steps, and in as few processes as it can be."""
+        return replace(self, steps=self.steps // 10, runs_apart=min(self.runs_apart, 1))
 
     def duel(self) -> "Case":
         """The same case with only the two contenders of its first row."""
@@ -140,12 +151,12 @@ class Result(NamedTuple):
 
     case: Case
     row: Row
-    ours: Record
-    rival: Record
+    ours: float
+    rival: float
 
     @property
     def ratio(self) -> float:
-        return self.row.measure.value(self.ours) / self.row.measure.value(self.rival)
+        return self.ours / self.rival
 
     @property
     def is_met(self) -> bool | None:

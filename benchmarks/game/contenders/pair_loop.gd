@@ -1,22 +1,17 @@
 extends "../contender.gd"
-## The first thing anyone writes: each ping asks each listener for its position and its radius.
-
-
-func after_listeners() -> void:
-	for index in ears.size():
-		ears[index].radius = listener_radii[index]
+## The loop over all pairs, for listeners that all have one radius.
 
 
 func step() -> void:
 	for index in ping_places.size():
 		var centre := ping_places[index]
 		var ping := Ear.PlainFootstep.new()
-		var radius := ping_radii[index]
-		ping.radius = radius
+		ping.radius = ping_radii[index]
 		ping.loudness = index + 1
 		ping.position = centre
+		var reach := ping.radius + listener_radii[0]
+		var reach_squared := reach * reach
 		for ear in ears:
-			var distance := centre.distance_to(ear.global_position)
-			var reach := radius + ear.radius
-			if distance <= reach:
-				ear.hear(ping, 1.0 - distance / reach)
+			var squared := centre.distance_squared_to(ear.global_position)
+			if squared <= reach_squared:
+				ear.hear(ping, 1.0 - sqrt(squared) / reach)
