@@ -12,6 +12,7 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from benchmarks.model import BenchmarkError, say
+from pings_py import compiled
 from pings_py.cli.files import read_tree, write_atomically
 from pings_py.cli.godot import find_godot
 from pings_py.cli.godot_run import import_project, run_godot
@@ -71,6 +72,9 @@ class GodotProject:
             run = run_godot(command, timeout=_TIMEOUT, env=env, echo=True)
         if run.failure() or not answer.exists():
             raise BenchmarkError(f"Godot failed: {run.failure() or 'the game gave no answer'}")
+        # If this Python is uncompiled too, the command has said so.
+        if not compiled.complaint() and any(compiled.COMPLAINT in line for line in run.lines):
+            raise BenchmarkError("the game lacks the compiled modules that this Python has")
         return answer.read_bytes()
 
     def _refill(self) -> None:

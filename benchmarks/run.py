@@ -14,6 +14,7 @@ from benchmarks.games import games_in
 from benchmarks.godot_project import ROOT
 from benchmarks.kept import KeptResults, Origin, present_origin
 from benchmarks.model import BenchmarkError, Case, Result, say
+from pings_py import compiled
 from pings_py.cli.errors import CommandError
 
 FOLDER = ROOT / "build/benchmark"
@@ -70,9 +71,7 @@ def handicap() -> str:
     """Why Pings would run slower here than it does for its users; empty if it wouldn't."""
     if os.environ.get("PINGS_LOOPS") == "gdscript":
         return "PINGS_LOOPS keeps the native library's loops from running."
-    if os.environ.get("PINGS_COMPILED") == "0":
-        return "PINGS_COMPILED keeps the compiled modules from running."
-    return ""
+    return compiled.complaint()
 
 
 def run_cases(cases: list[Case], kept: KeptResults | None, here: Origin) -> bool:

@@ -9,6 +9,7 @@ from benchmarks import page, run
 from benchmarks.kept import Origin
 from benchmarks.model import Case, Contender, Row
 from benchmarks.workload import Workload
+from pings_py import compiled
 
 ROW = Row(Contender("World", "world", Workload(5, 1)), Contender("loop", "loop", Workload(5, 1)), 1)
 
@@ -21,6 +22,7 @@ def bench(tmp_path, monkeypatch, capsys):
     monkeypatch.setattr(run, "FOLDER", tmp_path)
     monkeypatch.setattr(page, "PAGE", shutil.copyfile(page.PAGE, tmp_path / "performance.md"))
     monkeypatch.delenv("PINGS_LOOPS", raising=False)
+    monkeypatch.setattr(compiled, "complaint", lambda: "")
 
     def bench(*arguments, commit="a1", code="first", status=0):
         monkeypatch.setattr(run, "present_origin", lambda: Origin(commit, code, "an abacus"))
@@ -50,7 +52,16 @@ def test_figures_of_other_code_are_taken_on_request_and_the_page_says_so(bench):
     assert "Measured at the earlier commit a1: `two`." in page.PAGE.read_text(encoding="utf-8")
 
 
-def test_a_slowed_engine_is_refused_except_for_tuning(bench, monkeypatch):
+def test_an_uncompiled_engine_is_refused(bench, monkeypatch):
+    monkeypatch.setattr(compiled, "complaint", lambda: "the engine runs uncompiled.")
+
+    ran, said = bench("--write", status=1)
+
+    assert not ran
+    assert "the engine runs uncompiled. Only --quick" in said
+
+
+def test_loops_in_gdscript_are_refused_except_for_tuning(bench, monkeypatch):
     monkeypatch.setenv("PINGS_LOOPS", "gdscript")
 
     assert bench(status=1)[0] == []
