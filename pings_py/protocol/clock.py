@@ -1,8 +1,7 @@
 """Time as a whole number of ticks, so that sums of steps never drift."""
 
-import numpy as np
-
 from .columns import Floats, Ints
+from .typed import float64s, int64s, new_int64s
 
 # Divides evenly by 24, 25, 30, 48, 50, 60, 90, 100, 120, 144 and 240.
 TICKS_PER_SECOND = 705_600_000
@@ -22,6 +21,11 @@ def to_seconds(ticks: int) -> float:
 
 def spans_to_ticks(seconds: Floats) -> Ints:
     """Infinity becomes FOREVER, and a span above zero is at least one tick."""
-    ticks = np.minimum(np.rint(seconds * TICKS_PER_SECOND), FOREVER).astype(np.int64)
-    spans: Ints = np.maximum(ticks, seconds > 0)
+    spans = new_int64s(len(seconds))
+    given, ticks = float64s(seconds), int64s(spans)
+    for row in range(len(given)):
+        if given[row] > 0:
+            ticks[row] = max(round(min(given[row] * TICKS_PER_SECOND, FOREVER)), 1)
+        else:
+            ticks[row] = 0
     return spans

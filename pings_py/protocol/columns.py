@@ -3,13 +3,23 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping
-from typing import Any, ClassVar, Self, TypeAlias
+from typing import Any, ClassVar, Self, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from .ids import NO_ID
-from .typed import Int, flags, int64s, is_like, native, new_int64s, repeat_row, take_rows
+from .typed import (
+    Int,
+    byte_count,
+    flags,
+    int64s,
+    is_like,
+    native,
+    new_int64s,
+    repeat_row,
+    take_rows,
+)
 
 Ints: TypeAlias = NDArray[np.integer[Any]]
 Floats: TypeAlias = NDArray[np.floating[Any]]
@@ -17,6 +27,7 @@ Bools: TypeAlias = NDArray[np.bool_]
 Objects: TypeAlias = NDArray[np.object_]
 
 NO_INTS: Ints = np.empty(0, np.int64)
+_Rows = TypeVar("_Rows", bound="Columns")
 _TRUE = np.ones(1, bool)
 
 
@@ -129,10 +140,12 @@ class Columns:
         return repeat_row(self.declared[name].blank, self.size) if values is None else values
 
     def take(self, index: Ints) -> Self:
-        if not is_like(index, NO_INTS):
-            index = np.ascontiguousarray(index, np.int64)
-        arrays = {name: take_rows(values, index) for name, values in self.__dict__.items()}
-        rows: Self = _wrap(type(self), len(index), arrays)
+        rows: Self = _take(self, type(self), index)
+        return rows
+
+    def take_as(self, kind: type[_Rows], index: Ints) -> _Rows:
+        """Only the columns that a base class declares."""
+        rows: _Rows = _take(self, kind, index)
         return rows
 
     def keep(self, mask: Bools) -> Self:
@@ -145,7 +158,10 @@ class Columns:
         return rows
 
     def nbytes(self) -> int:
-        return sum(values.nbytes for values in self.__dict__.values())
+        size: Int = 0
+        for values in self.__dict__.values():
+            size += byte_count(values)
+        return size
 
     def copy(self) -> Self:
         return self.of(self.size, {name: values.copy() for name, values in self.__dict__.items()})
@@ -172,11 +188,21 @@ def _conform(kind: type[Columns], arrays: dict[str, Any]) -> Int:
         if name not in declared:
             raise ValueError(f"{kind.__name__} has no column {name!r}")
         if not is_like(values, declared[name].blank):
-            values = arrays[name] = declared[name].convert(values)
-        if size >= 0 and len(values) != size:
+            arrays[name] = declared[name].convert(values)
+        length: Int = len(arrays[name])
+        if 0 <= size != length:
             raise ValueError(f"the columns of {kind.__name__} differ in length")
-        size = len(values)
+        size = length
     return max(size, 0)
+
+
+@native
+def _take(rows: Columns, kind: type[Columns], index: Ints) -> Any:
+    index, declared, arrays = as_int64s(index), kind.declared, {}
+    for name, values in rows.__dict__.items():
+        if name in declared:
+            arrays[name] = take_rows(values, index)
+    return _wrap(kind, len(index), arrays)
 
 
 @native
@@ -187,6 +213,22 @@ def _wrap(kind: type[Columns], size: int, arrays: dict[str, Any]) -> Any:
     return rows
 
 
+@native
+def as_int64s(values: Ints) -> Ints:
+    """Fit for a view."""
+    return values if is_like(values, NO_INTS) else np.ascontiguousarray(values, np.int64)
+
+
+def kept(values: NDArray[Any], mask: Bools) -> NDArray[Any]:
+    """`values[mask]`, or the very array if that is all of it."""
+    is_set = flags(mask)
+    for row in range(len(is_set)):
+        if not is_set[row]:
+            return take_rows(values, indices_where(mask))
+    return values
+
+
+@native
 def indices_where(mask: Bools) -> Ints:
     is_set = flags(mask)
     count: Int = 0

@@ -1,5 +1,6 @@
 """The commands by which a host puts, moves and removes the things in its scene."""
 
+import math
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -7,10 +8,12 @@ from typing import Any
 import numpy as np
 
 from ...protocol import commands as c
-from ...protocol.columns import Floats, Identified, Ints, least
+from ...protocol.columns import Floats, Identified, Ints
+from ...protocol.typed import Bool, Int, float32s, int32s, native
 from ..tables.table import Table
 from .state import State
 
+_INFINITY: float = math.inf
 # Who listens to what: a change in the tables of these empties the scene's cache.
 _SHAPE_AUDIENCES = (c.PutTypes, c.PutListeners, c.PutResponders, c.PutHandlers, c.PutForwards)
 
@@ -31,13 +34,14 @@ def puts_and_removes(state: State) -> dict[type, Callable[[Any], None]]:
 
 def move_anchors(state: State, rows: c.MoveAnchors) -> c.MoveAnchors:
     """Returns the command, which may also be the answer to a question."""
-    state.scene.entities.anchors.position[rows.index] = rows.position
+    _copy_points(state.scene.entities.anchors.position, rows.index, rows.position)
     _moved(state, rows.index, rows.position)
     return rows
 
 
 def turn_anchors(state: State, rows: c.TurnAnchors) -> None:
-    state.scene.entities.anchors.facing[rows.index] = np.nan_to_num(rows.facing)
+    facing = rows.facing if _are_finite(rows.facing) else np.nan_to_num(rows.facing)
+    _copy_points(state.scene.entities.anchors.facing, rows.index, facing)
     state.scene.places_version += 1
 
 
@@ -72,7 +76,29 @@ def _put_anchors(state: State, rows: c.PutAnchors) -> None:
         state.schedule.sources_changed()
 
 
+@native
 def _moved(state: State, anchors: Ints, positions: Floats) -> None:
     state.scene.places_version += 1
-    if len(anchors) and not least(np.isfinite(positions)):
+    if not _are_finite(positions):
         state.warnings += state.scene.entities.anchors.report_broken(anchors)
+
+
+@native
+def _copy_points(column: Floats, anchors: Ints, points: Floats) -> None:
+    into, indices, given = float32s(column), int32s(anchors), float32s(points)
+    for row in range(len(indices)):
+        index: Int = indices[row]
+        if not 0 <= 3 * index < len(into):
+            raise IndexError(f"no anchor has the index {index}")
+        for axis in range(3):
+            into[3 * index + axis] = given[3 * row + axis]
+
+
+@native
+def _are_finite(points: Floats) -> Bool:
+    numbers = float32s(points)
+    for place in range(len(numbers)):
+        number: float = numbers[place]
+        if not abs(number) < _INFINITY:
+            return False
+    return True

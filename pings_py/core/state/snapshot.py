@@ -70,7 +70,7 @@ def restore(snapshot: Snapshot) -> State:
     for name, (*holders, attribute) in _PATHS.items():
         setattr(reduce(getattr, holders, state), attribute, getattr(snapshot, name))
     for each in fields(PairKeys):
-        setattr(state.scene, each.name, PairSet(getattr(snapshot.pairs, each.name)))
+        setattr(state.scene, each.name, PairSet().with_keys(getattr(snapshot.pairs, each.name)))
     state.configure(snapshot.settings)
     state.schedule.hub.restore(snapshot.budget, snapshot.categories)
     return state

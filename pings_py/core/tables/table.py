@@ -5,9 +5,12 @@ from typing import Self
 
 import numpy as np
 
-from ...protocol.columns import Bools, Identified, Ints, greatest
+from ...protocol.columns import Bools, Identified, Ints, as_int64s, kept
 from ...protocol.ids import INDEX_MASK, NO_ID
+from ...protocol.typed import Int, flags, int64s, native, new_flags, new_int64s, put_rows
 
+_INDEX_MASK: Int = INDEX_MASK
+_NO_ID: Int = NO_ID
 # Hosts hand out indices densely, but the core never stores the pings that are only sent. The bound
 # keeps one damaged id from allocating gigabytes.
 _UNSEEN_ROWS = 1 << 18
@@ -40,18 +43,18 @@ class Table(Identified):
         columns, which no command has, do so only in rows that are new.
         """
         self.version += 1
-        indices = rows.id & INDEX_MASK
         self._ids_seen += rows.size
-        if rows.size and (last := greatest(indices)) >= self.size:
-            self._reserve(last + 1, rows.size)
-        new = indices[self.id[indices] != rows.id]
-        given, held = rows.__dict__, self.__dict__
+        indices = _indices(rows.id)
+        if (size := _size_for(indices)) > self.size:
+            self._reserve(size, rows.size)
+        new = _of_newcomers(self.id, rows.id, indices)
+        given, held, declared, stated = rows.__dict__, self.__dict__, self.declared, rows.declared
         for name, values in held.items():
             if name not in given:
-                values[indices if name in rows.declared else new] = self.declared[name].blank
+                put_rows(values, indices if name in stated else new, declared[name].blank)
         for name, values in given.items():
-            if name in held or not self.declared[name].is_blank(values):
-                getattr(self, name)[indices] = values
+            if name in held or not declared[name].is_blank(values):
+                put_rows(getattr(self, name), indices, values)
         return indices
 
     def remove(self, ids: Ints) -> Ints:
@@ -59,17 +62,22 @@ class Table(Identified):
         self.version += 1
         self._ids_seen += len(ids)
         indices = self.indices_of(ids)
-        self.id[indices] = NO_ID
+        put_rows(self.id, indices, self.declared["id"].blank)
         return indices
 
     def holds(self, ids: Ints) -> Bools:
-        held: Bools = (self.id.take(ids & INDEX_MASK, mode="clip") == ids) & (ids != NO_ID)
+        ids = as_int64s(ids)
+        held = new_flags(len(ids))
+        here, asked, is_held = int64s(self.id), int64s(ids), flags(held)
+        for row in range(len(asked)):
+            index = asked[row] & _INDEX_MASK
+            is_held[row] = asked[row] != _NO_ID and index < len(here) and here[index] == asked[row]
         return held
 
     def indices_of(self, ids: Ints) -> Ints:
         """The indices of those ids that are here."""
-        indices: Ints = ids[self.holds(ids)] & INDEX_MASK
-        return indices
+        ids = as_int64s(ids)
+        return _indices(kept(ids, self.holds(ids)))
 
     def used_indices(self) -> Ints:
         return self.id.nonzero()[0]
@@ -88,6 +96,34 @@ class Table(Identified):
         for name, values in self.__dict__.items():
             self.__dict__[name] = np.concatenate([values, self.declared[name].filled(extra)])
         self.size += extra
+
+
+@native
+def _indices(ids: Ints) -> Ints:
+    indices = new_int64s(len(ids))
+    given, found = int64s(ids), int64s(indices)
+    for row in range(len(given)):
+        found[row] = given[row] & _INDEX_MASK
+    return indices
+
+
+@native
+def _size_for(indices: Ints) -> Int:
+    rows = int64s(indices)
+    size: Int = 0
+    for row in range(len(rows)):
+        size = max(size, rows[row] + 1)
+    return size
+
+
+@native
+def _of_newcomers(held: Ints, ids: Ints, indices: Ints) -> Ints:
+    """The indices of those ids that aren't held yet."""
+    is_new = new_flags(len(ids))
+    here, given, differs = int64s(held), int64s(ids), flags(is_new)
+    for row in range(len(given)):
+        differs[row] = here[given[row] & _INDEX_MASK] != given[row]
+    return kept(indices, is_new)
 
 
 class JournaledTable(Table):
@@ -125,16 +161,16 @@ class JournaledTable(Table):
 
     def frozen(self, earlier: Self | None) -> Self:
         """A copy, which shares with an earlier one the columns that haven't changed since."""
-        kept = {}
+        same = {}
         if earlier and earlier.size == self.size:
             indices = self.changed_since(earlier.version)
-            kept = {
+            same = {
                 name: values
                 for name, values in vars(earlier).items()
                 if values.take(indices, 0).tolist() == self.read(name).take(indices, 0).tolist()
             }
-        fresh = {name: values.copy() for name, values in vars(self).items() if name not in kept}
-        copy = self.of(self.size, kept | fresh)
+        fresh = {name: values.copy() for name, values in vars(self).items() if name not in same}
+        copy = self.of(self.size, same | fresh)
         copy.version, copy.journal = self.version, self.journal
         return copy
 

@@ -1,8 +1,7 @@
 """The budgets: which of the due pulses run in this step, and which wait."""
 
-import heapq
 from collections import deque
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -11,8 +10,11 @@ from ...protocol.columns import Ints
 from ...protocol.constants import NO_BUDGET
 from ...protocol.ids import INDEX_MASK
 from ...protocol.replies import CategoryStats
+from ...protocol.typed import Bool, Int, Int64s, int32s, int64s, native, new_int64s, take_rows
 from ..tables.pings import Phase, Pings
 
+_INDEX_MASK: Int = INDEX_MASK
+_QUEUED: Int = Phase.QUEUED
 _MOST_CATEGORIES = 1024
 
 
@@ -26,28 +28,75 @@ class Category:
     refusals: int = 0
 
 
-@dataclass(slots=True)
+@native
 class _Queue:
     """A heap, so that a step's cost doesn't grow with the backlog.
 
-    Entries are (-priority, due, place in line, id). One whose id has left `waiting` is stale.
+    An entry is four numbers, compared in turn: -priority, due, place in line and id. One whose id
+    has left `waiting` is stale.
     """
 
-    heap: list[tuple[int, int, int, int]] = field(default_factory=list)
-    waiting: dict[int, int] = field(default_factory=dict)
+    waiting: dict[int, int]
     """By id: since when."""
+    _array: Ints
+    _heap: Int64s
+    _size: Int
 
-    def pop(self) -> tuple[int, int]:
-        """The index of the next ping, and since when it has waited."""
-        while (ping := heapq.heappop(self.heap)[-1]) not in self.waiting:
-            pass
-        return ping & INDEX_MASK, self.waiting.pop(ping)
+    def __init__(self) -> None:
+        self.waiting = {}
+        self._array, self._size = new_int64s(4 * 4), 0
+        self._heap = int64s(self._array)
 
-    def discard(self, ping: int) -> None:
-        self.waiting.pop(ping, None)
-        if len(self.heap) > 2 * len(self.waiting) + 64:
-            self.heap = [entry for entry in self.heap if entry[-1] in self.waiting]
-            heapq.heapify(self.heap)
+    @native
+    def push(self, rank: Int, due: Int, place: Int, ping: Int) -> None:
+        if 4 * self._size == len(self._heap):
+            self._make_room()
+        heap, entry = self._heap, self._size
+        heap[4 * entry], heap[4 * entry + 1] = rank, due
+        heap[4 * entry + 2], heap[4 * entry + 3] = place, ping
+        self._size += 1
+        while entry > 0 and self._is_before(entry, (entry - 1) >> 1):
+            self._swap(entry, (entry - 1) >> 1)
+            entry = (entry - 1) >> 1
+
+    @native
+    def pop(self) -> Int:
+        """The id in the first entry, which may be stale."""
+        ping = self._heap[3]
+        self._size -= 1
+        self._swap(0, self._size)
+        entry: Int = 0
+        while (child := 2 * entry + 1) < self._size:
+            if child + 1 < self._size and self._is_before(child + 1, child):
+                child += 1
+            if not self._is_before(child, entry):
+                break
+            self._swap(entry, child)
+            entry = child
+        return ping
+
+    @native
+    def _make_room(self) -> None:
+        """This also drops the stale entries."""
+        old, count = self._array, self._size
+        self._array, self._size = new_int64s(4 * (2 * len(self.waiting) + 4)), 0
+        self._heap, entries = int64s(self._array), int64s(old)
+        for at in range(0, 4 * count, 4):
+            if entries[at + 3] in self.waiting:
+                self.push(entries[at], entries[at + 1], entries[at + 2], entries[at + 3])
+
+    @native
+    def _is_before(self, entry: Int, other: Int) -> Bool:
+        for part in range(4):
+            if self._heap[4 * entry + part] != self._heap[4 * other + part]:
+                return self._heap[4 * entry + part] < self._heap[4 * other + part]
+        return False
+
+    @native
+    def _swap(self, entry: Int, other: Int) -> None:
+        for part in range(4):
+            first, second = 4 * entry + part, 4 * other + part
+            self._heap[first], self._heap[second] = self._heap[second], self._heap[first]
 
 
 class Hub:
@@ -82,52 +131,63 @@ class Hub:
 
     def restore(self, budget: int, categories: dict[str, Category]) -> None:
         self.categories = categories
-        self._turn = max([0, *(each.last_turn for each in categories.values())])
+        self._turn = max([0] + [each.last_turn for each in categories.values()])
         self.set_budget(budget, None)
 
-    def hold(self, indices: Ints, now: int) -> None:
+    def hold(self, indices: Ints, now: Int) -> None:
         """Queue these pings. One that was queued before keeps the time since which it waits."""
         if not len(indices):
             return
-        pings = self._pings
-        pings.queued_at[indices[pings.phase[indices] != Phase.QUEUED]] = now
-        pings.phase[indices] = Phase.QUEUED
-        columns = (pings.category, pings.queued_at, pings.priority, pings.due, pings.place_in_line)
-        rows = zip(*(each[indices].tolist() for each in (*columns, pings.id)), strict=True)
-        for name, since, priority, due, place, ping in rows:
-            queue = self.queues.get(name) or self.queues.setdefault(name, _Queue())
-            heapq.heappush(queue.heap, (-priority, due, place, ping))
-            queue.waiting[ping] = since
+        pings, held = self._pings, int64s(indices)
+        ids, phase, queued_at = int64s(pings.id), int32s(pings.phase), int64s(pings.queued_at)
+        priority, due, place = (
+            int64s(pings.priority),
+            int64s(pings.due),
+            int64s(pings.place_in_line),
+        )
+        names = take_rows(pings.category, indices).tolist()
+        for row in range(len(held)):
+            index = held[row]
+            if phase[index] != _QUEUED:
+                phase[index], queued_at[index] = _QUEUED, now
+            if names[row] not in self.queues:
+                self.queues[names[row]] = _Queue()
+            queue: _Queue = self.queues[names[row]]
+            if ids[index] not in queue.waiting:
+                queue.push(-priority[index], due[index], place[index], ids[index])
+                queue.waiting[ids[index]] = queued_at[index]
 
     def forget(self, indices: Ints) -> None:
         """Take pings that are about to end out of their queues."""
-        pings = self._pings
-        indices = indices[pings.phase[indices] == Phase.QUEUED]
-        for name, ping in zip(pings.category[indices], pings.id[indices].tolist(), strict=True):
-            if queue := self.queues.get(name):
-                queue.discard(ping)
+        pings, ending = self._pings, int64s(indices)
+        ids, names = int64s(pings.id), take_rows(pings.category, indices).tolist()
+        for row in range(len(ending)):
+            if queue := self.queues.get(names[row]):
+                queue.waiting.pop(ids[ending[row]], None)
                 if not queue.waiting:
-                    del self.queues[name]
+                    del self.queues[names[row]]
 
-    def take_turns(self, now: int) -> Ints:
+    def take_turns(self, now: Int) -> Ints:
         """One pulse from each category in turn, starting with the one served longest ago."""
         for name in self.queues:
             # A newcomer lines up just ahead of the last one served: any nearer the front, and a
             # stream of new categories would starve the old ones.
             category = self.category(name)
             category.last_turn = category.last_turn or self._turn - 1
-        names = sorted(self.queues, key=lambda name: (self.categories[name].last_turn, name))
-        turns = deque((name, self.categories[name].budget) for name in names)
+        names = sorted([(self.categories[name].last_turn, name) for name in self.queues])
+        turns = deque([(name, self.categories[name].budget) for _, name in names])
         taken: list[int] = []
         while turns and len(taken) != self.budget:
             name, left = turns.popleft()
             if left == 0:
                 continue
-            category, queue = self.categories[name], self.queues[name]
-            index, since = queue.pop()
-            taken.append(index)
-            if now - since > category.longest_wait:
-                category.longest_wait = now - since
+            category = self.categories[name]
+            queue: _Queue = self.queues[name]
+            ping = queue.pop()
+            while ping not in queue.waiting:
+                ping = queue.pop()
+            taken.append(ping & _INDEX_MASK)
+            category.longest_wait = max(category.longest_wait, now - queue.waiting.pop(ping))
             category.last_turn = self._turn = self._turn + 2
             if queue.waiting:
                 turns.append((name, left - 1))

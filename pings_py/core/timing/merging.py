@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from ...protocol.columns import Ints
+from ...protocol.columns import NO_INTS, Ints
 from ...protocol.ids import INDEX_MASK
+from ...protocol.typed import Int, flags, int64s
 from ..tables.pings import Phase, Pings
 
 
@@ -18,22 +19,23 @@ class Merger:
         pings = self._pings
         if len(self._waiting) > 2 * pings.size:
             self._forget_the_gone()
-        newcomers = due[pings.merges[due] & (pings.count[due] == 0)]
-        replaced = []
-        for index in newcomers[np.lexsort((pings.id[newcomers], pings.due[newcomers]))].tolist():
-            key, ping = self._key(index), int(pings.id[index])
-            older = self._waiting.get(key, 0)
-            old_index = older & INDEX_MASK
-            if older and pings.id[old_index] == older and pings.count[old_index] == 0:
+        ids, count, kind = int64s(pings.id), int64s(pings.count), int64s(pings.type)
+        source, time, place = int64s(pings.source), int64s(pings.due), int64s(pings.place_in_line)
+        indices, merges, newcomers, replaced = int64s(due), flags(pings.merges), [], []
+        for row in range(len(indices)):
+            index: Int = indices[row]
+            if merges[index] and count[index] == 0:
+                newcomers.append((time[index], ids[index], index))
+        for _, ping, index in sorted(newcomers):
+            key = kind[index], source[index]
+            older: Int = self._waiting.get(key, 0)
+            old_index: Int = older & INDEX_MASK
+            if older and ids[old_index] == older and count[old_index] == 0:
                 # Sent to the back each time, a steady stream would never reach the front.
-                pings.due[index] = pings.due[old_index]
-                pings.place_in_line[index] = pings.place_in_line[old_index]
+                time[index], place[index] = time[old_index], place[old_index]
                 replaced.append(old_index)
             self._waiting[key] = ping
-        return np.array(replaced, np.int64)
-
-    def _key(self, index: int) -> tuple[int, int]:
-        return int(self._pings.type[index]), int(self._pings.source[index])
+        return np.array(replaced, np.int64) if replaced else NO_INTS
 
     def _forget_the_gone(self) -> None:
         pings = self._pings
@@ -42,4 +44,5 @@ class Merger:
             indices = pings.used_indices()
             waits = (pings.phase[indices] == Phase.QUEUED) & (pings.count[indices] == 0)
             for index in indices[waits & pings.merges[indices]].tolist():
-                self._waiting[self._key(index)] = int(pings.id[index])
+                key = pings.type.item(index), pings.source.item(index)
+                self._waiting[key] = pings.id.item(index)

@@ -41,7 +41,7 @@ class Doors:
         passing = 1 - (rows.open_loss * rows.openness + rows.shut_loss * (1 - rows.openness))
         named = np.array([rows.room_a, rows.room_b])
         # A room that is gone is outside now.
-        zones = np.where(rooms.holds(named), named, outside_of(rows.space))
+        zones = np.where(rooms.holds(named.ravel()).reshape(2, -1), named, outside_of(rows.space))
         # With a gain, which only a damaged file can hold, a way would go round for ever.
         columns = (rows.id, *rows.position.T, np.minimum(passing, 1), *zones)
         for portal, x, y, z, share, one, other in zip(*(c.tolist() for c in columns), strict=True):
