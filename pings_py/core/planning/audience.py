@@ -65,13 +65,15 @@ def audiences_of(scene: Scene, pulses: Pulses) -> list[Audience]:
     types = int64s(pulses.type)
     audiences: list[Audience] = []
     for each in range(len(types)):
-        if not each or types[each] != types[each - 1] or categories is not None:
-            key = (Audience, types[each], "" if categories is None else categories[each])
-            if (audience := scene.cache.get(key)) is None:
-                if len(scene.cache) >= _MOST_CACHED:
-                    scene.cache.clear()
-                audience = scene.cache[key] = Audience(scene, pulses.take(np.array([each])))
-        audiences.append(audience)
+        if each and types[each] == types[each - 1] and categories is None:
+            audiences.append(audiences[each - 1])
+            continue
+        key = (Audience, types[each], "" if categories is None else categories[each])
+        if key not in scene.cache:
+            if len(scene.cache) >= _MOST_CACHED:
+                scene.cache.clear()
+            scene.cache[key] = Audience(scene, pulses.take(np.array([each])))
+        audiences.append(scene.cache[key])
     return audiences
 
 

@@ -5,7 +5,7 @@ import sys
 
 import numpy as np
 
-from ...protocol.columns import Bools, Floats, Ints
+from ...protocol.columns import Bools, Floats
 from ...protocol.commands import Emit
 from ...protocol.enums import Falloff
 from ...protocol.replies import Explanation
@@ -83,15 +83,6 @@ def attenuate(distance: float, reach: float, falloff: Int) -> float:
     if falloff == _INVERSE_SQUARE:
         return (1 - x * x) / (1 + _STEEPNESS * x * x)
     return 1.0 if falloff == _CONSTANT else 1 - x
-
-
-def attenuations(distances: Floats, reaches: Floats, falloffs: Ints) -> Floats:
-    distance, reach, falloff = float64s(distances), float64s(reaches), int32s(falloffs)
-    shares = new_float64s(len(reach))
-    share = float64s(shares)
-    for row in range(len(reach)):
-        share[row] = attenuate(distance[row], reach[row], falloff[row])
-    return shares
 
 
 def squared_distances(starts: Floats, ends: Floats) -> Floats:

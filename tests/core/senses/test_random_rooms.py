@@ -11,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pings_py import Falloff
-from pings_py.core.senses.rooms import loudest_ways, ways, zones
+from pings_py.core.senses.rooms import loudest_ways, ways
 from pings_py.core.tables.entities import Rooms
 from pings_py.protocol.commands import PutRooms
 from tests.core.support import Noise, Yard, seeded
@@ -151,9 +151,7 @@ def test_the_loudest_way_wins(seed, depth, is_crowded):
     with pytest.MonkeyPatch.context() as patch:
         if is_crowded:  # Take the paths that are there for large levels.
             patch.setattr(ways, "_FEW_DOORS", 1)
-            patch.setattr(loudest_ways, "_BLOCK", 5)
             patch.setattr(loudest_ways, "_SPARE_WAYS", -99)
-            patch.setattr(zones, "_BLOCK", 5)
         level = Level(seed, depth)
         for _ in range(3):
             check(level, by_loudness=True)

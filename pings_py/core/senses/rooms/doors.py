@@ -3,10 +3,9 @@
 import math
 from typing import NamedTuple
 
-import numpy as np
-
 from ....protocol.columns import Ints
 from ....protocol.ids import INDEX_MASK
+from ....protocol.typed import Int, Int64s, float32s, float64s, int64s, native
 from ...tables.entities import Portals, Rooms
 from .boxes import Boxes
 from .zones import outside_of
@@ -21,6 +20,13 @@ class Door(NamedTuple):
     position: Point
     passing: float
     beyond: int
+
+
+@native
+def _zone_of(room: Int, room_ids: Int64s, space: Int) -> Int:
+    """A room that is gone is outside now."""
+    index: Int = room & INDEX_MASK
+    return room if room and index < len(room_ids) and room_ids[index] == room else outside_of(space)
 
 
 class Doors:
@@ -38,17 +44,22 @@ class Doors:
         for index in changed.tolist():
             self._remove(index)
         rows = portals.take(portals.used_among(changed))
-        passing = 1 - (rows.open_loss * rows.openness + rows.shut_loss * (1 - rows.openness))
-        named = np.array([rows.room_a, rows.room_b])
-        # A room that is gone is outside now.
-        zones = np.where(rooms.holds(named.ravel()).reshape(2, -1), named, outside_of(rows.space))
-        # With a gain, which only a damaged file can hold, a way would go round for ever.
-        columns = (rows.id, *rows.position.T, np.minimum(passing, 1), *zones)
-        for portal, x, y, z, share, one, other in zip(*(c.tolist() for c in columns), strict=True):
+        ids, space, room_ids = int64s(rows.id), int64s(rows.space), int64s(rooms.id)
+        room_a, room_b = int64s(rows.room_a), int64s(rows.room_b)
+        place, openness = float32s(rows.position), float64s(rows.openness)
+        open_loss, shut_loss = float64s(rows.open_loss), float64s(rows.shut_loss)
+        for row in range(len(ids)):
+            loss = open_loss[row] * openness[row] + shut_loss[row] * (1 - openness[row])
+            # With a gain, which only a damaged file can hold, a way would go round for ever.
+            share = min(1 - loss, 1.0)
+            one = _zone_of(room_a[row], room_ids, space[row])
+            other = _zone_of(room_b[row], room_ids, space[row])
             if share > 0 and one != other:
-                self._sides[index := portal & INDEX_MASK] = one, other
-                self._add(one, index, Door(portal, (x, y, z), share, other))
-                self._add(other, index, Door(portal, (x, y, z), share, one))
+                position = place[3 * row], place[3 * row + 1], place[3 * row + 2]
+                index = ids[row] & INDEX_MASK
+                self._sides[index] = one, other
+                self._add(one, index, Door(ids[row], position, share, other))
+                self._add(other, index, Door(ids[row], position, share, one))
 
     def near(self, zone: int, centre: Point, reach: float) -> list[Door]:
         """A zone's doors within reach, and some others."""

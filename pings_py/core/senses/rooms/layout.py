@@ -6,9 +6,10 @@ import math
 
 import numpy as np
 
-from ....protocol.columns import Bools, Ints
+from ....protocol.columns import Bools
 from ....protocol.ids import INDEX_MASK
 from ....protocol.replies import Explanation
+from ....protocol.typed import Int, flags, float64s, int64s, new_int64s, take_rows
 from ...tables.entities import Entities
 from ...tables.pairs import Pairs, Pulses, origins
 from ...tables.scene import Scene
@@ -20,6 +21,8 @@ from .shortest_ways import take_shortest
 from .ways import shortest_length
 from .zones import Apart, Zones
 
+_INDEX_MASK: Int = INDEX_MASK
+
 
 class ThroughPortals(InRange):
     """Also makes the distance the way round, and adds the portals' losses and the origin."""
@@ -28,22 +31,25 @@ class ThroughPortals(InRange):
 
     def passes(self, scene: Scene, pulses: Pulses, pairs: Pairs) -> Bools | None:
         layout = scene.kept(Layout).as_in(scene.entities)
-        routed = pulses.through_portals[pairs.pulse] & ~pairs.read("is_global")
-        rows = (routed & (pairs.distance_squared > 0)).nonzero()[0]
-        if not (len(rows) and layout.zones.ids):
-            return None
-        if not (apart := _apart(layout.zones, scene, pulses, pairs, rows)).size:
+        if not (layout.zones.ids and (apart := _apart(layout.zones, scene, pulses, pairs)).size):
             return None
         pairs.origin = origins(pulses, pairs)
-        # This stands for those with no way within their reach.
-        pairs.distance_squared[apart.row], pairs.transmission[apart.row] = np.inf, 0
+        squared, transmission = float64s(pairs.distance_squared), float64s(pairs.transmission)
+        rows = int64s(apart.row)
+        for each in range(len(rows)):
+            # This stands for those with no way within their reach.
+            squared[rows[each]], transmission[rows[each]] = math.inf, 0.0
         take_way = take_shortest if scene.has_old_room_rules else take_loudest
         take_way(layout.doors, pulses, pairs, apart)
-        return in_reach(pairs) & (pairs.transmission > 0)
+        passed = in_reach(pairs)
+        passes = flags(passed)
+        for row in range(len(passes)):
+            passes[row] = passes[row] and transmission[row] > 0
+        return passed
 
     def explain(self, case: Case, pairs: Pairs) -> Explanation:
         layout = case.scene.kept(Layout).as_in(case.scene.entities)
-        apart = _apart(layout.zones, case.scene, case.pulse, pairs, np.arange(1))
+        apart = _apart(layout.zones, case.scene, case.pulse, pairs)
         start, goal = apart.from_zone.item(), apart.to_zone.item()
         [centre], [place] = case.pulse.position.tolist(), apart.place.tolist()
         length = shortest_length(layout.doors, start, centre, goal, place)
@@ -54,27 +60,36 @@ class ThroughPortals(InRange):
         return self.stopped(f"By way of the portals, {too_far}", too_far.margin)
 
 
-def _apart(index: Zones, scene: Scene, pulses: Pulses, pairs: Pairs, rows: Ints) -> Apart:
-    entities = scene.entities
-    listeners, listener_of = np.unique(pairs.listener[rows], return_inverse=True)
-    anchors = entities.listeners.anchor[listeners] & INDEX_MASK
-    places = entities.anchors.position[anchors]
-    zones = index.of(
-        entities.rooms,
-        np.concatenate([pulses.position, places]),
-        np.concatenate([pulses.space, entities.anchors.space[anchors]]),
-        has_skin=not scene.has_old_room_rules,
+def _apart(index: Zones, scene: Scene, pulses: Pulses, pairs: Pairs) -> Apart:
+    listeners, anchors = scene.entities.listeners, scene.entities.anchors
+    rooms, has_skin, globals_ = (
+        scene.entities.rooms,
+        not scene.has_old_room_rules,
+        pairs.read("is_global"),
     )
-    pulse = pairs.pulse[rows]
-    ends = Apart(
-        row=rows,
-        pulse=pulse,
-        reach=pairs.reach[rows],
-        from_zone=zones[pulse],
-        to_zone=zones[listener_of + pulses.size],
-        place=places.take(listener_of, 0),
+    goes_round, is_global = flags(pulses.through_portals), flags(globals_)
+    pulse, listener = int64s(pairs.pulse), int64s(pairs.listener)
+    squared, anchor_of = float64s(pairs.distance_squared), int64s(listeners.anchor)
+    routed, ends = new_int64s(len(pulse)), new_int64s(len(pulse))
+    rows, end, size = int64s(routed), int64s(ends), 0
+    for row in range(len(pulse)):
+        if goes_round[pulse[row]] and not is_global[row] and squared[row] > 0:
+            rows[size], end[size] = row, anchor_of[listener[row]] & _INDEX_MASK
+            size += 1
+    if not size:
+        return Apart()
+    routed, ends = routed[:size], ends[:size]
+    starts, places = take_rows(pairs.pulse, routed), take_rows(anchors.position, ends)
+    of_pulses = index.of(rooms, pulses.position, pulses.space, has_skin=has_skin)
+    every = Apart(
+        row=routed,
+        pulse=starts,
+        reach=take_rows(pairs.reach, routed),
+        from_zone=take_rows(of_pulses, starts),
+        to_zone=index.of(rooms, places, take_rows(anchors.space, ends), has_skin=has_skin),
+        place=places,
     )
-    return ends.keep(ends.from_zone != ends.to_zone)
+    return every.keep(every.from_zone != every.to_zone)
 
 
 class Layout:

@@ -1,51 +1,62 @@
 """Gives each pair its loudest way: the falloff over its length, times its transmissions."""
 
 import math
+import sys
 from collections.abc import Iterable, Iterator
 from functools import partial
-from itertools import pairwise
+from typing import TypeAlias
 
-import numpy as np
-
-from ....protocol.columns import Floats, expand
+from ....protocol.typed import Int, float32s, float64s, int64s, native
 from ...tables.pairs import Pairs, Pulses
-from ..falloff import attenuations, squared_distances
+from ..falloff import attenuate
 from .doors import Doors, Point
-from .ways import AS_LOUD, ZONE, Search, Way
-from .zones import Apart, run_starts
+from .ways import AS_LOUD, POSITION, TRANSMISSION, ZONE, Search, Way, distance
+from .zones import Apart
 
-# Ways are held and compared in blocks of about this many, which bounds the memory in use.
-_BLOCK = 1 << 16
 # A search that has kept this many ways more than two for each door starts again, narrowed.
 _SPARE_WAYS = 256
 # Room for rounding in the bounds of a narrowed search.
 _MARGIN = 1 + 1e-6
 
+_End: TypeAlias = tuple[float, int, Point, int]
+"""The far end of a pair: its reach, zone and place, and the pair's row."""
+
 
 def take_loudest(doors: Doors, pulses: Pulses, pairs: Pairs, apart: Apart) -> None:
-    # One search serves a pulse's pairs of finite reach, and another the rest.
-    search = 2 * apart.pulse + np.isinf(apart.reach)
-    order = search.argsort()
-    apart, starts = apart.take(order), run_starts(search[order])
-    centres = map(tuple, pulses.position[apart.pulse[starts]].tolist())
-    reaches = np.maximum.reduceat(apart.reach, starts).tolist()
-    from_zones, to_zones = apart.from_zone.tolist(), apart.to_zone.tolist()
-    bounds = pairwise([*starts.tolist(), apart.size])
-
-    offers = _Offers()
-    for (start, end), centre, reach in zip(bounds, centres, reaches, strict=True):
-        ways = _few_ways(
-            Search(doors, from_zones[start], centre, reach, clearest=math.isinf(reach))
+    squared, transmission = float64s(pairs.distance_squared), float64s(pairs.transmission)
+    origin, centres = float32s(pairs.origin), float32s(pulses.position)
+    falloffs = pulses.read("falloff").tolist()
+    for (pulse, zone, is_endless), ends in _by_search(apart).items():
+        at: Int = 3 * pulse
+        centre, falloff = (centres[at], centres[at + 1], centres[at + 2]), falloffs[pulse]
+        ways = _few_ways(Search(doors, zone, centre, max(ends)[0], clearest=is_endless))
+        into = _by_zone(
+            _narrowed(doors, zone, centre, falloff, ends) if ways is None else ways, ends
         )
-        if ways is None:
-            ways = _narrowed(doors, pulses, apart.take(np.arange(start, end)), centre)
-        offers.add(ways, to_zones[start:end])
-        if len(offers.ways) > _BLOCK or end == apart.size:
-            offers.choose(pulses, apart.take(np.arange(end - len(offers.spans), end)), pairs)
-            offers = _Offers()
+        row: Int
+        length: float
+        for reach, goal, place, row in ends:
+            if loudest := _loudest(into[goal], place, reach, falloff):
+                length, way = loudest
+                squared[row], transmission[row] = length * length, way[TRANSMISSION]
+                origin[3 * row], origin[3 * row + 1], origin[3 * row + 2] = way[POSITION]
 
 
-def _few_ways(search: Search) -> Iterable[Way] | None:
+@native
+def _by_search(apart: Apart) -> dict[tuple[int, int, bool], list[_End]]:
+    """One search serves a pulse's pairs of finite reach, and another the rest."""
+    pulse, row, reach = int64s(apart.pulse), int64s(apart.row), float64s(apart.reach)
+    start, goal, place = int64s(apart.from_zone), int64s(apart.to_zone), float32s(apart.place)
+    searches: dict[tuple[int, int, bool], list[_End]] = {}
+    for each in range(len(row)):
+        point = place[3 * each], place[3 * each + 1], place[3 * each + 2]
+        ends = searches.setdefault((pulse[each], start[each], reach[each] == math.inf), [])
+        ends.append((reach[each], goal[each], point, row[each]))
+    return searches
+
+
+@native
+def _few_ways(search: Search) -> list[Way] | None:
     ways = []
     for way in search:
         ways.append(way)
@@ -54,86 +65,67 @@ def _few_ways(search: Search) -> Iterable[Way] | None:
     return ways
 
 
-def _narrowed(doors: Doors, pulses: Pulses, apart: Apart, centre: Point) -> Iterator[Way]:
+def _narrowed(
+    doors: Doors, zone: int, centre: Point, falloff: int, ends: list[_End]
+) -> Iterator[Way]:
     """Enough of one pulse's ways, where many doors that muffle leave too many unbeaten.
 
     A pair's clearest way, if it is within reach, bounds its loudest: that is no longer, and has
     lost no more to doors than a straight line would gain in falloff. Nor then has its beginning,
     against the clearest way to the same door.
     """
-    search = partial(Search, doors, apart.from_zone.item(0), centre)
-    clearest, offers = search(apart.reach.max().item(), clearest=True), _Offers()
-    offers.add(clearest, apart.to_zone.tolist())
-    endless, best = apart.alias(), Pairs(distance_squared=np.full(apart.size, np.nan))
-    endless.row, endless.reach = np.arange(apart.size), np.full(apart.size, np.inf)
-    offers.choose(pulses, endless, best)
-    length = np.sqrt(best.distance_squared) * _MARGIN  # NaN where there is no way at all.
-
-    unbounded_reach = apart.reach[length >= apart.reach].max(initial=0).item()
+    search = partial(Search, doors, zone, centre)
+    clearest = search(max(ends)[0], clearest=True)
+    into = _by_zone(clearest, ends)
+    bounds = [
+        (loudest[0] * _MARGIN, reach, place)
+        for reach, goal, place, _ in ends
+        if (loudest := _loudest(into[goal], place, math.inf, falloff))
+    ]
+    unbounded_reach = max([reach for length, reach, _ in bounds if length >= reach], default=0.0)
     yield from search(unbounded_reach)
-    is_bounded = (length < apart.reach) & (length > unbounded_reach)
-    if is_bounded.any():
-        apart, length = apart.keep(is_bounded), length[is_bounded]
-        straight = np.sqrt(squared_distances(np.array([centre]), apart.place))
-        shares = _falloff(pulses, apart, length) / _falloff(pulses, apart, straight)
-        share = shares.min().item()
-        narrow = search(length.max().item())
+    if bounds := [bound for bound in bounds if unbounded_reach < bound[0] < bound[1]]:
+        share = min(
+            _left(length, reach, falloff)
+            / max(_left(distance(centre, place), reach, falloff), sys.float_info.min)
+            for length, reach, place in bounds
+        )
+        narrow = search(max(bounds)[0])
         narrow.to_beat = {door: most * share / _MARGIN for door, most in clearest.to_beat.items()}
         yield from narrow
 
 
-def _falloff(pulses: Pulses, apart: Apart, length: Floats) -> Floats:
-    falloff = pulses.read("falloff")[apart.pulse]
+@native
+def _by_zone(ways: Iterable[Way], ends: list[_End]) -> dict[int, list[Way]]:
+    """The ways into the zones of these ends."""
+    into: dict[int, list[Way]] = {end[1]: [] for end in ends}
+    for way in ways:
+        if way[ZONE] in into:
+            into[way[ZONE]].append(way)
+    return into
+
+
+@native
+def _loudest(ways: list[Way], place: Point, reach: float, falloff: int) -> tuple[float, Way] | None:
+    """With its length. Of equally loud ways the shorter wins, then the older last door."""
+    offers: list[tuple[float, int, int, float, float, Way]] = []
+    most = 0.0
+    for way in ways:
+        _, _, cost, door, transmission, _, first, others, position, _ = way
+        last = distance(position, place)
+        # In the order of the sum in shortest_ways.py, so that one way has one length.
+        if (length := others + first + last) <= reach:
+            loudness = _left(cost + last, reach, falloff) * transmission
+            offers.append((cost + last, door, len(offers), loudness, length, way))
+            most = max(most, loudness)
+    offers.sort()
+    for _, _, _, loudness, length, way in offers:
+        if not loudness * AS_LOUD < most:
+            return length, way
+    return None
+
+
+@native
+def _left(length: float, reach: float, falloff: int) -> float:
     # A curve may round to just under 0 at its end.
-    return np.maximum(attenuations(np.minimum(length, apart.reach), apart.reach, falloff), 0)
-
-
-class _Offers:
-    """For each of some pairs, the ways into its listener's zone."""
-
-    def __init__(self) -> None:
-        self.ways: list[Way] = []
-        self.spans: list[tuple[int, int]] = []
-        """For each pair: its first way, and how many it has."""
-
-    def add(self, ways: Iterable[Way], to_zones: list[int]) -> None:
-        """Of one pulse's pairs."""
-        into: dict[int, list[Way]] = {zone: [] for zone in to_zones}
-        for way in ways:
-            if way[ZONE] in into:
-                into[way[ZONE]].append(way)
-        span_of = {}
-        for zone, arriving in into.items():
-            span_of[zone] = len(self.ways), len(arriving)
-            self.ways += arriving
-        self.spans += map(span_of.__getitem__, to_zones)
-
-    def choose(self, pulses: Pulses, apart: Apart, pairs: Pairs) -> None:
-        """Of equally loud ways the shorter wins, and then that with the older last door."""
-        if not self.ways:
-            return
-        _, _, costs, doors, transmissions, _, firsts, others, positions, _ = map(
-            np.array, zip(*self.ways, strict=True)
-        )
-        first_way, counts = np.array(self.spans).T
-        cuts = run_starts(counts.cumsum() // _BLOCK).tolist()
-        for start, end in pairwise([*cuts, apart.size]):
-            # A row for each pair and each of its ways.
-            pair = np.arange(start, end).repeat(counts[start:end])
-            way = expand(first_way[start:end], counts[start:end])
-            last = np.sqrt(squared_distances(positions.take(way, 0), apart.place.take(pair, 0)))
-            # In the order of the sum in shortest_ways.py, so that one way has one length.
-            length, cost = (others + firsts)[way] + last, costs[way] + last
-            rows = (length <= apart.reach[pair]).nonzero()[0]
-            pair, way, length, cost = pair[rows], way[rows], length[rows], cost[rows]
-
-            loudness = _falloff(pulses, apart.take(pair), cost) * transmissions[way]
-            loudest = np.zeros(apart.size)
-            np.maximum.at(loudest, pair, loudness)
-            is_quieter = loudness * AS_LOUD < loudest[pair]
-            best = np.lexsort((doors[way], cost, is_quieter, pair))[run_starts(pair)]
-
-            reached = apart.row[pair[best]]
-            pairs.distance_squared[reached] = length[best] * length[best]
-            pairs.transmission[reached] = transmissions[way[best]]
-            pairs.origin[reached] = positions[way[best]]
+    return max(attenuate(min(length, reach), reach, falloff), 0.0)

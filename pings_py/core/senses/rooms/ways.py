@@ -11,6 +11,7 @@ from typing import Final, TypeAlias
 
 import numpy as np
 
+from ....protocol.typed import Bool, native, sqrt
 from ..falloff import squared_distances
 from .doors import Door, Doors, Point
 
@@ -26,7 +27,8 @@ _FIRST_ENTRIES = 8
 # A length is summed in two orders, which may round differently.
 _MARGIN = 1 + 1e-9
 # Factors of Veltkamp's splitting, which keeps a float's leading bits.
-_TO_32_BITS, _TO_44_BITS = 2.0**21 + 1, 2.0**9 + 1
+_TO_32_BITS: float = 2.0**21 + 1
+_TO_44_BITS: float = 2.0**9 + 1
 
 Way: TypeAlias = tuple[float, float, float, int, float, int, float, float, Point, float]
 """Up to its last door: two keys to sort by, cost, the door's id, transmission, the zone that it
@@ -34,15 +36,21 @@ leads into, the first leg, the sum of the others, the door's position, and the t
 
 Plain tuples, for speed. They sort by value alone, so the order of a zone's doors decides nothing.
 """
+TRANSMISSION: Final = 4
 ZONE: Final = 5
+POSITION: Final = 8
 
 
+@native
 def distance(start: Point, end: Point) -> float:
     """Not math.dist, whose rounding isn't that of numpy or of every Python."""
-    x, y, z = end[0] - start[0], end[1] - start[1], end[2] - start[2]
-    return math.sqrt(x * x + y * y + z * z)
+    x: float = float(end[0]) - float(start[0])
+    y: float = float(end[1]) - float(start[1])
+    z: float = float(end[2]) - float(start[2])
+    return sqrt(x * x + y * y + z * z)
 
 
+@native
 class Search:
     """Yields the ways that may be, or begin, the loudest to some point, cheapest first.
 
@@ -50,6 +58,18 @@ class Search:
     keeps one, and it may be of any length while it stays within `reach` of the centre. Without
     `has_losses`, every door lets everything through.
     """
+
+    to_beat: dict[int, float]
+    """By door, the transmission that a way must exceed. One that crossed it the other way counts
+    too, for it was on this side earlier still."""
+    _doors: Doors
+    _centre: Point
+    _reach: float
+    _clearest: Bool
+    _has_losses: Bool
+    _waiting: list[Way]
+    _entries: dict[int, list[tuple[float, float, Point]]]
+    _crowds: dict[int, "_Crowd"]
 
     def __init__(
         self,
@@ -61,14 +81,10 @@ class Search:
         clearest: bool = False,
         has_losses: bool = True,
     ) -> None:
-        self.to_beat: dict[int, float] = {}
-        """By door, the transmission that a way must exceed. One that crossed it the other way
-        counts too, for it was on this side earlier still."""
+        self.to_beat, self._entries, self._crowds = {}, {}, {}
         self._doors, self._centre, self._reach = doors, centre, reach * _MARGIN
         self._clearest, self._has_losses = clearest, has_losses
-        self._waiting: list[Way] = [(0.0, 0.0, 0.0, 0, 1.0, zone, 0.0, 0.0, centre, 0.0)]
-        self._entries: dict[int, list[tuple[float, float, Point]]] = {}
-        self._crowds: dict[int, _Crowd] = {}
+        self._waiting = [(0.0, 0.0, 0.0, 0, 1.0, zone, 0.0, 0.0, centre, 0.0)]
 
     def __iter__(self) -> Iterator[Way]:
         waiting, to_beat = self._waiting, self.to_beat
@@ -80,7 +96,8 @@ class Search:
                     self._go_on(way)
                     yield way
 
-    def _enters(self, zone: int, transmission: float, cost: float, position: Point) -> bool:
+    @native
+    def _enters(self, zone: int, transmission: float, cost: float, position: Point) -> Bool:
         """False if a way that came in earlier passes this door louder and sooner."""
         entries = self._entries.setdefault(zone, [])
         for to_beat, its_cost, its_position in entries:
@@ -93,7 +110,13 @@ class Search:
             entries.append((transmission * AS_LOUD, cost, position))
         return True
 
+    @native
     def _go_on(self, way: Way) -> None:
+        cost: float
+        so_far: float
+        first: float
+        others: float
+        tolls: float
         _, _, cost, last, so_far, zone, first, others, here, tolls = way
         to_beat, reach, clearest = self.to_beat, self._reach, self._clearest
         exits: Iterable[Door] = (of_zone := self._doors.of_zone.get(zone, {})).values()
@@ -104,7 +127,7 @@ class Search:
             exits = self._crowds[zone].worth_trying(here, cost, so_far, furthest)
         tolls += TOLL
         for door, position, passing, beyond in exits:
-            transmission = so_far * passing if self._has_losses else 1.0
+            transmission: float = so_far * passing if self._has_losses else 1.0
             if transmission > to_beat.get(door, 0.0):
                 leg = distance(here, position)
                 head, tail = (first, others + leg) if last else (leg, 0.0)

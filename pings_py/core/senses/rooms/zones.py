@@ -8,17 +8,27 @@ import numpy as np
 
 from ....protocol.columns import Columns, Floats, Ints, column
 from ....protocol.constants import SKIN, SKIN_2D
+from ....protocol.typed import (
+    Bool,
+    Float32s,
+    Int,
+    float32s,
+    int64s,
+    native,
+    new_int64s,
+    sqrt,
+)
 from ...tables.entities import Rooms
 from .boxes import Boxes
 
-_WITHOUT_SIGN = (1 << 63) - 1
-# Points are tested in blocks, which bounds the memory where many rooms overlap.
-_BLOCK = 1024
+_WITHOUT_SIGN: Int = 0x7FFF_FFFF_FFFF_FFFF
 # Room for the skin and for rounding round a box in the index.
 _MARGIN = 1.03
 # A point within the skin of a room is in it, unless it is inside another.
 # The skin is at most this share of the room.
-_SKIN_SHARE = 0.02
+_SKIN_SHARE: float = 0.02
+_SKIN: float = SKIN
+_SKIN_2D: float = SKIN_2D
 
 
 class Apart(Columns):
@@ -32,8 +42,9 @@ class Apart(Columns):
     place: Floats = column(np.float32, width=3)
 
 
-def outside_of(spaces: Ints) -> Ints:
-    return ~(spaces & _WITHOUT_SIGN)
+@native
+def outside_of(space: Int) -> Int:
+    return ~(space & _WITHOUT_SIGN)
 
 
 def _dot(first: Floats, second: Floats) -> Floats:
@@ -81,57 +92,79 @@ class Zones:
 
         A point on a floor is in that room, and not in the one whose ceiling this is.
         """
-        zones = outside_of(spaces)
-        for start in range(0, len(points), _BLOCK):
-            keys, counts = self._boxes.round(points[start : start + _BLOCK].tolist())
-            index = np.array(keys, np.int64)
-            point = np.arange(start, start + len(counts)).repeat(counts)
-            halves = _halves(rooms, index)
-            squares = _dot(halves, halves)
-            offset = np.subtract(points.take(point, 0), rooms.centre.take(index, 0), dtype=float)
-            # Like `squares` and `skins`, these are lengths along each side, times that side's.
-            along = _dot(halves, offset[:, None])
-            skins = _skins(squares) * has_skin
-            inside = (np.abs(along) <= squares + skins).all(axis=1)
-            rows = (inside & (rooms.space[index] == spaces[point])).nonzero()[0]
-            claims = _claims(*(each[rows] for each in (point, halves, along, squares, skins)))
-            # A 2D room has no third side.
-            volumes = np.sqrt(np.where(squares > 0, squares, 1)[rows]).prod(axis=1)
-            point, ids = point[rows], rooms.id[index[rows]]
-            order = np.lexsort((ids, volumes, -claims * has_skin, point))
-            smallest = order[run_starts(point)]
-            zones[point[smallest]] = ids[smallest]
+        keys, counts = self._boxes.round(points.tolist())
+        fit, zones = _Fit(rooms, has_skin), new_int64s(len(counts))
+        point, space, zone = float32s(points), int64s(spaces), int64s(zones)
+        ids, own_space = int64s(rooms.id), int64s(rooms.space)
+        end = 0
+        index: Int
+        for each in range(len(zone)):
+            start, end = end, end + counts[each]
+            holders, is_on_a_floor = [], False
+            for index in keys[start:end]:
+                if own_space[index] == space[each] and fit.holds(index, point, 3 * each):
+                    holders.append((fit.is_only_near, fit.volume, ids[index], fit.is_on_ceiling))
+                    is_on_a_floor |= fit.is_on_floor
+            if is_on_a_floor:
+                holders = [(near or top, volume, room, top) for near, volume, room, top in holders]
+            zone[each] = min(holders)[2] if holders else outside_of(space[each])
         return zones
 
 
-def _skins(squares: Floats) -> Floats:
-    sides = np.sqrt(squares)
-    skin = np.where(sides[:, 2:] > 0, SKIN, SKIN_2D)
-    skins: Floats = np.minimum(skin, _SKIN_SHARE * sides) * sides
-    return skins
+@native
+class _Fit:
+    """How a point lies in a room. The attributes are of the last one that `holds` it."""
+
+    is_only_near: Bool
+    """In the skin, and not on the floor."""
+    is_on_floor: Bool
+    is_on_ceiling: Bool
+    volume: float
+    _has_skin: Bool
+    _centre: Float32s
+    _x: Float32s
+    _y: Float32s
+    _z: Float32s
+
+    def __init__(self, rooms: Rooms, has_skin: Bool) -> None:
+        self._has_skin, self._centre = has_skin, float32s(rooms.centre)
+        self._x, self._y = float32s(rooms.half_x), float32s(rooms.half_y)
+        self._z = float32s(rooms.half_z)
+
+    @native
+    def holds(self, room: Int, points: Float32s, point: Int) -> Bool:
+        at, centre = 3 * room, self._centre
+        x, y = points[point] - centre[at], points[point + 1] - centre[at + 1]
+        z = points[point + 2] - centre[at + 2]
+        is_3d: Bool = _along(self._z, at, self._z[at], self._z[at + 1], self._z[at + 2]) > 0
+        self.is_only_near, self.volume = False, 1.0
+        for side in range(3):
+            half: Float32s = self._x if side == 0 else self._y if side == 1 else self._z
+            # These three are lengths along the side, times that side's.
+            square = _along(half, at, half[at], half[at + 1], half[at + 2])
+            along, skin = _along(half, at, x, y, z), 0.0
+            if self._has_skin:
+                skin = min(_SKIN if is_3d else _SKIN_2D, _SKIN_SHARE * sqrt(square)) * sqrt(square)
+            if not abs(along) <= square + skin:
+                return False
+            if side == 1:
+                upwards = half[at + 1] if is_3d else -half[at + 1]  # In 2D, y runs down.
+                height = along if upwards > 0 else -along if upwards < 0 else 0.0
+                self.is_on_floor, self.is_on_ceiling = (
+                    height < skin - square,
+                    height > square - skin,
+                )
+            self.is_only_near |= abs(along) > square and not (side == 1 and self.is_on_floor)
+            self.volume *= sqrt(square) if square > 0 else 1.0  # A 2D room has no third side.
+        return True
 
 
-def _claims(point: Ints, halves: Floats, along: Floats, squares: Floats, skins: Floats) -> Ints:
-    """1 for a room that has its point inside or on its floor, and 0 for one that is only near."""
-    upwards = np.sign(halves[:, 1, 1]) * np.where(squares[:, 2] > 0, 1, -1)  # In 2D, y runs down.
-    height, top = along[:, 1] * upwards, squares[:, 1] - skins[:, 1]
-    within = np.abs(along) <= squares
-    on_floor, on_ceiling = height < -top, height > top
-    within[:, 1] |= on_floor
-    if on_ceiling.any():
-        within[:, 1] &= ~(on_ceiling & np.isin(point, point[on_floor]))
-    return np.where(within.all(axis=1), 1, 0)
+@native
+def _along(half: Float32s, at: Int, x: float, y: float, z: float) -> float:
+    return half[at] * x + half[at + 1] * y + half[at + 2] * z
 
 
 def _halves(rooms: Rooms, indices: Ints) -> Floats:
     """(rooms, sides, 3)"""
     sides = [half.take(indices, 0) for half in (rooms.half_x, rooms.half_y, rooms.half_z)]
     return np.array(sides, np.float64).swapaxes(0, 1)
-
-
-def run_starts(values: Ints) -> Ints:
-    """Where each run of equal values begins."""
-    is_first = np.empty(len(values), bool)
-    is_first[:1] = True
-    np.not_equal(values[1:], values[:-1], out=is_first[1:])
-    return is_first.nonzero()[0]
