@@ -179,6 +179,11 @@ class Identified(Columns):
     id: Ints = column(np.int64, NO_ID)
 
 
+def rows_from(kind: type[Columns], arrays: dict[str, Any]) -> Any:
+    """`kind(**arrays)` in half the time, keeping this very dict."""
+    return _wrap(kind, _conform(kind, arrays), arrays)
+
+
 @native
 def _conform(kind: type[Columns], arrays: dict[str, Any]) -> Int:
     """Convert the arrays that aren't yet as declared, and return their length."""

@@ -59,7 +59,13 @@ func idle_to(time: int) -> bool:
 
 ## Sends what is queued and then this command, and returns its reply: null if the engine is gone.
 func ask(command: String, fields := {}, name_in_errors := command) -> Variant:
-	_outbox.append([command, fields])
+	return send([command, fields], name_in_errors)
+
+
+## As [method ask]. A third item in [param message] is the fields of a MoveAnchors, which the
+## session uses if the core asks for just those positions.
+func send(message: Array, name_in_errors: String) -> Variant:
+	_outbox.append(message)
 	var commands := _outbox
 	_outbox = []
 	reply_name = ""

@@ -157,16 +157,7 @@ func flush(polls_groups := true) -> void:
 
 ## Sends a command, and answers the core's questions until it gives its reply.
 func work(command: String, fields: Dictionary) -> Variant:
-	var reply: Variant = _wire.ask(command, fields)
-	if _wire.reply_name == "Locate":
-		if reply.has("facing_index"):
-			var facings := _anchors.gather_facings(reply.facing_index)
-			_wire.queue("TurnAnchors", {index = reply.facing_index, facing = facings})
-		var positions := _anchors.gather(reply.index)
-		reply = _wire.ask("MoveAnchors", {index = reply.index, position = positions})
-	while _wire.reply_name == "CastRays":
-		reply = _wire.ask("RayHits", _senses.rays.cast(reply, _anchors.object_of, _listener_in))
-	return reply
+	return _answer(_wire.ask(command, fields))
 
 
 ## Whether a responder or a component may be running.
@@ -181,7 +172,13 @@ func _step_core(dt: float, time: int) -> bool:
 	if _tables.moving_parents.parents:
 		_tables.moving_parents.poll()
 	_queue_changes(not _live.by_id.is_empty())
-	var table: Variant = work("Step", {dt = dt})
+	var message := ["Step", {dt = dt}]
+	var expected := _anchors.expected
+	if expected and _live.by_id:
+		message.append({index = expected, position = _anchors.gather(expected)})
+	var table: Variant = _wire.send(message, "Step")
+	if _wire.reply_name != "DeliveryTable":
+		table = _answer(table)
 	if table != null:
 		_clock.ticks = table.time
 		_live.admitted(_clock.ticks)
@@ -200,6 +197,19 @@ func _queue_changes(polls_groups: bool) -> void:
 	_live.flush(_wire, not _tables_running)
 	if _emitting.refusals.counts:
 		_emitting.refusals.flush(_wire)
+
+
+func _answer(reply: Variant) -> Variant:
+	if _wire.reply_name == "Locate":
+		if reply.has("facing_index"):
+			var facings := _anchors.gather_facings(reply.facing_index)
+			_wire.queue("TurnAnchors", {index = reply.facing_index, facing = facings})
+		_anchors.note_asked(PackedInt32Array() if reply.has("facing_index") else reply.index)
+		var positions := _anchors.gather(reply.index)
+		reply = _wire.ask("MoveAnchors", {index = reply.index, position = positions})
+	while _wire.reply_name == "CastRays":
+		reply = _wire.ask("RayHits", _senses.rays.cast(reply, _anchors.object_of, _listener_in))
+	return reply
 
 
 func _listener_in(index: int) -> Node:

@@ -6,9 +6,14 @@ const _Anchor := preload("anchor.gd")
 const _NativeLibrary := preload("../../bridge/native_library.gd")
 const _Places := preload("places.gd")
 
+# Reading more positions than this in vain would cost more than an exchange does.
+const _MOST_EXPECTED := 256
+
 var by_object: Dictionary[int, _Anchor] = {}
 ## Those of objects that are no nodes.
 var not_nodes: Dictionary[_Anchor, bool] = {}
+## The indices that the next step is likely to ask the positions of. It may be empty.
+var expected := PackedInt32Array()
 ## Whether the loops over anchors and deliveries are those of the native library.
 var is_native := _NativeLibrary.has_loops()
 
@@ -16,8 +21,9 @@ var is_native := _NativeLibrary.has_loops()
 var _nodes_3d: Array[Node3D] = []
 var _ids_3d := PackedInt64Array()
 var _ids_2d := PackedInt64Array()
+var _last_asked := PackedInt32Array()
 # Each viewport above an anchor has one too, kept here with the ids of its 3D and 2D worlds.
-var _viewports: Dictionary[_Anchor, PackedInt64Array] = {}
+var _viewports: Dictionary[int, PackedInt64Array] = {}
 
 
 func _init() -> void:
@@ -40,7 +46,7 @@ func anchor_of(object: Object) -> _Anchor:
 		if object is not Node:
 			not_nodes[anchor] = true
 		elif object is Viewport:
-			_viewports[anchor] = _worlds_of(object)
+			_viewports[anchor.object_id] = _worlds_of(object)
 	return anchor
 
 
@@ -56,10 +62,22 @@ func unregister(entry: _Entry) -> void:
 	var anchor: _Anchor = entry
 	by_object.erase(anchor.object_id)
 	not_nodes.erase(anchor)
-	_viewports.erase(anchor)
+	_viewports.erase(anchor.object_id)
 	for dependent: _Entry in anchor.dependents.keys():
 		dependent.remove()
 	anchor.dependents.clear()
+
+
+func flush(wire: _Wire, may_recycle: bool) -> void:
+	super(wire, may_recycle)
+	expected = PackedInt32Array()  # Some may have no position any more.
+
+
+## A step has had to ask for these positions.
+func note_asked(indices: PackedInt32Array) -> void:
+	var is_steady := indices.size() <= _MOST_EXPECTED and indices == _last_asked
+	expected = indices if is_steady else PackedInt32Array()
+	_last_asked = indices
 
 
 ## Drops anchors whose objects are gone: with [param thorough], all of them.
@@ -106,10 +124,10 @@ func gather_facings(indices: PackedInt32Array) -> PackedVector3Array:
 
 # Godot has no signal for a viewport that gets another world, and a source is any node.
 func _look_at_worlds() -> void:
-	for anchor in _viewports:
-		var viewport := instance_from_id(anchor.object_id) as Viewport
-		if viewport and _viewports[anchor] != _worlds_of(viewport):
-			_viewports[anchor] = _worlds_of(viewport)
+	for id in _viewports:
+		var viewport: Viewport = instance_from_id(id)
+		if viewport and _viewports[id] != _worlds_of(viewport):
+			_viewports[id] = _worlds_of(viewport)
 			_change_below(viewport)
 
 

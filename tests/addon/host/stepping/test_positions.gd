@@ -1,6 +1,8 @@
 extends "../../support/stage.gd"
 ## The positions that a step asks for, when earlier steps have needed others.
 
+const WatchedTransport := preload("../../support/watched_transport.gd")
+
 var _guard: PingListener3D
 
 
@@ -16,6 +18,29 @@ func test_a_step_sees_the_latest_move() -> void:
 	check_eq(blast(), [])
 	_guard.position = Vector3.ZERO
 	check_eq(blast(), ["guard"])
+
+
+func test_a_step_that_needs_the_same_positions_again_takes_one_exchange() -> void:
+	var transport := WatchedTransport.new()
+	check_eq(blast(), ["guard"])
+	transport.remove()
+	check_eq(transport.count, 1)
+
+
+func test_a_listener_that_has_left_the_tree_is_not_read() -> void:
+	remove_child(_guard)
+	check_eq(blast(), [])
+	_guard.free()
+
+
+func test_steps_that_need_other_positions_in_turn_get_their_own() -> void:
+	var scout: PingListener3D = add(PingListener3D.new())
+	scout.on(Footstep, note("tracker"))
+	for turn in 8:
+		scout.position = FAR if turn % 4 == 3 else Vector3.RIGHT
+		check_eq(blast() + blast() + blast(), ["guard", "guard", "guard"])
+		Pings.emit(Footstep.new())
+		check_eq(step(), ["guard"] if turn % 4 == 3 else ["guard", "tracker"])
 
 
 func test_a_step_with_nothing_due_still_moves_the_clock() -> void:
