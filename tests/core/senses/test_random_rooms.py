@@ -11,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pings_py import Falloff
-from pings_py.core.senses.rooms import loudest_ways, ways
+from pings_py.core.senses.rooms import loudest_ways, ways, zones
 from pings_py.core.tables.entities import Rooms
 from pings_py.protocol.commands import PutRooms
 from tests.core.support import Noise, Yard, seeded
