@@ -259,18 +259,3 @@ def expand(starts: Ints, counts: Ints) -> Ints:
 
 def all_true(size: int) -> Bools:
     return repeat_row(_TRUE, size)
-
-
-def least(values: NDArray[Any]) -> Any:
-    """As a plain number, or NaN if one is. `min` takes three times as long to set up."""
-    return values.item(values.argmin())
-
-
-def greatest(values: NDArray[Any]) -> Any:
-    return values.item(values.argmax())
-
-
-def are_alike(values: Ints) -> bool:
-    """Comparing bytes is several times quicker than `(values == values[0]).all()`."""
-    raw = values.tobytes()
-    return raw == raw[: values.itemsize] * len(values)

@@ -4,10 +4,12 @@ import numpy as np
 
 from ...protocol.columns import Bools, Ints
 from ...protocol.constants import UPDATE_SLOTS
-from ...protocol.enums import PrePhysics
-from ...protocol.ids import NO_ID
-from ...protocol.replies import ACTIVE_FLAG, AI_ACTIVE_FLAG, PRE_PHYSICS_FLAG
+from ...protocol.enums import PrePhysics, WakeReason
+from ...protocol.ids import INDEX_MASK, NO_ID
+from ...protocol.replies import AI_ACTIVE_FLAG, PRE_PHYSICS_FLAG
+from ...protocol.typed import Int, int64s
 from ..tables.anchors import Anchors
+from .states import NEAR, VISIBLE
 from .tables import Activators, Components
 
 # Columns are situations: neither, visible, near, both.
@@ -16,6 +18,7 @@ _CONDITION_HOLDS = np.array(
 )
 _AI_MODE_HOLDS = np.array([[0, 0, 0, 0], [1, 1, 1, 1], [0, 1, 1, 1]], bool)
 NO_ACTIVATOR = -1
+_INDEX_MASK: Int = INDEX_MASK
 
 
 def condition_of(conditions: Ints, slot: int) -> Ints:
@@ -31,17 +34,23 @@ class VoteTable:
             activators.enabled[indices] & anchors.holds(activators.anchor[indices])
         ]
         self.components = components.indices_by_age()
-        self._bodies = activators.body[self.activators]
+        bodies = activators.body[self.activators].tolist()
+        # The oldest of several stands.
+        self._row_of_body: dict[int, int] = {
+            body: row for row, body in reversed(list(enumerate(bodies)))
+        }
         rows = components.take(self.components)
         self.in_tree: Bools = rows.anchor != NO_ID
-        self.owner = self.activators_above(anchors, rows.anchor)
+        self.owner = np.array(
+            [self.activator_above(anchors, each) for each in rows.anchor.tolist()], np.int64
+        )
 
         # The last row stands for no activator, under which everything holds.
         self.ai: Bools = np.vstack(
             [_AI_MODE_HOLDS[activators.ai_mode[self.activators]], [True] * 4]
         )
         ai = self.ai[self.owner]
-        self.flags = ai * AI_ACTIVE_FLAG
+        self.flags = (ai * AI_ACTIVE_FLAG).astype(np.int32)
         voting = np.zeros_like(ai)
         for slot in range(UPDATE_SLOTS if components.has("conditions") else 0):
             ignores_ai = (rows.ignores_ai >> slot & 1).astype(bool)[:, None]
@@ -53,22 +62,27 @@ class VoteTable:
         self.flags |= ticks * PRE_PHYSICS_FLAG
 
         # An object with no slot in use has only its AI mode to go by.
-        self.active = self.ai.copy()
-        self.active[self.owner[rows.conditions != 0]] = False
+        active = self.ai.copy()
+        active[self.owner[rows.conditions != 0]] = False
         component, situation = voting.nonzero()
-        self.active[self.owner[component], situation] = True
-        self.active[NO_ACTIVATOR] = True
+        active[self.owner[component], situation] = True
+        by_sight_alone = active[:, [VISIBLE]] & ~active[:, np.arange(4) & NEAR]
+        self.reasons = np.select(
+            [~active, active[:, :1], by_sight_alone],
+            [WakeReason.ASLEEP, WakeReason.ALWAYS, WakeReason.VISIBLE],
+            WakeReason.IN_RANGE,
+        ).astype(np.int32, order="C")
+        """Why each object is awake in each situation, if no ping has woken it."""
 
-    def activators_above(self, anchors: Anchors, ids: Ints) -> Ints:
-        """For each anchor, the row of the activator of the nearest object that has one."""
-        if not len(self.activators):
-            return np.full(len(ids), NO_ACTIVATOR)
-        rows = np.arange(len(self._bodies))[::-1]  # The oldest of several stands.
-        return anchors.nearest(ids, self._bodies[rows], rows)
-
-    def component_flags(self, situation: Ints, active: Bools) -> Ints:
-        """From each activator's situation and whether it is active."""
-        situation, active = np.append(situation, 3), np.append(active, True)
-        flags = self.flags[np.arange(len(self.owner)), situation[self.owner]]
-        all_flags: Ints = (flags | active[self.owner] * ACTIVE_FLAG) * self.in_tree
-        return all_flags
+    def activator_above(self, anchors: Anchors, anchor: Int) -> int:
+        """The row of the activator of the nearest object that has one, from this anchor up."""
+        ids, parent = int64s(anchors.id), int64s(anchors.parent)
+        # The bound ends the climb even if a damaged file made the parents a cycle.
+        for _ in range(len(ids)):
+            index = anchor & _INDEX_MASK
+            if anchor == NO_ID or index >= len(ids) or ids[index] != anchor:
+                break
+            if anchor in self._row_of_body:
+                return self._row_of_body[anchor]
+            anchor = parent[index]
+        return NO_ACTIVATOR

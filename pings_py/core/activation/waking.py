@@ -1,30 +1,49 @@
 """Decides who is awake, and tells the host what has changed."""
 
-from typing import NamedTuple
-
 import numpy as np
 
 from ...protocol.clock import spans_to_ticks, to_ticks
-from ...protocol.columns import NO_INTS, Bools, Ints
+from ...protocol.columns import Ints, column, indices_where, kept
 from ...protocol.commands import Configure
 from ...protocol.enums import WakeReason
 from ...protocol.ids import INDEX_MASK
-from ...protocol.replies import Activations, DeliveryTable, Regions, Votes
+from ...protocol.replies import ACTIVE_FLAG, Activations, DeliveryTable, Regions, Votes
+from ...protocol.typed import (
+    Int,
+    flags,
+    float64s,
+    int32s,
+    int64s,
+    native,
+    new_flags,
+    new_float64s,
+    take_rows,
+)
 from ..tables.pairs import Pairs, Pulses
 from ..tables.scene import Scene
-from .regions import RangeFinder, move_regions
+from .regions import RangeFinder, are_watching, move_regions, polled_among
 from .states import IS_SEEN, NEAR, SITUATION_OF, TRANSITIONS, VISIBLE, Event
 from .tables import Activators, Components, Observers
 from .vote_table import NO_ACTIVATOR, VoteTable
 
+_VISIBLE: Int = VISIBLE
+_NEAR: Int = NEAR
+_EVENTS: Int = len(Event)
+_ON_SCREEN: Int = Event.ON_SCREEN
+_OFF_SCREEN: Int = Event.OFF_SCREEN
+_TIMED_OUT: Int = Event.TIMED_OUT
+_ENTERED: Int = Event.ENTERED
+_LEFT: Int = Event.LEFT
+_ASLEEP: Int = WakeReason.ASLEEP
+_BY_PING: Int = WakeReason.PING
+_ACTIVE_FLAG: Int = ACTIVE_FLAG
+_NO_ACTIVATOR: Int = NO_ACTIVATOR
 
-class Verdict(NamedTuple):
+
+class Verdict(Activations):
     """For each of the vote table's activators."""
 
-    situation: Ints
-    active: Bools
-    ai_active: Bools
-    reason: Ints
+    situation: Ints = column(np.int32)
 
 
 class Waking:
@@ -56,101 +75,145 @@ class Waking:
         return len(self.votes.activators) > 0 or self._is_stale
 
     def polled_anchors(self) -> list[Ints]:
-        if not len(self.votes.activators) or not len(observers := self._watching()):
+        if not len(self.votes.activators):
             return []
-        anchors = self.observers.anchor[observers] & INDEX_MASK
-        return [self._polled, anchors[self.scene.entities.anchors.polled[anchors]]]
+        observers, anchors = self.observers, self.scene.entities.anchors
+        watching = indices_where(are_watching(observers, anchors))
+        return [self._polled, polled_among(observers, watching, anchors)] if len(watching) else []
 
-    def observe(self, before: int, now: int, settings: Configure) -> None:
+    def observe(self, before: Int, now: Int, settings: Configure) -> None:
         """Put the events of the time from `before` to `now` through the table of states."""
-        activators, indices = self.activators, self.votes.activators
+        activators, indices, scene = self.activators, self.votes.activators, self.scene
         if not len(indices):
             return
-        state = activators.state[indices]
-        on_screen = activators.on_screen[indices]
-        activators.seen_at[indices[IS_SEEN[state] & ~on_screen]] = before
-        state = TRANSITIONS[
-            state, np.where(on_screen, Event.ON_SCREEN.value, Event.OFF_SCREEN.value)
-        ]
-        timed_out = now - activators.seen_at[indices] >= to_ticks(settings.visibility_timeout)
-        state = np.where(timed_out, TRANSITIONS[:, Event.TIMED_OUT][state], state)
+        observers, anchors = self.observers, scene.entities.anchors
+        regions = move_regions(observers, anchors, now, to_ticks(settings.region_interval))
+        inside, close = self._range_finder.find(observers, regions, anchors, scene.places_version)
+        timeout: Int = to_ticks(settings.visibility_timeout)
+        index_of, is_inside, is_close = int64s(indices), flags(inside), flags(close)
+        states, seen_at = int32s(activators.state), int64s(activators.seen_at)
+        on_screen, is_seen, after = flags(activators.on_screen), flags(IS_SEEN), int32s(TRANSITIONS)
+        for row in range(len(index_of)):
+            index = index_of[row]
+            state = states[index]
+            if is_seen[state] and not on_screen[index]:
+                seen_at[index] = before
+            state = after[_EVENTS * state + (_ON_SCREEN if on_screen[index] else _OFF_SCREEN)]
+            if now - seen_at[index] >= timeout:
+                state = after[_EVENTS * state + _TIMED_OUT]
+            if is_inside[row]:
+                state = after[_EVENTS * state + _ENTERED]
+            elif not is_close[row]:
+                state = after[_EVENTS * state + _LEFT]
+            states[index] = state
 
-        inside = close = np.zeros(len(indices), bool)
-        observers = self._watching()
-        # One that comes back starts afresh, wherever it is by then.
-        had_region = self.observers.has_region[observers]
-        self.observers.has_region[:] = False
-        self.observers.has_region[observers] = had_region
-        if len(observers):
-            anchors, wait = self.scene.entities.anchors, to_ticks(settings.region_interval)
-            move_regions(self.observers, observers, anchors, now, wait)
-            if len(observers := observers[self.observers.has_region[observers]]):
-                regions = self.observers.take(observers)
-                inside, close = self._range_finder.find(regions, anchors, self.scene.places_version)
-        state = np.where(inside, TRANSITIONS[:, Event.ENTERED][state], state)
-        activators.state[indices] = np.where(close, state, TRANSITIONS[:, Event.LEFT][state])
-
-    def wake(self, pulses: Pulses, rows: Pairs, now: int) -> None:
+    def wake(self, pulses: Pulses, rows: Pairs, now: Int) -> None:
         """Count the vote of each delivery whose handler wakes its object."""
-        entities = self.scene.entities
-        rows = rows.keep(entities.handlers.wakes_for[rows.handler] > 0)
-        owner = self.votes.activators_above(
-            entities.anchors, entities.listeners.anchor[rows.listener]
-        )
-        rows, indices = rows.keep(owner != NO_ACTIVATOR), self.votes.activators[owner[owner >= 0]]
-        until = now + spans_to_ticks(entities.handlers.wakes_for[rows.handler])
-        np.maximum.at(self.activators.woken_until, indices, until)
-        longest = until == self.activators.woken_until[indices]
-        self.activators.woken_by[indices[longest]] = pulses.type[rows.pulse[longest]]
+        entities, votes, activators = self.scene.entities, self.votes, self.activators
+        spans = new_float64s(rows.size)
+        seconds, wakes_for = float64s(spans), float64s(entities.handlers.wakes_for)
+        handler, listener, pulse = int32s(rows.handler), int64s(rows.listener), int64s(rows.pulse)
+        for row in range(len(handler)):
+            seconds[row] = wakes_for[handler[row]]
+        spans_in_ticks = spans_to_ticks(spans)
+        ticks, kind = int64s(spans_in_ticks), int64s(pulses.type)
+        anchor_of, index_of = int64s(entities.listeners.anchor), int64s(votes.activators)
+        woken_until, woken_by = int64s(activators.woken_until), int64s(activators.woken_by)
+        for row in range(len(ticks)):
+            if ticks[row] > 0:
+                owner: Int = votes.activator_above(entities.anchors, anchor_of[listener[row]])
+                if owner != _NO_ACTIVATOR and now + ticks[row] >= woken_until[index_of[owner]]:
+                    woken_until[index_of[owner]] = now + ticks[row]
+                    woken_by[index_of[owner]] = kind[pulse[row]]
 
-    def verdict(self, now: int) -> Verdict:
-        votes, indices = self.votes, self.votes.activators
-        rows = np.arange(len(indices))
-        unwoken = SITUATION_OF[self.activators.state[indices]]
-        woken = self.activators.woken_until[indices] > now
-        situation = unwoken | woken * NEAR
-        awake_anyway = votes.active[rows, unwoken]
-        by_sight_alone = votes.active[:-1, VISIBLE] & ~votes.active[rows, unwoken & NEAR]
-        reason = np.where(by_sight_alone, WakeReason.VISIBLE.value, WakeReason.IN_RANGE.value)
-        reason[votes.active[:-1, 0]] = WakeReason.ALWAYS
-        reason = np.where(awake_anyway, reason, woken * WakeReason.PING.value)
-        return Verdict(situation, awake_anyway | woken, votes.ai[rows, situation], reason)
+    def verdict(self, now: Int) -> Verdict:
+        votes, activators = self.votes, self.activators
+        verdict = Verdict.of(len(votes.activators), {})
+        index, active, ai_active = (
+            int32s(verdict.index),
+            flags(verdict.active),
+            flags(verdict.ai_active),
+        )
+        reason, situation = int32s(verdict.reason), int32s(verdict.situation)
+        index_of, ai_in, reason_in = (
+            int64s(votes.activators),
+            flags(votes.ai),
+            int32s(votes.reasons),
+        )
+        state, woken_until = int32s(activators.state), int64s(activators.woken_until)
+        situation_of = int32s(SITUATION_OF)
+        for row in range(len(index_of)):
+            index[row] = index_of[row]
+            situation[row] = situation_of[state[index[row]]]
+            reason[row] = reason_in[4 * row + situation[row]]
+            if woken_until[index[row]] > now:
+                situation[row] |= _NEAR
+                if reason[row] == _ASLEEP:
+                    reason[row] = _BY_PING
+            active[row] = reason[row] != _ASLEEP
+            ai_active[row] = ai_in[4 * row + situation[row]]
+        return verdict
 
     def tell(self, table: DeliveryTable, now: int) -> None:
-        indices = self.votes.activators
-        if not (len(indices) or self._is_stale):
+        if not self.has_work():
             return
         verdict = self.verdict(now)
-        told = verdict.situation | verdict.ai_active << 2 | verdict.reason << 3
-        changed = (told != self.activators.told[indices]).nonzero()[0]
-        if len(changed):
-            self.activators.told[indices[changed]] = told[changed]
-            self.activators.active[indices[changed]] = verdict.active[changed]
-            table.activations = Activations(
-                index=indices[changed],
-                active=verdict.active[changed],
-                ai_active=verdict.ai_active[changed],
-                reason=verdict.reason[changed],
-            )
+        if len(changed := _note_news(self.activators, verdict)):
+            table.activations = verdict.take_as(Activations, changed)
         if len(changed) or self._is_stale:
             self._is_stale = False
-            indices = self.votes.components
-            flags = self.votes.component_flags(verdict.situation, verdict.active)
-            if len(changed := (flags != self.components.told[indices]).nonzero()[0]):
-                self.components.told[indices[changed]] = flags[changed]
-                table.votes = Votes(index=indices[changed], flags=flags[changed])
+            if (votes := _changed_votes(self.components, self.votes, verdict)).size:
+                table.votes = votes
 
     def awake_count(self) -> int:
         return int(self.activators.active[self.votes.activators].sum())
 
     def regions(self) -> Regions:
-        indices = self._watching()
-        rows = self.observers.take(indices[self.observers.has_region[indices]])
+        observers = self.observers
+        watching = are_watching(observers, self.scene.entities.anchors)
+        rows = observers.take(indices_where(watching & observers.has_region))
         return Regions(centre=rows.centre, radius=rows.radius, space=rows.region_space)
 
-    def _watching(self) -> Ints:
-        observers = self.observers
-        if not len(indices := observers.used_indices()):
-            return NO_INTS
-        present = self.scene.entities.anchors.are_present(observers.anchor[indices])
-        return indices.compress(observers.enabled[indices] & present)
+
+@native
+def _note_news(activators: Activators, verdict: Verdict) -> Ints:
+    """The rows of the verdict that the host hasn't heard yet, and is now taken to have."""
+    news = new_flags(verdict.size)
+    index, active, ai_active = (
+        int32s(verdict.index),
+        flags(verdict.active),
+        flags(verdict.ai_active),
+    )
+    reason, situation, is_news = int32s(verdict.reason), int32s(verdict.situation), flags(news)
+    told, told_active = int32s(activators.told), flags(activators.active)
+    for row in range(len(index)):
+        packed = situation[row] | ai_active[row] << 2 | reason[row] << 3
+        is_news[row] = packed != told[index[row]]
+        if is_news[row]:
+            told[index[row]], told_active[index[row]] = packed, active[row]
+    return indices_where(news)
+
+
+@native
+def _changed_votes(components: Components, votes: VoteTable, verdict: Verdict) -> Votes:
+    """Likewise for the components' flags."""
+    news = new_flags(len(votes.components))
+    index_of, owner_of, in_tree = (
+        int64s(votes.components),
+        int64s(votes.owner),
+        flags(votes.in_tree),
+    )
+    situation, active = int32s(verdict.situation), flags(verdict.active)
+    flags_in, told, is_news = int32s(votes.flags), int32s(components.told), flags(news)
+    for row in range(len(index_of)):
+        owner = owner_of[row]
+        if not in_tree[row]:
+            packed = 0
+        elif owner == _NO_ACTIVATOR:
+            packed = flags_in[4 * row + (_VISIBLE | _NEAR)] | _ACTIVE_FLAG
+        else:
+            packed = flags_in[4 * row + situation[owner]] | active[owner] * _ACTIVE_FLAG
+        is_news[row] = packed != told[index_of[row]]
+        told[index_of[row]] = packed
+    changed = kept(votes.components, news)
+    return Votes(index=changed, flags=take_rows(components.told, changed))
