@@ -17,8 +17,9 @@ from .schema import chosen, doc_of, method_commands
 _CHECKS: dict[Check, str] = {
     checks.flag: "",
     checks.text: "",
-    # Each new ping is given a radius, and this way a good one costs no call.
+    # Each new ping is given such fields, and this way a good value costs no call.
     checks.radius: '(value >= 0.0 or _Checks.amount("{name}", value))',
+    checks.mask: '(value & 0xFFFFFFFF == value or _Checks.mask("{name}", value))',
     checks.name: '_Checks.named("{name}", value)',
     checks.size: "_Rooms.check_size(value)",
     checks.names: '_Checks.all_named("{name}", value)',
@@ -47,7 +48,8 @@ def properties(
 ) -> Iterator[str]:
     """Exported properties. A setter takes a good value if `guard` holds, and `then` runs.
 
-    In those two, {name} is the field's. `get` is what a getter returns.
+    In those two, {name} is the field's, and {bit} its bit among those chosen. `get` is what a
+    getter returns.
     """
     fields = chosen(command, only, but, of)
     for group in dict.fromkeys(["", *(field.group for field in fields)]):
@@ -58,7 +60,7 @@ def properties(
             yield _declaration(dataclasses.replace(field, **field.in_2d) if is_2d else field)
             if get:
                 yield f"\tget: return {get}"
-            yield from _setter(field, guard, then)
+            yield from _setter(field, guard, then.replace("{bit}", f"1 << {fields.index(field)}"))
 
 
 def methods(queue: str) -> Iterator[str]:

@@ -41,10 +41,14 @@ def fields() -> str:
         if (own := added_fields(command))
     )
     packed = (f"{name} = {_packed(column)}" for name, column in commands.Emit.declared.items())
+    marked = chosen(commands.Emit, but="position radius")
+    bits = (f'1 << {place}: &"{field.name}"' for place, field in enumerate(marked))
     lines = [
         _HEAD.format("The fields that are both properties and columns, each with its default."),
         'const _Checks := preload("checks.gd")\n',
         f"const PING := {_defaults(chosen(commands.Emit, but='position'))}",
+        "## The bits by which a ping notes which of its fields have been set.",
+        f"const PING_FIELD_OF_BIT := {{{', '.join(bits)}}}",
         "## Each kind of row with its fields, in the order in which the core hears of them.",
         f"const KINDS: Dictionary[String, Dictionary] = {{{', '.join(kinds)}}}",
         'const HANDLER := KINDS["Handlers"]',

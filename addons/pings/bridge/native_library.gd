@@ -15,7 +15,8 @@ static func ensure_loaded() -> String:
 		# Asked to load a library that isn't there, Godot logs several errors.
 		if not _is_built():
 			return "the native library isn't built for this platform"
-		if GDExtensionManager.load_extension(_extension()) != GDExtensionManager.LOAD_STATUS_OK:
+		GDExtensionManager.load_extension(_extension())
+		if not ClassDB.class_exists(CLASS):
 			return "the native library doesn't load"
 	if ClassDB.class_call_static(CLASS, &"revision") != _Constants.NATIVE_REVISION:
 		return "the native library was built for another version of the addon"

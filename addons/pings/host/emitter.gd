@@ -20,10 +20,7 @@ static func notify(emitter: Node, what: int) -> void:
 
 ## A copy of the emitter's preset, or null after an error.
 static func copy_preset(emitter: Node) -> Ping:
-	if emitter.ping == null:
-		_Checks.fail("%s has no ping to emit; give it one in the inspector." % emitter.name)
-		return null
-	var host := _Host.find()
+	var host := _host_for(emitter)
 	return host.emitting.presets.copy(emitter.ping) if host else null
 
 
@@ -32,10 +29,10 @@ static func source_of(emitter: Node) -> Node:
 
 
 static func emit_in_place(emitter: Node) -> Ping:
-	var ping := copy_preset(emitter)
-	if ping == null:
+	var host := _host_for(emitter)
+	if not host:
 		return null
-	return _Host.find().emitting.emit(ping, source_of(emitter), _LivePings.Where.AT_SOURCE, emitter)
+	return host.emit.call(emitter.ping, source_of(emitter), _LivePings.Where.AT_SOURCE, emitter)
 
 
 static func warnings(emitter: Node) -> PackedStringArray:
@@ -49,6 +46,14 @@ static func warnings(emitter: Node) -> PackedStringArray:
 	if trouble:
 		found.append(trouble)
 	return found
+
+
+# Null after an error.
+static func _host_for(emitter: Node) -> _Host:
+	if emitter.ping == null:
+		_Checks.fail("%s has no ping to emit; give it one in the inspector." % emitter.name)
+		return null
+	return _Host.find()
 
 
 static func _emit_if_wanted(emitter_id: int, restores: int) -> void:

@@ -33,6 +33,8 @@ var activation := _Activation.new(tables)
 var python := _PythonComponents.new(tables, emitting, activation)
 var stepper := _Stepper.new(tables, emitting, planning, senses, activation, python)
 var asking := _Asking.new(tables, emitting, stepper)
+## Does what [code]emitting.emit[/code] does, natively if it can. It needs all four arguments.
+var emit: Callable = emitting.native_emit() if anchors.is_native else emitting.emit
 ## The link of the game's PingNetwork, if it has one.
 var network: RefCounted
 

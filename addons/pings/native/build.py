@@ -78,6 +78,7 @@ def _arguments(compiler: list[str], target: str, strict: bool, output: Path) -> 
         flags = ["/nologo", "/std:c11", "/O2", "/W3", "/LD"] + ["/WX"] * strict
         return [*flags, *sources, f"/Fe{output}"]
     flags = ["-std=c11", "-O2", "-Wall", "-Wextra", "-Wshadow", "-shared"] + ["-Werror"] * strict
+    flags.append("-fno-strict-aliasing")  # values.h reads Variants in place.
     if not target.startswith("windows"):
         flags += ["-fPIC", "-fvisibility=hidden"]
     libraries = ["-ldl"] if target.startswith("linux") else []

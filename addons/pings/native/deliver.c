@@ -138,7 +138,7 @@ static void fill_locality(const Run *run, int64_t row) {
     double distance_squared = ((const double *)run->distance_squared.data)[row];
     double attenuation = ((const double *)run->attenuation.data)[row];
     GdVector3 origin = run->origin.size ? ((const GdVector3 *)run->origin.data)[row] : run->centre;
-    if (!layout_fill_locality(godot_object_of(locality), distance_squared, attenuation, origin)) {
+    if (!layout_fill_locality(locality, distance_squared, attenuation, origin)) {
         set(locality, &names.distance_squared, GD_TYPE_FLOAT, &distance_squared);
         set(locality, &names.attenuation, GD_TYPE_FLOAT, &attenuation);
         set(locality, &names.origin, GD_TYPE_VECTOR3, &origin);

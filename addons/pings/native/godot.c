@@ -12,7 +12,7 @@ GodotInterface gd;
 
 static const int32_t USED_TYPES[] = {
     GD_TYPE_INT, GD_TYPE_FLOAT, GD_TYPE_STRING, GD_TYPE_VECTOR3, GD_TYPE_OBJECT, GD_TYPE_ARRAY,
-    GD_TYPE_STRING_NAME,
+    GD_TYPE_STRING_NAME, GD_TYPE_CALLABLE, GD_TYPE_DICTIONARY, GD_TYPE_PACKED_FLOAT32_ARRAY,
 };
 static const int32_t PACKED_TYPES[] = {
     GD_TYPE_PACKED_BYTE_ARRAY,    GD_TYPE_PACKED_INT32_ARRAY,   GD_TYPE_PACKED_INT64_ARRAY,
@@ -50,7 +50,7 @@ const void *godot_find_method(const char *owner, const char *method, int64_t has
     return found;
 }
 
-static BuiltinMethod find_builtin(int32_t type, const char *text, int64_t hash) {
+BuiltinMethod godot_find_builtin(int32_t type, const char *text, int64_t hash) {
     GdStringName name = godot_name(text);
     BuiltinMethod found = gd.variant_get_ptr_builtin_method(type, &name, hash);
     destroy_name(&name);
@@ -82,8 +82,8 @@ bool godot_bind(GdGetProcAddress get_proc_address, void *library) {
         int32_t type = PACKED_TYPES[i];
         bind_type(type);
         packed[type].destroy = gd.variant_get_ptr_destructor(type);
-        packed[type].size = find_builtin(type, "size", HASH_OF_SIZE);
-        packed[type].resize = find_builtin(type, "resize", HASH_OF_RESIZE);
+        packed[type].size = godot_find_builtin(type, "size", HASH_OF_SIZE);
+        packed[type].resize = godot_find_builtin(type, "resize", HASH_OF_RESIZE);
         if (!packed[type].size || !packed[type].resize) return false;
     }
     packed[GD_TYPE_PACKED_BYTE_ARRAY].item = gd.packed_byte_array_operator_index_const;
@@ -204,6 +204,20 @@ void godot_set_text(GdVariant *result, Bytes utf8) {
     gd.string_new_with_utf8_chars_and_len2(&text, utf8.data, (int64_t)utf8.size);
     gd.to_variant[GD_TYPE_STRING](result, &text);
     destroy_string(&text);
+}
+
+void godot_set_callable(GdVariant *result, GdCallableCall call, void *userdata,
+                        void (*free_userdata)(void *)) {
+    GdCallableCustomInfo2 info = {
+        .callable_userdata = userdata,
+        .token = library_token,
+        .call_func = call,
+        .free_func = free_userdata,
+    };
+    GdCallable callable;
+    gd.callable_custom_create2(&callable, &info);
+    gd.to_variant[GD_TYPE_CALLABLE](result, &callable);
+    gd.variant_get_ptr_destructor(GD_TYPE_CALLABLE)(&callable);
 }
 
 void godot_print(Bytes utf8, bool is_error) {

@@ -38,6 +38,7 @@ GdStringName godot_name(const char *text);
 void godot_destroy_name(GdStringName *name);
 /* For ptrcalls. `hash` identifies the signature; see extension_api.json. */
 const void *godot_find_method(const char *owner, const char *method, int64_t hash);
+BuiltinMethod godot_find_builtin(int32_t type, const char *method, int64_t hash);
 
 int64_t godot_int_of(const GdVariant *value);
 /* NULL for any other type. */
@@ -51,6 +52,9 @@ void godot_set_bytes(GdVariant *result, Bytes bytes);
 /* Returns the items for the caller to fill, or NULL if there are none. */
 GdVector3 *godot_set_vectors(GdVariant *result, int64_t count);
 void godot_set_text(GdVariant *result, Bytes utf8);
+/* GDScript calls a Callable in less time than a static method of a class that it can't name. */
+void godot_set_callable(GdVariant *result, GdCallableCall call, void *userdata,
+                        void (*free_userdata)(void *));
 
 /* `print` or `printerr`, from any thread. Does nothing once the class is unregistered. */
 void godot_print(Bytes utf8, bool is_error);

@@ -19,6 +19,7 @@ enum {
     GD_TYPE_PACKED_BYTE_ARRAY = 29,
     GD_TYPE_PACKED_INT32_ARRAY = 30,
     GD_TYPE_PACKED_INT64_ARRAY = 31,
+    GD_TYPE_PACKED_FLOAT32_ARRAY = 32,
     GD_TYPE_PACKED_FLOAT64_ARRAY = 33,
     GD_TYPE_PACKED_VECTOR3_ARRAY = 36,
     GD_TYPE_VARIANT_MAX = 39,
@@ -33,6 +34,7 @@ enum {
 /* Room for Godot's opaque values, in its largest build configuration. */
 typedef struct { uint64_t opaque[5]; } GdVariant;
 typedef struct { uint64_t opaque[2]; } GdPackedArray;
+typedef struct { uint64_t opaque[2]; } GdCallable;
 typedef struct { uint64_t opaque[1]; } GdString;
 typedef struct { uint64_t opaque[1]; } GdStringName;
 
@@ -90,6 +92,25 @@ typedef struct {
     uint32_t default_argument_count;
     GdVariant **default_arguments;
 } GdClassMethodInfo;
+
+typedef void (*GdCallableCall)(void *userdata, const GdVariant *const *arguments, int64_t count,
+                               GdVariant *result, GdCallError *error);
+
+typedef struct {
+    void *callable_userdata;
+    void *token;
+    uint64_t object_id;
+    GdCallableCall call_func;
+    GdFunction is_valid_func;
+    void (*free_func)(void *userdata);
+    GdFunction callbacks[5];
+} GdCallableCustomInfo2;
+
+typedef struct {
+    GdFunction create_callback;
+    void (*free_callback)(void *token, void *object, void *binding);
+    uint8_t (*reference_callback)(void *token, void *binding, uint8_t is_gained);
+} GdInstanceBindingCallbacks;
 
 /* Only ever empty. */
 typedef struct {

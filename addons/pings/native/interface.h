@@ -16,6 +16,8 @@ typedef void (*Destructor)(void *value);
     X(void, variant_new_copy, (GdVariant *, const GdVariant *)) \
     X(void, variant_destroy, (GdVariant *)) \
     X(uint8_t, variant_booleanize, (const GdVariant *)) \
+    X(void, variant_duplicate, (const GdVariant *, GdVariant *, uint8_t)) \
+    X(uint8_t, variant_hash_compare, (const GdVariant *, const GdVariant *)) \
     X(void, variant_call, (const GdVariant *, const GdStringName *, const GdVariant *const *, \
                            int64_t, GdVariant *, GdCallError *)) \
     X(void, variant_get_named, (const GdVariant *, const GdStringName *, GdVariant *, uint8_t *)) \
@@ -29,6 +31,9 @@ typedef void (*Destructor)(void *value);
     X(UtilityFunction, variant_get_ptr_utility_function, (const GdStringName *, int64_t)) \
     X(int64_t, string_new_with_utf8_chars_and_len2, (GdString *, const char *, int64_t)) \
     X(void, string_name_new_with_latin1_chars, (GdStringName *, const char *, uint8_t)) \
+    X(const uint32_t *, string_operator_index_const, (const GdString *, int64_t)) \
+    X(void, callable_custom_create2, (GdCallable *, GdCallableCustomInfo2 *)) \
+    X(GdVariant *, dictionary_operator_index, (void *, const GdVariant *)) \
     X(const GdVariant *, array_operator_index_const, (const void *, int64_t)) \
     X(void *, packed_byte_array_operator_index, (void *, int64_t)) \
     X(void *, packed_int64_array_operator_index, (void *, int64_t)) \
@@ -39,6 +44,10 @@ typedef void (*Destructor)(void *value);
     X(const void *, packed_float64_array_operator_index_const, (const void *, int64_t)) \
     X(const void *, packed_vector3_array_operator_index_const, (const void *, int64_t)) \
     X(void *, object_get_instance_from_id, (uint64_t)) \
+    X(uint64_t, object_get_instance_id, (const void *)) \
+    X(void *, global_get_singleton, (const GdStringName *)) \
+    X(void, object_set_instance_binding, \
+      (void *, void *, void *, const GdInstanceBindingCallbacks *)) \
     X(void, object_destroy, (void *)) \
     X(void, object_set_script_instance, (void *, void *)) \
     X(void *, script_instance_create3, (const GdScriptInstanceInfo3 *, void *)) \

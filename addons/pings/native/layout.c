@@ -6,16 +6,26 @@ static const int64_t TESTED_VERSIONS[] = {0x040603};
 
 /* How many pointers to look through: fewer than a Node has, and a GDScript's instance. */
 enum { NODE_WORDS = 48, INSTANCE_WORDS = 12 };
-/* In single precision. A PingLocality has at least so many members. */
-enum { VARIANT_BYTES = 24, LOCALITY_MEMBERS = 6 };
+enum { VARIANT_BYTES = sizeof(Value), LOCALITY_MEMBERS = 7 };
 
-/* Counted in pointers. The first is zero unless all here is known. */
-static int instance_word, script_word, members_word;
-static const void *gdscript_vtable, *locality_script;
-static uintptr_t attenuation_offset, origin_offset;
+typedef struct {
+    /* Counted in pointers: the first in an object, the last back from its variables, and the others
+     * in its script instance. */
+    int instance, script, members, owner, owner_id, count;
+    const void *gdscript_vtable;
+    uintptr_t attenuation_offset, origin_offset;
+} Layout;
+
+/* All zero until it is learnt. */
+static Layout known;
+static const void *locality_script;
 
 static void *word_of(const void *object, int word) {
     return ((void *const *)object)[word];
+}
+
+static void set_word(void *object, int word, const void *value) {
+    ((const void **)object)[word] = value;
 }
 
 static int word_holding(const void *object, const void *value, int words) {
@@ -44,6 +54,10 @@ static int find_instance_word(void) {
     gd.object_set_script_instance(node, NULL); /* frees the instance */
     gd.object_destroy(node);
     return word;
+}
+
+static const void *id_as_word(const void *object) {
+    return (const void *)(uintptr_t)gd.object_get_instance_id(object);
 }
 
 static bool is_tested(int64_t version) {
@@ -76,60 +90,95 @@ static bool is_named(const GdVariant *object, const char *text, const GdVariant 
 }
 
 /* GDScript passes a member by its address, and distance_squared is the first member. */
-static bool learn(const GdVariant *const *arguments) {
+static bool learn(const GdVariant *const *arguments, Layout *found) {
     const GdVariant *sample = arguments[0], *first = arguments[2], *attenuation = arguments[3];
     if (!is_tested(godot_int_of(arguments[5]))) return false;
-    attenuation_offset = offset_of(attenuation, first);
-    origin_offset = offset_of(arguments[4], first);
-    if (!attenuation_offset || !origin_offset) return false;
+    found->attenuation_offset = offset_of(attenuation, first);
+    found->origin_offset = offset_of(arguments[4], first);
+    if (!found->attenuation_offset || !found->origin_offset) return false;
 
-    const void *locality = godot_object_of(sample);
-    int word = locality ? find_instance_word() : 0;
-    const void *instance = word ? word_of(locality, word) : NULL;
-    locality_script = godot_object_of(arguments[1]);
-    script_word = word_holding(instance, locality_script, INSTANCE_WORDS);
-    members_word = script_word ? word_holding(instance, first, INSTANCE_WORDS) : 0;
-    if (!members_word || !is_named(sample, "distance_squared", first) ||
-        !is_named(sample, "attenuation", attenuation)) {
-        return false;
-    }
-    gdscript_vtable = word_of(instance, 0);
-    instance_word = word;
-    return true;
+    const void *locality = object_in(sample);
+    found->instance = locality ? find_instance_word() : 0;
+    const void *instance = found->instance ? word_of(locality, found->instance) : NULL;
+    if (!instance) return false;
+    found->gdscript_vtable = word_of(instance, 0);
+    found->script = word_holding(instance, object_in(arguments[1]), INSTANCE_WORDS);
+    found->members = word_holding(instance, first, INSTANCE_WORDS);
+    found->owner = word_holding(instance, locality, INSTANCE_WORDS);
+    found->owner_id = word_holding(instance, id_as_word(locality), INSTANCE_WORDS);
+    if (!found->script || !found->members || !found->owner || !found->owner_id) return false;
+
+    /* Before them come one reference, their room and their number, and on some systems padding. */
+    found->count = (uintptr_t)word_of(first, -3) == 1 ? -1 : -2;
+    return (uintptr_t)word_of(first, found->count) == LOCALITY_MEMBERS &&
+           is_named(sample, "distance_squared", first) &&
+           is_named(sample, "attenuation", attenuation);
 }
 
 void layout_learn(const GdVariant *const *arguments, GdVariant *result) {
-    instance_word = 0;
-    godot_set_int(result, learn(arguments));
+    Layout found = {0};
+    bool is_learnt = learn(arguments, &found);
+    if (is_learnt) known = found;
+    locality_script = is_learnt ? object_in(arguments[1]) : NULL;
+    godot_set_int(result, is_learnt);
 }
 
-static const void *gdscript_instance_of(const void *object) {
-    const void *instance = instance_word && object ? word_of(object, instance_word) : NULL;
-    return instance && word_of(instance, 0) == gdscript_vtable ? instance : NULL;
+static void *gdscript_instance_of(const void *object) {
+    void *instance = known.instance && object ? word_of(object, known.instance) : NULL;
+    return instance && word_of(instance, 0) == known.gdscript_vtable ? instance : NULL;
 }
 
 Addresses layout_addresses_of(const void *object) {
     const void *instance = gdscript_instance_of(object);
-    const void *members = instance ? word_of(instance, members_word) : NULL;
+    const void *members = instance ? word_of(instance, known.members) : NULL;
     return (Addresses){(uintptr_t)object, (uintptr_t)instance, (uintptr_t)members};
 }
 
-bool layout_fill_locality(const void *locality, double distance_squared, double attenuation,
+bool layout_fill_locality(const GdVariant *locality, double distance_squared, double attenuation,
                           GdVector3 origin) {
-    const void *instance = gdscript_instance_of(locality);
-    if (!instance || word_of(instance, script_word) != locality_script) return false;
-    char *members = word_of(instance, members_word);
-    GdVariant *distance_squared_at = (GdVariant *)members;
-    GdVariant *attenuation_at = (GdVariant *)(members + attenuation_offset);
-    GdVariant *origin_at = (GdVariant *)(members + origin_offset);
-    /* These types own no memory, so they can be written over. */
-    if (gd.variant_get_type(distance_squared_at) != GD_TYPE_FLOAT ||
-        gd.variant_get_type(attenuation_at) != GD_TYPE_FLOAT ||
-        gd.variant_get_type(origin_at) != GD_TYPE_VECTOR3) {
-        return false;
-    }
-    gd.to_variant[GD_TYPE_FLOAT](distance_squared_at, &distance_squared);
-    gd.to_variant[GD_TYPE_FLOAT](attenuation_at, &attenuation);
-    gd.to_variant[GD_TYPE_VECTOR3](origin_at, &origin);
+    const void *instance = gdscript_instance_of(object_in(locality));
+    if (!instance || word_of(instance, known.script) != locality_script) return false;
+    /* They are typed, so only their values change. */
+    char *members = word_of(instance, known.members);
+    value_of((GdVariant *)members)->as.real = distance_squared;
+    value_of((GdVariant *)(members + known.attenuation_offset))->as.real = attenuation;
+    value_of((GdVariant *)(members + known.origin_offset))->as.vector = origin;
     return true;
+}
+
+const Variables *layout_variables_in(const GdVariant *object) {
+    const void *instance = gdscript_instance_of(object_in(object));
+    return instance ? word_of(instance, known.members) : NULL;
+}
+
+int64_t layout_count(const Variables *variables) {
+    return (int64_t)(uintptr_t)word_of(variables, known.count);
+}
+
+GdVariant layout_script_in(const GdVariant *object) {
+    void *script = word_of(gdscript_instance_of(object_in(object)), known.script);
+    GdVariant variant;
+    *value_of(&variant) =
+        (Value){GD_TYPE_OBJECT, {.object = {gd.object_get_instance_id(script), script}}};
+    return variant;
+}
+
+/* The list of waiting calls follows the variables. */
+bool layout_is_awaiting(const void *object) {
+    return word_of(gdscript_instance_of(object), known.members + 1);
+}
+
+/* The instance keeps its owner's id, which Godot uses only to see that there still is an owner. */
+void layout_lend(const void *lender, void *borrower) {
+    void *instance = gdscript_instance_of(lender);
+    set_word(instance, known.owner, borrower);
+    set_word(borrower, known.instance, instance);
+}
+
+bool layout_take_back(void *lender, void *borrower) {
+    void *instance = gdscript_instance_of(borrower);
+    bool is_lenders = instance && word_of(instance, known.owner_id) == id_as_word(lender);
+    if (is_lenders) set_word(instance, known.owner, lender);
+    set_word(is_lenders ? borrower : lender, known.instance, NULL);
+    return is_lenders;
 }

@@ -51,22 +51,29 @@ static const GodotMethod METHODS[] = {
     {"learn_layout", layout_learn, 6,
      {OBJECT, OBJECT, GD_TYPE_FLOAT, GD_TYPE_FLOAT, GD_TYPE_VECTOR3, GD_TYPE_INT}},
     {"gather", gather, 3, {INT32S, INT64S, INT64S}},
+    {"emit_callable", emit_callable, 2, {OBJECT, GD_TYPE_DICTIONARY}},
     {"deliver", deliver, 11,
      {OBJECT, OBJECT, OBJECT, INT64S, INT32S, BYTES, INT32S, FLOAT64S, FLOAT64S, VECTORS, INT32S}},
 };
 
+static bool is_open;
+
 static void initialize(void *userdata, int32_t level) {
     (void)userdata;
-    if (level != GD_INITIALIZATION_SCENE) return;
+    if (level != GD_INITIALIZATION_SCENE || !values_open()) return;
+    is_open = true;
     gather_open();
+    emit_open();
     deliver_open();
     godot_register_class("PingNative", METHODS, sizeof METHODS / sizeof *METHODS);
 }
 
 static void deinitialize(void *userdata, int32_t level) {
     (void)userdata;
-    if (level != GD_INITIALIZATION_SCENE) return;
+    if (level != GD_INITIALIZATION_SCENE || !is_open) return;
+    is_open = false;
     godot_unregister_class();
+    emit_close();
     deliver_close();
 }
 

@@ -1,11 +1,11 @@
-/* The two loops that touch every listener. Each has a twin in GDScript, for platforms without this
- * library, and leaves to that twin whatever is out of the ordinary. */
+/* What runs for every listener, ping or delivery. Each has a twin in GDScript, for platforms without
+ * this library, and leaves to that twin whatever is out of the ordinary. */
 #ifndef PINGS_LOOPS_H
 #define PINGS_LOOPS_H
 
 #include "godot.h"
 
-/* Both loops spend their time waiting for objects to come from memory, so they ask early. */
+/* The loops spend their time waiting for objects to come from memory, so they ask early. */
 static inline void prefetch(const void *object, int bytes) {
 #ifdef __GNUC__
     for (int offset = 0; object && offset < bytes; offset += 64) {
@@ -20,6 +20,12 @@ static inline void prefetch(const void *object, int bytes) {
 void gather_open(void);
 /* gather(indices, ids of 3D nodes by index, ids of 2D nodes by index) -> PackedVector3Array */
 void gather(const GdVariant *const *arguments, GdVariant *result);
+
+void emit_open(void);
+void emit_close(void);
+/* emit_callable(emitting, the indices of variables.h) -> a Callable that does what that one's `emit`
+ * does; or null where layout.h knows nothing. */
+void emit_callable(const GdVariant *const *arguments, GdVariant *result);
 
 void deliver_open(void);
 void deliver_close(void);

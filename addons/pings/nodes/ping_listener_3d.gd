@@ -79,7 +79,7 @@ const _Listener := preload("../host/planning/placed_listener.gd")
 ## It hears only pings that are on one of these layers.
 @export_flags("1", "2", "3", "4", "5", "6", "7", "8") var mask := 0xFFFFFFFF:
 	set(value):
-		if _Checks.mask("mask", value):
+		if value & 0xFFFFFFFF == value or _Checks.mask("mask", value):
 			mask = value
 			_listener.changed()
 #endregion

@@ -21,6 +21,22 @@ const PING := {
 	wall_mask = 1,
 	through_portals = false
 }
+## The bits by which a ping notes which of its fields have been set.
+const PING_FIELD_OF_BIT := {
+	1 << 0: &"falloff",
+	1 << 1: &"delay",
+	1 << 2: &"duration",
+	1 << 3: &"interval",
+	1 << 4: &"follows_source",
+	1 << 5: &"category",
+	1 << 6: &"priority",
+	1 << 7: &"merges",
+	1 << 8: &"layers",
+	1 << 9: &"team",
+	1 << 10: &"occluded",
+	1 << 11: &"wall_mask",
+	1 << 12: &"through_portals"
+}
 ## Each kind of row with its fields, in the order in which the core hears of them.
 const KINDS: Dictionary[String, Dictionary] = {
 	"Listeners":

@@ -65,6 +65,7 @@ var _host := _Host.new()
 var _overlay: _Overlay
 var _live := _host.live
 var _emitting := _host.emitting
+var _emit := _host.emit
 var _component_types := _ComponentTypes.new(PingComponent, PingPythonComponent)
 var _recording := _Recording.new(_host)
 
@@ -114,7 +115,7 @@ func _notification(what: int) -> void:
 
 ## Emits a ping at the position of [param source], or, if that has none, at the ping's own.
 func emit(ping: Ping, source: Object = null) -> Ping:
-	return _emitting.emit(ping, source, _LivePings.Where.AT_SOURCE)
+	return _emit.call(ping, source, _LivePings.Where.AT_SOURCE, null)
 
 
 ## Emits a ping at a point of its source's 3D world.
@@ -122,20 +123,20 @@ func emit_at(ping: Ping, position: Vector3, source: Object = null) -> Ping:
 	if not position.is_finite():
 		_Checks.point("position", position)
 		return null
-	return _emitting.emit(ping, source, _LivePings.Where.AT_POINT_3D, position)
+	return _emit.call(ping, source, _LivePings.Where.AT_POINT_3D, position)
 
 
 ## Emits a ping at a point of its source's 2D world.
 func emit_at_2d(ping: Ping, position: Vector2, source: Object = null) -> Ping:
 	var point := _Places.from_2d(position)
 	if _Checks.point("position", point):
-		return _emitting.emit(ping, source, _LivePings.Where.AT_POINT_2D, point)
+		return _emit.call(ping, source, _LivePings.Where.AT_POINT_2D, point)
 	return null
 
 
 ## Emits a ping with no place, which reaches everyone with a responder for it, in every world.
 func broadcast(ping: Ping, source: Object = null) -> Ping:
-	return _emitting.emit(ping, source, _LivePings.Where.NOWHERE)
+	return _emit.call(ping, source, _LivePings.Where.NOWHERE, null)
 
 
 ## Like [method broadcast], but delivers one pulse before it returns: with no queue or budget, and

@@ -99,7 +99,7 @@ func step(dt: float) -> void:
 	var time := _clock.ticks + _Clock.to_ticks(dt)
 	# Python's components may print or crash at any time, which only an exchange shows.
 	var is_idle := (
-		not (_live.has_news() or _tables.is_due or _emitting.refusals.counts or _python.is_used)
+		not (_live.has_news or _tables.is_due or _python.is_used)
 		and time > _clock.ticks
 		and _wire.idle_to(time)
 	)

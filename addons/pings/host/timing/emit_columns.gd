@@ -17,15 +17,15 @@ const _UNEXPORTED := {is_2d = false, placed = true, cause = 0, echo = 0}
 
 static var _defaults := _Fields.PING.merged(_UNEXPORTED).merged(_AddedFields.columns("Emit"))
 
+## native/emit.c adds to these four itself, for a type that is in [member id_of_type].
+var ids := PackedInt64Array()
+var type_ids := PackedInt64Array()
+var positions := PackedVector3Array()
+var radii := PackedFloat32Array()
+var id_of_type: Dictionary[Script, int]
+
 var _types: _PingTypes
 var _anchors: _Anchors
-var _last_type: Variant
-var _last_type_id := 0
-
-var _ids := PackedInt64Array()
-var _type_ids := PackedInt64Array()
-var _positions := PackedVector3Array()
-var _radii := PackedFloat32Array()
 var _sources := PackedInt64Array()
 var _spaces := PackedInt64Array()
 var _optional: Dictionary[StringName, Variant] = {}
@@ -35,6 +35,7 @@ var _payloads: Dictionary[int, Dictionary] = {}
 func _init(types: _PingTypes, anchors: _Anchors) -> void:
 	_types = types
 	_anchors = anchors
+	id_of_type = types.ids
 
 
 ## An empty one, for pings that go to the core by themselves.
@@ -42,24 +43,23 @@ func another() -> RefCounted:
 	return new(_types, _anchors)
 
 
-func add(ping: Ping, id: int, source: Object, is_2d: bool) -> void:
-	var type: Variant = ping.get_script()
-	if type != _last_type:
-		_last_type = type
-		_last_type_id = _types.id_of(type)
-	if source or is_2d:
-		if _sources.size() < _ids.size():
-			_fill_in_sourceless()
-		_sources.append(_anchors.anchor_of(source).id if source else 0)
-		var node := source as Node3D
-		if node and not is_2d and node.is_inside_tree():  # As below, without two calls.
-			_spaces.append(node.get_viewport().find_world_3d().get_instance_id())
-		else:
-			_spaces.append(_Places.space_of(source, is_2d))
-	_ids.append(id)
-	_type_ids.append(_last_type_id)
-	_positions.append(ping.position)
-	_radii.append(ping.radius)
+func add(ping: Ping, id: int) -> void:
+	ids.append(id)
+	type_ids.append(_types.id_of(ping.get_script()))
+	positions.append(ping.position)
+	radii.append(ping.radius)
+
+
+## Gives the newest ping its source and its space. Without this it has none, and the root's 3D one.
+func put_source(source: Object, is_2d: bool) -> void:
+	if _sources.size() < ids.size() - 1:
+		_fill_in_sourceless(ids.size() - 1)
+	_sources.append(_anchors.anchor_of(source).id if source else 0)
+	var node := source as Node3D
+	if node and not is_2d and node.is_inside_tree():  # As below, without two calls.
+		_spaces.append(node.get_viewport().find_world_3d().get_instance_id())
+	else:
+		_spaces.append(_Places.space_of(source, is_2d))
 
 
 ## Sets an optional column of the newest ping, at most once.
@@ -67,26 +67,30 @@ func put(name: StringName, value: Variant) -> void:
 	if not _optional.has(name):
 		_optional[name] = type_convert([], _Fields.EMIT_PACKED[name])
 	var column: Variant = _optional[name]
-	if column.size() < _ids.size() - 1:
-		_pad(column, _defaults[name], _ids.size() - 1)
+	if column.size() < ids.size() - 1:
+		_pad(column, _defaults[name], ids.size() - 1)
 	column.append(value)
 
 
-## Adds the options that the newest ping has set.
-func put_options(ping: Ping) -> void:
-	for name: StringName in _Fields.PING:
-		if ping[name] != _Fields.PING[name] and name != &"radius":
+## Adds the newest ping's fields that have these bits.
+func put_fields(ping: Ping, bits: int) -> void:
+	while bits:
+		var name: StringName = _Fields.PING_FIELD_OF_BIT[bits & -bits]
+		bits &= bits - 1
+		if ping[name] != _Fields.PING[name]:
 			put(name, ping[name])
-	if "Emit" in _Fields.ADDED:
-		var added := _AddedFields.columns("Emit", ping)
-		for name: StringName in added:
-			if added[name] != _defaults[name]:
-				put(name, added[name])
+
+
+func put_added_fields(ping: Ping) -> void:
+	var added := _AddedFields.columns("Emit", ping)
+	for name: StringName in added:
+		if added[name] != _defaults[name]:
+			put(name, added[name])
 
 
 ## Gives the newest ping a source that the core doesn't know, which counts as one that is gone.
 func put_freed_source() -> void:
-	_fill_in_sourceless()
+	_fill_in_sourceless(ids.size())
 	_sources[-1] = -1
 
 
@@ -99,35 +103,31 @@ func describe(ping: Ping, id: int) -> void:
 		_payloads[id] = payload
 
 
-func has_any() -> bool:
-	return _ids or _payloads
-
-
 func flush(wire: _Wire) -> void:
 	if not _payloads.is_empty():
 		wire.queue("DescribePings", {id = _payloads.keys(), payload = _payloads.values()})
 		_payloads = {}
-	if not _ids.is_empty():
+	if not ids.is_empty():
 		wire.queue("Emit", take())
 
 
 ## Returns the columns, and starts again with none.
 func take(without: Array[StringName] = []) -> Dictionary:
-	var columns := {id = _ids, type = _type_ids, position = _positions, radius = _radii}
+	var columns := {id = ids, type = type_ids, position = positions, radius = radii}
 	if not _sources.is_empty():
 		columns.source = _sources
-	if _sources.size() < _ids.size():
-		_fill_in_sourceless()
+	if _sources.size() < ids.size():
+		_fill_in_sourceless(ids.size())
 	columns.space = _spaces
 	for name in _optional:
-		_pad(_optional[name], _defaults[name], _ids.size())
+		_pad(_optional[name], _defaults[name], ids.size())
 	columns.merge(_optional)
 	for name in without:
 		columns.erase(name)
-	_ids = PackedInt64Array()
-	_type_ids = PackedInt64Array()
-	_positions = PackedVector3Array()
-	_radii = PackedFloat32Array()
+	ids = PackedInt64Array()
+	type_ids = PackedInt64Array()
+	positions = PackedVector3Array()
+	radii = PackedFloat32Array()
 	_sources = PackedInt64Array()
 	_spaces = PackedInt64Array()
 	_optional.clear()
@@ -135,9 +135,9 @@ func take(without: Array[StringName] = []) -> Dictionary:
 
 
 # They lie in the root viewport's world, which is looked up once for all of them.
-func _fill_in_sourceless() -> void:
-	_pad(_spaces, _Places.space_of(null, false), _ids.size())
-	_sources.resize(_ids.size())
+func _fill_in_sourceless(size: int) -> void:
+	_pad(_spaces, _Places.space_of(null, false), size)
+	_sources.resize(size)
 
 
 static func _pad(column: Variant, value: Variant, size: int) -> void:

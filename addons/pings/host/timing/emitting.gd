@@ -5,8 +5,10 @@ extends RefCounted
 const _Checks := preload("../../protocol/checks.gd")
 const _EmitColumns := preload("emit_columns.gd")
 const _LivePings := preload("live_pings.gd")
+const _NativeLibrary := preload("../../bridge/native_library.gd")
 const _PingTypes := preload("../tables/ping_types.gd")
 const _Places := preload("../tables/places.gd")
+const _Pool := preload("pool.gd")
 const _Presets := preload("presets.gd")
 const _Refusals := preload("refusals.gd")
 const _Where := _LivePings.Where
@@ -16,34 +18,48 @@ const FAILED_TO_PLACE := -1
 var presets := _Presets.new()
 var refusals: _Refusals
 var live: _LivePings
-
-# Members of `live`, which each emit would otherwise look up.
-var _by_id: Dictionary[int, Variant]
-var _emits: _EmitColumns
-# The most pings that may be live.
-var _limit: int
+## The most pings that may be live.
+var limit: int
 
 
 func _init(live_pings: _LivePings, types: _PingTypes, most: int) -> void:
 	live = live_pings
-	_by_id = live.by_id
-	_emits = live.emits
-	_limit = most
-	refusals = _Refusals.new(types, _by_id, most)
+	limit = most
+	refusals = _Refusals.new(types, live.by_id, most)
 
 
-## Returns the live ping, or null after an error. Safe on any thread. [param at] is the point, or
-## for AT_SOURCE a node to take the position from instead of the source.
+## What native/emit.c has in place of [method emit], or that itself where the library can't reach
+## a script's variables. It keeps this alive.
+func native_emit() -> Callable:
+	var indices := {}
+	var scripts := {ping = Ping, emitting = get_script(), live = _LivePings, emits = _EmitColumns}
+	scripts.merge({presets = _Presets, pool = _Pool})
+	for title: String in scripts:
+		var index := 0
+		for property: Dictionary in scripts[title].get_script_property_list():
+			if not property.usage & PROPERTY_USAGE_CATEGORY:  # An export group takes a place too.
+				indices["%s.%s" % [title, property.name]] = index
+				index += 1
+		indices[title + ".end"] = index
+	var made: Variant = ClassDB.class_call_static(
+		_NativeLibrary.CLASS, &"emit_callable", self, indices
+	)
+	presets.makes_pools = made != null
+	return made if made != null else emit
+
+
+## Returns the live ping, or null after an error. Safe on any thread. [param at] is the point; or,
+## with AT_SOURCE, the emitter node whose preset this is and whose position it takes; or null.
 func emit(ping: Ping, source: Object, where: int, at: Variant = null) -> Ping:
-	# A call costs as much as these tests, which most pings pass.
-	if ping == null or ping.is_live or ping.is_local_to_scene() or not ping.get_path().is_empty():
-		ping = prepare(ping)
-		if ping == null:
-			return null
+	ping = presets.copy(ping) if at is Node else prepare(ping)
+	return emit_prepared(ping, source, where, at) if ping else null
+
+
+func emit_prepared(ping: Ping, source: Object, where: int, at: Variant) -> Ping:
 	if not Thread.is_main_thread():
 		return _emit_from_thread(ping, source, where, at)
-	if _by_id.size() >= _limit:
-		refusals.refuse(ping, live.echo_of(ping))
+	if live.by_id.size() >= limit:
+		_refuse(ping, live.echo_of(ping))
 		return null
 	if where == _Where.AT_SOURCE:
 		where = place_at(ping, at if at else source)
@@ -51,9 +67,7 @@ func emit(ping: Ping, source: Object, where: int, at: Variant = null) -> Ping:
 			return null
 	elif at != null:
 		ping.position = at
-	live.begin(ping, source, where, _emits)
-	if live.announces:
-		live.emitted.emit(ping, false)
+	live.begin(ping, source, where, live.emits)
 	return ping
 
 
@@ -104,10 +118,16 @@ func _emit_from_thread(ping: Ping, source: Object, where: int, at: Variant) -> P
 	elif where == _Where.AT_SOURCE and _Places.has_place(at if at else source):
 		node_id = (at if at else source).get_instance_id()
 	var make_ready := live.begin_waiting.bind(ping, source, where)
-	if live.from_threads.add(ping, node_id, _limit - _by_id.size(), make_ready):
+	if live.from_threads.add(ping, node_id, limit - live.by_id.size(), make_ready):
+		live.has_news = true
 		return ping
-	refusals.refuse.call_deferred(ping, 0)
+	_refuse.call_deferred(ping, 0)
 	return null
+
+
+func _refuse(ping: Ping, echo: int) -> void:
+	refusals.refuse(ping, echo)
+	live.has_news = true
 
 
 func _take_in(ping: Ping, node_id: int) -> void:
@@ -123,8 +143,6 @@ func _take_in(ping: Ping, node_id: int) -> void:
 		live.cancel(ping)
 		return
 	var is_source_freed := _LivePings.source_id_of(ping) != 0 and ping.source == null
-	live.begin(ping, ping.source, where, _emits)
+	live.begin(ping, ping.source, where, live.emits)
 	if is_source_freed:
-		_emits.put_freed_source()
-	if live.announces:
-		live.emitted.emit(ping, false)
+		live.emits.put_freed_source()

@@ -29,6 +29,7 @@ const _Wire := preload("../../bridge/wire.gd")
 
 # The id of a ping that waits in `from_threads`. Every other id is greater.
 const _FROM_THREAD := 1
+const _PLACE_MARKS := Ping._Mark.IS_2D | Ping._Mark.HAS_NO_PLACE
 
 ## The pings by id, oldest first. Typed as such, adding one would take twice as long.
 var by_id: Dictionary[int, Variant] = {}
@@ -41,6 +42,8 @@ var serial := 0
 var cause_id := 0
 ## Its one item counts the cancellations. The native delivery loop watches it through a pointer.
 var cancellations := PackedInt64Array([0])
+## Whether the next step has anything of pings to take in, or to tell the core.
+var has_news := false
 var announces := false
 ## While above zero, the fields that the game has added to its pings go to the core's history.
 var describers := 0
@@ -48,13 +51,15 @@ var describers := 0
 var restores := 0
 ## The last of them replaces this machine's own pings up to this [member serial].
 var replaced_serial := 0
+## What the pings that wait for the next step share.
+var admission: _Admission
+var free_indices := []
 
-# By index, the `echo_of` of each ping when it began.
-var _echoes := PackedInt64Array()
-var _free_indices := []
+var _indices_made := 0
+# By index: the id of the last ping there that a responder emitted, and its `echo_of`.
+var _echoes: Dictionary[int, PackedInt64Array] = {}
 # A running table may still name these, so only a flush outside one frees them.
 var _ended_indices := []
-var _admission: _Admission
 var _reshaped: Dictionary[int, Ping] = {}
 var _cancelled := PackedInt64Array()
 # Null until a game asks for a source's pings.
@@ -63,7 +68,7 @@ var _by_source: _SourceIndex
 
 func _init(types: _PingTypes, anchors: _Anchors, clock: _Clock) -> void:
 	emits = _EmitColumns.new(types, anchors)
-	_admission = _Admission.new(self, clock, _Admission.OPEN)
+	admission = _Admission.new(self, clock, _Admission.OPEN)
 
 
 ## Zero until its first emit, and negated once it has ended.
@@ -91,7 +96,7 @@ static func is_placed(ping: Ping) -> bool:
 
 ## Whether any of Ping's fields but the position and the radius has been set.
 static func has_options(ping: Ping) -> bool:
-	return ping._marks & Ping._Mark.HAS_OPTIONS != 0
+	return ping._marks & ~_PLACE_MARKS != 0
 
 
 static func place(ping: Ping, at: Vector3, in_2d: bool) -> void:
@@ -112,49 +117,59 @@ static func admitted_at(ping: Ping) -> int:
 
 
 func is_admitted(ping: Ping) -> bool:
-	return ping._admission != _admission
+	return ping._admission != admission
 
 
 ## Counts the ping as admitted at [param ticks], or with null as waiting for the next step.
 func set_admitted_at(ping: Ping, ticks: Variant) -> void:
-	ping._admission = _admission if ticks == null else _Admission.new(self, _admission.clock, ticks)
+	ping._admission = admission if ticks == null else _Admission.new(self, admission.clock, ticks)
 
 
 ## The step at this time has admitted everything that was flushed.
 func admitted(ticks: int) -> void:
-	_admission.ticks = ticks
-	_admission = _Admission.new(self, _admission.clock, _Admission.OPEN)
+	if admission.get_reference_count() > 1:  # A ping has it.
+		admission.ticks = ticks
+		admission = _Admission.new(self, admission.clock, _Admission.OPEN)
 
 
 ## Every ping becomes live here, once it is placed, and joins [param columns] if there are any.
+## Its twin is in native/emit.c.
 func begin(ping: Ping, source: Object, where: int, columns: _EmitColumns) -> void:
-	if _free_indices.is_empty():
-		_free_indices.append(_echoes.size())
-		_echoes.append(0)
-	var index: int = _free_indices.pop_back()
+	if free_indices.is_empty():
+		free_indices.append(_indices_made)
+		_indices_made += 1
 	serial += 1
-	var id := serial << _Constants.INDEX_BITS | index
-	_echoes[index] = echo_of(ping) if cause_id else 0
-	# Each access to the ping costs, so what a new one already has isn't written.
-	var marks := ping._marks
-	if ping._id:
-		ping._source_id = 0
-		ping._log = null
-	if source:
-		ping._source_id = source.get_instance_id()
-	if marks or where == Where.AT_POINT_2D or where == Where.NOWHERE:
-		marks = _mark_place(ping, where)
+	var id: int = serial << _Constants.INDEX_BITS | free_indices.pop_back()
 	ping._id = id
-	ping._admission = _admission
+	ping._admission = admission
 	by_id[id] = ping
-	if _by_source:
-		_by_source.note(id, ping._source_id)
+	has_news = true
 	if columns:
-		columns.add(ping, id, source, marks & Ping._Mark.IS_2D != 0)
-		if marks or cause_id:
-			_put_marks(ping, columns)
-		if describers:
-			emits.describe(ping, id)
+		columns.add(ping, id)
+	annotate(ping, source, where, columns)
+
+
+## The rest of [method begin]. native/emit.c leaves it out where it would do nothing.
+func annotate(ping: Ping, source: Object, where: int, columns: _EmitColumns) -> void:
+	var marks := ping._marks
+	if marks & _PLACE_MARKS or where >= Where.AT_POINT_2D:
+		marks = _mark_place(ping, where)
+	ping._log = null
+	ping._source_id = source.get_instance_id() if source else 0
+	if _by_source:
+		_by_source.note(ping._id, ping._source_id)
+	if cause_id:
+		_echoes[ping._id & _Constants.INDEX_MASK] = PackedInt64Array([ping._id, echo_of(ping)])
+	if not columns:
+		return
+	if source or marks & Ping._Mark.IS_2D:
+		columns.put_source(source, marks & Ping._Mark.IS_2D != 0)
+	if marks or cause_id:
+		_put_marks(ping, columns)
+	if describers:
+		emits.describe(ping, ping._id)
+	if announces and columns == emits:
+		emitted.emit(ping, false)
 
 
 ## Makes a ping live without telling the core. [param ticks] is as for [method set_admitted_at].
@@ -167,7 +182,7 @@ func adopt(ping: Ping, source: Object, placed: bool, ticks: Variant) -> void:
 func begin_send(ping: Ping, source: Object) -> Dictionary:
 	var columns: _EmitColumns = emits.another()
 	begin(ping, source, Where.NOWHERE, columns)
-	set_admitted_at(ping, _admission.clock.ticks - _Clock.to_ticks(ping.delay))
+	set_admitted_at(ping, admission.clock.ticks - _Clock.to_ticks(ping.delay))
 	return columns.take()
 
 
@@ -176,7 +191,7 @@ func begin_waiting(ping: Ping, source: Object, where: int) -> void:
 	_mark_place(ping, where)
 	ping._id = _FROM_THREAD
 	ping._source_id = source.get_instance_id() if source else 0
-	ping._admission = _admission
+	ping._admission = admission
 	ping._log = null
 
 
@@ -187,7 +202,8 @@ static func is_waiting(ping: Ping) -> bool:
 ## The columns of a ping as it is, for a question.
 func columns_of(ping: Ping, source: Object) -> Dictionary:
 	var columns: _EmitColumns = emits.another()
-	columns.add(ping, ping._id, source, is_2d(ping))
+	columns.add(ping, ping._id)
+	columns.put_source(source, is_2d(ping))
 	_put_marks(ping, columns)
 	return columns.take()
 
@@ -196,8 +212,9 @@ func columns_of(ping: Ping, source: Object) -> Dictionary:
 func echo_of(ping: Ping) -> int:
 	if not cause_id:
 		return 0
+	var noted: Variant = _echoes.get(cause_id & _Constants.INDEX_MASK)
 	# A ping that waits before it answers is a heartbeat, not a runaway.
-	return 1 if ping.delay > 0.0 else _echoes[cause_id & _Constants.INDEX_MASK] + 1
+	return noted[1] + 1 if noted and noted[0] == cause_id and ping.delay == 0.0 else 1
 
 
 func reshaped(ping: Ping) -> void:
@@ -205,6 +222,7 @@ func reshaped(ping: Ping) -> void:
 		reshaped.call_deferred(ping)
 	elif ping._id > _FROM_THREAD:
 		_reshaped[ping._id] = ping
+		has_news = true
 
 
 ## Moves a ping to where the core has already put it.
@@ -221,7 +239,8 @@ func change_sources(sources: Dictionary[Ping, Node], wire: _Wire) -> void:
 	var columns: _EmitColumns = emits.another()
 	for ping in sources:
 		ping._source_id = sources[ping].get_instance_id()
-		columns.add(ping, ping._id, sources[ping], is_2d(ping))
+		columns.add(ping, ping._id)
+		columns.put_source(sources[ping], is_2d(ping))
 	wire.queue("ReshapePings", columns.take([&"type"]))
 
 
@@ -259,6 +278,7 @@ func cancel(ping: Ping) -> void:
 		if announces:
 			cancelling.emit(ping._id, ping)
 		_cancelled.append(ping._id)
+		has_news = true
 		end(ping)
 
 
@@ -270,17 +290,15 @@ func cancel_all(pings: Array[Ping]) -> void:
 			cancel(pings[index])
 
 
-## Whether the next step has anything to tell the core of.
-func has_news() -> bool:
-	return emits.has_any() or _reshaped or _cancelled or from_threads.waiting
-
-
 func flush(wire: _Wire, may_recycle: bool) -> void:
+	has_news = false
+	if from_threads.waiting:  # Looked at second, since another thread may add one in between.
+		has_news = true
 	emits.flush(wire)
 	if not _reshaped.is_empty():
 		var columns: _EmitColumns = emits.another()
 		for id in _reshaped:
-			columns.add(_reshaped[id], id, null, false)
+			columns.add(_reshaped[id], id)
 		wire.queue("ReshapePings", columns.take([&"type", &"space"]))
 		_reshaped.clear()
 	if not _cancelled.is_empty():
@@ -289,7 +307,7 @@ func flush(wire: _Wire, may_recycle: bool) -> void:
 	if _by_source and _by_source.room < 0:
 		_by_source = null
 	if may_recycle and not _ended_indices.is_empty():
-		_free_indices.append_array(_ended_indices)
+		free_indices.append_array(_ended_indices)
 		_ended_indices.clear()
 
 
@@ -316,11 +334,14 @@ static func _mark_place(ping: Ping, where: int) -> int:
 
 
 func _put_marks(ping: Ping, columns: _EmitColumns) -> void:
-	if ping._marks & Ping._Mark.HAS_OPTIONS:
-		columns.put_options(ping)
-	if ping._marks & Ping._Mark.IS_2D:
+	var marks := ping._marks
+	if marks & Ping._Mark.FIELDS:
+		columns.put_fields(ping, marks & Ping._Mark.FIELDS)
+	if marks & Ping._Mark.HAS_ADDED_FIELD:
+		columns.put_added_fields(ping)
+	if marks & Ping._Mark.IS_2D:
 		columns.put(&"is_2d", true)
-	if ping._marks & Ping._Mark.HAS_NO_PLACE:
+	if marks & Ping._Mark.HAS_NO_PLACE:
 		columns.put(&"placed", false)
 	if cause_id:
 		columns.put(&"cause", cause_id)

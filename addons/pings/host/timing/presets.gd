@@ -7,6 +7,11 @@ const _Constructors := preload("../base/constructors.gd")
 const _Fields := preload("../../protocol/fields.gd")
 const _LivePings := preload("live_pings.gd")
 const _PingTypes := preload("../tables/ping_types.gd")
+const _Pool := preload("pool.gd")
+
+## By type, for native/pool.c, which copies in place of this script once a type has one.
+var pools := {}
+var makes_pools := false
 
 # By type: the script variables that it adds to those of Ping, or null if it can't be copied.
 var _variables: Dictionary[Script, Variant] = {}
@@ -24,6 +29,8 @@ func copy(preset: Ping) -> Ping:
 	if variables == null:
 		_Checks.fail(_PingTypes.preset_trouble(type) + " Give each of them a default value.")
 		return null
+	if makes_pools and Thread.is_main_thread() and not pools.has(type):
+		pools[type] = _Pool.new(type, variables)
 	var ping: Ping = type.new()
 	for variable: StringName in variables:
 		var value: Variant = preset.get(variable)

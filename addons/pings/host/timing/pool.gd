@@ -1,0 +1,19 @@
+@tool
+extends RefCounted
+## What native/pool.c needs to copy the presets of one type, and the spare pings that it keeps.
+
+## The script variables that the type adds to those of Ping.
+var names: Array[StringName]
+## How many variables the first preset that was copied had in all.
+var size := 0
+## A ping as it is when new. Null, and nothing is pooled, if the type's own code would miss a call.
+var blank: Ping
+var spares := []
+
+
+func _init(type: GDScript, own_names: Array[StringName]) -> void:
+	names = own_names
+	var is_hook := func(method: Dictionary) -> bool:
+		return method.name in ["_init", "_notification"]
+	if not type.get_script_method_list().any(is_hook):
+		blank = type.new()

@@ -1,0 +1,149 @@
+/* Most of what a new ping costs is its script instance, so that is what is pooled. Each copy is a
+ * new Resource, which borrows the instance of a spare ping that no script ever sees, and gives it
+ * back as it dies. So instance ids, weak references, connections and metadata are never reused. */
+#include "pool.h"
+
+#include <stdlib.h>
+
+#define HASH_OF_INSTANTIATE 2760726917
+
+enum { MOST_SPARES = 2048 };
+
+typedef struct {
+    GdVariant pool, spare;
+    void *borrower;
+    bool is_over, has_lost_instance;
+} Loan;
+
+static GdStringName resource_name, new_name, set_script_name;
+static void *class_db;
+static const void *instantiate;
+
+void pool_open(void) {
+    resource_name = godot_name("Resource");
+    new_name = godot_name("new");
+    set_script_name = godot_name("set_script");
+    GdStringName singleton = godot_name("ClassDB");
+    class_db = gd.global_get_singleton(&singleton);
+    godot_destroy_name(&singleton);
+    instantiate = godot_find_method("ClassDB", "instantiate", HASH_OF_INSTANTIATE);
+}
+
+void pool_close(void) {
+    godot_destroy_name(&resource_name);
+    godot_destroy_name(&new_name);
+    godot_destroy_name(&set_script_name);
+}
+
+/* Godot calls this whenever the borrower has a reference or none left, before it frees anything. */
+static uint8_t on_reference(void *token, void *binding, uint8_t is_gained) {
+    Loan *loan = binding;
+    (void)token;
+    if (!is_gained && !loan->is_over && values_reference_count(loan->borrower) == 0) {
+        loan->is_over = true;
+        loan->has_lost_instance = !layout_take_back(object_in(&loan->spare), loan->borrower);
+    }
+    return true;
+}
+
+static void make_blank(const Variables *ping, const Variables *blank) {
+    for (int64_t index = 0, count = layout_count(ping); index < count; index++) {
+        /* The only array among Ping's is never used, since a getter stands for it. */
+        bool is_own = index >= index_of.ping_end;
+        if (!is_own && value_of(layout_at(ping, index))->type == GD_TYPE_ARRAY) continue;
+        values_assign(layout_at(ping, index), layout_at(blank, index));
+        if (is_own) values_unshare(layout_at(ping, index));
+    }
+}
+
+/* A spare that isn't kept is freed, and takes what the copy left in its instance with it. */
+static void on_freed(void *token, void *borrower, void *binding) {
+    Loan *loan = binding;
+    (void)token, (void)borrower;
+    const Variables *pool = layout_variables_in(&loan->pool);
+    const Variables *spare = layout_variables_in(&loan->spare);
+    if (pool && loan->has_lost_instance) {
+        /* Its type still lists the spare, and forgets it only as an instance is freed. */
+        GdVariant type = layout_script_in(VARIABLE(pool, blank));
+        values_call(&loan->spare, &set_script_name, &(const GdVariant *){&type}, 1);
+    } else if (pool && values_is_main_thread() && !layout_is_awaiting(object_in(&loan->spare)) &&
+               values_size(VARIABLE(pool, spares)) < MOST_SPARES) {
+        make_blank(spare, layout_variables_in(VARIABLE(pool, blank)));
+        values_append(VARIABLE(pool, spares), &loan->spare);
+    }
+    gd.variant_destroy(&loan->spare);
+    gd.variant_destroy(&loan->pool);
+    free(loan);
+}
+
+/* Takes `spare` over. */
+static GdVariant lend(const GdVariant *pool, GdVariant spare) {
+    static const GdInstanceBindingCallbacks callbacks = {NULL, on_freed, on_reference};
+    Loan *loan = malloc(sizeof *loan);
+    if (!loan) return spare;
+    GdVariant copy = {{0}};
+    gd.object_method_bind_ptrcall(instantiate, class_db, &(const void *){&resource_name}, &copy);
+    *loan = (Loan){.spare = spare, .borrower = object_in(&copy)};
+    gd.variant_new_copy(&loan->pool, pool);
+    layout_lend(object_in(&spare), loan->borrower);
+    gd.object_set_instance_binding(loan->borrower, (void *)&callbacks, loan, &callbacks);
+    return copy;
+}
+
+/* It isn't if the initializer of a variable counts, or makes an object. */
+static bool is_like(const Variables *ping, const Variables *blank) {
+    if (!ping || !blank) return false;
+    for (int64_t index = index_of.ping_end; index < layout_count(ping); index++) {
+        if (!gd.variant_hash_compare(layout_at(ping, index), layout_at(blank, index))) return false;
+    }
+    return true;
+}
+
+static GdVariant new_ping(const GdVariant *pool_variant, const GdVariant *preset) {
+    const Variables *pool = layout_variables_in(pool_variant);
+    GdVariant ping = values_pop(VARIABLE(pool, spares));
+    if (object_in(&ping)) return lend(pool_variant, ping);
+    GdVariant type = layout_script_in(preset);
+    ping = values_call(&type, &new_name, NULL, 0);
+    const Variables *blank = layout_variables_in(VARIABLE(pool, blank));
+    return is_like(layout_variables_in(&ping), blank) ? lend(pool_variant, ping) : ping;
+}
+
+/* By name, since they may have getters and setters. */
+static void copy_own(const GdVariant *names, const GdVariant *preset, const GdVariant *copy) {
+    const GdVariant *item;
+    for (int64_t index = 0; (item = values_item(names, index)); index++) {
+        const GdStringName *name = gd.inside[GD_TYPE_STRING_NAME](item);
+        GdVariant value;
+        uint8_t found;
+        gd.variant_get_named(preset, name, &value, &found);
+        values_unshare(&value);
+        gd.variant_set_named(copy, name, &value, &found);
+        gd.variant_destroy(&value);
+    }
+}
+
+static void copy_fields(const Variables *preset, const Variables *ping) {
+    for (int64_t index = index_of.ping_radius; index <= index_of.ping_position; index++) {
+        values_assign(layout_at(ping, index), layout_at(preset, index));
+    }
+    value_of(VARIABLE(ping, _marks))->as.whole =
+        value_of(VARIABLE_IN(preset, ping, _marks))->as.whole;
+}
+
+GdVariant pool_copy(const GdVariant *pool_variant, const GdVariant *preset) {
+    const Variables *pool = layout_variables_in(pool_variant);
+    if (!pool) return (GdVariant){{0}};
+    /* A script that is edited as the game runs may gain variables, which no spare has set up. */
+    int64_t count = layout_count(layout_variables_in(preset));
+    Value *first_count = value_of(VARIABLE(pool, size));
+    if (!first_count->as.whole) first_count->as.whole = count;
+    if (first_count->as.whole != count) return (GdVariant){{0}};
+
+    GdVariant copy = new_ping(pool_variant, preset);
+    if (layout_variables_in(&copy)) {
+        copy_own(VARIABLE(pool, names), preset, &copy);
+        copy_fields(layout_variables_in(preset), layout_variables_in(&copy));
+    }
+    return copy;
+}

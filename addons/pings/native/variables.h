@@ -1,0 +1,35 @@
+/* The variables of the addon's scripts that the library reaches in place, through layout.h. */
+#ifndef PINGS_VARIABLES_H
+#define PINGS_VARIABLES_H
+
+#include "layout.h"
+
+/* The name that host/timing/emitting.gd gives a script, and a variable of it. Its `end` comes
+ * after the last, where the variables of a script that extends it begin. */
+#define VARIABLES(X) \
+    X(ping, radius) X(ping, position) X(ping, _id) X(ping, _marks) X(ping, _admission) \
+    X(ping, end) \
+    X(emitting, live) X(emitting, presets) X(emitting, limit) \
+    X(live, by_id) X(live, emits) X(live, serial) X(live, free_indices) X(live, admission) \
+    X(live, has_news) X(live, cause_id) X(live, announces) X(live, describers) \
+    X(emits, id_of_type) X(emits, ids) X(emits, type_ids) X(emits, positions) X(emits, radii) \
+    X(presets, pools) \
+    X(pool, names) X(pool, size) X(pool, blank) X(pool, spares)
+
+typedef struct {
+#define DECLARE(script, name) int64_t script##_##name;
+    VARIABLES(DECLARE)
+#undef DECLARE
+} Indices;
+
+extern Indices index_of;
+
+/* A variable, given all those of an instance of that script. */
+#define VARIABLE_IN(variables, script, name) layout_at(variables, index_of.script##_##name)
+/* The same, where the instance's variables go by their script's name. */
+#define VARIABLE(script, name) VARIABLE_IN(script, script, name)
+
+/* False unless the Dictionary has the index of each "script.name". */
+bool variables_learn(const GdVariant *indices);
+
+#endif
