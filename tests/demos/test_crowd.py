@@ -10,16 +10,17 @@ from tests.harness.game import ROOT
 BRAIN = runpy.run_path(str(ROOT / "scenes/crowd/brain.py"))
 
 
-def test_a_few_hundred_of_5000_are_awake(demos, transport):
-    run = demos.run_scene(
-        "res://scenes/crowd/crowd.tscn", "--autoplay", transport=transport, timeout=180
-    )
+def test_a_few_hundred_of_5000_are_awake_and_their_recording_is_small(demos, transport, tmp_path):
+    recording = tmp_path / "crowd.pings"
+    options = {"transport": transport, "env": {"PINGS_RECORD": recording}, "timeout": 180}
+    run = demos.run_scene("res://scenes/crowd/crowd.tscn", "--autoplay", **options)
     counts = [list(map(int, re.findall(r"\d+", line))) for line in mentioning(run.lines, "asleep")]
     assert [sum(each) for each in counts] == [5000] * 3
     # One guard stands on each 2.6 m squared. The observer reaches 16 m, and the shot 18.
     assert counts[0][2] == pytest.approx(math.pi * 16**2 / 2.6**2, rel=0.1)
     shot = pytest.approx(math.pi * 18**2 / 2.6**2, rel=0.1)
     assert [each[3] for each in counts] == [0, shot, 0]
+    assert recording.stat().st_size < 1_500_000
 
 
 @pytest.fixture

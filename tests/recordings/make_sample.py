@@ -10,6 +10,12 @@ from pings_py.formats.recordings.frames import VERSION
 from tests.recordings.support import Alarm, Footstep, guard, recorded, run
 
 SAMPLES = Path(__file__).parents[1] / "trace/samples"
+CROWD = 40
+"""From format 3 on. They hear nothing, and are enough for their moves to be packed."""
+
+
+def place_of(bystander, step):
+    return (100 + bystander, 0, (bystander - 20) * step / 8)
 
 
 def record(path):
@@ -25,10 +31,17 @@ def record(path):
         truck.forward_to(guard(world, "Passenger", 2, kind=Footstep), shields=True)
         scout = guard(world, "Scout", -4, kind=Footstep, then=lambda _: world.broadcast(Alarm()))
         world.emit(Footstep(surface="gravel", occluded=True), player)
-        run(world, 2)
+        crowd = [world.add_listener(place_of(each, 0)) for each in range(CROWD)]
+        for step in (1, 2):
+            for each, ears in enumerate(crowd):
+                ears.position, ears.facing = place_of(each, step), (0, 0, (-1) ** step)
+            run(world)
         world.send(Footstep(), truck)
         scout.remove()
-        run(world, 3)
+        for step in (3, 4, 5):
+            for each, ears in enumerate(crowd[5:], 5):
+                ears.position = place_of(each, step)
+            run(world)
 
 
 if __name__ == "__main__":

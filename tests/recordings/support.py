@@ -1,12 +1,12 @@
 """Small recorded games, and a game's side of the wire."""
 
 import struct
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 
 from pings_py import Ping, World
 from pings_py.bridge.session import Session
 from pings_py.cli.main import main
-from pings_py.formats.recordings.frames import FrameReader, FrameWriter
+from pings_py.formats.recordings.frames import VERSION, FrameReader, FrameWriter
 from pings_py.protocol.variant import decode, encode
 from pings_py.testing import Recording
 
@@ -73,11 +73,12 @@ def frames_of(path):
     return list(iter(FrameReader(path).read, None))
 
 
-def write_frames(path, frames):
-    writer = FrameWriter(path)
-    for frame in frames:
-        writer.write([encode(entry) for entry in frame])
-    writer.close()
+def write_frames(path, frames, version=VERSION):
+    with closing(FrameWriter(path, version)) as writer:
+        for frame in frames:
+            for entry in frame:
+                writer.add(entry)
+            writer.end_frame()
     return path
 
 

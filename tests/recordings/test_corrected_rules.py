@@ -44,8 +44,7 @@ def test_the_correction_is_not_blamed_for_another_difference(tmp_path):
     frames = frames_of(SIDE_DOOR)
     rows = [entry[2]["rows"] for frame in frames for entry in frame if entry[0] == "Step"]
     rows[1]["attenuation"] = rows[1]["attenuation"] / 2
-    file = write_frames(tmp_path / "altered", frames)
-    file.write_bytes(SIDE_DOOR.read_bytes()[:12] + file.read_bytes()[12:])
+    file = write_frames(tmp_path / "altered", frames, version=1)
     mismatch = Recording(file).replay().mismatch
     assert mismatch.startswith("Step 2")
     assert "corrected" not in mismatch

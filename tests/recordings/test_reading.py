@@ -72,8 +72,9 @@ def test_frames_may_lie_across_the_chunks_that_are_read(monkeypatch, tmp_path, c
         Recording(tmp_path / "gap").replay()
 
 
-def test_a_flipped_bit_is_always_noticed(tmp_path):
-    data, dice = SAMPLE.read_bytes(), random.Random(1)
+@pytest.mark.parametrize("version", [1, VERSION])
+def test_a_flipped_bit_is_always_noticed(tmp_path, version):
+    data, dice = SAMPLE.with_stem(f"format-{version}").read_bytes(), random.Random(1)
     heads = [at for start in (12, *frame_ends(data)[:-1]) for at in range(start, start + 10)]
     for at in [*range(12), *heads, *dice.sample(range(len(data)), 60)]:
         damaged = bytearray(data)
@@ -81,6 +82,14 @@ def test_a_flipped_bit_is_always_noticed(tmp_path):
         (tmp_path / "flipped").write_bytes(damaged)
         with pytest.raises(RecordingError):
             Recording(tmp_path / "flipped").replay()
+
+
+@pytest.mark.parametrize(("version", "other"), [(1, 3), (2, 3), (3, 1), (3, 2)])
+def test_a_damaged_version_does_not_pass_for_another_format(tmp_path, version, other):
+    data = SAMPLE.with_stem(f"format-{version}").read_bytes()
+    (tmp_path / "other").write_bytes(data[:8] + struct.pack("<I", other) + data[12:])
+    with pytest.raises(RecordingError, match="checksum"):
+        Recording(tmp_path / "other")
 
 
 @pytest.mark.parametrize(

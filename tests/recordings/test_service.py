@@ -117,7 +117,7 @@ def test_a_recording_pages_and_explains_as_the_live_engine_did(tmp_path):
                 world.emit(Footstep(delay=9)).cancel()
             run(world)
     live, editor = Wire(world), Wire()
-    assert editor.ask("recording.open", path=str(tmp_path / "game")) == {"version": 2}
+    assert editor.ask("recording.open", path=str(tmp_path / "game")) == {"version": 3}
     news, pages = live.batches("recording.news"), editor.batches("recording.page")
 
     assert len(pages) > 4

@@ -10,10 +10,11 @@ import zlib
 from pathlib import Path
 from typing import Any, Self
 
-from ...protocol.variant import ARRAY, WireError, decode
+from ...protocol.variant import ARRAY, WireError, decode, encode
+from .deltas import Deltas
 
 MAGIC = b"PINGSREC"
-VERSION = 2
+VERSION = 3
 MOST_FRAME_BYTES = 64 << 20
 
 _HEADER = struct.Struct("<8sI")
@@ -31,20 +32,36 @@ def _size_check(size: int) -> int:
     return zlib.crc32(size.to_bytes(4, "little")) & 0xFFFF
 
 
+def _first_crc(version: int) -> int:
+    """It covers the header, or one flipped bit there would pass for another format."""
+    return zlib.crc32(_HEADER.pack(MAGIC, version)) if version >= 3 else 0
+
+
 class FrameWriter:
     """Unbuffered, so that a crash loses no frame that was written."""
 
     def __init__(self, path: Path, version: int = VERSION) -> None:
+        self.frame_bytes = 0
+        """What a reader will hold for the entries that have been added to the next frame."""
+        self._entries: list[bytes] = []
+        self._deltas = Deltas() if version >= 3 else None
         self._file = path.open("wb", buffering=0)
         self._deflate = zlib.compressobj(3, wbits=_RAW_DEFLATE)
         self._unwritten = _HEADER.pack(MAGIC, version)
-        self._crc = 0
+        self._crc = _first_crc(version)
 
-    def write(self, entries: list[bytes]) -> None:
-        """Write one frame of entries that are encoded already."""
-        raw = b"".join([struct.pack("<ii", ARRAY, len(entries)), *entries])
-        if len(raw) > MOST_FRAME_BYTES:
+    def add(self, entry: Any) -> None:
+        """It is encoded at once, so its arrays may be a host's or the core's own."""
+        stored, packed_bytes = self._deltas.pack(entry) if self._deltas else (entry, 0)
+        self._entries.append(encode(stored))
+        self.frame_bytes += len(self._entries[-1]) + packed_bytes
+
+    def end_frame(self) -> None:
+        entries, size, self._entries, self.frame_bytes = self._entries, self.frame_bytes, [], 0
+        start = struct.pack("<ii", ARRAY, len(entries))
+        if len(start) + size > MOST_FRAME_BYTES:
             raise ValueError(f"one step takes more than {MOST_FRAME_BYTES >> 20} MB")
+        raw = b"".join([start, *entries])
         data = self._deflate.compress(raw) + self._deflate.flush(zlib.Z_SYNC_FLUSH)
         self._crc = zlib.crc32(data, self._crc)
         head = _FRAME.pack(len(data), _size_check(len(data)), self._crc)
@@ -53,6 +70,7 @@ class FrameWriter:
             left = left[self._file.write(left) :]
 
     def close(self) -> None:
+        self._entries = []
         self._file.close()
 
 
@@ -66,9 +84,11 @@ class FrameReader:
             raise RecordingError(f"{path} is not a Pings recording: it is not a plain file")
         self._size = status.st_size
         self._chunk_start, self._chunk = 0, b""
-        self._offset, self._crc = _HEADER.size, 0
+        self._offset = _HEADER.size
         self._inflate = zlib.decompressobj(_RAW_DEFLATE)
+        self._deltas = Deltas()
         self.version = self._read_header()
+        self._crc = _first_crc(self.version)
 
     @property
     def progress(self) -> float:
@@ -77,7 +97,7 @@ class FrameReader:
     def fork(self) -> Self:
         """Another reader, which goes on from the same place."""
         other = copy.copy(self)
-        other._inflate = self._inflate.copy()
+        other._inflate, other._deltas = self._inflate.copy(), self._deltas.fork()
         return other
 
     def damaged(self, problem: str) -> RecordingError:
@@ -129,14 +149,23 @@ class FrameReader:
     def _unpack(self, data: bytes) -> list[Any]:
         try:
             raw = self._inflate.decompress(data, MOST_FRAME_BYTES + 1)
-            if len(raw) > MOST_FRAME_BYTES:
-                raise self.damaged(f"a frame holds more than {MOST_FRAME_BYTES >> 20} MB")
+            self._check_size(size := len(raw))
             entries = decode(raw)
         except (zlib.error, WireError) as error:
             raise self.damaged(str(error)) from None
         if not isinstance(entries, list):
             raise self.damaged("a frame is not a list")
+        for entry in entries:
+            try:
+                size += self._deltas.unpack(entry)
+            except ValueError as error:
+                raise self.damaged(f"the packed rows of {entry[0]} are wrong: {error}") from None
+            self._check_size(size)
         return entries
+
+    def _check_size(self, size: int) -> None:
+        if size > MOST_FRAME_BYTES:
+            raise self.damaged(f"a frame holds more than {MOST_FRAME_BYTES >> 20} MB")
 
     def _only_zeros_follow(self) -> bool:
         """After a power cut, a file system may leave the unwritten end of a file as zeros."""

@@ -9,7 +9,6 @@ from ...core.engine import Engine
 from ...core.state.snapshot import take_snapshot
 from ...protocol import commands as c
 from ...protocol.replies import DeliveryTable
-from ...protocol.variant import encode
 from .entries import END, is_question, write_entry, write_results
 from .frames import FrameReader, FrameWriter
 
@@ -25,8 +24,6 @@ class Recorder:
         self.failure = ""
         """Why it stopped early, if it did."""
         self._engine = engine
-        self._entries: list[bytes] = []
-        self._size = 0
         self._step_table: int | None = None
         self._in_preview = False
         self._game_wants_history = engine.state.settings.history
@@ -35,10 +32,11 @@ class Recorder:
             raise ValueError("a snapshot can't be taken while the core waits for an answer")
         snapshot = take_snapshot(engine.state)
         snapshot.settings = replace(snapshot.settings, history=True)
-        first = encode(write_entry(snapshot))
+        first = write_entry(snapshot)
         self._writer = FrameWriter(self.path)
         try:
-            self._writer.write([first])
+            self._writer.add(first)
+            self._writer.end_frame()
         except BaseException:
             self._writer.close()
             raise
@@ -63,7 +61,8 @@ class Recorder:
         if self.failure:
             return
         try:
-            self._writer.write([*self._entries, encode(END)])
+            self._writer.add(END)
+            self._writer.end_frame()
             self._writer.close()
             self._set_history(self._game_wants_history)
         except (OSError, ValueError) as error:
@@ -86,12 +85,10 @@ class Recorder:
                 self._step_table = reply.number
         elif isinstance(command, c.Report):
             ends_step = self._step_table in command.table.tolist()
-        # Encoded at once, because the arrays may be a host's or the core's own.
-        self._entries.append(encode(entry))
-        self._size += len(self._entries[-1])
-        if ends_step or (self._size > _FULL_FRAME_BYTES and not self._engine.is_busy):
-            self._writer.write(self._entries)
-            self._entries, self._size = [], 0
+        self._writer.add(entry)
+        is_full = self._writer.frame_bytes > _FULL_FRAME_BYTES
+        if ends_step or (is_full and not self._engine.is_busy):
+            self._writer.end_frame()
 
     def _give_up(self, error: Exception) -> None:
         cause = error.strerror if isinstance(error, OSError) else error
@@ -99,7 +96,6 @@ class Recorder:
         self._engine.state.warnings.append(self.failure)
         with contextlib.suppress(OSError):
             self._writer.close()
-        self._entries = []
         self._set_history(self._game_wants_history)
 
     def _set_history(self, is_on: bool) -> None:
@@ -112,8 +108,12 @@ def copy_whole(path: Path, to: Path) -> None:
     try:
         with contextlib.closing(FrameWriter(partial, reader.version)) as writer:
             for entries in iter(reader.read, None):
-                writer.write([encode(entry) for entry in entries if entry != END])
-            writer.write([encode(END)])
+                for entry in entries:
+                    if entry != END:
+                        writer.add(entry)
+                writer.end_frame()
+            writer.add(END)
+            writer.end_frame()
         partial.replace(to)
     finally:
         partial.unlink(missing_ok=True)
