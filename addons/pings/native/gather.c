@@ -4,7 +4,9 @@
 #define HASH_OF_GET_GLOBAL_POSITION 3360562783
 #define HASH_OF_GET_GLOBAL_TRANSFORM 3814499831
 
-enum { AHEAD = 8, NODE_BYTES = 1024 };
+/* In Godot 4.6 a Node3D's transforms lie in this stretch of it, in the editor and in templates.
+ * Asking for more of the node is slower than asking for nothing. */
+enum { AHEAD = 8, TRANSFORMS_AT = 768, TRANSFORM_BYTES = 384 };
 
 static const void *get_global_position, *get_global_transform;
 
@@ -43,6 +45,6 @@ void gather(const GdVariant *const *arguments, GdVariant *result) {
             positions[row] = position_2d(node_in(ids_2d, indices[row]));
         }
         *node = next < wanted.size ? node_in(ids_3d, indices[next]) : NULL;
-        if (*node) prefetch(*node, NODE_BYTES);
+        if (*node) prefetch((char *)*node + TRANSFORMS_AT, TRANSFORM_BYTES);
     }
 }
