@@ -81,7 +81,7 @@ def _arguments(compiler: list[str], target: str, strict: bool, output: Path) -> 
     flags.append("-fno-strict-aliasing")  # values.h reads Variants in place.
     if not target.startswith("windows"):
         flags += ["-fPIC", "-fvisibility=hidden"]
-    libraries = ["-ldl"] if target.startswith("linux") else []
+    libraries = ["-ldl", "-lm"] if target.startswith("linux") else []
     return [*flags, *sources, "-o", str(output), *libraries]
 
 

@@ -7,6 +7,7 @@
 
 enum {
     GD_TYPE_NIL = 0,
+    GD_TYPE_BOOL = 1,
     GD_TYPE_INT = 2,
     GD_TYPE_FLOAT = 3,
     GD_TYPE_STRING = 4,

@@ -24,6 +24,7 @@ typedef void (*Destructor)(void *value);
     X(void, variant_set_named, \
       (const GdVariant *, const GdStringName *, const GdVariant *, uint8_t *)) \
     X(void, variant_get_keyed, (const GdVariant *, const GdVariant *, GdVariant *, uint8_t *)) \
+    X(uint8_t, variant_has_key, (const GdVariant *, const GdVariant *, uint8_t *)) \
     X(ToVariant, get_variant_from_type_constructor, (int32_t)) \
     X(InsideVariant, variant_get_ptr_internal_getter, (int32_t)) \
     X(Destructor, variant_get_ptr_destructor, (int32_t)) \
@@ -54,6 +55,8 @@ typedef void (*Destructor)(void *value);
     X(void *, classdb_construct_object2, (const GdStringName *)) \
     X(void, object_call_script_method, (void *, const GdStringName *, const GdVariant *const *, \
                                         int64_t, GdVariant *, GdCallError *)) \
+    X(void, object_method_bind_call, \
+      (const void *, void *, const GdVariant *const *, int64_t, GdVariant *, GdCallError *)) \
     X(void, object_method_bind_ptrcall, (const void *, void *, const void *const *, void *)) \
     X(const void *, classdb_get_method_bind, \
       (const GdStringName *, const GdStringName *, int64_t)) \

@@ -50,6 +50,9 @@ static const GodotMethod METHODS[] = {
     {"exchange", exchange, 2, {GD_TYPE_INT, BYTES}},
     {"learn_layout", layout_learn, 6,
      {OBJECT, OBJECT, GD_TYPE_FLOAT, GD_TYPE_FLOAT, GD_TYPE_VECTOR3, GD_TYPE_INT}},
+    {"sweep", sweep, 11,
+     {GD_TYPE_BOOL, OBJECT, OBJECT, GD_TYPE_ARRAY, GD_TYPE_DICTIONARY, GD_TYPE_ARRAY,
+      GD_TYPE_VECTOR3, VECTORS, GD_TYPE_VECTOR3, GD_TYPE_FLOAT, GD_TYPE_FLOAT}},
     {"gather", gather, 3, {INT32S, INT64S, INT64S}},
     {"emit_callable", emit_callable, 2, {OBJECT, GD_TYPE_DICTIONARY}},
     {"deliver", deliver, 11,
@@ -64,6 +67,7 @@ static void initialize(void *userdata, int32_t level) {
     is_open = true;
     gather_open();
     emit_open();
+    sweep_open();
     deliver_open();
     godot_register_class("PingNative", METHODS, sizeof METHODS / sizeof *METHODS);
 }
@@ -75,6 +79,7 @@ static void deinitialize(void *userdata, int32_t level) {
     godot_unregister_class();
     emit_close();
     deliver_close();
+    sweep_close();
 }
 
 EXPORTED uint8_t pings_library_init(GdGetProcAddress get_proc_address, void *library,

@@ -27,6 +27,11 @@ void emit_close(void);
  * does; or null where layout.h knows nothing. */
 void emit_callable(const GdVariant *const *arguments, GdVariant *result);
 
+void sweep_open(void);
+void sweep_close(void);
+/* sweep(is_3d, space, query, skipped, solid, hits, start, ends, nudge, margin, reach) */
+void sweep(const GdVariant *const *arguments, GdVariant *result);
+
 void deliver_open(void);
 void deliver_close(void);
 /* deliver(delivery, live, handlers, id, end, last, handler, distance_squared, attenuation, origin,

@@ -44,7 +44,7 @@ const _Listener := preload("../host/planning/placed_listener.gd")
 @export var body: Node:
 	set(value):
 		body = value
-		_listener.changed()
+		_listener.body_changed()
 
 @export_group("Senses")
 ## The full width, in degrees, of the cone in which it senses. The cone lies along its +X axis.

@@ -53,6 +53,12 @@ func may_set_radius() -> bool:
 	return true
 
 
+func body_changed() -> void:
+	changed()
+	if tables:
+		tables.body_named.emit()
+
+
 func validate_property(property: Dictionary) -> void:
 	if property.name == "radius" and _round_shape():
 		property.usage = PROPERTY_USAGE_EDITOR | PROPERTY_USAGE_READ_ONLY

@@ -5,8 +5,10 @@ extends RefCounted
 const _Builders := preload("walls/builders.gd")
 const _Caster := preload("walls/caster.gd")
 const _Kinds := preload("../tables/node_kinds.gd")
+const _Known := preload("walls/known.gd")
 const _Placement := preload("walls/placement.gd")
-const _Survey := preload("walls/survey.gd")
+const _SpanColumns := preload("walls/span_columns.gd")
+const _Sweep := preload("walls/sweep.gd")
 
 var builders := _Builders.new()
 
@@ -14,12 +16,19 @@ var builders := _Builders.new()
 var _transmissions: Dictionary[int, float] = {}
 var _areas: Dictionary[int, bool] = {}
 var _has_warned := false
+var _spans := _SpanColumns.new()
+# Made for the first ray, since they watch the whole tree.
+var _known: _Known
+var _sweep_3d: _Sweep
+var _sweep_2d: _Sweep
 
 
 func put_wall(parent: Node, transmission: float) -> void:
 	_transmissions[parent.get_instance_id()] = transmission
 	if _Kinds.is_area(parent):
 		_areas[parent.get_instance_id()] = true
+	if _known:
+		_known.forget_colliders()
 
 
 func check_wall(wall: Node) -> void:
@@ -31,33 +40,59 @@ func check_wall(wall: Node) -> void:
 func remove_wall(parent: Node) -> void:
 	_transmissions.erase(parent.get_instance_id())
 	_areas.erase(parent.get_instance_id())
+	if _known:
+		_known.forget_colliders()
+
+
+func forget_actors() -> void:
+	if _known:
+		_known.forget_actors()
 
 
 ## The fields of RayHits, for the rays up to the first that can't be cast now. [param source_of]
 ## takes an anchor's id and [param listener_of] an index, and each gives the object.
 func cast(rays: Dictionary, source_of: Callable, listener_of: Callable) -> Dictionary:
+	if not _known:
+		_known = _Known.new(_transmissions)
+		_sweep_3d = _Sweep.new(true, _known, _spans)
+		_sweep_2d = _Sweep.new(false, _known, _spans)
+	_known.poll_group()
+	_spans.resize(0)
 	var spaces: PackedInt64Array = rays.space
 	var masks: PackedInt64Array = rays.mask
 	var starts: PackedVector3Array = rays.start
-	var ends: PackedVector3Array = rays.end
 	var sources: PackedInt64Array = rays.source
-	var listeners: PackedInt32Array = rays.listener
 	var portals: PackedByteArray = rays.from_portal
-	var spans := _Survey.no_spans()
-	var survey: _Survey
+	var sweep: _Sweep
 	var count := 0 if builders.must_wait() else spaces.size()
-	for ray in count:
-		if ray == 0 or spaces[ray] != spaces[ray - 1] or masks[ray] != masks[ray - 1]:
-			var world := instance_from_id(spaces[ray]) as Resource
+	var first := 0
+	while first < count:
+		var space := spaces[first]
+		var mask := masks[first]
+		if first == 0 or space != spaces[first - 1] or mask != masks[first - 1]:
+			var world := instance_from_id(space) as Resource
 			if not _may_cast(world is World3D):
-				count = ray
 				break
-			var caster := _Caster.new(world, masks[ray], not _areas.is_empty()) if world else null
-			survey = _Survey.new(caster, _transmissions, spans) if caster else null
-		if survey:
-			survey.start_at(source_of.call(sources[ray]) as Node, starts[ray], portals[ray] != 0)
-			survey.add(ray, listener_of.call(listeners[ray]), ends[ray])
-	return {cast = count, spans = spans}
+			sweep = _sweep_3d if world is World3D else _sweep_2d if world else null
+			if sweep:
+				sweep.open(world, mask, not _areas.is_empty(), rays, listener_of)
+		var start := starts[first]
+		var source := sources[first]
+		var portal := portals[first]
+		var last := first + 1
+		while (
+			last < count
+			and starts[last] == start
+			and sources[last] == source
+			and portals[last] == portal
+			and spaces[last] == space
+			and masks[last] == mask
+		):
+			last += 1
+		if sweep:
+			sweep.add(first, last, source_of.call(source) as Node, start, portal != 0)
+		first = last
+	return {cast = first, spans = _spans.to_fields()}
 
 
 func _may_cast(in_3d: bool) -> bool:

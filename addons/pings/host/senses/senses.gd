@@ -12,4 +12,5 @@ var memories: _Memories
 
 func _init(tables: _Tables) -> void:
 	memories = tables.use(_Memories.new(tables.clock))
+	tables.body_named.connect(rays.forget_actors)
 	(Engine.get_main_loop() as SceneTree).node_added.connect(rays.builders.note)

@@ -5,6 +5,8 @@ extends RefCounted
 
 ## A step is over.
 signal stepped
+## The [code]body[/code] of a listener has been set.
+signal body_named
 
 const _Anchors := preload("anchors.gd")
 const _Clock := preload("../../protocol/clock.gd")

@@ -1,40 +1,54 @@
 @tool
 extends RefCounted
-## Ray queries in one physics space, 3D or 2D, with a Vector3 for every point.
+## Ray queries in a physics space, 3D or 2D, with a Vector3 for every point.
 
 const _Constants := preload("../../../protocol/constants.gd")
+const _NativeLibrary := preload("../../../bridge/native_library.gd")
 
 var is_3d: bool
 ## A point this near a surface is on it.
 var skin: float
 ## The space between a surface and a point that has been moved off it.
 var clearance: float
+## A ray stops this short of its ends, which may lie on a wall that has no inside.
+var margin: float
 ## Added to a ray's ends, it takes the ray off seams and edges, on which the engines disagree.
 var nudge: Vector3
 
+var _is_native := _NativeLibrary.has_loops()
 var _space: Object
 var _query: RefCounted
-var _is_skipping := false
+# The same, typed, since a call by name takes as long as a query that meets nothing.
+var _space_3d: PhysicsDirectSpaceState3D
+var _query_3d: PhysicsRayQueryParameters3D
 
 
-func _init(world: Resource, mask: int, meets_areas: bool) -> void:
-	is_3d = world is World3D
+func _init(in_3d: bool) -> void:
+	is_3d = in_3d
 	skin = _Constants.SKIN if is_3d else _Constants.SKIN_2D
 	clearance = skin / 4
+	margin = clearance / 2
 	nudge = Vector3(0.031, 0.053, 0.019 if is_3d else 0.0) * clearance
-	_take_in_new_shapes()
-	_space = world.direct_space_state
 	_query = PhysicsRayQueryParameters3D.new() if is_3d else PhysicsRayQueryParameters2D.new()
-	_query.collision_mask = mask
-	_query.collide_with_areas = meets_areas
 	if is_3d:
+		_query_3d = _query
 		# The engines disagree on back faces. A ray cast the other way finds them in both.
-		_query.hit_back_faces = false
+		_query_3d.hit_back_faces = false
 
 
 static func is_threaded(in_3d: bool) -> bool:
-	var setting := "physics/%s/run_on_separate_thread" % ("3d" if in_3d else "2d")
-	return ProjectSettings.get_setting(setting, false)
+	return ProjectSettings.get_setting(
+		"physics/3d/run_on_separate_thread" if in_3d else "physics/2d/run_on_separate_thread", false
+	)
+
+
+## Chooses the space of the next queries.
+func open(world: Resource, mask: int, meets_areas: bool) -> void:
+	_take_in_new_shapes()
+	_space = world.direct_space_state
+	_space_3d = _space as PhysicsDirectSpaceState3D
+	_query.collision_mask = mask
+	_query.collide_with_areas = meets_areas
 
 
 func is_floor(normal: Vector3) -> bool:
@@ -44,17 +58,76 @@ func is_floor(normal: Vector3) -> bool:
 ## The first face that looks at [param from]. With [param from_inside], a solid round that point
 ## comes first, with no normal.
 func hit(from: Vector3, to: Vector3, skipped: Array[RID], from_inside: bool) -> Dictionary:
-	if skipped or _is_skipping:
-		_query.exclude = skipped
-		_is_skipping = not skipped.is_empty()
-	_query.hit_from_inside = from_inside
 	if is_3d:
-		_query.from = from
-		_query.to = to
-		return _space.intersect_ray(_query)
+		_query_3d.set_exclude(skipped)
+		_query_3d.set_hit_from_inside(from_inside)
+		_query_3d.set_from(from)
+		_query_3d.set_to(to)
+		return _space_3d.intersect_ray(_query_3d)
+	_query.exclude = skipped
+	_query.hit_from_inside = from_inside
 	_query.from = Vector2(from.x, from.y)
 	_query.to = Vector2(to.x, to.y)
-	var found: Dictionary = _space.intersect_ray(_query)
+	return _lifted(_space.intersect_ray(_query))
+
+
+## From inside too. A one-sided mesh shows only to a ray that meets its front, and 2D has none.
+func hit_either_way(from: Vector3, to: Vector3, skipped: Array[RID]) -> Dictionary:
+	var found := hit(from, to, skipped, true)
+	return found if found or not is_3d else hit(to, from, skipped, true)
+
+
+## Casts either way from [param start] to [param reach] past each end, through all colliders but
+## those whose ids are in [param solid]. Returns each hit, in order, after the index of its end.
+func sweep(
+	start: Vector3, ends: PackedVector3Array, reach: float, skipped: Array[RID], solid: Dictionary
+) -> Array:
+	var hits := []
+	if _is_native:
+		_query.hit_from_inside = true
+		ClassDB.class_call_static(
+			_NativeLibrary.CLASS,
+			&"sweep",
+			is_3d,
+			_space,
+			_query,
+			skipped,
+			solid,
+			hits,
+			start,
+			ends,
+			nudge,
+			margin,
+			reach
+		)
+		for index in range(1, 0 if is_3d else hits.size(), 2):
+			_lifted(hits[index])
+		return hits
+	for index in ends.size():
+		var end := ends[index] + nudge
+		var way := start.direction_to(end)
+		var seen: Array[RID] = skipped.duplicate()
+		while way:
+			var found := hit_either_way(start + way * margin, end + way * reach, seen)
+			if found:
+				hits.append_array([index, found])
+			if not found or solid.has(found.collider_id):
+				break
+			seen.append(found.rid)
+	return hits
+
+
+## Whether a body or an area is one convex shape, which no ray can cross twice.
+func is_convex(rid: RID, is_area: bool) -> bool:
+	var server: Object = PhysicsServer3D if is_3d else PhysicsServer2D
+	if (server.area_get_shape_count(rid) if is_area else server.body_get_shape_count(rid)) != 1:
+		return false
+	var shape: RID = server.area_get_shape(rid, 0) if is_area else server.body_get_shape(rid, 0)
+	# The concave kinds come after this one.
+	return server.shape_get_type(shape) <= server.SHAPE_CONVEX_POLYGON
+
+
+static func _lifted(found: Dictionary) -> Dictionary:
 	if found:
 		found.position = Vector3(found.position.x, found.position.y, 0.0)
 		found.normal = Vector3(found.normal.x, found.normal.y, 0.0)

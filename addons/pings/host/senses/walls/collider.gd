@@ -1,34 +1,35 @@
 @tool
 extends RefCounted
-## Something that a ray has hit, as a wall.
+## Something that a ray has hit, as a wall. A map is one, however many bodies it has.
 
 const _Kinds := preload("../../tables/node_kinds.gd")
 const _Places := preload("../../tables/places.gd")
 
-const _CONCAVE := ["ConcavePolygonShape3D", "HeightMapShape3D", "ConcavePolygonShape2D"]
-
-var rid: RID
+## No other has had it, and its low 32 bits are zero.
+var key: int
 ## Null if it was made on the physics server.
 var node: Node
 ## What it lets through; at 1 it is no wall.
 var transmission := 0.0
 ## Colliders that share this are pieces of one wall.
 var wall: int
+## Whether its PingWall is above it, and so may have other pieces.
+var is_piece := false
 var name := "a collider with no node"
-## Whether it is one convex shape, which no ray can cross twice.
-var is_convex := false
+## Whether the physics server can be asked for its shapes.
+var has_shapes := false
 var is_map := false
 var is_area := false
 
 
 ## [param transmissions] are those of the PingWalls, by the instance ids of their parents.
-func _init(hit: Dictionary, transmissions: Dictionary[int, float]) -> void:
-	rid = hit.rid
-	node = hit.collider as Node
-	wall = rid.get_id()
+func _init(number: int, hit: Node, transmissions: Dictionary[int, float]) -> void:
+	key = number << 32
+	node = hit
 	if not node:
 		return
 	wall = node.get_instance_id()
+	has_shapes = node is CollisionObject3D or node is CollisionObject2D
 	is_area = _Kinds.is_area(node)
 	if is_area:
 		# Only its own PingWall counts, or the trigger of every door would be a wall.
@@ -38,16 +39,6 @@ func _init(hit: Dictionary, transmissions: Dictionary[int, float]) -> void:
 		_look_upwards(transmissions)
 	if transmission < 1.0:
 		name = _path_in_scene()
-		is_convex = transmission > 0.0 and _has_one_convex_shape()
-
-
-func _has_one_convex_shape() -> bool:
-	if node is not CollisionObject3D and node is not CollisionObject2D:
-		return false
-	var owners: PackedInt32Array = node.get_shape_owners()
-	if owners.size() != 1 or node.shape_owner_get_shape_count(owners[0]) != 1:
-		return false
-	return node.shape_owner_get_shape(owners[0], 0).get_class() not in _CONCAVE
 
 
 func _look_upwards(transmissions: Dictionary[int, float]) -> void:
@@ -56,6 +47,7 @@ func _look_upwards(transmissions: Dictionary[int, float]) -> void:
 		if transmissions.has(above.get_instance_id()):
 			wall = above.get_instance_id()
 			transmission = transmissions[wall]
+			is_piece = above != node
 			return
 		if not is_map and _Kinds.is_character(above):
 			transmission = 1.0

@@ -1,8 +1,11 @@
 @tool
 extends RefCounted
-## Moves a point that lies on a surface to the open side, where every physics engine agrees on it.
+## Moves an end that lies on a surface to the open side, where every physics engine agrees on it.
 
+const _Actor := preload("actor.gd")
 const _Caster := preload("caster.gd")
+const _End := preload("end.gd")
+const _Known := preload("known.gd")
 
 # Every surface faces one of the first half. The others find the way out of a corner.
 const _SIDES_3D: Array[Vector3] = [
@@ -25,48 +28,104 @@ const _FACES_OF_A_CORNER := 3
 const _OPPOSITE := -0.95
 # As a share of the skin: lengths that differ by less are the same.
 const _TIE := 0.02
+const _NONE: Array[RID] = []
+
+var _caster: _Caster
+var _known: _Known
+var _sides: Array[Vector3]
 
 
-## [param first_hit] takes two points, and gives the first wall's hit, from inside too.
-static func open_side(point: Vector3, caster: _Caster, first_hit: Callable) -> Vector3:
+func _init(caster: _Caster, known: _Known) -> void:
+	_caster = caster
+	_known = known
+	_sides = _SIDES_3D if caster.is_3d else _SIDES_2D
+
+
+## Whether there is nothing at all near a point, as [method look_round] would find at more cost.
+func is_clear(place: Vector3) -> bool:
+	for index in _sides.size() >> 1:
+		var reach := _sides[index] * _caster.skin * 2
+		if _caster.hit(place + reach, place - reach * _SKEW, _NONE, true):
+			return false
+	return true
+
+
+func look_round(actor: _Actor, place: Vector3, is_at_portal: bool) -> _End:
+	var end := _End.new()
+	end.actor = actor
+	end.place = place
+	end.is_at_portal = is_at_portal
 	var faces: Array[Plane] = []
 	var shift := Vector3.ZERO
 	for _face in _FACES_OF_A_CORNER:
+		if not _add_faces_near(end, shift, faces):
+			break
 		var before := shift
-		faces += _faces_near(point, shift, caster, first_hit)
-		shift = Vector3.ZERO
-		for face in faces:
-			if face.d <= caster.skin and not faces.any(_overrules.bind(face, caster)):
-				shift += face.normal * maxf(caster.clearance - face.distance_to(shift), 0.0)
-		if shift.distance_to(before) < _TIE * caster.skin:
+		shift = _off(faces)
+		if shift.distance_to(before) < _TIE * _caster.skin:
 			break
-	return point + shift
+	end.open_side = place + shift
+	return end
 
 
-# With the point as their origin, since a plane far from its origin loses precision.
-static func _faces_near(
-	point: Vector3, shift: Vector3, caster: _Caster, first_hit: Callable
-) -> Array[Plane]:
-	var sides := _SIDES_3D if caster.is_3d else _SIDES_2D
-	var faces: Array[Plane] = []
+# With the end as their origin, since a plane far from its origin loses precision. Returns whether
+# anything is near.
+func _add_faces_near(end: _End, shift: Vector3, faces: Array[Plane]) -> bool:
+	var middle := end.place + shift
+	var skin := _caster.skin
 	var is_near_something := false
-	for index in sides.size():
-		if 2 * index == sides.size() and not is_near_something:
+	for index in _sides.size():
+		if 2 * index == _sides.size() and not is_near_something:
 			break
-		var reach := sides[index] * caster.skin * 2
-		var hit: Dictionary = first_hit.call(point + shift + reach, point + shift - reach * _SKEW)
+		var reach := _sides[index] * skin * 2
+		var from := middle + reach
+		var to := middle - reach * _SKEW
+		var hit := _caster.hit(from, to, end.passable, true)
+		if hit:
+			hit = _first_surface(hit, from, to, end)
 		if hit:
 			is_near_something = true
 			if hit.normal:
-				faces.append(Plane(hit.normal, hit.position - point))
-	return faces
+				faces.append(Plane(hit.normal, hit.position - end.place))
+	return is_near_something
+
+
+# It looks past smoke and the actor's own prop, at the floor that those stand on.
+func _first_surface(hit: Dictionary, from: Vector3, to: Vector3, end: _End) -> Dictionary:
+	var passed: Array[RID] = []
+	while hit:
+		var met := _known.collider_of(hit)
+		if not end.is_walled_by(met):
+			end.passable.append(hit.rid)
+		elif passed and _caster.is_floor(-hit.normal):
+			break
+		elif hit.normal:
+			if _caster.is_floor(hit.normal) or not end.may_rest_on(met):
+				return hit
+			end.touched.append(hit.rid)
+			passed.append(hit.rid)
+		elif met.transmission == 0.0 and not end.may_be_inside(met):
+			return hit
+		else:
+			passed.append(hit.rid)
+		hit = _caster.hit(from, to, end.passable + passed, true)
+	return {normal = Vector3.ZERO} if passed else {}
+
+
+func _off(faces: Array[Plane]) -> Vector3:
+	var shift := Vector3.ZERO
+	for face in faces:
+		var gap := _caster.clearance - face.distance_to(shift)
+		if gap > 0.0 and face.d <= _caster.skin and not faces.any(_overrules.bind(face)):
+			shift += face.normal * gap
+	return shift
 
 
 # Of the two faces of a thin wall, a point belongs to the one that it is further in front of. With
 # nothing to choose it stays where it is, unless one is a floor.
-static func _overrules(other: Plane, face: Plane, caster: _Caster) -> bool:
+func _overrules(other: Plane, face: Plane) -> bool:
 	if face.normal.dot(other.normal) > _OPPOSITE:
 		return false
-	if absf(face.d - other.d) > _TIE * caster.skin:
+	if absf(face.d - other.d) > _TIE * _caster.skin:
 		return other.d < face.d
-	return not (caster.is_3d and caster.is_floor(face.normal))
+	return not (_caster.is_3d and _caster.is_floor(face.normal))

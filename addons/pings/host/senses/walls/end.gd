@@ -1,0 +1,31 @@
+@tool
+extends RefCounted
+## One end of a ray, once the surfaces round it have been looked for.
+
+const _Actor := preload("actor.gd")
+const _Collider := preload("collider.gd")
+
+var actor: _Actor
+var place: Vector3
+## Where that goes once it has been moved off any surface.
+var open_side: Vector3
+## Whether it is a portal, whose loss stands for the door round it.
+var is_at_portal := false
+## Bodies round it that are no walls to it, which later rays needn't find again.
+var passable: Array[RID] = []
+## Bodies of its own that it is on.
+var touched: Array[RID] = []
+
+
+func is_walled_by(collider: _Collider) -> bool:
+	return collider.transmission < 1.0 and actor.tie_to(collider) != _Actor.Tie.OWN
+
+
+## Whether a wall is this end's own where it encloses it.
+func may_be_inside(wall: _Collider) -> bool:
+	return not wall.is_area if is_at_portal else actor.tie_to(wall) == _Actor.Tie.RELATED
+
+
+## The same for a wall that it is on.
+func may_rest_on(wall: _Collider) -> bool:
+	return not wall.is_area if is_at_portal else actor.may_rest_on(wall, place)

@@ -1,0 +1,94 @@
+@tool
+extends RefCounted
+## The colliders and actors that rays have met, each kept until the scene changes round it.
+##
+## All that is kept follows from a node's ancestors, the PingWalls, the listeners and the actors'
+## group. Shapes and places change unannounced, so nothing is kept of those.
+
+const _Actor := preload("actor.gd")
+const _Bodies := preload("../bodies.gd")
+const _Collider := preload("collider.gd")
+const _Kinds := preload("../../tables/node_kinds.gd")
+
+## By their nodes' instance ids. All with no node share one.
+var colliders: Dictionary[int, _Collider] = {}
+## The ids of those that let nothing through.
+var solid: Dictionary[int, bool] = {}
+
+var _transmissions: Dictionary[int, float]
+var _colliders_made := 0
+var _actors: Dictionary[Node, _Actor] = {}
+# The nodes that listeners have named as their bodies.
+var _bodies: Dictionary[Node, bool] = {}
+var _nobody := _Actor.new(null)
+var _chosen: Array[Node] = []
+var _tree := Engine.get_main_loop() as SceneTree
+
+
+## Call [method forget_colliders] when [param transmissions] change.
+func _init(transmissions: Dictionary[int, float]) -> void:
+	_transmissions = transmissions
+	_tree.node_added.connect(_on_node_added)
+	_tree.node_removed.connect(_on_node_removed)
+	_tree.node_renamed.connect(forget_colliders.unbind(1))
+
+
+func forget_colliders() -> void:
+	colliders.clear()
+	solid.clear()
+
+
+## Call it when a listener names another body.
+func forget_actors() -> void:
+	_actors.clear()
+	_bodies.clear()
+	_nobody = _Actor.new(null)
+
+
+## Godot has no signal for a node that joins or leaves a group.
+func poll_group() -> void:
+	if _chosen or _tree.has_group(_Bodies.ACTOR_GROUP):
+		var chosen := _tree.get_nodes_in_group(_Bodies.ACTOR_GROUP)
+		if chosen != _chosen:
+			_chosen = chosen
+			forget_actors()
+
+
+func collider_of(hit: Dictionary) -> _Collider:
+	var id: int = hit["collider_id"]
+	if colliders.has(id):
+		return colliders[id]
+	_colliders_made += 1
+	var collider := _Collider.new(_colliders_made, hit.collider as Node, _transmissions)
+	if collider.node.is_inside_tree() if collider.node else id == 0:
+		colliders[id] = collider
+		if collider.transmission == 0.0:
+			solid[id] = true
+	return collider
+
+
+func actor_of(node: Node) -> _Actor:
+	if not node:
+		return _nobody
+	if _actors.has(node):
+		return _actors[node]
+	var actor := _Actor.new(node)
+	if actor.body:
+		_bodies[actor.body] = true
+	if node.is_inside_tree() and (not actor.body or actor.body.is_inside_tree()):
+		_actors[node] = actor
+	return actor
+
+
+# A listener makes a character of a rigid body, and may take a free index.
+func _on_node_added(node: Node) -> void:
+	if _bodies.has(node) or _Kinds.is_placed_listener(node):
+		forget_colliders()
+		forget_actors()
+
+
+func _on_node_removed(node: Node) -> void:
+	_actors.erase(node)
+	colliders.erase(node.get_instance_id())
+	solid.erase(node.get_instance_id())
+	_on_node_added(node)
