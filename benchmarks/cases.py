@@ -170,7 +170,7 @@ def _guards() -> Case:
     workload = Workload(200, 10)
     ours = Contender("Pings", "guards", workload, expected=through_walls)
     rival = Contender("loop with rays", "guard_loop", workload, expected=through_walls)
-    title = "200 guards who see and hear 10 intruders through walls"
+    title = "200 guards who see and hear through walls"
     return Case("guards", title, [Row(ours, rival, 1)], steps=1_000)
 
 

@@ -46,13 +46,9 @@ def _line(line: list[Result], middle: float) -> list[str]:
     for index, result in enumerate(line):
         top, end = middle + _BAR * (index - len(line) / 2), _x(result.ratio)
         parts.append(_box(_x(0), top, max(end - _x(0), 1), _BAR - 1, result.case.host))
-        label = f"{result.ratio:.2f}"
-        parts.append(_text(_AXIS_START - 6, top + 10, label, _verdict(result), "end"))
+        verdict = "met" if result.is_met else "missed"
+        parts.append(_text(_AXIS_START - 6, top + 10, result.short_ratio, verdict, "end"))
     return [*parts, _box(target - 1, middle - _BAR - 2, 2, 2 * _BAR + 3, "mark")]
-
-
-def _verdict(result: Result) -> str:
-    return "met" if result.is_met else "missed"
 
 
 def _legend() -> list[str]:

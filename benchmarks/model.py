@@ -159,6 +159,10 @@ class Result(NamedTuple):
         return self.ours / self.rival
 
     @property
+    def short_ratio(self) -> str:
+        return f"{self.ratio:.2f}" if self.ratio >= 0.1 else f"{self.ratio:.2g}"
+
+    @property
     def is_met(self) -> bool | None:
         return None if self.row.at_most is None else self.ratio <= self.row.at_most
 

@@ -75,11 +75,7 @@ def _figure(result: Result) -> str:
     if result.row.at_most is None:
         return f"+{text(result.ours - result.rival)} ({text(result.ours)})"
     missed = "" if result.is_met else ", missed"
-    return f"**{_ratio(result)}**{missed} ({text(result.ours)})"
-
-
-def _ratio(result: Result) -> str:
-    return f"{result.ratio:.2f}" if result.ratio >= 0.1 else f"{result.ratio:.2g}"
+    return f"**{result.short_ratio}**{missed} ({text(result.ours)})"
 
 
 def _summary(results: list[Result]) -> str:
@@ -87,7 +83,7 @@ def _summary(results: list[Result]) -> str:
         return result.ratio / (result.row.at_most or 1)
 
     def against_target(result: Result) -> str:
-        return f"{_ratio(result)} ({result.row.at_most:.3g})"
+        return f"{result.short_ratio} ({result.row.at_most:.3g})"
 
     topics = defaultdict(list)
     for result in results:
