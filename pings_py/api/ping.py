@@ -4,8 +4,9 @@
 from __future__ import annotations
 
 import dataclasses
+import functools
 import inspect
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from operator import attrgetter
 from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any, ClassVar, Protocol, dataclass_transform
@@ -16,7 +17,7 @@ from ..protocol.clock import to_seconds
 from ..protocol.commands import Emit
 from ..protocol.enums import Falloff, Response
 from ..protocol.field import Check, added_fields, fields_of
-from .ping_init import init_that_fills
+from .ping_init import init_without, plain_defaults
 from .signal import Signal
 
 # Equal to the origin, and told from it by identity.
@@ -106,19 +107,38 @@ class _Fields:
             )
         )
         if not has_own_init:
-            cls.__init__ = init_that_fills(cls, _untouched(cls))  # type: ignore[method-assign]
+            cls.__init__ = _init_of(cls)  # type: ignore[method-assign]
 
 
-def _untouched(kind: Any) -> dict[str, object]:
-    """The values of the built-in fields that a type has neither redeclared nor asked to see set."""
-    if sum("__setattr__" in vars(base) for base in kind.__mro__[:-1]) > 1:
-        return {}
-    return {
-        field.name: checks.ORIGIN if field.default is _NO_POSITION else field.default
-        for field in dataclasses.fields(kind)
-        if field.name in kind._pings_defaults and field.init and field.kw_only
-        if field.default is kind._pings_defaults[field.name]
+def _init_of(kind: type[_Fields]) -> Callable[..., None]:
+    """As the dataclass's own. But most pings leave most fields alone, so it copies those in."""
+    field_checks = kind._pings_checks
+    defaults = {
+        name: checks.ORIGIN if default is _NO_POSITION else default
+        for name, default in plain_defaults(kind).items()
+        if default is kind._pings_defaults.get(name, default)  # Any other needs its check.
     }
+    init_the_rest, has_more_to_do = init_without(kind, defaults)
+    init_all = kind.__init__
+
+    @functools.wraps(init_all)
+    def init(self: _Fields, /, *arguments: object, **given: object) -> None:
+        if type(self) is not kind:  # A subclass with its own __init__ may want to see each set.
+            init_all(self, *arguments, **given)
+            return
+        values, rest = self.__dict__, {}
+        values |= defaults
+        for name, value in given.items():
+            if name not in defaults:
+                rest[name] = value
+            elif value is not defaults[name]:
+                values[name] = field_checks[name](name, value) if name in field_checks else value
+        if given.get("position", _NO_POSITION) is not _NO_POSITION:
+            values["_has_own_position"] = True
+        if has_more_to_do or rest or arguments:
+            init_the_rest(self, *arguments, **rest)
+
+    return init
 
 
 class Ping(_Fields):

@@ -17,6 +17,7 @@ from .constants import ALL_LAYERS, FLOAT32_OVERFLOW, MAX_INT, NO_BUDGET
 Point: TypeAlias = tuple[float, float, float]
 ORIGIN: Point = (0.0, 0.0, 0.0)
 
+_LOW, _HIGH = -FLOAT32_OVERFLOW, FLOAT32_OVERFLOW
 _Enum = TypeVar("_Enum", bound=Enum)
 _Thing = TypeVar("_Thing")
 
@@ -47,7 +48,7 @@ def point(field: str, value: Any) -> Point:
         raise ValueError(f"{field} must be three numbers, not {value!r:.60}") from None
     if not (type(x) is type(y) is type(z) is float):
         x, y, z = number(field, x), number(field, y), number(field, z)
-    if not (abs(x) < FLOAT32_OVERFLOW and abs(y) < FLOAT32_OVERFLOW > abs(z)):
+    if not (_LOW < x < _HIGH and _LOW < y < _HIGH and _LOW < z < _HIGH):
         raise ValueError(f"{field} must be finite as float32, not {(x, y, z)}")
     return x, y, z
 

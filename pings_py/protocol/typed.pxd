@@ -307,3 +307,19 @@ cdef inline object put_rows(object into, object index, object values):
 
 cdef inline object repeat_row(object row, Int size):
     return new_rows(row, NULL, size)
+
+
+cdef extern from *:
+    """
+    /* A named tuple is laid out as a plain one, and owns a reference to its class. */
+    static CYTHON_INLINE PyObject *named_tuple(PyObject *kind, PyObject *a, PyObject *b,
+                                               PyObject *c, PyObject *d) {
+        PyObject *items = PyTuple_Pack(4, a, b, c, d);
+        if (items) Py_SET_TYPE(items, (PyTypeObject *)Py_NewRef(kind));
+        return items;
+    }
+
+    #define CALL_WITH_TWO(function, a, b) PyObject_CallFunctionObjArgs(function, a, b, NULL)
+    """
+    object call "CALL_WITH_TWO"(object function, object a, object b)
+    object named_tuple(object kind, object a, object b, object c, object d)

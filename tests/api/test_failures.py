@@ -1,5 +1,7 @@
 """A failing responder costs nobody else a delivery."""
 
+import dataclasses
+
 import pytest
 
 from pings_py import Response
@@ -56,3 +58,16 @@ def test_the_world_goes_on_after_a_keyboard_interrupt(yard):
     yard.guard("guard")
     yard.emit(Blast())
     assert (yard.run(), yard.get_live()) == (["guard"], [])
+
+
+def test_an_error_that_takes_no_note_is_raised_like_any_other(yard):
+    @dataclasses.dataclass(frozen=True)
+    class JammedError(Exception):
+        pass
+
+    yard.guard("clumsy", 1, then=failing(JammedError()))
+    yard.guard("fine", 2)
+    yard.emit(Noise())
+    with pytest.RaisesGroup(JammedError):
+        yard.step(0.1)
+    assert yard.heard == ["clumsy", "fine"]

@@ -3,11 +3,12 @@
 import copy
 import dataclasses
 import math
+import pickle
 import weakref
 
 import pytest
 
-from pings_py import Ping, Response, World
+from pings_py import Locality, Ping, Response, World
 from tests.core.support import Blast, Footstep, Noise, at
 
 
@@ -109,3 +110,13 @@ def test_an_ended_ping_is_freed_at_once(yard):
     ping = weakref.ref(yard.emit(Noise()))
     yard.step(0.1)
     assert ping() is None
+
+
+def test_a_locality_is_a_named_tuple_like_any_other(yard):
+    yard.guard("guard")
+    yard.emit(Noise(position=at(2), radius=4))
+    yard.run()
+    [locality] = yard.localities
+    made = Locality(4, locality.attenuation, None, at(2))
+    assert (type(locality), locality, hash(locality)) == (Locality, made, hash(made))
+    assert pickle.loads(pickle.dumps(locality)) == made

@@ -106,3 +106,16 @@ def test_a_setattr_of_its_own_sees_every_field():
             super().__setattr__(name, 2 * value if name == "radius" else value)
 
     assert (Doubled().radius, Doubled(radius=3).radius) == (2, 6)
+
+
+def test_a_property_sees_its_field_set_from_an_init_of_its_own():
+    class Bang(Ping):
+        loudness: float = 1.0
+
+    class Muffled(Bang):
+        loudness = property(lambda self: self.half, lambda self, to: setattr(self, "half", to / 2))
+
+        def __init__(self):
+            super().__init__(loudness=6)
+
+    assert Muffled().loudness == 3

@@ -1,5 +1,6 @@
 """Calling a handler and reading its answer, in either host."""
 
+import contextlib
 import inspect
 from collections.abc import Callable
 from functools import partial
@@ -16,7 +17,7 @@ from .workers import Workers
 def call_on_thread(
     function: Callable[..., Any], ping: Ping, locality: object, workers: Workers, responder: object
 ) -> Response:
-    workers.submit(partial(function, ping, locality), blame(responder, ping))
+    workers.submit(partial(function, ping, locality), _blame(responder, ping))
     return Response.ACKNOWLEDGE
 
 
@@ -24,7 +25,7 @@ def response_of(answer: object, ping: Ping, workers: Workers, responder: object)
     if isinstance(answer, Response):
         return answer
     if inspect.iscoroutine(answer):
-        workers.spawn(answer, blame(responder, ping))
+        workers.spawn(answer, _blame(responder, ping))
         return Response.ACKNOWLEDGE
     if isinstance(answer, (Integral, np.bool_)):
         kind = "bool" if isinstance(answer, (bool, np.bool_)) else "number"
@@ -35,6 +36,10 @@ def response_of(answer: object, ping: Ping, workers: Workers, responder: object)
     return Response.NONE  # A lambda returns whatever its last call did.
 
 
-def blame(responder: object, ping: Ping) -> str:
-    """The note that a handler's error gets."""
+def add_blame(error: Exception, responder: object, ping: Ping) -> None:
+    with contextlib.suppress(AttributeError):  # A frozen dataclass takes no note.
+        error.add_note(_blame(responder, ping))
+
+
+def _blame(responder: object, ping: Ping) -> str:
     return f"in {responder}, handling {type(ping).__name__}"

@@ -8,12 +8,11 @@ from typing import Any, ClassVar, Generic, TypeVar
 
 from ...core.engine import TappedEngine
 from ...protocol import commands as c
-from ...protocol.checks import Point
 from ...protocol.clock import FOREVER
 from ...protocol.columns import Columns
 from ...protocol.ids import INDEX_BITS, INDEX_MASK, NO_ID
 from ..ping import Ping
-from .points import columns_of
+from .new_points import NewPoints
 
 _Thing = TypeVar("_Thing")
 _Entry = TypeVar("_Entry", bound="Entry[Any]")
@@ -95,9 +94,7 @@ class Host(TappedEngine):
         self.now = 0
         self.thread = threading.get_ident()
         """The one that steps the world."""
-        self.moves: dict[int, Point] = {}
-        """New positions by anchor index."""
-        self.turns: dict[int, Point] = {}
+        self.moves, self.turns = NewPoints(), NewPoints()
         self.percepts: list[dict[str, object]] = []
         """Rows of `Perceive` and `ReviseTraces`."""
         self.recollected_at = 0
@@ -105,6 +102,11 @@ class Host(TappedEngine):
         """The core has no news of any trace before this time."""
         self.attached_to: dict[int, Any] = {}
         """The anchor of each attached object's listener, by the object's `id()`."""
+        self.functions: list[Callable[..., Any] | None] = []
+        """By handler index, and None if it is gone or its listener is off. A delivery that looked
+        through the entries would mostly wait for memory.
+        """
+        self.has_threaded_handlers = False
         self.calls_running = 0
         """How many tables and signals are calling into the game's code."""
         self.failures: list[Exception] = []
@@ -128,14 +130,12 @@ class Host(TappedEngine):
                 self.tell(put.from_rows({"id": key, **each.row()} for key, each in changed.items()))
             if not self.calls_running:
                 registry.recycle()
-        if self.turns:
-            index, facing = columns_of(self.turns)
+        if self.turns.has_any:
+            index, facing = self.turns.take()
             self.tell(c.TurnAnchors(index=index, facing=facing))
-            self.turns.clear()
-        if self.moves:
-            index, position = columns_of(self.moves)
+        if self.moves.has_any:
+            index, position = self.moves.take()
             self.tell(c.MoveAnchors(index=index, position=position))
-            self.moves.clear()
 
     def type_id(self, kind: type[Ping]) -> int:
         if kind not in self.type_ids:

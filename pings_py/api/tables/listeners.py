@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from ...protocol import commands as c
+from ...protocol.ids import INDEX_MASK
 from ..ping import Ping
 from ..setting import Setting
 from .anchors import AnchorEntry
@@ -35,7 +36,7 @@ class ListenerEntry(Entry[Any]):
         self.changed()
         for responder in self.responders.values():
             for handler in responder.handlers:
-                handler.enabled = self.owner.enabled
+                handler.publish()
 
     def remove(self) -> None:
         for entry in [*self.responders.values(), *self.forwards]:
@@ -91,9 +92,19 @@ class Handler(Entry[ResponderEntry]):
         type_id = responder.host.type_id(kind)
         super().__init__(responder.host, responder, responder=responder.id, type=type_id, **options)
         self.function, self.threaded = function, bool(self.fixed.pop("threaded", False))
-        self.enabled: bool = responder.listener.owner.enabled
-        """Its listener's, which is too far away to look up for each call."""
+        self.host.has_threaded_handlers |= self.threaded
         responder.handlers.append(self)
+        self.publish()
+
+    def publish(self) -> None:
+        """Bring its place in `Host.functions` up to date."""
+        index, is_on = self.id & INDEX_MASK, self.owner.listener.owner.enabled
+        self.host.functions[index : index + 1] = [self.function if is_on else None]
+
+    def remove(self) -> None:
+        if self.id:
+            self.host.functions[self.id & INDEX_MASK] = None
+        super().remove()
 
 
 class ForwardEntry(Entry[object]):

@@ -15,7 +15,7 @@ from ...api.component import Component
 from ...api.listener import Locality
 from ...api.ping import Ping, ping_type
 from ...api.remote import takes
-from ...api.stepping.calling import blame, call_on_thread, response_of
+from ...api.stepping.calling import add_blame, call_on_thread, response_of
 from ...api.stepping.workers import Workers
 from ...protocol.clock import to_ticks
 from ...protocol.replies import PRE_PHYSICS_FLAG
@@ -141,7 +141,7 @@ class Service:
         try:
             answer = function(ping, locality)
         except Exception as error:
-            error.add_note(blame(attachment, ping))
+            add_blame(error, attachment, ping)
             raise
         return 0 if answer is None else response_of(answer, ping, self._workers, attachment)
 
