@@ -10,6 +10,7 @@ from ..core.engine import Engine, TappedEngine
 from ..core.idling import idle_until, take_idle_steps
 from ..core.state.snapshot import Snapshot, restore, take_snapshot
 from ..formats.codec import codec_of
+from ..protocol.commands import MoveAnchors
 from ..protocol.variant import WireError, decode, decode_start, encode
 from ..protocol.wire import is_answered_by, to_command, to_plain
 
@@ -38,12 +39,15 @@ class Session(TappedEngine):
         """Run a list of commands, and answer with the last one's reply. Never raises.
 
         The answer is `[name, value, idle_until]`. Before that time, a game with nothing to tell
-        takes its steps by itself, and begins its next request with `session.idle`.
+        takes its steps by itself, and begins its next request with `session.idle`. A fourth item
+        names the pings that it must keep on their sources meanwhile.
         """
         try:
             reply = to_plain(self._run_all(request, self._run))
             # A recording has a frame for every step.
             reply.append(0 if self.tap or self.engine.is_busy else idle_until(self.engine.state))
+            if reply[2] and (followers := self.engine.state.schedule.settled_followers()):
+                reply.append(followers.for_the_host)
             return encode(reply)
         except (ValueError, OSError) as error:
             return encode(["Failure", str(error), 0])
@@ -85,7 +89,8 @@ class Session(TappedEngine):
     def _serve(self, name: str, fields: dict[str, Any]) -> object:
         match name, fields:
             case "session.idle", {"steps": int(steps), "time": int(time)}:
-                take_idle_steps(self.engine.state, steps, time)
+                sources = MoveAnchors(**fields["sources"]) if "sources" in fields else None
+                take_idle_steps(self.engine.state, steps, time, sources)
             case "session.checkpoint", _:
                 if not self.engine.is_busy:
                     return encode(codec_of(Snapshot).write(take_snapshot(self.engine.state)))

@@ -411,6 +411,8 @@ CATALOGUE: dict[str, dict[str, Any]] = {
         "table_count": ...,
         "warnings": ...,
         "dice_offsets": (0, 0),
+        "changed_traces": (),
+        "next_lapse": 0,
     },
     "Snapshot.categories": {
         "budget": -1,

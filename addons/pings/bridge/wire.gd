@@ -14,6 +14,10 @@ var reply_name: String
 var refusal: String
 var logs_refusals := true
 var transport: _Transport
+## Null, or the `id` of each ping that an idle step must move, and the `index` of its source.
+var followers: Variant
+## Where those sources were in the last idle step that the core has yet to hear of.
+var idle_positions := PackedVector3Array()
 
 var _outbox := []
 # The core's word that, unless it is told more, a step before this time only moves the clock.
@@ -71,8 +75,7 @@ func send(message: Array, name_in_errors: String) -> Variant:
 	reply_name = ""
 	_idle_until = 0
 	if _idle_steps:
-		commands.push_front(["session.idle", {steps = _idle_steps, time = _idle_time}])
-		_idle_steps = 0
+		commands.push_front(["session.idle", _take_idle_steps()])
 	if not transport:
 		return null
 	var request := var_to_bytes(commands)
@@ -89,7 +92,17 @@ func send(message: Array, name_in_errors: String) -> Variant:
 		return _refuse(name_in_errors, reply[1])
 	reply_name = reply[0]
 	_idle_until = reply[2]
+	followers = reply[3] if reply.size() > 3 else null
 	return reply[1]
+
+
+func _take_idle_steps() -> Dictionary:
+	var fields := {steps = _idle_steps, time = _idle_time}
+	_idle_steps = 0
+	if idle_positions:
+		fields.sources = {index = followers.index, position = idle_positions}
+		idle_positions = PackedVector3Array()
+	return fields
 
 
 func _refuse(command: String, reason: String) -> Variant:

@@ -80,9 +80,18 @@ class Memories:
     def __init__(self, traces: Traces) -> None:
         self._traces = traces
         self._spans = spans_to_ticks(traces.span)
-        self._changed: set[int] = set(traces.id.tolist())
-        # None lapses earlier. A pulse may since have saved the one that would have.
-        self._next_lapse = FOREVER
+        self._changed: set[int] = set()
+        self.next_lapse = 0
+        """None lapses earlier. A pulse may since have saved the one that would have."""
+
+    @property
+    def changed(self) -> list[int]:
+        """The ids of the traces that the next `recollect` tells of."""
+        return sorted(self._changed)
+
+    @changed.setter
+    def changed(self, ids: list[int]) -> None:
+        self._changed = set(ids)
 
     def put(self, rows: PutTraces) -> None:
         self._traces.put(rows)
@@ -117,7 +126,7 @@ class Memories:
 
     def recollect(self, now: Int) -> Recollection:
         rows: _Rows = _Rows(self._traces)
-        next_lapse: Int = self._next_lapse
+        next_lapse: Int = self.next_lapse
         spans = int64s(self._spans)
         if now >= next_lapse:
             next_lapse = _find_lapses(rows, spans, now, self._changed)
@@ -135,7 +144,7 @@ class Memories:
                 news.events.append([ids[row], True])
             else:
                 next_lapse = min(next_lapse, lapses_at)
-        news.next_lapse = self._next_lapse = next_lapse
+        news.next_lapse = self.next_lapse = next_lapse
         return news
 
 

@@ -48,6 +48,8 @@ class Snapshot:
     table_count: Annotated[int, "table_count"]
     warnings: Annotated[list[str], "warnings"]
     dice_offsets: Annotated[Sequence[int], "scene.dice_offsets"] = (0, 0)
+    changed_traces: Annotated[Sequence[int], "memories.changed"] = ()
+    next_lapse: Annotated[int, "memories.next_lapse"] = 0
 
 
 _PATHS = {

@@ -1,5 +1,7 @@
 """Pings that hang on their source: they move with it, or last as long as it does."""
 
+import numpy as np
+
 from ...protocol.clock import FOREVER
 from ...protocol.columns import Ints, as_int64s, indices_where, kept
 from ...protocol.ids import INDEX_MASK, NO_ID
@@ -31,6 +33,8 @@ class Followers:
 
     polled: Ints
     """The anchors that the host must locate before `move`."""
+    for_the_host: dict[str, Ints]
+    """The `index` of each of those, and the `id` of the ping that follows it."""
     _pings: Pulses
     _anchors: Anchors
     _indices: Ints
@@ -51,6 +55,8 @@ class Followers:
             moves[row] = moves[row] and present[anchor] and placed[anchor] and is_placed[rows[row]]
             is_asked[row] = moves[row] and polled[anchor]
         self._indices, self.polled = kept(indices, can_move), kept(sources, needs_locating)
+        ids = take_rows(pings.id, kept(indices, needs_locating))
+        self.for_the_host = {"id": ids, "index": self.polled.astype(np.int32)}
 
     def move(self) -> Followed | None:
         pings, anchors, moved = self._pings, self._anchors, new_flags(len(self._indices))

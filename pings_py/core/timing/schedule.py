@@ -46,6 +46,9 @@ class Schedule:
     _timers: Timers
     _merger: Merger
     _followers: PingList
+    _following: Followers | None
+    _followed_version: Int
+    _followed_count: Int
     _check_sources: Bool
 
     def __init__(self, scene: Scene, pings: Pings) -> None:
@@ -59,7 +62,7 @@ class Schedule:
         """Start from the pings that the table holds, with a new hub."""
         pings, indices = self.pings, self.pings.indices_by_age()
         self.hub, self._merger, self._timers = Hub(pings), Merger(pings), Timers(pings, indices)
-        self._followers = PingList(pings)
+        self._followers, self._following = PingList(pings), None
         self._check_sources = True
         if len(indices):
             self.hub.hold(indices[pings.phase[indices] == Phase.QUEUED], now=0)
@@ -75,6 +78,7 @@ class Schedule:
                 self._check_sources |= span[added[row]] == _FOREVER
         if "follows_source" in given:
             self._followers.extend(kept(rows.id, rows.follows_source))
+            self._following = None
 
     def refuse(self, refusals: Refuse, warnings: list[str]) -> None:
         for name, count in zip(refusals.category, refusals.count.tolist(), strict=True):
@@ -89,6 +93,7 @@ class Schedule:
         indices = pings.indices_of(rows.id)
         put_rows(pings.position, indices, rows.position)
         put_rows(pings.radius, indices, rows.radius)
+        self._following = None
         if rows.has("source"):
             put_rows(pings.source, indices, rows.source)
             put_rows(pings.space, indices, rows.space)
@@ -102,7 +107,9 @@ class Schedule:
 
     def idle_until(self) -> int:
         """A step before this time has nothing to do here, unless a command comes first."""
-        if self.hub.queues or self.ray_queue.waiting.size or self._followers.size:
+        if self.hub.queues or self.ray_queue.waiting.size:
+            return 0
+        if self._followers.size and self.settled_followers() is None:
             return 0
         return 0 if self._check_sources and "span" in self._columns else self._timers.next_due()
 
@@ -147,9 +154,24 @@ class Schedule:
         return due, repeat_row(_FALSE, len(due)) if _any(self.pings.occluded, due) else None
 
     def followers(self) -> Followers | None:
+        """The caller must move them."""
         if not self._followers.size:
             return None
-        return Followers(self.pings, self._followers.indices(), self._scene.entities.anchors)
+        indices, anchors = self._followers.indices(), self._scene.entities.anchors
+        if self.settled_followers() is None or len(indices) != self._followed_count:
+            self._following = Followers(self.pings, indices, anchors) if len(indices) else None
+            self._followed_version, self._followed_count = anchors.version, len(indices)
+        return self._following
+
+    @native
+    def settled_followers(self) -> Followers | None:
+        """Those last moved, unless a command may have taken one off its source since."""
+        if (
+            self._following is None
+            or self._followed_version != self._scene.entities.anchors.version
+        ):
+            return None
+        return self._following
 
     def pulses(self, indices: Ints, carried: Bools | None = None) -> Pulses:
         pulses = self.pings.take_as(Pulses, indices)

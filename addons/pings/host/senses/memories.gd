@@ -26,6 +26,7 @@ var _attenuations := PackedFloat64Array()
 func _init(clock: _Clock) -> void:
 	super("Traces")
 	_clock = clock
+	can_wait = true
 
 
 ## A memory's traces, by the instance ids of their sources.
@@ -56,7 +57,6 @@ func perceive(memory: Node, ping: Ping, locality: PingLocality) -> void:
 	trace.sensed_at = _clock.ticks
 	_fed.append(trace.id)
 	_attenuations.append(locality.attenuation)
-	is_due = true
 
 
 ## Takes a row of ReviseTraces.
@@ -68,7 +68,14 @@ func revise(id: int, awareness: float, is_noticed: int) -> void:
 	columns.id.append(id)
 	columns.awareness.append(awareness)
 	columns.is_noticed.append(is_noticed)
-	is_due = true
+	tell_soon()
+
+
+## Pulses and revisions that come between steps must reach the core before its clock moves on.
+func tell_soon() -> void:
+	if _fed or _commands:
+		is_due = true
+		fell_due.emit(false)
 
 
 ## Empties one memory, which is then owed no signal either.
@@ -94,11 +101,10 @@ func close() -> void:
 
 ## Brings every memory up to date, then fires their signals.
 func recollect(wire: _Wire) -> void:
-	if is_due:
-		flush(wire, true)
-	if _clock.ticks < _recollects_at:
+	if _clock.ticks < _recollects_at and not (_fed or _commands or _changed):
 		recollected_at = _clock.ticks
 		return
+	flush(wire, true)
 	var news: Variant = wire.ask("Recollect")
 	if news == null:
 		return

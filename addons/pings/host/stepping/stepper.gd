@@ -12,6 +12,7 @@ const _Clock := preload("../../protocol/clock.gd")
 const _Constants := preload("../../protocol/constants.gd")
 const _Delivery := preload("delivery.gd")
 const _Emitting := preload("../timing/emitting.gd")
+const _Followers := preload("followers.gd")
 const _Listener := preload("../planning/listener.gd")
 const _LivePings := preload("../timing/live_pings.gd")
 const _PingTypes := preload("../tables/ping_types.gd")
@@ -105,6 +106,8 @@ func step(dt: float) -> void:
 	)
 	if is_idle:
 		_clock.ticks = time
+		if _wire.followers:
+			_Followers.carry(_wire, _anchors, _live)
 	if is_idle or _step_core(dt, time):
 		if _senses.memories.count:
 			_senses.memories.recollect(_wire)
@@ -143,6 +146,7 @@ func send(ping: Ping, targets: Array[_Listener], source: Object, to_all := false
 			table.runs.last = PackedByteArray([0])
 			was_consumed = _deliver(table)
 	_send_depth -= 1
+	_senses.memories.tell_soon()
 	if _LivePings.id_of(ping) == id:
 		_live.end(ping)
 	return was_consumed

@@ -3,7 +3,7 @@ extends RefCounted
 ## The entries of one kind: their ids, and what the core has yet to hear of them.
 
 ## [member is_due] has become true.
-signal fell_due
+signal fell_due(can_wait: bool)
 
 const _Constants := preload("../../protocol/constants.gd")
 const _Entry := preload("entry.gd")
@@ -21,11 +21,13 @@ var kind: String
 var by_node: Dictionary[int, _Entry] = {}
 ## Those that [method look_at_some] takes in turn.
 var watched: Dictionary[_Entry, bool] = {}
+## Whether its changes matter only to a step that has other work.
+var can_wait := false
 ## Whether a flush has anything to do.
 var is_due := false:
 	set(value):
 		if value and not is_due:
-			fell_due.emit()
+			fell_due.emit(can_wait)
 		is_due = value
 
 var _free := PackedInt32Array()

@@ -27,14 +27,18 @@ var moving_parents := _MovingParents.new()
 var registries: Dictionary[String, _Registry] = {}
 ## Called once, at the start of the next step.
 var before_step: Array[Callable] = []
-## Whether any registry is.
+## Whether any registry is, and can't wait.
 var is_due := false
+
+var _has_changes := false
 
 
 func _init() -> void:
 	for kind in _Fields.KINDS:
 		use(_Registry.new(kind))
 	use(anchors)
+	registries.Rooms.can_wait = true
+	registries.Portals.can_wait = true
 
 
 ## Those that nodes register with. Null in the editor, or after one error if there are none.
@@ -53,12 +57,17 @@ func use(registry: _Registry) -> _Registry:
 ## Queues the rows that have changed. [param may_recycle] must be false while a delivery table runs.
 func flush(may_recycle: bool) -> void:
 	anchors.sweep()
-	if not is_due:
+	if not _has_changes:
 		return
-	for registry: _Registry in registries.values():
+	var all := registries.values()
+	for registry: _Registry in all:
 		if registry.is_due:
 			registry.flush(wire, may_recycle)
-	is_due = registries.values().any(func(registry: _Registry) -> bool: return registry.is_due)
+	_has_changes = false
+	is_due = false
+	for registry: _Registry in all:
+		if registry.is_due:
+			_on_fell_due(registry.can_wait)
 
 
 func close() -> void:
@@ -69,5 +78,6 @@ func close() -> void:
 	wire.transport = null
 
 
-func _on_fell_due() -> void:
-	is_due = true
+func _on_fell_due(can_wait: bool) -> void:
+	_has_changes = true
+	is_due = is_due or not can_wait

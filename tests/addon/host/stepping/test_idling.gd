@@ -85,3 +85,70 @@ func test_there_are_none_in_a_recording() -> void:
 	step()
 	check_eq(_transport.count - before, 2)
 	Pings.stop_recording()
+
+
+func test_a_ping_follows_its_source_through_them() -> void:
+	var runner := _add_runner()
+	var ping := Pings.emit(with(endless(), {interval = 10.0, follows_source = true}), runner)
+	step()
+	_transport.count = 0
+	for x: float in [1.0, 2.0]:
+		runner.position.x = x
+		step()
+		check_eq(ping.position, runner.position)
+	check_eq(_transport.count, 0)
+
+
+func test_the_engine_learns_where_they_left_a_ping_whose_source_is_gone() -> void:
+	var runner := _add_runner()
+	runner.position.x = 500.0
+	Pings.emit(with(Blast.new(), {delay = 0.4, follows_source = true}), runner)
+	step()
+	runner.position.x = 0.0
+	step()
+	runner.free()
+	check_eq(step(0.5), ["guard"])
+
+
+func test_a_following_ping_that_the_game_moves_is_put_back() -> void:
+	var post := add_ears("post")
+	post.is_static = true
+	var ping := Pings.emit(with(endless(), {interval = 10.0, follows_source = true}), post)
+	step()
+	ping.position = Vector3.ONE
+	Pings.get_stats()
+	step()
+	check_eq(ping.position, post.position)
+
+
+func test_a_sliding_door_waits_for_a_step_with_work() -> void:
+	var room := PingRoom3D.new()
+	var door := PingPortal3D.new()
+	door.room_a = room
+	add_child(room)
+	add_child(door)
+	var shout: Ping = with(Blast.new(), {radius = 20.0, through_portals = true})
+	for openness: float in [0.0, 1.0]:
+		_transport.count = 0
+		door.openness = openness
+		step()
+		check_eq(_transport.count, 0)
+		Pings.emit_at(shout, Vector3(5, 0, 0))
+		check_eq(step(), ["guard"] if openness else [])
+
+
+func test_a_memory_needs_an_exchange_only_to_forget() -> void:
+	var memory := PingMemory.new()
+	memory.span = 0.3
+	add_ears("clerk").add_child(memory)
+	blast()
+	_transport.count = 0
+	for _step in 6:
+		step()
+	check_eq([_transport.count, memory.get_traces()], [1, []])
+
+
+func _add_runner() -> Node3D:
+	var runner := Node3D.new()
+	add_child(runner)
+	return runner
