@@ -45,7 +45,7 @@ def are_watching(observers: Observers, anchors: Anchors) -> Bools:
     )
     watches, present = flags(watching), flags(anchors.present)
     for index in range(len(ids)):
-        is_known = watches[index] and ids[index] != 0
+        is_known: Bool = watches[index] and ids[index] != 0
         watches[index] = is_known and enabled[index] and present[anchor_of[index] & _INDEX_MASK]
     return watching
 
@@ -82,7 +82,7 @@ def move_regions(observers: Observers, anchors: Anchors, now: Int, wait: Int) ->
         for axis in range(3):
             snapped[axis] = _snap(position[3 * anchor + axis], grid[index])
             has_strayed |= snapped[axis] != centre[3 * index + axis]
-        has_teleported = (
+        has_teleported: Bool = (
             not has_region[index]
             or _distance(last_position, index, position, anchor) > radius[index]
             or teleports[index] != last_teleports[index]

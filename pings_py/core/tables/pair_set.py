@@ -8,15 +8,30 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from ...protocol.columns import NO_INTS, Bools, Ints, as_int64s, kept
+from ...protocol.columns import NO_INTS, Bools, Ints, as_int64s
 from ...protocol.ids import INDEX_BITS, INDEX_MASK, SERIAL_BITS
-from ...protocol.typed import Bool, Int, Int64s, flags, int64s, native, new_flags, new_int64s
+from ...protocol.typed import (
+    Bool,
+    Int,
+    Int64s,
+    flags,
+    int64s,
+    native,
+    new_flags,
+    new_int64s,
+    repeat_row,
+)
 
 _INDEX_BITS: Int = INDEX_BITS
 _INDEX_MASK: Int = INDEX_MASK
 _SERIAL_BITS: Int = SERIAL_BITS
 _SERIAL_MASK: Int = (1 << SERIAL_BITS) - 1
 _PINGS_A_PAGE: Int = 32
+# Fibonacci hashing, in 31 bits so that no product outgrows an Int.
+_GOLDEN: Int = 1_327_217_885
+_LOW_BITS: Int = (1 << 31) - 1
+_FREE: Int = -1
+_NO_KEYS: Ints = np.array([_FREE], np.int64)
 
 
 @native
@@ -24,7 +39,7 @@ class PairSet:
     """Changes make a new set, so history can keep an old one. The two share most of their pages."""
 
     _pages: dict[int, Ints]
-    """By number, the sorted keys of some neighbouring pings. None is empty."""
+    """By number, a hash table of the keys of some neighbouring pings. None is empty."""
 
     def __init__(self) -> None:
         self._pages = {}
@@ -35,7 +50,8 @@ class PairSet:
     @property
     def keys(self) -> Ints:
         """All of them, sorted."""
-        return np.concatenate([NO_INTS, *(page for _, page in sorted(self._pages.items()))])
+        slots = np.concatenate([NO_INTS, *self._pages.values()])
+        return np.sort(slots[slots != _FREE])
 
     def nbytes_apart_from(self, other: "PairSet") -> int:
         size: Int = 0
@@ -48,24 +64,21 @@ class PairSet:
         """It is quickest if each ping's pairs come together."""
         pings, others, found = as_int64s(pings), as_int64s(others), new_flags(len(pings))
         ping_of, other_of, is_found = int64s(pings), int64s(others), flags(found)
-        row: Int = 0
-        while row < len(ping_of):
-            ping = ping_of[row]
-            first_key = _key(ping, 0)
-            page = self._pages.get(_page_of(first_key), NO_INTS)
-            keys = int64s(page)
-            start = _count_up_to(keys, 0, len(keys), first_key - 1)
-            end = _count_up_to(keys, start, len(keys), first_key | _SERIAL_MASK)
-            while row < len(ping_of) and ping_of[row] == ping:
-                is_found[row] = _is_among(keys, start, end, _key(ping, other_of[row]))
-                row += 1
+        page, number = _NO_KEYS, -1
+        slots = int64s(page)
+        for row in range(len(ping_of)):
+            key = _key(ping_of[row], other_of[row])
+            if _page_of(key) != number:
+                number = _page_of(key)
+                page = self._pages.get(number, _NO_KEYS)
+                slots = int64s(page)
+            is_found[row] = slots[_slot_for(slots, key)] == key
         return found
 
     def serials_with(self, ping: int) -> Ints:
         first_key = _key(ping, 0)
-        page = self._pages.get(_page_of(first_key), NO_INTS)
-        serials: Ints = page[page >> SERIAL_BITS == ping & INDEX_MASK] - first_key
-        return serials
+        page = self._pages.get(_page_of(first_key), _NO_KEYS)
+        return np.sort(page[page >> SERIAL_BITS == ping & INDEX_MASK] - first_key)
 
     def adding(self, pings: Ints, others: Ints) -> "PairSet":
         pings, others, added = as_int64s(pings), as_int64s(others), new_int64s(len(pings))
@@ -84,14 +97,14 @@ class PairSet:
         for end in range(1, len(keys) + 1):
             number = _page_of(keys[start])
             if end == len(keys) or _page_of(keys[end]) != number:
-                pages[number] = _union(pages.get(number, NO_INTS), added[start:end])
+                pages[number] = _table_of([pages.get(number, NO_INTS), added[start:end]])
                 start = end
         return _set_of(pages)
 
     def without_pings(self, indices: Ints) -> "PairSet":
         if not self:
             return self
-        indices, numbers = np.sort(as_int64s(indices)), set()
+        indices, numbers = as_int64s(indices), set()
         gone = int64s(indices)
         for row in range(len(gone)):
             numbers.add(gone[row] // _PINGS_A_PAGE)
@@ -100,20 +113,28 @@ class PairSet:
     def without_others(self, ids: Ints) -> "PairSet":
         if not self:
             return self
-        return self._without(self._pages, np.sort(as_int64s(ids) >> INDEX_BITS), 0, _SERIAL_MASK)
+        return self._without(self._pages, as_int64s(ids) >> INDEX_BITS, 0, _SERIAL_MASK)
 
     @native
     def _without(self, numbers: Iterable[int], parts: Ints, shift: Int, mask: Int) -> "PairSet":
-        """Drop the keys, on these pages, of which `key >> shift & mask` is in the sorted parts."""
-        pages, gone = self._pages.copy(), int64s(parts)
+        """Drop the keys, on these pages, whose `key >> shift & mask` is one of the parts."""
+        pages, table = self._pages.copy(), _table_of([parts])
+        gone = int64s(table)
+        least: Int = parts.min(initial=mask)
+        most: Int = parts.max(initial=0)
         for number in numbers:
-            page = pages.pop(number)
-            stays = new_flags(len(page))
-            keys, is_kept = int64s(page), flags(stays)
-            for row in range(len(keys)):
-                is_kept[row] = not _is_among(gone, 0, len(gone), keys[row] >> shift & mask)
-            if len(rest := kept(page, stays)):
-                pages[number] = rest
+            page, dropped = pages[number], []
+            slots = int64s(page)
+            for slot in range(len(slots)):
+                part = slots[slot] >> shift & mask
+                # One test of both bounds, which is seldom passed and so is guessed right.
+                is_within: Bool = (part - least) | (most - part) >= 0
+                if is_within and slots[slot] != _FREE and gone[_slot_for(gone, part)] == part:
+                    dropped.append(slot)
+            if dropped:
+                pages[number] = _table_of([np.delete(page, dropped)])
+                if pages[number].max() == _FREE:
+                    del pages[number]
         return _set_of(pages)
 
 
@@ -135,38 +156,31 @@ def _page_of(key: Int) -> Int:
 
 
 @native
-def _count_up_to(keys: Int64s, start: Int, end: Int, key: Int) -> Int:
-    """Where, from `start` to `end`, the sorted keys exceed this one."""
-    size = end - start
-    while size > 0:
-        half = (size + 1) >> 1
-        start += half * (keys[start + half - 1] <= key)  # A branch would be guessed wrong.
-        size -= half
-    return start
-
-
-@native
-def _is_among(keys: Int64s, start: Int, end: Int, key: Int) -> Bool:
-    after = _count_up_to(keys, start, end, key)
-    return after > start and keys[after - 1] == key
-
-
-@native
-def _union(first: Ints, second: Ints) -> Ints:
-    """Of two sorted arrays."""
-    union = new_int64s(len(first) + len(second))
-    left, right, keys = int64s(first), int64s(second), int64s(union)
-    in_left: Int = 0
-    in_right: Int = 0
+def _table_of(parts: list[Ints]) -> Ints:
+    """A hash table of these arrays' keys. Its size is a power of 2, and over half is free."""
     count: Int = 0
-    while in_left < len(left) or in_right < len(right):
-        if in_right == len(right) or (in_left < len(left) and left[in_left] < right[in_right]):
-            key = left[in_left]
-            in_left += 1
-        else:
-            key = right[in_right]
-            in_right += 1
-        if count == 0 or keys[count - 1] != key:
-            keys[count] = key
-            count += 1
-    return union[:count]
+    size: Int = 64
+    for part in parts:
+        keys = int64s(part)
+        for row in range(len(keys)):
+            count += keys[row] != _FREE
+    while size <= 2 * count:
+        size *= 2
+    table = repeat_row(_NO_KEYS, size)
+    slots = int64s(table)
+    for part in parts:
+        keys = int64s(part)
+        for row in range(len(keys)):
+            if keys[row] != _FREE:
+                slots[_slot_for(slots, keys[row])] = keys[row]
+    return table
+
+
+@native
+def _slot_for(slots: Int64s, key: Int) -> Int:
+    """The one that holds the key, or else the free one that it would take."""
+    folded = ((key & _SERIAL_MASK) + (key >> _SERIAL_BITS) * _GOLDEN) & _LOW_BITS
+    slot = ((folded * _GOLDEN) & _LOW_BITS) * len(slots) >> 31
+    while slots[slot] != key and slots[slot] != _FREE:
+        slot = (slot + 1) & (len(slots) - 1)
+    return slot

@@ -1,9 +1,6 @@
 """The budgets: which of the due pulses run in this step, and which wait."""
 
-from collections import deque
 from dataclasses import dataclass
-
-import numpy as np
 
 from ...protocol.clock import to_seconds
 from ...protocol.columns import Ints
@@ -99,6 +96,37 @@ class _Queue:
             self._heap[first], self._heap[second] = self._heap[second], self._heap[first]
 
 
+@native
+class _Line:
+    """A category's part in one step."""
+
+    name: str
+    category: Category
+    queue: _Queue
+    pulses_left: Int
+    last_turn: Int
+    longest_wait: Int
+
+    def __init__(self, name: str, category: Category, queue: _Queue) -> None:
+        self.name, self.category, self.queue = name, category, queue
+        self.pulses_left = len(queue.waiting)
+        if 0 <= category.budget < self.pulses_left:
+            self.pulses_left = category.budget
+        self.last_turn, self.longest_wait = category.last_turn, category.longest_wait
+
+    @native
+    def serve(self, turn: Int, now: Int) -> Int:
+        """Take the next ping out of the queue, and return its index."""
+        waiting, ping = self.queue.waiting, self.queue.pop()
+        while ping not in waiting:
+            ping = self.queue.pop()
+        since: Int = waiting[ping]
+        del waiting[ping]
+        self.pulses_left -= 1
+        self.last_turn, self.longest_wait = turn, max(self.longest_wait, now - since)
+        return ping & _INDEX_MASK
+
+
 class Hub:
     def __init__(self, pings: Pings) -> None:
         self.budget = NO_BUDGET
@@ -145,14 +173,14 @@ class Hub:
             int64s(pings.due),
             int64s(pings.place_in_line),
         )
-        names = take_rows(pings.category, indices).tolist()
+        queues, names = self.queues, take_rows(pings.category, indices).tolist()
         for row in range(len(held)):
             index = held[row]
             if phase[index] != _QUEUED:
                 phase[index], queued_at[index] = _QUEUED, now
-            if names[row] not in self.queues:
-                self.queues[names[row]] = _Queue()
-            queue: _Queue = self.queues[names[row]]
+            if names[row] not in queues:
+                queues[names[row]] = _Queue()
+            queue: _Queue = queues[names[row]]
             if ids[index] not in queue.waiting:
                 queue.push(-priority[index], due[index], place[index], ids[index])
                 queue.waiting[ids[index]] = queued_at[index]
@@ -160,12 +188,16 @@ class Hub:
     def forget(self, indices: Ints) -> None:
         """Take pings that are about to end out of their queues."""
         pings, ending = self._pings, int64s(indices)
-        ids, names = int64s(pings.id), take_rows(pings.category, indices).tolist()
+        queues, names = self.queues, take_rows(pings.category, indices).tolist()
+        ids = int64s(pings.id)
         for row in range(len(ending)):
-            if queue := self.queues.get(names[row]):
-                queue.waiting.pop(ids[ending[row]], None)
+            if names[row] not in queues:
+                continue
+            queue: _Queue = queues[names[row]]
+            if ids[ending[row]] in queue.waiting:
+                del queue.waiting[ids[ending[row]]]
                 if not queue.waiting:
-                    del self.queues[names[row]]
+                    del queues[names[row]]
 
     def take_turns(self, now: Int) -> Ints:
         """One pulse from each category in turn, starting with the one served longest ago."""
@@ -175,25 +207,27 @@ class Hub:
             category = self.category(name)
             category.last_turn = category.last_turn or self._turn - 1
         names = sorted([(self.categories[name].last_turn, name) for name in self.queues])
-        turns = deque([(name, self.categories[name].budget) for _, name in names])
-        taken: list[int] = []
-        while turns and len(taken) != self.budget:
-            name, left = turns.popleft()
-            if left == 0:
-                continue
-            category = self.categories[name]
-            queue: _Queue = self.queues[name]
-            ping = queue.pop()
-            while ping not in queue.waiting:
-                ping = queue.pop()
-            taken.append(ping & _INDEX_MASK)
-            category.longest_wait = max(category.longest_wait, now - queue.waiting.pop(ping))
-            category.last_turn = self._turn = self._turn + 2
-            if queue.waiting:
-                turns.append((name, left - 1))
-            else:
-                del self.queues[name]
-        return np.array(taken, np.int64)
+        lines = [_Line(name, self.categories[name], self.queues[name]) for _, name in names]
+        line: _Line
+        count: Int = sum([line.pulses_left for line in lines])
+        taken = new_int64s(min(count, self.budget) if self.budget >= 0 else count)
+        indices, turns = int64s(taken), lines.copy()
+        turn: Int = self._turn
+        row = 0
+        for line in turns:  # One with pulses left joins the end again.
+            if row == len(indices):
+                break
+            if line.pulses_left:
+                turn += 2
+                indices[row] = line.serve(turn, now)
+                row += 1
+                turns.append(line)
+        self._turn = turn
+        for line in lines:
+            line.category.last_turn, line.category.longest_wait = line.last_turn, line.longest_wait
+            if not line.queue.waiting:
+                del self.queues[line.name]
+        return taken
 
     def stats(self, now: int) -> dict[str, CategoryStats]:
         stats = {}

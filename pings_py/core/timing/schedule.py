@@ -224,6 +224,7 @@ class Schedule:
         has_priorities: Bool = "priority" in self._columns
         if has_priorities:
             priority = int64s(pings.priority)
+        is_in_order: Bool
         for row in range(1, len(order)):
             first, second = order[row - 1], order[row]
             if has_priorities and priority[first] != priority[second]:
@@ -259,7 +260,7 @@ class Schedule:
 @native
 def _any(column: Bools, indices: Ints) -> Bool:
     is_set, rows = flags(column), int64s(indices)
-    count = 0
+    count: Int = 0
     for row in range(len(rows)):
         count += is_set[rows[row]]
     return count > 0
