@@ -1,9 +1,8 @@
 /* Calls the handlers of a delivery table. Its twin is `run_pulse` in host/stepping/delivery.gd,
- * which is handed each answer but NONE, and the rest of any pulse that needs more than plain calls. */
+ * which gets each answer but NONE, and the rest of any pulse that needs more than plain calls. */
 #include "constants.h"
 #include "layout.h"
-
-#define HASH_OF_GET_REFERENCE_COUNT 3905245786
+#include "links.h"
 
 /* One handler's numbers in `targets` of host/planning/handlers.gd. */
 typedef struct {
@@ -19,43 +18,18 @@ enum { OWN_REFERENCES = 2 };
 
 #define NAMES(X) \
     X(answered) X(attenuation) X(by_id) X(call) X(callables) X(cancellations) X(cause_id) \
-    X(distance_squared) X(end) X(locality) X(origin) X(position) X(run_pulse) X(targets)
-
-static struct {
-#define DECLARE(name) GdStringName name;
-    NAMES(DECLARE)
-#undef DECLARE
-} names;
-static const void *get_reference_count;
+    X(distance_squared) X(end) X(locality) X(origin) X(position) X(run_pulse) X(targets) \
+    X(_forwarder_id)
+DEFINE_NAMES(NAMES, deliver_open, deliver_close)
 
 typedef struct {
     const GdVariant *delivery, *live;
     Column handler, distance_squared, attenuation, origin, link;
+    Links links;
     GdVariant by_id, callables, targets, cancellations, locality;
     void *callable_array, *target_array, *cancellation_array;
     GdVector3 centre; /* where the ping was when its pulse began */
 } Run;
-
-void deliver_open(void) {
-#define MAKE(name) names.name = godot_name(#name);
-    NAMES(MAKE)
-#undef MAKE
-    get_reference_count =
-        godot_find_method("RefCounted", "get_reference_count", HASH_OF_GET_REFERENCE_COUNT);
-}
-
-void deliver_close(void) {
-#define DESTROY(name) godot_destroy_name(&names.name);
-    NAMES(DESTROY)
-#undef DESTROY
-}
-
-/* Leaves `value` to be destroyed either way. */
-static bool get(const GdVariant *object, const GdStringName *name, int32_t type, GdVariant *value) {
-    uint8_t found;
-    gd.variant_get_named(object, name, value, &found);
-    return gd.variant_get_type(value) == type;
-}
 
 /* For types that own no memory. */
 static void set(const GdVariant *object, const GdStringName *name, int32_t type, const void *to) {
@@ -67,25 +41,21 @@ static void set(const GdVariant *object, const GdStringName *name, int32_t type,
 
 static bool call(const GdVariant *object, const GdStringName *method,
                  const GdVariant *const *arguments, int64_t count) {
-    GdVariant result;
-    GdCallError error;
-    gd.variant_call(object, method, arguments, count, &result, &error);
+    GdVariant result = values_call(object, method, arguments, count);
     bool truth = gd.variant_booleanize(&result);
     gd.variant_destroy(&result);
     return truth;
 }
 
-/* Calls the delivery's `method(pulse, row, centre)`, with the ping and the answer if there is one. */
+/* Calls the delivery's `method(pulse, row, centre)`, with the ping and the answer if it has one. */
 static bool hand_over(Run *run, const GdStringName *method, int64_t pulse, int64_t row,
                       const GdVariant *ping, const GdVariant *answer) {
-    GdVariant pulse_value, row_value, centre;
+    GdVariant pulse_value = int_variant(pulse), row_value = int_variant(row), centre;
     gd.to_variant[GD_TYPE_VECTOR3](&centre, &run->centre);
-    godot_set_int(&pulse_value, pulse);
-    godot_set_int(&row_value, row);
     const GdVariant *arguments[] = {&pulse_value, &row_value, &centre, ping, answer};
     gd.variant_destroy(&run->locality); /* or GDScript would count it as kept */
     bool result = call(run->delivery, method, arguments, answer ? 5 : 3);
-    get(run->delivery, &names.locality, GD_TYPE_OBJECT, &run->locality);
+    values_get(run->delivery, &names.locality, GD_TYPE_OBJECT, &run->locality);
     return result;
 }
 
@@ -101,10 +71,8 @@ static const GdVariant *callable_of_row(const Run *run, int64_t row) {
 }
 
 static bool is_locality_kept(const Run *run) {
-    int64_t count = 0;
-    void *locality = godot_object_of(&run->locality);
-    if (locality) gd.object_method_bind_ptrcall(get_reference_count, locality, NULL, &count);
-    return count != OWN_REFERENCES;
+    void *locality = object_in(&run->locality);
+    return !locality || values_reference_count(locality) != OWN_REFERENCES;
 }
 
 static int64_t cancellations(const Run *run) {
@@ -113,8 +81,8 @@ static int64_t cancellations(const Run *run) {
 }
 
 static bool is_none(const GdVariant *answer) {
-    int32_t type = gd.variant_get_type(answer);
-    return type == GD_TYPE_NIL || (type == GD_TYPE_INT && godot_int_of(answer) == 0);
+    const Value *value = value_of(answer);
+    return value->type == GD_TYPE_NIL || (value->type == GD_TYPE_INT && value->as.whole == 0);
 }
 
 /* In stages, since each needs what the one before has asked for. */
@@ -126,10 +94,7 @@ static void look_ahead(const Run *run, int64_t row) {
         prefetch(callable_of_row(run, row + 3 * AHEAD), 1);
     }
     const Target *target = row + AHEAD < run->handler.size ? target_of_row(run, row + AHEAD) : NULL;
-    if (target) {
-        layout_prefetch(&target->addresses);
-        gd.object_get_instance_from_id(target->object_id); /* the only way to fetch its entry */
-    }
+    if (target) layout_prefetch(&target->addresses);
 }
 
 /* Every field, for every row, since the last handler may have changed any. */
@@ -148,14 +113,19 @@ static void fill_locality(const Run *run, int64_t row) {
 /* False, with nothing called and no `answer` made, if the row is not a plain call. */
 static bool call_row(const Run *run, int64_t row, const GdVariant *ping, GdVariant *answer) {
     look_ahead(run, row);
-    if (run->link.size && ((const int32_t *)run->link.data)[row] != NO_LINK) return false;
     const GdVariant *offered = callable_of_row(run, row);
-    int32_t type = offered ? gd.variant_get_type(offered) : GD_TYPE_NIL;
+    int32_t type = offered ? value_of(offered)->type : GD_TYPE_NIL;
     Target *target = type == GD_TYPE_NIL ? NULL : target_of_row(run, row);
     void *object = target ? gd.object_get_instance_from_id(target->object_id) : NULL;
     if (!object) return false;
     target->addresses = layout_addresses_of(object);
 
+    if (run->link.size) {
+        int64_t forwarder_id;
+        int32_t link = ((const int32_t *)run->link.data)[row];
+        if (!links_cross(&run->links, link, &forwarder_id)) return false;
+        set(&run->locality, &names._forwarder_id, GD_TYPE_INT, &forwarder_id);
+    }
     fill_locality(run, row);
     GdCallError error;
     const GdVariant *arguments[] = {ping, &run->locality};
@@ -176,10 +146,10 @@ static bool call_row(const Run *run, int64_t row, const GdVariant *ping, GdVaria
 
 /* False if GDScript has finished the pulse. */
 static bool run_rows(Run *run, int64_t pulse, const GdVariant *ping, int64_t start, int64_t end) {
-    prefetch(godot_object_of(ping), PING_BYTES);
+    prefetch(object_in(ping), PING_BYTES);
     GdVariant position;
-    if (get(ping, &names.position, GD_TYPE_VECTOR3, &position)) {
-        run->centre = *(const GdVector3 *)gd.inside[GD_TYPE_VECTOR3](&position);
+    if (values_get(ping, &names.position, GD_TYPE_VECTOR3, &position)) {
+        run->centre = value_of(&position)->as.vector;
     }
     gd.variant_destroy(&position);
 
@@ -202,14 +172,12 @@ static void run_pulses(Run *run, Column ids, const int32_t *ends, const uint8_t 
     for (int64_t pulse = 0; pulse < ids.size; pulse++) {
         int64_t id = ((const int64_t *)ids.data)[pulse], start = pulse ? ends[pulse - 1] : 0;
         if (start == ends[pulse] && !last[pulse]) continue;
-        GdVariant key, ping;
-        uint8_t found;
-        godot_set_int(&key, id);
-        gd.variant_get_keyed(&run->by_id, &key, &ping, &found);
+        GdVariant key = int_variant(id), ping = values_at(&run->by_id, &key);
         set(run->live, &names.cause_id, GD_TYPE_INT, &id);
-        if (!found) {
+        if (!object_in(&ping)) {
             hand_over(run, &names.run_pulse, pulse, start, NULL, NULL);
-        } else if (run_rows(run, pulse, &ping, start, ends[pulse]) && last[pulse]) {
+        } else if (run_rows(run, pulse, &ping, start, ends[pulse]) && last[pulse] &&
+                   !emit_end(run->live, &ping)) {
             call(run->live, &names.end, &(const GdVariant *){&ping}, 1);
         }
         gd.variant_destroy(&ping);
@@ -241,17 +209,20 @@ void deliver(const GdVariant *const *arguments, GdVariant *result) {
     Column ids = godot_column_of(arguments[3]);
     Column ends = godot_column_of(arguments[4]), last = godot_column_of(arguments[5]);
     bool can_run = is_sound(&run, ids, ends, last);
-    can_run &= get(run.delivery, &names.locality, GD_TYPE_OBJECT, &run.locality);
-    can_run &= get(run.live, &names.by_id, GD_TYPE_DICTIONARY, &run.by_id);
-    can_run &= get(arguments[2], &names.callables, GD_TYPE_ARRAY, &run.callables);
-    can_run &= get(arguments[2], &names.targets, GD_TYPE_PACKED_INT64_ARRAY, &run.targets);
-    can_run &= get(run.live, &names.cancellations, GD_TYPE_PACKED_INT64_ARRAY, &run.cancellations);
+    can_run &= values_get(run.delivery, &names.locality, GD_TYPE_OBJECT, &run.locality);
+    can_run &= values_get(run.live, &names.by_id, GD_TYPE_DICTIONARY, &run.by_id);
+    can_run &= values_get(arguments[2], &names.callables, GD_TYPE_ARRAY, &run.callables);
+    can_run &= values_get(arguments[2], &names.targets, GD_TYPE_PACKED_INT64_ARRAY, &run.targets);
+    can_run &=
+        values_get(run.live, &names.cancellations, GD_TYPE_PACKED_INT64_ARRAY, &run.cancellations);
+    can_run &= links_read(&run.links, arguments[11], run.link.size);
     if (can_run) {
         run.cancellation_array = gd.inside[GD_TYPE_PACKED_INT64_ARRAY](&run.cancellations);
         run.callable_array = gd.inside[GD_TYPE_ARRAY](&run.callables);
         run.target_array = gd.inside[GD_TYPE_PACKED_INT64_ARRAY](&run.targets);
         run_pulses(&run, ids, ends.data, last.data);
     }
+    links_release(&run.links);
     gd.variant_destroy(&run.cancellations);
     gd.variant_destroy(&run.targets);
     gd.variant_destroy(&run.callables);

@@ -14,31 +14,17 @@ enum { PING, SOURCE, WHERE, AT, ARGUMENTS };
 enum { AT_SOURCE, AT_POINT_3D };
 
 #define NAMES(X) X(annotate) X(emit) X(emit_prepared) X(place_at)
+DEFINE_NAMES(NAMES, emit_make_names, emit_close)
 
-static struct {
-#define DECLARE(name) GdStringName name;
-    NAMES(DECLARE)
-#undef DECLARE
-} names;
 static const void *get_path, *is_local_to_scene;
 static Destructor destroy_string;
 
 void emit_open(void) {
-#define MAKE(name) names.name = godot_name(#name);
-    NAMES(MAKE)
-#undef MAKE
+    emit_make_names();
     get_path = godot_find_method("Resource", "get_path", HASH_OF_GET_PATH);
     is_local_to_scene =
         godot_find_method("Resource", "is_local_to_scene", HASH_OF_IS_LOCAL_TO_SCENE);
     destroy_string = gd.variant_get_ptr_destructor(GD_TYPE_STRING);
-    pool_open();
-}
-
-void emit_close(void) {
-#define DESTROY(name) godot_destroy_name(&names.name);
-    NAMES(DESTROY)
-#undef DESTROY
-    pool_close();
 }
 
 static int64_t *int_in(const GdVariant *variant) {
@@ -147,6 +133,18 @@ static void emit(void *emitting, const GdVariant *const *arguments, int64_t coun
     }
     gd.variant_destroy(result);
     *value_of(result) = *value_of(&ping);
+}
+
+bool emit_end(const GdVariant *live_variant, const GdVariant *ping_variant) {
+    const Variables *live = layout_variables_in(live_variant);
+    const Variables *ping = layout_variables_in(ping_variant);
+    if (!index_of.ping_end || !ping || layout_has_signals(object_in(ping_variant))) return false;
+    int64_t *id = int_in(VARIABLE(ping, _id));
+    GdVariant index = int_variant(*id & INDEX_MASK);
+    values_erase(VARIABLE(live, by_id), VARIABLE(ping, _id));
+    values_append(VARIABLE(live, ended_indices), &index);
+    *id = -*id;
+    return true;
 }
 
 static void forget(void *emitting) {

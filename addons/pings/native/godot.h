@@ -18,7 +18,7 @@ typedef struct {
     int64_t size;
 } Column;
 
-enum { GODOT_MAX_ARGUMENTS = 11 };
+enum { GODOT_MAX_ARGUMENTS = 12 };
 
 /* A static method of the PingNative class. `call` gets arguments of exactly the listed types
  * and a null `result`, which it may set once. */
@@ -36,6 +36,15 @@ void godot_unregister_class(void);
 
 GdStringName godot_name(const char *text);
 void godot_destroy_name(GdStringName *name);
+/* Defines `names`, with a member for each X(name) of LIST, and functions that make and free it. */
+#define DEFINE_NAMES(LIST, make, destroy) \
+    static struct { LIST(GODOT_DECLARE_NAME) } names; \
+    void make(void) { LIST(GODOT_MAKE_NAME) } \
+    void destroy(void) { LIST(GODOT_DESTROY_NAME) }
+#define GODOT_DECLARE_NAME(name) GdStringName name;
+#define GODOT_MAKE_NAME(name) names.name = godot_name(#name);
+#define GODOT_DESTROY_NAME(name) godot_destroy_name(&names.name);
+
 /* For ptrcalls. `hash` identifies the signature; see extension_api.json. */
 const void *godot_find_method(const char *owner, const char *method, int64_t hash);
 BuiltinMethod godot_find_builtin(int32_t type, const char *method, int64_t hash);

@@ -1,6 +1,6 @@
 #include "layout.h"
 
-/* As Engine.get_version_info().hex. Add one only when tests/addon/native/test_native_layout.gd and the
+/* As Engine.get_version_info().hex. Add one only when the suites in tests/addon/native and the
  * exported game's tests pass on it. */
 static const int64_t TESTED_VERSIONS[] = {0x040603};
 
@@ -9,9 +9,9 @@ enum { NODE_WORDS = 48, INSTANCE_WORDS = 12 };
 enum { VARIANT_BYTES = sizeof(Value), LOCALITY_MEMBERS = 7 };
 
 typedef struct {
-    /* Counted in pointers: the first in an object, the last back from its variables, and the others
+    /* Counted in pointers: the first two in an object, the last back from its variables, and the others
      * in its script instance. */
-    int instance, script, members, owner, owner_id, count;
+    int instance, signals, script, members, owner, owner_id, count;
     const void *gdscript_vtable;
     uintptr_t attenuation_offset, origin_offset;
 } Layout;
@@ -35,25 +35,36 @@ static int word_holding(const void *object, const void *value, int words) {
     return 0;
 }
 
-/* Gives a node a script instance that does nothing, and sees where the node keeps it. */
-static int find_instance_word(void) {
-    static const GdScriptInstanceInfo3 no_callbacks;
+/* The first word of a new node that `change` makes other than null. */
+static int word_set_by(void (*change)(void *node)) {
     GdStringName name = godot_name("Node");
     void *node = gd.classdb_construct_object2(&name);
     godot_destroy_name(&name);
     if (!node) return 0;
-    void *instance = gd.script_instance_create3(&no_callbacks, NULL);
-    int word = 0;
-    /* Padding may hold an old copy of the pointer, so only a word that was null counts. */
     bool was_null[NODE_WORDS];
     for (int each = 0; each < NODE_WORDS; each++) was_null[each] = !word_of(node, each);
-    gd.object_set_script_instance(node, instance);
-    for (int each = 0; each < NODE_WORDS; each++) {
-        if (was_null[each] && word_of(node, each) == instance) word = each;
-    }
-    gd.object_set_script_instance(node, NULL); /* frees the instance */
+    change(node);
+    int word = 1;
+    while (word < NODE_WORDS && !(was_null[word] && word_of(node, word))) word++;
+    gd.object_set_script_instance(node, NULL);
     gd.object_destroy(node);
-    return word;
+    return word % NODE_WORDS;
+}
+
+static void give_script_instance(void *node) {
+    static const GdScriptInstanceInfo3 no_callbacks;
+    gd.object_set_script_instance(node, gd.script_instance_create3(&no_callbacks, NULL));
+}
+
+/* Godot keeps an object's own signals in the table that has its connections. */
+static void give_signal(void *node) {
+    GdVariant object, signal;
+    gd.to_variant[GD_TYPE_OBJECT](&object, &node);
+    godot_set_text(&signal, (Bytes){"sample", 6});
+    GdStringName method = godot_name("add_user_signal");
+    values_call(&object, &method, &(const GdVariant *){&signal}, 1);
+    godot_destroy_name(&method);
+    gd.variant_destroy(&signal);
 }
 
 static const void *id_as_word(const void *object) {
@@ -98,9 +109,10 @@ static bool learn(const GdVariant *const *arguments, Layout *found) {
     if (!found->attenuation_offset || !found->origin_offset) return false;
 
     const void *locality = object_in(sample);
-    found->instance = locality ? find_instance_word() : 0;
-    const void *instance = found->instance ? word_of(locality, found->instance) : NULL;
-    if (!instance) return false;
+    found->instance = word_set_by(give_script_instance);
+    found->signals = word_set_by(give_signal);
+    const void *instance = locality && found->instance ? word_of(locality, found->instance) : NULL;
+    if (!instance || !found->signals) return false;
     found->gdscript_vtable = word_of(instance, 0);
     found->script = word_holding(instance, object_in(arguments[1]), INSTANCE_WORDS);
     found->members = word_holding(instance, first, INSTANCE_WORDS);
@@ -161,6 +173,10 @@ GdVariant layout_script_in(const GdVariant *object) {
     *value_of(&variant) =
         (Value){GD_TYPE_OBJECT, {.object = {gd.object_get_instance_id(script), script}}};
     return variant;
+}
+
+bool layout_has_signals(const void *object) {
+    return word_of(object, known.signals);
 }
 
 /* The list of waiting calls follows the variables. */

@@ -45,6 +45,8 @@ int64_t layout_count(const Variables *variables);
 
 /* It holds no reference, so it is not to be destroyed. */
 GdVariant layout_script_in(const GdVariant *object);
+/* False if nothing is connected to any of its signals. */
+bool layout_has_signals(const void *object);
 /* Whether one of its methods waits in an `await`. */
 bool layout_is_awaiting(const void *object);
 /* Gives an object with no script the instance of `lender`, which must be left alone meanwhile. */

@@ -6,7 +6,9 @@
 #include "godot.h"
 #include "interpreter.h"
 #include "layout.h"
+#include "links.h"
 #include "loops.h"
+#include "pool.h"
 
 #ifdef _WIN32
 #define EXPORTED __declspec(dllexport)
@@ -55,8 +57,9 @@ static const GodotMethod METHODS[] = {
       GD_TYPE_VECTOR3, VECTORS, GD_TYPE_VECTOR3, GD_TYPE_FLOAT, GD_TYPE_FLOAT}},
     {"gather", gather, 3, {INT32S, INT64S, INT64S}},
     {"emit_callable", emit_callable, 2, {OBJECT, GD_TYPE_DICTIONARY}},
-    {"deliver", deliver, 11,
-     {OBJECT, OBJECT, OBJECT, INT64S, INT32S, BYTES, INT32S, FLOAT64S, FLOAT64S, VECTORS, INT32S}},
+    {"deliver", deliver, 12,
+     {OBJECT, OBJECT, OBJECT, INT64S, INT32S, BYTES, INT32S, FLOAT64S, FLOAT64S, VECTORS, INT32S,
+      OBJECT}},
 };
 
 static bool is_open;
@@ -67,6 +70,8 @@ static void initialize(void *userdata, int32_t level) {
     is_open = true;
     gather_open();
     emit_open();
+    pool_open();
+    links_open();
     sweep_open();
     deliver_open();
     godot_register_class("PingNative", METHODS, sizeof METHODS / sizeof *METHODS);
@@ -78,6 +83,8 @@ static void deinitialize(void *userdata, int32_t level) {
     is_open = false;
     godot_unregister_class();
     emit_close();
+    pool_close();
+    links_close();
     deliver_close();
     sweep_close();
 }

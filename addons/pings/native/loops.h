@@ -1,5 +1,5 @@
-/* What runs for every listener, ping or delivery. Each has a twin in GDScript, for platforms without
- * this library, and leaves to that twin whatever is out of the ordinary. */
+/* What runs for every listener, ping or delivery. Each has a twin in GDScript, for platforms
+ * without this library, and leaves to that twin whatever is out of the ordinary. */
 #ifndef PINGS_LOOPS_H
 #define PINGS_LOOPS_H
 
@@ -23,9 +23,13 @@ void gather(const GdVariant *const *arguments, GdVariant *result);
 
 void emit_open(void);
 void emit_close(void);
-/* emit_callable(emitting, the indices of variables.h) -> a Callable that does what that one's `emit`
- * does; or null where layout.h knows nothing. */
+/* emit_callable(emitting, the indices of variables.h) -> a Callable that does what its `emit` does;
+ * or null where layout.h knows nothing. */
 void emit_callable(const GdVariant *const *arguments, GdVariant *result);
+
+/* Ends a ping as `end` in live_pings.gd does. False, with nothing done, if it may have a signal to
+ * emit. */
+bool emit_end(const GdVariant *live, const GdVariant *ping);
 
 void sweep_open(void);
 void sweep_close(void);
@@ -35,7 +39,7 @@ void sweep(const GdVariant *const *arguments, GdVariant *result);
 void deliver_open(void);
 void deliver_close(void);
 /* deliver(delivery, live, handlers, id, end, last, handler, distance_squared, attenuation, origin,
- * link) -> whether it ran. The objects are those of host/, and the rest a table's columns. */
+ * link, links) -> whether it ran. The objects are those of host/, and the rest are columns. */
 void deliver(const GdVariant *const *arguments, GdVariant *result);
 
 #endif

@@ -15,24 +15,16 @@ typedef struct {
     bool is_over, has_lost_instance;
 } Loan;
 
-static GdStringName resource_name, new_name, set_script_name;
+#define NAMES(X) X(ClassDB) X(Resource) X(new) X(set_script)
+DEFINE_NAMES(NAMES, pool_make_names, pool_close)
+
 static void *class_db;
 static const void *instantiate;
 
 void pool_open(void) {
-    resource_name = godot_name("Resource");
-    new_name = godot_name("new");
-    set_script_name = godot_name("set_script");
-    GdStringName singleton = godot_name("ClassDB");
-    class_db = gd.global_get_singleton(&singleton);
-    godot_destroy_name(&singleton);
+    pool_make_names();
+    class_db = gd.global_get_singleton(&names.ClassDB);
     instantiate = godot_find_method("ClassDB", "instantiate", HASH_OF_INSTANTIATE);
-}
-
-void pool_close(void) {
-    godot_destroy_name(&resource_name);
-    godot_destroy_name(&new_name);
-    godot_destroy_name(&set_script_name);
 }
 
 /* Godot calls this whenever the borrower has a reference or none left, before it frees anything. */
@@ -65,7 +57,7 @@ static void on_freed(void *token, void *borrower, void *binding) {
     if (pool && loan->has_lost_instance) {
         /* Its type still lists the spare, and forgets it only as an instance is freed. */
         GdVariant type = layout_script_in(VARIABLE(pool, blank));
-        values_call(&loan->spare, &set_script_name, &(const GdVariant *){&type}, 1);
+        values_call(&loan->spare, &names.set_script, &(const GdVariant *){&type}, 1);
     } else if (pool && values_is_main_thread() && !layout_is_awaiting(object_in(&loan->spare)) &&
                values_size(VARIABLE(pool, spares)) < MOST_SPARES) {
         make_blank(spare, layout_variables_in(VARIABLE(pool, blank)));
@@ -82,7 +74,7 @@ static GdVariant lend(const GdVariant *pool, GdVariant spare) {
     Loan *loan = malloc(sizeof *loan);
     if (!loan) return spare;
     GdVariant copy = {{0}};
-    gd.object_method_bind_ptrcall(instantiate, class_db, &(const void *){&resource_name}, &copy);
+    gd.object_method_bind_ptrcall(instantiate, class_db, &(const void *){&names.Resource}, &copy);
     *loan = (Loan){.spare = spare, .borrower = object_in(&copy)};
     gd.variant_new_copy(&loan->pool, pool);
     layout_lend(object_in(&spare), loan->borrower);
@@ -104,15 +96,15 @@ static GdVariant new_ping(const GdVariant *pool_variant, const GdVariant *preset
     GdVariant ping = values_pop(VARIABLE(pool, spares));
     if (object_in(&ping)) return lend(pool_variant, ping);
     GdVariant type = layout_script_in(preset);
-    ping = values_call(&type, &new_name, NULL, 0);
+    ping = values_call(&type, &names.new, NULL, 0);
     const Variables *blank = layout_variables_in(VARIABLE(pool, blank));
     return is_like(layout_variables_in(&ping), blank) ? lend(pool_variant, ping) : ping;
 }
 
 /* By name, since they may have getters and setters. */
-static void copy_own(const GdVariant *names, const GdVariant *preset, const GdVariant *copy) {
+static void copy_own(const GdVariant *own, const GdVariant *preset, const GdVariant *copy) {
     const GdVariant *item;
-    for (int64_t index = 0; (item = values_item(names, index)); index++) {
+    for (int64_t index = 0; (item = values_item(own, index)); index++) {
         const GdStringName *name = gd.inside[GD_TYPE_STRING_NAME](item);
         GdVariant value;
         uint8_t found;

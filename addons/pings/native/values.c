@@ -110,6 +110,12 @@ void values_erase(const GdVariant *dictionary, const GdVariant *key) {
     erase(inside(dictionary), &(const void *){key}, &found, 1);
 }
 
+bool values_get(const GdVariant *object, const GdStringName *name, int32_t type, GdVariant *value) {
+    uint8_t found;
+    gd.variant_get_named(object, name, value, &found);
+    return value_of(value)->type == type;
+}
+
 GdVariant values_call(const GdVariant *object, const GdStringName *method,
                       const GdVariant *const *arguments, int64_t count) {
     GdVariant result;

@@ -63,6 +63,8 @@ GdVariant values_at(const GdVariant *dictionary, const GdVariant *key);
 void values_put(const GdVariant *dictionary, const GdVariant *key, const GdVariant *value);
 void values_erase(const GdVariant *dictionary, const GdVariant *key);
 
+/* Whether the object's property has that type. The caller destroys `value` either way. */
+bool values_get(const GdVariant *object, const GdStringName *name, int32_t type, GdVariant *value);
 /* What a method returns, or null if it failed. The caller destroys it. */
 GdVariant values_call(const GdVariant *object, const GdStringName *method,
                       const GdVariant *const *arguments, int64_t count);

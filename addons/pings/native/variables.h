@@ -11,6 +11,7 @@
     X(ping, end) \
     X(emitting, live) X(emitting, presets) X(emitting, limit) \
     X(live, by_id) X(live, emits) X(live, serial) X(live, free_indices) X(live, admission) \
+    X(live, ended_indices) \
     X(live, has_news) X(live, cause_id) X(live, announces) X(live, describers) \
     X(emits, id_of_type) X(emits, ids) X(emits, type_ids) X(emits, positions) X(emits, radii) \
     X(presets, pools) \

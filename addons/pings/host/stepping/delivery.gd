@@ -18,6 +18,9 @@ const _Tables := preload("../tables/tables.gd")
 const _Workers := preload("workers.gd")
 
 const _NO_HEAD := -1
+const _NO_FLAGS: PackedByteArray = []
+const _NO_POINTS: PackedVector3Array = []
+const _NO_LINKS: PackedInt32Array = []
 # Any further reference to the locality means that a script kept it.
 const _OWN_REFERENCES := 1
 
@@ -62,6 +65,7 @@ func _init(tables: _Tables, live: _LivePings, planning: _Planning, workers: _Wor
 	_handlers = planning.handlers
 	_listeners = planning.listeners.entries
 	_workers = workers
+	_links = _ForwardLinks.new(_listeners)
 	_renew_locality()
 
 
@@ -88,7 +92,8 @@ func run(table: Dictionary, outcomes: Dictionary[int, int]) -> _Responses:
 	# The next table may be long in coming, so nothing of this one is kept.
 	var responses := _responses
 	_responses = null
-	_links = null
+	if _link:
+		locality._forwarder_id = 0
 	return responses
 
 
@@ -107,7 +112,6 @@ func run_pulse(pulse: int, start: int, centre: Variant = null) -> void:
 		_outcomes[row] = _Outcome.SKIPPED_CANCELLED
 	_is_claimed = false
 	_closed_head = _NO_HEAD
-	locality._forwarder_id = 0
 
 
 ## Takes over after a call that native/deliver.c has made. Returns whether that may go on.
@@ -132,11 +136,11 @@ func _read_columns(table: Dictionary) -> void:
 	_head = rows.head
 	_distance_squared = rows.distance_squared
 	_attenuation = rows.attenuation
-	_is_global = rows.get("is_global", PackedByteArray())
-	_origin = rows.get("origin", PackedVector3Array())
-	var has_links := table.has("links") and rows.has("link")
-	_link = rows.link if has_links else PackedInt32Array()
-	_links = _ForwardLinks.new(table.links, _listeners) if has_links else null
+	_is_global = rows.get("is_global", _NO_FLAGS)
+	_origin = rows.get("origin", _NO_POINTS)
+	_link = rows.get("link", _NO_LINKS) if table.has("links") else _NO_LINKS
+	if _link:
+		_links.read(table.links)
 
 
 func _run_natively() -> bool:
@@ -153,7 +157,8 @@ func _run_natively() -> bool:
 		_distance_squared,
 		_attenuation,
 		_origin,
-		_link
+		_link,
+		_links
 	)
 
 
@@ -161,7 +166,7 @@ func _run_natively() -> bool:
 func _run_rows(ping: Ping, id: int, centre: Vector3, start: int, end: int) -> int:
 	var handlers := _handlers.entries
 	var live_pings := _live.by_id
-	var may_skip := _links or _is_claimed or _closed_head != _NO_HEAD
+	var may_skip := _link or _is_claimed or _closed_head != _NO_HEAD
 	for row in range(start, end):
 		var handler: _Handler = handlers[_handler[row]]
 		if not handler.is_active:
@@ -184,7 +189,7 @@ func _run_rows(ping: Ping, id: int, centre: Vector3, start: int, end: int) -> in
 
 
 func _reaches(row: int) -> bool:
-	var link := _link[row] if _links else _Constants.NO_LINK
+	var link := _link[row] if _link else _Constants.NO_LINK
 	var is_forwarded := link != _Constants.NO_LINK
 	if _head[row] == _closed_head:
 		_outcomes[row] = _Outcome.SKIPPED_CONSUMED

@@ -1,37 +1,44 @@
 @tool
 extends RefCounted
-## The forwards that one delivery table's rows came by.
+## The forwards that the running table's rows came by. Its twin is native/links.c.
+
+enum State { UNCROSSED, PASSABLE, CUT_OFF }
 
 const _Constants := preload("../../protocol/constants.gd")
 const _Entry := preload("../tables/entry.gd")
 
-var _listeners: Array[_Entry]
-# By link: the index of the listener that forwarded, and the link that led to that one.
-var _forwarder: PackedInt32Array
-var _before: PackedInt32Array
-var _is_passable: Dictionary[int, bool] = {_Constants.NO_LINK: true}
+var listeners: Array[_Entry]
+## By link: the index of the listener that forwarded, the link that led to that one, and a State.
+var forwarder: PackedInt32Array
+var before: PackedInt32Array
+var state: PackedByteArray
 
 
-func _init(links: Dictionary, listeners: Array[_Entry]) -> void:
-	_listeners = listeners
-	_forwarder = links.forwarder
-	_before = links.before
+func _init(all_listeners: Array[_Entry]) -> void:
+	listeners = all_listeners
+
+
+func read(links: Dictionary) -> void:
+	forwarder = links.forwarder
+	before = links.before
+	state.resize(before.size())
+	state.fill(State.UNCROSSED)
 
 
 ## Whether each listener on the way to a link still listened when the pulse first got there.
 func cross(link: int) -> bool:
 	var uncrossed: Array[int] = []
-	while not _is_passable.has(link):
+	while link != _Constants.NO_LINK and state[link] == State.UNCROSSED:
 		uncrossed.append(link)
-		link = _before[link]
-	var is_passable := _is_passable[link]
+		link = before[link]
+	var is_passable := link == _Constants.NO_LINK or state[link] == State.PASSABLE
 	while not uncrossed.is_empty():
 		link = uncrossed.pop_back()
-		is_passable = is_passable and _listeners[_forwarder[link]].is_listening
-		_is_passable[link] = is_passable
+		is_passable = is_passable and listeners[forwarder[link]].is_listening
+		state[link] = State.PASSABLE if is_passable else State.CUT_OFF
 	return is_passable
 
 
 ## The instance id of the listener that forwarded.
 func forwarder_id(link: int) -> int:
-	return _listeners[_forwarder[link]].node_id
+	return listeners[forwarder[link]].node_id

@@ -54,12 +54,12 @@ var replaced_serial := 0
 ## What the pings that wait for the next step share.
 var admission: _Admission
 var free_indices := []
+## A running table may still name these, so only a flush outside one frees them.
+var ended_indices := []
 
 var _indices_made := 0
 # By index: the id of the last ping there that a responder emitted, and its `echo_of`.
 var _echoes: Dictionary[int, PackedInt64Array] = {}
-# A running table may still name these, so only a flush outside one frees them.
-var _ended_indices := []
 var _reshaped: Dictionary[int, Ping] = {}
 var _cancelled := PackedInt64Array()
 # Null until a game asks for a source's pings.
@@ -263,7 +263,7 @@ func matching(type: Script, source: Object) -> Array[Ping]:
 func end(ping: Ping) -> void:
 	var id := ping._id
 	by_id.erase(id)
-	_ended_indices.append(id & _Constants.INDEX_MASK)
+	ended_indices.append(id & _Constants.INDEX_MASK)
 	ping._id = -id
 	ping.emit_signal(&"ended")
 
@@ -306,9 +306,9 @@ func flush(wire: _Wire, may_recycle: bool) -> void:
 		_cancelled = PackedInt64Array()
 	if _by_source and _by_source.room < 0:
 		_by_source = null
-	if may_recycle and not _ended_indices.is_empty():
-		free_indices.append_array(_ended_indices)
-		_ended_indices.clear()
+	if may_recycle and not ended_indices.is_empty():
+		free_indices.append_array(ended_indices)
+		ended_indices.clear()
 
 
 ## Ends every ping without a signal, as the game quits.
