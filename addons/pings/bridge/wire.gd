@@ -16,8 +16,6 @@ var logs_refusals := true
 var transport: _Transport
 ## Null, or the `id` of each ping that an idle step must move, and the `index` of its source.
 var followers: Variant
-## Where those sources were in the last idle step that the core has yet to hear of.
-var idle_positions := PackedVector3Array()
 
 var _outbox := []
 # The core's word that, unless it is told more, a step before this time only moves the clock.
@@ -25,6 +23,8 @@ var _idle_until := 0
 # Such steps that it has yet to hear of, and the time of the last.
 var _idle_steps := 0
 var _idle_time := 0
+# Where the followers' sources were last.
+var _idle_positions := PackedVector3Array()
 
 
 func _init(preferred_transport := "") -> void:
@@ -59,6 +59,14 @@ func idle_to(time: int) -> bool:
 	_idle_steps += 1
 	_idle_time = time
 	return true
+
+
+## Of the followers' sources in such a step. A ping stays where its source last had a place.
+func note_idle_positions(positions: PackedVector3Array) -> void:
+	for row in _idle_positions.size():
+		if not positions[row].is_finite():
+			positions[row] = _idle_positions[row]
+	_idle_positions = positions
 
 
 ## Sends what is queued and then this command, and returns its reply: null if the engine is gone.
@@ -99,9 +107,9 @@ func send(message: Array, name_in_errors: String) -> Variant:
 func _take_idle_steps() -> Dictionary:
 	var fields := {steps = _idle_steps, time = _idle_time}
 	_idle_steps = 0
-	if idle_positions:
-		fields.sources = {index = followers.index, position = idle_positions}
-		idle_positions = PackedVector3Array()
+	if _idle_positions:
+		fields.sources = {index = followers.index, position = _idle_positions}
+		_idle_positions = PackedVector3Array()
 	return fields
 
 

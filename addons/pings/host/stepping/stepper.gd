@@ -12,7 +12,6 @@ const _Clock := preload("../../protocol/clock.gd")
 const _Constants := preload("../../protocol/constants.gd")
 const _Delivery := preload("delivery.gd")
 const _Emitting := preload("../timing/emitting.gd")
-const _Followers := preload("followers.gd")
 const _Listener := preload("../planning/listener.gd")
 const _LivePings := preload("../timing/live_pings.gd")
 const _PingTypes := preload("../tables/ping_types.gd")
@@ -107,7 +106,7 @@ func step(dt: float) -> void:
 	if is_idle:
 		_clock.ticks = time
 		if _wire.followers:
-			_Followers.carry(_wire, _anchors, _live)
+			_carry_followers()
 	if is_idle or _step_core(dt, time):
 		if _senses.memories.count:
 			_senses.memories.recollect(_wire)
@@ -194,6 +193,12 @@ func _step_core(dt: float, time: int) -> bool:
 	return table != null
 
 
+func _carry_followers() -> void:
+	var positions := _anchors.gather(_wire.followers.index)
+	_live.follow(_wire.followers.id, positions)
+	_wire.note_idle_positions(positions)
+
+
 func _queue_changes(polls_groups: bool) -> void:
 	if polls_groups and _planning.forwards.groups:
 		_planning.forwards.poll_groups()
@@ -243,10 +248,7 @@ func _deliver(table: Dictionary) -> bool:
 # What the core has done besides finding the deliveries.
 func _apply_changes(table: Dictionary) -> void:
 	if table.has("followed"):
-		var ids: PackedInt64Array = table.followed.id
-		var positions: PackedVector3Array = table.followed.position
-		for index in ids.size():
-			_live.follow(ids[index], positions[index])
+		_live.follow(table.followed.id, table.followed.position)
 	if table.has("activations") or table.has("votes"):
 		_activation.apply(table.get("activations", {}), table.get("votes", {}))
 	for id: int in table.get("ended", []):

@@ -61,6 +61,7 @@ var _indices_made := 0
 # By index: the id of the last ping there that a responder emitted, and its `echo_of`.
 var _echoes: Dictionary[int, PackedInt64Array] = {}
 var _reshaped: Dictionary[int, Ping] = {}
+var _is_following := false
 var _cancelled := PackedInt64Array()
 # Null until a game asks for a source's pings.
 var _by_source: _SourceIndex
@@ -220,16 +221,19 @@ func echo_of(ping: Ping) -> int:
 func reshaped(ping: Ping) -> void:
 	if not Thread.is_main_thread():
 		reshaped.call_deferred(ping)
-	elif ping._id > _FROM_THREAD:
+	elif not _is_following and ping._id > _FROM_THREAD:
 		_reshaped[ping._id] = ping
 		has_news = true
 
 
-## Moves a ping to where the core has already put it.
-func follow(id: int, position: Vector3) -> void:
-	if by_id.has(id):
-		by_id[id].position = position
-		_reshaped.erase(id)
+## Moves pings to their sources, of which the core needs no telling.
+func follow(ids: PackedInt64Array, positions: PackedVector3Array) -> void:
+	_is_following = true
+	for row in ids.size():
+		var ping: Ping = by_id.get(ids[row])
+		if ping and positions[row].is_finite():
+			ping.position = positions[row]
+	_is_following = false
 
 
 ## Gives live pings other sources.
