@@ -13,7 +13,7 @@ from ..protocol.columns import Bools, Floats
 from ..protocol.commands import RayHits, WallSpans
 from ..protocol.constants import SKIN
 
-_CORNERS = np.array(list(product((-SKIN, SKIN), repeat=3)))
+_CORNERS = np.array(list(product((-SKIN, SKIN), repeat=3)), np.float64)
 # A box that a ray meets for less than this, at one of its ends, is only touched.
 _TOUCH = 1e-4
 
@@ -75,10 +75,10 @@ def hits_of(occluder: BoxOccluder, starts: Floats, ends: Floats) -> RayHits:
         if len(ray):
             spans = WallSpans(
                 ray=ray,
-                wall=np.full(len(ray), wall),
+                wall=np.full(len(ray), wall, np.int64),
                 enters=enters[ray] * lengths[ray],
                 leaves=leaves[ray] * lengths[ray],
-                transmission=np.full(len(ray), box.transmission),
+                transmission=np.full(len(ray), box.transmission, np.float64),
                 name=[box.name] * len(ray),
                 point=starts[ray] + ways[ray] * enters[ray, None],
             )

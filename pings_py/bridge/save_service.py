@@ -98,7 +98,7 @@ class Service:
             "keys": list(keys),
             "pings": pings,
             "built_in": built_in,
-            "log": {name: np.array(values) for name, values in log.items()},
+            "log": {name: np.asarray(values) for name, values in log.items()},
             "traces": traces,
         }
 

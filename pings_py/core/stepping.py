@@ -87,7 +87,7 @@ def _fill(
     """Write a plan into the table for the host, and tell activation and history of it."""
     count, rows, table.links = plan
     if count < pulses.size:
-        pulses = pulses.take(np.arange(count))
+        pulses = pulses.take(np.arange(count, dtype=np.int64))
     table.runs, table.rows = runs_and_rows(pulses, rows)
     if rows.size and scene.entities.handlers.has("wakes_for"):
         state.waking.wake(pulses, rows, state.now)

@@ -252,7 +252,7 @@ def indices_where(mask: Bools) -> Ints:
 def expand(starts: Ints, counts: Ints) -> Ints:
     """The concatenation of range(start, start + count) for each."""
     ends = np.add.accumulate(counts)  # Quicker to set up than `cumsum`.
-    indices: Ints = np.arange(ends.item(-1) if len(ends) else 0)
+    indices: Ints = np.arange(ends.item(-1) if len(ends) else 0, dtype=np.int64)
     indices += (starts - ends + counts).repeat(counts)
     return indices
 

@@ -64,7 +64,7 @@ class RecordedAnswers:
             return
         scene, pulses = planned.scene.uncached(), planned.pulses
         for index in pulses.placed.nonzero()[0].tolist():
-            pulse = pulses.take(np.array([index]))
+            pulse = pulses.take(np.array([index], np.int64))
             [audience] = audiences_of(scene, pulse)
             heads, why = audience.heads, "its source's position wasn't recorded"
             source = int(pulse.source[0])
@@ -80,7 +80,7 @@ class RecordedAnswers:
         if rays is None:
             return
         for start, source, listener in self._uncast:
-            asked = rays.of(pulses.id, np.full(pulses.size, listener)) >= 0
+            asked = rays.of(pulses.id, np.full(pulses.size, listener, np.int64)) >= 0
             here = (pulses.position == np.frombuffer(start, np.float32)).all(axis=1)
             asked &= (pulses.source == source) & (here | pulses.through_portals)
             for index in asked.nonzero()[0].tolist():

@@ -102,7 +102,7 @@ class TimelineBuilder:
 
     def _add(self, time: float, rows: Rows) -> None:
         if rows.size:
-            rows.time = np.full(rows.size, time)
+            rows.time = np.full(rows.size, time, np.float64)
             self._parts.append(rows)
             self.waiting_rows += rows.size
 
@@ -112,7 +112,7 @@ class TimelineBuilder:
         ids = pings.id.tolist()
         if self._live.issuperset(ids):
             return
-        pings = pings.keep(np.array([ping not in self._live for ping in ids]))
+        pings = pings.keep(np.array([ping not in self._live for ping in ids], bool))
         self._live.update(ids)
         rows = PingRows(
             id=pings.id,
@@ -130,14 +130,16 @@ class TimelineBuilder:
         self._note_pings(time, pulses, entities, {})
         rows = PulseRows(
             ping=pulses.id,
-            table=np.full(pulses.size, planned.number),
+            table=np.full(pulses.size, planned.number, np.int64),
             position=pulses.read("position"),
             radius=pulses.read("radius"),
-            sent=np.full(pulses.size, planned.is_sent),
+            sent=np.full(pulses.size, planned.is_sent, bool),
         )
         if pulses.has("carried"):
             # An earlier pulse that is only here for its rays shows if one of them got through.
-            rows = rows.keep(~pulses.carried | np.isin(np.arange(rows.size), planned.rows.pulse))
+            rows = rows.keep(
+                ~pulses.carried | np.isin(np.arange(rows.size, dtype=np.int64), planned.rows.pulse)
+            )
         self._add(time, rows)
         if planned.rows.size:
             deliveries = deliveries_of(planned)
@@ -168,7 +170,7 @@ def deliveries_of(planned: Planned) -> DeliveryRows:
     was_measured = (rows.listener == rows.head) & planned.pulses.read("placed")[rows.pulse]
     return DeliveryRows(
         ping=planned.pulses.id[rows.pulse],
-        table=np.full(rows.size, planned.number),
+        table=np.full(rows.size, planned.number, np.int64),
         listener=listeners,
         listener_name=names_of(entities.listeners, listeners),
         responder=names_of(entities.responders, entities.handlers.responder[rows.handler]),

@@ -163,7 +163,7 @@ class WhatIf:
 
 
 def _of_ping(time: int, pings: c.Emit, index: int, entities: Entities) -> Difference:
-    ping = pings.take(np.array([index]))
+    ping = pings.take(np.array([index], np.int64))
     return Difference(
         time=to_seconds(time),
         ping=int(ping.id[0]) >> INDEX_BITS,
@@ -174,7 +174,7 @@ def _of_ping(time: int, pings: c.Emit, index: int, entities: Entities) -> Differ
 
 
 def _of_row(planned: Planned, index: int) -> Difference:
-    entities, row = planned.scene.entities, planned.rows.take(np.array([index]))
+    entities, row = planned.scene.entities, planned.rows.take(np.array([index], np.int64))
     return replace(
         _of_ping(planned.time, planned.pulses, int(row.pulse[0]), entities),
         listener=names_of(entities.listeners, entities.listeners.id[row.listener])[0],

@@ -61,7 +61,7 @@ def replayed(recording):
     while not player.is_done:
         turns = player.advance()
         said += [encode(to_plain(reply)) for turn in turns for _, reply in turn.exchanges]
-    return [*said, repr([decode(reply) for reply in said]).encode(), player.mismatch.encode()]
+    return [*said, encode([decode(reply) for reply in said]), player.mismatch.encode()]
 
 
 def played(game, recording):

@@ -74,7 +74,7 @@ class Service:
             reply["may_edit"] = True
         reply["effects"] = [self._effects.popleft() for _ in range(len(self._effects))]
         if moves := [self._moves.popitem()[1] for _ in range(len(self._moves))]:
-            reply["moved"] = np.array([key for key, _ in moves])
+            reply["moved"] = np.array([key for key, _ in moves], np.int64)
             reply["positions"] = np.array([place for _, place in moves], np.float32)
         return reply
 

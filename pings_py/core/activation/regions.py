@@ -105,7 +105,7 @@ class RangeFinder:
     def __init__(self, anchor_indices: Ints) -> None:
         self._anchor_indices = anchor_indices
         count = len(anchor_indices)
-        self._spheres = Spheres(np.arange(count), anchor_indices, np.zeros(count))
+        self._spheres = Spheres(np.arange(count, dtype=np.int64), anchor_indices, np.zeros(count))
 
     def find(
         self, observers: Observers, regions: Ints, anchors: Anchors, places_version: int

@@ -40,4 +40,4 @@ TRANSITIONS = np.array([
 # A situation is what the rules see of a state: these two bits.
 VISIBLE, NEAR = 1, 2
 SITUATION_OF = np.array([0, NEAR, VISIBLE, VISIBLE | NEAR, VISIBLE, VISIBLE | NEAR], np.int32)
-IS_SEEN = np.array([state in (_SF, _SN) for state in State])
+IS_SEEN = np.array([state in (_SF, _SN) for state in State], bool)

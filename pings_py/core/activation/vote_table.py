@@ -66,7 +66,7 @@ class VoteTable:
         active[self.owner[rows.conditions != 0]] = False
         component, situation = voting.nonzero()
         active[self.owner[component], situation] = True
-        by_sight_alone = active[:, [VISIBLE]] & ~active[:, np.arange(4) & NEAR]
+        by_sight_alone = active[:, [VISIBLE]] & ~active[:, np.arange(4, dtype=np.int64) & NEAR]
         self.reasons = np.select(
             [~active, active[:, :1], by_sight_alone],
             [WakeReason.ASLEEP, WakeReason.ALWAYS, WakeReason.VISIBLE],

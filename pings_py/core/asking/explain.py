@@ -27,7 +27,7 @@ def explain(state: State, question: AskExplanation) -> Explanation:
     history = state.history
     if history is None:
         return not_delivered("no_history", "History is off, so nothing can be explained.")
-    live = state.pings.indices_of(np.array([question.ping]))
+    live = state.pings.indices_of(np.array([question.ping], np.int64))
     if question.table is None and len(live) and state.pings.phase[live[0]] == Phase.QUEUED:
         return _not_yet(state, int(live[0]))
     past = _Past(history, question)
@@ -121,8 +121,8 @@ def explain_planned(planned: Planned, index: int, listener_id: int) -> Explanati
 
 
 def _case(planned: Planned, index: int, listener_id: int) -> Case | None:
-    scene, pulse = planned.scene.uncached(), planned.pulses.take(np.array([index]))
-    listeners = scene.entities.listeners.indices_of(np.array([listener_id]))
+    scene, pulse = planned.scene.uncached(), planned.pulses.take(np.array([index], np.int64))
+    listeners = scene.entities.listeners.indices_of(np.array([listener_id], np.int64))
     return Case(scene, pulse, int(listeners[0])) if len(listeners) else None
 
 

@@ -72,7 +72,7 @@ def audiences_of(scene: Scene, pulses: Pulses) -> list[Audience]:
         if key not in scene.cache:
             if len(scene.cache) >= _MOST_CACHED:
                 scene.cache.clear()
-            scene.cache[key] = Audience(scene, pulses.take(np.array([each])))
+            scene.cache[key] = Audience(scene, pulses.take(np.array([each], np.int64)))
         audiences.append(scene.cache[key])
     return audiences
 

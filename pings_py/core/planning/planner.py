@@ -99,7 +99,7 @@ class Planner:
         if listener == NO_ID:
             heads = audience.globals
         else:
-            heads = listeners.indices_of(np.array([listener]))
+            heads = listeners.indices_of(np.array([listener], np.int64))
             heads = heads[audience.reachable[heads]]
         is_global = np.isinf(listeners.radius[heads])
         return Pairs(pulse=np.zeros(len(heads)), listener=heads, is_global=is_global)
@@ -120,7 +120,7 @@ class Planner:
         scene, pulses = self._scene, self.pulses
         walled = heard.keep(need_rays(pulses, heard))
         heads = run_gates(self._gates[Stage.CHAIN], scene, pulses, walled)
-        heads.head = np.arange(heads.size)
+        heads.head = np.arange(heads.size, dtype=np.int64)
         rows = with_handlers(self._audiences, heads)
         worthy = np.zeros(heads.size, bool)
         worthy[run_gates(self._gates[Stage.HANDLE], scene, pulses, rows).head] = True

@@ -28,7 +28,7 @@ class InCategory(Gate):
     def passes(self, scene: Scene, pulses: Pulses, pairs: Pairs) -> Bools:
         category = pulses.read("category")[0]
         kept = scene.entities.listeners.categories[pairs.listener]
-        return np.array([not len(names) or category in names for names in kept])
+        return np.array([not len(names) or category in names for names in kept], bool)
 
 
 class OfWantedType(Gate):

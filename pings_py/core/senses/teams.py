@@ -53,6 +53,6 @@ class Teams:
         teams = entities.anchors.nearest(pulses.source, holders, numbers)
         if pulses.has("team"):
             stranger = len(self._numbers)
-            own = np.array([self._numbers.get(name, stranger) for name in pulses.team])
+            own = np.array([self._numbers.get(name, stranger) for name in pulses.team], np.int64)
             teams = np.where(own == _NO_TEAM, teams, own)
         return teams

@@ -61,7 +61,7 @@ def need_rays(pulses: Pulses, pairs: Pairs) -> Bools:
 
 def had_ray(case: Case) -> bool:
     rays = case.scene.rays
-    return bool(rays and rays.of(case.pulse.id, np.array([case.listener]))[0] >= 0)
+    return bool(rays and rays.of(case.pulse.id, np.array([case.listener], np.int64))[0] >= 0)
 
 
 def describe_way(case: Case, row: Pairs) -> str:
@@ -82,7 +82,7 @@ def _walls(case: Case, listener: int) -> list[tuple[str, float]]:
     """The walls on the way to a listener, each with the point hit, and their transmissions."""
     if not (rays := case.scene.rays):
         return []
-    [ray] = rays.of(case.pulse.id, np.array([listener]))
+    [ray] = rays.of(case.pulse.id, np.array([listener], np.int64))
     crossed = crossings_on(rays.spans, int(ray))
     points = (case.point(point, listener) for point in crossed.point)
     places = (f"{name} at {point}" for name, point in zip(crossed.name, points, strict=True))

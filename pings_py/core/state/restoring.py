@@ -88,7 +88,7 @@ def _start_afresh(state: State) -> None:
         state.history.clear()
     # Counted from the newest, so that what earlier tests left behind changes no later one's dice.
     indices = responders.indices_by_age()[::-1]
-    responders.dice[indices] = _DICE_OF_SURVIVORS + np.arange(len(indices))
+    responders.dice[indices] = _DICE_OF_SURVIVORS + np.arange(len(indices), dtype=np.int64)
 
 
 def _overwrite(table: Table, saved: Identified) -> None:

@@ -26,7 +26,7 @@ class Anchors(PutAnchors, Table):
 
         Of a holder that is listed twice, the later value stands.
         """
-        value_of, known = np.full(self.size + 1, -1), self.holds(holders)
+        value_of, known = np.full(self.size + 1, -1, np.int64), self.holds(holders)
         value_of[holders[known] & INDEX_MASK] = values[known]
         return value_of[self._climb(ids, lambda _, indices: value_of[indices] >= 0)]
 
@@ -35,7 +35,7 @@ class Anchors(PutAnchors, Table):
 
         All rows climb a level at a time.
         """
-        found, rows = np.full(len(ids), -1), np.arange(len(ids))
+        found, rows = np.full(len(ids), -1, np.int64), np.arange(len(ids), dtype=np.int64)
         # The bound ends the climb even if a damaged file made the parents a cycle.
         for _ in range(self.size):
             known = self.holds(ids)

@@ -35,4 +35,4 @@ def note_responses(scene: Scene, pings: Pings, rows: Respond) -> Ints:
     acknowledged, closed = scene.acknowledged, scene.closed
     scene.acknowledged = acknowledged.adding(kept(rows.ping, done), kept(rows.responder, done))
     scene.closed = closed.adding(kept(rows.ping, consumed), kept(rows.head, consumed))
-    return pings.indices_of(np.array(sorted(claimed))) if claimed else NO_INTS
+    return pings.indices_of(np.array(sorted(claimed), np.int64)) if claimed else NO_INTS

@@ -122,7 +122,7 @@ class Watchdog:
         return warnings
 
     def _forget_ended_trails(self, pings: Pings) -> None:
-        ids = np.array(list(self.trails))
+        ids = np.array(list(self.trails), np.int64)
         self.trails = {each: self.trails[each] for each in ids[pings.holds(ids)].tolist()}
 
     def _warn(self, types: Types, type_ids: list[int], message: str) -> list[str]:

@@ -58,7 +58,9 @@ def write_save(
         pings.append(saved)
 
     waiting, index_of = state.schedule.ray_queue.waiting, {key: at for at, key in enumerate(ids)}
-    traces = state.traces.take(np.array([each["id"] for each in host["traces"]], int) & INDEX_MASK)
+    traces = state.traces.take(
+        np.array([each["id"] for each in host["traces"]], np.int64) & INDEX_MASK
+    )
     save = {
         "time": state.now,
         "pings": pings,

@@ -119,7 +119,7 @@ def _read_packed(place: str, content: Any) -> Any:
         raise ValueError("there is no such packed array")
     form = FLOAT if packed["dtype"].startswith("float") else INT
     with np.errstate(over="ignore"):
-        array = np.array(list_of(form).read(place, packed["items"])).astype(packed["dtype"])
+        array = np.asarray(list_of(form).read(place, packed["items"])).astype(packed["dtype"])
     return array.reshape(-1, packed["width"]) if packed["width"] else array
 
 

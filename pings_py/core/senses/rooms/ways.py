@@ -164,14 +164,14 @@ class _Crowd:
 
     def __init__(self, doors: list[Door]) -> None:
         self._doors = doors
-        self._positions = np.array([door.position for door in doors]).reshape(-1, 3)
+        self._positions = np.array([door.position for door in doors], np.float64).reshape(-1, 3)
         self._cost = np.full(len(doors), np.inf)
         self._transmission = np.zeros(len(doors))
 
     def worth_trying(
         self, start: Point, cost: float, transmission: float, furthest: float
     ) -> list[Door]:
-        legs = np.sqrt(squared_distances(np.array([start]), self._positions))
+        legs = np.sqrt(squared_distances(np.array([start], np.float64), self._positions))
         costs = legs + cost
         is_unbeaten = (costs < self._cost) | (transmission > self._transmission)
         rows = (is_unbeaten & (legs <= furthest)).nonzero()[0]
