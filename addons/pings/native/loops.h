@@ -33,7 +33,7 @@ bool emit_end(const GdVariant *live, const GdVariant *ping);
 
 void sweep_open(void);
 void sweep_close(void);
-/* sweep(is_3d, space, query, skipped, solid, hits, start, ends, nudge, margin, reach) */
+/* sweep(is_3d, space, query, skipped, solid, columns, start, ends, nudge, margin, reach) */
 void sweep(const GdVariant *const *arguments, GdVariant *result);
 
 void deliver_open(void);

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "loops.h"
+#include "values.h"
 
 #define HASH_OF_INTERSECT_RAY_3D 3957970750
 #define HASH_OF_INTERSECT_RAY_2D 1590275562
@@ -11,19 +12,22 @@
 #define HASH_OF_VECTOR2_SETTER 743155724
 #define HASH_OF_SET_EXCLUDE 381264803
 
+/* The fields of a hit. All but the last have a column, after that of the rays. */
+enum { COLLIDER, POSITION, NORMAL, BODY, FIELD_COUNT };
+static const char *const FIELDS[] = {"collider_id", "position", "normal", "rid"};
+
 typedef struct {
     const void *intersect_ray, *set_from, *set_to, *set_exclude;
 } Methods;
 
 typedef struct {
     const Methods *methods;
-    void *space, *query;
-    const GdVariant *query_value, *skipped, *solid, *hits;
+    const GdVariant *space, *query, *skipped, *solid, *columns;
 } Sweep;
 
 static Methods methods_3d, methods_2d;
-static GdStringName append, duplicate;
-static GdVariant rid_key, collider_key;
+static GdStringName duplicate;
+static GdVariant keys[FIELD_COUNT];
 
 static Methods find_methods(const char *space, const char *query, int64_t cast, int64_t setter) {
     return (Methods){
@@ -39,70 +43,66 @@ void sweep_open(void) {
                               HASH_OF_INTERSECT_RAY_3D, HASH_OF_VECTOR3_SETTER);
     methods_2d = find_methods("PhysicsDirectSpaceState2D", "PhysicsRayQueryParameters2D",
                               HASH_OF_INTERSECT_RAY_2D, HASH_OF_VECTOR2_SETTER);
-    append = godot_name("append");
     duplicate = godot_name("duplicate");
-    godot_set_text(&rid_key, (Bytes){"rid", strlen("rid")});
-    godot_set_text(&collider_key, (Bytes){"collider_id", strlen("collider_id")});
+    for (int field = 0; field < FIELD_COUNT; field++) {
+        godot_set_text(&keys[field], (Bytes){FIELDS[field], strlen(FIELDS[field])});
+    }
 }
 
 void sweep_close(void) {
-    godot_destroy_name(&append);
     godot_destroy_name(&duplicate);
-    gd.variant_destroy(&rid_key);
-    gd.variant_destroy(&collider_key);
+    for (int field = 0; field < FIELD_COUNT; field++) gd.variant_destroy(&keys[field]);
 }
 
-static GdVector3 moved(GdVector3 point, GdVector3 direction, float length) {
-    return (GdVector3){point.x + direction.x * length, point.y + direction.y * length,
-                       point.z + direction.z * length};
+static GdVector3 moved(GdVector3 point, GdVector3 way, float length) {
+    return (GdVector3){point.x + way.x * length, point.y + way.y * length, point.z + way.z * length};
 }
 
-static void add(const GdVariant *array, const GdVariant *item) {
-    GdVariant result;
-    GdCallError error;
-    gd.variant_call(array, &append, &item, 1, &result, &error);
-    gd.variant_destroy(&result);
+static void set(const Sweep *run, const void *setter, const void *value) {
+    gd.object_method_bind_ptrcall(setter, object_in(run->query), &value, NULL);
 }
 
 static void skip(const Sweep *run, const GdVariant *bodies) {
-    const void *array = gd.inside[GD_TYPE_ARRAY](bodies);
-    gd.object_method_bind_ptrcall(run->methods->set_exclude, run->query, &array, NULL);
+    set(run, run->methods->set_exclude, gd.inside[GD_TYPE_ARRAY](bodies));
 }
 
 /* Only if it returns true is there a `hit` to destroy. A Vector2 is the start of a Vector3. */
-static bool cast(const Sweep *run, const void *from, const void *to, GdVariant *hit) {
+static bool cast(const Sweep *run, GdVector3 from, GdVector3 to, GdVariant *hit) {
     GdCallError error;
-    gd.object_method_bind_ptrcall(run->methods->set_from, run->query, &from, NULL);
-    gd.object_method_bind_ptrcall(run->methods->set_to, run->query, &to, NULL);
-    gd.object_method_bind_call(run->methods->intersect_ray, run->space, &run->query_value, 1, hit,
-                               &error);
+    set(run, run->methods->set_from, &from);
+    set(run, run->methods->set_to, &to);
+    gd.object_method_bind_call(run->methods->intersect_ray, object_in(run->space), &run->query, 1,
+                               hit, &error);
     if (gd.variant_booleanize(hit)) return true;
     gd.variant_destroy(hit);
     return false;
 }
 
-static bool is_solid(const Sweep *run, const GdVariant *hit) {
-    GdVariant id;
+/* Returns whether its collider is solid. */
+static bool add_row(const Sweep *run, int64_t ray, const GdVariant *hit) {
     uint8_t is_valid;
-    gd.variant_get_keyed(hit, &collider_key, &id, &is_valid);
+    GdVariant id = values_at(hit, &keys[COLLIDER]);
+    values_append(values_item(run->columns, 0), &ray);
+    values_append(values_item(run->columns, 1 + COLLIDER), &value_of(&id)->as.whole);
+    for (int field = POSITION; field <= NORMAL; field++) {
+        GdVariant value = values_at(hit, &keys[field]);
+        GdVector3 *vector = &value_of(&value)->as.vector;
+        if (run->methods == &methods_2d) vector->z = 0;
+        values_append(values_item(run->columns, 1 + field), vector);
+    }
     return gd.variant_has_key(run->solid, &id, &is_valid);
 }
 
 static void follow(const Sweep *run, int64_t ray, GdVector3 from, GdVector3 to) {
-    GdVariant ray_value, hit, seen, body;
-    GdCallError error;
-    uint8_t is_valid;
+    GdVariant hit, seen;
     bool is_3d = run->methods == &methods_3d, has_passed = false, goes_on = true;
-    while (goes_on && (cast(run, &from, &to, &hit) || (is_3d && cast(run, &to, &from, &hit)))) {
-        godot_set_int(&ray_value, ray);
-        add(run->hits, &ray_value);
-        add(run->hits, &hit);
-        goes_on = !is_solid(run, &hit);
+    while (goes_on && (cast(run, from, to, &hit) || (is_3d && cast(run, to, from, &hit)))) {
+        goes_on = !add_row(run, ray, &hit);
         if (goes_on) {
-            if (!has_passed) gd.variant_call(run->skipped, &duplicate, NULL, 0, &seen, &error);
+            GdVariant body = values_at(&hit, &keys[BODY]);
+            if (!has_passed) seen = values_call(run->skipped, &duplicate, NULL, 0);
             has_passed = true;
-            gd.variant_get_keyed(&hit, &rid_key, &body, &is_valid);
-            add(&seen, &body);
+            values_append(&seen, &body);
             skip(run, &seen);
         }
         gd.variant_destroy(&hit);
@@ -114,22 +114,14 @@ static void follow(const Sweep *run, int64_t ray, GdVector3 from, GdVector3 to) 
 }
 
 void sweep(const GdVariant *const *arguments, GdVariant *result) {
-    Sweep run = {
-        .methods = gd.variant_booleanize(arguments[0]) ? &methods_3d : &methods_2d,
-        .space = godot_object_of(arguments[1]),
-        .query = godot_object_of(arguments[2]),
-        .query_value = arguments[2],
-        .skipped = arguments[3],
-        .solid = arguments[4],
-        .hits = arguments[5],
-    };
-    GdVector3 start = *(const GdVector3 *)gd.inside[GD_TYPE_VECTOR3](arguments[6]);
+    const Methods *methods = value_of(arguments[0])->as.truth ? &methods_3d : &methods_2d;
+    Sweep run = {methods, arguments[1], arguments[2], arguments[3], arguments[4], arguments[5]};
+    GdVector3 start = value_of(arguments[6])->as.vector, nudge = value_of(arguments[8])->as.vector;
     Column ends = godot_column_of(arguments[7]);
-    GdVector3 nudge = *(const GdVector3 *)gd.inside[GD_TYPE_VECTOR3](arguments[8]);
-    float margin = (float)*(const double *)gd.inside[GD_TYPE_FLOAT](arguments[9]);
-    float reach = (float)*(const double *)gd.inside[GD_TYPE_FLOAT](arguments[10]);
+    float margin = (float)value_of(arguments[9])->as.real;
+    float reach = (float)value_of(arguments[10])->as.real;
     (void)result;
-    if (!run.space || !run.query) return;
+    if (!object_in(run.space) || !object_in(run.query)) return;
 
     skip(&run, run.skipped);
     for (int64_t ray = 0; ray < ends.size; ray++) {

@@ -101,7 +101,8 @@ def test_real_levels_give_the_same_answers_on_jolt(new_game, transport):
     project = PROJECT + PHYSICS.format(engine="Jolt Physics", threaded="false")
     game = new_game(project, imported=True)
     game.copy_tests()
-    suites = [f"tests/addon/host/senses/test_{name}.gd" for name in ("levels", "actors")]
+    names = ("levels", "actors", "changes")
+    suites = [f"tests/addon/host/senses/test_{name}.gd" for name in names]
     tests = [
         f"res://{suite}::{test}"
         for suite in suites

@@ -14,7 +14,13 @@ var clearance: float
 var margin: float
 ## Added to a ray's ends, it takes the ray off seams and edges, on which the engines disagree.
 var nudge: Vector3
+## What the last [method sweep] has hit, in order. A ray is given by the index of its end.
+var hit_rays := PackedInt64Array()
+var hit_colliders := PackedInt64Array()
+var hit_points := PackedVector3Array()
+var hit_normals := PackedVector3Array()
 
+var _hits := [hit_rays, hit_colliders, hit_points, hit_normals]
 var _is_native := _NativeLibrary.has_loops()
 var _space: Object
 var _query: RefCounted
@@ -68,7 +74,11 @@ func hit(from: Vector3, to: Vector3, skipped: Array[RID], from_inside: bool) -> 
 	_query.hit_from_inside = from_inside
 	_query.from = Vector2(from.x, from.y)
 	_query.to = Vector2(to.x, to.y)
-	return _lifted(_space.intersect_ray(_query))
+	var found: Dictionary = _space.intersect_ray(_query)
+	if found:
+		found.position = Vector3(found.position.x, found.position.y, 0.0)
+		found.normal = Vector3(found.normal.x, found.normal.y, 0.0)
+	return found
 
 
 ## From inside too. A one-sided mesh shows only to a ray that meets its front, and 2D has none.
@@ -78,11 +88,14 @@ func hit_either_way(from: Vector3, to: Vector3, skipped: Array[RID]) -> Dictiona
 
 
 ## Casts either way from [param start] to [param reach] past each end, through all colliders but
-## those whose ids are in [param solid]. Returns each hit, in order, after the index of its end.
+## those whose ids are in [param solid].
 func sweep(
 	start: Vector3, ends: PackedVector3Array, reach: float, skipped: Array[RID], solid: Dictionary
-) -> Array:
-	var hits := []
+) -> void:
+	hit_rays.clear()
+	hit_colliders.clear()
+	hit_points.clear()
+	hit_normals.clear()
 	if _is_native:
 		_query.hit_from_inside = true
 		ClassDB.class_call_static(
@@ -93,45 +106,29 @@ func sweep(
 			_query,
 			skipped,
 			solid,
-			hits,
+			_hits,
 			start,
 			ends,
 			nudge,
 			margin,
 			reach
 		)
-		for index in range(1, 0 if is_3d else hits.size(), 2):
-			_lifted(hits[index])
-		return hits
-	for index in ends.size():
-		var end := ends[index] + nudge
+		return
+	for ray in ends.size():
+		var end := ends[ray] + nudge
 		var way := start.direction_to(end)
 		var seen: Array[RID] = skipped.duplicate()
 		while way:
 			var found := hit_either_way(start + way * margin, end + way * reach, seen)
-			if found:
-				hits.append_array([index, found])
-			if not found or solid.has(found.collider_id):
+			if not found:
+				break
+			hit_rays.append(ray)
+			hit_colliders.append(found.collider_id)
+			hit_points.append(found.position)
+			hit_normals.append(found.normal)
+			if solid.has(found.collider_id):
 				break
 			seen.append(found.rid)
-	return hits
-
-
-## Whether a body or an area is one convex shape, which no ray can cross twice.
-func is_convex(rid: RID, is_area: bool) -> bool:
-	var server: Object = PhysicsServer3D if is_3d else PhysicsServer2D
-	if (server.area_get_shape_count(rid) if is_area else server.body_get_shape_count(rid)) != 1:
-		return false
-	var shape: RID = server.area_get_shape(rid, 0) if is_area else server.body_get_shape(rid, 0)
-	# The concave kinds come after this one.
-	return server.shape_get_type(shape) <= server.SHAPE_CONVEX_POLYGON
-
-
-static func _lifted(found: Dictionary) -> Dictionary:
-	if found:
-		found.position = Vector3(found.position.x, found.position.y, 0.0)
-		found.normal = Vector3(found.normal.x, found.normal.y, 0.0)
-	return found
 
 
 # Godot Physics hides new shapes from rays until its next step, and the editor never steps. A map

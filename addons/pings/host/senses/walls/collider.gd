@@ -16,8 +16,6 @@ var wall: int
 ## Whether its PingWall is above it, and so may have other pieces.
 var is_piece := false
 var name := "a collider with no node"
-## Whether the physics server can be asked for its shapes.
-var has_shapes := false
 var is_map := false
 var is_area := false
 
@@ -29,7 +27,6 @@ func _init(number: int, hit: Node, transmissions: Dictionary[int, float]) -> voi
 	if not node:
 		return
 	wall = node.get_instance_id()
-	has_shapes = node is CollisionObject3D or node is CollisionObject2D
 	is_area = _Kinds.is_area(node)
 	if is_area:
 		# Only its own PingWall counts, or the trigger of every door would be a wall.
@@ -39,6 +36,19 @@ func _init(number: int, hit: Node, transmissions: Dictionary[int, float]) -> voi
 		_look_upwards(transmissions)
 	if transmission < 1.0:
 		name = _path_in_scene()
+
+
+## Whether it is one convex shape, which no ray can cross twice. That may change at any time.
+func is_convex() -> bool:
+	if node is not CollisionObject3D and node is not CollisionObject2D:
+		return false
+	var server: Object = PhysicsServer3D if node is Node3D else PhysicsServer2D
+	var rid: RID = node.get_rid()
+	if (server.area_get_shape_count(rid) if is_area else server.body_get_shape_count(rid)) != 1:
+		return false
+	var shape: RID = server.area_get_shape(rid, 0) if is_area else server.body_get_shape(rid, 0)
+	# The concave kinds come after this one.
+	return server.shape_get_type(shape) <= server.SHAPE_CONVEX_POLYGON
 
 
 func _look_upwards(transmissions: Dictionary[int, float]) -> void:

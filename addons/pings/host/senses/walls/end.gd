@@ -1,6 +1,6 @@
 @tool
 extends RefCounted
-## One end of a ray, once the surfaces round it have been looked for.
+## One end of a ray, and what is round it.
 
 const _Actor := preload("actor.gd")
 const _Collider := preload("collider.gd")
@@ -10,11 +10,20 @@ var place: Vector3
 ## Where that goes once it has been moved off any surface.
 var open_side: Vector3
 ## Whether it is a portal, whose loss stands for the door round it.
-var is_at_portal := false
+var is_at_portal: bool
+## Whether no collider at all is near it.
+var is_clear := true
 ## Bodies round it that are no walls to it, which later rays needn't find again.
 var passable: Array[RID] = []
 ## Bodies of its own that it is on.
 var touched: Array[RID] = []
+
+
+func _init(its_actor: _Actor, at: Vector3, is_portal: bool) -> void:
+	actor = its_actor
+	place = at
+	open_side = at
+	is_at_portal = is_portal
 
 
 func is_walled_by(collider: _Collider) -> bool:

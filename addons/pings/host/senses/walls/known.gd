@@ -54,12 +54,11 @@ func poll_group() -> void:
 			forget_actors()
 
 
-func collider_of(hit: Dictionary) -> _Collider:
-	var id: int = hit["collider_id"]
+func collider_of(id: int) -> _Collider:
 	if colliders.has(id):
 		return colliders[id]
 	_colliders_made += 1
-	var collider := _Collider.new(_colliders_made, hit.collider as Node, _transmissions)
+	var collider := _Collider.new(_colliders_made, instance_from_id(id) as Node, _transmissions)
 	if collider.node.is_inside_tree() if collider.node else id == 0:
 		colliders[id] = collider
 		if collider.transmission == 0.0:

@@ -2,7 +2,6 @@
 extends RefCounted
 ## Moves an end that lies on a surface to the open side, where every physics engine agrees on it.
 
-const _Actor := preload("actor.gd")
 const _Caster := preload("caster.gd")
 const _End := preload("end.gd")
 const _Known := preload("known.gd")
@@ -32,29 +31,30 @@ const _NONE: Array[RID] = []
 
 var _caster: _Caster
 var _known: _Known
-var _sides: Array[Vector3]
+var _reaches := PackedVector3Array()
+# The last body found to be a solid wall to the end in hand. Most probes meet the same one.
+var _plain: RID
 
 
 func _init(caster: _Caster, known: _Known) -> void:
 	_caster = caster
 	_known = known
-	_sides = _SIDES_3D if caster.is_3d else _SIDES_2D
+	for side in _SIDES_3D if caster.is_3d else _SIDES_2D:
+		_reaches.append(side * caster.skin * 2)
 
 
-## Whether there is nothing at all near a point, as [method look_round] would find at more cost.
+## Whether no collider at all is near a point.
 func is_clear(place: Vector3) -> bool:
-	for index in _sides.size() >> 1:
-		var reach := _sides[index] * _caster.skin * 2
-		if _caster.hit(place + reach, place - reach * _SKEW, _NONE, true):
+	for index in _reaches.size() >> 1:
+		if _caster.hit(place + _reaches[index], place - _reaches[index] * _SKEW, _NONE, true):
 			return false
 	return true
 
 
-func look_round(actor: _Actor, place: Vector3, is_at_portal: bool) -> _End:
-	var end := _End.new()
-	end.actor = actor
-	end.place = place
-	end.is_at_portal = is_at_portal
+## For a place that isn't clear.
+func look_round(end: _End) -> void:
+	end.is_clear = false
+	_plain = RID()
 	var faces: Array[Plane] = []
 	var shift := Vector3.ZERO
 	for _face in _FACES_OF_A_CORNER:
@@ -64,24 +64,21 @@ func look_round(actor: _Actor, place: Vector3, is_at_portal: bool) -> _End:
 		shift = _off(faces)
 		if shift.distance_to(before) < _TIE * _caster.skin:
 			break
-	end.open_side = place + shift
-	return end
+	end.open_side = end.place + shift
 
 
 # With the end as their origin, since a plane far from its origin loses precision. Returns whether
 # anything is near.
 func _add_faces_near(end: _End, shift: Vector3, faces: Array[Plane]) -> bool:
 	var middle := end.place + shift
-	var skin := _caster.skin
 	var is_near_something := false
-	for index in _sides.size():
-		if 2 * index == _sides.size() and not is_near_something:
+	for index in _reaches.size():
+		if 2 * index == _reaches.size() and not is_near_something:
 			break
-		var reach := _sides[index] * skin * 2
-		var from := middle + reach
-		var to := middle - reach * _SKEW
+		var from := middle + _reaches[index]
+		var to := middle - _reaches[index] * _SKEW
 		var hit := _caster.hit(from, to, end.passable, true)
-		if hit:
+		if hit and hit.rid != _plain:
 			hit = _first_surface(hit, from, to, end)
 		if hit:
 			is_near_something = true
@@ -94,18 +91,19 @@ func _add_faces_near(end: _End, shift: Vector3, faces: Array[Plane]) -> bool:
 func _first_surface(hit: Dictionary, from: Vector3, to: Vector3, end: _End) -> Dictionary:
 	var passed: Array[RID] = []
 	while hit:
-		var met := _known.collider_of(hit)
+		var met := _known.collider_of(hit.collider_id)
 		if not end.is_walled_by(met):
 			end.passable.append(hit.rid)
 		elif passed and _caster.is_floor(-hit.normal):
 			break
+		elif met.transmission == 0.0 and not end.may_be_inside(met):
+			_plain = hit.rid
+			return hit
 		elif hit.normal:
 			if _caster.is_floor(hit.normal) or not end.may_rest_on(met):
 				return hit
 			end.touched.append(hit.rid)
 			passed.append(hit.rid)
-		elif met.transmission == 0.0 and not end.may_be_inside(met):
-			return hit
 		else:
 			passed.append(hit.rid)
 		hit = _caster.hit(from, to, end.passable + passed, true)

@@ -57,7 +57,7 @@ func _find_walls() -> void:
 	_seen = _source.passable + _listener.passable
 	var hit := _caster.hit_either_way(_from, _to, _seen)
 	while hit:
-		var wall := _known.collider_of(hit)
+		var wall := _known.collider_of(hit.collider_id)
 		var body: RID = hit.rid
 		if _source.is_walled_by(wall) and _listener.is_walled_by(wall):
 			_points[body] = hit.position
@@ -70,7 +70,7 @@ func _find_walls() -> void:
 
 
 func _report(body: RID, wall: _Collider) -> void:
-	var counts_once := wall.transmission == 0.0 or _is_convex(body, wall) and _is_whole(body, wall)
+	var counts_once := wall.transmission == 0.0 or wall.is_convex() and _is_whole(body, wall)
 	if counts_once and not _may_hold_an_end(wall):
 		var distance := _from.distance_to(_points[body])
 		_columns.add(_ray, wall, distance, distance, _points[body] - _caster.nudge, false)
@@ -91,10 +91,6 @@ func _report(body: RID, wall: _Collider) -> void:
 		_columns.add(_ray, wall, span.x, span.y, point, is_own)
 
 
-func _is_convex(body: RID, wall: _Collider) -> bool:
-	return wall.has_shapes and _caster.is_convex(body, wall.is_area)
-
-
 func _is_whole(body: RID, piece: _Collider) -> bool:
 	for other in _walls:
 		if other != body and _walls[other].wall == piece.wall:
@@ -103,7 +99,11 @@ func _is_whole(body: RID, piece: _Collider) -> bool:
 
 
 func _may_hold_an_end(wall: _Collider) -> bool:
-	return _source.may_be_inside(wall) or _listener.may_be_inside(wall)
+	for end: _End in [_source, _listener]:
+		# Only a mesh can be round a point with nothing near.
+		if end.may_be_inside(wall) and not (end.is_clear and wall.is_convex()):
+			return true
+	return false
 
 
 # Whether a wall is an end's own at that end, from which its first span lies `distance` away.

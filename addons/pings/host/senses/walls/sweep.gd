@@ -6,7 +6,7 @@ extends RefCounted
 ## At any other the ray is in doubt, and goes to the survey, which takes many more queries.
 
 # What a hit is to a ray. A wall that may be an end's own counts only if it is far from both.
-enum Verdict { UNKNOWN, NOTHING, COUNTS, COUNTS_IF_FAR, IN_DOUBT }
+enum Verdict { NOTHING, COUNTS, COUNTS_IF_FAR, IN_DOUBT }
 
 const _Actor := preload("actor.gd")
 const _Caster := preload("caster.gd")
@@ -18,6 +18,7 @@ const _Surfaces := preload("surfaces.gd")
 const _Survey := preload("survey.gd")
 
 const _MOST_VERDICTS := 1 << 16
+const _NONE: Array[RID] = []
 
 var _caster: _Caster
 var _known: _Known
@@ -26,7 +27,6 @@ var _surfaces: _Surfaces
 var _survey: _Survey
 # How far a ray looks past a listener, for a surface that they may be on.
 var _reach: float
-var _nudge: Vector3
 
 # Since the space was opened.
 var _places: PackedVector3Array
@@ -39,8 +39,6 @@ var _is_convex: Dictionary[int, bool] = {}
 # Of the point in hand.
 var _source: _Actor
 var _is_portal: bool
-var _start: Vector3
-var _passable: Array[RID] = []
 var _doubted: Array[int] = []
 
 
@@ -52,7 +50,6 @@ func _init(in_3d: bool, known: _Known, columns: _SpanColumns) -> void:
 	_surfaces = _Surfaces.new(_caster, known)
 	_survey = _Survey.new(_caster, known, columns)
 	_reach = _Survey.REACH * _caster.skin
-	_nudge = _caster.nudge
 
 
 ## Chooses the space, and takes the core's rays. [param listener_of] gives an index's node.
@@ -71,39 +68,45 @@ func open(
 func add(first: int, last: int, source: Node, place: Vector3, is_portal: bool) -> void:
 	_source = _known.actor_of(source)
 	_is_portal = is_portal
-	_start = place + _nudge
-	_passable.clear()
+	var start := place + _caster.nudge
+	var passable := _NONE
 	var end: _End
 	if not _surfaces.is_clear(place):
-		end = _surfaces.look_round(_source, place, is_portal)
-		_start = end.open_side + _nudge
-		_passable.assign(end.passable)
-	var places := _places.slice(first, last)
-	if end and end.open_side.y != place.y:
+		end = _End.new(_source, place, is_portal)
+		_surfaces.look_round(end)
+		start = end.open_side + _caster.nudge
+		passable = end.passable
 		# A ray from one point of a floor to another may slip under a wall and meet nothing.
-		for ray in range(first, last):
+		for ray in range(first, last if end.open_side.y != place.y else first):
 			if absf(_places[ray].y - place.y) <= _caster.skin:
 				_doubted.append(ray)
-	_count(first, _caster.sweep(_start, places, _reach, _passable, _known.solid))
+	_caster.sweep(start, _places.slice(first, last), _reach, passable, _known.solid)
+	if _caster.hit_rays:
+		_count_hits(first, start, passable)
 	if _doubted:
-		end = end if end else _surfaces.look_round(_source, place, is_portal)
+		end = end if end else _End.new(_source, place, is_portal)
 		for ray in _doubted:
 			_survey.add(ray, end, _end_of(ray))
 		_doubted.clear()
 
 
-# A call costs more than all that is done here for a plain hit, so it makes as few as it can.
-func _count(first: int, hits: Array) -> void:
+# A call costs as much as all that is done here for a plain hit, so it makes as few as it can.
+func _count_hits(first: int, start: Vector3, passable: Array[RID]) -> void:
+	var rays := _caster.hit_rays
+	var ids := _caster.hit_colliders
+	var points := _caster.hit_points
+	var normals := _caster.hit_normals
+	var nudge := _caster.nudge
+	var touch := _caster.skin + _caster.margin
 	var colliders := _known.colliders
 	var verdicts := _source.portal_verdicts if _is_portal else _source.verdicts
 	var ended := -1
-	for index in range(0, hits.size(), 2):
-		var ray: int = first + hits[index]
+	for row in rays.size():
+		var ray := first + rays[row]
 		if ray == ended or ray in _doubted:
 			continue
-		var hit: Dictionary = hits[index + 1]
-		var id: int = hit["collider_id"]
-		var wall := colliders[id] if colliders.has(id) else _known.collider_of(hit)
+		var id := ids[row]
+		var wall := colliders[id] if colliders.has(id) else _known.collider_of(id)
 		var key := wall.key + _listeners[ray]
 		if not verdicts.has(key):
 			if verdicts.size() == _MOST_VERDICTS:
@@ -112,22 +115,27 @@ func _count(first: int, hits: Array) -> void:
 		var verdict := verdicts[key]
 		if verdict == Verdict.NOTHING:
 			continue
-		var point: Vector3 = hit["position"]
-		var normal: Vector3 = hit["normal"]
-		var end := _places[ray] + _nudge
-		var is_opaque := wall.transmission == 0.0
-		var is_sure := verdict != Verdict.IN_DOUBT and absf(normal.dot(end - point)) > _reach
-		if is_sure and not (is_opaque and verdict == Verdict.COUNTS):
+		var is_solid: bool = wall.transmission == 0.0
+		var end := _places[ray] + nudge
+		var distance := start.distance_to(points[row])
+		var is_sure := (
+			verdict != Verdict.IN_DOUBT
+			and distance < start.distance_to(end)
+			and absf(normals[row].dot(end - points[row])) > touch
+		)
+		if is_sure and not (is_solid and verdict == Verdict.COUNTS):
 			if not _is_convex.has(id):
-				_is_convex[id] = wall.has_shapes and _caster.is_convex(hit.rid, wall.is_area)
-			is_sure = _is_convex[id] and (verdict == Verdict.COUNTS or _is_far(point, end))
+				_is_convex[id] = wall.is_convex()
+			is_sure = _is_convex[id]
+		if is_sure and verdict == Verdict.COUNTS_IF_FAR:
+			var near := end.move_toward(start, _reach)
+			is_sure = distance > _reach and not _caster.hit(near, end, passable, true)
 		if is_sure:
-			var distance := _start.distance_to(point)
-			_columns.add(ray, wall, distance, distance, point - _nudge, false)
+			_columns.add(ray, wall, distance, distance, points[row] - nudge, false)
 		else:
 			_columns.drop_last(ray)
 			_doubted.append(ray)
-		if is_opaque:
+		if is_solid:
 			ended = ray
 
 
@@ -142,16 +150,11 @@ func _judge(wall: _Collider, listener: _Actor) -> Verdict:
 	return Verdict.COUNTS_IF_FAR if may_be_own else Verdict.COUNTS
 
 
-# Whether a convex wall that the ray enters at `point` is out of reach of both its ends.
-func _is_far(point: Vector3, end: Vector3) -> bool:
-	if _start.distance_to(point) <= _reach:
-		return false
-	return _caster.hit(end.move_toward(_start, _reach), end, _passable, true).is_empty()
-
-
 func _end_of(ray: int) -> _End:
 	var index := _listeners[ray]
 	if not _listener_ends.has(index):
-		var actor := _known.actor_of(_listener_of.call(index))
-		_listener_ends[index] = _surfaces.look_round(actor, _places[ray], false)
+		var end := _End.new(_known.actor_of(_listener_of.call(index)), _places[ray], false)
+		if not _surfaces.is_clear(end.place):
+			_surfaces.look_round(end)
+		_listener_ends[index] = end
 	return _listener_ends[index]
