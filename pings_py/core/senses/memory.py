@@ -20,6 +20,7 @@ from ...protocol.typed import (
     native,
     new_float64s,
     new_int64s,
+    put_rows,
 )
 from ..tables.table import Table
 
@@ -94,8 +95,10 @@ class Memories:
         self._changed = set(ids)
 
     def put(self, rows: PutTraces) -> None:
-        self._traces.put(rows)
-        self._spans = spans_to_ticks(self._traces.span)
+        indices = self._traces.put(rows)
+        if len(self._spans) < self._traces.size:
+            self._spans = spans_to_ticks(self._traces.span)
+        put_rows(self._spans, indices, spans_to_ticks(rows.read("span")))
         self._changed.update(rows.id.tolist())
 
     def perceive(self, pulses: Perceive, now: Int) -> None:

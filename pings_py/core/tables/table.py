@@ -156,8 +156,11 @@ class JournaledTable(Table):
         return np.array([index for index, _ in news], np.int64)
 
     def used_among(self, changed: Ints) -> Ints:
-        indices = changed[changed < self.size]
-        return indices.compress(self.id[indices] != NO_ID)
+        used = new_flags(len(changed))
+        is_used, indices, ids = flags(used), int64s(changed), int64s(self.id)
+        for row in range(len(indices)):
+            is_used[row] = indices[row] < len(ids) and ids[indices[row]] != _NO_ID
+        return kept(changed, used)
 
     def frozen(self, earlier: Self | None) -> Self:
         """A copy, which shares with an earlier one the columns that haven't changed since."""

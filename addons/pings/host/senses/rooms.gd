@@ -85,7 +85,9 @@ func _id_of_room(room: Node) -> int:
 # One with no finite place is in a space of its own, where it affects nothing.
 static func _placed_columns(placed: Node, kind: String, place_column: String) -> Dictionary:
 	var position := _Places.position_of(placed)
-	var is_sound := _Checks.point("the position of %s" % placed.name, position)
+	var is_sound := (
+		position.is_finite() or _Checks.point("the position of " + placed.name, position)
+	)
 	var columns := properties_of(placed, kind)
 	columns.name = str(placed.name)
 	columns.space = _Places.space_of(placed, placed is CanvasItem) if is_sound else 0

@@ -1,9 +1,11 @@
 """A spatial index of boxes, in which moving one costs the same however many there are."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from itertools import product
 from typing import TypeAlias
+
+from ....protocol.typed import native
 
 Point: TypeAlias = Sequence[float]
 _Triple: TypeAlias = tuple[float, ...]
@@ -17,12 +19,15 @@ def _cell_side(half: float) -> float:
     return 4.0 ** ((math.frexp(2 * half)[1] + 1) // 2)
 
 
+@native
 class Boxes:
     """Axis-aligned boxes, by key. Those of like proportions share a grid whose cells fit them."""
 
+    _grids: dict[_Triple, dict[_Triple, set[int]]]
+    _places: dict[int, tuple[_Triple, tuple[_Triple, ...]]]
+
     def __init__(self) -> None:
-        self._grids: dict[_Triple, dict[_Triple, set[int]]] = {}
-        self._places: dict[int, tuple[_Triple, tuple[_Triple, ...]]] = {}
+        self._grids, self._places = {}, {}
 
     def put(self, key: int, centre: Point, halves: Point) -> None:
         """Under a key that isn't in use. `halves` are half its sides, which may be infinite."""
@@ -46,13 +51,12 @@ class Boxes:
         if not grid:
             del self._grids[shape]
 
-    def round(self, points: Iterable[Point]) -> tuple[list[int], list[int]]:
-        """The keys of the boxes that may hold each point, in no order, and how many each has."""
+    def round(self, x: float, y: float, z: float) -> list[int]:
+        """The keys of the boxes that may hold a point, in no order."""
         keys: list[int] = []
-        counts = []
-        for x, y, z in points:
-            before = len(keys)
-            for (side_x, side_y, side_z), grid in self._grids.items():
-                keys += grid.get((x // side_x, y // side_y, z // side_z), ())
-            counts.append(len(keys) - before)
-        return keys, counts
+        side_x: float
+        side_y: float
+        side_z: float
+        for (side_x, side_y, side_z), grid in self._grids.items():
+            keys += grid.get((x // side_x, y // side_y, z // side_z), ())
+        return keys

@@ -1,32 +1,16 @@
 """The portals that let something through, by the zones that they join."""
 
 import math
-from typing import NamedTuple
 
 from ....protocol.columns import Ints
 from ....protocol.ids import INDEX_MASK
 from ....protocol.typed import Int, Int64s, float32s, float64s, int64s, native
 from ...tables.entities import Portals, Rooms
 from .boxes import Boxes
+from .ways import Door, Point
 from .zones import outside_of
 
-Point = tuple[float, float, float]
-
-
-class Door(NamedTuple):
-    """A portal, as seen from one of its sides."""
-
-    id: int
-    position: Point
-    passing: float
-    beyond: int
-
-
-@native
-def _zone_of(room: Int, room_ids: Int64s, space: Int) -> Int:
-    """A room that is gone is outside now."""
-    index: Int = room & INDEX_MASK
-    return room if room and index < len(room_ids) and room_ids[index] == room else outside_of(space)
+_INDEX_MASK: Int = INDEX_MASK
 
 
 class Doors:
@@ -41,22 +25,21 @@ class Doors:
         """For the zones that `near` was asked of, by radius: a box of that size round each door."""
 
     def update(self, portals: Portals, rooms: Rooms, changed: Ints) -> None:
-        for index in changed.tolist():
-            self._remove(index)
+        for gone in changed.tolist():
+            self._remove(gone)
         rows = portals.take(portals.used_among(changed))
         ids, space, room_ids = int64s(rows.id), int64s(rows.space), int64s(rooms.id)
         room_a, room_b = int64s(rows.room_a), int64s(rows.room_b)
-        place, openness = float32s(rows.position), float64s(rows.openness)
         open_loss, shut_loss = float64s(rows.open_loss), float64s(rows.shut_loss)
+        openness, at = float64s(rows.openness), float32s(rows.position)
         for row in range(len(ids)):
             loss = open_loss[row] * openness[row] + shut_loss[row] * (1 - openness[row])
-            # With a gain, which only a damaged file can hold, a way would go round for ever.
-            share = min(1 - loss, 1.0)
             one = _zone_of(room_a[row], room_ids, space[row])
             other = _zone_of(room_b[row], room_ids, space[row])
-            if share > 0 and one != other:
-                position = place[3 * row], place[3 * row + 1], place[3 * row + 2]
-                index = ids[row] & INDEX_MASK
+            if 1 - loss > 0 and one != other:
+                # With a gain, which only a damaged file can hold, a way would go round for ever.
+                share, index = min(1 - loss, 1.0), ids[row] & _INDEX_MASK
+                position = (at[3 * row], at[3 * row + 1], at[3 * row + 2])
                 self._sides[index] = one, other
                 self._add(one, index, Door(ids[row], position, share, other))
                 self._add(other, index, Door(ids[row], position, share, one))
@@ -73,7 +56,7 @@ class Doors:
             by_radius[radius] = Boxes()
             for index, door in doors.items():
                 by_radius[radius].put(index, door.position, [radius] * 3)
-        return [doors[index] for index in by_radius[radius].round([centre])[0]]
+        return [doors[index] for index in by_radius[radius].round(*centre)]
 
     def are_joined(self, start: int, goal: int) -> bool:
         """Whether any way leads from one zone to another."""
@@ -97,3 +80,12 @@ class Doors:
             if not self.of_zone[zone]:
                 del self.of_zone[zone]
                 self._boxes.pop(zone, None)
+
+
+@native
+def _zone_of(room: Int, room_ids: Int64s, space: Int) -> Int:
+    """A room that is gone is outside now."""
+    index = room & _INDEX_MASK
+    if room and index < len(room_ids) and room_ids[index] == room:
+        return room
+    return outside_of(space)

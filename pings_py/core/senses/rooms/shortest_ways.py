@@ -11,10 +11,9 @@ from functools import lru_cache
 import numpy as np
 
 from ....protocol.columns import Floats, Ints
-from ...tables.pairs import Pairs, Pulses
-from .doors import Doors, Point
-from .ways import TOLL, distance
-from .zones import Apart
+from .doors import Doors
+from .voices import Arrival, Voice
+from .ways import TOLL, Point, distance
 
 _Network = tuple[Floats, Ints, dict[int, list[int]]]
 """From each door to each other, the least cost and the next door; and each zone's doors."""
@@ -40,14 +39,16 @@ def _network(doors: tuple[tuple[Point, int, int], ...]) -> _Network:
     return cost, onward, of_zone
 
 
-def take_shortest(doors: Doors, pulses: Pulses, pairs: Pairs, apart: Apart) -> None:
+def shortest_ways(doors: Doors, voices: list[Voice]) -> list[Arrival]:
     sides = [(door, zone) for zone, each in doors.of_zone.items() for door in each.values()]
-    by_age = sorted((door, zone) for door, zone in sides if zone < door.beyond)
-    points = [door.position for door, _ in by_age]
-    joints = tuple((door.position, zone, door.beyond) for door, zone in by_age)
+    by_age = sorted((door.id, zone, door) for door, zone in sides if zone < door.beyond)
+    points = [door.position for *_, door in by_age]
+    shares = [door.passing for *_, door in by_age]
+    joints = tuple((door.position, zone, door.beyond) for _, zone, door in by_age)
     costs, onward, of_zone = _network(joints)
-    ends = (apart.row, pulses.position[apart.pulse], apart.from_zone, apart.place, apart.to_zone)
-    for row, centre, start, place, goal in zip(*(each.tolist() for each in ends), strict=True):
+    arrivals = []
+    ends = ((start, centre, each) for start, centre, _, hearers in voices for each in hearers)
+    for start, centre, (row, goal, place, _) in ends:
         if start not in of_zone or goal not in of_zone:
             continue
         exits = [(distance(centre, points[door]), door) for door in of_zone[start]]
@@ -58,11 +59,11 @@ def take_shortest(doors: Doors, pulses: Pulses, pairs: Pairs, apart: Apart) -> N
         cost, last, first = min(ways)
         if math.isinf(cost):
             continue
-        here, length, passing = first, 0.0, by_age[first][0].passing
+        here, length, passing = first, 0.0, shares[first]
         while here != last:
             left, here = here, onward.item(here, last)
             length += distance(points[left], points[here])
-            passing *= by_age[here][0].passing
+            passing *= shares[here]
         length = length + distance(centre, points[first]) + distance(points[last], place)
-        pairs.distance_squared[row], pairs.transmission[row] = length * length, passing
-        pairs.origin[row] = points[last]
+        arrivals.append((row, (length, passing, points[last])))
+    return arrivals

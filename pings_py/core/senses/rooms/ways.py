@@ -5,49 +5,118 @@ keeps every way that no other beats in both length and transmission.
 """
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from heapq import heappop, heappush
-from typing import Final, TypeAlias
+from typing import Protocol, Self, TypeAlias
 
-import numpy as np
-
-from ....protocol.typed import Bool, native, sqrt
-from ..falloff import squared_distances
-from .doors import Door, Doors, Point
+from ....protocol.typed import Bool, Int, native, sqrt
+from ..falloff import attenuate
 
 # What each door adds to the cost of a way, which is otherwise its length. Doors along a corridor
 # lie in a line, and without it rounding could lead a way through one that the sound only passes.
 TOLL = 1e-7
+_TOLL: float = TOLL
 # What is louder by less than this factor is as loud: a product depends on its order by rounding.
-AS_LOUD = 1 + 1e-9
-# A zone with more doors, such as the outside of a town, has them tried as arrays.
+_AS_LOUD: float = 1 + 1e-9
+# In a zone with more doors, such as the outside of a town, only those worth trying are tried.
 _FEW_DOORS = 32
 # A way is compared with this many of those that came into its zone before it.
-_FIRST_ENTRIES = 8
+_FIRST_ENTRIES: Int = 8
 # A length is summed in two orders, which may round differently.
-_MARGIN = 1 + 1e-9
+_MARGIN: float = 1 + 1e-9
 # Factors of Veltkamp's splitting, which keeps a float's leading bits.
 _TO_32_BITS: float = 2.0**21 + 1
 _TO_44_BITS: float = 2.0**9 + 1
 
-Way: TypeAlias = tuple[float, float, float, int, float, int, float, float, Point, float]
-"""Up to its last door: two keys to sort by, cost, the door's id, transmission, the zone that it
-leads into, the first leg, the sum of the others, the door's position, and the tolls.
-
-Plain tuples, for speed. They sort by value alone, so the order of a zone's doors decides nothing.
-"""
-TRANSMISSION: Final = 4
-ZONE: Final = 5
-POSITION: Final = 8
+Point: TypeAlias = tuple[float, float, float]
 
 
 @native
-def distance(start: Point, end: Point) -> float:
-    """Not math.dist, whose rounding isn't that of numpy or of every Python."""
-    x: float = float(end[0]) - float(start[0])
-    y: float = float(end[1]) - float(start[1])
-    z: float = float(end[2]) - float(start[2])
+def _length(x: float, y: float, z: float) -> float:
+    """Not math.hypot, whose rounding isn't that of every Python."""
     return sqrt(x * x + y * y + z * z)
+
+
+def distance(start: Point, end: Point) -> float:
+    return _length(end[0] - start[0], end[1] - start[1], end[2] - start[2])
+
+
+@native
+class Door:
+    """A portal, as seen from one of its sides."""
+
+    id: int
+    position: Point
+    passing: float
+    beyond: int
+    x: float
+    y: float
+    z: float
+
+    def __init__(self, portal: int, position: Point, passing: float, beyond: int) -> None:
+        self.id, self.position, self.passing, self.beyond = portal, position, passing, beyond
+        self.x, self.y, self.z = position
+
+    @native
+    def distance_to(self, other: "Door") -> float:
+        return _length(other.x - self.x, other.y - self.y, other.z - self.z)
+
+
+class Level(Protocol):
+    of_zone: dict[int, dict[int, Door]]
+
+    def near(self, zone: int, centre: Point, reach: float) -> list[Door]: ...
+
+
+@native
+class Way:
+    """Up to its last door. Ways sort by value alone, so the order of doors decides nothing."""
+
+    door: Door
+    transmission: float
+    first: float
+    """The length of the first leg, and then the sum of the others."""
+    others: float
+    tolls: float
+    cost: float
+    key: float
+    then: float
+
+    def __init__(self, door: Door) -> None:
+        self.door, self.transmission = door, 1.0
+        self.first = self.others = self.tolls = self.cost = self.key = self.then = 0.0
+
+    def __lt__(self, other: "Way") -> bool:
+        if self.key != other.key:
+            return self.key < other.key
+        if self.then != other.then:
+            return self.then < other.then
+        return self.cost < other.cost if self.cost != other.cost else self.rank() < other.rank()
+
+    @native
+    def rank(self) -> tuple[float, ...]:
+        return self.door.id, self.transmission, self.door.beyond, self.first, self.others
+
+    @native
+    def last_leg(self, x: float, y: float, z: float) -> float:
+        return _length(x - self.door.x, y - self.door.y, z - self.door.z)
+
+    @native
+    def length_with(self, last_leg: float) -> float:
+        """In the order of the sum in shortest_ways.py, so that one way has one length."""
+        return self.others + self.first + last_leg
+
+
+@native
+class _Tried:
+    """One of a zone's many doors, with the latest way that was tried to it."""
+
+    door: Door
+    cost: float
+    transmission: float
+
+    def __init__(self, door: Door) -> None:
+        self.door, self.cost, self.transmission = door, math.inf, 0.0
 
 
 @native
@@ -62,118 +131,149 @@ class Search:
     to_beat: dict[int, float]
     """By door, the transmission that a way must exceed. One that crossed it the other way counts
     too, for it was on this side earlier still."""
-    _doors: Doors
-    _centre: Point
+    _level: Level
+    _start: Door
     _reach: float
     _clearest: Bool
     _has_losses: Bool
     _waiting: list[Way]
-    _entries: dict[int, list[tuple[float, float, Point]]]
-    _crowds: dict[int, "_Crowd"]
+    _entries: dict[int, list[Way]]
+    _crowds: dict[int, list[_Tried]]
 
     def __init__(
         self,
-        doors: Doors,
+        level: Level,
         zone: int,
         centre: Point,
         reach: float,
-        *,
-        clearest: bool = False,
-        has_losses: bool = True,
+        clearest: Bool = False,
+        has_losses: Bool = True,
     ) -> None:
-        self.to_beat, self._entries, self._crowds = {}, {}, {}
-        self._doors, self._centre, self._reach = doors, centre, reach * _MARGIN
+        self._level, self._start, self._reach = level, Door(0, centre, 1.0, zone), reach * _MARGIN
         self._clearest, self._has_losses = clearest, has_losses
-        self._waiting = [(0.0, 0.0, 0.0, 0, 1.0, zone, 0.0, 0.0, centre, 0.0)]
+        self._waiting = [Way(self._start)]
+        self.to_beat, self._entries, self._crowds = {}, {}, {}
 
-    def __iter__(self) -> Iterator[Way]:
-        waiting, to_beat = self._waiting, self.to_beat
-        while waiting:
-            _, _, cost, door, transmission, zone, _, _, position, _ = way = heappop(waiting)
-            if transmission > to_beat.get(door, 0.0):
-                to_beat[door] = transmission * AS_LOUD
-                if self._enters(zone, transmission, cost, position):
+    def __iter__(self) -> Self:
+        return self
+
+    def __next__(self) -> Way:
+        while self._waiting:
+            way: Way = heappop(self._waiting)
+            if self._beats(way.door, way.transmission):
+                self.to_beat[way.door.id] = way.transmission * _AS_LOUD
+                if self._enters(way):
                     self._go_on(way)
-                    yield way
+                    return way
+        raise StopIteration
 
     @native
-    def _enters(self, zone: int, transmission: float, cost: float, position: Point) -> Bool:
+    def _beats(self, door: Door, transmission: float) -> Bool:
+        return transmission > (float(self.to_beat[door.id]) if door.id in self.to_beat else 0.0)
+
+    @native
+    def _enters(self, way: Way) -> Bool:
         """False if a way that came in earlier passes this door louder and sooner."""
-        entries = self._entries.setdefault(zone, [])
-        for to_beat, its_cost, its_position in entries:
+        if way.door.beyond not in self._entries:
+            self._entries[way.door.beyond] = []
+        entries = self._entries[way.door.beyond]
+        earlier: Way
+        for earlier in entries:
             if (
-                transmission <= to_beat
-                and its_cost + distance(its_position, position) < cost - TOLL / 2
+                way.transmission <= earlier.transmission * _AS_LOUD
+                and earlier.cost + earlier.door.distance_to(way.door) < way.cost - _TOLL / 2
             ):
                 return False
         if len(entries) < _FIRST_ENTRIES:
-            entries.append((transmission * AS_LOUD, cost, position))
+            entries.append(way)
         return True
 
     @native
     def _go_on(self, way: Way) -> None:
-        cost: float
-        so_far: float
-        first: float
-        others: float
-        tolls: float
-        _, _, cost, last, so_far, zone, first, others, here, tolls = way
-        to_beat, reach, clearest = self.to_beat, self._reach, self._clearest
-        exits: Iterable[Door] = (of_zone := self._doors.of_zone.get(zone, {})).values()
-        if len(of_zone) > _FEW_DOORS:
-            if zone not in self._crowds:
-                self._crowds[zone] = _Crowd(self._doors.near(zone, self._centre, reach))
-            furthest = math.inf if clearest else reach - first - others
-            exits = self._crowds[zone].worth_trying(here, cost, so_far, furthest)
-        tolls += TOLL
-        for door, position, passing, beyond in exits:
-            transmission: float = so_far * passing if self._has_losses else 1.0
-            if transmission > to_beat.get(door, 0.0):
-                leg = distance(here, position)
-                head, tail = (first, others + leg) if last else (leg, 0.0)
-                if head + tail <= reach or (clearest and distance(self._centre, position) <= reach):
-                    cost = head + tail + tolls
-                    # The first key is rounded, or its last bits would decide in place of the next.
-                    if clearest:
-                        scaled = transmission * _TO_32_BITS
-                        key, then = (scaled - transmission) - scaled, 0.0
-                    else:
-                        scaled = cost * _TO_44_BITS
-                        key, then = scaled - (scaled - cost), -transmission
-                    heappush(
-                        self._waiting,
-                        (key, then, cost, door, transmission, beyond, head, tail, position, tolls),
-                    )
+        is_first = way.door is self._start
+        door: Door
+        for door in self._exits(way):
+            transmission = way.transmission * door.passing if self._has_losses else 1.0
+            leg = way.door.distance_to(door)
+            first, others = (leg if is_first else way.first), (0 if is_first else way.others + leg)
+            is_near = first + others <= self._reach or (
+                self._clearest and self._start.distance_to(door) <= self._reach
+            )
+            if is_near and self._beats(door, transmission):
+                onward: Way = Way(door)
+                onward.transmission, onward.first, onward.others = transmission, first, others
+                onward.tolls = way.tolls + _TOLL
+                onward.cost = first + others + onward.tolls
+                self._queue(onward)
+
+    @native
+    def _queue(self, way: Way) -> None:
+        # The first key is rounded, or its last bits would decide in place of the next.
+        if self._clearest:
+            scaled = way.transmission * _TO_32_BITS
+            way.key = (scaled - way.transmission) - scaled
+        else:
+            scaled = way.cost * _TO_44_BITS
+            way.key, way.then = scaled - (scaled - way.cost), -way.transmission
+        heappush(self._waiting, way)
+
+    @native
+    def _exits(self, way: Way) -> Iterable[Door]:
+        zone = way.door.beyond
+        doors = self._level.of_zone.get(zone, {})
+        if len(doors) <= _FEW_DOORS:
+            return doors.values()
+        if zone not in self._crowds:
+            near = self._level.near(zone, self._start.position, self._reach)
+            self._crowds[zone] = list(map(_Tried, near))
+        furthest: float = math.inf if self._clearest else self._reach - way.first - way.others
+        worthy = []
+        tried: _Tried
+        for tried in self._crowds[zone]:
+            leg = way.door.distance_to(tried.door)
+            is_unbeaten = leg + way.cost < tried.cost or way.transmission > tried.transmission
+            if is_unbeaten and leg <= furthest:
+                tried.cost, tried.transmission = leg + way.cost, way.transmission
+                worthy.append(tried.door)
+        return worthy
 
 
-def shortest_length(doors: Doors, start: int, centre: Point, goal: int, place: Point) -> float:
+@native
+def falloff_over(length: float, reach: float, falloff: int) -> float:
+    # A curve may round to just under 0 at its end.
+    return max(float(attenuate(min(length, reach), reach, falloff)), 0.0)
+
+
+def loudest_of(
+    ways: list[Way], place: Point, reach: float, falloff: int
+) -> tuple[float, float, Point] | None:
+    """The length, transmission and last door of the loudest to a place, if one is within reach.
+
+    Of equally loud ways the shorter wins, and then that with the older last door.
+    """
+    x, y, z = float(place[0]), float(place[1]), float(place[2])
+    offers, loudest = [], 0.0
+    way: Way
+    for way in ways:
+        if way.length_with(leg := way.last_leg(x, y, z)) <= reach:
+            loudness = falloff_over(way.cost + leg, reach, falloff) * way.transmission
+            loudest = max(loudest, loudness)
+            offers.append((way, leg, loudness))
+    best = least = None
+    for way, leg, loudness in offers:
+        rank = (way.cost + leg, way.door.id)
+        if loudness * _AS_LOUD >= loudest and (least is None or rank < least):
+            best, least = (way.length_with(leg), way.transmission, way.door.position), rank
+    return best
+
+
+def shortest_length(level: Level, start: int, centre: Point, goal: int, place: Point) -> float:
     """Of the ways from a point in one zone to a point in another, or infinity if there is none."""
-    shortest = math.inf
-    if doors.are_joined(start, goal):
-        for way in Search(doors, start, centre, math.inf, has_losses=False):
-            *_, zone, first, others, position, _ = way
-            if first + others > shortest:
-                break
-            if zone == goal:
-                shortest = min(shortest, others + first + distance(position, place))
+    shortest: float = math.inf
+    way: Way
+    for way in Search(level, start, centre, math.inf, has_losses=False):
+        if way.first + way.others > shortest:
+            break
+        if way.door.beyond == goal:
+            shortest = min(shortest, way.length_with(way.last_leg(place[0], place[1], place[2])))
     return shortest
-
-
-class _Crowd:
-    """Many doors of one zone, each with the latest way that was tried to it."""
-
-    def __init__(self, doors: list[Door]) -> None:
-        self._doors = doors
-        self._positions = np.array([door.position for door in doors], np.float64).reshape(-1, 3)
-        self._cost = np.full(len(doors), np.inf)
-        self._transmission = np.zeros(len(doors))
-
-    def worth_trying(
-        self, start: Point, cost: float, transmission: float, furthest: float
-    ) -> list[Door]:
-        legs = np.sqrt(squared_distances(np.array([start], np.float64), self._positions))
-        costs = legs + cost
-        is_unbeaten = (costs < self._cost) | (transmission > self._transmission)
-        rows = (is_unbeaten & (legs <= furthest)).nonzero()[0]
-        self._cost[rows], self._transmission[rows] = costs[rows], transmission
-        return [self._doors[row] for row in rows.tolist()]

@@ -6,40 +6,20 @@ its sign.
 
 import numpy as np
 
-from ....protocol.columns import Columns, Floats, Ints, column
+from ....protocol.columns import Floats, Ints
 from ....protocol.constants import SKIN, SKIN_2D
-from ....protocol.typed import (
-    Bool,
-    Float32s,
-    Int,
-    float32s,
-    int64s,
-    native,
-    new_int64s,
-    sqrt,
-)
+from ....protocol.typed import Bool, Float32s, Int, Int64s, float32s, int64s, native, sqrt
 from ...tables.entities import Rooms
-from .boxes import Boxes
+from .boxes import Boxes, Point
 
-_WITHOUT_SIGN: Int = 0x7FFF_FFFF_FFFF_FFFF
+_WITHOUT_SIGN: Int = (1 << 63) - 1
 # Room for the skin and for rounding round a box in the index.
 _MARGIN = 1.03
 # A point within the skin of a room is in it, unless it is inside another.
-# The skin is at most this share of the room.
-_SKIN_SHARE: float = 0.02
 _SKIN: float = SKIN
 _SKIN_2D: float = SKIN_2D
-
-
-class Apart(Columns):
-    """Pairs whose ends lie in different zones. `row` is the pair's."""
-
-    row: Ints = column(np.int64)
-    pulse: Ints = column(np.int64)
-    reach: Floats = column(np.float64)
-    from_zone: Ints = column(np.int64)
-    to_zone: Ints = column(np.int64)
-    place: Floats = column(np.float32, width=3)
+# The skin is at most this share of the room.
+_SKIN_SHARE: float = 0.02
 
 
 @native
@@ -70,7 +50,7 @@ class Zones:
     """An index of the rooms, which follows the rows that change."""
 
     def __init__(self) -> None:
-        self._boxes = Boxes()
+        self.boxes = Boxes()
         self.ids: dict[int, int] = {}
         """Of the rooms, by index."""
 
@@ -79,89 +59,127 @@ class Zones:
         before = set()
         for index in self.ids.keys() & changed.tolist():
             before.add(self.ids.pop(index))
-            self._boxes.remove(index)
+            self.boxes.remove(index)
         indices = rooms.used_among(changed)
         self.ids.update(zip(indices.tolist(), rooms.id[indices].tolist(), strict=True))
         extents = _extents(_halves(rooms, indices)).tolist()
         for box in zip(indices.tolist(), rooms.centre[indices].tolist(), extents, strict=True):
-            self._boxes.put(*box)
+            self.boxes.put(*box)
         return list(before ^ set(rooms.id[indices].tolist()))
 
-    def of(self, rooms: Rooms, points: Floats, spaces: Ints, *, has_skin: bool) -> Ints:
-        """The smallest room round each point, of two alike the older, or else the outside.
+
+@native
+class _Side:
+    """One of each room's three sides, and how a point lies along it in the room last measured.
+
+    The lengths are times that of the side, which may be 0.
+    """
+
+    _halves: Float32s
+    along: float
+    square: float
+
+    def __init__(self, halves: Floats) -> None:
+        self._halves = float32s(halves)
+
+    @native
+    def measure(self, index: Int, x: float, y: float, z: float) -> None:
+        half_x, half_y = self._halves[3 * index], self._halves[3 * index + 1]
+        half_z = self._halves[3 * index + 2]
+        self.along = half_x * x + half_y * y + half_z * z
+        self.square = half_x * half_x + half_y * half_y + half_z * half_z
+
+    @native
+    def rise(self, index: Int) -> float:
+        return self._halves[3 * index + 1]
+
+    @native
+    def skin(self, thickest: float) -> float:
+        return min(thickest, _SKIN_SHARE * sqrt(self.square)) * sqrt(self.square)
+
+    @native
+    def holds(self, skin: float) -> Bool:
+        return abs(self.along) <= self.square + self.skin(skin)
+
+    @native
+    def length(self) -> float:
+        """For a volume: a 2D room has no third side."""
+        return sqrt(self.square) if self.square > 0 else 1.0
+
+
+@native
+class Finder:
+    """Finds the zones of points, while the rooms stay as they are."""
+
+    _boxes: Boxes
+    _has_skin: Bool
+    _id: Int64s
+    _space: Int64s
+    _centre: Float32s
+    _x: _Side
+    _y: _Side
+    _z: _Side
+
+    def __init__(self, zones: Zones, rooms: Rooms, has_skin: Bool) -> None:
+        self._boxes, self._has_skin = zones.boxes, has_skin
+        self._id, self._space = int64s(rooms.id), int64s(rooms.space)
+        self._centre = float32s(rooms.centre)
+        self._x, self._y, self._z = _Side(rooms.half_x), _Side(rooms.half_y), _Side(rooms.half_z)
+
+    def zone_at(self, point: Point, space: Int) -> Int:
+        """The smallest room round the point, of two alike the older, or else the outside.
 
         A point on a floor is in that room, and not in the one whose ceiling this is.
         """
-        keys, counts = self._boxes.round(points.tolist())
-        fit, zones = _Fit(rooms, has_skin), new_int64s(len(counts))
-        point, space, zone = float32s(points), int64s(spaces), int64s(zones)
-        ids, own_space = int64s(rooms.id), int64s(rooms.space)
-        end = 0
+        x, y, z = float(point[0]), float(point[1]), float(point[2])
+        holders = []
+        is_on_a_floor = False
         index: Int
-        for each in range(len(zone)):
-            start, end = end, end + counts[each]
-            holders, is_on_a_floor = [], False
-            for index in keys[start:end]:
-                if own_space[index] == space[each] and fit.holds(index, point, 3 * each):
-                    holders.append((fit.is_only_near, fit.volume, ids[index], fit.is_on_ceiling))
-                    is_on_a_floor |= fit.is_on_floor
-            if is_on_a_floor:
-                holders = [(near or top, volume, room, top) for near, volume, room, top in holders]
-            zone[each] = min(holders)[2] if holders else outside_of(space[each])
-        return zones
-
-
-@native
-class _Fit:
-    """How a point lies in a room. The attributes are of the last one that `holds` it."""
-
-    is_only_near: Bool
-    """In the skin, and not on the floor."""
-    is_on_floor: Bool
-    is_on_ceiling: Bool
-    volume: float
-    _has_skin: Bool
-    _centre: Float32s
-    _x: Float32s
-    _y: Float32s
-    _z: Float32s
-
-    def __init__(self, rooms: Rooms, has_skin: Bool) -> None:
-        self._has_skin, self._centre = has_skin, float32s(rooms.centre)
-        self._x, self._y = float32s(rooms.half_x), float32s(rooms.half_y)
-        self._z = float32s(rooms.half_z)
+        for index in self._boxes.round(x, y, z):
+            if self._space[index] == space and self._holds(index, x, y, z):
+                holders.append(index)
+                is_on_a_floor = is_on_a_floor or self._level(index) < 0
+        best = None
+        for index in holders:
+            self._holds(index, x, y, z)
+            volume = self._x.length() * self._y.length() * self._z.length()
+            rank = (self._is_only_near(index, is_on_a_floor), volume, self._id[index])
+            best = min(best, rank) if best else rank
+        return best[2] if best else outside_of(space)
 
     @native
-    def holds(self, room: Int, points: Float32s, point: Int) -> Bool:
-        at, centre = 3 * room, self._centre
-        x, y = points[point] - centre[at], points[point + 1] - centre[at + 1]
-        z = points[point + 2] - centre[at + 2]
-        is_3d: Bool = _along(self._z, at, self._z[at], self._z[at + 1], self._z[at + 2]) > 0
-        self.is_only_near, self.volume = False, 1.0
-        for side in range(3):
-            half: Float32s = self._x if side == 0 else self._y if side == 1 else self._z
-            # These three are lengths along the side, times that side's.
-            square = _along(half, at, half[at], half[at + 1], half[at + 2])
-            along, skin = _along(half, at, x, y, z), 0.0
-            if self._has_skin:
-                skin = min(_SKIN if is_3d else _SKIN_2D, _SKIN_SHARE * sqrt(square)) * sqrt(square)
-            if not abs(along) <= square + skin:
-                return False
-            if side == 1:
-                upwards = half[at + 1] if is_3d else -half[at + 1]  # In 2D, y runs down.
-                height = along if upwards > 0 else -along if upwards < 0 else 0.0
-                self.is_on_floor, self.is_on_ceiling = (
-                    height < skin - square,
-                    height > square - skin,
-                )
-            self.is_only_near |= abs(along) > square and not (side == 1 and self.is_on_floor)
-            self.volume *= sqrt(square) if square > 0 else 1.0  # A 2D room has no third side.
-        return True
+    def _holds(self, index: Int, x: float, y: float, z: float) -> Bool:
+        """Also measures the sides, for the methods below."""
+        x -= self._centre[3 * index]
+        y -= self._centre[3 * index + 1]
+        z -= self._centre[3 * index + 2]
+        self._x.measure(index, x, y, z)
+        self._y.measure(index, x, y, z)
+        self._z.measure(index, x, y, z)
+        skin = self._skin()
+        return self._x.holds(skin) and self._y.holds(skin) and self._z.holds(skin)
 
+    @native
+    def _skin(self) -> float:
+        if not self._has_skin:
+            return 0.0
+        return _SKIN if self._z.square > 0 else _SKIN_2D
 
-@native
-def _along(half: Float32s, at: Int, x: float, y: float, z: float) -> float:
-    return half[at] * x + half[at + 1] * y + half[at + 2] * z
+    @native
+    def _level(self, index: Int) -> Int:
+        """-1 on the floor, 1 on the ceiling, and 0 between."""
+        rise = self._y.rise(index) * (1 if self._z.square > 0 else -1)  # In 2D, y runs down.
+        if rise == 0 or abs(self._y.along) <= self._y.square - self._y.skin(self._skin()):
+            return 0
+        return 1 if (self._y.along > 0) == (rise > 0) else -1
+
+    @native
+    def _is_only_near(self, index: Int, is_on_a_floor: Bool) -> Bool:
+        """Whether the point is neither inside the room nor on its floor."""
+        level = self._level(index)
+        if level > 0 and is_on_a_floor and self._has_skin:
+            return True
+        return not (self._x.holds(0) and self._z.holds(0) and (level < 0 or self._y.holds(0)))
 
 
 def _halves(rooms: Rooms, indices: Ints) -> Floats:
