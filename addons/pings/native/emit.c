@@ -12,6 +12,8 @@
 enum { PING, SOURCE, WHERE, AT, ARGUMENTS };
 /* Of `Where` in live_pings.gd. */
 enum { AT_SOURCE, AT_POINT_3D };
+/* Of `_Mark` in runtime/ping.gd. */
+enum { FIELDS = (1 << 28) - 1 };
 
 #define NAMES(X) X(annotate) X(emit) X(emit_prepared) X(place_at)
 DEFINE_NAMES(NAMES, emit_make_names, emit_close)
@@ -31,6 +33,12 @@ static int64_t *int_in(const GdVariant *variant) {
     return &value_of(variant)->as.whole;
 }
 
+static GdVariant by_type(const GdVariant *dictionary, const GdVariant *ping) {
+    GdVariant type = layout_script_in(ping);
+    GdVariant key = int_variant((int64_t)value_of(&type)->as.object.id);
+    return values_at(dictionary, &key);
+}
+
 static bool is_preset(void *ping) {
     GdString path = {{0}};
     gd.object_method_bind_ptrcall(get_path, ping, NULL, &path);
@@ -48,8 +56,7 @@ static GdVariant prepare(const Variables *emitting, const GdVariant *const *argu
     if (!ping || *int_in(VARIABLE(ping, _id)) > 0 || !values_is_main_thread()) return prepared;
     if (object_in(arguments[AT]) || is_preset(object_in(arguments[PING]))) {
         const Variables *presets = layout_variables_in(VARIABLE(emitting, presets));
-        GdVariant type = layout_script_in(arguments[PING]);
-        GdVariant pool = values_at(VARIABLE(presets, pools), &type);
+        GdVariant pool = by_type(VARIABLE(presets, pools), arguments[PING]);
         prepared = pool_copy(&pool, arguments[PING]);
         gd.variant_destroy(&pool);
     } else {
@@ -65,7 +72,8 @@ static GdVariant place(const GdVariant *emitting, const GdVariant *const *argume
         const Variables *ping = layout_variables_in(arguments[PING]);
         values_assign(VARIABLE(ping, position), arguments[AT]);
     } else if (*int_in(arguments[WHERE]) == AT_SOURCE && object_in(object)) {
-        return values_call(emitting, &names.place_at, (const GdVariant *[]){arguments[PING], object}, 2);
+        const GdVariant *given[] = {arguments[PING], object};
+        return values_call(emitting, &names.place_at, given, 2);
     }
     return int_variant(*int_in(arguments[WHERE]));
 }
@@ -80,6 +88,12 @@ static void begin(const Variables *live, const GdVariant *ping_variant, int64_t 
     value_of(VARIABLE(live, has_news))->as.truth = true;
 
     const Variables *emits = layout_variables_in(VARIABLE(live, emits));
+    int64_t field_bits = *int_in(VARIABLE(ping, _marks)) & FIELDS;
+    if (field_bits) {
+        GdVariant row = int_variant(godot_column_of(VARIABLE(emits, ids)).size);
+        values_put(VARIABLE(emits, unread), &row, ping_variant);
+        *int_in(VARIABLE(emits, unread_bits)) |= field_bits;
+    }
     values_append(VARIABLE(emits, ids), int_in(&id));
     values_append(VARIABLE(emits, type_ids), &type_id);
     values_append(VARIABLE(emits, positions), &value_of(VARIABLE(ping, position))->as.vector);
@@ -90,7 +104,7 @@ static void begin(const Variables *live, const GdVariant *ping_variant, int64_t 
 static bool is_bare(const Variables *live, const Variables *ping, const GdVariant *source,
                     int64_t where) {
     return !object_in(source) && where <= AT_POINT_3D && !*int_in(VARIABLE(ping, _id)) &&
-           !*int_in(VARIABLE(ping, _marks)) && !*int_in(VARIABLE(live, cause_id)) &&
+           *int_in(VARIABLE(ping, _marks)) <= FIELDS && !*int_in(VARIABLE(live, cause_id)) &&
            !*int_in(VARIABLE(live, describers)) && !value_of(VARIABLE(live, announces))->as.truth;
 }
 
@@ -99,11 +113,11 @@ static bool emit_prepared(const GdVariant *emitting_variant, const GdVariant *co
     const Variables *emitting = layout_variables_in(emitting_variant);
     const Variables *live = layout_variables_in(VARIABLE(emitting, live));
     const Variables *emits = layout_variables_in(VARIABLE(live, emits));
-    GdVariant type = layout_script_in(arguments[PING]);
-    GdVariant type_id = values_at(VARIABLE(emits, id_of_type), &type);
+    GdVariant type_id = by_type(VARIABLE(emits, id_of_type), arguments[PING]);
     if (value_of(&type_id)->type != GD_TYPE_INT || !values_size(VARIABLE(live, free_indices)) ||
         values_size(VARIABLE(live, by_id)) >= *int_in(VARIABLE(emitting, limit))) {
-        GdVariant emitted = values_call(emitting_variant, &names.emit_prepared, arguments, ARGUMENTS);
+        GdVariant emitted =
+            values_call(emitting_variant, &names.emit_prepared, arguments, ARGUMENTS);
         bool is_live = object_in(&emitted);
         gd.variant_destroy(&emitted);
         return is_live;
@@ -114,7 +128,8 @@ static bool emit_prepared(const GdVariant *emitting_variant, const GdVariant *co
         !is_bare(live, layout_variables_in(arguments[PING]), arguments[SOURCE], *int_in(&where));
     begin(live, arguments[PING], *int_in(&type_id));
     if (needs_more) {
-        const GdVariant *given[] = {arguments[PING], arguments[SOURCE], &where, VARIABLE(live, emits)};
+        const GdVariant *columns = VARIABLE(live, emits);
+        const GdVariant *given[] = {arguments[PING], arguments[SOURCE], &where, columns};
         values_call(VARIABLE(emitting, live), &names.annotate, given, 4);
     }
     return true;

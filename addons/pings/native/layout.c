@@ -9,8 +9,8 @@ enum { NODE_WORDS = 48, INSTANCE_WORDS = 12 };
 enum { VARIANT_BYTES = sizeof(Value), LOCALITY_MEMBERS = 7 };
 
 typedef struct {
-    /* Counted in pointers: the first two in an object, the last back from its variables, and the others
-     * in its script instance. */
+    /* Counted in pointers: the first two in an object, the last back from its variables, and the
+     * others in its script instance. */
     int instance, signals, script, members, owner, owner_id, count;
     const void *gdscript_vtable;
     uintptr_t attenuation_offset, origin_offset;

@@ -14,6 +14,7 @@
     X(live, ended_indices) \
     X(live, has_news) X(live, cause_id) X(live, announces) X(live, describers) \
     X(emits, id_of_type) X(emits, ids) X(emits, type_ids) X(emits, positions) X(emits, radii) \
+    X(emits, unread) X(emits, unread_bits) \
     X(presets, pools) \
     X(pool, names) X(pool, size) X(pool, blank) X(pool, spares)
 

@@ -17,12 +17,16 @@ const _UNEXPORTED := {is_2d = false, placed = true, cause = 0, echo = 0}
 
 static var _defaults := _Fields.PING.merged(_UNEXPORTED).merged(_AddedFields.columns("Emit"))
 
-## native/emit.c adds to these four itself, for a type that is in [member id_of_type].
+## native/emit.c does what [method add] does, for a type that is in [member id_of_type].
 var ids := PackedInt64Array()
 var type_ids := PackedInt64Array()
 var positions := PackedVector3Array()
 var radii := PackedFloat32Array()
-var id_of_type: Dictionary[Script, int]
+## The pings by row whose other fields [method read_fields] has yet to read, and those fields' bits.
+var unread := {}
+var unread_bits := 0
+## By the instance id of the type's script.
+var id_of_type := {}
 
 var _types: _PingTypes
 var _anchors: _Anchors
@@ -35,7 +39,6 @@ var _payloads: Dictionary[int, Dictionary] = {}
 func _init(types: _PingTypes, anchors: _Anchors) -> void:
 	_types = types
 	_anchors = anchors
-	id_of_type = types.ids
 
 
 ## An empty one, for pings that go to the core by themselves.
@@ -43,9 +46,17 @@ func another() -> RefCounted:
 	return new(_types, _anchors)
 
 
-func add(ping: Ping, id: int) -> void:
+## [param field_bits] says which of its other fields to send.
+func add(ping: Ping, id: int, field_bits := 0) -> void:
+	var type: Script = ping.get_script()
+	var type_key := type.get_instance_id()
+	if type_key not in id_of_type:
+		id_of_type[type_key] = _types.id_of(type)
+	if field_bits:
+		unread[ids.size()] = ping
+		unread_bits |= field_bits
 	ids.append(id)
-	type_ids.append(_types.id_of(ping.get_script()))
+	type_ids.append(id_of_type[type_key])
 	positions.append(ping.position)
 	radii.append(ping.radius)
 
@@ -62,23 +73,21 @@ func put_source(source: Object, is_2d: bool) -> void:
 		_spaces.append(_Places.space_of(source, is_2d))
 
 
-## Sets an optional column of the newest ping, at most once.
+## Sets an optional column of the newest ping.
 func put(name: StringName, value: Variant) -> void:
-	if not _optional.has(name):
-		_optional[name] = type_convert([], _Fields.EMIT_PACKED[name])
-	var column: Variant = _optional[name]
-	if column.size() < ids.size() - 1:
-		_pad(column, _defaults[name], ids.size() - 1)
-	column.append(value)
+	_full_column(name).set(ids.size() - 1, value)
 
 
-## Adds the newest ping's fields that have these bits.
-func put_fields(ping: Ping, bits: int) -> void:
-	while bits:
-		var name: StringName = _Fields.PING_FIELD_OF_BIT[bits & -bits]
-		bits &= bits - 1
-		if ping[name] != _Fields.PING[name]:
-			put(name, ping[name])
+## A column at a time costs less than a ping at a time. A live ping's fields can't change, so this
+## can wait until one is about to end.
+func read_fields() -> void:
+	while unread_bits:
+		var name: StringName = _Fields.PING_FIELD_OF_BIT[unread_bits & -unread_bits]
+		unread_bits &= unread_bits - 1
+		var column: Variant = _full_column(name)
+		for row: int in unread:
+			column.set(row, unread[row][name])
+	unread.clear()
 
 
 func put_added_fields(ping: Ping) -> void:
@@ -119,9 +128,10 @@ func take(without: Array[StringName] = []) -> Dictionary:
 	if _sources.size() < ids.size():
 		_fill_in_sourceless(ids.size())
 	columns.space = _spaces
+	if unread:
+		read_fields()
 	for name in _optional:
-		_pad(_optional[name], _defaults[name], ids.size())
-	columns.merge(_optional)
+		columns[name] = _full_column(name)
 	for name in without:
 		columns.erase(name)
 	ids = PackedInt64Array()
@@ -140,8 +150,20 @@ func _fill_in_sourceless(size: int) -> void:
 	_sources.resize(size)
 
 
+# An optional column, with its default for each ping that it had no row for.
+func _full_column(name: StringName) -> Variant:
+	if name not in _optional:
+		_optional[name] = type_convert([], _Fields.EMIT_PACKED[name])
+	_pad(_optional[name], _defaults[name], ids.size())
+	return _optional[name]
+
+
 static func _pad(column: Variant, value: Variant, size: int) -> void:
-	var padding: Variant = column.slice(0, 0)
-	padding.resize(size - column.size())
-	padding.fill(value)
-	column.append_array(padding)
+	var missing: int = size - column.size()
+	if missing == 1:
+		column.append(value)
+	elif missing:
+		var padding: Variant = column.slice(0, 0)
+		padding.resize(missing)
+		padding.fill(value)
+		column.append_array(padding)

@@ -146,7 +146,7 @@ func begin(ping: Ping, source: Object, where: int, columns: _EmitColumns) -> voi
 	by_id[id] = ping
 	has_news = true
 	if columns:
-		columns.add(ping, id)
+		columns.add(ping, id, ping._marks & Ping._Mark.FIELDS)
 	annotate(ping, source, where, columns)
 
 
@@ -165,7 +165,7 @@ func annotate(ping: Ping, source: Object, where: int, columns: _EmitColumns) -> 
 		return
 	if source or marks & Ping._Mark.IS_2D:
 		columns.put_source(source, marks & Ping._Mark.IS_2D != 0)
-	if marks or cause_id:
+	if marks > Ping._Mark.FIELDS or cause_id:
 		_put_marks(ping, columns)
 	if describers:
 		emits.describe(ping, ping._id)
@@ -203,7 +203,7 @@ static func is_waiting(ping: Ping) -> bool:
 ## The columns of a ping as it is, for a question.
 func columns_of(ping: Ping, source: Object) -> Dictionary:
 	var columns: _EmitColumns = emits.another()
-	columns.add(ping, ping._id)
+	columns.add(ping, ping._id, ping._marks & Ping._Mark.FIELDS)
 	columns.put_source(source, is_2d(ping))
 	_put_marks(ping, columns)
 	return columns.take()
@@ -279,6 +279,7 @@ func cancel(ping: Ping) -> void:
 		ping.ended.emit()
 	elif ping._id > 0:
 		cancellations[0] += 1
+		emits.read_fields()
 		if announces:
 			cancelling.emit(ping._id, ping)
 		_cancelled.append(ping._id)
@@ -339,8 +340,6 @@ static func _mark_place(ping: Ping, where: int) -> int:
 
 func _put_marks(ping: Ping, columns: _EmitColumns) -> void:
 	var marks := ping._marks
-	if marks & Ping._Mark.FIELDS:
-		columns.put_fields(ping, marks & Ping._Mark.FIELDS)
 	if marks & Ping._Mark.HAS_ADDED_FIELD:
 		columns.put_added_fields(ping)
 	if marks & Ping._Mark.IS_2D:

@@ -9,7 +9,7 @@ const _LivePings := preload("live_pings.gd")
 const _PingTypes := preload("../tables/ping_types.gd")
 const _Pool := preload("pool.gd")
 
-## By type, for native/pool.c, which copies in place of this script once a type has one.
+## By the instance id of a type. Once that has one, native/pool.c copies in place of this script.
 var pools := {}
 var makes_pools := false
 
@@ -29,8 +29,8 @@ func copy(preset: Ping) -> Ping:
 	if variables == null:
 		_Checks.fail(_PingTypes.preset_trouble(type) + " Give each of them a default value.")
 		return null
-	if makes_pools and Thread.is_main_thread() and not pools.has(type):
-		pools[type] = _Pool.new(type, variables)
+	if makes_pools and Thread.is_main_thread() and not pools.has(type.get_instance_id()):
+		pools[type.get_instance_id()] = _Pool.new(type, variables)
 	var ping: Ping = type.new()
 	for variable: StringName in variables:
 		var value: Variant = preset.get(variable)

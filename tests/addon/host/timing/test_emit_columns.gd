@@ -40,6 +40,13 @@ func test_every_field_of_the_schema_goes_from_a_preset_to_its_column() -> void:
 		check_eq(type_convert(column[0], typeof(value)), value, field)
 
 
+func test_a_ping_that_is_cancelled_and_changed_in_one_step_keeps_each_emits_options() -> void:
+	var ping := Pings.emit(with(Blast.new(), {priority = 2}))
+	ping.cancel()
+	ping.priority = 5
+	check_eq(_columns_of(ping).priority, [2, 5])
+
+
 func test_a_ping_that_is_emitted_again_forgets_its_last_place_and_source() -> void:
 	add_ears("near")
 	add_ears("far", FAR)
