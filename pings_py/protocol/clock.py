@@ -1,7 +1,7 @@
 """Time as a whole number of ticks, so that sums of steps never drift."""
 
 from .columns import Floats, Ints
-from .typed import float64s, int64s, new_int64s
+from .typed import Int, float64s, floor, int64s, native, new_int64s
 
 # Divides evenly by 24, 25, 30, 48, 50, 60, 90, 100, 120, 144 and 240.
 TICKS_PER_SECOND = 705_600_000
@@ -9,6 +9,8 @@ TICKS_PER_SECOND = 705_600_000
 MAX_SECONDS = 1e9
 MAX_TIME = 4 * int(MAX_SECONDS) * TICKS_PER_SECOND
 FOREVER = 1 << 62
+_TICKS_PER_SECOND: float = TICKS_PER_SECOND
+_FOREVER: float = FOREVER
 
 
 def to_ticks(seconds: float) -> int:
@@ -24,8 +26,14 @@ def spans_to_ticks(seconds: Floats) -> Ints:
     spans = new_int64s(len(seconds))
     given, ticks = float64s(seconds), int64s(spans)
     for row in range(len(given)):
-        if given[row] > 0:
-            ticks[row] = max(round(min(given[row] * TICKS_PER_SECOND, FOREVER)), 1)
-        else:
-            ticks[row] = 0
+        exact = min(given[row] * _TICKS_PER_SECOND, _FOREVER)
+        ticks[row] = max(_round(exact), 1) if given[row] > 0 else 0
     return spans
+
+
+@native
+def _round(number: float) -> Int:
+    """As `round`, which is a call into Python: a half goes to the even side."""
+    whole: Int = floor(number)
+    rest = number - whole
+    return whole + 1 if rest > 0.5 or (rest == 0.5 and whole & 1) else whole

@@ -232,37 +232,50 @@ cdef extern from *:
         return alike > 0 ? 0 : -1;
     }
 
-    static CYTHON_INLINE int64_t row_at(const int64_t *index, npy_intp place, npy_intp size) {
-        int64_t row = !index ? (size == 1 ? 0 : place) : index[place] + (index[place] < 0) * size;
-        if (row >= 0 && row < size) return row;
+    /* With `bytes` a constant, a row is copied with no call. 0 stands for one object. */
+    #define COPY_ROWS(bytes) \\
+        for (npy_intp place = 0; place < count; place++) { \\
+            int64_t target = to ? to[place] : place, source = from ? from[place] : place * step; \\
+            if ((uint64_t)target >= (uint64_t)targets && !count_back(&target, targets)) return -1; \\
+            if ((uint64_t)source >= (uint64_t)sources && !count_back(&source, sources)) return -1; \\
+            if (bytes) memmove(out + (bytes) * target, in + (bytes) * source, bytes); \\
+            else copy_object((PyObject **)out + target, (PyObject **)in + source); \\
+        } \\
+        return 0
+
+    static CYTHON_INLINE int count_back(int64_t *row, npy_intp size) {
+        if (*row < 0 && (*row += size) >= 0) return 1;
         PyErr_Format(PyExc_IndexError, "an index is out of bounds for size %zd", (Py_ssize_t)size);
-        return -1;
+        return 0;
+    }
+
+    static CYTHON_INLINE void copy_object(PyObject **target, PyObject **source) {
+        PyObject *old = *target;
+        Py_XINCREF(*source);
+        *target = *source;
+        Py_XDECREF(old);
     }
 
     /* A side with no index is gone through in order, or has its only row repeated. */
-    static int copy_rows(PyArrayObject *into, const int64_t *to, PyArrayObject *values,
-                         const int64_t *from, npy_intp count) {
-        npy_intp bytes = PyArray_ITEMSIZE(into);
-        if (PyArray_NDIM(into) == 2) bytes *= PyArray_DIM(into, 1);
-        npy_intp into_size = PyArray_DIM(into, 0), size = PyArray_DIM(values, 0);
-        char *targets = PyArray_BYTES(into), *sources = PyArray_BYTES(values);
-        int holds_objects = PyArray_TYPE(into) == NPY_OBJECT;
-        for (npy_intp place = 0; place < count; place++) {
-            int64_t target_row = row_at(to, place, into_size), row = row_at(from, place, size);
-            if (target_row < 0 || row < 0) return -1;
-            char *target = targets + bytes * target_row, *source = sources + bytes * row;
-            if (holds_objects) {
-                for (npy_intp item = 0; item < bytes / (npy_intp)sizeof(PyObject *); item++) {
-                    PyObject *old = ((PyObject **)target)[item];
-                    Py_XINCREF(((PyObject **)target)[item] = ((PyObject **)source)[item]);
-                    Py_XDECREF(old);
-                }
-            } else if (bytes == 8) memmove(target, source, 8);  /* A known size needs no call. */
-            else if (bytes == 4) memmove(target, source, 4);
-            else if (bytes == 1) *target = *source;
-            else memmove(target, source, bytes);
+    static CYTHON_INLINE int copy_rows(PyArrayObject *into, const int64_t *to,
+                                       PyArrayObject *values, const int64_t *from, npy_intp count) {
+        npy_intp targets = PyArray_DIM(into, 0), sources = PyArray_DIM(values, 0);
+        npy_intp step = sources != 1, width = PyArray_NDIM(into) == 2 ? PyArray_DIM(into, 1) : 1;
+        npy_intp size = width * PyArray_ITEMSIZE(into);
+        char *out = PyArray_BYTES(into), *in = PyArray_BYTES(values);
+        if (!size) return 0;
+        if (PyArray_TYPE(into) == NPY_OBJECT) {
+            if (width == 1) { COPY_ROWS(0); }
+            PyErr_SetString(PyExc_TypeError, "expected one object in each row");
+            return -1;
         }
-        return 0;
+        switch (size) {
+            case 1: COPY_ROWS(1);
+            case 4: COPY_ROWS(4);
+            case 8: COPY_ROWS(8);
+            case 12: COPY_ROWS(12);
+            default: COPY_ROWS(size);
+        }
     }
 
     static PyObject *new_rows(PyObject *values, const int64_t *from, npy_intp count) {
