@@ -169,4 +169,4 @@ def _put_bytes(data: bytearray, at: int, raw: bytes) -> int:
 def _view(array: NDArray[Any], dtype: str, code: Any) -> _View[Any]:
     if array.dtype != dtype or not array.flags.c_contiguous:
         raise TypeError(f"expected a contiguous array of {dtype}")
-    return memoryview(array.reshape(-1).view(np.uint8).data).cast(code)  # type: ignore[no-any-return]
+    return memoryview(array.reshape(-1).view(np.uint8).data).cast(code)
