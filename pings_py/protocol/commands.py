@@ -200,7 +200,7 @@ class SetBudget:
     category: str | None = argument(checks.name, default=None)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)  # A frozen one takes twice as long to make.
 class Step:
     dt: float
 

@@ -75,6 +75,13 @@ cdef extern from *:
         return word;
     }
 
+    static CYTHON_INLINE double float64_at(PyObject *data, int64_t at) {
+        double number = -1;
+        const char *bytes = bytes_at(data, at, sizeof number);
+        if (bytes) memcpy(&number, bytes, sizeof number);
+        return number;
+    }
+
     static CYTHON_INLINE PyObject *text_at(PyObject *data, int64_t at, int64_t size) {
         const char *bytes = bytes_at(data, at, size);
         return bytes ? PyUnicode_DecodeUTF8(bytes, size, NULL) : NULL;
@@ -109,6 +116,13 @@ cdef extern from *:
                                               PyArray_NDIM(model), shape, NULL, bytes, 0, NULL);
         if (rows && PyArray_SetBaseObject((PyArrayObject *)rows, Py_NewRef(data)) < 0) Py_CLEAR(rows);
         return rows;
+    }
+
+    #define new_buffer(size) PyByteArray_FromStringAndSize(NULL, size)
+
+    static CYTHON_INLINE PyObject *first_bytes(PyObject *data, int64_t size) {
+        if (!PyByteArray_Check(data) || size > PyByteArray_Size(data)) return PyErr_BadArgument(), NULL;
+        return PyBytes_FromStringAndSize(PyByteArray_AsString(data), size);
     }
 
     static CYTHON_INLINE int64_t put_bytes(PyObject *data, int64_t at, const void *raw, int64_t size) {
@@ -148,10 +162,13 @@ cdef extern from *:
     }
     """
     Int word_at(object data, Int at) except -1
+    double float64_at(object data, Int at) except? -1
     object text_at(object data, Int at, Int size)
     object rows_at(object data, Int at, Int count, object model)
     Int byte_count(object array) except -1
     Int column_type(object array) except -2
+    object new_buffer(Int size)
+    object first_bytes(object data, Int size)
     Int put_word(object data, Int at, Int number) except -1
     Int put_text(object data, Int at, object text) except -1
     Int put_items(object data, Int at, object array) except -1

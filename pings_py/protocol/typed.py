@@ -114,8 +114,12 @@ def named_tuple(kind: type[_Item], a: object, b: object, c: object, d: object) -
 
 
 def word_at(data: bytes, at: Int) -> Int:
-    """The unsigned little-endian 32 bits from a byte on. Like the next two, it checks bounds."""
+    """The unsigned little-endian 32 bits from a byte on. Like the next three, it checks bounds."""
     return int.from_bytes(_bytes_at(data, at, 4), "little")
+
+
+def float64_at(data: bytes, at: Int) -> float:
+    return _bytes_at(data, at, 8).cast("d")[0]
 
 
 def text_at(data: bytes, at: Int, size: Int) -> str:
@@ -135,6 +139,15 @@ def byte_count(array: NDArray[Any]) -> Int:
 def column_type(array: NDArray[Any]) -> Int:
     """Its `dtype.num`, or -1 unless it is one row of numpy's own items, in this machine's order."""
     return array.dtype.num if array.ndim == 1 and array.dtype.isbuiltin == 1 else -1
+
+
+def new_buffer(size: Int) -> bytearray:
+    """It has no values yet."""
+    return bytearray(size)
+
+
+def first_bytes(data: bytearray, size: Int) -> bytes:
+    return bytes(data[:size])
 
 
 def put_word(data: bytearray, at: Int, number: Int) -> Int:

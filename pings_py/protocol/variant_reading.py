@@ -9,10 +9,11 @@ from numpy.typing import NDArray
 
 from . import variant_layouts as layouts
 from .godot_types import PackedStringArray
-from .typed import Int, byte_count, native, rows_at, text_at, word_at
+from .typed import Int, byte_count, float64_at, native, rows_at, text_at, word_at
 from .variant_layouts import LAYOUT_OF_HEADER, ROW_OF_HEADER, WIDE, WireError
 
 # Those that every step meets, as C's numbers.
+_WIDE_FLOAT: Int = layouts.FLOAT | WIDE
 _STRING: Int = layouts.STRING
 _STRING_NAME: Int = layouts.STRING_NAME
 _DICTIONARY: Int = layouts.DICTIONARY
@@ -24,7 +25,6 @@ _NUMBERS = {
     layouts.INT: struct.Struct("<i"),
     layouts.INT | WIDE: struct.Struct("<q"),
     layouts.FLOAT: struct.Struct("<f"),
-    layouts.FLOAT | WIDE: struct.Struct("<d"),
 }
 
 
@@ -82,6 +82,9 @@ class _Reader:
             return self._dictionary(depth)
         if header == _ARRAY:
             return self._list(depth)
+        if header == _WIDE_FLOAT:
+            self.at += 8
+            return float64_at(self._data, self.at - 8)
         if header in ROW_OF_HEADER:
             return self._array(ROW_OF_HEADER[header])
         if header in _NUMBERS:

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from . import variant_layouts as layouts
 from .godot_types import PackedStringArray
-from .typed import Int, column_type, native, put_items, put_text, put_word
+from .typed import Int, column_type, first_bytes, native, new_buffer, put_items, put_text, put_word
 from .variant_layouts import HEADER_OF_COLUMN, HEADER_OF_WIDTH, WIDE, WireError
 
 # Those that every step meets, as C's numbers.
@@ -21,6 +21,7 @@ _DICTIONARY: Int = layouts.DICTIONARY
 _ARRAY: Int = layouts.ARRAY
 _MAX_DEPTH: Int = layouts.MAX_DEPTH
 _GREATEST_INT: Int = 0x7FFFFFFF
+_USUAL_SIZE: Int = 4096
 
 _LEAST_WIDE_INT, _GREATEST_WIDE_INT = -(1 << 63), (1 << 63) - 1
 _PLAIN_TYPES: dict[Any, Callable[[Any], object]] = {
@@ -35,7 +36,6 @@ _PLAIN_TYPES: dict[Any, Callable[[Any], object]] = {
 }
 _HEADER_OF_TYPE = {dtype.num: header for dtype, header in HEADER_OF_COLUMN.items()}
 _WIDE_FLOAT = struct.Struct("<d")
-_USUAL_SIZE = 4096
 
 
 def encode(value: object) -> bytes:
@@ -54,12 +54,12 @@ class _Writer:
     _at: Int
 
     def __init__(self) -> None:
-        self._data = bytearray(_USUAL_SIZE)
+        self._data = new_buffer(_USUAL_SIZE)
         self._at = 0
 
     @native
     def written(self) -> bytes:
-        return bytes(memoryview(self._data)[: self._at])
+        return first_bytes(self._data, self._at)
 
     @native
     def value(self, value: Any, depth: Int) -> None:
