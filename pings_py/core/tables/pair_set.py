@@ -26,7 +26,7 @@ _INDEX_BITS: Int = INDEX_BITS
 _INDEX_MASK: Int = INDEX_MASK
 _SERIAL_BITS: Int = SERIAL_BITS
 _SERIAL_MASK: Int = (1 << SERIAL_BITS) - 1
-_PINGS_A_PAGE: Int = 32
+_PAGE_BITS: Int = 5
 # Fibonacci hashing, in 31 bits so that no product outgrows an Int.
 _GOLDEN: Int = 1_327_217_885
 _LOW_BITS: Int = (1 << 31) - 1
@@ -40,9 +40,12 @@ class PairSet:
 
     _pages: dict[int, Ints]
     """By number, a hash table of the keys of some neighbouring pings. None is empty."""
+    _number: Int
+    _slots: Int64s
+    """The page that was last looked at."""
 
     def __init__(self) -> None:
-        self._pages = {}
+        self._pages, self._number = {}, -1
 
     def __bool__(self) -> Bool:
         return len(self._pages) > 0
@@ -60,19 +63,21 @@ class PairSet:
                 size += page.nbytes
         return size
 
+    @native
+    def holds(self, ping: Int, other: Int) -> Bool:
+        """It is quickest if each ping's pairs are asked about together."""
+        key = _key(ping, other)
+        if _page_of(key) != self._number:
+            self._number = _page_of(key)
+            page = self._pages.get(self._number, _NO_KEYS)
+            self._slots = int64s(page)
+        return self._slots[_slot_for(self._slots, key)] == key
+
     def contains(self, pings: Ints, others: Ints) -> Bools:
-        """It is quickest if each ping's pairs come together."""
         pings, others, found = as_int64s(pings), as_int64s(others), new_flags(len(pings))
         ping_of, other_of, is_found = int64s(pings), int64s(others), flags(found)
-        page, number = _NO_KEYS, -1
-        slots = int64s(page)
         for row in range(len(ping_of)):
-            key = _key(ping_of[row], other_of[row])
-            if _page_of(key) != number:
-                number = _page_of(key)
-                page = self._pages.get(number, _NO_KEYS)
-                slots = int64s(page)
-            is_found[row] = slots[_slot_for(slots, key)] == key
+            is_found[row] = self.holds(ping_of[row], other_of[row])
         return found
 
     def serials_with(self, ping: int) -> Ints:
@@ -107,7 +112,7 @@ class PairSet:
         indices, numbers = as_int64s(indices), set()
         gone = int64s(indices)
         for row in range(len(gone)):
-            numbers.add(gone[row] // _PINGS_A_PAGE)
+            numbers.add(gone[row] >> _PAGE_BITS)
         return self._without(numbers & self._pages.keys(), indices, _SERIAL_BITS, _INDEX_MASK)
 
     def without_others(self, ids: Ints) -> "PairSet":
@@ -152,7 +157,7 @@ def _key(ping: Int, other: Int) -> Int:
 
 @native
 def _page_of(key: Int) -> Int:
-    return (key >> _SERIAL_BITS) // _PINGS_A_PAGE
+    return key >> _SERIAL_BITS >> _PAGE_BITS
 
 
 @native
