@@ -30,6 +30,7 @@ class Engine:
             **editing.puts_and_removes(state),
             c.MoveAnchors: lambda rows: self._resume(editing.move_anchors(state, rows)),
             c.TurnAnchors: partial(editing.turn_anchors, state),
+            c.OpenPortals: state.scene.entities.portals.open,
             c.Configure: state.configure,
             Restore: partial(restore_save, state),
             c.Emit: partial(stepping.emit, state),

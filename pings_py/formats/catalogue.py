@@ -92,6 +92,10 @@ CATALOGUE: dict[str, dict[str, Any]] = {
         "slot": 0,
         "position": 0,
     },
+    "OpenPortals": {
+        "id": 0,
+        "openness": 1.0,
+    },
     "Perceive": {
         "id": 0,
         "attenuation": 0,

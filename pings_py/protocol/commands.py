@@ -145,6 +145,12 @@ class RayHits:
     spans: WallSpans
 
 
+class OpenPortals(Identified):
+    """Portals of which nothing but the openness has changed."""
+
+    openness: Floats = column(np.float64, 1.0)
+
+
 class Perceive(Identified):
     """Pulses that reached memories, by the id of the trace that each feeds."""
 

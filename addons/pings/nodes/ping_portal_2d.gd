@@ -26,7 +26,7 @@ const _Rooms := preload("../host/senses/rooms.gd")
 	set(value):
 		if _Checks.share("openness", value):
 			openness = value
-			_entry.changed()
+			_entry.openness_changed(value)
 ## The share of the signal that it takes when open.
 @export_range(0.0, 1.0, 0.01) var open_loss := 0.0:
 	set(value):

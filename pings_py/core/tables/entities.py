@@ -38,7 +38,8 @@ class Rooms(c.PutRooms, JournaledTable):
 
 
 class Portals(c.PutPortals, JournaledTable):
-    pass
+    def open(self, rows: c.OpenPortals) -> None:
+        self.amend(rows.id, self.openness, rows.openness)
 
 
 @dataclass

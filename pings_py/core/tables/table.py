@@ -1,9 +1,10 @@
 """Columns addressed by id."""
 
 from itertools import takewhile
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ...protocol.columns import Bools, Identified, Ints, as_int64s, kept
 from ...protocol.ids import INDEX_MASK, NO_ID
@@ -143,6 +144,12 @@ class JournaledTable(Table):
 
     def remove(self, ids: Ints) -> Ints:
         return self._note(super().remove(ids))
+
+    def amend(self, ids: Ints, column: NDArray[Any], values: NDArray[Any]) -> None:
+        """Write one of its columns, in the rows of those ids that are here."""
+        self.version += 1
+        is_held = self.holds(ids)
+        put_rows(column, self._note(_indices(kept(ids, is_held))), kept(values, is_held))
 
     def changed_since(self, version: int) -> Ints:
         """The indices whose rows may differ in another version of this table, older or newer.

@@ -54,6 +54,11 @@ func notify(what: int) -> void:
 			super(what)
 
 
+func openness_changed(openness: float) -> void:
+	if is_registered:
+		registry.note_openness(id, openness)
+
+
 func look() -> void:
 	if is_registered and node.get_global_transform() != _sent_transform:
 		changed()

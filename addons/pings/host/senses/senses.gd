@@ -1,8 +1,9 @@
 @tool
 extends RefCounted
-## The wing of walls and memories. Rooms and portals need no more than their plain registries.
+## The wing of walls, portals and memories. Rooms need no more than their plain registry.
 
 const _Memories := preload("memories.gd")
+const _Portals := preload("portals.gd")
 const _Rays := preload("rays.gd")
 const _Tables := preload("../tables/tables.gd")
 
@@ -11,6 +12,7 @@ var memories: _Memories
 
 
 func _init(tables: _Tables) -> void:
+	tables.use(_Portals.new())
 	memories = tables.use(_Memories.new(tables.clock))
 	tables.body_named.connect(rays.forget_actors)
 	(Engine.get_main_loop() as SceneTree).node_added.connect(rays.builders.note)

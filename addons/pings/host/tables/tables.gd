@@ -38,7 +38,6 @@ func _init() -> void:
 		use(_Registry.new(kind))
 	use(anchors)
 	registries.Rooms.can_wait = true
-	registries.Portals.can_wait = true
 
 
 ## Those that nodes register with. Null in the editor, or after one error if there are none.

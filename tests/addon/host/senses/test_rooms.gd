@@ -131,7 +131,7 @@ func test_only_what_has_changed_is_sent_again() -> void:
 			host.tables.registries.Rooms._changed.size(),
 			host.tables.registries.Portals._changed.size()
 		]
-		step()
+		shout()
 		return rows
 	check_eq(waiting.call(), [2, 2])
 	await physics_ticks(2)
@@ -142,3 +142,23 @@ func test_only_what_has_changed_is_sent_again() -> void:
 	check_eq(waiting.call(), [0, 0])
 	add(PingRoom3D.new())
 	check_eq(waiting.call(), [1, 0])
+
+
+func test_a_door_is_as_open_as_it_was_last_set_whatever_else_befell_it() -> void:
+	var made := add_lift(false)
+	var door: PingPortal3D = made.door
+	check_eq(shout(), [9.0])
+	door.openness = 0.0
+	check_eq(shout(), [])
+	door.openness = 0.5
+	door.position.y = 0
+	door.openness = 1.0
+	check_eq(shout(), [3.0], "moved")
+	door.openness = 0.0
+	made.lift.remove_child(door)
+	door.openness = 1.0
+	made.lift.add_child(door)
+	check_eq(shout(), [3.0], "back in the tree")
+	door.openness = 0.5
+	door.free()
+	check_eq(shout(), [], "freed")
