@@ -17,7 +17,7 @@ from ..protocol.clock import to_seconds
 from ..protocol.commands import Emit
 from ..protocol.enums import Falloff, Response
 from ..protocol.field import Check, added_fields, fields_of
-from .ping_init import init_without, plain_defaults
+from .ping_init import init_without, plain_defaults, watches_sets
 from .signal import Signal
 
 # Equal to the origin, and told from it by identity.
@@ -120,13 +120,16 @@ def _init_of(kind: type[_Fields]) -> Callable[..., None]:
     }
     init_the_rest, has_more_to_do = init_without(kind, defaults)
     init_all = kind.__init__
+    # Asked at the first ping, since a class decorator may yet add a property.
+    is_watched = functools.cache(lambda: watches_sets(kind, defaults))
 
     @functools.wraps(init_all)
     def init(self: _Fields, /, *arguments: object, **given: object) -> None:
-        if type(self) is not kind:  # A subclass with its own __init__ may want to see each set.
+        values, rest = self.__dict__, {}
+        # A ping that has values may be live, and a subclass with its own __init__ may watch.
+        if values or type(self) is not kind or is_watched():
             init_all(self, *arguments, **given)
             return
-        values, rest = self.__dict__, {}
         values |= defaults
         for name, value in given.items():
             if name not in defaults:

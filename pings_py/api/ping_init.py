@@ -2,20 +2,24 @@
 
 import dataclasses
 import inspect
-from collections.abc import Callable, Container
+from collections.abc import Callable, Container, Iterable
 from typing import Any
 
 
 def plain_defaults(kind: Any) -> dict[str, object]:
-    """Of the optional keywords that no descriptor, nor a subclass's `__setattr__`, must see."""
-    if sum("__setattr__" in vars(base) for base in kind.__mro__[:-1]) > 1:
-        return {}
+    """Of the optional keywords that have no factory."""
     return {
         field.name: field.default
         for field in dataclasses.fields(kind)
         if field.init and field.kw_only and field.default is not dataclasses.MISSING
-        if not inspect.isdatadescriptor(inspect.getattr_static(kind, field.name, None))
     }
+
+
+def watches_sets(kind: Any, names: Iterable[str]) -> bool:
+    """Whether a descriptor, or a subclass's `__setattr__`, must see one of these fields set."""
+    members = (inspect.getattr_static(kind, name, None) for name in names)
+    has_own_setattr = sum("__setattr__" in vars(base) for base in kind.__mro__[:-1]) > 1
+    return has_own_setattr or any(map(inspect.isdatadescriptor, members))
 
 
 def init_without(kind: Any, left_out: Container[str]) -> tuple[Callable[..., None], bool]:

@@ -5,6 +5,7 @@ import dataclasses
 import inspect
 import pickle
 
+import numpy as np
 import pytest
 
 import pings_py
@@ -119,3 +120,37 @@ def test_a_property_sees_its_field_set_from_an_init_of_its_own():
             super().__init__(loudness=6)
 
     assert Muffled().loudness == 3
+
+
+def test_what_a_class_decorator_adds_sees_each_field_set():
+    class Bang(Ping):
+        loudness: float = 1.0
+
+    class Thud(Ping):
+        pass
+
+    seen = []
+    Bang.loudness = property(None, lambda self, to: seen.append(to))
+    Thud.__setattr__ = lambda self, name, to: seen.append(name)
+    Bang(loudness=6), Thud()
+    assert seen[:3] == [6, "position", "radius"]
+
+
+def test_init_does_not_reset_a_live_ping(world):
+    ping = world.emit(Ping(duration=5))
+    with pytest.raises(ValueError, match="can't change while a ping is live"):
+        ping.__init__()
+    assert ping.duration == 5
+
+
+def test_a_position_may_be_a_property_that_gives_an_array(world, spy):
+    class Thrown(Ping):
+        position = property(lambda self: np.array([3.0, 0, 0]), lambda self, to: None)
+
+        def __init__(self):
+            pass
+
+    heard = spy(world.add_listener((3, 0, 0)), Thrown)
+    world.emit(Thrown())
+    world.step(0.1)
+    assert heard.count == 1

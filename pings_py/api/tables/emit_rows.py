@@ -15,5 +15,9 @@ _DEFAULTS = {name: Emit.declared[name].default for name in _FROM_HOST} | EMITTED
 def emit_of(rows: list[EmitRow]) -> Emit:
     """It leaves out the columns that no ping uses, which then cost the core nothing."""
     columns = zip(_DEFAULTS.items(), zip(*rows, strict=True), strict=True)
-    size = len(rows)
-    return Emit(**{name: values for (name, blank), values in columns if values.count(blank) < size})
+    used = {
+        name: values
+        for (name, blank), values in columns
+        if name == "position" or values.count(blank) < len(rows)  # An array can't be counted.
+    }
+    return Emit(**used)
