@@ -348,8 +348,5 @@ cdef extern from *:
         if (items) Py_SET_TYPE(items, (PyTypeObject *)Py_NewRef(kind));
         return items;
     }
-
-    #define CALL_WITH_TWO(function, a, b) PyObject_CallFunctionObjArgs(function, a, b, NULL)
     """
-    object call "CALL_WITH_TWO"(object function, object a, object b)
     object named_tuple(object kind, object a, object b, object c, object d)

@@ -7,7 +7,6 @@ A view is an array's items in one flat row, so a point's are at 3 * row + axis. 
 them: the array must stay in a variable or a table while the view is used.
 """
 
-from collections.abc import Callable
 from math import atan2, floor, sqrt
 from typing import Any, Protocol, TypeAlias, TypeVar
 
@@ -101,11 +100,6 @@ def put_rows(into: NDArray[Any], index: NDArray[Any], values: NDArray[Any]) -> N
 
 def repeat_row(row: NDArray[Any], size: Int) -> NDArray[Any]:
     return row.repeat(size, 0)
-
-
-def call(function: Callable[[Any, Any], _Item], a: object, b: object) -> _Item:
-    """Compiled, a plain call would first pack its arguments in a tuple."""
-    return function(a, b)
 
 
 def named_tuple(kind: type[_Item], a: object, b: object, c: object, d: object) -> _Item:

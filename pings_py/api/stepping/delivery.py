@@ -12,7 +12,6 @@ from ...protocol.typed import (
     Float64s,
     Int,
     Int32s,
-    call,
     flags,
     float64s,
     int32s,
@@ -178,7 +177,7 @@ class Delivery:
                 function, ping, locality, self._workers, self._owner(row)
             )
         else:
-            answer = call(function, ping, locality)
+            answer = function(ping, locality)
         if answer is not None and answer is not self._no_response:
             self._take_answer(emission, ping, row, answer)
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from ...protocol.checks import ORIGIN, Point
 from ...protocol.commands import PutAnchors
-from ...protocol.ids import INDEX_BITS, NO_ID
+from ...protocol.ids import INDEX_BITS, INDEX_MASK, NO_ID
 from .host import Entry, Host
 
 
@@ -46,12 +46,12 @@ class AnchorEntry(Entry[Any]):
             self.placed = True
             self.changed()
         elif self.id:
-            self.host.moves[self.id] = position
+            self.host.moves[self.id & INDEX_MASK] = position
 
     def turn(self, facing: Point) -> None:
         self.facing = facing
         if self.id:
-            self.host.turns[self.id] = facing
+            self.host.turns[self.id & INDEX_MASK] = facing
 
     def set_parent(self, parent: AnchorEntry | None) -> None:
         if self.parent:
@@ -88,8 +88,8 @@ class AnchorEntry(Entry[Any]):
             self.role.remove()
         for attachment in list(self.attachments):
             attachment.remove()
-        self.host.moves.discard(self.id)
-        self.host.turns.discard(self.id)
+        self.host.moves.pop(self.id & INDEX_MASK, None)
+        self.host.turns.pop(self.id & INDEX_MASK, None)
         super().remove()
 
 

@@ -8,11 +8,12 @@ from typing import Any, ClassVar, Generic, TypeVar
 
 from ...core.engine import TappedEngine
 from ...protocol import commands as c
+from ...protocol.checks import Point
 from ...protocol.clock import FOREVER
 from ...protocol.columns import Columns
 from ...protocol.ids import INDEX_BITS, INDEX_MASK, NO_ID
 from ..ping import Ping
-from .new_points import NewPoints
+from .points import columns_of
 
 _Thing = TypeVar("_Thing")
 _Entry = TypeVar("_Entry", bound="Entry[Any]")
@@ -94,7 +95,9 @@ class Host(TappedEngine):
         self.now = 0
         self.thread = threading.get_ident()
         """The one that steps the world."""
-        self.moves, self.turns = NewPoints(), NewPoints()
+        self.moves: dict[int, Point] = {}
+        """New positions by anchor index."""
+        self.turns: dict[int, Point] = {}
         self.percepts: list[dict[str, object]] = []
         """Rows of `Perceive` and `ReviseTraces`."""
         self.recollected_at = 0
@@ -130,12 +133,14 @@ class Host(TappedEngine):
                 self.tell(put.from_rows({"id": key, **each.row()} for key, each in changed.items()))
             if not self.calls_running:
                 registry.recycle()
-        if self.turns.has_any:
-            index, facing = self.turns.take()
+        if self.turns:
+            index, facing = columns_of(self.turns)
             self.tell(c.TurnAnchors(index=index, facing=facing))
-        if self.moves.has_any:
-            index, position = self.moves.take()
+            self.turns.clear()
+        if self.moves:
+            index, position = columns_of(self.moves)
             self.tell(c.MoveAnchors(index=index, position=position))
+            self.moves.clear()
 
     def type_id(self, kind: type[Ping]) -> int:
         if kind not in self.type_ids:
