@@ -9,6 +9,7 @@
 #include "links.h"
 #include "loops.h"
 #include "pool.h"
+#include "query.h"
 
 #ifdef _WIN32
 #define EXPORTED __declspec(dllexport)
@@ -52,9 +53,8 @@ static const GodotMethod METHODS[] = {
     {"exchange", exchange, 2, {GD_TYPE_INT, BYTES}},
     {"learn_layout", layout_learn, 6,
      {OBJECT, OBJECT, GD_TYPE_FLOAT, GD_TYPE_FLOAT, GD_TYPE_VECTOR3, GD_TYPE_INT}},
-    {"sweep", sweep, 11,
-     {GD_TYPE_BOOL, OBJECT, OBJECT, GD_TYPE_ARRAY, GD_TYPE_DICTIONARY, GD_TYPE_ARRAY,
-      GD_TYPE_VECTOR3, VECTORS, GD_TYPE_VECTOR3, GD_TYPE_FLOAT, GD_TYPE_FLOAT}},
+    {"sweep", sweep, 7,
+     {OBJECT, GD_TYPE_BOOL, OBJECT, GD_TYPE_ARRAY, GD_TYPE_ARRAY, GD_TYPE_ARRAY, GD_TYPE_INT}},
     {"gather", gather, 3, {INT32S, INT64S, INT64S}},
     {"emit_callable", emit_callable, 2, {OBJECT, GD_TYPE_DICTIONARY}},
     {"deliver", deliver, 12,
@@ -72,6 +72,7 @@ static void initialize(void *userdata, int32_t level) {
     emit_open();
     pool_open();
     links_open();
+    query_open();
     sweep_open();
     deliver_open();
     godot_register_class("PingNative", METHODS, sizeof METHODS / sizeof *METHODS);
@@ -87,6 +88,7 @@ static void deinitialize(void *userdata, int32_t level) {
     links_close();
     deliver_close();
     sweep_close();
+    query_close();
 }
 
 EXPORTED uint8_t pings_library_init(GdGetProcAddress get_proc_address, void *library,

@@ -33,7 +33,8 @@ bool emit_end(const GdVariant *live, const GdVariant *ping);
 
 void sweep_open(void);
 void sweep_close(void);
-/* sweep(is_3d, space, query, skipped, solid, columns, start, ends, nudge, margin, reach) */
+/* sweep(script, is_3d, space, tools, columns of spans, columns of rays, first) -> the next ray
+ * that is in another space or has another mask. */
 void sweep(const GdVariant *const *arguments, GdVariant *result);
 
 void deliver_open(void);

@@ -1,135 +1,285 @@
-/* Casts rays from one point, and lists their hits. Its twin is `sweep` in
- * host/senses/walls/caster.gd. */
+/* Answers the rays that meet only walls that count once, away from both ends: a hit tells all
+ * about those. Every other ray goes back to host/senses/walls/sweep.gd, to be surveyed. */
 #include <math.h>
-#include <string.h>
 
 #include "loops.h"
-#include "values.h"
+#include "query.h"
 
-#define HASH_OF_INTERSECT_RAY_3D 3957970750
-#define HASH_OF_INTERSECT_RAY_2D 1590275562
-#define HASH_OF_VECTOR3_SETTER 3460891852
-#define HASH_OF_VECTOR2_SETTER 743155724
-#define HASH_OF_SET_EXCLUDE 381264803
+#define NAMES(X) \
+    X(duplicate) X(wall) X(transmission) X(name) X(verdicts) \
+    X(collider_of) X(key_of_source) X(look_round) X(judge) X(note_convexity) X(survey)
+DEFINE_NAMES(NAMES, sweep_open, sweep_close)
 
-/* The fields of a hit. All but the last have a column, after that of the rays. */
-enum { COLLIDER, POSITION, NORMAL, BODY, FIELD_COUNT };
-static const char *const FIELDS[] = {"collider_id", "position", "normal", "rid"};
+/* These four follow the arrays and the enum of sweep.gd and span_columns.gd. */
+enum { START, END, SPACE, MASK, SOURCE, LISTENER, FROM_PORTAL, RAY_COLUMNS };
+enum { COLLIDERS, CONVEX, PROBES, NUDGE, SKIN, MARGIN, REACH, FIRST_QUERY, LATER_QUERY, NO_BODIES };
+enum { RAY, WALL, ENTERS, LEAVES, TRANSMISSION, IS_OWN, NAME, POINT, SPAN_COLUMNS };
+typedef enum { COUNTS, COUNTS_IF_FAR, IN_DOUBT, NOTHING } Verdict;
+
+/* A hit takes as long as it takes to tell a query of this many bodies. */
+enum { BODIES_A_HIT = 64 };
 
 typedef struct {
-    const void *intersect_ray, *set_from, *set_to, *set_exclude;
-} Methods;
-
-typedef struct {
-    const Methods *methods;
-    const GdVariant *space, *query, *skipped, *solid, *columns;
+    const GdVariant *script, *colliders, *convex, *no_bodies, *spans[SPAN_COLUMNS];
+    const GdVector3 *starts, *ends;
+    const int64_t *spaces, *masks, *sources;
+    const int32_t *listeners;
+    const uint8_t *from_portal;
+    Column probes;
+    GdVector3 nudge;
+    float skin, margin, reach;
+    /* A ray begins with the first. Only the later is told of what that one ray has passed, so the
+     * first can skip a whole crowd. */
+    Query first, later;
+    GdVariant source_key;
 } Sweep;
 
-static Methods methods_3d, methods_2d;
-static GdStringName duplicate;
-static GdVariant keys[FIELD_COUNT];
-
-static Methods find_methods(const char *space, const char *query, int64_t cast, int64_t setter) {
-    return (Methods){
-        godot_find_method(space, "intersect_ray", cast),
-        godot_find_method(query, "set_from", setter),
-        godot_find_method(query, "set_to", setter),
-        godot_find_method(query, "set_exclude", HASH_OF_SET_EXCLUDE),
-    };
-}
-
-void sweep_open(void) {
-    methods_3d = find_methods("PhysicsDirectSpaceState3D", "PhysicsRayQueryParameters3D",
-                              HASH_OF_INTERSECT_RAY_3D, HASH_OF_VECTOR3_SETTER);
-    methods_2d = find_methods("PhysicsDirectSpaceState2D", "PhysicsRayQueryParameters2D",
-                              HASH_OF_INTERSECT_RAY_2D, HASH_OF_VECTOR2_SETTER);
-    duplicate = godot_name("duplicate");
-    for (int field = 0; field < FIELD_COUNT; field++) {
-        godot_set_text(&keys[field], (Bytes){FIELDS[field], strlen(FIELDS[field])});
-    }
-}
-
-void sweep_close(void) {
-    godot_destroy_name(&duplicate);
-    for (int field = 0; field < FIELD_COUNT; field++) gd.variant_destroy(&keys[field]);
-}
+/* Where some rays start. */
+typedef struct {
+    GdVector3 start;
+    /* Arrays of bodies: those round it that are no walls to it, and with them each character that
+     * its rays have met. The second is null until there is one. */
+    const GdVariant *passable;
+    GdVariant met;
+    int64_t met_count, skipped_count;
+} Point;
 
 static GdVector3 moved(GdVector3 point, GdVector3 way, float length) {
     return (GdVector3){point.x + way.x * length, point.y + way.y * length, point.z + way.z * length};
 }
 
-static void set(const Sweep *run, const void *setter, const void *value) {
-    gd.object_method_bind_ptrcall(setter, object_in(run->query), &value, NULL);
+static float dot(GdVector3 a, GdVector3 b) {
+    return a.x * b.x + a.y * b.y + a.z * b.z;
 }
 
-static void skip(const Sweep *run, const GdVariant *bodies) {
-    set(run, run->methods->set_exclude, gd.inside[GD_TYPE_ARRAY](bodies));
+static float distance_between(GdVector3 from, GdVector3 to) {
+    GdVector3 way = moved(to, from, -1);
+    return sqrtf(dot(way, way));
 }
 
-/* Only if it returns true is there a `hit` to destroy. A Vector2 is the start of a Vector3. */
-static bool cast(const Sweep *run, GdVector3 from, GdVector3 to, GdVariant *hit) {
-    GdCallError error;
-    set(run, run->methods->set_from, &from);
-    set(run, run->methods->set_to, &to);
-    gd.object_method_bind_call(run->methods->intersect_ray, object_in(run->space), &run->query, 1,
-                               hit, &error);
-    if (gd.variant_booleanize(hit)) return true;
-    gd.variant_destroy(hit);
-    return false;
+static GdVariant ask(const Sweep *run, const GdStringName *method, int64_t ray) {
+    GdVariant argument = int_variant(ray);
+    return values_call(run->script, method, &(const GdVariant *){&argument}, 1);
 }
 
-/* Returns whether its collider is solid. */
-static bool add_row(const Sweep *run, int64_t ray, const GdVariant *hit) {
-    uint8_t is_valid;
-    GdVariant id = values_at(hit, &keys[COLLIDER]);
-    values_append(values_item(run->columns, 0), &ray);
-    values_append(values_item(run->columns, 1 + COLLIDER), &value_of(&id)->as.whole);
-    for (int field = POSITION; field <= NORMAL; field++) {
-        GdVariant value = values_at(hit, &keys[field]);
-        GdVector3 *vector = &value_of(&value)->as.vector;
-        if (run->methods == &methods_2d) vector->z = 0;
-        values_append(values_item(run->columns, 1 + field), vector);
+/* The script's method takes the key and then `about`, and adds its answer to the Dictionary. */
+static GdVariant remembered(const Sweep *run, const GdVariant *answers, const GdVariant *key,
+                            const GdStringName *method, const GdVariant *about) {
+    GdVariant answer = values_at(answers, key);
+    if (value_of(&answer)->type != GD_TYPE_NIL) return answer;
+    return values_call(run->script, method, (const GdVariant *[]){key, about}, about ? 2 : 1);
+}
+
+static void add_body(GdVariant *bodies, const Point *point, const Hit *hit) {
+    if (value_of(bodies)->type == GD_TYPE_NIL) {
+        *bodies = values_call(point->passable, &names.duplicate, NULL, 0);
     }
-    return gd.variant_has_key(run->solid, &id, &is_valid);
+    values_append(bodies, &hit->body);
 }
 
-static void follow(const Sweep *run, int64_t ray, GdVector3 from, GdVector3 to) {
-    GdVariant hit, seen;
-    bool is_3d = run->methods == &methods_3d, has_passed = false, goes_on = true;
-    while (goes_on && (cast(run, from, to, &hit) || (is_3d && cast(run, to, from, &hit)))) {
-        goes_on = !add_row(run, ray, &hit);
-        if (goes_on) {
-            GdVariant body = values_at(&hit, &keys[BODY]);
-            if (!has_passed) seen = values_call(run->skipped, &duplicate, NULL, 0);
-            has_passed = true;
-            values_append(&seen, &body);
-            skip(run, &seen);
+static Verdict verdict_on(const Sweep *run, const GdVariant *collider, int64_t ray) {
+    GdVariant verdicts, keys[] = {run->source_key, int_variant(run->listeners[ray])};
+    Verdict verdict = COUNTS;
+    values_get(collider, &names.verdicts, GD_TYPE_DICTIONARY, &verdicts);
+    for (int end = 0; end < 2; end++) {
+        GdVariant answer = remembered(run, &verdicts, &keys[end], &names.judge, collider);
+        if (value_of(&answer)->as.whole > verdict) verdict = (Verdict)value_of(&answer)->as.whole;
+    }
+    gd.variant_destroy(&verdicts);
+    return verdict;
+}
+
+static bool is_convex(const Sweep *run, const GdVariant *collider, const Hit *hit) {
+    GdVariant answer =
+        remembered(run, run->convex, &hit->collider_id, &names.note_convexity, collider);
+    return gd.variant_booleanize(&answer);
+}
+
+static void add_span(const Sweep *run, int64_t ray, const GdVariant *collider, double transmission,
+                     double distance, GdVector3 place) {
+    GdVariant wall, name;
+    values_get(collider, &names.wall, GD_TYPE_INT, &wall);
+    values_get(collider, &names.name, GD_TYPE_STRING, &name);
+    const void *row[SPAN_COLUMNS] = {
+        [RAY] = &ray,
+        [WALL] = &value_of(&wall)->as.whole,
+        [ENTERS] = &distance,
+        [LEAVES] = &distance,
+        [TRANSMISSION] = &transmission,
+        [IS_OWN] = &(int64_t){false},
+        [NAME] = gd.inside[GD_TYPE_STRING](&name),
+        [POINT] = &place,
+    };
+    for (int column = 0; column < SPAN_COLUMNS; column++) {
+        values_append(run->spans[column], row[column]);
+    }
+    gd.variant_destroy(&name);
+}
+
+static bool is_on(const Sweep *run, GdVector3 place, const Hit *face) {
+    return fabsf(dot(face->normal, moved(place, face->point, -1))) <= run->skin + run->margin;
+}
+
+/* Whether a ray has come out of the convex wall that it has hit, and is clear of it at its end. */
+static bool has_left(const Sweep *run, const Hit *hit, GdVector3 end, GdVector3 near) {
+    Hit back;
+    if (!query_cast(&run->first, end, near, &back)) return true;
+    return gd.variant_hash_compare(&back.body, &hit->body) && !is_on(run, end, &back);
+}
+
+/* Adds the span of a hit on a wall if it COUNTS. It never says COUNTS_IF_FAR. */
+static Verdict count(const Sweep *run, const Point *point, int64_t ray, const Hit *hit,
+                     const GdVariant *collider, double transmission) {
+    Verdict verdict = verdict_on(run, collider, ray);
+    if (verdict >= IN_DOUBT) return verdict;
+    GdVector3 end = moved(run->ends[ray], run->nudge, 1);
+    float length = distance_between(point->start, end);
+    float distance = distance_between(point->start, hit->point);
+    bool tells_all = transmission == 0 && verdict == COUNTS && distance < length;
+    if (is_on(run, end, hit) || !(tells_all || is_convex(run, collider, hit))) return IN_DOUBT;
+    if (distance >= length) return NOTHING;
+    if (verdict == COUNTS_IF_FAR) {
+        GdVector3 near = moved(end, moved(point->start, end, -1), run->reach / length);
+        if (distance <= run->reach || !has_left(run, hit, end, near)) return IN_DOUBT;
+    }
+    add_span(run, ray, collider, transmission, distance, moved(hit->point, run->nudge, -1));
+    return COUNTS;
+}
+
+/* A one-sided mesh shows only to a ray that meets its front, and 2D has none. */
+static bool cast_either_way(const Query *query, GdVector3 from, GdVector3 to, Hit *hit) {
+    return query_cast(query, from, to, hit) || (query->is_3d && query_cast(query, to, from, hit));
+}
+
+/* Goes a little past the listener, for a surface that they may be on. False if it is in doubt. */
+static bool follow(const Sweep *run, Point *point, int64_t ray) {
+    GdVector3 end = moved(run->ends[ray], run->nudge, 1), way = moved(end, point->start, -1);
+    float length = distance_between(point->start, end);
+    if (length == 0) return true;
+    GdVector3 from = moved(point->start, way, run->margin / length);
+    GdVector3 to = moved(end, way, run->reach / length);
+    GdVariant passed = {{0}}, share;
+    Verdict verdict = NOTHING;
+    Hit hit;
+    for (const Query *query = &run->first; cast_either_way(query, from, to, &hit);) {
+        GdVariant collider =
+            remembered(run, run->colliders, &hit.collider_id, &names.collider_of, NULL);
+        bool is_known = values_get(&collider, &names.transmission, GD_TYPE_FLOAT, &share);
+        double transmission = value_of(&share)->as.real;
+        if (!is_known) {
+            verdict = IN_DOUBT;
+        } else if (transmission < 1) {
+            verdict = count(run, point, ray, &hit, &collider, transmission);
+        } else {
+            verdict = NOTHING;
+            add_body(&point->met, point, &hit);
+            point->met_count++;
         }
-        gd.variant_destroy(&hit);
+        gd.variant_destroy(&collider);
+        if (verdict == IN_DOUBT || (verdict == COUNTS && transmission == 0)) break;
+        add_body(&passed, point, &hit);
+        query = &run->later;
+        query_skip(query, &passed);
     }
-    if (has_passed) {
-        gd.variant_destroy(&seen);
-        skip(run, run->skipped);
+    gd.variant_destroy(&passed);
+    return verdict != IN_DOUBT;
+}
+
+static bool is_clear(const Sweep *run, GdVector3 place) {
+    const GdVector3 *probes = run->probes.data;
+    for (int64_t at = 0; at < run->probes.size; at += 2) {
+        GdVector3 from = moved(place, probes[at], 1), to = moved(place, probes[at + 1], 1);
+        if (query_cast(&run->first, from, to, NULL)) return false;
     }
+    return true;
+}
+
+/* The rays from `first` up to `last`, which have one start. */
+static void sweep_round(const Sweep *run, int64_t first, int64_t last) {
+    GdVector3 place = run->starts[first], open_side = place;
+    GdVariant found = is_clear(run, place) ? (GdVariant){{0}} : ask(run, &names.look_round, first);
+    Point point = {.passable = run->no_bodies};
+    bool is_near_something = value_of(&found)->type == GD_TYPE_ARRAY;
+    if (is_near_something) {
+        open_side = value_of(values_item(&found, 0))->as.vector;
+        point.passable = values_item(&found, 1);
+        query_skip(&run->first, point.passable);
+    }
+    point.start = moved(open_side, run->nudge, 1);
+    /* The furthest come first, since they meet those whom the nearer would. */
+    for (int64_t ray = last - 1; ray >= first; ray--) {
+        /* A ray from one point of a floor to another may slip under a wall and meet nothing. */
+        bool grazes = open_side.y != place.y && fabsf(run->ends[ray].y - place.y) <= run->skin;
+        if (grazes || !follow(run, &point, ray)) ask(run, &names.survey, ray);
+        if ((point.met_count - point.skipped_count) * BODIES_A_HIT > point.met_count) {
+            query_skip(&run->first, &point.met);
+            point.skipped_count = point.met_count;
+        }
+    }
+    if (is_near_something || point.skipped_count) query_skip(&run->first, run->no_bodies);
+    gd.variant_destroy(&point.met);
+    gd.variant_destroy(&found);
+}
+
+static bool share_space(const Sweep *run, int64_t ray, int64_t other) {
+    return run->spaces[ray] == run->spaces[other] && run->masks[ray] == run->masks[other];
+}
+
+static bool share_source(const Sweep *run, int64_t ray, int64_t other) {
+    return run->sources[ray] == run->sources[other] &&
+           run->from_portal[ray] == run->from_portal[other];
+}
+
+static bool share_start(const Sweep *run, int64_t ray, int64_t other) {
+    GdVector3 a = run->starts[ray], b = run->starts[other];
+    return a.x == b.x && a.y == b.y && a.z == b.z && share_source(run, ray, other) &&
+           share_space(run, ray, other);
+}
+
+static const void *items_at(const GdVariant *columns, int column) {
+    return godot_column_of(values_item(columns, column)).data;
+}
+
+static float length_at(const GdVariant *tools, int tool) {
+    return (float)value_of(values_item(tools, tool))->as.real;
 }
 
 void sweep(const GdVariant *const *arguments, GdVariant *result) {
-    const Methods *methods = value_of(arguments[0])->as.truth ? &methods_3d : &methods_2d;
-    Sweep run = {methods, arguments[1], arguments[2], arguments[3], arguments[4], arguments[5]};
-    GdVector3 start = value_of(arguments[6])->as.vector, nudge = value_of(arguments[8])->as.vector;
-    Column ends = godot_column_of(arguments[7]);
-    float margin = (float)value_of(arguments[9])->as.real;
-    float reach = (float)value_of(arguments[10])->as.real;
-    (void)result;
-    if (!object_in(run.space) || !object_in(run.query)) return;
-
-    skip(&run, run.skipped);
-    for (int64_t ray = 0; ray < ends.size; ray++) {
-        GdVector3 end = moved(((const GdVector3 *)ends.data)[ray], nudge, 1);
-        GdVector3 way = moved(end, start, -1);
-        float length = sqrtf(way.x * way.x + way.y * way.y + way.z * way.z);
-        if (length == 0) continue;
-        way = (GdVector3){way.x / length, way.y / length, way.z / length};
-        follow(&run, ray, moved(start, way, margin), moved(end, way, reach));
+    const GdVariant *space = arguments[2], *tools = arguments[3], *rays = arguments[5];
+    bool is_3d = value_of(arguments[1])->as.truth;
+    Sweep run = {
+        .script = arguments[0],
+        .colliders = values_item(tools, COLLIDERS),
+        .convex = values_item(tools, CONVEX),
+        .no_bodies = values_item(tools, NO_BODIES),
+        .starts = items_at(rays, START),
+        .ends = items_at(rays, END),
+        .spaces = items_at(rays, SPACE),
+        .masks = items_at(rays, MASK),
+        .sources = items_at(rays, SOURCE),
+        .listeners = items_at(rays, LISTENER),
+        .from_portal = items_at(rays, FROM_PORTAL),
+        .probes = godot_column_of(values_item(tools, PROBES)),
+        .nudge = value_of(values_item(tools, NUDGE))->as.vector,
+        .skin = length_at(tools, SKIN),
+        .margin = length_at(tools, MARGIN),
+        .reach = length_at(tools, REACH),
+        .first = {is_3d, space, values_item(tools, FIRST_QUERY)},
+        .later = {is_3d, space, values_item(tools, LATER_QUERY)},
+    };
+    for (int column = 0; column < SPAN_COLUMNS; column++) {
+        run.spans[column] = values_item(arguments[4], column);
     }
+    int64_t opening = godot_int_of(arguments[6]), first = opening;
+    int64_t size = godot_column_of(values_item(rays, START)).size;
+    while (first < size && share_space(&run, first, opening)) {
+        int64_t last = first + 1;
+        while (last < size && share_start(&run, last, first)) last++;
+        if (first == opening || !share_source(&run, first, first - 1)) {
+            run.source_key = ask(&run, &names.key_of_source, first);
+        }
+        if (object_in(space)) sweep_round(&run, first, last);
+        first = last;
+    }
+    godot_set_int(result, first);
 }

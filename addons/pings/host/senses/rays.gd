@@ -60,9 +60,9 @@ func cast(rays: Dictionary, source_of: Callable, listener_of: Callable) -> Dicti
 	_spans.resize(0)
 	var spaces: PackedInt64Array = rays.space
 	var masks: PackedInt64Array = rays.mask
-	var starts: PackedVector3Array = rays.start
-	var sources: PackedInt64Array = rays.source
-	var portals: PackedByteArray = rays.from_portal
+	var columns := [
+		rays.start, rays.end, spaces, masks, rays.source, rays.listener, rays.from_portal
+	]
 	var sweep: _Sweep
 	var count := 0 if builders.must_wait() else spaces.size()
 	var first := 0
@@ -75,23 +75,8 @@ func cast(rays: Dictionary, source_of: Callable, listener_of: Callable) -> Dicti
 				break
 			sweep = _sweep_3d if world is World3D else _sweep_2d if world else null
 			if sweep:
-				sweep.open(world, mask, not _areas.is_empty(), rays, listener_of)
-		var start := starts[first]
-		var source := sources[first]
-		var portal := portals[first]
-		var last := first + 1
-		while (
-			last < count
-			and starts[last] == start
-			and sources[last] == source
-			and portals[last] == portal
-			and spaces[last] == space
-			and masks[last] == mask
-		):
-			last += 1
-		if sweep:
-			sweep.add(first, last, source_of.call(source) as Node, start, portal != 0)
-		first = last
+				sweep.open(world, mask, not _areas.is_empty(), columns, source_of, listener_of)
+		first = sweep.add(first) if sweep else first + 1
 	return {cast = first, spans = _spans.to_fields()}
 
 

@@ -13,9 +13,8 @@ const _Places := preload("../../tables/places.gd")
 
 ## A listener, or a ping's source if it has one.
 var node: Node
-## What hits have been to the rays that start here, by a collider's key plus a listener's index.
-var verdicts: Dictionary[int, int] = {}
-var portal_verdicts: Dictionary[int, int] = {}
+## From 1 up, and no other has had it.
+var number: int
 ## The listener's own, if it has named one.
 var body: Node
 
@@ -26,7 +25,8 @@ var _is_object := true
 var _is_level := false
 
 
-func _init(end: Node) -> void:
+func _init(its_number: int, end: Node) -> void:
+	number = its_number
 	node = end
 	if not node:
 		return

@@ -3,7 +3,6 @@ extends RefCounted
 ## Ray queries in a physics space, 3D or 2D, with a Vector3 for every point.
 
 const _Constants := preload("../../../protocol/constants.gd")
-const _NativeLibrary := preload("../../../bridge/native_library.gd")
 
 var is_3d: bool
 ## A point this near a surface is on it.
@@ -14,15 +13,10 @@ var clearance: float
 var margin: float
 ## Added to a ray's ends, it takes the ray off seams and edges, on which the engines disagree.
 var nudge: Vector3
-## What the last [method sweep] has hit, in order. A ray is given by the index of its end.
-var hit_rays := PackedInt64Array()
-var hit_colliders := PackedInt64Array()
-var hit_points := PackedVector3Array()
-var hit_normals := PackedVector3Array()
+## The direct state of the space that is open.
+var space: Object
 
-var _hits := [hit_rays, hit_colliders, hit_points, hit_normals]
-var _is_native := _NativeLibrary.has_loops()
-var _space: Object
+var _queries: Array[RefCounted] = []
 var _query: RefCounted
 # The same, typed, since a call by name takes as long as a query that meets nothing.
 var _space_3d: PhysicsDirectSpaceState3D
@@ -35,11 +29,8 @@ func _init(in_3d: bool) -> void:
 	clearance = skin / 4
 	margin = clearance / 2
 	nudge = Vector3(0.031, 0.053, 0.019 if is_3d else 0.0) * clearance
-	_query = PhysicsRayQueryParameters3D.new() if is_3d else PhysicsRayQueryParameters2D.new()
-	if is_3d:
-		_query_3d = _query
-		# The engines disagree on back faces. A ray cast the other way finds them in both.
-		_query_3d.hit_back_faces = false
+	_query = new_query()
+	_query_3d = _query as PhysicsRayQueryParameters3D
 
 
 static func is_threaded(in_3d: bool) -> bool:
@@ -48,13 +39,27 @@ static func is_threaded(in_3d: bool) -> bool:
 	)
 
 
+## Ray parameters that follow the space that is open.
+func new_query() -> RefCounted:
+	var query: RefCounted = (
+		PhysicsRayQueryParameters3D.new() if is_3d else PhysicsRayQueryParameters2D.new()
+	)
+	query.hit_from_inside = true
+	if is_3d:
+		# The engines disagree on back faces. A ray cast the other way finds them in both.
+		query.hit_back_faces = false
+	_queries.append(query)
+	return query
+
+
 ## Chooses the space of the next queries.
 func open(world: Resource, mask: int, meets_areas: bool) -> void:
 	_take_in_new_shapes()
-	_space = world.direct_space_state
-	_space_3d = _space as PhysicsDirectSpaceState3D
-	_query.collision_mask = mask
-	_query.collide_with_areas = meets_areas
+	space = world.direct_space_state
+	_space_3d = space as PhysicsDirectSpaceState3D
+	for query in _queries:
+		query.collision_mask = mask
+		query.collide_with_areas = meets_areas
 
 
 func is_floor(normal: Vector3) -> bool:
@@ -74,7 +79,7 @@ func hit(from: Vector3, to: Vector3, skipped: Array[RID], from_inside: bool) -> 
 	_query.hit_from_inside = from_inside
 	_query.from = Vector2(from.x, from.y)
 	_query.to = Vector2(to.x, to.y)
-	var found: Dictionary = _space.intersect_ray(_query)
+	var found: Dictionary = space.intersect_ray(_query)
 	if found:
 		found.position = Vector3(found.position.x, found.position.y, 0.0)
 		found.normal = Vector3(found.normal.x, found.normal.y, 0.0)
@@ -85,50 +90,6 @@ func hit(from: Vector3, to: Vector3, skipped: Array[RID], from_inside: bool) -> 
 func hit_either_way(from: Vector3, to: Vector3, skipped: Array[RID]) -> Dictionary:
 	var found := hit(from, to, skipped, true)
 	return found if found or not is_3d else hit(to, from, skipped, true)
-
-
-## Casts either way from [param start] to [param reach] past each end, through all colliders but
-## those whose ids are in [param solid].
-func sweep(
-	start: Vector3, ends: PackedVector3Array, reach: float, skipped: Array[RID], solid: Dictionary
-) -> void:
-	hit_rays.clear()
-	hit_colliders.clear()
-	hit_points.clear()
-	hit_normals.clear()
-	if _is_native:
-		_query.hit_from_inside = true
-		ClassDB.class_call_static(
-			_NativeLibrary.CLASS,
-			&"sweep",
-			is_3d,
-			_space,
-			_query,
-			skipped,
-			solid,
-			_hits,
-			start,
-			ends,
-			nudge,
-			margin,
-			reach
-		)
-		return
-	for ray in ends.size():
-		var end := ends[ray] + nudge
-		var way := start.direction_to(end)
-		var seen: Array[RID] = skipped.duplicate()
-		while way:
-			var found := hit_either_way(start + way * margin, end + way * reach, seen)
-			if not found:
-				break
-			hit_rays.append(ray)
-			hit_colliders.append(found.collider_id)
-			hit_points.append(found.position)
-			hit_normals.append(found.normal)
-			if solid.has(found.collider_id):
-				break
-			seen.append(found.rid)
 
 
 # Godot Physics hides new shapes from rays until its next step, and the editor never steps. A map

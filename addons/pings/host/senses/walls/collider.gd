@@ -5,8 +5,6 @@ extends RefCounted
 const _Kinds := preload("../../tables/node_kinds.gd")
 const _Places := preload("../../tables/places.gd")
 
-## No other has had it, and its low 32 bits are zero.
-var key: int
 ## Null if it was made on the physics server.
 var node: Node
 ## What it lets through; at 1 it is no wall.
@@ -18,11 +16,12 @@ var is_piece := false
 var name := "a collider with no node"
 var is_map := false
 var is_area := false
+## What the sweep has found it to be, for each end of a ray that has hit it.
+var verdicts: Dictionary[int, int] = {}
 
 
 ## [param transmissions] are those of the PingWalls, by the instance ids of their parents.
-func _init(number: int, hit: Node, transmissions: Dictionary[int, float]) -> void:
-	key = number << 32
+func _init(hit: Node, transmissions: Dictionary[int, float]) -> void:
 	node = hit
 	if not node:
 		return

@@ -26,6 +26,10 @@ func _init(its_actor: _Actor, at: Vector3, is_portal: bool) -> void:
 	is_at_portal = is_portal
 
 
+func is_like(its_actor: _Actor, at: Vector3, is_portal: bool) -> bool:
+	return actor == its_actor and place == at and is_at_portal == is_portal
+
+
 func is_walled_by(collider: _Collider) -> bool:
 	return collider.transmission < 1.0 and actor.tie_to(collider) != _Actor.Tie.OWN
 

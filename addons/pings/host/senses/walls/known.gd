@@ -12,15 +12,13 @@ const _Kinds := preload("../../tables/node_kinds.gd")
 
 ## By their nodes' instance ids. All with no node share one.
 var colliders: Dictionary[int, _Collider] = {}
-## The ids of those that let nothing through.
-var solid: Dictionary[int, bool] = {}
 
 var _transmissions: Dictionary[int, float]
-var _colliders_made := 0
+var _actors_made := 1
 var _actors: Dictionary[Node, _Actor] = {}
 # The nodes that listeners have named as their bodies.
 var _bodies: Dictionary[Node, bool] = {}
-var _nobody := _Actor.new(null)
+var _nobody := _Actor.new(1, null)
 var _chosen: Array[Node] = []
 var _tree := Engine.get_main_loop() as SceneTree
 
@@ -35,14 +33,13 @@ func _init(transmissions: Dictionary[int, float]) -> void:
 
 func forget_colliders() -> void:
 	colliders.clear()
-	solid.clear()
 
 
 ## Call it when a listener names another body.
 func forget_actors() -> void:
 	_actors.clear()
 	_bodies.clear()
-	_nobody = _Actor.new(null)
+	forget_colliders()  # With their verdicts.
 
 
 ## Godot has no signal for a node that joins or leaves a group.
@@ -57,12 +54,9 @@ func poll_group() -> void:
 func collider_of(id: int) -> _Collider:
 	if colliders.has(id):
 		return colliders[id]
-	_colliders_made += 1
-	var collider := _Collider.new(_colliders_made, instance_from_id(id) as Node, _transmissions)
+	var collider := _Collider.new(instance_from_id(id) as Node, _transmissions)
 	if collider.node.is_inside_tree() if collider.node else id == 0:
 		colliders[id] = collider
-		if collider.transmission == 0.0:
-			solid[id] = true
 	return collider
 
 
@@ -71,7 +65,8 @@ func actor_of(node: Node) -> _Actor:
 		return _nobody
 	if _actors.has(node):
 		return _actors[node]
-	var actor := _Actor.new(node)
+	_actors_made += 1
+	var actor := _Actor.new(_actors_made, node)
 	if actor.body:
 		_bodies[actor.body] = true
 	if node.is_inside_tree() and (not actor.body or actor.body.is_inside_tree()):
@@ -82,12 +77,10 @@ func actor_of(node: Node) -> _Actor:
 # A listener makes a character of a rigid body, and may take a free index.
 func _on_node_added(node: Node) -> void:
 	if _bodies.has(node) or _Kinds.is_placed_listener(node):
-		forget_colliders()
 		forget_actors()
 
 
 func _on_node_removed(node: Node) -> void:
 	_actors.erase(node)
 	colliders.erase(node.get_instance_id())
-	solid.erase(node.get_instance_id())
 	_on_node_added(node)

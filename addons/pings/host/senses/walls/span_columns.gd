@@ -4,6 +4,9 @@ extends RefCounted
 
 const _Collider := preload("collider.gd")
 
+## In the order of their declaration.
+var all: Array
+
 var _ray := PackedInt32Array()
 var _wall := PackedInt64Array()
 var _enters := PackedFloat64Array()
@@ -12,6 +15,10 @@ var _transmission := PackedFloat64Array()
 var _is_own := PackedByteArray()
 var _name := PackedStringArray()
 var _point := PackedVector3Array()
+
+
+func _init() -> void:
+	all = [_ray, _wall, _enters, _leaves, _transmission, _is_own, _name, _point]
 
 
 func add(

@@ -2,6 +2,7 @@
 extends RefCounted
 ## Moves an end that lies on a surface to the open side, where every physics engine agrees on it.
 
+const _Actor := preload("actor.gd")
 const _Caster := preload("caster.gd")
 const _End := preload("end.gd")
 const _Known := preload("known.gd")
@@ -29,6 +30,9 @@ const _OPPOSITE := -0.95
 const _TIE := 0.02
 const _NONE: Array[RID] = []
 
+## Pairs of offsets. No collider is near a point if no ray between a pair round it hits.
+var probes := PackedVector3Array()
+
 var _caster: _Caster
 var _known: _Known
 var _reaches := PackedVector3Array()
@@ -41,18 +45,20 @@ func _init(caster: _Caster, known: _Known) -> void:
 	_known = known
 	for side in _SIDES_3D if caster.is_3d else _SIDES_2D:
 		_reaches.append(side * caster.skin * 2)
+	for reach in _reaches.slice(0, _reaches.size() >> 1):
+		probes.append_array([reach, -reach * _SKEW])
 
 
-## Whether no collider at all is near a point.
-func is_clear(place: Vector3) -> bool:
-	for index in _reaches.size() >> 1:
-		if _caster.hit(place + _reaches[index], place - _reaches[index] * _SKEW, _NONE, true):
-			return false
-	return true
+func end_at(place: Vector3, actor: _Actor, is_portal: bool) -> _End:
+	var end := _End.new(actor, place, is_portal)
+	for index in range(0, probes.size(), 2):
+		if _caster.hit(place + probes[index], place + probes[index + 1], _NONE, true):
+			_look_round(end)
+			break
+	return end
 
 
-## For a place that isn't clear.
-func look_round(end: _End) -> void:
+func _look_round(end: _End) -> void:
 	end.is_clear = false
 	_plain = RID()
 	var faces: Array[Plane] = []
