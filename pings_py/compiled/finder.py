@@ -1,6 +1,5 @@
 """Has Python import the compiled form of a module, where one was built from that very source."""
 
-import importlib
 import os
 from importlib.machinery import ExtensionFileLoader, ModuleSpec
 from importlib.util import spec_from_file_location
@@ -12,46 +11,46 @@ from . import names
 class Finder:
     def __init__(self) -> None:
         self.problem = ""
-        """Why some module runs uncompiled; empty while none does."""
+        """Why the engine runs uncompiled; empty if it doesn't."""
         self.fix = ""
         self.is_turned_off = os.environ.get("PINGS_COMPILED") == "0"
-        self._binaries: dict[str, Path] = {}
+        binaries: dict[str, Path] = {}
         if self.is_turned_off:
             self.problem, self.fix = "PINGS_COMPILED is 0", "unset PINGS_COMPILED"
         elif obstacle := names.obstacle():
             self.problem, self.fix = obstacle, "use a standard 64-bit CPython with numpy 2"
         else:
-            self._binaries, self.problem = fresh_binaries(names.this_platform())
+            binaries, self.problem = fresh_binaries(names.this_platform())
             self.fix = _how_to_get_them()
+        self._specs: dict[str, ModuleSpec] = {}
+        # A trial, since once one is in use it is too late to fall back on the source.
+        try:
+            self._specs = {name: _tried(name, file) for name, file in binaries.items()}
+        except ImportError as error:
+            self.problem = f"a compiled module doesn't load ({' '.join(str(error).split())})"
 
     def find_spec(self, name: str, *_: object) -> ModuleSpec | None:
-        if name not in self._binaries:
-            return None
-        file = str(self._binaries[name])
-        loader = ExtensionFileLoader(name, file)
-        spec = spec_from_file_location(name, file, loader=loader)
-        assert spec
-        # A trial, since after this call it would be too late to fall back on the source.
-        try:
-            if name != names.SHARED:
-                importlib.import_module(names.SHARED)
-            loader.create_module(spec)
-        except ImportError as error:
-            cause = " ".join(str(error).split())
-            self.problem = self.problem or f"a compiled module doesn't load ({cause})"
-            return None
-        return spec
+        return self._specs.get(name)
+
+
+def _tried(name: str, file: Path) -> ModuleSpec:
+    loader = ExtensionFileLoader(name, str(file))
+    spec = spec_from_file_location(name, file, loader=loader)
+    assert spec
+    loader.create_module(spec)
+    return spec
 
 
 def fresh_binaries(platform: str) -> tuple[dict[str, Path], str]:
-    """By module, those that match the source. And what is missing, if anything is."""
+    """Each module's binary, or else why there are none. They call each other in C, so it is all
+    or none."""
     built = names.binaries(platform)
     if not built:
         return {}, f"there are no compiled modules for {platform}"
     fresh = {module: file for file, module in built.items() if _is_fresh(file, module, platform)}
     for module in built.values():
         if module not in fresh and names.is_hot(names.source_file(module)):
-            return fresh, f"{module} has changed since it was compiled"
+            return {}, f"{module} has changed since it was compiled"
     return fresh, ""
 
 

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from .ids import NO_ID
 from .typed import (
+    Bool,
     Int,
     byte_count,
     flags,
@@ -50,7 +51,7 @@ class Column:
     def __get__(self, rows: Columns | None, owner: type) -> Any:
         if rows is None:
             return self
-        values = rows.__dict__[self.name] = repeat_row(self.blank, rows.size)
+        values = rows.arrays[self.name] = repeat_row(self.blank, rows.size)
         return values
 
     def filled(self, size: int) -> NDArray[Any]:
@@ -80,16 +81,63 @@ def column(dtype: type, default: object = 0, width: int = 0) -> Any:
     return Column(dtype, default, width)
 
 
-class Columns:
+@native
+class Arrays:
+    """The part of `Columns` that compiled code reaches at no cost."""
+
+    __slots__ = ("arrays", "size")
+    declared: ClassVar[dict[str, Column]] = {}
+    arrays: dict[str, Any]
+    """Exactly the columns that exist so far, so that a feature that nobody uses costs nothing.
+    It is the instance's `__dict__` too."""
+    size: Int
+
+    @native
+    def has(self, name: str) -> Bool:
+        """False only if the column is its default in every row."""
+        return name in self.arrays
+
+    @native
+    def read(self, name: str) -> NDArray[Any]:
+        """The column's values, without making it exist."""
+        values: NDArray[Any] | None = self.arrays.get(name)
+        return repeat_row(self.declared[name].blank, self.size) if values is None else values
+
+    @native
+    def take(self, index: Ints) -> Self:
+        rows: Self = _take(self, type(self), index)
+        return rows
+
+    @native
+    def take_as(self, kind: type[_Rows], index: Ints) -> _Rows:
+        """Only the columns that a base class declares."""
+        rows: _Rows = _take(self, kind, index)
+        return rows
+
+    @native
+    def keep(self, mask: Bools) -> Self:
+        index = indices_where(mask)
+        return self if len(index) == self.size else self.take(index)
+
+    @native
+    def alias(self) -> Self:
+        """The same arrays, in rows to which columns can be added apart."""
+        rows: Self = _wrap(type(self), self.size, self.arrays.copy())
+        return rows
+
+    @native
+    def nbytes(self) -> Int:
+        size: Int = 0
+        for values in self.arrays.values():
+            size += byte_count(values)
+        return size
+
+
+class Columns(Arrays):
     """Equally long columns. One that was left out reads as its default in every row.
 
-    The instance's `__dict__` holds exactly the columns that exist so far, which is what lets a
-    feature that nobody uses cost nothing. Each is contiguous and has its declared dtype, which
-    whoever assigns one must keep to.
+    Each is contiguous and has its declared dtype, which whoever assigns one must keep to.
     """
-
-    __slots__ = ("__dict__", "size")
-    declared: ClassVar[dict[str, Column]] = {}
 
     def __init_subclass__(cls) -> None:
         cls.declared = {
@@ -100,8 +148,8 @@ class Columns:
         }
 
     def __init__(self, **given: Any) -> None:
-        self.size: int = _conform(type(self), given)
-        self.__dict__ = given
+        self.size = _conform(type(self), given)
+        self.arrays = self.__dict__ = given
 
     @classmethod
     def of(cls, size: int, arrays: dict[str, Any]) -> Self:
@@ -121,7 +169,7 @@ class Columns:
     def join(cls, parts: list[Self]) -> Self:
         if len(parts) == 1:
             return parts[0]
-        names = dict.fromkeys(name for part in parts for name in part.__dict__)
+        names = dict.fromkeys(name for part in parts for name in part.arrays)
         arrays = {name: np.concatenate([part.read(name) for part in parts]) for name in names}
         return cls.of(sum(part.size for part in parts), arrays)
 
@@ -130,48 +178,15 @@ class Columns:
         columns = {name: self.read(name).tolist() for name in names or self.declared}
         return (dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True))
 
-    def has(self, name: str) -> bool:
-        """False only if the column is its default in every row."""
-        return name in self.__dict__
-
-    def read(self, name: str) -> NDArray[Any]:
-        """The column's values, without making it exist."""
-        values: NDArray[Any] | None = self.__dict__.get(name)
-        return repeat_row(self.declared[name].blank, self.size) if values is None else values
-
-    def take(self, index: Ints) -> Self:
-        rows: Self = _take(self, type(self), index)
-        return rows
-
-    def take_as(self, kind: type[_Rows], index: Ints) -> _Rows:
-        """Only the columns that a base class declares."""
-        rows: _Rows = _take(self, kind, index)
-        return rows
-
-    def keep(self, mask: Bools) -> Self:
-        index = indices_where(mask)
-        return self if len(index) == self.size else self.take(index)
-
-    def alias(self) -> Self:
-        """The same arrays, in rows to which columns can be added apart."""
-        rows: Self = _wrap(type(self), self.size, self.__dict__.copy())
-        return rows
-
-    def nbytes(self) -> int:
-        size: Int = 0
-        for values in self.__dict__.values():
-            size += byte_count(values)
-        return size
-
     def copy(self) -> Self:
-        return self.of(self.size, {name: values.copy() for name, values in self.__dict__.items()})
+        return self.of(self.size, {name: values.copy() for name, values in self.arrays.items()})
 
     def __deepcopy__(self, _: object) -> Self:
         """No object in a column ever changes, so there is no need to visit each."""
         return self.copy()
 
     def __repr__(self) -> str:
-        columns = ", ".join(f"{name}={values.tolist()}" for name, values in self.__dict__.items())
+        columns = ", ".join(f"{name}={values.tolist()}" for name, values in self.arrays.items())
         return f"{type(self).__name__}({columns})"
 
 
@@ -179,6 +194,7 @@ class Identified(Columns):
     id: Ints = column(np.int64, NO_ID)
 
 
+@native
 def rows_from(kind: type[Columns], arrays: dict[str, Any]) -> Any:
     """`kind(**arrays)` in half the time, keeping this very dict."""
     return _wrap(kind, _conform(kind, arrays), arrays)
@@ -202,19 +218,19 @@ def _conform(kind: type[Columns], arrays: dict[str, Any]) -> Int:
 
 
 @native
-def _take(rows: Columns, kind: type[Columns], index: Ints) -> Any:
+def _take(rows: Arrays, kind: type[Arrays], index: Ints) -> Any:
     index, declared, arrays = as_int64s(index), kind.declared, {}
-    for name, values in rows.__dict__.items():
+    for name, values in rows.arrays.items():
         if name in declared:
             arrays[name] = take_rows(values, index)
     return _wrap(kind, len(index), arrays)
 
 
 @native
-def _wrap(kind: type[Columns], size: int, arrays: dict[str, Any]) -> Any:
-    rows = kind.__new__(kind)
+def _wrap(kind: type[Arrays], size: Int, arrays: dict[str, Any]) -> Any:
+    rows: Arrays = kind.__new__(kind)
     rows.size = size
-    rows.__dict__ = arrays
+    rows.arrays = rows.__dict__ = arrays
     return rows
 
 
@@ -224,6 +240,7 @@ def as_int64s(values: Ints) -> Ints:
     return values if is_like(values, NO_INTS) else np.ascontiguousarray(values, np.int64)
 
 
+@native
 def kept(values: NDArray[Any], mask: Bools) -> NDArray[Any]:
     """`values[mask]`, or the very array if that is all of it."""
     is_set = flags(mask)
@@ -257,5 +274,6 @@ def expand(starts: Ints, counts: Ints) -> Ints:
     return indices
 
 
+@native
 def all_true(size: int) -> Bools:
     return repeat_row(_TRUE, size)

@@ -9,7 +9,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from tools.compiler import NoToolchainError
-from tools.compiler.sources import ROOT, run
+from tools.compiler.natives import ROOT
+from tools.compiler.sources import run
 from tools.compiler.toolchain import Toolchain
 
 ZIG = [sys.executable, "-m", "ziglang"]

@@ -7,10 +7,11 @@ also hand a view to Python code as None.
 
 from typing import Any
 
-from Cython.Compiler import Errors, ExprNodes, Main, Options, PyrexTypes, TypeInference
+from Cython.Compiler import Errors, ExprNodes, Main, Nodes, Options, PyrexTypes, TypeInference
 
 _ERRORS: Any = Errors
 _NODES: Any = ExprNodes
+_STATEMENTS: Any = Nodes
 _INFERENCE: Any = TypeInference
 _infer = _INFERENCE.aggressive_spanning_type
 _result_type = _NODES.NumBinopNode.compute_c_result_type
@@ -59,6 +60,8 @@ def main() -> None:
     _NODES.NumBinopNode.compute_c_result_type = _wide_result_type
     _NODES.NumBinopNode.analyse_c_operation = _analyse_widely
     _NODES.CoerceToPyTypeNode.generate_result_code = _to_python_unless_a_view
+    # Each call of a native method would first ask whether a subclass has overridden it.
+    _STATEMENTS.OverrideCheckNode.generate_execution_code = lambda *_: None
     # A view is copied in each call, and by default has room for eight dimensions.
     Options.buffer_max_dims = 2
     command_line: Any = Main.main

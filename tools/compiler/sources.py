@@ -7,15 +7,17 @@ import sys
 from pathlib import Path
 
 from tools.compiler import CompileError
-from tools.compiler.translation import translate
+from tools.compiler.declarations import Declarations
+from tools.compiler.natives import ROOT, Module, module_named
+from tools.compiler.translation import Translation
 
-ROOT = Path(__file__).resolve().parents[2]
 # Importing it would import the whole engine, and with it the binaries that are to be replaced.
 NAMES = runpy.run_path(str(ROOT / "pings_py/compiled/names.py"))
 SHARED: str = NAMES["SHARED"]
 _TYPES: Path = NAMES["TYPES"]
 _CYTHON = [sys.executable, "-P", str(Path(__file__).with_name("run_cython.py"))]
-_OPTIONS = ["-3", "-X", "infer_types=True,auto_pickle=False,initializedcheck=False"]
+_OPTIONS = ["-3", "-X", "infer_types=True,auto_pickle=False,initializedcheck=False,wraparound=False"]
+_VIEWS = set(re.findall(r"\[::1\] (\w+)$", _TYPES.read_text("utf-8"), re.MULTILINE))
 
 
 def hot_modules() -> dict[str, Path]:
@@ -23,23 +25,40 @@ def hot_modules() -> dict[str, Path]:
     return {".".join(file.relative_to(ROOT).with_suffix("").parts): file for file in files}
 
 
-def write_c(module: str, source: Path | None, output: Path) -> None:
-    """`output` lies in a folder of its own. Only the shared module has no source."""
-    command = [*_CYTHON, *_OPTIONS, "--module-name", module]
+def files_for(name: str, source: Path | None) -> dict[str, str]:
+    """All that Cython reads to make a module's C, by path. Only the shared one has no source."""
     if source is None:
+        return {}
+    path = name.replace(".", "/")  # Tracebacks name the file as Cython is given it.
+    try:
+        module = Module(name, source)
+        translation = Translation(module, _VIEWS)
+        files = {f"{path}.py": translation.text(), _TYPES.name: _TYPES.read_text("utf-8")}
+        for each in (module, *map(module_named, translation.types.modules())):
+            _declare(each, files)
+    except (CompileError, SyntaxError) as error:
+        raise CompileError(f"{path}.py: {error}") from error
+    return files
+
+
+def _declare(module: Module | None, files: dict[str, str]) -> None:
+    if module and (path := f"{module.name.replace('.', '/')}.pxd") not in files:
+        declarations = Declarations(module, _VIEWS)
+        files[path] = declarations.text()
+        for name in declarations.types.modules():
+            _declare(module_named(name), files)
+
+
+def write_c(module: str, files: dict[str, str], output: Path) -> None:
+    """`output` lies in a folder of its own."""
+    command = [*_CYTHON, *_OPTIONS, "--module-name", module]
+    if not files:
         run([*command, "--generate-shared", output.name], output.parent)
         return
-    # Tracebacks name the file as Cython is given it.
-    name = Path(*module.split(".")).with_suffix(".py")
-    views = set(re.findall(r"\[::1\] (\w+)$", _TYPES.read_text("utf-8"), re.MULTILINE))
-    try:
-        text = translate(source.read_text("utf-8"), views)
-    except (CompileError, SyntaxError) as error:
-        raise CompileError(f"{name}: {error}") from error
-    (output.parent / name).parent.mkdir(parents=True, exist_ok=True)
-    (output.parent / name).write_text(text, "utf-8")
-    (output.parent / _TYPES.name).write_bytes(_TYPES.read_bytes())
-    command += ["--shared", SHARED, "-I", ".", "-o", output.name, str(name)]
+    for path, text in files.items():
+        (output.parent / path).parent.mkdir(parents=True, exist_ok=True)
+        (output.parent / path).write_text(text, "utf-8")
+    command += ["--shared", SHARED, "-I", ".", "-o", output.name, next(iter(files))]
     remarks = run(command, output.parent).splitlines()
     if slow := [line for line in remarks if "Index should be typed" in line]:
         raise CompileError("\n".join(slow))

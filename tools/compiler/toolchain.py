@@ -9,7 +9,8 @@ from pathlib import Path
 import numpy as np
 
 from tools.compiler import NoToolchainError
-from tools.compiler.sources import NAMES, ROOT
+from tools.compiler.natives import ROOT
+from tools.compiler.sources import NAMES
 
 # One binary serves every Python from 3.11 and every numpy from 1.26.
 _DEFINES = ["-DPy_LIMITED_API=0x030B0000", "-DNPY_TARGET_VERSION=NPY_1_25_API_VERSION", "-DNDEBUG"]

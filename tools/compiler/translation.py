@@ -4,70 +4,69 @@ import ast
 import itertools
 
 from tools.compiler import CompileError
+from tools.compiler.declarations import NUMBERS, Types, is_declared
+from tools.compiler.natives import Module, mark_of
 
-_NUMBERS = {"Int": "Int", "float": "cython.double", "Bool": "cython.bint"}
 # Without this, Cython would ask Python whether there was an error after each call.
 _FAILS_WITH_MINUS_ONE = "@cython.exceptval(-1, check=True)"
 
 
-def translate(source: str, views: set[str]) -> str:
-    """`views` names the view types. Each is made by the function with its name in lower case."""
-    return _Translation(source, views).text()
-
-
-class _Translation(ast.NodeVisitor):
-    def __init__(self, source: str, views: set[str]) -> None:
-        self._source = source.encode()
-        self._lines = self._source.splitlines(keepends=True)
+class Translation(ast.NodeVisitor):
+    def __init__(self, module: Module, views: set[str]) -> None:
+        """`views` names the view types. Each is made by the function of its name in lower case."""
+        self.types = Types(module, views)
+        self._module, self._views = module, views
+        self._lines = module.source.encode().splitlines(keepends=True)
         self._line_starts = [0, *itertools.accumulate(map(len, self._lines))]
         self._edits: list[tuple[int, int, str]] = []
-        self._views = views
         self._is_in_function = False
-        tree = ast.parse(source)
-        classes = (node for node in tree.body if isinstance(node, ast.ClassDef))
-        self._classes = {node.name for node in classes if _native_mark(node)}
-        self.visit(tree)
+        self.visit(module.tree)
 
     def text(self) -> str:
-        source = self._source
+        source = b"".join(self._lines)
         for start, end, text in sorted(self._edits, reverse=True):
             source = source[:start] + text.encode() + source[end:]
         return source.decode()
 
     def visit_Module(self, node: ast.Module) -> None:
+        of_typed = []
         for statement in node.body:
             match statement:
                 case ast.AnnAssign(ast.Name(name), ast.Name(kind), ast.expr() as value) if (
-                    name.startswith("_") and kind in _NUMBERS
+                    name.startswith("_") and kind in NUMBERS
                 ):
-                    declaration = f"cython.declare({_NUMBERS[kind]}, {ast.unparse(value)})"
-                    self._replace(statement, f"{name} = {declaration}")
+                    declaration = f"cython.declare({self._type(statement.annotation)}, "
+                    self._replace(statement, f"{name} = {declaration}{ast.unparse(value)})")
+                case ast.ImportFrom(str(name)) if name.rpartition(".")[2] == "typed":
+                    of_typed.append(statement)
+                case ast.ImportFrom():
+                    self._drop_natives(statement)
                 case _:
                     self.visit(statement)
-
-    def visit_ImportFrom(self, node: ast.ImportFrom) -> None:
-        if (node.module or "").rpartition(".")[2] == "typed":
-            names = ", ".join(ast.unparse(name) for name in node.names if name.name != "native")
-            rest = f"; from cython.cimports.typed import {names}" if names else ""
-            self._replace(node, f"import cython{rest}")
+        for statement in of_typed:
+            names = [ast.unparse(name) for name in statement.names if name.name != "native"]
+            imports = [*(("typed", name) for name in names), *self.types.imports]
+            lines = (f"from cython.cimports.{module} import {name}" for module, name in imports)
+            self._replace(statement, "; ".join(["import cython", *lines]))
 
     def visit_ClassDef(self, node: ast.ClassDef) -> None:
-        if mark := _native_mark(node):
-            self._replace(mark, "cython.cclass")
-            self._add_decorator(mark, "@cython.final")
+        if mark := mark_of(node):
+            self._drop_decorator(mark)
         for member in node.body:
-            if mark and isinstance(member, ast.AnnAssign):
-                self._declare_attribute(member)
-            else:
-                self.visit(member)
+            if mark and is_declared(member):
+                self._replace(member, "pass")
+            elif isinstance(member, ast.FunctionDef):
+                self.visit_FunctionDef(member, is_method=True)
 
-    def visit_FunctionDef(self, node: ast.FunctionDef) -> None:
-        returns = ast.unparse(node.returns) if node.returns else "None"
-        if mark := _native_mark(node):
-            self._replace(mark, "cython.cfunc" if node.name.startswith("_") else "cython.ccall")
-            if returns in _NUMBERS:
-                self._add_decorator(mark, _FAILS_WITH_MINUS_ONE)
-        if node.returns and returns != "None":
+    def visit_FunctionDef(self, node: ast.FunctionDef, is_method: bool = False) -> None:
+        if mark := mark_of(node):
+            if is_method or not node.name.startswith("_"):
+                self._drop_decorator(mark)
+            else:
+                self._replace(mark, "cython.cfunc")
+                if node.returns and ast.unparse(node.returns) in NUMBERS:
+                    self._add_decorator(mark, _FAILS_WITH_MINUS_ONE)
+        if node.returns and ast.unparse(node.returns) != "None":
             self._retype(node.returns)
         was_in_function, self._is_in_function = self._is_in_function, True
         self.generic_visit(node)
@@ -88,22 +87,23 @@ class _Translation(ast.NodeVisitor):
             raise CompileError(f"line {node.lineno}: a view only borrows, so name its array")
         self.generic_visit(node)
 
-    def _declare_attribute(self, node: ast.AnnAssign) -> None:
-        name, kind = ast.unparse(node.target), self._c_type(node.annotation)
-        if node.value:
-            raise CompileError(f"line {node.lineno}: give {name} its value in __init__")
-        is_hidden = name.startswith("_") or ast.unparse(node.annotation) in self._views
-        public = f'{name} = cython.declare({kind}, visibility="public")'
-        self._replace(node, f"{name}: {kind}" if is_hidden else public)
+    def _drop_natives(self, node: ast.ImportFrom) -> None:
+        """Those come in as C's, with the names of typed.py."""
+        plain = [name for name in node.names if not self.types.take_in(name.asname or name.name)]
+        if plain != node.names:
+            rest = ast.ImportFrom(node.module, plain, node.level)
+            self._replace(node, ast.unparse(rest) if plain else "pass")
 
-    def _c_type(self, annotation: ast.expr) -> str:
-        name = ast.unparse(annotation).strip("'")
-        if name in self._views:
-            return f"{name} | None"  # Cython takes a view with no owner for None.
-        return name if name in self._classes else _NUMBERS.get(name, "object")
+    def _type(self, annotation: ast.expr) -> str:
+        name = self.types.of(annotation)
+        if name in ("object", *NUMBERS.values()):
+            return name.replace("double", "cython.double")
+        # Cython takes a view with no owner for None.
+        may_be_none = name in self._views or isinstance(annotation, ast.BinOp)
+        return f"{name} | None" if may_be_none else name
 
     def _retype(self, annotation: ast.expr) -> None:
-        self._replace(annotation, self._c_type(annotation))
+        self._replace(annotation, self._type(annotation))
 
     def _replace(self, node: ast.expr | ast.stmt, text: str) -> None:
         assert node.end_lineno
@@ -114,6 +114,11 @@ class _Translation(ast.NodeVisitor):
         end = self._line_starts[node.end_lineno - 1] + node.end_col_offset
         self._edits.append((start, end, text))
 
+    def _drop_decorator(self, mark: ast.expr) -> None:
+        """What it marks is in the module's declarations."""
+        start = self._line_starts[mark.lineno - 1] + mark.col_offset - 1
+        self._edits.append((start, start + 1, "#"))
+
     def _add_decorator(self, mark: ast.expr, decorator: str) -> None:
         """On the blank line above, if there is one. It only gains speed."""
         line = mark.lineno - 2
@@ -122,7 +127,3 @@ class _Translation(ast.NodeVisitor):
         if not self._lines[line].strip():
             start = self._line_starts[line]
             self._edits.append((start, start, " " * (mark.col_offset - 1) + decorator))
-
-
-def _native_mark(node: ast.ClassDef | ast.FunctionDef) -> ast.expr | None:
-    return next((each for each in node.decorator_list if ast.unparse(each) == "native"), None)

@@ -91,7 +91,7 @@ def _walk(
     reached = []
     stack = [(head, NO_LINK, iter(targets[head]))]
     while stack:
-        forwarder, arrived_by, pending = stack[-1]
+        forwarder, arrived_by, pending = stack[len(stack) - 1]
         for target in pending:
             if target not in taken:
                 taken.add(target)
