@@ -4,10 +4,13 @@ import sys
 
 import pytest
 
+from pings_py.core.tables.pairs import Pulses
+from pings_py.protocol.columns import Arrays, Columns
 from tests.cli.support import copy_checkout, run
 from tests.compiled.support import python, require_compiled
 from tools.compiler import CompileError, building
-from tools.compiler.translation import translate
+from tools.compiler.natives import Module
+from tools.compiler.translation import Translation
 
 SAMPLE = '''"""Sums that C would get wrong."""
 
@@ -61,6 +64,18 @@ def sums(
         unchanged("native, and é"),
     )
 '''
+USER = """
+import numpy
+
+from .protocol.typed import Int
+from .sample import Walker
+
+
+def steps_after(places: object) -> Int:
+    walker = Walker(places)
+    walker.steps += 4
+    return walker.count()
+"""
 RUN = """
 import numpy as np, pings_py.sample as sample
 print(sample.__file__.endswith(".py"))
@@ -88,6 +103,24 @@ def test_a_compiled_module_reckons_as_python_does_and_fails_on_the_same_line(che
         assert 'sample.py", line 27, in ' in result.stderr
         assert "return self._places[row] < 0" in result.stderr
         assert result.stderr.splitlines()[-1].startswith("IndexError")
+
+
+def test_a_module_uses_anothers_native_class_in_c(checkout):
+    (checkout / "pings_py/sample.py").write_text(SAMPLE, "utf-8")
+    (checkout / "pings_py/user.py").write_text(USER, "utf-8")
+    python("tools/compile.py", cwd=checkout)
+    use = "import pings_py.user as u; print(u.steps_after(u.numpy.zeros(1, 'f')), 'Walker' in dir(u))"
+    assert python("-c", use, cwd=checkout).stdout == "3 False\n"
+    assert python("-c", use, cwd=checkout, PINGS_COMPILED="0").stdout == "3 True\n"
+
+
+def test_no_plain_subclass_overrides_a_native_method():
+    """Compiled callers wouldn't notice if one did."""
+    kinds = [Columns]
+    for kind in kinds:
+        kinds += kind.__subclasses__()
+        assert not {name for name in vars(Arrays) if name[0] != "_"} - {"declared"} & set(vars(kind))
+    assert Pulses in kinds
 
 
 def test_a_second_build_needs_no_work_and_drops_what_is_stale(checkout):
@@ -120,7 +153,9 @@ def test_a_misused_view_is_refused_with_its_place(tmp_path, line, cause):
         building.c_of("pings_py.sample", source)
 
 
-def test_translation_keeps_each_lines_number():
-    translated = translate(SAMPLE, {"Float32s"}).splitlines()
+def test_translation_keeps_each_lines_number(tmp_path):
+    (tmp_path / "sample.py").write_text(SAMPLE, "utf-8")
+    module = Module("pings_py.sample", tmp_path / "sample.py")
+    translated = Translation(module, {"Float32s"}).text().splitlines()
     assert len(translated) == len(SAMPLE.splitlines())
     assert translated[-3] == SAMPLE.splitlines()[-3]

@@ -37,7 +37,7 @@ class Toolchain:
         for_the_system = {
             "windows": ["-DMS_WIN64", str(self.python_library)],
             "macos": ["-fPIC", "-fvisibility=hidden", "-undefined", "dynamic_lookup"],
-        }.get(self.platform.partition("-")[0], ["-fPIC", "-fvisibility=hidden"])
+        }.get(self.platform.partition("-")[0], ["-fPIC", "-fvisibility=hidden", "-fno-plt"])
         return [*self.compiler, *_FLAGS, *inputs, *for_the_system, "-o", output]
 
     def identity(self) -> list[bytes]:
