@@ -162,7 +162,8 @@ class Waking:
             table.activations = verdict.take_as(Activations, changed)
         if len(changed) or self._is_stale:
             self._is_stale = False
-            if (votes := _changed_votes(self.components, self.votes, verdict)).size:
+            votes = _changed_votes(self.components, self.votes, verdict)
+            if votes.size:
                 table.votes = votes
 
     def awake_count(self) -> int:
