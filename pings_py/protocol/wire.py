@@ -11,8 +11,7 @@ from typing import Any
 
 from . import commands, entities, replies, saved
 from .columns import Columns, rows_from
-from .replies import Locate
-from .typed import int32s, native
+from .typed import native
 from .variant import WireError
 
 COMMANDS: dict[str, type] = {
@@ -52,19 +51,6 @@ def to_command(plain: Any) -> object:
         return kind(**values)
     except (KeyError, TypeError, ValueError, OverflowError) as error:
         raise WireError(f"not a command: {error!r}") from None
-
-
-def is_answered_by(reply: object, places: Any) -> bool:
-    """Whether the reply is a `Locate` that asks for just what this `MoveAnchors` tells."""
-    if type(reply) is not Locate or reply.facing_index is not None:
-        return False
-    asked, told = int32s(reply.index), int32s(places.index)
-    if len(asked) != len(told):
-        return False
-    for row in range(len(asked)):  # noqa: SIM110 - a generator can't hold a view
-        if asked[row] != told[row]:
-            return False
-    return True
 
 
 def to_plain(message: object) -> list[Any]:

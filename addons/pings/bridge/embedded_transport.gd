@@ -10,6 +10,7 @@ const _Version := preload("version.gd")
 const _CONTROL_CHANNEL := _Constants.CONTROL_CHANNEL
 
 var _channel := _CONTROL_CHANNEL
+var _exchange: Callable
 
 
 ## Opens a session in [param python], a probe's answer. Check [member failure] afterwards.
@@ -31,9 +32,7 @@ func _notification(what: int) -> void:
 func exchange(request: PackedByteArray) -> PackedByteArray:
 	if failure:
 		return PackedByteArray()
-	var reply: Variant = ClassDB.class_call_static(
-		_NativeLibrary.CLASS, &"exchange", _channel, request
-	)
+	var reply: Variant = _exchange.call(_channel, request)
 	if reply is PackedByteArray and reply:
 		return reply
 	failure = "the engine failed: %s" % (reply if reply is String else "its reply was empty")
@@ -54,12 +53,13 @@ func _start(python: Dictionary) -> String:
 	var problem := _NativeLibrary.ensure_loaded()
 	if problem:
 		return problem
+	_exchange = _NativeLibrary.method("exchange")
 	return ClassDB.class_call_static(
 		_NativeLibrary.CLASS,
 		&"start",
-		_terminated(python.libpython),
-		_terminated(python.executable),
-		_terminated(_Boot.embedded_source(python))
+		_NativeLibrary.terminated(python.libpython),
+		_NativeLibrary.terminated(python.executable),
+		_NativeLibrary.terminated(_Boot.embedded_source(python))
 	)
 
 
@@ -75,11 +75,5 @@ func _open_channel(python: Dictionary) -> String:
 	return _Version.mismatch(greeting.pings)
 
 
-static func _control(request: String) -> Variant:
-	return ClassDB.class_call_static(
-		_NativeLibrary.CLASS, &"exchange", _CONTROL_CHANNEL, request.to_utf8_buffer()
-	)
-
-
-static func _terminated(text: String) -> PackedByteArray:
-	return text.to_utf8_buffer() + PackedByteArray([0])
+func _control(request: String) -> Variant:
+	return _exchange.call(_CONTROL_CHANNEL, request.to_utf8_buffer())

@@ -30,6 +30,16 @@ static func has_loops() -> bool:
 	return ensure_loaded().is_empty()
 
 
+## A method of the loaded library, which GDScript calls in less time than through [ClassDB].
+static func method(name: String) -> Callable:
+	return ClassDB.class_call_static(CLASS, &"callable", terminated(name))
+
+
+## Text as the library takes it.
+static func terminated(text: String) -> PackedByteArray:
+	return text.to_utf8_buffer() + PackedByteArray([0])
+
+
 static func _is_built() -> bool:
 	var extension := ConfigFile.new()
 	if extension.load(_extension()) != OK:

@@ -74,8 +74,8 @@ func ask(command: String, fields := {}, name_in_errors := command) -> Variant:
 	return send([command, fields], name_in_errors)
 
 
-## As [method ask]. A third item in [param message] is the fields of a MoveAnchors, which the
-## session uses if the core asks for just those positions.
+## As [method ask]. A third item in [param message] is places with which the session may answer a
+## Locate: see pings_py/bridge/places_ahead.py.
 func send(message: Array, name_in_errors: String) -> Variant:
 	_outbox.append(message)
 	var commands := _outbox

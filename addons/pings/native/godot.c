@@ -116,6 +116,16 @@ static void check_and_call(void *userdata, void *instance, const GdVariant *cons
     method->call(arguments, result);
 }
 
+static void call_as_callable(void *method, const GdVariant *const *arguments, int64_t count,
+                             GdVariant *result, GdCallError *error) {
+    *error = (GdCallError){0};
+    check_and_call(method, NULL, arguments, count, result, error);
+}
+
+void godot_set_method(GdVariant *result, const GodotMethod *method) {
+    godot_set_callable(result, call_as_callable, (void *)method, NULL);
+}
+
 /* Registered as variadic, so that Godot always passes Variants and never needs a ptrcall. */
 static void register_method(const GodotMethod *method) {
     GdStringName name = godot_name(method->name);

@@ -64,6 +64,7 @@ void godot_set_text(GdVariant *result, Bytes utf8);
 /* GDScript calls a Callable in less time than a static method of a class that it can't name. */
 void godot_set_callable(GdVariant *result, GdCallableCall call, void *userdata,
                         void (*free_userdata)(void *));
+void godot_set_method(GdVariant *result, const GodotMethod *method);
 
 /* `print` or `printerr`, from any thread. Does nothing once the class is unregistered. */
 void godot_print(Bytes utf8, bool is_error);

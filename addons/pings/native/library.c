@@ -41,6 +41,8 @@ static void exchange(const GdVariant *const *arguments, GdVariant *result) {
     interpreter_exchange(godot_int_of(arguments[0]), godot_bytes_of(arguments[1]), result);
 }
 
+static void callable(const GdVariant *const *arguments, GdVariant *result);
+
 #define OBJECT GD_TYPE_OBJECT
 #define BYTES GD_TYPE_PACKED_BYTE_ARRAY
 #define INT32S GD_TYPE_PACKED_INT32_ARRAY
@@ -49,18 +51,27 @@ static void exchange(const GdVariant *const *arguments, GdVariant *result) {
 #define VECTORS GD_TYPE_PACKED_VECTOR3_ARRAY
 static const GodotMethod METHODS[] = {
     {"revision", revision, 0, {0}},
+    {"callable", callable, 1, {BYTES}},
     {"start", start, 3, {BYTES, BYTES, BYTES}},
     {"exchange", exchange, 2, {GD_TYPE_INT, BYTES}},
     {"learn_layout", layout_learn, 6,
      {OBJECT, OBJECT, GD_TYPE_FLOAT, GD_TYPE_FLOAT, GD_TYPE_VECTOR3, GD_TYPE_INT}},
     {"sweep", sweep, 7,
      {OBJECT, GD_TYPE_BOOL, OBJECT, GD_TYPE_ARRAY, GD_TYPE_ARRAY, GD_TYPE_ARRAY, GD_TYPE_INT}},
-    {"gather", gather, 3, {INT32S, INT64S, INT64S}},
+    {"gather", gather, 4, {INT32S, GD_TYPE_BOOL, INT64S, INT64S}},
     {"emit_callable", emit_callable, 2, {OBJECT, GD_TYPE_DICTIONARY}},
     {"deliver", deliver, 12,
      {OBJECT, OBJECT, OBJECT, INT64S, INT32S, BYTES, INT32S, FLOAT64S, FLOAT64S, VECTORS, INT32S,
       OBJECT}},
 };
+
+/* callable(the name of a method, in UTF-8 and a NUL) -> a Callable that does what it does */
+static void callable(const GdVariant *const *arguments, GdVariant *result) {
+    const char *name = terminated_text_of(arguments[0]);
+    for (size_t i = 0; i < sizeof METHODS / sizeof *METHODS; i++) {
+        if (!strcmp(METHODS[i].name, name)) godot_set_method(result, &METHODS[i]);
+    }
+}
 
 static bool is_open;
 

@@ -18,7 +18,8 @@ static inline void prefetch(const void *object, int bytes) {
 }
 
 void gather_open(void);
-/* gather(indices, ids of 3D nodes by index, ids of 2D nodes by index) -> PackedVector3Array */
+/* gather(indices, whether facings and not positions, ids of 3D nodes by index, ids of 2D nodes by
+ * index) -> PackedVector3Array */
 void gather(const GdVariant *const *arguments, GdVariant *result);
 
 void emit_open(void);

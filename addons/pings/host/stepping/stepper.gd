@@ -176,9 +176,8 @@ func _step_core(dt: float, time: int) -> bool:
 		_tables.moving_parents.poll()
 	_queue_changes(not _live.by_id.is_empty())
 	var message := ["Step", {dt = dt}]
-	var expected := _anchors.expected
-	if expected and _live.by_id:
-		message.append({index = expected, position = _anchors.gather(expected)})
+	if _anchors.expected and _live.by_id:
+		message.append(_anchors.expected_places())
 	var table: Variant = _wire.send(message, "Step")
 	if _wire.reply_name != "DeliveryTable":
 		table = _answer(table)
@@ -213,7 +212,7 @@ func _answer(reply: Variant) -> Variant:
 		if reply.has("facing_index"):
 			var facings := _anchors.gather_facings(reply.facing_index)
 			_wire.queue("TurnAnchors", {index = reply.facing_index, facing = facings})
-		_anchors.note_asked(PackedInt32Array() if reply.has("facing_index") else reply.index)
+		_anchors.note_asked(reply.index, reply.get("facing_index", PackedInt32Array()))
 		var positions := _anchors.gather(reply.index)
 		reply = _wire.ask("MoveAnchors", {index = reply.index, position = positions})
 	while _wire.reply_name == "CastRays":

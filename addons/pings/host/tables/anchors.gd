@@ -7,12 +7,12 @@ const _NativeLibrary := preload("../../bridge/native_library.gd")
 const _Places := preload("places.gd")
 
 # Reading more positions than this in vain would cost more than an exchange does.
-const _MOST_EXPECTED := 256
+const _MOST_EXPECTED := 512
 
 var by_object: Dictionary[int, _Anchor] = {}
 ## Those of objects that are no nodes.
 var not_nodes: Dictionary[_Anchor, bool] = {}
-## The indices that the next step is likely to ask the positions of. It may be empty.
+## The sorted indices whose positions steps have lately asked for.
 var expected := PackedInt32Array()
 ## Whether the loops over anchors and deliveries are those of the native library.
 var is_native := _NativeLibrary.has_loops()
@@ -21,7 +21,8 @@ var is_native := _NativeLibrary.has_loops()
 var _nodes_3d: Array[Node3D] = []
 var _ids_3d := PackedInt64Array()
 var _ids_2d := PackedInt64Array()
-var _last_asked := PackedInt32Array()
+var _expected_facings := PackedInt32Array()
+var _gather := _NativeLibrary.method("gather") if is_native else Callable()
 # Each viewport above an anchor has one too, kept here with the ids of its 3D and 2D worlds.
 var _viewports: Dictionary[int, PackedInt64Array] = {}
 
@@ -71,13 +72,25 @@ func unregister(entry: _Entry) -> void:
 func flush(wire: _Wire, may_recycle: bool) -> void:
 	super(wire, may_recycle)
 	expected = PackedInt32Array()  # Some may have no position any more.
+	_expected_facings = PackedInt32Array()
 
 
-## A step has had to ask for these positions.
-func note_asked(indices: PackedInt32Array) -> void:
-	var is_steady := indices.size() <= _MOST_EXPECTED and indices == _last_asked
-	expected = indices if is_steady else PackedInt32Array()
-	_last_asked = indices
+## A step has had to ask for these positions and facings.
+func note_asked(indices: PackedInt32Array, facing_indices: PackedInt32Array) -> void:
+	var is_few := indices.size() + facing_indices.size() <= _MOST_EXPECTED
+	if is_few:
+		expected = _union(indices, expected)
+		_expected_facings = _union(facing_indices, _expected_facings)
+	if not is_few or expected.size() + _expected_facings.size() > _MOST_EXPECTED:
+		expected = PackedInt32Array()
+		_expected_facings = PackedInt32Array()
+
+
+## What the next step is likely to ask: indices and their positions, then the same for facings.
+func expected_places() -> Array:
+	if not _expected_facings:
+		return [expected, gather(expected), null, null]
+	return [expected, gather(expected), _expected_facings, gather_facings(_expected_facings)]
 
 
 ## Drops anchors whose objects are gone: with [param thorough], all of them.
@@ -99,7 +112,7 @@ func sweep_plain_objects() -> void:
 ## The positions of the anchors at these indices.
 func gather(indices: PackedInt32Array) -> PackedVector3Array:
 	if is_native:
-		return ClassDB.class_call_static(_NativeLibrary.CLASS, &"gather", indices, _ids_3d, _ids_2d)
+		return _gather.call(indices, false, _ids_3d, _ids_2d)
 	var positions := PackedVector3Array()
 	positions.resize(indices.size())
 	var nodes := _nodes_3d
@@ -116,6 +129,8 @@ func gather(indices: PackedInt32Array) -> PackedVector3Array:
 
 
 func gather_facings(indices: PackedInt32Array) -> PackedVector3Array:
+	if is_native:
+		return _gather.call(indices, true, _ids_3d, _ids_2d)
 	var facings := PackedVector3Array()
 	for index in indices:
 		facings.append(_Places.facing_of(instance_from_id((entries[index] as _Anchor).object_id)))
@@ -137,6 +152,15 @@ func _change_below(parent: Node) -> void:
 		if anchor and child is not Viewport:
 			anchor.changed()
 			_change_below(child)
+
+
+static func _union(indices: PackedInt32Array, others: PackedInt32Array) -> PackedInt32Array:
+	var union := indices.duplicate()
+	for index in others:
+		if index not in indices:
+			union.append(index)
+	union.sort()
+	return union
 
 
 static func _worlds_of(viewport: Viewport) -> PackedInt64Array:

@@ -27,6 +27,21 @@ func test_a_step_that_needs_the_same_positions_again_takes_one_exchange() -> voi
 	check_eq(transport.count, 1)
 
 
+func test_steps_that_need_some_of_those_and_facings_take_one_exchange_each() -> void:
+	var eyes: PingListener3D = add(PingListener3D.new(), {position = Vector3.BACK})
+	with(eyes, {cone_angle = 90.0}).on(Footstep, note("eyes"))
+	Pings.emit(Footstep.new())
+	step()
+	var transport := WatchedTransport.new()
+	for turn in 4:
+		check_eq(blast(), ["guard"])
+		eyes.rotate_y(PI)
+		Pings.emit(Footstep.new())
+		check_eq(step(), ["guard", "eyes"] if turn % 2 else ["guard"])
+	transport.remove()
+	check_eq(transport.count, 8)
+
+
 func test_a_listener_that_has_left_the_tree_is_not_read() -> void:
 	remove_child(_guard)
 	check_eq(blast(), [])
