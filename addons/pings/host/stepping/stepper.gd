@@ -45,6 +45,17 @@ var _activation: _Activation
 var _python: _PythonComponents
 # For tables that no other is running round, since making one takes as long as 50 deliveries.
 var _outer_delivery: _Delivery
+# The wings' own containers, which are mostly empty. Reaching for them would slow an idle step.
+var _tasks := workers.tasks
+var _before_step: Array[Callable]
+var _not_nodes: Dictionary
+var _watched_anchors: Dictionary
+var _watched_listeners: Dictionary
+var _ticking: Dictionary
+var _ticking_early: Dictionary
+var _stepped: Signal
+var _dt := 0.0
+var _dt_in_ticks := 0
 var _is_stepping := false
 var _tables_running := 0
 var _send_depth := 0
@@ -70,6 +81,13 @@ func _init(
 	_senses = senses
 	_activation = activation
 	_python = python
+	_before_step = tables.before_step
+	_not_nodes = _anchors.not_nodes
+	_watched_anchors = _anchors.watched
+	_watched_listeners = _listeners.watched
+	_ticking = activation.ticking
+	_ticking_early = activation.ticking_early
+	_stepped = tables.stepped
 	if _anchors.is_native:
 		_Delivery.teach_layout()
 	_outer_delivery = _Delivery.new(_tables, _live, _planning, workers)
@@ -80,23 +98,29 @@ func close() -> void:
 	_outer_delivery = null
 
 
-func step(dt: float) -> void:
+## With [param ticks_early], it first runs the pre-physics updates, which no physics tick does.
+func step(dt: float, ticks_early := false) -> void:
 	if _is_stepping or _tables_running:
 		_Checks.fail("step can't be called from a responder or a component.")
 		return
+	if ticks_early and _ticking_early:
+		_activation.tick_pre_physics(dt)
 	var began := Time.get_ticks_usec()
 	_is_stepping = true
-	if workers.tasks:
+	if _tasks:
 		workers.reap()
-	if _tables.before_step:
+	if _before_step:
 		_run_before_step()
-	if _anchors.not_nodes:
+	if _not_nodes:
 		_anchors.sweep_plain_objects()
-	if _anchors.watched:
+	if _watched_anchors:
 		_anchors.look_at_some()
-	if _listeners.watched:
+	if _watched_listeners:
 		_listeners.look_at_some()
-	var time := _clock.ticks + _Clock.to_ticks(dt)
+	if dt != _dt:
+		_dt = dt
+		_dt_in_ticks = _Clock.to_ticks(dt)
+	var time := _clock.ticks + _dt_in_ticks
 	# Python's components may print or crash at any time, which only an exchange shows.
 	var is_idle := (
 		not (_live.has_news or _tables.is_due or _python.is_used)
@@ -110,13 +134,13 @@ func step(dt: float) -> void:
 	if is_idle or _step_core(dt, time):
 		if _senses.memories.count:
 			_senses.memories.recollect(_wire)
-		if _activation.ticking:
+		if _ticking:
 			_activation.tick(dt)
 		if _python.is_used:
 			_python.settle()
 	_is_stepping = false
 	step_usec = Time.get_ticks_usec() - began
-	_tables.stepped.emit()
+	_stepped.emit()
 
 
 ## Runs each listener's chain in turn, until one consumes the ping. A null stands for every global
@@ -266,8 +290,8 @@ func _report(table_number: int, outcomes: Dictionary[int, int]) -> void:
 
 
 func _run_before_step() -> void:
-	var calls := _tables.before_step
-	_tables.before_step = []
-	for each in calls:
+	var calls := _before_step.duplicate()
+	_before_step.clear()
+	for each: Callable in calls:
 		if each.is_valid():
 			each.call()

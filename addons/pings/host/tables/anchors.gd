@@ -141,7 +141,15 @@ func gather_facings(indices: PackedInt32Array) -> PackedVector3Array:
 func _look_at_worlds() -> void:
 	for id in _viewports:
 		var viewport: Viewport = instance_from_id(id)
-		if viewport and _viewports[id] != _worlds_of(viewport):
+		if not viewport:
+			continue
+		var known := _viewports[id]
+		var world_3d := viewport.find_world_3d()
+		var world_2d := viewport.find_world_2d()
+		if (
+			(world_3d.get_instance_id() if world_3d else 0) != known[0]
+			or (world_2d.get_instance_id() if world_2d else 0) != known[1]
+		):
 			_viewports[id] = _worlds_of(viewport)
 			_change_below(viewport)
 

@@ -30,7 +30,9 @@ var before_step: Array[Callable] = []
 ## Whether any registry is, and can't wait.
 var is_due := false
 
-var _has_changes := false
+# A bit for each registry that is due, by its place in `registries`, and for those that can't wait.
+var _due_bits := 0
+var _urgent_bits := 0
 
 
 func _init() -> void:
@@ -49,24 +51,24 @@ static func find() -> _Tables:
 ## Puts a wing's own registry in the place of the plain one of its kind, and returns it.
 func use(registry: _Registry) -> _Registry:
 	registries[registry.kind] = registry
-	registry.fell_due.connect(_on_fell_due)
+	registry.fell_due.connect(_on_fell_due.bind(1 << registries.keys().find(registry.kind)))
 	return registry
 
 
 ## Queues the rows that have changed. [param may_recycle] must be false while a delivery table runs.
 func flush(may_recycle: bool) -> void:
 	anchors.sweep()
-	if not _has_changes:
+	if not _due_bits:
 		return
-	var all := registries.values()
-	for registry: _Registry in all:
-		if registry.is_due:
+	var bit := 1
+	for registry: Variant in registries.values():
+		if _due_bits & bit:
 			registry.flush(wire, may_recycle)
-	_has_changes = false
-	is_due = false
-	for registry: _Registry in all:
-		if registry.is_due:
-			_on_fell_due(registry.can_wait)
+			if not registry.is_due:
+				_due_bits &= ~bit
+		bit <<= 1
+	_urgent_bits &= _due_bits
+	is_due = _urgent_bits != 0
 
 
 func close() -> void:
@@ -77,6 +79,8 @@ func close() -> void:
 	wire.transport = null
 
 
-func _on_fell_due(can_wait: bool) -> void:
-	_has_changes = true
-	is_due = is_due or not can_wait
+func _on_fell_due(can_wait: bool, bit: int) -> void:
+	_due_bits |= bit
+	if not can_wait:
+		_urgent_bits |= bit
+		is_due = true
