@@ -48,7 +48,7 @@ func _on_delivering(table: Dictionary, outcomes: Dictionary) -> void:
 	var drawn := 0
 	var undrawn: Dictionary[int, Ping] = {}
 	for pulse in ids.size():
-		var ping: Ping = _host.live.by_id.get(ids[pulse])
+		var ping: Ping = _host.live.table.find(ids[pulse])
 		if not ping or drawn == _Painter.MOST_SPHERES:
 			continue
 		if time < _next_drawing.get(ids[pulse], -INF):
@@ -114,7 +114,7 @@ func _on_restored(_seconds: float) -> void:
 
 func _keep_time() -> void:
 	var time := _host.clock.seconds()
-	if _next_drawing.size() > 2 * _host.live.by_id.size() + _Painter.MOST_SPHERES or time < _epoch:
+	if _next_drawing.size() > 2 * _host.live.table.count + _Painter.MOST_SPHERES or time < _epoch:
 		_next_drawing.clear()
 	var begins_anew := time < _epoch or time > _epoch + _EPOCH
 	_epoch = time if begins_anew else _epoch

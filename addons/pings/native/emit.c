@@ -2,7 +2,7 @@
  * has GDScript do whatever most pings don't need, and hands over any emit that may fail or wait. */
 #include <stdlib.h>
 
-#include "constants.h"
+#include "live.h"
 #include "pool.h"
 
 #define HASH_OF_GET_PATH 201670096
@@ -27,10 +27,6 @@ void emit_open(void) {
     is_local_to_scene =
         godot_find_method("Resource", "is_local_to_scene", HASH_OF_IS_LOCAL_TO_SCENE);
     destroy_string = gd.variant_get_ptr_destructor(GD_TYPE_STRING);
-}
-
-static int64_t *int_in(const GdVariant *variant) {
-    return &value_of(variant)->as.whole;
 }
 
 static GdVariant by_type(const GdVariant *dictionary, const GdVariant *ping) {
@@ -80,24 +76,24 @@ static GdVariant place(const GdVariant *emitting, const GdVariant *const *argume
 
 static void begin(const Variables *live, const GdVariant *ping_variant, int64_t type_id) {
     const Variables *ping = layout_variables_in(ping_variant);
-    GdVariant index = values_pop(VARIABLE(live, free_indices));
-    GdVariant id = int_variant(++*int_in(VARIABLE(live, serial)) << INDEX_BITS | *int_in(&index));
-    values_assign(VARIABLE(ping, _id), &id);
+    live_add(live, ping_variant);
     values_assign(VARIABLE(ping, _admission), VARIABLE(live, admission));
-    values_put(VARIABLE(live, by_id), &id, ping_variant);
     value_of(VARIABLE(live, has_news))->as.truth = true;
 
     const Variables *emits = layout_variables_in(VARIABLE(live, emits));
+    int64_t row = (*int_in(VARIABLE(emits, size)))++;
     int64_t field_bits = *int_in(VARIABLE(ping, _marks)) & FIELDS;
     if (field_bits) {
-        GdVariant row = int_variant(godot_column_of(VARIABLE(emits, ids)).size);
-        values_put(VARIABLE(emits, unread), &row, ping_variant);
+        GdVariant key = int_variant(row);
+        values_put(VARIABLE(emits, unread), &key, ping_variant);
         *int_in(VARIABLE(emits, unread_bits)) |= field_bits;
     }
-    values_append(VARIABLE(emits, ids), int_in(&id));
-    values_append(VARIABLE(emits, type_ids), &type_id);
-    values_append(VARIABLE(emits, positions), &value_of(VARIABLE(ping, position))->as.vector);
-    values_append(VARIABLE(emits, radii), &value_of(VARIABLE(ping, radius))->as.real);
+    *(int64_t *)values_packed_item(VARIABLE(emits, ids), row) = *int_in(VARIABLE(ping, _id));
+    *(int64_t *)values_packed_item(VARIABLE(emits, type_ids), row) = type_id;
+    *(GdVector3 *)values_packed_item(VARIABLE(emits, positions), row) =
+        value_of(VARIABLE(ping, position))->as.vector;
+    *(float *)values_packed_item(VARIABLE(emits, radii), row) =
+        (float)value_of(VARIABLE(ping, radius))->as.real;
 }
 
 /* Whether `annotate` would do nothing. */
@@ -114,8 +110,9 @@ static bool emit_prepared(const GdVariant *emitting_variant, const GdVariant *co
     const Variables *live = layout_variables_in(VARIABLE(emitting, live));
     const Variables *emits = layout_variables_in(VARIABLE(live, emits));
     GdVariant type_id = by_type(VARIABLE(emits, id_of_type), arguments[PING]);
-    if (value_of(&type_id)->type != GD_TYPE_INT || !values_size(VARIABLE(live, free_indices)) ||
-        values_size(VARIABLE(live, by_id)) >= *int_in(VARIABLE(emitting, limit))) {
+    if (value_of(&type_id)->type != GD_TYPE_INT ||
+        !live_has_room(live, *int_in(VARIABLE(emitting, limit))) ||
+        !values_packed_item(VARIABLE(emits, ids), *int_in(VARIABLE(emits, size)))) {
         GdVariant emitted =
             values_call(emitting_variant, &names.emit_prepared, arguments, ARGUMENTS);
         bool is_live = object_in(&emitted);
@@ -148,18 +145,6 @@ static void emit(void *emitting, const GdVariant *const *arguments, int64_t coun
     }
     gd.variant_destroy(result);
     *value_of(result) = *value_of(&ping);
-}
-
-bool emit_end(const GdVariant *live_variant, const GdVariant *ping_variant) {
-    const Variables *live = layout_variables_in(live_variant);
-    const Variables *ping = layout_variables_in(ping_variant);
-    if (!index_of.ping_end || !ping || layout_has_signals(object_in(ping_variant))) return false;
-    int64_t *id = int_in(VARIABLE(ping, _id));
-    GdVariant index = int_variant(*id & INDEX_MASK);
-    values_erase(VARIABLE(live, by_id), VARIABLE(ping, _id));
-    values_append(VARIABLE(live, ended_indices), &index);
-    *id = -*id;
-    return true;
 }
 
 static void forget(void *emitting) {

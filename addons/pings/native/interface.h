@@ -35,9 +35,10 @@ typedef void (*Destructor)(void *value);
     X(const uint32_t *, string_operator_index_const, (const GdString *, int64_t)) \
     X(void, callable_custom_create2, (GdCallable *, GdCallableCustomInfo2 *)) \
     X(GdVariant *, dictionary_operator_index, (void *, const GdVariant *)) \
-    X(const GdVariant *, array_operator_index_const, (const void *, int64_t)) \
+    X(GdVariant *, array_operator_index, (void *, int64_t)) \
     X(void *, packed_byte_array_operator_index, (void *, int64_t)) \
     X(void *, packed_int64_array_operator_index, (void *, int64_t)) \
+    X(void *, packed_float32_array_operator_index, (void *, int64_t)) \
     X(void *, packed_vector3_array_operator_index, (void *, int64_t)) \
     X(const void *, packed_byte_array_operator_index_const, (const void *, int64_t)) \
     X(const void *, packed_int32_array_operator_index_const, (const void *, int64_t)) \
@@ -52,6 +53,7 @@ typedef void (*Destructor)(void *value);
     X(void, object_destroy, (void *)) \
     X(void, object_set_script_instance, (void *, void *)) \
     X(void *, script_instance_create3, (const GdScriptInstanceInfo3 *, void *)) \
+    X(void *, classdb_construct_object, (const GdStringName *)) \
     X(void *, classdb_construct_object2, (const GdStringName *)) \
     X(void, object_call_script_method, (void *, const GdStringName *, const GdVariant *const *, \
                                         int64_t, GdVariant *, GdCallError *)) \

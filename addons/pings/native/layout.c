@@ -8,21 +8,7 @@ static const int64_t TESTED_VERSIONS[] = {0x040603};
 enum { NODE_WORDS = 48, INSTANCE_WORDS = 12 };
 enum { VARIANT_BYTES = sizeof(Value), LOCALITY_MEMBERS = 7 };
 
-typedef struct {
-    /* Counted in pointers: the first two in an object, the last back from its variables, and the
-     * others in its script instance. */
-    int instance, signals, script, members, owner, owner_id, count;
-    const void *gdscript_vtable;
-    uintptr_t attenuation_offset, origin_offset;
-} Layout;
-
-/* All zero until it is learnt. */
-static Layout known;
-static const void *locality_script;
-
-static void *word_of(const void *object, int word) {
-    return ((void *const *)object)[word];
-}
+Layout known;
 
 static void set_word(void *object, int word, const void *value) {
     ((const void **)object)[word] = value;
@@ -65,6 +51,20 @@ static void give_signal(void *node) {
     values_call(&object, &method, &(const GdVariant *){&signal}, 1);
     godot_destroy_name(&method);
     gd.variant_destroy(&signal);
+}
+
+/* Where the number lies that a copy of the Variant raises. It follows the script instance. */
+static int references_in(const GdVariant *ref_counted, int instance) {
+    const volatile int32_t *numbers = object_in(ref_counted);
+    for (int index = 2 * instance; index < 2 * NODE_WORDS; index++) {
+        int32_t before = numbers[index];
+        GdVariant copy;
+        gd.variant_new_copy(&copy, ref_counted);
+        bool is_raised = numbers[index] == before + 1;
+        gd.variant_destroy(&copy);
+        if (is_raised) return index;
+    }
+    return 0;
 }
 
 static const void *id_as_word(const void *object) {
@@ -113,6 +113,7 @@ static bool learn(const GdVariant *const *arguments, Layout *found) {
     found->signals = word_set_by(give_signal);
     const void *instance = locality && found->instance ? word_of(locality, found->instance) : NULL;
     if (!instance || !found->signals) return false;
+    found->references = references_in(sample, found->instance);
     found->gdscript_vtable = word_of(instance, 0);
     found->script = word_holding(instance, object_in(arguments[1]), INSTANCE_WORDS);
     found->members = word_holding(instance, first, INSTANCE_WORDS);
@@ -131,40 +132,15 @@ void layout_learn(const GdVariant *const *arguments, GdVariant *result) {
     Layout found = {0};
     bool is_learnt = learn(arguments, &found);
     if (is_learnt) known = found;
-    locality_script = is_learnt ? object_in(arguments[1]) : NULL;
+    known.locality_script = is_learnt ? object_in(arguments[1]) : NULL;
     godot_set_int(result, is_learnt);
-}
-
-static void *gdscript_instance_of(const void *object) {
-    void *instance = known.instance && object ? word_of(object, known.instance) : NULL;
-    return instance && word_of(instance, 0) == known.gdscript_vtable ? instance : NULL;
 }
 
 Addresses layout_addresses_of(const void *object) {
     const void *instance = gdscript_instance_of(object);
     const void *members = instance ? word_of(instance, known.members) : NULL;
-    return (Addresses){(uintptr_t)object, (uintptr_t)instance, (uintptr_t)members};
-}
-
-bool layout_fill_locality(const GdVariant *locality, double distance_squared, double attenuation,
-                          GdVector3 origin) {
-    const void *instance = gdscript_instance_of(object_in(locality));
-    if (!instance || word_of(instance, known.script) != locality_script) return false;
-    /* They are typed, so only their values change. */
-    char *members = word_of(instance, known.members);
-    value_of((GdVariant *)members)->as.real = distance_squared;
-    value_of((GdVariant *)(members + known.attenuation_offset))->as.real = attenuation;
-    value_of((GdVariant *)(members + known.origin_offset))->as.vector = origin;
-    return true;
-}
-
-const Variables *layout_variables_in(const GdVariant *object) {
-    const void *instance = gdscript_instance_of(object_in(object));
-    return instance ? word_of(instance, known.members) : NULL;
-}
-
-int64_t layout_count(const Variables *variables) {
-    return (int64_t)(uintptr_t)word_of(variables, known.count);
+    const void *end = members ? layout_at(members, layout_count(members)) : NULL;
+    return (Addresses){(uintptr_t)object, (uintptr_t)instance, (uintptr_t)members, (uintptr_t)end};
 }
 
 GdVariant layout_script_in(const GdVariant *object) {
@@ -191,9 +167,10 @@ void layout_lend(const void *lender, void *borrower) {
     set_word(borrower, known.instance, instance);
 }
 
-bool layout_take_back(void *lender, void *borrower) {
-    void *instance = gdscript_instance_of(borrower);
-    bool is_lenders = instance && word_of(instance, known.owner_id) == id_as_word(lender);
+bool layout_take_back(const GdVariant *lender_variant, void *borrower) {
+    void *lender = object_in(lender_variant), *instance = gdscript_instance_of(borrower);
+    uint64_t lender_id = value_of(lender_variant)->as.object.id;
+    bool is_lenders = instance && (uintptr_t)word_of(instance, known.owner_id) == lender_id;
     if (is_lenders) set_word(instance, known.owner, lender);
     set_word(is_lenders ? borrower : lender, known.instance, NULL);
     return is_lenders;

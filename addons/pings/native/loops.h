@@ -17,6 +17,12 @@ static inline void prefetch(const void *object, int bytes) {
 #endif
 }
 
+/* For up to a line's worth of bytes, which may lie on two. */
+static inline void prefetch_span(const void *start, int bytes) {
+    prefetch(start, 1);
+    prefetch((const char *)start + bytes - 1, 1);
+}
+
 void gather_open(void);
 /* gather(indices, whether facings and not positions, ids of 3D nodes by index, ids of 2D nodes by
  * index) -> PackedVector3Array */
@@ -27,10 +33,6 @@ void emit_close(void);
 /* emit_callable(emitting, the indices of variables.h) -> a Callable that does what its `emit` does;
  * or null where layout.h knows nothing. */
 void emit_callable(const GdVariant *const *arguments, GdVariant *result);
-
-/* Ends a ping as `end` in live_pings.gd does. False, with nothing done, if it may have a signal to
- * emit. */
-bool emit_end(const GdVariant *live, const GdVariant *ping);
 
 void sweep_open(void);
 void sweep_close(void);

@@ -5,47 +5,54 @@
 
 #include <stdlib.h>
 
-#define HASH_OF_INSTANTIATE 2760726917
-
-enum { MOST_SPARES = 2048 };
-
 typedef struct {
     GdVariant pool, spare;
     void *borrower;
     bool is_over, has_lost_instance;
 } Loan;
 
-#define NAMES(X) X(ClassDB) X(Resource) X(new) X(set_script)
-DEFINE_NAMES(NAMES, pool_make_names, pool_close)
-
-static void *class_db;
-static const void *instantiate;
-
-void pool_open(void) {
-    pool_make_names();
-    class_db = gd.global_get_singleton(&names.ClassDB);
-    instantiate = godot_find_method("ClassDB", "instantiate", HASH_OF_INSTANTIATE);
-}
+#define NAMES(X) X(Resource) X(new) X(set_script)
+DEFINE_NAMES(NAMES, pool_open, pool_close)
 
 /* Godot calls this whenever the borrower has a reference or none left, before it frees anything. */
 static uint8_t on_reference(void *token, void *binding, uint8_t is_gained) {
     Loan *loan = binding;
     (void)token;
-    if (!is_gained && !loan->is_over && values_reference_count(loan->borrower) == 0) {
+    if (!is_gained && !loan->is_over && layout_reference_count(loan->borrower) == 0) {
         loan->is_over = true;
-        loan->has_lost_instance = !layout_take_back(object_in(&loan->spare), loan->borrower);
+        loan->has_lost_instance = !layout_take_back(&loan->spare, loan->borrower);
     }
     return true;
 }
 
-static void make_blank(const Variables *ping, const Variables *blank) {
-    for (int64_t index = 0, count = layout_count(ping); index < count; index++) {
-        /* The only array among Ping's is never used, since a getter stands for it. */
-        bool is_own = index >= index_of.ping_end;
-        if (!is_own && value_of(layout_at(ping, index))->type == GD_TYPE_ARRAY) continue;
-        values_assign(layout_at(ping, index), layout_at(blank, index));
-        if (is_own) values_unshare(layout_at(ping, index));
+static void copy_fields(const Variables *from, const Variables *ping) {
+    int64_t marks = *int_in(VARIABLE_IN(from, ping, _marks));
+    /* With no marks, the fields between the first and the last have their defaults. */
+    bool has_marks = marks || *int_in(VARIABLE(ping, _marks));
+    int64_t stride = has_marks ? 1 : index_of.ping_position - index_of.ping_radius;
+    for (int64_t index = index_of.ping_radius; index <= index_of.ping_position; index += stride) {
+        values_assign(layout_at(ping, index), layout_at(from, index));
     }
+    *int_in(VARIABLE(ping, _marks)) = marks;
+}
+
+/* Getters stand for the variables that this leaves alone. */
+static void make_blank(const Variables *ping, const Variables *blank) {
+    copy_fields(blank, ping);
+    *int_in(VARIABLE(ping, peer_id)) = 0;
+    for (int64_t index = index_of.ping__id, end = layout_count(ping); index < end; index++) {
+        values_assign(layout_at(ping, index), layout_at(blank, index));
+        if (index >= index_of.ping_end) values_unshare(layout_at(ping, index));
+    }
+}
+
+/* Leaves null in `spare` if the pool has room for it. */
+static void give_back(const Variables *pool, GdVariant *spare) {
+    make_blank(layout_variables_in(spare), layout_variables_in(VARIABLE(pool, blank)));
+    GdVariant *place = values_item(VARIABLE(pool, spares), *int_in(VARIABLE(pool, spare_count)));
+    if (!place) return;
+    ++*int_in(VARIABLE(pool, spare_count));
+    values_swap(place, spare);
 }
 
 /* A spare that isn't kept is freed, and takes what the copy left in its instance with it. */
@@ -53,15 +60,12 @@ static void on_freed(void *token, void *borrower, void *binding) {
     Loan *loan = binding;
     (void)token, (void)borrower;
     const Variables *pool = layout_variables_in(&loan->pool);
-    const Variables *spare = layout_variables_in(&loan->spare);
     if (pool && loan->has_lost_instance) {
         /* Its type still lists the spare, and forgets it only as an instance is freed. */
         GdVariant type = layout_script_in(VARIABLE(pool, blank));
         values_call(&loan->spare, &names.set_script, &(const GdVariant *){&type}, 1);
-    } else if (pool && values_is_main_thread() && !layout_is_awaiting(object_in(&loan->spare)) &&
-               values_size(VARIABLE(pool, spares)) < MOST_SPARES) {
-        make_blank(spare, layout_variables_in(VARIABLE(pool, blank)));
-        values_append(VARIABLE(pool, spares), &loan->spare);
+    } else if (pool && values_is_main_thread() && !layout_is_awaiting(object_in(&loan->spare))) {
+        give_back(pool, &loan->spare);
     }
     gd.variant_destroy(&loan->spare);
     gd.variant_destroy(&loan->pool);
@@ -73,9 +77,9 @@ static GdVariant lend(const GdVariant *pool, GdVariant spare) {
     static const GdInstanceBindingCallbacks callbacks = {NULL, on_freed, on_reference};
     Loan *loan = malloc(sizeof *loan);
     if (!loan) return spare;
-    GdVariant copy = {{0}};
-    gd.object_method_bind_ptrcall(instantiate, class_db, &(const void *){&names.Resource}, &copy);
-    *loan = (Loan){.spare = spare, .borrower = object_in(&copy)};
+    *loan = (Loan){.spare = spare, .borrower = gd.classdb_construct_object(&names.Resource)};
+    GdVariant copy;
+    gd.to_variant[GD_TYPE_OBJECT](&copy, &loan->borrower);
     gd.variant_new_copy(&loan->pool, pool);
     layout_lend(object_in(&spare), loan->borrower);
     gd.object_set_instance_binding(loan->borrower, (void *)&callbacks, loan, &callbacks);
@@ -93,8 +97,12 @@ static bool is_like(const Variables *ping, const Variables *blank) {
 
 static GdVariant new_ping(const GdVariant *pool_variant, const GdVariant *preset) {
     const Variables *pool = layout_variables_in(pool_variant);
-    GdVariant ping = values_pop(VARIABLE(pool, spares));
-    if (object_in(&ping)) return lend(pool_variant, ping);
+    GdVariant ping = {{0}};
+    int64_t *spare_count = int_in(VARIABLE(pool, spare_count));
+    if (*spare_count) {
+        values_swap(&ping, values_item(VARIABLE(pool, spares), --*spare_count));
+        return lend(pool_variant, ping);
+    }
     GdVariant type = layout_script_in(preset);
     ping = values_call(&type, &names.new, NULL, 0);
     const Variables *blank = layout_variables_in(VARIABLE(pool, blank));
@@ -113,14 +121,6 @@ static void copy_own(const GdVariant *own, const GdVariant *preset, const GdVari
         gd.variant_set_named(copy, name, &value, &found);
         gd.variant_destroy(&value);
     }
-}
-
-static void copy_fields(const Variables *preset, const Variables *ping) {
-    for (int64_t index = index_of.ping_radius; index <= index_of.ping_position; index++) {
-        values_assign(layout_at(ping, index), layout_at(preset, index));
-    }
-    value_of(VARIABLE(ping, _marks))->as.whole =
-        value_of(VARIABLE_IN(preset, ping, _marks))->as.whole;
 }
 
 GdVariant pool_copy(const GdVariant *pool_variant, const GdVariant *preset) {

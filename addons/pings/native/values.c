@@ -1,8 +1,5 @@
 #include "values.h"
 
-#define HASH_OF_SIZE 3173160232
-#define HASH_OF_POP_BACK 1321915136
-#define HASH_OF_ERASE 1776646889
 #define HASH_OF_IS_MAIN_THREAD 2240911060
 #define HASH_OF_GET_REFERENCE_COUNT 3905245786
 
@@ -21,8 +18,7 @@ static const struct {
 };
 
 /* By GD_TYPE_*. */
-static BuiltinMethod size[GD_TYPE_VARIANT_MAX], append[GD_TYPE_VARIANT_MAX];
-static BuiltinMethod pop_back, erase;
+static BuiltinMethod append[GD_TYPE_VARIANT_MAX];
 static const void *is_main_thread, *get_reference_count;
 
 static bool is_laid_out_as_known(void) {
@@ -39,15 +35,10 @@ bool values_open(void) {
         append[type] = godot_find_builtin(type, "append", HASHES_OF_APPEND[i].hash);
         if (!append[type]) return false;
     }
-    size[GD_TYPE_ARRAY] = godot_find_builtin(GD_TYPE_ARRAY, "size", HASH_OF_SIZE);
-    size[GD_TYPE_DICTIONARY] = godot_find_builtin(GD_TYPE_DICTIONARY, "size", HASH_OF_SIZE);
-    pop_back = godot_find_builtin(GD_TYPE_ARRAY, "pop_back", HASH_OF_POP_BACK);
-    erase = godot_find_builtin(GD_TYPE_DICTIONARY, "erase", HASH_OF_ERASE);
     is_main_thread = godot_find_method("Thread", "is_main_thread", HASH_OF_IS_MAIN_THREAD);
     get_reference_count =
         godot_find_method("RefCounted", "get_reference_count", HASH_OF_GET_REFERENCE_COUNT);
-    return size[GD_TYPE_ARRAY] && size[GD_TYPE_DICTIONARY] && pop_back && erase && is_main_thread &&
-           get_reference_count && is_laid_out_as_known();
+    return is_main_thread && get_reference_count && is_laid_out_as_known();
 }
 
 static void *inside(const GdVariant *variant) {
@@ -77,25 +68,24 @@ void values_unshare(GdVariant *variant) {
     gd.variant_destroy(&shared);
 }
 
-int64_t values_size(const GdVariant *container) {
-    int64_t count = 0;
-    size[value_of(container)->type](inside(container), NULL, &count, 0);
-    return count;
+GdVariant *values_item(const GdVariant *array, int64_t index) {
+    return gd.array_operator_index(inside(array), index);
 }
 
-const GdVariant *values_item(const GdVariant *array, int64_t index) {
-    return gd.array_operator_index_const(inside(array), index);
+void *values_packed_item(const GdVariant *array, int64_t index) {
+    switch (value_of(array)->type) {
+    case GD_TYPE_PACKED_INT64_ARRAY:
+        return gd.packed_int64_array_operator_index(inside(array), index);
+    case GD_TYPE_PACKED_FLOAT32_ARRAY:
+        return gd.packed_float32_array_operator_index(inside(array), index);
+    default:
+        return gd.packed_vector3_array_operator_index(inside(array), index);
+    }
 }
 
 void values_append(const GdVariant *array, const void *item) {
     uint8_t failed;
     append[value_of(array)->type](inside(array), &item, &failed, 1);
-}
-
-GdVariant values_pop(const GdVariant *array) {
-    GdVariant item = {{0}};
-    pop_back(inside(array), NULL, &item, 0);
-    return item;
 }
 
 GdVariant values_at(const GdVariant *dictionary, const GdVariant *key) {
@@ -107,11 +97,6 @@ GdVariant values_at(const GdVariant *dictionary, const GdVariant *key) {
 
 void values_put(const GdVariant *dictionary, const GdVariant *key, const GdVariant *value) {
     values_assign(gd.dictionary_operator_index(inside(dictionary), key), value);
-}
-
-void values_erase(const GdVariant *dictionary, const GdVariant *key) {
-    uint8_t found;
-    erase(inside(dictionary), &(const void *){key}, &found, 1);
 }
 
 bool values_get(const GdVariant *object, const GdStringName *name, int32_t type, GdVariant *value) {

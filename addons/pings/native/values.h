@@ -42,6 +42,16 @@ static inline GdVariant int_variant(int64_t whole) {
     return variant;
 }
 
+static inline int64_t *int_in(const GdVariant *variant) {
+    return &value_of(variant)->as.whole;
+}
+
+static inline void values_swap(GdVariant *one, GdVariant *other) {
+    Value first = *value_of(one);
+    *value_of(one) = *value_of(other);
+    *value_of(other) = first;
+}
+
 /* False if this Godot lacks a method, or lays a Variant out otherwise. */
 bool values_open(void);
 
@@ -50,18 +60,15 @@ void values_assign(GdVariant *to, const GdVariant *from);
 /* Replaces a dictionary or an array with a deep copy. Anything else stays. */
 void values_unshare(GdVariant *variant);
 
-/* Of an Array or a Dictionary. */
-int64_t values_size(const GdVariant *container);
 /* NULL past the end. Good until the Array changes. */
-const GdVariant *values_item(const GdVariant *array, int64_t index);
+GdVariant *values_item(const GdVariant *array, int64_t index);
+/* The same for a packed array of int64s, float32s or vectors. The items after it follow it. */
+void *values_packed_item(const GdVariant *array, int64_t index);
 /* `item` is a Variant for an Array, and the bare item for a packed array. */
 void values_append(const GdVariant *array, const void *item);
-/* Null if the Array is empty. The caller destroys it. */
-GdVariant values_pop(const GdVariant *array);
 /* Null if the Dictionary lacks the key. The caller destroys it. */
 GdVariant values_at(const GdVariant *dictionary, const GdVariant *key);
 void values_put(const GdVariant *dictionary, const GdVariant *key, const GdVariant *value);
-void values_erase(const GdVariant *dictionary, const GdVariant *key);
 
 /* Whether the object's property has that type. The caller destroys `value` either way. */
 bool values_get(const GdVariant *object, const GdStringName *name, int32_t type, GdVariant *value);

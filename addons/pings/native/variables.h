@@ -7,16 +7,17 @@
 /* The name that host/timing/emitting.gd gives a script, and a variable of it. Its `end` comes
  * after the last, where the variables of a script that extends it begin. */
 #define VARIABLES(X) \
-    X(ping, radius) X(ping, position) X(ping, _id) X(ping, _marks) X(ping, _admission) \
-    X(ping, end) \
+    X(ping, radius) X(ping, position) X(ping, peer_id) X(ping, _id) X(ping, _marks) \
+    X(ping, _admission) X(ping, end) \
     X(emitting, live) X(emitting, presets) X(emitting, limit) \
-    X(live, by_id) X(live, emits) X(live, serial) X(live, free_indices) X(live, admission) \
-    X(live, ended_indices) \
-    X(live, has_news) X(live, cause_id) X(live, announces) X(live, describers) \
-    X(emits, id_of_type) X(emits, ids) X(emits, type_ids) X(emits, positions) X(emits, radii) \
-    X(emits, unread) X(emits, unread_bits) \
+    X(live, table) X(live, emits) X(live, admission) X(live, has_news) X(live, cause_id) \
+    X(live, announces) X(live, describers) \
+    X(table, count) X(table, serial) X(table, held) X(table, _ids) X(table, _pings) \
+    X(table, _places) \
+    X(emits, id_of_type) X(emits, size) X(emits, ids) X(emits, type_ids) X(emits, positions) \
+    X(emits, radii) X(emits, unread) X(emits, unread_bits) \
     X(presets, pools) \
-    X(pool, names) X(pool, size) X(pool, blank) X(pool, spares)
+    X(pool, names) X(pool, size) X(pool, blank) X(pool, spares) X(pool, spare_count)
 
 typedef struct {
 #define DECLARE(script, name) int64_t script##_##name;

@@ -38,7 +38,7 @@ func close() -> void:
 
 
 func announce_live_pings() -> void:
-	for ping: Ping in _host.live.by_id.values():
+	for ping: Ping in _host.live.table.pings():
 		_on_emitted(ping, true)
 
 

@@ -31,7 +31,7 @@ func _init(host: _Host, ticks: int) -> void:
 	host.clock.ticks = ticks
 	host.live.admitted(ticks)
 	host.live.restores += 1
-	host.live.replaced_serial = host.live.serial
+	host.live.replaced_serial = host.live.table.serial
 	for ping: Ping in admitted_at:
 		_keep(ping, admitted_at[ping])
 	_forgotten = host.senses.memories.drop_all()
@@ -52,7 +52,7 @@ static func reset(host: _Host, chance_seed: int) -> bool:
 		ping.set_block_signals(true)
 	host.stepper.flush()
 	var fields := {time = 0, seed = chance_seed, afresh = true}
-	fields.ping_dice_offset = -host.live.serial
+	fields.ping_dice_offset = -host.live.table.serial
 	fields.responder_dice_offset = -host.planning.responders.serial
 	restoring.finish(fields)
 	for ping in answers:

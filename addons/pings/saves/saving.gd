@@ -23,7 +23,7 @@ static func save(host: _Host) -> Dictionary:
 	for responder: RefCounted in host.planning.responders.registered():
 		responder_ids[responder.who] = responder.id
 	var keys := _Keys.new()
-	var pings := host.live.by_id.values().filter(_is_to_be_saved.bind(host))
+	var pings := host.live.table.pings().filter(_is_to_be_saved.bind(host))
 	var facts := keys.directory(host).merged(serials(host))
 	facts.pings = pings.map(_describe.bind({}))
 	facts.built_in = _describe_built_in(pings)
@@ -63,7 +63,9 @@ static func is_own(ping: Ping, host: _Host) -> bool:
 
 
 static func serials(host: _Host) -> Dictionary:
-	return {ping_serial = host.live.serial, responder_serial = host.planning.responders.serial}
+	return {
+		ping_serial = host.live.table.serial, responder_serial = host.planning.responders.serial
+	}
 
 
 # A handler of `ended` may save in the middle of a load, while some replaced pings have yet to end.

@@ -60,7 +60,7 @@ func test_copies_take_turns_with_one_spare() -> void:
 		Pings.emit(_preset)
 		step()
 	if Pings._host.anchors.is_native:
-		check_eq(_spares().size(), 1)
+		check_eq(_spare_count(), 1)
 	check_eq(Pings.get_live(), [])
 
 
@@ -68,7 +68,7 @@ func test_the_spares_are_bounded() -> void:
 	for _each in 3000:
 		Pings.emit(_preset)
 	step()
-	check(not Pings._host.anchors.is_native or _spares().size() == 2048)
+	check(not Pings._host.anchors.is_native or _spare_count() == 2048)
 
 
 func test_a_kept_copy_stays_true() -> void:
@@ -195,8 +195,8 @@ func _preset_of(ping: Ping) -> Ping:
 	return ping
 
 
-func _spares() -> Array:
-	return Pings._emitting.presets.pools[Clang.new().get_script().get_instance_id()].spares
+func _spare_count() -> int:
+	return Pings._emitting.presets.pools[Clang.new().get_script().get_instance_id()].spare_count
 
 
 func _tags(tag: String) -> Array[String]:

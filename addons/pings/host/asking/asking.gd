@@ -77,7 +77,7 @@ func _as_if_emitted(ping: Ping, source: Object) -> Dictionary:
 	if ping == null:
 		_emitting.prepare(ping)  # For its error.
 		return {}
-	if live.by_id.has(_LivePings.id_of(ping)):
+	if live.table.find(_LivePings.id_of(ping)):
 		return live.columns_of(ping, null)
 	var probe := Ping.new()
 	probe.position = ping.position
@@ -86,5 +86,5 @@ func _as_if_emitted(ping: Ping, source: Object) -> Dictionary:
 	var is_2d := source is CanvasItem if _Places.has_place(source) else _LivePings.is_2d(ping)
 	var row := {position = probe.position, is_2d = is_2d, placed = true}
 	row.space = _Places.space_of(source, is_2d)
-	row.id = (live.serial + 1) << _Constants.INDEX_BITS | _Constants.INDEX_MASK
+	row.id = (live.table.serial + 1) << _Constants.INDEX_BITS | _Constants.INDEX_MASK
 	return live.columns_of(ping, source).merged(_Wire.to_columns([row]), true)

@@ -101,13 +101,13 @@ func run(table: Dictionary, outcomes: Dictionary[int, int]) -> _Responses:
 ## that the ping had when the pulse began.
 func run_pulse(pulse: int, start: int, centre: Variant = null) -> void:
 	var id := _ids[pulse]
-	var ping: Ping = _live.by_id.get(id)
+	var ping: Ping = _live.table.find(id)
 	if ping:
 		_live.cause_id = id
 		centre = ping.position if centre == null else centre
 		start = _run_rows(ping, id, centre, start, _ends[pulse])
-		if (_last[pulse] or _is_claimed) and id in _live.by_id:
-			_live.end(ping)
+		if _last[pulse] or _is_claimed:
+			_live.end(id)
 	for row in range(start, _ends[pulse]):
 		_outcomes[row] = _Outcome.SKIPPED_CANCELLED
 	_is_claimed = false
@@ -120,7 +120,7 @@ func answered(pulse: int, row: int, centre: Vector3, ping: Ping, answer: Variant
 		_review_locality()
 	if answer or answer is bool:
 		_respond(ping, _ids[pulse], row, _handlers.entries[_handler[row]], answer)
-	if _ids[pulse] in _live.by_id and not _is_claimed and _closed_head == _NO_HEAD:
+	if _live.table.find(_ids[pulse]) and not _is_claimed and _closed_head == _NO_HEAD:
 		return true
 	run_pulse(pulse, row + 1, centre)
 	return false
@@ -165,7 +165,8 @@ func _run_natively() -> bool:
 # Returns the first row that it didn't get to, because the ping was cancelled; or the end.
 func _run_rows(ping: Ping, id: int, centre: Vector3, start: int, end: int) -> int:
 	var handlers := _handlers.entries
-	var live_pings := _live.by_id
+	var table := _live.table
+	var held := table.held
 	var may_skip := _link or _is_claimed or _closed_head != _NO_HEAD
 	for row in range(start, end):
 		var handler: _Handler = handlers[_handler[row]]
@@ -183,7 +184,7 @@ func _run_rows(ping: Ping, id: int, centre: Vector3, start: int, end: int) -> in
 		if answers and (answers[0] or answers[0] is bool):
 			_respond(ping, id, row, handler, answers[0])
 			may_skip = may_skip or _is_claimed or _closed_head != _NO_HEAD
-		if id not in live_pings:
+		if table.held != held and not table.find(id):
 			return row + 1
 	return end
 

@@ -170,8 +170,7 @@ func send(ping: Ping, targets: Array[_Listener], source: Object, to_all := false
 			was_consumed = _deliver(table)
 	_send_depth -= 1
 	_senses.memories.tell_soon()
-	if _LivePings.id_of(ping) == id:
-		_live.end(ping)
+	_live.end(id)
 	return was_consumed
 
 
@@ -198,9 +197,9 @@ func _step_core(dt: float, time: int) -> bool:
 		_emitting.take_in_threads()
 	if _tables.moving_parents.parents:
 		_tables.moving_parents.poll()
-	_queue_changes(not _live.by_id.is_empty())
+	_queue_changes(_live.table.count > 0)
 	var message := ["Step", {dt = dt}]
-	if _anchors.expected and _live.by_id:
+	if _anchors.expected and _live.table.count:
 		message.append(_anchors.expected_places())
 	var table: Variant = _wire.send(message, "Step")
 	if _wire.reply_name != "DeliveryTable":
@@ -275,8 +274,7 @@ func _apply_changes(table: Dictionary) -> void:
 	if table.has("activations") or table.has("votes"):
 		_activation.apply(table.get("activations", {}), table.get("votes", {}))
 	for id: int in table.get("ended", []):
-		if _live.by_id.has(id):
-			_live.end(_live.by_id[id])
+		_live.end(id)
 
 
 # For the core's history, which numbers its tables.

@@ -18,6 +18,8 @@ const _UNEXPORTED := {is_2d = false, placed = true, cause = 0, echo = 0}
 static var _defaults := _Fields.PING.merged(_UNEXPORTED).merged(_AddedFields.columns("Emit"))
 
 ## native/emit.c does what [method add] does, for a type that is in [member id_of_type].
+var size := 0
+## These four keep their length from one step to the next, and may be longer.
 var ids := PackedInt64Array()
 var type_ids := PackedInt64Array()
 var positions := PackedVector3Array()
@@ -53,18 +55,22 @@ func add(ping: Ping, id: int, field_bits := 0) -> void:
 	if type_key not in id_of_type:
 		id_of_type[type_key] = _types.id_of(type)
 	if field_bits:
-		unread[ids.size()] = ping
+		unread[size] = ping
 		unread_bits |= field_bits
-	ids.append(id)
-	type_ids.append(id_of_type[type_key])
-	positions.append(ping.position)
-	radii.append(ping.radius)
+	if size == ids.size():
+		for column: Variant in [ids, type_ids, positions, radii]:
+			column.resize(2 * size + 1)
+	ids[size] = id
+	type_ids[size] = id_of_type[type_key]
+	positions[size] = ping.position
+	radii[size] = ping.radius
+	size += 1
 
 
 ## Gives the newest ping its source and its space. Without this it has none, and the root's 3D one.
 func put_source(source: Object, is_2d: bool) -> void:
-	if _sources.size() < ids.size() - 1:
-		_fill_in_sourceless(ids.size() - 1)
+	if _sources.size() < size - 1:
+		_fill_in_sourceless(size - 1)
 	_sources.append(_anchors.anchor_of(source).id if source else 0)
 	var node := source as Node3D
 	if node and not is_2d and node.is_inside_tree():  # As below, without two calls.
@@ -75,7 +81,7 @@ func put_source(source: Object, is_2d: bool) -> void:
 
 ## Sets an optional column of the newest ping.
 func put(name: StringName, value: Variant) -> void:
-	_full_column(name).set(ids.size() - 1, value)
+	_full_column(name).set(size - 1, value)
 
 
 ## A column at a time costs less than a ping at a time. A live ping's fields can't change, so this
@@ -99,7 +105,7 @@ func put_added_fields(ping: Ping) -> void:
 
 ## Gives the newest ping a source that the core doesn't know, which counts as one that is gone.
 func put_freed_source() -> void:
-	_fill_in_sourceless(ids.size())
+	_fill_in_sourceless(size)
 	_sources[-1] = -1
 
 
@@ -116,17 +122,22 @@ func flush(wire: _Wire) -> void:
 	if not _payloads.is_empty():
 		wire.queue("DescribePings", {id = _payloads.keys(), payload = _payloads.values()})
 		_payloads = {}
-	if not ids.is_empty():
+	if size:
 		wire.queue("Emit", take())
 
 
 ## Returns the columns, and starts again with none.
 func take(without: Array[StringName] = []) -> Dictionary:
-	var columns := {id = ids, type = type_ids, position = positions, radius = radii}
+	var columns := {
+		id = ids.slice(0, size),
+		type = type_ids.slice(0, size),
+		position = positions.slice(0, size),
+		radius = radii.slice(0, size)
+	}
 	if not _sources.is_empty():
 		columns.source = _sources
-	if _sources.size() < ids.size():
-		_fill_in_sourceless(ids.size())
+	if _sources.size() < size:
+		_fill_in_sourceless(size)
 	columns.space = _spaces
 	if unread:
 		read_fields()
@@ -134,10 +145,7 @@ func take(without: Array[StringName] = []) -> Dictionary:
 		columns[name] = _full_column(name)
 	for name in without:
 		columns.erase(name)
-	ids = PackedInt64Array()
-	type_ids = PackedInt64Array()
-	positions = PackedVector3Array()
-	radii = PackedFloat32Array()
+	size = 0
 	_sources = PackedInt64Array()
 	_spaces = PackedInt64Array()
 	_optional.clear()
@@ -145,21 +153,21 @@ func take(without: Array[StringName] = []) -> Dictionary:
 
 
 # They lie in the root viewport's world, which is looked up once for all of them.
-func _fill_in_sourceless(size: int) -> void:
-	_pad(_spaces, _Places.space_of(null, false), size)
-	_sources.resize(size)
+func _fill_in_sourceless(rows: int) -> void:
+	_pad(_spaces, _Places.space_of(null, false), rows)
+	_sources.resize(rows)
 
 
 # An optional column, with its default for each ping that it had no row for.
 func _full_column(name: StringName) -> Variant:
 	if name not in _optional:
 		_optional[name] = type_convert([], _Fields.EMIT_PACKED[name])
-	_pad(_optional[name], _defaults[name], ids.size())
+	_pad(_optional[name], _defaults[name], size)
 	return _optional[name]
 
 
-static func _pad(column: Variant, value: Variant, size: int) -> void:
-	var missing: int = size - column.size()
+static func _pad(column: Variant, value: Variant, rows: int) -> void:
+	var missing: int = rows - column.size()
 	if missing == 1:
 		column.append(value)
 	elif missing:

@@ -25,7 +25,7 @@ var limit: int
 func _init(live_pings: _LivePings, types: _PingTypes, most: int) -> void:
 	live = live_pings
 	limit = most
-	refusals = _Refusals.new(types, live.by_id, most)
+	refusals = _Refusals.new(types, live.table, most)
 
 
 ## What native/emit.c has in place of [method emit], or that itself where the library can't reach
@@ -33,7 +33,7 @@ func _init(live_pings: _LivePings, types: _PingTypes, most: int) -> void:
 func native_emit() -> Callable:
 	var indices := {}
 	var scripts := {ping = Ping, emitting = get_script(), live = _LivePings, emits = _EmitColumns}
-	scripts.merge({presets = _Presets, pool = _Pool})
+	scripts.merge({table = live.table.get_script(), presets = _Presets, pool = _Pool})
 	for title: String in scripts:
 		var index := 0
 		for property: Dictionary in scripts[title].get_script_property_list():
@@ -58,7 +58,7 @@ func emit(ping: Ping, source: Object, where: int, at: Variant = null) -> Ping:
 func emit_prepared(ping: Ping, source: Object, where: int, at: Variant) -> Ping:
 	if not Thread.is_main_thread():
 		return _emit_from_thread(ping, source, where, at)
-	if live.by_id.size() >= limit:
+	if live.table.count >= limit:
 		_refuse(ping, live.echo_of(ping))
 		return null
 	if where == _Where.AT_SOURCE:
@@ -118,7 +118,7 @@ func _emit_from_thread(ping: Ping, source: Object, where: int, at: Variant) -> P
 	elif where == _Where.AT_SOURCE and _Places.has_place(at if at else source):
 		node_id = (at if at else source).get_instance_id()
 	var make_ready := live.begin_waiting.bind(ping, source, where)
-	if live.from_threads.add(ping, node_id, limit - live.by_id.size(), make_ready):
+	if live.from_threads.add(ping, node_id, limit - live.table.count, make_ready):
 		live.has_news = true
 		return ping
 	_refuse.call_deferred(ping, 0)

@@ -1,6 +1,6 @@
 @tool
 extends RefCounted
-## The table of live pings, and what the core has yet to hear of them.
+## The live pings, and what the core has yet to hear of them.
 ##
 ## Ping can gain no member, so this script keeps its private state, and shows it to the others.
 
@@ -21,6 +21,7 @@ const _Anchors := preload("../tables/anchors.gd")
 const _Clock := preload("../../protocol/clock.gd")
 const _Constants := preload("../../protocol/constants.gd")
 const _EmitColumns := preload("emit_columns.gd")
+const _LiveTable := preload("live_table.gd")
 const _PingTypes := preload("../tables/ping_types.gd")
 const _ResponseLog := preload("response_log.gd")
 const _SourceIndex := preload("source_index.gd")
@@ -31,13 +32,10 @@ const _Wire := preload("../../bridge/wire.gd")
 const _FROM_THREAD := 1
 const _PLACE_MARKS := Ping._Mark.IS_2D | Ping._Mark.HAS_NO_PLACE
 
-## The pings by id, oldest first. Typed as such, adding one would take twice as long.
-var by_id: Dictionary[int, Variant] = {}
+var table := _LiveTable.new()
 var from_threads := _ThreadPings.new()
 ## The pings that the next flush tells the core of.
 var emits: _EmitColumns
-## How many pings have been given an id.
-var serial := 0
 ## The id of the ping whose responders are running, or zero.
 var cause_id := 0
 ## Its one item counts the cancellations. The native delivery loop watches it through a pointer.
@@ -49,15 +47,11 @@ var announces := false
 var describers := 0
 ## How many loads and resets there have been.
 var restores := 0
-## The last of them replaces this machine's own pings up to this [member serial].
+## The last of them replaces this machine's own pings up to this serial of [member table].
 var replaced_serial := 0
 ## What the pings that wait for the next step share.
 var admission: _Admission
-var free_indices := []
-## A running table may still name these, so only a flush outside one frees them.
-var ended_indices := []
 
-var _indices_made := 0
 # By index: the id of the last ping there that a responder emitted, and its `echo_of`.
 var _echoes: Dictionary[int, PackedInt64Array] = {}
 var _reshaped: Dictionary[int, Ping] = {}
@@ -136,14 +130,9 @@ func admitted(ticks: int) -> void:
 ## Every ping becomes live here, once it is placed, and joins [param columns] if there are any.
 ## Its twin is in native/emit.c.
 func begin(ping: Ping, source: Object, where: int, columns: _EmitColumns) -> void:
-	if free_indices.is_empty():
-		free_indices.append(_indices_made)
-		_indices_made += 1
-	serial += 1
-	var id: int = serial << _Constants.INDEX_BITS | free_indices.pop_back()
+	var id := table.add(ping)
 	ping._id = id
 	ping._admission = admission
-	by_id[id] = ping
 	has_news = true
 	if columns:
 		columns.add(ping, id, ping._marks & Ping._Mark.FIELDS)
@@ -230,7 +219,7 @@ func reshaped(ping: Ping) -> void:
 func follow(ids: PackedInt64Array, positions: PackedVector3Array) -> void:
 	_is_following = true
 	for row in ids.size():
-		var ping: Ping = by_id.get(ids[row])
+		var ping := table.find(ids[row])
 		if ping and positions[row].is_finite():
 			ping.position = positions[row]
 	_is_following = false
@@ -252,8 +241,8 @@ func change_sources(sources: Dictionary[Ping, Node], wire: _Wire) -> void:
 func matching(type: Script, source: Object) -> Array[Ping]:
 	var source_id := source.get_instance_id() if source else 0
 	if source and not _by_source:
-		_by_source = _SourceIndex.new(by_id, source_id_of)
-	var pings := _by_source.pings_of(source_id) if source else by_id.values()
+		_by_source = _SourceIndex.new(table, source_id_of)
+	var pings := _by_source.pings_of(source_id) if source else table.pings()
 	var found: Array[Ping] = []
 	for ping: Ping in pings + from_threads.all():
 		if source and ping._source_id != source_id:
@@ -263,13 +252,13 @@ func matching(type: Script, source: Object) -> Array[Ping]:
 	return found
 
 
-## For a ping that the core has ended, or will on hearing of it.
-func end(ping: Ping) -> void:
-	var id := ping._id
-	by_id.erase(id)
-	ended_indices.append(id & _Constants.INDEX_MASK)
-	ping._id = -id
-	ping.emit_signal(&"ended")
+## For a ping that the core has ended, or will on hearing of it. Does nothing unless it is live.
+func end(id: int) -> void:
+	var ping := table.find(id)
+	if ping:
+		table.remove(id)
+		ping._id = -id
+		ping.emit_signal(&"ended")
 
 
 func cancel(ping: Ping) -> void:
@@ -284,7 +273,7 @@ func cancel(ping: Ping) -> void:
 			cancelling.emit(ping._id, ping)
 		_cancelled.append(ping._id)
 		has_news = true
-		end(ping)
+		end(ping._id)
 
 
 ## An `ended` handler may emit one of these pings afresh, and that emission is left alone.
@@ -311,16 +300,16 @@ func flush(wire: _Wire, may_recycle: bool) -> void:
 		_cancelled = PackedInt64Array()
 	if _by_source and _by_source.room < 0:
 		_by_source = null
-	if may_recycle and not ended_indices.is_empty():
-		free_indices.append_array(ended_indices)
-		ended_indices.clear()
+	if may_recycle:
+		table.held = 0
 
 
 ## Ends every ping without a signal, as the game quits.
 func close() -> void:
 	for ping in matching(null, null):
 		ping._id = -ping._id
-	by_id.clear()
+	for id in table.ids():
+		table.remove(id)
 	from_threads.take()
 	_reshaped.clear()
 

@@ -2,13 +2,17 @@
 extends RefCounted
 ## What native/pool.c needs to copy the presets of one type, and the spare pings that it keeps.
 
+const _MOST_SPARES := 2048
+
 ## The script variables that the type adds to those of Ping.
 var names: Array[StringName]
 ## How many variables the first preset that was copied had in all.
 var size := 0
 ## A ping as it is when new. Null, and nothing is pooled, if the type's own code would miss a call.
 var blank: Ping
+## The first [member spare_count] are pings, and the rest null.
 var spares := []
+var spare_count := 0
 
 
 func _init(type: GDScript, own_names: Array[StringName]) -> void:
@@ -17,3 +21,4 @@ func _init(type: GDScript, own_names: Array[StringName]) -> void:
 		return method.name in ["_init", "_notification"]
 	if not type.get_script_method_list().any(is_hook):
 		blank = type.new()
+		spares.resize(_MOST_SPARES)

@@ -3,6 +3,7 @@ extends RefCounted
 ## Emits that were turned away at the limit of live pings.
 
 const _Checks := preload("../../protocol/checks.gd")
+const _LiveTable := preload("live_table.gd")
 const _PingTypes := preload("../tables/ping_types.gd")
 const _Wire := preload("../../bridge/wire.gd")
 
@@ -10,12 +11,12 @@ const _Wire := preload("../../bridge/wire.gd")
 var counts: Dictionary[Array, int] = {}
 
 var _types: _PingTypes
-var _live: Dictionary[int, Variant]
+var _live: _LiveTable
 var _limit: int
 var _has_reported := false
 
 
-func _init(types: _PingTypes, live: Dictionary[int, Variant], limit: int) -> void:
+func _init(types: _PingTypes, live: _LiveTable, limit: int) -> void:
 	_limit = limit
 	_live = live
 	_types = types
@@ -29,7 +30,7 @@ func refuse(ping: Ping, echo: int) -> void:
 		return
 	_has_reported = true
 	var tally := {ping.get_script(): 0}
-	for other: Ping in _live.values():
+	for other: Ping in _live.pings():
 		var type: Script = other.get_script()
 		tally[type] = tally.get(type, 0) + 1
 	var most: int = tally.values().max()

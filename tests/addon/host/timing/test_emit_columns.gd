@@ -83,7 +83,7 @@ func test_a_node_that_has_left_its_world_but_not_yet_the_tree_can_be_a_source() 
 func _columns_of(ping: Ping) -> Dictionary:
 	var live := Pings.emit(ping)
 	var columns: Dictionary = Pings._live.emits.take()
-	Pings._live.end(live)
+	Pings._live.end(Pings._live.id_of(live))
 	return columns
 
 
