@@ -26,7 +26,8 @@ ADDITIONS = {
             "class Lamps(saved.SavedLamps, Table):\n"
             "    anchor = columns.column('int64')\n"
         ),
-        "    traces: Traces": "    lamps: Lamps = field(default_factory=Lamps.empty)\n",
+        "    traces: Traces =": "    lamps: Lamps = field(default_factory=Lamps.empty)\n",
+        "    table_count: Int": "    alarms: Int\n",
         "        self.now = 0": "        self.alarms = 0\n",
     },
     "core/state/snapshot.py": {"    dice_offsets:": '    alarms: Annotated[int, "alarms"] = 0\n'},

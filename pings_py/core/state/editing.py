@@ -32,16 +32,21 @@ def puts_and_removes(state: State) -> dict[type, Callable[[Any], None]]:
     return handlers
 
 
+@native
 def move_anchors(state: State, rows: c.MoveAnchors) -> c.MoveAnchors:
     """Returns the command, which may also be the answer to a question."""
-    _copy_points(state.scene.entities.anchors.position, rows.index, rows.position)
-    _moved(state, rows.index, rows.position)
+    anchors, indices = state.scene.entities.anchors, rows.index
+    if not _copy_points(anchors.position, indices, rows.position):
+        state.warnings += anchors.report_broken(indices)
+    state.scene.places_version += 1
     return rows
 
 
+@native
 def turn_anchors(state: State, rows: c.TurnAnchors) -> None:
-    facing = rows.facing if _are_finite(rows.facing) else np.nan_to_num(rows.facing)
-    _copy_points(state.scene.entities.anchors.facing, rows.index, facing)
+    facing = state.scene.entities.anchors.facing
+    if not _copy_points(facing, rows.index, rows.facing):
+        _copy_points(facing, rows.index, np.nan_to_num(rows.facing))
     state.scene.places_version += 1
 
 
@@ -71,34 +76,24 @@ def _put_anchors(state: State, rows: c.PutAnchors) -> None:
         state.waking.parents_changed()
         if np.isin(known, entities.listeners.anchor).any():
             state.scene.cache.clear()
-    _moved(state, entities.anchors.put(rows), rows.read("position"))
+    indices = entities.anchors.put(rows)
+    if rows.has("position") and not np.isfinite(rows.position).all():
+        state.warnings += entities.anchors.report_broken(indices)
+    state.scene.places_version += 1
     if rows.has("present"):
         state.schedule.sources_changed()
 
 
 @native
-def _moved(state: State, anchors: Ints, positions: Floats) -> None:
-    state.scene.places_version += 1
-    if not _are_finite(positions):
-        state.warnings += state.scene.entities.anchors.report_broken(anchors)
-
-
-@native
-def _copy_points(column: Floats, anchors: Ints, points: Floats) -> None:
+def _copy_points(column: Floats, anchors: Ints, points: Floats) -> Bool:
+    """Returns whether all are finite."""
     into, indices, given = float32s(column), int32s(anchors), float32s(points)
+    total = 0.0
     for row in range(len(indices)):
-        index: Int = indices[row]
-        if not 0 <= 3 * index < len(into):
-            raise IndexError(f"no anchor has the index {index}")
-        for axis in range(3):
-            into[3 * index + axis] = given[3 * row + axis]
-
-
-@native
-def _are_finite(points: Floats) -> Bool:
-    numbers = float32s(points)
-    for place in range(len(numbers)):
-        number: float = numbers[place]
-        if not abs(number) < _INFINITY:
-            return False
-    return True
+        at: Int = 3 * indices[row]
+        if not 0 <= at < len(into):
+            raise IndexError(f"no anchor has the index {indices[row]}")
+        x, y, z = given[3 * row], given[3 * row + 1], given[3 * row + 2]
+        into[at], into[at + 1], into[at + 2] = x, y, z
+        total += x + y + z  # No sum of singles overflows a double.
+    return abs(total) < _INFINITY

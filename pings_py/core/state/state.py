@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ...protocol.commands import Configure
+from ...protocol.typed import Bool, Int, native
 from ..activation.tables import Activators, Components, Observers
 from ..activation.waking import Waking
 from ..senses.memory import Memories, Traces
@@ -26,7 +27,25 @@ class Tables:
     traces: Traces = field(default_factory=Traces.empty)
 
 
+@native
 class State:
+    tables: Tables
+    now: Int
+    settings: Configure
+    scene: Scene
+    pings: Pings
+    activators: Activators
+    observers: Observers
+    components: Components
+    traces: Traces
+    memories: Memories
+    schedule: Schedule
+    waking: Waking
+    history: History | None
+    table_count: Int
+    last_deliveries: Int
+    warnings: list[str]
+
     def __init__(self, entities: Entities | None = None, tables: Tables | None = None) -> None:
         tables = self.tables = tables or Tables()
         self.now = 0
@@ -40,10 +59,10 @@ class State:
         self.memories = Memories(self.traces)
         self.schedule = Schedule(self.scene, self.pings)
         self.waking = Waking(self.scene, self.activators, self.observers, self.components)
-        self.history: History | None = None
+        self.history = None
         self.table_count = 0
         self.last_deliveries = 0
-        self.warnings: list[str] = []
+        self.warnings = []
 
     def configure(self, settings: Configure) -> None:
         self.settings = settings
@@ -51,7 +70,8 @@ class State:
         self.history = (self.history or History()) if settings.history else None
         self.schedule.on_end = self.history.note_end if self.history else None
 
-    def has_activation(self) -> bool:
+    @native
+    def has_activation(self) -> Bool:
         """Whether there has ever been an activator or a component."""
         return self.activators.has("anchor") or self.components.has("anchor")
 

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from ...protocol.columns import Bools, Identified, Ints, as_int64s, kept
 from ...protocol.ids import INDEX_MASK, NO_ID
-from ...protocol.typed import Int, flags, int64s, native, new_flags, new_int64s, put_rows
+from ...protocol.typed import Bool, Int, flags, int64s, native, new_flags, new_int64s, put_rows
 
 _INDEX_MASK: Int = INDEX_MASK
 _NO_ID: Int = NO_ID
@@ -45,17 +45,11 @@ class Table(Identified):
         """
         self.version += 1
         self._ids_seen += rows.size
-        indices = _indices(rows.id)
+        ids = rows.id
+        indices = _indices(ids)
         if (size := _size_for(indices)) > self.size:
             self._reserve(size, rows.size)
-        new = _of_newcomers(self.id, rows.id, indices)
-        given, held, declared, stated = rows.__dict__, self.__dict__, self.declared, rows.declared
-        for name, values in held.items():
-            if name not in given:
-                put_rows(values, indices if name in stated else new, declared[name].blank)
-        for name, values in given.items():
-            if name in held or not declared[name].is_blank(values):
-                put_rows(getattr(self, name), indices, values)
+        _write(self, rows, indices, _of_newcomers(self.id, ids, indices))
         return indices
 
     def remove(self, ids: Ints) -> Ints:
@@ -97,6 +91,23 @@ class Table(Identified):
         for name, values in self.__dict__.items():
             self.__dict__[name] = np.concatenate([values, self.declared[name].filled(extra)])
         self.size += extra
+
+
+@native
+def _write(table: Table, rows: Identified, indices: Ints, new: Ints) -> None:
+    declared, stated = table.declared, rows.declared
+    unwritten: Int = len(rows.arrays)
+    for name, column in table.arrays.items():
+        if (values := rows.arrays.get(name)) is not None:
+            put_rows(column, indices, values)
+            unwritten -= 1
+        else:
+            is_whole: Bool = new is indices or name in stated
+            put_rows(column, indices if is_whole else new, declared[name].blank)
+    if unwritten:
+        for name, values in rows.arrays.items():
+            if not table.has(name) and not declared[name].is_blank(values):
+                put_rows(getattr(table, name), indices, values)
 
 
 @native

@@ -127,15 +127,19 @@ class _Line:
         return ping & _INDEX_MASK
 
 
+@native
 class Hub:
+    budget: Int
+    categories: dict[str, Category]
+    has_budgets: Bool
+    queues: dict[str, _Queue]
+    """Of the categories in which a pulse waits."""
+    _pings: Pings
+    _turn: Int
+
     def __init__(self, pings: Pings) -> None:
-        self.budget = NO_BUDGET
-        self.categories: dict[str, Category] = {}
-        self.has_budgets = False
-        self.queues: dict[str, _Queue] = {}
-        """Of the categories in which a pulse waits."""
-        self._pings = pings
-        self._turn = 0
+        self.budget, self.has_budgets, self._pings, self._turn = NO_BUDGET, False, pings, 0
+        self.categories, self.queues = {}, {}
 
     def category(self, name: str) -> Category:
         if name not in self.categories:
@@ -162,6 +166,7 @@ class Hub:
         self._turn = max([0] + [each.last_turn for each in categories.values()])
         self.set_budget(budget, None)
 
+    @native
     def hold(self, indices: Ints, now: Int) -> None:
         """Queue these pings. One that was queued before keeps the time since which it waits."""
         if not len(indices):
@@ -185,6 +190,7 @@ class Hub:
                 queue.push(-priority[index], due[index], place[index], ids[index])
                 queue.waiting[ids[index]] = queued_at[index]
 
+    @native
     def forget(self, indices: Ints) -> None:
         """Take pings that are about to end out of their queues."""
         pings, ending = self._pings, int64s(indices)

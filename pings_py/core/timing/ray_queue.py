@@ -7,6 +7,7 @@ import numpy as np
 from ...protocol.columns import NO_INTS, Bools, Columns, Ints, column, indices_where
 from ...protocol.constants import NO_BUDGET
 from ...protocol.ids import NO_ID
+from ...protocol.typed import Int, native
 from ..tables.rays import KeyIndex, pair_keys
 
 
@@ -26,7 +27,11 @@ class Waiting(Columns):
         return np.where(np.append(others.listener, NO_ID)[rows] == self.listener, rows, -1)
 
 
+@native
 class RayQueue:
+    budget: Int
+    waiting: Waiting
+
     def __init__(self) -> None:
         self.budget = NO_BUDGET
         self.waiting = Waiting(ping=NO_INTS, listener=NO_INTS)

@@ -21,12 +21,13 @@ from .following import Followers, cut_orphans_short
 from .hub import Hub
 from .merging import Merger
 from .ray_queue import RayQueue
-from .timers import PingList, Timers
+from .timers import Clocks, PingList, Timers
 from .watchdog import STEPS_A_LOOK, Watchdog
 
 _FOREVER: Int = FOREVER
 _STEPS_A_LOOK: Int = STEPS_A_LOOK
-_FREE = np.array([NO_ID], np.int64)
+_NO_ID: Int = NO_ID
+_FINISHED = Ending.FINISHED
 _FALSE = np.zeros(1, bool)
 
 
@@ -41,8 +42,7 @@ class Schedule:
     on_end: Callable[[int, Ints, Ending], None] | None
     """Told the time, the ids and the reason."""
     _scene: Scene
-    _columns: dict[str, object]
-    """Those that the table has so far. The others are of features that no ping has used."""
+    _clocks: Clocks
     _timers: Timers
     _merger: Merger
     _followers: PingList
@@ -52,7 +52,7 @@ class Schedule:
     _check_sources: Bool
 
     def __init__(self, scene: Scene, pings: Pings) -> None:
-        self.pings, self._columns, self._scene = pings, vars(pings), scene
+        self.pings, self._scene = pings, scene
         self.ray_queue = RayQueue()
         self.watchdog = Watchdog()
         self.on_end = None
@@ -61,22 +61,23 @@ class Schedule:
     def read_table(self) -> None:
         """Start from the pings that the table holds, with a new hub."""
         pings, indices = self.pings, self.pings.indices_by_age()
-        self.hub, self._merger, self._timers = Hub(pings), Merger(pings), Timers(pings, indices)
-        self._followers, self._following = PingList(pings), None
+        self.hub, self._merger, self._clocks = Hub(pings), Merger(pings), Clocks(pings)
+        self._timers, self._followers = Timers(self._clocks, indices), PingList(self._clocks)
+        self._following = None
         self._check_sources = True
         if len(indices):
             self.hub.hold(indices[pings.phase[indices] == Phase.QUEUED], now=0)
             self._followers.extend(pings.id[indices[pings.follows_source[indices]]])
 
+    @native
     def emit(self, rows: Emit) -> None:
         indices = self.pings.put(rows)
         self._timers.add(rows, indices)
-        given = rows.__dict__
-        if "duration" in given:
-            span, added = int64s(self.pings.span), int64s(indices)
+        if self._clocks.has_spans:
+            added = int64s(indices)
             for row in range(len(added)):
-                self._check_sources |= span[added[row]] == _FOREVER
-        if "follows_source" in given:
+                self._check_sources |= self._clocks.span[added[row]] == _FOREVER
+        if rows.has("follows_source"):
             self._followers.extend(kept(rows.id, rows.follows_source))
             self._following = None
 
@@ -105,13 +106,14 @@ class Schedule:
     def cancel(self, ids: Ints, now: int) -> None:
         self.end(self.pings.indices_of(ids), Ending.CANCELLED, now)
 
-    def idle_until(self) -> int:
+    @native
+    def idle_until(self) -> Int:
         """A step before this time has nothing to do here, unless a command comes first."""
         if self.hub.queues or self.ray_queue.waiting.size:
             return 0
         if self._followers.size and self.settled_followers() is None:
             return 0
-        return 0 if self._check_sources and "span" in self._columns else self._timers.next_due()
+        return 0 if self._check_sources and self._clocks.has_spans else self._timers.next_due()
 
     @native
     def idle(self, steps: Int, warnings: list[str]) -> None:
@@ -122,43 +124,49 @@ class Schedule:
         if before % _STEPS_A_LOOK + steps >= _STEPS_A_LOOK:
             warnings += watchdog.look(self._scene.entities.types, self.pings, self.hub)
 
-    def begin_step(self, now: int, warnings: list[str]) -> tuple[Ints, Ints]:
+    @native
+    def begin_step(self, now: Int, warnings: list[str]) -> tuple[Ints, Ints]:
         """The pings that pulse now, and the ids of those that end with no pulse."""
-        pings, hub, ended = self.pings, self.hub, NO_INTS
-        if self._check_sources and "span" in self._columns:
+        pings: Pings = self.pings
+        ended = NO_INTS
+        if self._check_sources and self._clocks.has_spans:
             self._check_sources = False
             orphans = cut_orphans_short(pings, self._scene.entities.anchors)
-            ended = self.end(self._unless_lingering(orphans), Ending.ORPHANED, now)
+            ended = self._end_unheard(ended, self._unless_lingering(orphans), Ending.ORPHANED, now)
         admitted = self._timers.admit(now)
-        if self.watchdog.trails or "echo" in self._columns:
+        if self.watchdog.trails or pings.has("echo"):
             warnings += self.watchdog.follow_echoes(self._scene.entities.types, pings, admitted)
         self.idle(1, warnings)
-        due, over = self._timers.fall_due(now, admitted)
-        if len(over):
-            ended = np.append(ended, self.end(self._unless_lingering(over), Ending.FINISHED, now))
-        if "merges" in self._columns and len(replaced := self._merger.merge(due)):
-            ended = np.append(ended, self.end(replaced, Ending.MERGED, now))
+        due = self._timers.fall_due(now, admitted)
+        if len(over := self._timers.take_the_over()):
+            ended = self._end_unheard(ended, self._unless_lingering(over), _FINISHED, now)
+        if pings.has("merges") and len(replaced := self._merger.merge(due)):
+            ended = self._end_unheard(ended, replaced, Ending.MERGED, now)
             due = pings.indices_of(take_rows(pings.id, due))
-        if hub.has_budgets or hub.queues:
-            hub.hold(due, now)
-            due = hub.take_turns(now)
-        return self._in_order(due), np.sort(ended) if len(ended) else ended
+        if self.hub.has_budgets or self.hub.queues:
+            self.hub.hold(due, now)
+            due = self.hub.take_turns(now)
+        return self._timers.in_order(due), ended
 
+    @native
     def add_carried(self, due: Ints) -> tuple[Ints, Bools | None]:
         """Add the pings whose pairs wait for rays, and say which: None if no wall matters."""
-        if "occluded" not in self._columns:
+        if not self._clocks.has_walls:
             return due, None
         if self.ray_queue.waiting.size:
-            every = self._in_order(np.union1d(due, self.ray_queue.pings_in_front() & INDEX_MASK))
+            in_front = self.ray_queue.pings_in_front() & INDEX_MASK
+            every = self._timers.in_order(np.union1d(due, in_front))
             return every, ~np.isin(every, due)
         return due, repeat_row(_FALSE, len(due)) if _any(self.pings.occluded, due) else None
 
+    @native
     def followers(self) -> Followers | None:
         """The caller must move them."""
         if not self._followers.size:
             return None
-        indices, anchors = self._followers.indices(), self._scene.entities.anchors
-        if self.settled_followers() is None or len(indices) != self._followed_count:
+        self._followers.drop_the_ended()
+        if self.settled_followers() is None or self._followers.size != self._followed_count:
+            indices, anchors = self._followers.indices(), self._scene.entities.anchors
             self._following = Followers(self.pings, indices, anchors) if len(indices) else None
             self._followed_version, self._followed_count = anchors.version, len(indices)
         return self._following
@@ -173,6 +181,7 @@ class Schedule:
             return None
         return self._following
 
+    @native
     def pulses(self, indices: Ints, carried: Bools | None = None) -> Pulses:
         pulses = self.pings.take_as(Pulses, indices)
         if carried is not None:
@@ -182,7 +191,8 @@ class Schedule:
                 count[row] -= is_carried[row]
         return pulses
 
-    def end_step(self, indices: Ints, carried: Bools | None, count: Int, now: int) -> Bools:
+    @native
+    def end_step(self, indices: Ints, carried: Bools | None, count: Int, now: Int) -> Bools:
         """The first `count` pings have pulsed, and the rest wait. Returns which of those ended."""
         if count < len(indices):
             indices, left = indices[:count], indices[count:]
@@ -190,60 +200,35 @@ class Schedule:
         last = self._timers.advance(indices, carried, now)
         if carried is not None and self.ray_queue.waiting.size:
             last[last] = ~self._linger(indices[last])
-        self.end(kept(indices, last), Ending.FINISHED, now)
+        self.end(kept(indices, last), _FINISHED, now)
         return last
 
     @native
-    def end(self, indices: Ints, why: Ending, now: int) -> Ints:
-        """End these pings, and return their ids."""
-        if not len(indices):
-            return NO_INTS
-        pings, scene = self.pings, self._scene
-        ids: Ints = take_rows(pings.id, indices)
+    def end(self, indices: Ints, why: Ending, now: Int) -> None:
+        ending = int64s(indices)
+        if not len(ending):
+            return
+        scene: Scene = self._scene
         if self.hub.queues:
             self.hub.forget(indices)
-        if "answered" in self._columns and _any(pings.answered, indices):
+        if self.pings.has("answered") and _any(self.pings.answered, indices):
             scene.acknowledged = scene.acknowledged.without_pings(indices)
             scene.closed = scene.closed.without_pings(indices)
         if scene.served:
             scene.served = scene.served.without_pings(indices)
         if self.ray_queue.waiting.size:
-            self.ray_queue.forget_pings(ids)
-        put_rows(pings.id, indices, _FREE)
-        if self.on_end:
-            self.on_end(now, ids, why)
-        return ids
+            self.ray_queue.forget_pings(take_rows(self.pings.id, indices))
+        if self.on_end is not None:
+            self.on_end(now, take_rows(self.pings.id, indices), why)
+        for row in range(len(ending)):
+            self._clocks.ids[ending[row]] = _NO_ID
 
     @native
-    def _in_order(self, indices: Ints) -> Ints:
-        """By priority, then by due time, then by place in line."""
-        pings, order = self.pings, int64s(indices)
-        if len(order) <= 1:
-            return indices
-        due, place = int64s(pings.due), int64s(pings.place_in_line)
-        has_priorities: Bool = "priority" in self._columns
-        if has_priorities:
-            priority = int64s(pings.priority)
-        is_in_order: Bool
-        for row in range(1, len(order)):
-            first, second = order[row - 1], order[row]
-            if has_priorities and priority[first] != priority[second]:
-                is_in_order = priority[first] > priority[second]
-            elif due[first] != due[second]:
-                is_in_order = due[first] < due[second]
-            else:
-                is_in_order = place[first] <= place[second]
-            if not is_in_order:
-                return self._sorted(indices)
-        return indices
-
-    @native
-    def _sorted(self, indices: Ints) -> Ints:
-        pings = self.pings
-        keys = [take_rows(pings.place_in_line, indices), take_rows(pings.due, indices)]
-        if "priority" in self._columns:
-            keys.append(-take_rows(pings.priority, indices))
-        return indices[np.lexsort(keys)]
+    def _end_unheard(self, ended: Ints, indices: Ints, why: Ending, now: Int) -> Ints:
+        """End pings with no pulse, and return their ids among those that have ended so far."""
+        ids = take_rows(self.pings.id, indices)
+        self.end(indices, why, now)
+        return np.sort(np.append(ended, ids)) if len(ids) else ended
 
     @native
     def _unless_lingering(self, indices: Ints) -> Ints:

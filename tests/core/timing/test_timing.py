@@ -118,3 +118,16 @@ def test_a_step_from_a_responder_is_an_error(yard):
     with pytest.RaisesGroup(pytest.RaisesExc(RuntimeError, match="step")):
         yard.step(0.5)
     assert yard.time == 0.5
+
+
+@pytest.mark.parametrize(
+    "feature", [{}, {"delay": 0.1}, {"duration": 0.2}, {"priority": 1}, {"merges": True}]
+)
+def test_a_ping_keeps_its_clock_while_the_table_grows_and_gains_columns(yard, feature):
+    yard.guard("guard", kind=Blast)
+    siren = yard.emit(Blast(duration=1, interval=0.3))
+    for count in (1, 20, 200):
+        others = [yard.emit(Noise(**feature)) for _ in range(count)]
+        yard.run(4)
+        assert not any(each.is_live for each in others)
+    assert (yard.times, siren.is_live) == (pytest.approx([0.1, 0.4, 0.7, 1.0]), False)
