@@ -7,12 +7,13 @@
 
 #define NAMES(X) \
     X(duplicate) X(wall) X(transmission) X(name) X(verdicts) \
-    X(collider_of) X(key_of_source) X(look_round) X(judge) X(note_convexity) X(survey)
+    X(collider_of) X(key_of_source) X(look_round) X(judge) X(note_convexity) X(may_rest_on) \
+    X(survey)
 DEFINE_NAMES(NAMES, sweep_open, sweep_close)
 
 /* These four follow the arrays and the enum of sweep.gd and span_columns.gd. */
 enum { START, END, SPACE, MASK, SOURCE, LISTENER, FROM_PORTAL, RAY_COLUMNS };
-enum { COLLIDERS, CONVEX, PROBES, NUDGE, SKIN, MARGIN, REACH, FIRST_QUERY, LATER_QUERY, NO_BODIES };
+enum { COLLIDERS, CONVEX, PROBES, NUDGE, SKIN, CLEARANCE, MARGIN, REACH, FIRST, LATER, NO_BODIES };
 enum { RAY, WALL, ENTERS, LEAVES, TRANSMISSION, IS_OWN, NAME, POINT, SPAN_COLUMNS };
 typedef enum { COUNTS, COUNTS_IF_FAR, IN_DOUBT, NOTHING } Verdict;
 
@@ -27,7 +28,7 @@ typedef struct {
     const uint8_t *from_portal;
     Column probes;
     GdVector3 nudge;
-    float skin, margin, reach;
+    float skin, clearance, margin, reach;
     /* A ray begins with the first. Only the later is told of what that one ray has passed, so the
      * first can skip a whole crowd. */
     Query first, later;
@@ -77,16 +78,12 @@ static void add_body(GdVariant *bodies, const Point *point, const Hit *hit) {
     values_append(bodies, &hit->body);
 }
 
-static Verdict verdict_on(const Sweep *run, const GdVariant *collider, int64_t ray) {
-    GdVariant verdicts, keys[] = {run->source_key, int_variant(run->listeners[ray])};
-    Verdict verdict = COUNTS;
+static Verdict verdict_of(const Sweep *run, const GdVariant *collider, GdVariant end_key) {
+    GdVariant verdicts;
     values_get(collider, &names.verdicts, GD_TYPE_DICTIONARY, &verdicts);
-    for (int end = 0; end < 2; end++) {
-        GdVariant answer = remembered(run, &verdicts, &keys[end], &names.judge, collider);
-        if (value_of(&answer)->as.whole > verdict) verdict = (Verdict)value_of(&answer)->as.whole;
-    }
+    GdVariant verdict = remembered(run, &verdicts, &end_key, &names.judge, collider);
     gd.variant_destroy(&verdicts);
-    return verdict;
+    return (Verdict)value_of(&verdict)->as.whole;
 }
 
 static bool is_convex(const Sweep *run, const GdVariant *collider, const Hit *hit) {
@@ -116,31 +113,44 @@ static void add_span(const Sweep *run, int64_t ray, const GdVariant *collider, d
     gd.variant_destroy(&name);
 }
 
-static bool is_on(const Sweep *run, GdVector3 place, const Hit *face) {
-    return fabsf(dot(face->normal, moved(place, face->point, -1))) <= run->skin + run->margin;
+/* How far a place is in front of a face. It is 0 for a hit from inside, which has no normal. */
+static float height_over(const Hit *face, GdVector3 place) {
+    return dot(face->normal, moved(place, face->point, -1));
 }
 
-/* Whether a ray has come out of the convex wall that it has hit, and is clear of it at its end. */
-static bool has_left(const Sweep *run, const Hit *hit, GdVector3 end, GdVector3 near) {
+/* Whether a listener is neither in nor resting on the convex wall that their ray has entered. */
+static bool has_left(const Sweep *run, int64_t ray, const Hit *hit, const GdVariant *collider,
+                     GdVector3 end, GdVector3 near) {
     Hit back;
     if (!query_cast(&run->first, end, near, &back)) return true;
-    return gd.variant_hash_compare(&back.body, &hit->body) && !is_on(run, end, &back);
+    if (!gd.variant_hash_compare(&back.body, &hit->body)) return false;
+    if (height_over(&back, end) < run->clearance) return false;
+    GdVariant number = int_variant(ray);
+    GdVariant rests =
+        values_call(run->script, &names.may_rest_on, (const GdVariant *[]){&number, collider}, 2);
+    return !gd.variant_booleanize(&rests);
 }
 
 /* Adds the span of a hit on a wall if it COUNTS. It never says COUNTS_IF_FAR. */
 static Verdict count(const Sweep *run, const Point *point, int64_t ray, const Hit *hit,
                      const GdVariant *collider, double transmission) {
-    Verdict verdict = verdict_on(run, collider, ray);
+    Verdict at_start = verdict_of(run, collider, run->source_key);
+    Verdict at_end = verdict_of(run, collider, int_variant(run->listeners[ray]));
+    Verdict verdict = at_start > at_end ? at_start : at_end;
     if (verdict >= IN_DOUBT) return verdict;
+
     GdVector3 end = moved(run->ends[ray], run->nudge, 1);
-    float length = distance_between(point->start, end);
+    float length = distance_between(point->start, end), height = height_over(hit, end);
     float distance = distance_between(point->start, hit->point);
-    bool tells_all = transmission == 0 && verdict == COUNTS && distance < length;
-    if (is_on(run, end, hit) || !(tells_all || is_convex(run, collider, hit))) return IN_DOUBT;
-    if (distance >= length) return NOTHING;
-    if (verdict == COUNTS_IF_FAR) {
+    if (distance >= length) {
+        return height >= run->clearance && is_convex(run, collider, hit) ? NOTHING : IN_DOUBT;
+    }
+    if (fabsf(height) <= run->skin + run->margin) return IN_DOUBT;
+    if ((transmission > 0 || verdict != COUNTS) && !is_convex(run, collider, hit)) return IN_DOUBT;
+    if (at_start == COUNTS_IF_FAR && distance <= run->reach) return IN_DOUBT;
+    if (at_end == COUNTS_IF_FAR) {
         GdVector3 near = moved(end, moved(point->start, end, -1), run->reach / length);
-        if (distance <= run->reach || !has_left(run, hit, end, near)) return IN_DOUBT;
+        if (!has_left(run, ray, hit, collider, end, near)) return IN_DOUBT;
     }
     add_span(run, ray, collider, transmission, distance, moved(hit->point, run->nudge, -1));
     return COUNTS;
@@ -262,10 +272,11 @@ void sweep(const GdVariant *const *arguments, GdVariant *result) {
         .probes = godot_column_of(values_item(tools, PROBES)),
         .nudge = value_of(values_item(tools, NUDGE))->as.vector,
         .skin = length_at(tools, SKIN),
+        .clearance = length_at(tools, CLEARANCE),
         .margin = length_at(tools, MARGIN),
         .reach = length_at(tools, REACH),
-        .first = {is_3d, space, values_item(tools, FIRST_QUERY)},
-        .later = {is_3d, space, values_item(tools, LATER_QUERY)},
+        .first = {is_3d, space, values_item(tools, FIRST)},
+        .later = {is_3d, space, values_item(tools, LATER)},
     };
     for (int column = 0; column < SPAN_COLUMNS; column++) {
         run.spans[column] = values_item(arguments[4], column);

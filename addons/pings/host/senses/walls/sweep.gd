@@ -55,7 +55,7 @@ func _init(in_3d: bool, known: _Known, columns: _SpanColumns) -> void:
 	_survey = _Survey.new(_caster, known, columns)
 	var no_bodies: Array[RID] = []
 	_tools = [known.colliders, _is_convex, _surfaces.probes, _caster.nudge]
-	_tools += [_caster.skin, _caster.margin, _Survey.REACH * _caster.skin]
+	_tools += [_caster.skin, _caster.clearance, _caster.margin, _Survey.REACH * _caster.skin]
 	_tools += [_caster.new_query(), _caster.new_query(), no_bodies]
 
 
@@ -116,7 +116,7 @@ func collider_of(id: int) -> _Collider:
 
 ## For the source in hand, or else for the listener whose index is [param key].
 func judge(key: int, wall: _Collider) -> Verdict:
-	var tie := (_source if key < 0 else _known.actor_of(_listener_of.call(key))).tie_to(wall)
+	var tie := (_source if key < 0 else _listener_at(key)).tie_to(wall)
 	var verdict := Verdict.COUNTS
 	if tie == _Actor.Tie.OWN:
 		verdict = Verdict.NOTHING
@@ -135,13 +135,20 @@ func note_convexity(id: int, wall: _Collider) -> bool:
 	return _is_convex[id]
 
 
+func may_rest_on(ray: int, wall: _Collider) -> bool:
+	return _listener_at(_rays[Rays.LISTENER][ray]).may_rest_on(wall, _rays[Rays.END][ray])
+
+
 func survey(ray: int) -> void:
 	_columns.drop_last(ray)
 	var index: int = _rays[Rays.LISTENER][ray]
 	if not _listener_ends.has(index):
-		var listener := _known.actor_of(_listener_of.call(index))
-		_listener_ends[index] = _surfaces.end_at(_rays[Rays.END][ray], listener, false)
+		_listener_ends[index] = _surfaces.end_at(_rays[Rays.END][ray], _listener_at(index), false)
 	_survey.add(ray, _start_of(ray), _listener_ends[index])
+
+
+func _listener_at(index: int) -> _Actor:
+	return _known.actor_of(_listener_of.call(index))
 
 
 func _start_of(ray: int) -> _End:
