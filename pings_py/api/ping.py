@@ -306,6 +306,15 @@ def emitted_values(ping: Ping) -> tuple[Any, ...]:
     return ping._pings_values(ping)
 
 
+def given_fields(ping: Ping) -> dict[str, object]:
+    """Its position, and those of its columns of `Emit` that it hasn't left alone."""
+    return {
+        name: value
+        for name, default in ping._pings_defaults.items()
+        if (value := getattr(ping, name)) is not default or name == "position"
+    }
+
+
 def ping_type(field: str, value: object) -> type[Ping]:
     if not (isinstance(value, type) and issubclass(value, Ping)):
         raise checks.wrong_type(field, "Ping or a subclass of it", value)

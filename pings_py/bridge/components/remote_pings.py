@@ -16,10 +16,10 @@ import numpy as np
 
 from ...api.ping import (
     DEFAULTS,
-    EMITTED_DEFAULTS,
     Acknowledgement,
     Ping,
     defaults_of,
+    given_fields,
     emission_of,
     set_emission,
     start_emission,
@@ -206,10 +206,8 @@ class RemotePings:
             own = emission.share_all()
             # The fields that are left out take the default of the GDScript type.
             fields = {name: getattr(ping, name) for name in self.types.overridden[type(ping)]}
-            values = start_emission(ping, emission, place)
-            for (name, default), value in zip(EMITTED_DEFAULTS.items(), values, strict=True):
-                if value is not default or name == "position":
-                    fields[name] = value
+            start_emission(ping, emission, place)
+            fields |= given_fields(ping)
             emission.unsent = to_godot(type(ping).__name__, fields) | own
         except TypeError:
             emission.end_in_silence()
