@@ -48,8 +48,10 @@ def fresh_binaries(platform: str) -> tuple[dict[str, Path], str]:
     if not built:
         return {}, f"there are no compiled modules for {platform}"
     fresh = {module: file for file, module in built.items() if _is_fresh(file, module, platform)}
-    for module in built.values():
-        if module not in fresh and names.is_hot(names.source_file(module)):
+    for module in (*names.hot_modules(), names.SHARED):
+        if module not in built.values():
+            return {}, f"the compiled form of {module} is missing"
+        if module not in fresh:
             return {}, f"{module} has changed since it was compiled"
     return fresh, ""
 

@@ -16,7 +16,7 @@ TYPES = PACKAGE / "protocol/typed.pxd"
 SHARED = "pings_py.compiled.shared"
 """The module with what Cython would otherwise repeat in each of the others. It has no source."""
 
-_HOT = re.compile(rb"^from (\.|pings_py\.)[.\w]*typed import ", re.MULTILINE)
+_HOT = re.compile(rb"\nfrom (\.|pings_py\.)[.\w]*typed import ")
 _STANDARD_ABI = re.compile(r"\.(cpython-|cp)3\d+d?-")
 
 
@@ -48,7 +48,13 @@ def source_file(module: str) -> Path:
 
 
 def is_hot(source: Path) -> bool:
-    return source.is_file() and bool(_HOT.search(source.read_bytes()))
+    return bool(_HOT.search(b"\n" + source.read_bytes()))
+
+
+def hot_modules() -> dict[str, Path]:
+    """The source of each module that is to be compiled."""
+    hot = sorted(filter(is_hot, PACKAGE.rglob("*.py")))
+    return {".".join(file.relative_to(PACKAGE.parent).with_suffix("").parts): file for file in hot}
 
 
 def file_name(module: str, platform: str) -> str:

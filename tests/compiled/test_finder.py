@@ -84,6 +84,14 @@ def test_a_binary_that_doesnt_load_gives_way_to_the_source(engine, module):
     assert "a compiled module doesn't load" in line
 
 
+@pytest.mark.parametrize("module", [MODULE, names.SHARED])
+def test_one_missing_binary_makes_all_give_way(engine, module):
+    binary(engine, module).unlink()
+    is_compiled, _, (line,) = play(engine)
+    assert is_compiled == "False"
+    assert f"the compiled form of {module} is missing" in line
+
+
 @pytest.mark.parametrize(
     ("first", "cause"),
     [
