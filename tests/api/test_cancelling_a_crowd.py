@@ -1,5 +1,6 @@
 """Finding a source's pings costs the same however many others are live."""
 
+import gc
 import math
 import sys
 
@@ -17,11 +18,13 @@ def lines_run_by(work):
         return trace
 
     before = sys.gettrace()
+    gc.disable()  # A collection runs the callbacks and finalizers of other tests.
     sys.settrace(trace)
     try:
         work()
     finally:
         sys.settrace(before)
+        gc.enable()
     return len(lines)
 
 
