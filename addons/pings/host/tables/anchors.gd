@@ -7,7 +7,7 @@ const _NativeLibrary := preload("../../bridge/native_library.gd")
 const _Places := preload("places.gd")
 
 # Reading more positions than this in vain would cost more than an exchange does.
-const _MOST_EXPECTED := 512
+const _MOST_EXPECTED := 1024
 
 var by_object: Dictionary[int, _Anchor] = {}
 ## Those of objects that are no nodes.
