@@ -87,6 +87,8 @@ class Arrays:
 
     __slots__ = ("arrays", "size")
     declared: ClassVar[dict[str, Column]] = {}
+    blanks: ClassVar[dict[str, NDArray[Any]]] = {}
+    """For each column, one or more rows of its default."""
     arrays: dict[str, Any]
     """Exactly the columns that exist so far, so that a feature that nobody uses costs nothing.
     It is the instance's `__dict__` too."""
@@ -102,6 +104,16 @@ class Arrays:
         """The column's values, without making it exist."""
         values: NDArray[Any] | None = self.arrays.get(name)
         return repeat_row(self.declared[name].blank, self.size) if values is None else values
+
+    @native
+    def peek(self, name: str) -> NDArray[Any]:
+        """As `read`, but quicker: it may have more rows, and nobody may write to it."""
+        values: NDArray[Any] | None = self.arrays.get(name)
+        if values is None:
+            values = self.blanks[name]
+            if len(values) < self.size:
+                values = self.blanks[name] = self.declared[name].filled(2 * self.size)
+        return values
 
     @native
     def take(self, index: Ints) -> Self:
@@ -122,7 +134,7 @@ class Arrays:
     @native
     def alias(self) -> Self:
         """The same arrays, in rows to which columns can be added apart."""
-        rows: Self = _wrap(type(self), self.size, self.arrays.copy())
+        rows: Self = wrap(type(self), self.size, self.arrays.copy())
         return rows
 
     @native
@@ -146,6 +158,7 @@ class Columns(Arrays):
             for name, value in vars(base).items()
             if isinstance(value, Column)
         }
+        cls.blanks = {name: declared.blank for name, declared in cls.declared.items()}
 
     def __init__(self, **given: Any) -> None:
         self.size = _conform(type(self), given)
@@ -155,7 +168,7 @@ class Columns(Arrays):
     def of(cls, size: int, arrays: dict[str, Any]) -> Self:
         """Rows that keep this very dict, and have a size even if it is empty."""
         _conform(cls, arrays)
-        rows: Self = _wrap(cls, size, arrays)
+        rows: Self = wrap(cls, size, arrays)
         return rows
 
     @classmethod
@@ -197,20 +210,22 @@ class Identified(Columns):
 @native
 def rows_from(kind: type[Columns], arrays: dict[str, Any]) -> Any:
     """`kind(**arrays)` in half the time, keeping this very dict."""
-    return _wrap(kind, _conform(kind, arrays), arrays)
+    return wrap(kind, _conform(kind, arrays), arrays)
 
 
 @native
 def _conform(kind: type[Columns], arrays: dict[str, Any]) -> Int:
     """Convert the arrays that aren't yet as declared, and return their length."""
-    declared = kind.declared
+    blanks = kind.blanks
     size: Int = -1
     for name, values in arrays.items():
-        if name not in declared:
-            raise ValueError(f"{kind.__name__} has no column {name!r}")
-        if not is_like(values, declared[name].blank):
-            arrays[name] = declared[name].convert(values)
-        length: Int = len(arrays[name])
+        try:
+            blank = blanks[name]
+        except KeyError:
+            raise ValueError(f"{kind.__name__} has no column {name!r}") from None
+        if not is_like(values, blank):
+            values = arrays[name] = kind.declared[name].convert(values)  # noqa: PLW2901
+        length: Int = len(values)
         if 0 <= size != length:
             raise ValueError(f"the columns of {kind.__name__} differ in length")
         size = length
@@ -219,15 +234,17 @@ def _conform(kind: type[Columns], arrays: dict[str, Any]) -> Int:
 
 @native
 def _take(rows: Arrays, kind: type[Arrays], index: Ints) -> Any:
-    index, declared, arrays = as_int64s(index), kind.declared, {}
+    index, arrays = as_int64s(index), {}
+    declared = None if kind is type(rows) else kind.declared
     for name, values in rows.arrays.items():
-        if name in declared:
+        if declared is None or name in declared:
             arrays[name] = take_rows(values, index)
-    return _wrap(kind, len(index), arrays)
+    return wrap(kind, len(index), arrays)
 
 
 @native
-def _wrap(kind: type[Arrays], size: Int, arrays: dict[str, Any]) -> Any:
+def wrap(kind: type[Arrays], size: Int, arrays: dict[str, Any]) -> Any:
+    """Rows of arrays that are known to be as declared."""
     rows: Arrays = kind.__new__(kind)
     rows.size = size
     rows.arrays = rows.__dict__ = arrays

@@ -34,8 +34,7 @@ def build(toolchain: Toolchain, parent: Path) -> None:
 
 def binary_of(module: str, source: Path | None, toolchain: Toolchain) -> bytes:
     def compile_c(output: Path) -> None:
-        # Cython doubles the suffix of a declared method's value for failure.
-        output.with_name("module.c").write_bytes(c_of(module, source).replace(b"1LLLL", b"1LL"))
+        output.with_name("module.c").write_bytes(c_of(module, source))
         sources.run(toolchain.command("module.c", output.name), output.parent)
 
     inputs = [*_inputs(module, sources.files_for(module, source)), *toolchain.identity()]

@@ -17,6 +17,15 @@ SHARED: str = NAMES["SHARED"]
 _TYPES: Path = NAMES["TYPES"]
 _CYTHON = [sys.executable, "-P", str(Path(__file__).with_name("run_cython.py"))]
 _OPTIONS = ["-3", "-X", "infer_types=True,auto_pickle=False,initializedcheck=False,wraparound=False"]
+_MENDS = {
+    # Cython doubles the suffix of a declared method's value for failure.
+    b"1LLLL": b"1LL",
+    # On the stable ABI it finds a module's own names the slow way.
+    b"    result = PyObject_GetAttr(__pyx_m, name);": (
+        b"    if ((result = PyDict_GetItem(__pyx_mstate_global->__pyx_d, name)))"
+        b" return Py_NewRef(result);\n    result = PyObject_GetAttr(__pyx_m, name);"
+    ),
+}
 _VIEWS = set(re.findall(r"\[::1\] (\w+)$", _TYPES.read_text("utf-8"), re.MULTILINE))
 
 
@@ -62,6 +71,10 @@ def write_c(module: str, files: dict[str, str], output: Path) -> None:
     remarks = run(command, output.parent).splitlines()
     if slow := [line for line in remarks if "Index should be typed" in line]:
         raise CompileError("\n".join(slow))
+    text = output.read_bytes()
+    for written, better in _MENDS.items():
+        text = text.replace(written, better)
+    output.write_bytes(text)
 
 
 def run(command: list[str], folder: Path) -> str:

@@ -1,7 +1,5 @@
 """Why a listener did or didn't get a ping. It runs the gates again on the scene as it was."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from ...protocol.commands import AskExplanation
@@ -127,7 +125,7 @@ def _case(planned: Planned, index: int, listener_id: int) -> Case | None:
 
 
 def _without_walls(case: Case) -> Case:
-    return case._replace(scene=replace(case.scene, rays=None))
+    return case._replace(scene=case.scene.with_rays(None))
 
 
 def _not_yet(state: State, index: int) -> Explanation:
@@ -154,13 +152,15 @@ def _first_obstacle(case: Case, planned: Planned) -> Explanation | None:
         return not_delivered("sent_elsewhere", text)
     if scene.closed:
         # Would it have got the pulse through a chain that an earlier pulse closed?
-        reopened = case._replace(scene=replace(scene, closed=PairSet()))
+        reopened = case._replace(scene=scene.copy())
+        reopened.scene.closed = PairSet()
         if (member := _membership(reopened, planned)).size:
             return NotConsumed().explain(case, member)
     pair = measure(scene, pulse, pair.pulse, pair.listener)
     return (
         explain_gates(Stage.HEAD, case, pair)
         or explain_gates(Stage.HEAR, case, pair)
+        or explain_gates(Stage.RAY, case, pair)
         or explain_gates(Stage.CHAIN, case, pair)
     )
 

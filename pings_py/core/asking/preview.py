@@ -1,7 +1,5 @@
 """Who would hear a ping, with no side effects."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from ...protocol.columns import NO_INTS
@@ -9,7 +7,7 @@ from ...protocol.commands import Emit
 from ...protocol.ids import INDEX_MASK
 from ...protocol.replies import NO_LINK, Preview
 from ..planning.audience import positions_needed
-from ..planning.planner import Planner
+from ..planning.planner import NO_LIMIT, Planner
 from ..planning.rays import AsksHost, cast_rays
 from ..state.state import State
 from ..tables.pair_set import PairSet
@@ -29,10 +27,13 @@ def preview(state: State, ping: Emit) -> AsksHost[Preview]:
         yield question
     followers.move()
     if not pulses.count.any():
-        scene = replace(scene, acknowledged=PairSet(), closed=PairSet())
+        scene = scene.copy()
+        scene.acknowledged = scene.closed = PairSet()
+    planner = Planner(scene, pulses)
     if pulses.occluded.any():
-        _, scene = yield from cast_rays(scene, pulses, Planner(scene, pulses).pairs_for_rays())
-    _, rows, links = Planner(scene, pulses).plan()
+        _, planner.scene = yield from cast_rays(scene, pulses, planner.pairs_for_rays())
+    plan = planner.plan(NO_LIMIT)
+    rows, links = plan.rows, plan.links
     rows = rows.take(np.sort(np.unique(rows.listener, return_index=True)[1]))
     forwarders = np.append(links.forwarder if links else NO_INTS, NO_LINK)
     return Preview(

@@ -5,30 +5,46 @@ import numpy as np
 from ...protocol.columns import NO_INTS, Bools, Ints
 from ...protocol.ids import INDEX_MASK
 from ...protocol.replies import Locate
-from ...protocol.typed import Bool, Int, flags, int32s, int64s, new_int32s, new_int64s
+from ...protocol.typed import Bool, Int, flags, int32s, int64s, native, new_int32s, new_int64s
 from ..senses.cones import FULL_CIRCLE
 from ..senses.gate import Stage
 from ..senses.subscriptions import subscriptions_to
+from ..tables.entities import Listeners
 from ..tables.pairs import Pairs, Pulses
 from ..tables.scene import Scene
 from .gates import gates_in_use, run_gates
 from .grid import Spheres
 
 # Categories may be made up at run time, one for each quest, so the cache needs a bound.
-_MOST_CACHED = 512
+_MOST_CACHED: Int = 512
 
 
+@native
 class Audience:
     """For one type in one category. Listeners are given by index."""
 
+    reachable: Bools
+    heads: Ints
+    """Those that can hear it by themselves, and so begin a chain."""
+    globals: Ints
+    spheres: Spheres
+    polled: Ints
+    coned: Ints
+    question: Locate | None
+    targets: dict[int, list[int]]
+    """Where each listener forwards to, without those that would do nothing with the ping."""
+    handlers: Ints
+    first_handler: Ints
+    """By listener, and one more: where its own begin among `handlers`."""
+
     def __init__(self, scene: Scene, example: Pulses) -> None:
         listeners, anchors = scene.entities.listeners, scene.entities.anchors
-        everyone, gates = Pairs(listener=listeners.used_indices()), gates_in_use(scene, example)
+        everyone = Pairs(listener=listeners.used_indices())
+        gates = gates_in_use(scene, example).of_stage
         reachable = run_gates(gates[Stage.KIND], scene, example, everyone)
-        self.reachable: Bools = np.zeros(listeners.size, bool)
+        self.reachable = np.zeros(listeners.size, bool)
         self.reachable[reachable.listener] = True
         self.heads = run_gates(gates[Stage.HEAD], scene, example, reachable).listener
-        """Those that can hear it by themselves, and so begin a chain."""
         self.globals = self.heads[np.isinf(listeners.radius[self.heads])]
         self.globals = self.globals[listeners.id[self.globals].argsort()]
 
@@ -36,7 +52,7 @@ class Audience:
         radii = np.where(anchors.placed[head_anchors], listeners.radius[self.heads], np.inf)
         self.spheres = Spheres(self.heads, head_anchors, radii)
         self.polled = head_anchors[anchors.polled[head_anchors]]
-        self.coned: Ints = NO_INTS
+        self.coned = NO_INTS
         if listeners.has("cone_angle"):
             coned = head_anchors[listeners.cone_angle[self.heads] < FULL_CIRCLE]
             self.coned = coned[anchors.polled[coned]]
@@ -50,44 +66,43 @@ class Audience:
             if is_reachable[forwarder]
             and (kept := [each for each in targets if is_reachable[each]])
         }
-        """Where each listener forwards to, without those that would do nothing with the ping."""
         self.handlers = subscriptions.handlers
         self.first_handler = np.append(0, subscriptions.counts.cumsum()).astype(np.int64)
-        """By listener, and one more: where its own begin among `handlers`."""
         self.spheres.pair_cost = most_handlers = max(int(subscriptions.counts.max()), 1)
         self.spheres.pulse_cost = most_handlers * len(set().union(*self.targets.values()))
 
 
+@native
 def audiences_of(scene: Scene, pulses: Pulses) -> list[Audience]:
     """For each pulse."""
-    has_categories = scene.entities.listeners.has("categories")
-    categories = pulses.read("category") if has_categories else None
-    types = int64s(pulses.type)
-    audiences: list[Audience] = []
+    listeners: Listeners = scene.entities.listeners
+    categories = pulses.read("category") if listeners.has("categories") else None
+    types, audience, audiences = int64s(pulses.type), None, []
     for each in range(len(types)):
-        if each and types[each] == types[each - 1] and categories is None:
-            audiences.append(audiences[each - 1])
-            continue
-        key = (Audience, types[each], "" if categories is None else categories[each])
-        if key not in scene.cache:
-            if len(scene.cache) >= _MOST_CACHED:
-                scene.cache.clear()
-            scene.cache[key] = Audience(scene, pulses.take(np.array([each], np.int64)))
-        audiences.append(scene.cache[key])
+        if not each or types[each] != types[each - 1] or categories is not None:
+            key = types[each] if categories is None else (types[each], categories[each])
+            if (audience := scene.cache.get(key)) is None:
+                if len(scene.cache) >= _MOST_CACHED:
+                    scene.cache.clear()
+                example = pulses.take(np.array([each], np.int64))
+                audience = scene.cache[key] = Audience(scene, example)
+        audiences.append(audience)
     return audiences
 
 
+@native
 def with_handlers(audiences: list[Audience], pairs: Pairs) -> Pairs:
     """One row for each handler of each pair's listener, in calling order."""
     pulse, listener = int64s(pairs.pulse), int64s(pairs.listener)
     sources, handlers = new_int64s(len(pulse)), new_int32s(len(pulse))
     source, handler = int64s(sources), int32s(handlers)
     size: Int = 0
+    latest: Int = -1
     is_one_each: Bool = True
-    audience = None
     for pair in range(len(pulse)):
-        if (not pair or pulse[pair] != pulse[pair - 1]) and audiences[pulse[pair]] is not audience:
-            audience = audiences[pulse[pair]]
+        if pulse[pair] != latest:
+            latest = pulse[pair]
+            audience: Audience = audiences[latest]
             first, own = int64s(audience.first_handler), int64s(audience.handlers)
         start, end = first[listener[pair]], first[listener[pair] + 1]
         if size + end - start > len(source):
@@ -98,11 +113,12 @@ def with_handlers(audiences: list[Audience], pairs: Pairs) -> Pairs:
             source[size], handler[size] = pair, own[at]
             size += 1
         is_one_each &= end - start == 1
-    rows = pairs.alias() if is_one_each else pairs.take(sources[:size])
+    rows: Pairs = pairs.alias() if is_one_each else pairs.take(sources[:size])
     rows.handler = handlers if is_one_each else handlers[:size]
     return rows
 
 
+@native
 def positions_needed(scene: Scene, audiences: list[Audience], others: list[Ints]) -> Locate | None:
     """The question that brings the audiences' anchors, and some others, up to date."""
     if len(audiences) <= 1 and not others:
@@ -112,6 +128,7 @@ def positions_needed(scene: Scene, audiences: list[Audience], others: list[Ints]
     return Locate.of(polled, _union([audience.coned for audience in audiences], size))
 
 
+@native
 def _union(parts: list[Ints], size: Int) -> Ints:
     marks, union = np.zeros(size, bool), new_int32s(size)
     is_taken, taken = flags(marks), int32s(union)

@@ -18,6 +18,7 @@ Link: TypeAlias = tuple[int, int, int]
 """A forward that a pulse crossed: the pulse, who forwarded, and the link that had reached them."""
 
 
+@native
 def follow_forwards(
     scene: Scene,
     audiences: list[Audience],
@@ -36,7 +37,8 @@ def follow_forwards(
     taken: set[int] = set()
     size, at = len(pulse), 0
     for row in range(len(pulse)):
-        targets = audiences[pulse[row]].targets
+        audience: Audience = audiences[pulse[row]]
+        targets = audience.targets
         if listener[row] not in targets:
             continue
         if at < len(hearer) and heard_pulse[at] <= pulse[row]:

@@ -1,9 +1,8 @@
 """Which listeners are near each pulse, how near, and in what order."""
 
 import math
-from collections.abc import Iterator
 
-from ...protocol.columns import Floats, Ints
+from ...protocol.columns import Floats, Ints, wrap
 from ...protocol.ids import INDEX_MASK
 from ...protocol.typed import (
     Float64s,
@@ -17,42 +16,54 @@ from ...protocol.typed import (
     new_flags,
     new_float64s,
     new_int64s,
+    take_rows,
 )
+from ..tables.anchors import Anchors
+from ..tables.entities import Listeners
 from ..tables.pairs import Pairs, Pulses
 from ..tables.scene import Scene
 from .audience import Audience
-from .grid import find_near
+from .grid import Spheres, find_near
 
 _INDEX_MASK: Int = INDEX_MASK
 _INFINITY: float = math.inf
 
 
-def discover(scene: Scene, pulses: Pulses, audiences: list[Audience], most: Int) -> Iterator[Pairs]:
-    """Every pair in range and a few more, in batches that lead to about `most` rows at most."""
-    spheres = [audience.spheres for audience in audiences]
-    places, version, radii = scene.entities.anchors.position, scene.places_version, _radii(pulses)
-    end: Int = 0
-    while end < pulses.size:
-        pulse, listener, end = find_near(
-            spheres, places, version, pulses.position, radii, end, most
+@native
+class Discovery:
+    """Finds every pair in range and a few more, a batch at a time."""
+
+    end: Int
+    """The pulse with which the next batch begins."""
+    _spheres: list[Spheres]
+    _radii: Floats
+
+    def __init__(self, pulses: Pulses, audiences: list[Audience]) -> None:
+        self.end, self._spheres, self._radii = 0, [], new_float64s(pulses.size)
+        placed, radius = pulses.peek("placed"), float64s(self._radii)
+        is_placed, given = flags(placed), float32s(pulses.radius)
+        for each in range(len(radius)):
+            audience: Audience = audiences[each]
+            self._spheres.append(audience.spheres)
+            radius[each] = given[each] if is_placed[each] else _INFINITY
+
+    @native
+    def next_batch(self, scene: Scene, pulses: Pulses, most: Int) -> Pairs:
+        """It leads to about `most` rows at most."""
+        places, version = scene.entities.anchors.position, scene.places_version
+        pulse, listener, self.end = find_near(
+            self._spheres, places, version, pulses.position, self._radii, self.end, most
         )
-        yield measure(scene, pulses, pulse, listener)
+        return measure(scene, pulses, pulse, listener)
 
 
 @native
-def _radii(pulses: Pulses) -> Floats:
-    placed, radii = pulses.read("placed"), new_float64s(pulses.size)
-    is_placed, given, radius = flags(placed), float32s(pulses.radius), float64s(radii)
-    for each in range(len(radius)):
-        radius[each] = given[each] if is_placed[each] else _INFINITY
-    return radii
-
-
 def measure(scene: Scene, pulses: Pulses, pulse_indices: Ints, listener_indices: Ints) -> Pairs:
     """Pairs with what the HEAR gates read. There is no distance between worlds or with no place."""
-    listeners, anchors = scene.entities.listeners, scene.entities.anchors
+    listeners: Listeners = scene.entities.listeners
+    anchors: Anchors = scene.entities.anchors
     pulse_of, listener_of = int64s(pulse_indices), int64s(listener_indices)
-    placed, spaces = pulses.read("placed"), pulses.read("space")
+    placed, spaces = pulses.peek("placed"), pulses.peek("space")
     is_placed, space = flags(placed), int64s(spaces)
     centre, radius = float32s(pulses.position), float32s(pulses.radius)
     anchor_of, own_radius = int64s(listeners.anchor), float32s(listeners.radius)
@@ -61,54 +72,59 @@ def measure(scene: Scene, pulses: Pulses, pulse_indices: Ints, listener_indices:
 
     size = len(pulse_of)
     distances, reaches = new_float64s(size), new_float64s(size)
-    globals_, foreign = new_flags(size), new_flags(size)
     squared, reach = float64s(distances), float64s(reaches)
-    is_global, is_foreign = flags(globals_), flags(foreign)
+    columns = {
+        "pulse": pulse_indices,
+        "listener": listener_indices,
+        "distance_squared": distances,
+        "reach": reaches,
+    }
+    pairs: Pairs = wrap(Pairs, size, columns)
     has_global = has_foreign = False
     for row in range(size):
         pulse, listener = pulse_of[row], listener_of[row]
         anchor = anchor_of[listener] & _INDEX_MASK
         own: float = own_radius[listener]
-        reach[row] = min(own + radius[pulse], max_range[listener])
-        is_global[row], is_foreign[row] = own == _INFINITY, own_space[anchor] != space[pulse]
-        has_global, has_foreign = has_global | is_global[row], has_foreign | is_foreign[row]
-        total = 0.0
-        if is_placed[pulse] and has_place[anchor] and not is_foreign[row]:
-            for axis in range(3):
-                offset: float = place[3 * anchor + axis]
-                offset -= centre[3 * pulse + axis]
-                total += offset * offset
-        squared[row] = total
-
-    columns = {"pulse": pulse_indices, "listener": listener_indices}
-    columns["distance_squared"], columns["reach"] = distances, reaches
-    if has_global:
-        columns["is_global"] = globals_
-    if has_foreign:
-        columns["is_foreign"] = foreign
-    return Pairs.of(size, columns)
+        reach[row], squared[row] = min(own + radius[pulse], max_range[listener]), 0.0
+        if own == _INFINITY:
+            if not has_global:
+                has_global, is_global = True, flags(pairs.is_global)
+            is_global[row] = True
+        if own_space[anchor] != space[pulse]:
+            if not has_foreign:
+                has_foreign, is_foreign = True, flags(pairs.is_foreign)
+            is_foreign[row] = True
+        elif is_placed[pulse] and has_place[anchor]:
+            x = place[3 * anchor] - centre[3 * pulse]
+            y = place[3 * anchor + 1] - centre[3 * pulse + 1]
+            z = place[3 * anchor + 2] - centre[3 * pulse + 2]
+            squared[row] = x * x + y * y + z * z
+    return pairs
 
 
+@native
 def in_order(scene: Scene, pairs: Pairs) -> Pairs:
     """Within each pulse: nearest first with global listeners last, then by the listener's age.
 
     The rows of one pair keep their order.
     """
-    globals_, order, keys = (
-        pairs.read("is_global"),
-        new_int64s(pairs.size),
-        new_float64s(pairs.size),
-    )
-    pulse, listener, ids = int64s(pairs.pulse), int64s(pairs.listener), scene.entities.listeners.id
+    globals_, pulses = pairs.peek("is_global"), pairs.pulse
+    order, keys = new_int64s(pairs.size), new_float64s(pairs.size)
+    pulse, listener = int64s(pulses), int64s(pairs.listener)
     squared, is_global = float64s(pairs.distance_squared), flags(globals_)
-    rows, nearness = int64s(order), float64s(keys)
+    rows, nearness, ids = int64s(order), float64s(keys), int64s(scene.entities.listeners.id)
     start: Int = 0
     for row in range(len(rows)):
         rows[row], nearness[row] = row, _INFINITY if is_global[row] else squared[row]
         if row + 1 == len(rows) or pulse[row + 1] != pulse[row]:
-            _sort(rows, nearness, start, row + 1, listener, int64s(ids))
+            _sort(rows, nearness, start, row + 1, listener, ids)
             start = row + 1
-    return pairs.take(order)
+    columns = {
+        name: values if values is pulses else take_rows(values, order)
+        for name, values in pairs.arrays.items()
+    }
+    ordered: Pairs = wrap(Pairs, pairs.size, columns)
+    return ordered
 
 
 @native

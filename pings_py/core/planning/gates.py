@@ -1,8 +1,7 @@
 """The one list of gates, in the order in which they are asked."""
 
-from functools import lru_cache
-
 from ...protocol.replies import Explanation
+from ...protocol.typed import native
 from ..senses import chance, cones, falloff, filters, responses, subscriptions, teams, walls
 from ..senses.gate import Case, Gate, Stage
 from ..senses.rooms import layout
@@ -30,12 +29,35 @@ GATES = (
 )
 
 
-def gates_in_use(scene: Scene, pulses: Pulses) -> dict[Stage, list[Gate]]:
-    """Without those whose fields nobody has set."""
-    listeners, handlers = scene.entities.listeners, scene.entities.handlers
-    return _gates_for(*vars(pulses), *vars(listeners), *vars(handlers))
+@native
+class Gates:
+    """Those of each stage, without the ones whose fields nobody has set."""
+
+    of_stage: dict[Stage, list[Gate]]
+    # Those that each step asks for.
+    hear: list[Gate]
+    ray: list[Gate]
+    chain: list[Gate]
+    handle: list[Gate]
+
+    def __init__(self, set_fields: set[str]) -> None:
+        used = [gate for gate in GATES if not gate.fields or set_fields.intersection(gate.fields)]
+        self.of_stage = {stage: [gate for gate in used if gate.stage is stage] for stage in Stage}
+        self.hear, self.ray = self.of_stage[Stage.HEAR], self.of_stage[Stage.RAY]
+        self.chain, self.handle = self.of_stage[Stage.CHAIN], self.of_stage[Stage.HANDLE]
 
 
+@native
+def gates_in_use(scene: Scene, pulses: Pulses) -> Gates:
+    key = tuple(pulses.arrays)
+    gates: Gates | None = scene.cache.get(key)
+    if gates is None:
+        listeners, handlers = scene.entities.listeners, scene.entities.handlers
+        gates = scene.cache[key] = Gates({*key, *listeners.arrays, *handlers.arrays})
+    return gates
+
+
+@native
 def run_gates(gates: list[Gate], scene: Scene, pulses: Pulses, pairs: Pairs) -> Pairs:
     """The pairs that pass every gate."""
     for gate in gates:
@@ -46,15 +68,9 @@ def run_gates(gates: list[Gate], scene: Scene, pulses: Pulses, pairs: Pairs) -> 
 
 def explain_gates(stage: Stage, case: Case, pairs: Pairs) -> Explanation | None:
     """The word of the gate of a stage that stops the last of the pairs, if one does."""
-    for gate in gates_in_use(case.scene, case.pulse)[stage]:
+    for gate in gates_in_use(case.scene, case.pulse).of_stage[stage]:
         if pairs.size and (passed := gate.passes(case.scene, case.pulse, pairs)) is not None:
             if not passed.any():
                 return gate.explain(case, pairs)
             pairs = pairs.keep(passed)
     return None
-
-
-@lru_cache(maxsize=256)
-def _gates_for(*set_fields: str) -> dict[Stage, list[Gate]]:
-    used = [gate for gate in GATES if not gate.fields or set(gate.fields) & set(set_fields)]
-    return {stage: [gate for gate in used if gate.stage is stage] for stage in Stage}

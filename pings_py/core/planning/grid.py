@@ -235,6 +235,7 @@ class Spheres:
                 self.bands.append(_Band(members[band], anchors[band], radii[band]))
 
 
+@native
 def find_near(
     spheres: list[Spheres],
     places: Floats,

@@ -1,131 +1,195 @@
 """Turns pulses into deliveries. It changes nothing, so asking and doing share it."""
 
-from collections.abc import Callable
-from itertools import compress, count
-from operator import attrgetter
-from typing import NamedTuple, TypeAlias
-
 import numpy as np
 
 from ...protocol.ids import NO_ID
 from ...protocol.replies import Links
+from ...protocol.typed import Bool, Int, flags, int64s, native, new_flags, new_int64s
 from ..senses.falloff import weaken
-from ..senses.gate import Stage
 from ..senses.walls import need_rays
 from ..tables.pairs import Pairs, Pulses, origins
 from ..tables.scene import Scene
 from .audience import Audience, audiences_of, with_handlers
 from .chains import Link, follow_forwards
-from .discovery import discover, in_order
-from .gates import gates_in_use, run_gates
+from .discovery import Discovery, in_order
+from .gates import Gates, gates_in_use, run_gates
 
 # Pulses are planned in batches of about this many rows, which bounds the memory in use and keeps
 # it in the cache.
 _BATCH_ROWS = 1 << 13
 NO_LIMIT = 1 << 62
-_TARGETS = attrgetter("targets")
-
-# From the pairs that hear to the rows that are wanted of them.
-_RowsFor: TypeAlias = Callable[[Pairs], Pairs]
 
 
-class Plan(NamedTuple):
+@native
+class Plan:
     """The deliveries of the first `pulse_count` pulses. The other pulses didn't fit."""
 
-    pulse_count: int
+    pulse_count: Int
     rows: Pairs
     links: Links | None
 
 
+@native
 class Planner:
     """Makes one plan, of pulses that are already in their order."""
 
+    pulses: Pulses
+    """Until planning begins, they may give way to the same pulses in other places."""
+    scene: Scene
+    """Once the rays are cast, it gives way to the scene with their results."""
+    _sent_to: int | None
+    _gates: Gates
+    _audiences: list[Audience]
+    _kinds: list[Audience]
+    _has_forwards: Bool
+    _links: list[Link]
+    _discovery: Discovery
+    _heard: Pairs | None
+    """The last batch, if it had every pulse: then the plan goes on from it after the rays."""
+
     def __init__(self, scene: Scene, pulses: Pulses, sent_to: int | None = None) -> None:
         """`sent_to` is the one pulse's listener, by id, or NO_ID for every global one."""
-        self.pulses = pulses
-        self._scene, self._sent_to = scene, sent_to
-        self._gates = gates_in_use(scene, pulses)
-        self._audiences = audiences_of(scene, pulses)
-        self._kinds = list(dict.fromkeys(self._audiences))
-        self._has_forwards = any(map(_TARGETS, self._kinds))
-        self._links: list[Link] = []
+        self.scene, self.pulses, self._sent_to = scene, pulses, sent_to
+        self._gates, self._audiences = gates_in_use(scene, pulses), audiences_of(scene, pulses)
+        self._kinds, self._links, self._heard = _distinct(self._audiences), [], None
+        self._discovery, self._has_forwards = Discovery(pulses, self._audiences), False
+        audience: Audience
+        for audience in self._kinds:
+            self._has_forwards |= len(audience.targets) > 0
 
+    @native
     def placed_audiences(self) -> list[Audience]:
         """Those whose positions the plan depends on."""
         if not self.pulses.has("placed"):
             return self._kinds
-        return list(dict.fromkeys(compress(self._audiences, self.pulses.placed.tolist())))
+        is_placed = flags(self.pulses.placed)
+        return _distinct([self._audiences[at] for at in range(len(is_placed)) if is_placed[at]])
 
-    def plan(self, max_deliveries: int = NO_LIMIT) -> Plan:
-        fitting, rows = self._plan(self._deliveries, max_deliveries)
-        if not (links := self._links and [link for link in self._links if link[0] < fitting]):
-            return Plan(fitting, rows, None)
-        _, forwarder, before = zip(*links, strict=True)
-        return Plan(fitting, rows, Links(forwarder=forwarder, before=before))
+    @native
+    def plan(self, max_deliveries: Int) -> Plan:
+        plan: Plan = Plan.__new__(Plan)
+        plan.pulse_count, plan.links = self.pulses.size, None
+        parts: list[Pairs] = []
+        planned: Int = 0
+        self._discovery.end = 0
+        while self._discovery.end < plan.pulse_count:
+            rows: Pairs = self._next_deliveries()
+            if rows.size and planned + rows.size > max_deliveries:
+                pulse = int64s(rows.pulse)
+                plan.pulse_count = pulse[max(max_deliveries - planned, 0)]
+                if not planned:  # One whole pulse always runs.
+                    plan.pulse_count = max(plan.pulse_count, pulse[0] + 1)
+                rows = rows.keep(rows.pulse < plan.pulse_count)
+            parts.append(rows)
+            planned += rows.size
+        plan.rows = _joined(parts)
+        if links := [link for link in self._links if link[0] < plan.pulse_count]:
+            _, forwarder, before = zip(*links, strict=True)
+            plan.links = Links(forwarder=forwarder, before=before)
+        return plan
 
     def chains(self) -> Pairs:
         """Every listener that the pulses come to, whatever its handlers make of them."""
-        return self._plan(self._chains, NO_LIMIT)[1]
+        parts, self._discovery.end = [], 0
+        while self._discovery.end < self.pulses.size:
+            parts.append(self._chains(self._through_walls(self._next_heard(True))))
+        return _joined(parts)
 
+    @native
     def pairs_for_rays(self) -> Pairs:
         """The pairs that nothing but a wall could still stop, in order."""
-        return self._plan(self._worth_a_ray, NO_LIMIT)[1]
+        parts, self._discovery.end = [], 0
+        while self._discovery.end < self.pulses.size:
+            parts.append(self._worth_a_ray(self._next_heard(True)))
+        return _joined(parts)
 
-    def _plan(self, rows_for: _RowsFor, most_rows: int) -> tuple[int, Pairs]:
+    @native
+    def _next_deliveries(self) -> Pairs:
+        scene, pulses = self.scene, self.pulses
+        # The first chain to reach a target takes it. With no chains to build, rows that have been
+        # acknowledged needn't be sorted.
+        sorts_first: Bool = self._has_forwards or not scene.acknowledged
+        heard = self._through_walls(self._next_heard(sorts_first))
+        rows: Pairs = with_handlers(self._audiences, self._chains(heard))
+        rows = run_gates(self._gates.handle, scene, pulses, rows)
         if self._sent_to is not None:
-            return 1, rows_for(self._receivers(self._sent_to))
-        scene, pulses = self._scene, self.pulses
-        parts: list[Pairs] = []
-        planned = 0
-        for near in discover(scene, pulses, self._audiences, _BATCH_ROWS):
-            heard = run_gates(self._gates[Stage.HEAR], scene, pulses, near)
-            if self._has_forwards:  # The first chain to reach a target takes it.
-                rows = rows_for(in_order(scene, weaken(pulses, heard)))
-            else:  # Most rows may be acknowledged, and needn't be sorted.
-                rows = in_order(scene, rows_for(weaken(pulses, heard)))
-            if pulses.has("through_portals") and pulses.through_portals.any():
-                rows.origin = origins(pulses, rows)
-            if rows.size and planned + rows.size > most_rows:
-                fitting = int(rows.pulse[max(most_rows - planned, 0)])
-                if not planned:
-                    fitting = max(fitting, int(rows.pulse[0]) + 1)  # One whole pulse always runs.
-                return fitting, Pairs.join([*parts, rows.keep(rows.pulse < fitting)])
-            parts.append(rows)
-            planned += rows.size
-        return pulses.size, Pairs.join(parts)
+            return rows
+        if not sorts_first:
+            rows = in_order(scene, rows)
+        if pulses.has("through_portals") and pulses.through_portals.any():
+            rows.origin = origins(pulses, rows)
+        return rows
 
-    def _receivers(self, listener: int) -> Pairs:
-        listeners, [audience] = self._scene.entities.listeners, self._audiences
-        if listener == NO_ID:
+    @native
+    def _next_heard(self, sorts: Bool) -> Pairs:
+        """The next batch of the pairs that hear, unless a wall is in the way."""
+        scene, pulses, start = self.scene, self.pulses, self._discovery.end
+        if self._sent_to is not None or self._heard is not None:
+            self._discovery.end = pulses.size
+            return self._receivers() if self._heard is None else self._heard
+        near = self._discovery.next_batch(scene, pulses, _BATCH_ROWS)
+        heard = run_gates(self._gates.hear, scene, pulses, near)
+        heard = in_order(scene, heard) if sorts else heard
+        if not start and self._discovery.end == pulses.size:
+            self._heard = heard
+        return heard
+
+    @native
+    def _through_walls(self, heard: Pairs) -> Pairs:
+        if self._sent_to is not None:
+            return heard
+        return weaken(self.pulses, run_gates(self._gates.ray, self.scene, self.pulses, heard))
+
+    @native
+    def _receivers(self) -> Pairs:
+        listeners, [audience] = self.scene.entities.listeners, self._audiences
+        if self._sent_to == NO_ID:
             heads = audience.globals
         else:
-            heads = listeners.indices_of(np.array([listener], np.int64))
+            heads = listeners.indices_of(np.array([self._sent_to], np.int64))
             heads = heads[audience.reachable[heads]]
         is_global = np.isinf(listeners.radius[heads])
         return Pairs(pulse=np.zeros(len(heads)), listener=heads, is_global=is_global)
 
+    @native
     def _chains(self, heard: Pairs) -> Pairs:
-        scene, pulses = self._scene, self.pulses
-        heads = run_gates(self._gates[Stage.CHAIN], scene, pulses, heard)
+        scene, pulses = self.scene, self.pulses
+        heads: Pairs = run_gates(self._gates.chain, scene, pulses, heard)
         heads.head = heads.listener
         if not self._has_forwards:
             return heads
         return follow_forwards(scene, self._audiences, pulses, heard, heads, self._links)
 
-    def _deliveries(self, heard: Pairs) -> Pairs:
-        rows = with_handlers(self._audiences, self._chains(heard))
-        return run_gates(self._gates[Stage.HANDLE], self._scene, self.pulses, rows)
-
+    @native
     def _worth_a_ray(self, heard: Pairs) -> Pairs:
-        scene, pulses = self._scene, self.pulses
-        walled = heard.keep(need_rays(pulses, heard))
-        heads = run_gates(self._gates[Stage.CHAIN], scene, pulses, walled)
-        heads.head = np.arange(heads.size, dtype=np.int64)
-        rows = with_handlers(self._audiences, heads)
-        worthy = np.zeros(heads.size, bool)
-        worthy[run_gates(self._gates[Stage.HANDLE], scene, pulses, rows).head] = True
-        if self._has_forwards:
-            # Whether a forwarder's chain has takers depends on the other rays, so it gets one.
-            for row, pulse, listener in zip(count(), heads.pulse.tolist(), heads.listener.tolist()):
-                worthy[row] |= listener in self._audiences[pulse].targets
+        scene, pulses = self.scene, self.pulses
+        walled: Pairs = heard.keep(need_rays(pulses, heard))
+        heads: Pairs = run_gates(self._gates.chain, scene, pulses, walled)
+        heads.head, worthy = new_int64s(heads.size), new_flags(heads.size)
+        head, is_worthy = int64s(heads.head), flags(worthy)
+        for row in range(len(head)):
+            head[row], is_worthy[row] = row, False
+        rows: Pairs = with_handlers(self._audiences, weaken(pulses, heads))
+        rows = run_gates(self._gates.handle, scene, pulses, rows)
+        taken, pulse, listener = int64s(rows.head), int64s(heads.pulse), int64s(heads.listener)
+        for row in range(len(taken)):
+            is_worthy[taken[row]] = True
+        # Whether a forwarder's chain has takers depends on the other rays, so it gets one.
+        for row in range(len(pulse) if self._has_forwards else 0):
+            audience: Audience = self._audiences[pulse[row]]
+            is_worthy[row] |= listener[row] in audience.targets
         return heads.keep(worthy)
+
+
+@native
+def _distinct(audiences: list[Audience]) -> list[Audience]:
+    first = audiences[0] if audiences else None
+    for audience in audiences:
+        if audience is not first:
+            return list(dict.fromkeys(audiences))
+    return audiences[:1]
+
+
+@native
+def _joined(parts: list[Pairs]) -> Pairs:
+    return parts[0] if len(parts) == 1 else Pairs.join(parts)

@@ -12,6 +12,7 @@ from ...protocol.typed import (
     float32s,
     float64s,
     int64s,
+    native,
     new_flags,
     new_float64s,
     sqrt,
@@ -22,6 +23,7 @@ from ..tables.scene import Scene
 from .gate import Case, Gate, Stage
 
 FULL_CIRCLE = 360.0
+_FULL_CIRCLE: float = FULL_CIRCLE
 # Directions arrive as float32, and a ping exactly on a cone's edge should be inside.
 _TOLERANCE: float = 1e-4
 _DEGREES: float = 180 / math.pi
@@ -44,6 +46,7 @@ class InCone(Gate):
         return self.stopped(text, margin=inside)
 
 
+@native
 def _degrees_inside(entities: Entities, pulses: Pulses, pairs: Pairs) -> Floats:
     """How far inside its listener's cone each pair's origin lies; below 0 is outside."""
     listeners, anchors, starts = entities.listeners, entities.anchors, origins(pulses, pairs)
@@ -53,6 +56,9 @@ def _degrees_inside(entities: Entities, pulses: Pulses, pairs: Pairs) -> Floats:
     margins = new_float64s(len(listener))
     inside = float64s(margins)
     for row in range(len(listener)):
+        inside[row] = _FULL_CIRCLE
+        if cone[listener[row]] >= _FULL_CIRCLE:
+            continue
         at = 3 * (anchor_of[listener[row]] & _INDEX_MASK)
         ahead = own = away = angle = 0.0
         for axis in range(3):

@@ -5,7 +5,7 @@ import sys
 
 import numpy as np
 
-from ...protocol.columns import Bools, Floats
+from ...protocol.columns import Bools, Floats, all_true
 from ...protocol.commands import Emit
 from ...protocol.enums import Falloff
 from ...protocol.replies import Explanation
@@ -16,7 +16,6 @@ from ...protocol.typed import (
     int32s,
     int64s,
     native,
-    new_flags,
     new_float64s,
     sqrt,
 )
@@ -51,22 +50,27 @@ class InRange(Gate):
         )
 
 
-def in_reach(pairs: Pairs) -> Bools:
-    squared, reach = float64s(pairs.distance_squared), float64s(pairs.reach)
-    passed = new_flags(len(reach))
-    passes = flags(passed)
+@native
+def in_reach(pairs: Pairs) -> Bools | None:
+    """None if all are."""
+    squared, reach, passed = float64s(pairs.distance_squared), float64s(pairs.reach), None
     for row in range(len(reach)):
-        passes[row] = sqrt(squared[row]) <= reach[row]
+        if not sqrt(squared[row]) <= reach[row]:
+            if passed is None:
+                passed = all_true(len(reach))
+                passes = flags(passed)
+            passes[row] = False
     return passed
 
 
+@native
 def weaken(pulses: Pulses, pairs: Pairs) -> Pairs:
     """Give pairs within reach their attenuation."""
-    falloffs, transmissions = pulses.read("falloff"), pairs.read("transmission")
+    falloffs, transmissions = pulses.peek("falloff"), pairs.peek("transmission")
     pulse, falloff, transmission = int64s(pairs.pulse), int32s(falloffs), float64s(transmissions)
     squared, reach = float64s(pairs.distance_squared), float64s(pairs.reach)
-    pairs.attenuation = new_float64s(len(reach))
-    attenuation = float64s(pairs.attenuation)
+    attenuations = pairs.attenuation = new_float64s(len(reach))
+    attenuation = float64s(attenuations)
     for row in range(len(reach)):
         left = attenuate(sqrt(squared[row]), reach[row], falloff[pulse[row]])
         attenuation[row] = left * transmission[row]

@@ -22,6 +22,8 @@ class Stage(IntEnum):
     """Could it hear this kind itself, and not just have it forwarded? Asked once as well."""
     HEAR = auto()
     """Does it hear this pulse? The pairs have their distance and reach."""
+    RAY = auto()
+    """Does it still, now that the host has cast the rays?"""
     CHAIN = auto()
     """Does its chain run?"""
     HANDLE = auto()
@@ -41,7 +43,7 @@ class Gate(ABC):
 
     @abstractmethod
     def passes(self, scene: Scene, pulses: Pulses, pairs: Pairs) -> Bools | None:
-        """Which pairs go on, or None for all. At HEAR it may also lower their `transmission`."""
+        """Which pairs go on, or None for all. Until CHAIN it may lower their `transmission`."""
 
     def explain(self, case: Case, pairs: Pairs) -> Explanation:
         """Why it stopped all of these pairs, which are those of one pulse and one listener."""

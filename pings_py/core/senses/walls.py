@@ -6,7 +6,7 @@ import numpy as np
 
 from ...protocol.columns import Bools
 from ...protocol.replies import Explanation
-from ...protocol.typed import flags, float64s, int64s, new_flags, take_rows
+from ...protocol.typed import flags, float64s, int64s, native, new_flags, take_rows
 from ..tables.pairs import Pairs, Pulses
 from ..tables.scene import Scene
 from .crossings import crossings_on
@@ -18,7 +18,7 @@ _MOST_WALLS = 4
 class ThroughWalls(Gate):
     """Also adds what the walls let through. A pair whose ray is yet to be cast doesn't pass."""
 
-    reason, stage, fields = "wall", Stage.HEAR, ("occluded",)
+    reason, stage, fields = "wall", Stage.RAY, ("occluded",)
 
     def passes(self, scene: Scene, pulses: Pulses, pairs: Pairs) -> Bools | None:
         if scene.rays is None:
@@ -49,9 +49,10 @@ class ThroughWalls(Gate):
         return self.stopped(text, margin=0.0)
 
 
+@native
 def need_rays(pulses: Pulses, pairs: Pairs) -> Bools:
     """Walls stop neither broadcasts nor what goes to a global listener."""
-    placed, globals_, walled = pulses.read("placed"), pairs.read("is_global"), new_flags(pairs.size)
+    placed, globals_, walled = pulses.peek("placed"), pairs.peek("is_global"), new_flags(pairs.size)
     is_occluded, is_placed, is_global = flags(pulses.occluded), flags(placed), flags(globals_)
     pulse, needs_ray = int64s(pairs.pulse), flags(walled)
     for row in range(len(pulse)):

@@ -19,7 +19,6 @@ from ..tables.table import JournaledTable, Table
 
 _MOST_EVENTS = 8192
 _MOST_BYTES = 64 << 20
-_PARTS_OF_SCENE = attrgetter(*(each.name for each in fields(Scene)))
 
 
 @dataclass(slots=True)
@@ -74,7 +73,7 @@ class _Freezer:
 
     def __init__(self) -> None:
         self.new_bytes, self._versions, self._lasting = 0, {}, {}
-        self._entities, self._placed, self._scene = Entities(), None, Scene()
+        self._entities, self._placed, self._scene = Entities(), None, Scene(Entities())
 
     @native
     def entities(self, live: Entities) -> Entities:
@@ -86,7 +85,7 @@ class _Freezer:
 
     @native
     def scene(self, live: Scene) -> Scene:
-        earlier, scene = self._scene, Scene(*_PARTS_OF_SCENE(live))
+        earlier, scene = self._scene, live.copy()
         entities = self.entities(live.entities)
         if live.places_version != earlier.places_version or self._placed is None:
             anchors = self._with_places(entities.anchors, live.entities.anchors)

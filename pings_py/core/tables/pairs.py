@@ -5,6 +5,7 @@ import numpy as np
 from ...protocol.columns import Bools, Columns, Floats, Ints, column
 from ...protocol.commands import Emit
 from ...protocol.replies import NO_LINK
+from ...protocol.typed import native, take_rows
 
 
 class Pulses(Emit):
@@ -36,6 +37,7 @@ class Pairs(Columns):
     handler: Ints = column(np.int32)
 
 
+@native
 def origins(pulses: Pulses, pairs: Pairs) -> Floats:
     """Where each pair's pulse seems to come from: the last portal on its way, or its centre."""
-    return pairs.origin if pairs.has("origin") else pulses.position.take(pairs.pulse, 0)
+    return pairs.origin if pairs.has("origin") else take_rows(pulses.position, pairs.pulse)

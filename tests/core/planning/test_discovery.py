@@ -9,6 +9,7 @@ import pytest
 from pings_py import Ping, World
 from pings_py.core.planning import planner
 from pings_py.core.planning.grid import Spheres, find_near
+from pings_py.core.senses.filters import InSameWorld
 from tests.core.reference import attenuation, single
 
 
@@ -128,7 +129,7 @@ def test_a_scene_matches_the_plain_loop(name):
 def test_small_batches_of_two_types_change_nothing(name, monkeypatch):
     listeners, pings = SCENES[name](random.Random(name))
     monkeypatch.setattr(planner, "_BATCH_ROWS", 100)
-    batches = count_calls(monkeypatch, planner, "in_order")
+    batches = count_calls(monkeypatch, InSameWorld, "passes")
     assert Field(listeners).pulse(pings, (Ping, Other, Ping)) == by_plain_loop(listeners, pings)
     assert len(batches) > 3
 
