@@ -109,7 +109,9 @@ def test_a_module_uses_anothers_native_class_in_c(checkout):
     (checkout / "pings_py/sample.py").write_text(SAMPLE, "utf-8")
     (checkout / "pings_py/user.py").write_text(USER, "utf-8")
     python("tools/compile.py", cwd=checkout)
-    use = "import pings_py.user as u; print(u.steps_after(u.numpy.zeros(1, 'f')), 'Walker' in dir(u))"
+    use = (
+        "import pings_py.user as u; print(u.steps_after(u.numpy.zeros(1, 'f')), 'Walker' in dir(u))"
+    )
     assert python("-c", use, cwd=checkout).stdout == "3 False\n"
     assert python("-c", use, cwd=checkout, PINGS_COMPILED="0").stdout == "3 True\n"
 
@@ -119,7 +121,9 @@ def test_no_plain_subclass_overrides_a_native_method():
     kinds = [Columns]
     for kind in kinds:
         kinds += kind.__subclasses__()
-        assert not {name for name in vars(Arrays) if name[0] != "_"} - {"declared"} & set(vars(kind))
+        assert not {name for name in vars(Arrays) if name[0] != "_"} - {"declared"} & set(
+            vars(kind)
+        )
     assert Pulses in kinds
 
 

@@ -54,7 +54,9 @@ class Declarations:
 
     def text(self) -> str:
         imports = [("typed", name) for name in ("Int", "Bool", *sorted(self._views))]
-        lines = (f"from {module} cimport {name}" for module, name in [*imports, *self.types.imports])
+        lines = (
+            f"from {module} cimport {name}" for module, name in [*imports, *self.types.imports]
+        )
         return "\n".join(["cimport cython", *lines, *self._lines, ""])
 
     def _class(self, node: ast.ClassDef) -> list[str]:
@@ -65,7 +67,11 @@ class Declarations:
             elif is_native(member) and isinstance(member, ast.FunctionDef):
                 members.append(self._function(member))
         body = [f"    {member}" for member in members or ["pass"]]
-        return ["" if node.name in self._bases else "@cython.final", f"cdef class {node.name}:", *body]
+        return [
+            "" if node.name in self._bases else "@cython.final",
+            f"cdef class {node.name}:",
+            *body,
+        ]
 
     def _attribute(self, node: ast.AnnAssign) -> str:
         name, kind = ast.unparse(node.target), self.types.of(node.annotation)

@@ -16,7 +16,11 @@ NAMES = runpy.run_path(str(ROOT / "pings_py/compiled/names.py"))
 SHARED: str = NAMES["SHARED"]
 _TYPES: Path = NAMES["TYPES"]
 _CYTHON = [sys.executable, "-P", str(Path(__file__).with_name("run_cython.py"))]
-_OPTIONS = ["-3", "-X", "infer_types=True,auto_pickle=False,initializedcheck=False,wraparound=False"]
+_OPTIONS = [
+    "-3",
+    "-X",
+    "infer_types=True,auto_pickle=False,initializedcheck=False,wraparound=False",
+]
 _MENDS = {
     # Cython doubles the suffix of a declared method's value for failure.
     b"1LLLL": b"1LL",

@@ -13,7 +13,6 @@ from ...protocol.typed import (
     float64s,
     int64s,
     native,
-    new_flags,
     new_float64s,
     new_int64s,
     take_rows,

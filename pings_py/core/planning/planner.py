@@ -37,7 +37,7 @@ class Planner:
     """Until planning begins, they may give way to the same pulses in other places."""
     scene: Scene
     """Once the rays are cast, it gives way to the scene with their results."""
-    _sent_to: int | None
+    sent_to: int | None
     _gates: Gates
     _audiences: list[Audience]
     _kinds: list[Audience]
@@ -49,7 +49,7 @@ class Planner:
 
     def __init__(self, scene: Scene, pulses: Pulses, sent_to: int | None = None) -> None:
         """`sent_to` is the one pulse's listener, by id, or NO_ID for every global one."""
-        self.scene, self.pulses, self._sent_to = scene, pulses, sent_to
+        self.scene, self.pulses, self.sent_to = scene, pulses, sent_to
         self._gates, self._audiences = gates_in_use(scene, pulses), audiences_of(scene, pulses)
         self._kinds, self._links, self._heard = _distinct(self._audiences), [], None
         self._discovery, self._has_forwards = Discovery(pulses, self._audiences), False
@@ -112,7 +112,7 @@ class Planner:
         heard = self._through_walls(self._next_heard(sorts_first))
         rows: Pairs = with_handlers(self._audiences, self._chains(heard))
         rows = run_gates(self._gates.handle, scene, pulses, rows)
-        if self._sent_to is not None:
+        if self.sent_to is not None:
             return rows
         if not sorts_first:
             rows = in_order(scene, rows)
@@ -124,7 +124,7 @@ class Planner:
     def _next_heard(self, sorts: Bool) -> Pairs:
         """The next batch of the pairs that hear, unless a wall is in the way."""
         scene, pulses, start = self.scene, self.pulses, self._discovery.end
-        if self._sent_to is not None or self._heard is not None:
+        if self.sent_to is not None or self._heard is not None:
             self._discovery.end = pulses.size
             return self._receivers() if self._heard is None else self._heard
         near = self._discovery.next_batch(scene, pulses, _BATCH_ROWS)
@@ -136,17 +136,17 @@ class Planner:
 
     @native
     def _through_walls(self, heard: Pairs) -> Pairs:
-        if self._sent_to is not None:
+        if self.sent_to is not None:
             return heard
         return weaken(self.pulses, run_gates(self._gates.ray, self.scene, self.pulses, heard))
 
     @native
     def _receivers(self) -> Pairs:
         listeners, [audience] = self.scene.entities.listeners, self._audiences
-        if self._sent_to == NO_ID:
+        if self.sent_to == NO_ID:
             heads = audience.globals
         else:
-            heads = listeners.indices_of(np.array([self._sent_to], np.int64))
+            heads = listeners.indices_of(np.array([self.sent_to], np.int64))
             heads = heads[audience.reachable[heads]]
         is_global = np.isinf(listeners.radius[heads])
         return Pairs(pulse=np.zeros(len(heads)), listener=heads, is_global=is_global)

@@ -41,19 +41,16 @@ def cast_rays(scene: Scene, pulses: Pulses, pairs: Pairs) -> AsksHost[tuple[int,
     return len(keys), scene.with_rays(Rays(keys, transmissions, spans))
 
 
-def plan_through_walls(
-    scene: Scene, queue: RayQueue, pulses: Pulses, max_deliveries: int
-) -> AsksHost[tuple[Scene, Plan]]:
+def plan_through_walls(planner: Planner, queue: RayQueue, max_deliveries: int) -> AsksHost[Plan]:
     """The oldest pairs get the rays, and the others stay in the queue."""
-    listeners = scene.entities.listeners
-    occluded, before = pulses.keep(pulses.occluded), queue.waiting
-    pairs = Planner(scene, occluded).pairs_for_rays() if occluded.size else Pairs(pulse=[])
-    pings, ears = take_rows(occluded.id, pairs.pulse), take_rows(listeners.id, pairs.listener)
-    fresh = take_rows(~occluded.carried, pairs.pulse)
-    oldest = queue.line_up(occluded.id, Waiting(ping=pings, listener=ears), fresh)
-    cast, walled = yield from cast_rays(scene, occluded, pairs.take(oldest))
+    scene, pulses, before = planner.scene, planner.pulses, queue.waiting
+    listeners, pairs = scene.entities.listeners, planner.pairs_for_rays()
+    pings, ears = take_rows(pulses.id, pairs.pulse), take_rows(listeners.id, pairs.listener)
+    fresh = take_rows(~pulses.carried, pairs.pulse)
+    oldest = queue.line_up(pulses.id, Waiting(ping=pings, listener=ears), fresh)
+    cast, planner.scene = yield from cast_rays(scene, pulses, pairs.take(oldest))
     queue.drop_first(cast)
-    plan = Planner(walled, pulses).plan(max_deliveries)
+    plan = planner.plan(max_deliveries)
 
     if plan.pulse_count < pulses.size:
         queue.put_back(pulses.id[plan.pulse_count :], before)
@@ -66,7 +63,7 @@ def plan_through_walls(
         queue.remove(pair_keys(pings, plan.rows.listener))
         waits = queue.hold_up(pings)
         scene.served = scene.served.adding(pings[waits], listeners.id[plan.rows.listener[waits]])
-    return walled, plan
+    return plan
 
 
 def _question(scene: Scene, pulses: Pulses, pairs: Pairs) -> CastRays:

@@ -1,9 +1,9 @@
 """The recent past, kept as the planner's own inputs, so that it can be planned again."""
 
 from collections import deque
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field
 from itertools import groupby
-from operator import attrgetter, itemgetter
+from operator import itemgetter
 from typing import Any
 
 from ...protocol.columns import Ints
