@@ -42,7 +42,8 @@ func _init(its_number: int, end: Node) -> void:
 		_is_level = _Places.is_level(_root) and not _Kinds.is_body(_root)
 
 
-func tie_to(collider: _Collider) -> Tie:
+## A Tie. A game's class of that name would hide the enum from an annotation.
+func tie_to(collider: _Collider) -> int:
 	var other := collider.node
 	if not (node and other):
 		return Tie.NONE

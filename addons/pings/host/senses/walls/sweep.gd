@@ -6,10 +6,10 @@ extends RefCounted
 ## know of the scene. The other rays go to the survey, which takes many more queries. With no native
 ## library they all do.
 
-## What a hit is to one end of a ray. Of the two ends' verdicts, the later in this list holds.
-enum Verdict { COUNTS, COUNTS_IF_FAR, IN_DOUBT, NOTHING }
-## The columns of CastRays.
-enum Rays { START, END, SPACE, MASK, SOURCE, LISTENER, FROM_PORTAL }
+# What a hit is to one end of a ray. Of the two ends' verdicts, the later in this list holds.
+enum _Verdict { COUNTS, COUNTS_IF_FAR, IN_DOUBT, NOTHING }
+# The columns of CastRays.
+enum _Rays { START, END, SPACE, MASK, SOURCE, LISTENER, FROM_PORTAL }
 
 const _Actor := preload("actor.gd")
 const _Caster := preload("caster.gd")
@@ -99,8 +99,8 @@ func add(first: int) -> int:
 
 ## Turns to a ray's source. Returns its key among the colliders' verdicts, which is below 0.
 func key_of_source(ray: int) -> int:
-	_source = _known.actor_of(_source_of.call(_rays[Rays.SOURCE][ray]) as Node)
-	_is_portal = _rays[Rays.FROM_PORTAL][ray]
+	_source = _known.actor_of(_source_of.call(_rays[_Rays.SOURCE][ray]) as Node)
+	_is_portal = _rays[_Rays.FROM_PORTAL][ray]
 	return -2 * _source.number - int(_is_portal)
 
 
@@ -115,15 +115,15 @@ func collider_of(id: int) -> _Collider:
 
 
 ## For the source in hand, or else for the listener whose index is [param key].
-func judge(key: int, wall: _Collider) -> Verdict:
+func judge(key: int, wall: _Collider) -> _Verdict:
 	var tie := (_source if key < 0 else _listener_at(key)).tie_to(wall)
-	var verdict := Verdict.COUNTS
+	var verdict := _Verdict.COUNTS
 	if tie == _Actor.Tie.OWN:
-		verdict = Verdict.NOTHING
+		verdict = _Verdict.NOTHING
 	elif wall.transmission and wall.is_piece:
-		verdict = Verdict.IN_DOUBT
+		verdict = _Verdict.IN_DOUBT
 	elif tie == _Actor.Tie.RELATED or key < 0 and _is_portal and not wall.is_area:
-		verdict = Verdict.COUNTS_IF_FAR
+		verdict = _Verdict.COUNTS_IF_FAR
 	if wall.verdicts.size() == _MOST_VERDICTS:
 		wall.verdicts.clear()
 	wall.verdicts[key] = verdict
@@ -136,14 +136,14 @@ func note_convexity(id: int, wall: _Collider) -> bool:
 
 
 func may_rest_on(ray: int, wall: _Collider) -> bool:
-	return _listener_at(_rays[Rays.LISTENER][ray]).may_rest_on(wall, _rays[Rays.END][ray])
+	return _listener_at(_rays[_Rays.LISTENER][ray]).may_rest_on(wall, _rays[_Rays.END][ray])
 
 
 func survey(ray: int) -> void:
 	_columns.drop_last(ray)
-	var index: int = _rays[Rays.LISTENER][ray]
+	var index: int = _rays[_Rays.LISTENER][ray]
 	if not _listener_ends.has(index):
-		_listener_ends[index] = _surfaces.end_at(_rays[Rays.END][ray], _listener_at(index), false)
+		_listener_ends[index] = _surfaces.end_at(_rays[_Rays.END][ray], _listener_at(index), false)
 	_survey.add(ray, _start_of(ray), _listener_ends[index])
 
 
@@ -152,7 +152,7 @@ func _listener_at(index: int) -> _Actor:
 
 
 func _start_of(ray: int) -> _End:
-	var place: Vector3 = _rays[Rays.START][ray]
+	var place: Vector3 = _rays[_Rays.START][ray]
 	if not (_start and _start.is_like(_source, place, _is_portal)):
 		_start = _surfaces.end_at(place, _source, _is_portal)
 	return _start
