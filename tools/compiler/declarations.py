@@ -45,7 +45,7 @@ class Declarations:
         bases = (base for node in module.tree.body for base in getattr(node, "bases", ()))
         self._bases = set(map(ast.unparse, bases))
         natives = list(filter(is_native, module.tree.body))
-        self._lines = [f"cdef class {n.name}" for n in natives if isinstance(n, ast.ClassDef)]
+        self._lines = [self._heading(n) for n in natives if isinstance(n, ast.ClassDef)]
         for node in natives:
             if isinstance(node, ast.ClassDef):
                 self._lines += self._class(node)
@@ -59,6 +59,10 @@ class Declarations:
         )
         return "\n".join(["cimport cython", *lines, *self._lines, ""])
 
+    def _heading(self, node: ast.ClassDef) -> str:
+        bases = (f"({base})" for base in map(self.types.of, node.bases) if base != "object")
+        return f"cdef class {node.name}{next(bases, '')}"
+
     def _class(self, node: ast.ClassDef) -> list[str]:
         members = []
         for member in node.body:
@@ -69,7 +73,7 @@ class Declarations:
         body = [f"    {member}" for member in members or ["pass"]]
         return [
             "" if node.name in self._bases else "@cython.final",
-            f"cdef class {node.name}:",
+            f"{self._heading(node)}:",
             *body,
         ]
 

@@ -1,6 +1,5 @@
 """Columns addressed by id."""
 
-from itertools import takewhile
 from typing import Any, Self
 
 import numpy as np
@@ -169,9 +168,12 @@ class JournaledTable(Table):
         """
         if version < 0:
             return self.used_indices()
-        version = min(version, self.version)
-        news = takewhile(lambda entry: entry[1] > version, reversed(self.journal.items()))
-        return np.array([index for index, _ in news], np.int64)
+        version, journal, news = min(version, self.version), self.journal, []
+        for index in reversed(journal):
+            if journal[index] <= version:
+                break
+            news.append(index)
+        return np.array(news, np.int64)
 
     def used_among(self, changed: Ints) -> Ints:
         used = new_flags(len(changed))

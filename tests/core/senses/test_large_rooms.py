@@ -3,11 +3,12 @@
 import math
 import random
 import sys
+from heapq import heappush
 
 import pytest
 
 from pings_py import Falloff
-from pings_py.core.senses.rooms import loudest_ways
+from pings_py.core.senses.rooms import loudest_ways, ways
 from pings_py.core.state.history import Planned
 from tests.core.support import Noise, Yard
 
@@ -79,10 +80,11 @@ def test_loading_grows_with_the_rooms():
 def test_history_keeps_only_the_column_that_a_swinging_door_changes():
     town = Town(10)
     town.shout()
-    town.doors[0].openness = 0.5
-    town.shout()
+    for openness in (0.25, 0.5):
+        town.doors[0].openness = openness
+        town.shout()
     events = town._host.engine.state.history.events
-    before, after = (each.scene.entities.portals for each in events if isinstance(each, Planned))
+    _, before, after = (each.scene.entities.portals for each in events if isinstance(each, Planned))
     copied = [name for name, values in vars(after).items() if values is not vars(before).get(name)]
     assert copied == ["openness"]
 
@@ -98,10 +100,11 @@ def muffled_town(side):
 
 
 @pytest.mark.parametrize("radius", [200, 5000, math.inf])
-def test_doors_that_all_muffle_leave_few_ways_to_try(radius):
-    town = muffled_town(24)
-    town.shout()
-    assert calls_made_by(lambda: town.shout(radius=radius)) < 250 * len(town.doors)
+def test_doors_that_all_muffle_leave_few_ways_to_try(radius, monkeypatch):
+    town, tried = muffled_town(24), []
+    monkeypatch.setattr(ways, "heappush", lambda *given: tried.append(heappush(*given)))
+    town.shout(radius=radius)
+    assert 0 < len(tried) < 10 * len(town.doors)
 
 
 @pytest.mark.parametrize("falloff", Falloff)

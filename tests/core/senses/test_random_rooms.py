@@ -207,5 +207,4 @@ def test_the_index_finds_rooms_of_any_size_turn_and_skew_and_those_with_no_heigh
     volumes = np.where(inside, np.where(squares > 0, squares, 1).prod(axis=1), np.inf)
     expected = np.where(inside.any(axis=1), ids[volumes.argmin(axis=1)], -1)
     assert len(set(expected)) > 20
-    finder = zones.Finder(index, rooms, has_skin=False)
-    assert [finder.zone_at(point, 0) for point in points.tolist()] == expected.tolist()
+    assert [index.at(*point, 0, False) for point in points.tolist()] == expected.tolist()

@@ -3,15 +3,16 @@
 import math
 from collections.abc import Sequence
 from itertools import product
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from ....protocol.typed import native
 
 Point: TypeAlias = Sequence[float]
-_Triple: TypeAlias = tuple[float, ...]
 
 # An endless side counts as this long, which takes in every float32.
 _LONGEST = 2.0**130
+# A cell's three numbers make one key. Cells that are very far apart may share it.
+_ROW: float = 2.0**17
 
 
 def _cell_side(half: float) -> float:
@@ -20,43 +21,60 @@ def _cell_side(half: float) -> float:
 
 
 @native
-class Boxes:
-    """Axis-aligned boxes, by key. Those of like proportions share a grid whose cells fit them."""
+class _Grid:
+    cells: dict[float, dict[int, Any]]
+    sides: tuple[float, ...]
+    _x: float
+    _y: float
+    _z: float
 
-    _grids: dict[_Triple, dict[_Triple, set[int]]]
-    _places: dict[int, tuple[_Triple, tuple[_Triple, ...]]]
+    def __init__(self, sides: tuple[float, ...]) -> None:
+        self.cells, self.sides = {}, sides
+        self._x, self._y, self._z = sides
+
+    @native
+    def cell_at(self, x: float, y: float, z: float) -> float:
+        return x // self._x + _ROW * (y // self._y + _ROW * (z // self._z))
+
+
+@native
+class Boxes:
+    """Things in axis-aligned boxes, by key. Boxes of like proportions share a grid that fits."""
+
+    _grids: dict[tuple[float, ...], _Grid]
+    _places: dict[int, tuple[_Grid, set[float]]]
 
     def __init__(self) -> None:
         self._grids, self._places = {}, {}
 
-    def put(self, key: int, centre: Point, halves: Point) -> None:
+    def put(self, key: int, thing: object, centre: Point, halves: Point) -> None:
         """Under a key that isn't in use. `halves` are half its sides, which may be infinite."""
-        sides, spans = [], []
-        for middle, given in zip(centre, halves, strict=True):
-            half = min(_LONGEST, given)
-            sides.append(side := _cell_side(half))
-            spans.append({(middle - half) // side, (middle + half) // side})
-        shape, cells = self._places[key] = tuple(sides), tuple(product(*spans))
-        grid = self._grids.setdefault(shape, {})
+        halves = [min(_LONGEST, half) for half in halves]
+        if (sides := tuple(map(_cell_side, halves))) not in self._grids:
+            self._grids[sides] = _Grid(sides)
+        grid: _Grid = self._grids[sides]
+        ends = [(at - half, at + half) for at, half in zip(centre, halves, strict=True)]
+        cells = {grid.cell_at(x, y, z) for x, y, z in product(*ends)}
+        self._places[key] = grid, cells
         for cell in cells:
-            grid.setdefault(cell, set()).add(key)
+            grid.cells.setdefault(cell, {})[key] = thing
 
     def remove(self, key: int) -> None:
-        shape, cells = self._places.pop(key)
-        grid = self._grids[shape]
+        grid, cells = self._places.pop(key)
         for cell in cells:
-            grid[cell].remove(key)
-            if not grid[cell]:
-                del grid[cell]
-        if not grid:
-            del self._grids[shape]
+            del grid.cells[cell][key]
+            if not grid.cells[cell]:
+                del grid.cells[cell]
+        if not grid.cells:
+            del self._grids[grid.sides]
 
-    def round(self, x: float, y: float, z: float) -> list[int]:
-        """The keys of the boxes that may hold a point, in no order."""
-        keys: list[int] = []
-        side_x: float
-        side_y: float
-        side_z: float
-        for (side_x, side_y, side_z), grid in self._grids.items():
-            keys += grid.get((x // side_x, y // side_y, z // side_z), ())
-        return keys
+    @native
+    def round(self, x: float, y: float, z: float) -> list[Any]:
+        """The things whose boxes may hold a point, in no order."""
+        things = []
+        grid: _Grid
+        for grid in self._grids.values():
+            if (cell := grid.cells.get(grid.cell_at(x, y, z))) is not None:
+                for thing in cell.values():
+                    things.append(thing)  # noqa: PERF402 - compiled, this makes no call
+        return things

@@ -1,11 +1,10 @@
 """Sound that goes round corners: the loudest way through the portals between rooms."""
 
-from __future__ import annotations
-
 import numpy as np
 
-from ....protocol.columns import Bools
+from ....protocol.columns import Bools, indices_where
 from ....protocol.replies import Explanation
+from ....protocol.typed import Int, native
 from ...tables.entities import Entities
 from ...tables.pairs import Pairs, Pulses, origins
 from ...tables.scene import Scene
@@ -16,7 +15,44 @@ from .loudest_ways import loudest_ways
 from .shortest_ways import shortest_ways
 from .voices import Voice, take_ways, voices_of
 from .ways import shortest_length
-from .zones import Finder, Zones
+from .zones import Zones
+
+
+@native
+class Layout:
+    """What follows from the rooms and portals. It serves one scene and its frozen copies."""
+
+    zones: Zones
+    doors: Doors
+    _rooms_seen: Int
+    _portals_seen: Int
+
+    def __init__(self) -> None:
+        self.zones, self.doors = Zones(), Doors()
+        self._rooms_seen = self._portals_seen = -1
+
+    @native
+    def voices(self, scene: Scene, pulses: Pulses, pairs: Pairs) -> list[Voice]:
+        self._catch_up(scene.entities)
+        if not self.zones.ids:
+            return []
+        return voices_of(self.zones, not scene.has_old_room_rules, scene.entities, pulses, pairs)
+
+    @native
+    def _catch_up(self, entities: Entities) -> None:
+        """Read the rows in which these entities differ from the last."""
+        rooms, portals = entities.rooms, entities.portals
+        if self._rooms_seen == rooms.version and self._portals_seen == portals.version:
+            return
+        changed = portals.changed_since(self._portals_seen)
+        if self._rooms_seen != rooms.version and (
+            come_or_gone := self.zones.update(rooms, rooms.changed_since(self._rooms_seen))
+        ):
+            for side in (portals.read("room_a"), portals.read("room_b")):
+                naming = np.isin(side, come_or_gone, kind="sort").nonzero()[0]
+                changed = np.union1d(changed, naming)
+        self.doors.update(portals, rooms, changed)
+        self._rooms_seen, self._portals_seen = rooms.version, portals.version
 
 
 class ThroughPortals(InRange):
@@ -25,50 +61,26 @@ class ThroughPortals(InRange):
     reason, fields = "rooms", ("through_portals",)
 
     def passes(self, scene: Scene, pulses: Pulses, pairs: Pairs) -> Bools | None:
-        layout = scene.kept(Layout).as_in(scene.entities)
-        if not (voices := _voices(layout, scene, pulses, pairs)):
+        if not len(indices_where(pulses.through_portals)):
             return None
+        layout: Layout = scene.kept(Layout)
+        if not (voices := layout.voices(scene, pulses, pairs)):
+            return None
+        for voice in voices:
+            if scene.has_old_room_rules:
+                shortest_ways(layout.doors, voice)
+            else:
+                loudest_ways(layout.doors, voice)
         pairs.origin = origins(pulses, pairs)
-        arrivals = shortest_ways if scene.has_old_room_rules else loudest_ways
-        return take_ways(pairs, voices, arrivals(layout.doors, voices))
+        return take_ways(pairs, voices)
 
     def explain(self, case: Case, pairs: Pairs) -> Explanation:
-        layout = case.scene.kept(Layout).as_in(case.scene.entities)
-        [(start, centre, _, [(_, goal, place, _)])] = _voices(layout, case.scene, case.pulse, pairs)
-        if not layout.doors.are_joined(start, goal):
+        layout = case.scene.kept(Layout)
+        [voice] = layout.voices(case.scene, case.pulse, pairs)
+        [hearer] = voice.hearers
+        if not layout.doors.are_joined(voice.zone, hearer.zone):
             return self.stopped(f"No open way led from {case.what} to the room of {case.who}.")
-        length = shortest_length(layout.doors, start, centre, goal, place)
+        length = shortest_length(layout.doors, voice, hearer)
         pairs.distance_squared[0] = length * length
         too_far = super().explain(case, pairs)
         return self.stopped(f"By way of the portals, {too_far}", too_far.margin)
-
-
-def _voices(layout: Layout, scene: Scene, pulses: Pulses, pairs: Pairs) -> list[Voice]:
-    if not layout.zones.ids:
-        return []
-    finder = Finder(layout.zones, scene.entities.rooms, not scene.has_old_room_rules)
-    return voices_of(finder, scene.entities, pulses, pairs)
-
-
-class Layout:
-    """What follows from the rooms and portals. It serves one scene and its frozen copies."""
-
-    def __init__(self) -> None:
-        self.zones, self.doors = Zones(), Doors()
-        self._versions = (-1, -1)
-
-    def as_in(self, entities: Entities) -> Layout:
-        """Itself, once it has read the rows in which these entities differ from the last."""
-        rooms, portals = entities.rooms, entities.portals
-        rooms_seen, portals_seen = self._versions
-        if self._versions != (rooms.version, portals.version):
-            changed = portals.changed_since(portals_seen)
-            if rooms_seen != rooms.version and (
-                come_or_gone := self.zones.update(rooms, rooms.changed_since(rooms_seen))
-            ):
-                for side in (portals.read("room_a"), portals.read("room_b")):
-                    naming = np.isin(side, come_or_gone, kind="sort").nonzero()[0]
-                    changed = np.union1d(changed, naming)
-            self.doors.update(portals, rooms, changed)
-            self._versions = (rooms.version, portals.version)
-        return self

@@ -11,9 +11,9 @@ from functools import lru_cache
 import numpy as np
 
 from ....protocol.columns import Floats, Ints
-from .doors import Doors
-from .voices import Arrival, Voice
-from .ways import TOLL, Point, distance
+from .doors import Door, Doors, Point
+from .voices import Voice
+from .ways import TOLL
 
 _Network = tuple[Floats, Ints, dict[int, list[int]]]
 """From each door to each other, the least cost and the next door; and each zone's doors."""
@@ -25,10 +25,13 @@ def _network(doors: tuple[tuple[Point, int, int], ...]) -> _Network:
     """Of doors that are each a position and two zones."""
     of_zone: dict[int, list[int]] = {}
     cost = np.full((len(doors), len(doors)), np.inf)
-    for door, (position, *zones) in enumerate(doors):
+    places = [Door(0, 1.0, 0, *position) for position, _, _ in doors]
+    for door, (_, *zones) in enumerate(doors):
         for zone in zones:
             for other in of_zone.setdefault(zone, []):
-                cost[door, other] = cost[other, door] = distance(position, doors[other][0]) + TOLL
+                cost[door, other] = cost[other, door] = (
+                    places[door].distance_to(places[other]) + TOLL
+                )
             of_zone[zone].append(door)
     np.fill_diagonal(cost, 0)
     onward = np.tile(np.arange(len(doors), dtype=np.int32), (len(doors), 1))
@@ -39,31 +42,27 @@ def _network(doors: tuple[tuple[Point, int, int], ...]) -> _Network:
     return cost, onward, of_zone
 
 
-def shortest_ways(doors: Doors, voices: list[Voice]) -> list[Arrival]:
+def shortest_ways(doors: Doors, voice: Voice) -> None:
     sides = [(door, zone) for zone, each in doors.of_zone.items() for door in each.values()]
-    by_age = sorted((door.id, zone, door) for door, zone in sides if zone < door.beyond)
-    points = [door.position for *_, door in by_age]
-    shares = [door.passing for *_, door in by_age]
-    joints = tuple((door.position, zone, door.beyond) for _, zone, door in by_age)
+    by_age = sorted((door.id, zone, door) for door, zone in sides if zone < door.zone)
+    places = [door for *_, door in by_age]
+    joints = tuple((door.point(), zone, door.zone) for _, zone, door in by_age)
     costs, onward, of_zone = _network(joints)
-    arrivals = []
-    ends = ((start, centre, each) for start, centre, _, hearers in voices for each in hearers)
-    for start, centre, (row, goal, place, _) in ends:
-        if start not in of_zone or goal not in of_zone:
+    exits = [(voice.distance_to(places[door]), door) for door in of_zone.get(voice.zone, ())]
+    for hearer in voice.hearers:
+        if not exits or hearer.zone not in of_zone:
             continue
-        exits = [(distance(centre, points[door]), door) for door in of_zone[start]]
         ways = []
-        for last in of_zone[goal]:
+        for last in of_zone[hearer.zone]:
             cost, first = min((leg + costs.item(door, last), door) for leg, door in exits)
-            ways.append((cost + distance(points[last], place), last, first))
+            ways.append((cost + places[last].distance_to(hearer), last, first))
         cost, last, first = min(ways)
         if math.isinf(cost):
             continue
-        here, length, passing = first, 0.0, shares[first]
+        here, length, passing = first, 0.0, places[first].passing
         while here != last:
             left, here = here, onward.item(here, last)
-            length += distance(points[left], points[here])
-            passing *= shares[here]
-        length = length + distance(centre, points[first]) + distance(points[last], place)
-        arrivals.append((row, (length, passing, points[last])))
-    return arrivals
+            length += places[left].distance_to(places[here])
+            passing *= places[here].passing
+        length = length + voice.distance_to(places[first]) + places[last].distance_to(hearer)
+        hearer.length, hearer.transmission, hearer.door = length, passing, places[last]

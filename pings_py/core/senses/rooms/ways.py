@@ -7,65 +7,27 @@ keeps every way that no other beats in both length and transmission.
 import math
 from collections.abc import Iterable
 from heapq import heappop, heappush
-from typing import Protocol, Self, TypeAlias
 
-from ....protocol.typed import Bool, Int, native, sqrt
-from ..falloff import attenuate
+from ....protocol.typed import Bool, Int, native
+from .doors import Door, Doors, Place
 
 # What each door adds to the cost of a way, which is otherwise its length. Doors along a corridor
 # lie in a line, and without it rounding could lead a way through one that the sound only passes.
 TOLL = 1e-7
 _TOLL: float = TOLL
 # What is louder by less than this factor is as loud: a product depends on its order by rounding.
-_AS_LOUD: float = 1 + 1e-9
+AS_LOUD = 1 + 1e-9
+_AS_LOUD: float = AS_LOUD
 # In a zone with more doors, such as the outside of a town, only those worth trying are tried.
 _FEW_DOORS = 32
 # A way is compared with this many of those that came into its zone before it.
 _FIRST_ENTRIES: Int = 8
 # A length is summed in two orders, which may round differently.
 _MARGIN: float = 1 + 1e-9
+_INFINITY: float = math.inf
 # Factors of Veltkamp's splitting, which keeps a float's leading bits.
 _TO_32_BITS: float = 2.0**21 + 1
 _TO_44_BITS: float = 2.0**9 + 1
-
-Point: TypeAlias = tuple[float, float, float]
-
-
-@native
-def _length(x: float, y: float, z: float) -> float:
-    """Not math.hypot, whose rounding isn't that of every Python."""
-    return sqrt(x * x + y * y + z * z)
-
-
-def distance(start: Point, end: Point) -> float:
-    return _length(end[0] - start[0], end[1] - start[1], end[2] - start[2])
-
-
-@native
-class Door:
-    """A portal, as seen from one of its sides."""
-
-    id: int
-    position: Point
-    passing: float
-    beyond: int
-    x: float
-    y: float
-    z: float
-
-    def __init__(self, portal: int, position: Point, passing: float, beyond: int) -> None:
-        self.id, self.position, self.passing, self.beyond = portal, position, passing, beyond
-        self.x, self.y, self.z = position
-
-    @native
-    def distance_to(self, other: "Door") -> float:
-        return _length(other.x - self.x, other.y - self.y, other.z - self.z)
-
-
-class Level(Protocol):
-    of_zone: dict[int, dict[int, Door]]
-
-    def near(self, zone: int, centre: Point, reach: float) -> list[Door]: ...
 
 
 @native
@@ -95,16 +57,12 @@ class Way:
 
     @native
     def rank(self) -> tuple[float, ...]:
-        return self.door.id, self.transmission, self.door.beyond, self.first, self.others
+        return self.door.id, self.transmission, self.door.zone, self.first, self.others
 
     @native
-    def last_leg(self, x: float, y: float, z: float) -> float:
-        return _length(x - self.door.x, y - self.door.y, z - self.door.z)
-
-    @native
-    def length_with(self, last_leg: float) -> float:
+    def length_to(self, place: Place) -> float:
         """In the order of the sum in shortest_ways.py, so that one way has one length."""
-        return self.others + self.first + last_leg
+        return self.others + self.first + self.door.distance_to(place)
 
 
 @native
@@ -116,12 +74,12 @@ class _Tried:
     transmission: float
 
     def __init__(self, door: Door) -> None:
-        self.door, self.cost, self.transmission = door, math.inf, 0.0
+        self.door, self.cost, self.transmission = door, _INFINITY, 0.0
 
 
 @native
 class Search:
-    """Yields the ways that may be, or begin, the loudest to some point, cheapest first.
+    """Finds the ways that may be, or begin, the loudest to some point, cheapest first.
 
     With `clearest`, length only breaks ties: the ways come in order of transmission, each door
     keeps one, and it may be of any length while it stays within `reach` of the centre. Without
@@ -131,7 +89,7 @@ class Search:
     to_beat: dict[int, float]
     """By door, the transmission that a way must exceed. One that crossed it the other way counts
     too, for it was on this side earlier still."""
-    _level: Level
+    _doors: Doors
     _start: Door
     _reach: float
     _clearest: Bool
@@ -142,22 +100,20 @@ class Search:
 
     def __init__(
         self,
-        level: Level,
-        zone: int,
-        centre: Point,
+        doors: Doors,
+        centre: Place,
         reach: float,
         clearest: Bool = False,
         has_losses: Bool = True,
     ) -> None:
-        self._level, self._start, self._reach = level, Door(0, centre, 1.0, zone), reach * _MARGIN
+        self._doors, self._reach = doors, reach * _MARGIN
+        self._start = Door(0, 1.0, centre.zone, centre.x, centre.y, centre.z)
         self._clearest, self._has_losses = clearest, has_losses
         self._waiting = [Way(self._start)]
         self.to_beat, self._entries, self._crowds = {}, {}, {}
 
-    def __iter__(self) -> Self:
-        return self
-
-    def __next__(self) -> Way:
+    @native
+    def next_way(self) -> Way | None:
         while self._waiting:
             way: Way = heappop(self._waiting)
             if self._beats(way.door, way.transmission):
@@ -165,7 +121,7 @@ class Search:
                 if self._enters(way):
                     self._go_on(way)
                     return way
-        raise StopIteration
+        return None
 
     @native
     def _beats(self, door: Door, transmission: float) -> Bool:
@@ -174,9 +130,9 @@ class Search:
     @native
     def _enters(self, way: Way) -> Bool:
         """False if a way that came in earlier passes this door louder and sooner."""
-        if way.door.beyond not in self._entries:
-            self._entries[way.door.beyond] = []
-        entries = self._entries[way.door.beyond]
+        if way.door.zone not in self._entries:
+            self._entries[way.door.zone] = []
+        entries = self._entries[way.door.zone]
         earlier: Way
         for earlier in entries:
             if (
@@ -219,14 +175,14 @@ class Search:
 
     @native
     def _exits(self, way: Way) -> Iterable[Door]:
-        zone = way.door.beyond
-        doors = self._level.of_zone.get(zone, {})
+        zone = way.door.zone
+        doors = self._doors.of_zone.get(zone, {})
         if len(doors) <= _FEW_DOORS:
             return doors.values()
         if zone not in self._crowds:
-            near = self._level.near(zone, self._start.position, self._reach)
+            near = self._doors.near(zone, self._start, self._reach)
             self._crowds[zone] = list(map(_Tried, near))
-        furthest: float = math.inf if self._clearest else self._reach - way.first - way.others
+        furthest: float = _INFINITY if self._clearest else self._reach - way.first - way.others
         worthy = []
         tried: _Tried
         for tried in self._crowds[zone]:
@@ -238,42 +194,12 @@ class Search:
         return worthy
 
 
-@native
-def falloff_over(length: float, reach: float, falloff: int) -> float:
-    # A curve may round to just under 0 at its end.
-    return max(float(attenuate(min(length, reach), reach, falloff)), 0.0)
-
-
-def loudest_of(
-    ways: list[Way], place: Point, reach: float, falloff: int
-) -> tuple[float, float, Point] | None:
-    """The length, transmission and last door of the loudest to a place, if one is within reach.
-
-    Of equally loud ways the shorter wins, and then that with the older last door.
-    """
-    x, y, z = float(place[0]), float(place[1]), float(place[2])
-    offers, loudest = [], 0.0
-    way: Way
-    for way in ways:
-        if way.length_with(leg := way.last_leg(x, y, z)) <= reach:
-            loudness = falloff_over(way.cost + leg, reach, falloff) * way.transmission
-            loudest = max(loudest, loudness)
-            offers.append((way, leg, loudness))
-    best = least = None
-    for way, leg, loudness in offers:
-        rank = (way.cost + leg, way.door.id)
-        if loudness * _AS_LOUD >= loudest and (least is None or rank < least):
-            best, least = (way.length_with(leg), way.transmission, way.door.position), rank
-    return best
-
-
-def shortest_length(level: Level, start: int, centre: Point, goal: int, place: Point) -> float:
-    """Of the ways from a point in one zone to a point in another, or infinity if there is none."""
+def shortest_length(doors: Doors, centre: Place, goal: Place) -> float:
+    """Of the ways from a place in one zone to one in another, or infinity if there is none."""
     shortest: float = math.inf
-    way: Way
-    for way in Search(level, start, centre, math.inf, has_losses=False):
+    for way in iter(Search(doors, centre, math.inf, has_losses=False).next_way, None):
         if way.first + way.others > shortest:
             break
-        if way.door.beyond == goal:
-            shortest = min(shortest, way.length_with(way.last_leg(place[0], place[1], place[2])))
+        if way.door.zone == goal.zone:
+            shortest = min(shortest, way.length_to(goal))
     return shortest
