@@ -73,7 +73,8 @@ func preview(emitter: Node, source: Node) -> Variant:
 		if rows:
 			_wire.queue("Put" + kind, _Wire.to_columns(rows))
 	var source_of := func(_id: int) -> Node: return source
-	var listener_of := func(index: int) -> Node: return listeners[index]
+	var nodes := listeners  # The rays keep the function, which must not keep this object in turn.
+	var listener_of := func(index: int) -> Node: return nodes[index]
 	var reply: Variant = _wire.ask("AskPreview", {ping = _Wire.to_columns([row])})
 	while _wire.reply_name == "CastRays":
 		reply = _wire.ask("RayHits", _rays.cast(reply, source_of, listener_of))
