@@ -15,7 +15,7 @@ enum { AT_SOURCE, AT_POINT_3D };
 /* Of `_Mark` in runtime/ping.gd. */
 enum { FIELDS = (1 << 28) - 1 };
 
-#define NAMES(X) X(annotate) X(emit) X(emit_prepared) X(place_at)
+#define NAMES(X) X(annotate) X(emit) X(emit_prepared) X(place_at) X(put) X(set)
 DEFINE_NAMES(NAMES, emit_make_names, emit_close)
 
 static const void *get_path, *is_local_to_scene;
@@ -74,6 +74,22 @@ static GdVariant place(const GdVariant *emitting, const GdVariant *const *argume
     return int_variant(*int_in(arguments[WHERE]));
 }
 
+static void put_field(const GdVariant *emits_variant, int64_t row, const GdVariant *ping,
+                      int64_t bit) {
+    const Variables *emits = layout_variables_in(emits_variant);
+    GdVariant key = int_variant(bit), index = int_variant(row);
+    GdVariant name = values_at(VARIABLE(emits, field_of_bit), &key), value = values_at(ping, &name);
+    GdVariant column = values_at(VARIABLE(emits, optional), &name);
+    if (value_of(&column)->type == GD_TYPE_NIL) {
+        values_call(emits_variant, &names.put, (const GdVariant *[]){&name, &value}, 2);
+    } else {
+        values_call(&column, &names.set, (const GdVariant *[]){&index, &value}, 2);
+    }
+    gd.variant_destroy(&column);
+    gd.variant_destroy(&value);
+    gd.variant_destroy(&name);
+}
+
 static void begin(const Variables *live, const GdVariant *ping_variant, int64_t type_id) {
     const Variables *ping = layout_variables_in(ping_variant);
     live_add(live, ping_variant);
@@ -82,18 +98,15 @@ static void begin(const Variables *live, const GdVariant *ping_variant, int64_t 
 
     const Variables *emits = layout_variables_in(VARIABLE(live, emits));
     int64_t row = (*int_in(VARIABLE(emits, size)))++;
-    int64_t field_bits = *int_in(VARIABLE(ping, _marks)) & FIELDS;
-    if (field_bits) {
-        GdVariant key = int_variant(row);
-        values_put(VARIABLE(emits, unread), &key, ping_variant);
-        *int_in(VARIABLE(emits, unread_bits)) |= field_bits;
-    }
     *(int64_t *)values_packed_item(VARIABLE(emits, ids), row) = *int_in(VARIABLE(ping, _id));
     *(int64_t *)values_packed_item(VARIABLE(emits, type_ids), row) = type_id;
     *(GdVector3 *)values_packed_item(VARIABLE(emits, positions), row) =
         value_of(VARIABLE(ping, position))->as.vector;
     *(float *)values_packed_item(VARIABLE(emits, radii), row) =
         (float)value_of(VARIABLE(ping, radius))->as.real;
+    for (int64_t bits = *int_in(VARIABLE(ping, _marks)) & FIELDS; bits; bits &= bits - 1) {
+        put_field(VARIABLE(live, emits), row, ping_variant, bits & -bits);
+    }
 }
 
 /* Whether `annotate` would do nothing. */

@@ -66,7 +66,7 @@ GdVariant *values_item(const GdVariant *array, int64_t index);
 void *values_packed_item(const GdVariant *array, int64_t index);
 /* `item` is a Variant for an Array, and the bare item for a packed array. */
 void values_append(const GdVariant *array, const void *item);
-/* Null if the Dictionary lacks the key. The caller destroys it. */
+/* Null if the Dictionary, or the object, lacks the key. The caller destroys it. */
 GdVariant values_at(const GdVariant *dictionary, const GdVariant *key);
 void values_put(const GdVariant *dictionary, const GdVariant *key, const GdVariant *value);
 

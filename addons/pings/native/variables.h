@@ -15,7 +15,7 @@
     X(table, count) X(table, serial) X(table, held) X(table, _ids) X(table, _pings) \
     X(table, _places) \
     X(emits, id_of_type) X(emits, size) X(emits, ids) X(emits, type_ids) X(emits, positions) \
-    X(emits, radii) X(emits, unread) X(emits, unread_bits) \
+    X(emits, radii) X(emits, optional) X(emits, field_of_bit) \
     X(presets, pools) \
     X(pool, names) X(pool, size) X(pool, blank) X(pool, spares) X(pool, spare_count)
 

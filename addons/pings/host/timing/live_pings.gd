@@ -268,7 +268,6 @@ func cancel(ping: Ping) -> void:
 		ping.ended.emit()
 	elif ping._id > 0:
 		cancellations[0] += 1
-		emits.read_fields()
 		if announces:
 			cancelling.emit(ping._id, ping)
 		_cancelled.append(ping._id)
