@@ -32,6 +32,7 @@ var _live: _LivePings
 var _handlers: _Handlers
 var _listeners: Array[_Entry]
 var _workers: _Workers
+var _deliver: Callable
 # A second reference, which has the locality reviewed after the call: while it is new, and once a
 # responder has given it metadata.
 var _locality_in_doubt: PingLocality
@@ -65,6 +66,8 @@ func _init(tables: _Tables, live: _LivePings, planning: _Planning, workers: _Wor
 	_handlers = planning.handlers
 	_listeners = planning.listeners.entries
 	_workers = workers
+	if tables.anchors.is_native:
+		_deliver = _NativeLibrary.method("deliver")
 	_links = _ForwardLinks.new(_listeners)
 	_renew_locality()
 
@@ -85,7 +88,7 @@ func run(table: Dictionary, outcomes: Dictionary[int, int]) -> _Responses:
 	_methods_run.clear()
 	_read_columns(table)
 	var outer_cause := _live.cause_id
-	if not (_tables.anchors.is_native and _run_natively()):
+	if not (_deliver and _run_natively()):
 		for pulse in _ids.size():
 			run_pulse(pulse, _ends[pulse - 1] if pulse else 0)
 	_live.cause_id = outer_cause
@@ -144,9 +147,7 @@ func _read_columns(table: Dictionary) -> void:
 
 
 func _run_natively() -> bool:
-	return ClassDB.class_call_static(
-		_NativeLibrary.CLASS,
-		&"deliver",
+	return _deliver.call(
 		self,
 		_live,
 		_handlers,

@@ -273,8 +273,9 @@ func _apply_changes(table: Dictionary) -> void:
 		_live.follow(table.followed.id, table.followed.position)
 	if table.has("activations") or table.has("votes"):
 		_activation.apply(table.get("activations", {}), table.get("votes", {}))
-	for id: int in table.get("ended", []):
-		_live.end(id)
+	if table.has("ended"):
+		for id: int in table.ended:
+			_live.end(id)
 
 
 # For the core's history, which numbers its tables.

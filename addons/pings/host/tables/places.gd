@@ -35,7 +35,7 @@ static func space_of(object: Object, is_2d: bool) -> int:
 	var node := object as Node
 	var viewport := node.get_viewport() if node else null
 	if not viewport:
-		viewport = (Engine.get_main_loop() as SceneTree).root
+		viewport = (Engine.get_main_loop() as SceneTree).get_root()
 	return world_of(viewport, is_2d)
 
 
