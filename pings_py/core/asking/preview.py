@@ -31,7 +31,7 @@ def preview(state: State, ping: Emit) -> AsksHost[Preview]:
         scene.acknowledged = scene.closed = PairSet()
     planner = Planner(scene, pulses)
     if pulses.occluded.any():
-        _, planner.scene = yield from cast_rays(scene, pulses, planner.pairs_for_rays())
+        yield from cast_rays(planner, planner.pairs_for_rays())
     plan = planner.plan(NO_LIMIT)
     rows, links = plan.rows, plan.links
     rows = rows.take(np.sort(np.unique(rows.listener, return_index=True)[1]))

@@ -98,9 +98,12 @@ class Planner:
     @native
     def pairs_for_rays(self) -> Pairs:
         """The pairs that nothing but a wall could still stop, in order."""
+        is_occluded = flags(self.pulses.occluded)
         parts, self._discovery.end = [], 0
         while self._discovery.end < self.pulses.size:
             parts.append(self._worth_a_ray(self._next_heard(True)))
+            while self._discovery.end < self.pulses.size and not is_occluded[self._discovery.end]:
+                self._discovery.end += 1
         return _joined(parts)
 
     @native

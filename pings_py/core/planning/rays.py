@@ -3,6 +3,7 @@
 from collections.abc import Generator
 from typing import Any, TypeAlias, TypeVar
 
+from ...protocol.columns import wrap
 from ...protocol.commands import RayHits, RayResults, WallSpans
 from ...protocol.ids import INDEX_MASK
 from ...protocol.replies import CastRays
@@ -12,14 +13,16 @@ from ...protocol.typed import (
     float32s,
     int32s,
     int64s,
+    native,
     new_flags,
     new_int32s,
+    new_int64s,
     new_points,
     take_rows,
 )
 from ..senses.crossings import transmissions_of
 from ..tables.pairs import Pairs, Pulses, origins
-from ..tables.rays import Rays, pair_keys
+from ..tables.rays import Rays, pair_key, pair_keys
 from ..tables.scene import Scene
 from ..timing.ray_queue import RayQueue, Waiting
 from .planner import Plan, Planner
@@ -32,24 +35,24 @@ AsksHost: TypeAlias = Generator[object, Any, _Result]
 """Work that yields each question for the host, is sent the answer, and returns its result."""
 
 
-def cast_rays(scene: Scene, pulses: Pulses, pairs: Pairs) -> AsksHost[tuple[int, Scene]]:
-    """For how many of the pairs the host has cast a ray, and the scene with the results."""
-    answer: RayHits | RayResults = (yield _question(scene, pulses, pairs)) if pairs.size else _NONE
-    transmissions = transmissions_of(answer, pairs.size)
-    spans = answer.spans if isinstance(answer, RayHits) else _NO_SPANS
-    keys = pair_keys(take_rows(pulses.id, pairs.pulse), pairs.listener)[: len(transmissions)]
-    return len(keys), scene.with_rays(Rays(keys, transmissions, spans))
+def cast_rays(planner: Planner, pairs: Pairs) -> AsksHost[int]:
+    """Gives the planner the results. Returns for how many of the pairs the host has cast a ray."""
+    answer = (yield _question(planner.scene, planner.pulses, pairs)) if pairs.size else _NONE
+    return _take_answer(planner, pairs, answer)
 
 
 def plan_through_walls(planner: Planner, queue: RayQueue, max_deliveries: int) -> AsksHost[Plan]:
     """The oldest pairs get the rays, and the others stay in the queue."""
     scene, pulses, before = planner.scene, planner.pulses, queue.waiting
-    listeners, pairs = scene.entities.listeners, planner.pairs_for_rays()
-    pings, ears = take_rows(pulses.id, pairs.pulse), take_rows(listeners.id, pairs.listener)
-    fresh = take_rows(~pulses.carried, pairs.pulse)
-    oldest = queue.line_up(pulses.id, Waiting(ping=pings, listener=ears), fresh)
-    cast, planner.scene = yield from cast_rays(scene, pulses, pairs.take(oldest))
-    queue.drop_first(cast)
+    listeners = scene.entities.listeners
+    pairs: Pairs = planner.pairs_for_rays()
+    if before.size or 0 <= queue.budget < pairs.size:
+        fresh = take_rows(~pulses.carried, pairs.pulse)
+        oldest = queue.line_up(pulses.id, _as_waiting(scene, pulses, pairs), fresh)
+        queue.drop_first((yield from cast_rays(planner, pairs.take(oldest))))
+    elif (cast := (yield from cast_rays(planner, pairs))) < pairs.size:
+        queue.waiting = _as_waiting(scene, pulses, pairs)
+        queue.drop_first(cast)
     plan = planner.plan(max_deliveries)
 
     if plan.pulse_count < pulses.size:
@@ -66,6 +69,13 @@ def plan_through_walls(planner: Planner, queue: RayQueue, max_deliveries: int) -
     return plan
 
 
+@native
+def _as_waiting(scene: Scene, pulses: Pulses, pairs: Pairs) -> Waiting:
+    ears = take_rows(scene.entities.listeners.id, pairs.listener)
+    return Waiting(ping=take_rows(pulses.id, pairs.pulse), listener=ears)
+
+
+@native
 def _question(scene: Scene, pulses: Pulses, pairs: Pairs) -> CastRays:
     starts, ends = origins(pulses, pairs), new_points(pairs.size)
     portals, listeners = new_flags(pairs.size), new_int32s(pairs.size)
@@ -79,12 +89,27 @@ def _question(scene: Scene, pulses: Pulses, pairs: Pairs) -> CastRays:
             end[3 * row + axis] = place[3 * (anchor_of[listener[row]] & _INDEX_MASK) + axis]
             if start[3 * row + axis] != centre[3 * pulse[row] + axis]:
                 from_portal[row] = True
-    return CastRays(
-        start=starts,
-        from_portal=portals,
-        end=ends,
-        space=take_rows(pulses.space, pairs.pulse),
-        mask=take_rows(pulses.wall_mask, pairs.pulse),
-        source=take_rows(pulses.source, pairs.pulse),
-        listener=listeners,
-    )
+    columns = {
+        "start": starts,
+        "from_portal": portals,
+        "end": ends,
+        "space": take_rows(pulses.peek("space"), pairs.pulse),
+        "mask": take_rows(pulses.peek("wall_mask"), pairs.pulse),
+        "source": take_rows(pulses.peek("source"), pairs.pulse),
+        "listener": listeners,
+    }
+    question: CastRays = wrap(CastRays, pairs.size, columns)
+    return question
+
+
+@native
+def _take_answer(planner: Planner, pairs: Pairs, answer: RayHits | RayResults) -> Int:
+    transmissions = transmissions_of(answer, pairs.size)
+    keys = new_int64s(len(transmissions))
+    key, ids = int64s(keys), int64s(planner.pulses.id)
+    pulse, listener = int64s(pairs.pulse), int64s(pairs.listener)
+    for row in range(len(key)):
+        key[row] = pair_key(ids[pulse[row]], listener[row])
+    spans = answer.spans if isinstance(answer, RayHits) else _NO_SPANS
+    planner.scene = planner.scene.with_rays(Rays(keys, transmissions, spans))
+    return len(key)

@@ -22,6 +22,7 @@ from ...protocol.typed import (
 )
 
 
+@native
 def transmissions_of(answer: RayHits | RayResults, asked: Int) -> Floats:
     """For each ray that was cast. A wall counts once for each time that it is crossed."""
     if isinstance(answer, RayResults):

@@ -6,8 +6,9 @@ import numpy as np
 
 from ...protocol.columns import Bools
 from ...protocol.replies import Explanation
-from ...protocol.typed import flags, float64s, int64s, native, new_flags, take_rows
+from ...protocol.typed import flags, float64s, int64s, native, new_flags
 from ..tables.pairs import Pairs, Pulses
+from ..tables.rays import pair_key
 from ..tables.scene import Scene
 from .crossings import crossings_on
 from .gate import Case, Gate, Stage, not_delivered
@@ -23,15 +24,15 @@ class ThroughWalls(Gate):
     def passes(self, scene: Scene, pulses: Pulses, pairs: Pairs) -> Bools | None:
         if scene.rays is None:
             return None
-        rays = scene.rays.of(take_rows(pulses.id, pairs.pulse), pairs.listener)
-        walled, carried = need_rays(pulses, pairs), pulses.read("carried")
-        needs_ray, is_carried, pulse = flags(walled), flags(carried), int64s(pairs.pulse)
-        ray, through = int64s(rays), float64s(scene.rays.transmissions)
-        transmission, passed = float64s(pairs.transmission), new_flags(len(ray))
-        passes = flags(passed)
-        for row in range(len(ray)):
+        walled, carried = need_rays(pulses, pairs), pulses.peek("carried")
+        needs_ray, is_carried, ids = flags(walled), flags(carried), int64s(pulses.id)
+        pulse, listener = int64s(pairs.pulse), int64s(pairs.listener)
+        through, passed = float64s(scene.rays.transmissions), new_flags(pairs.size)
+        transmission, passes = float64s(pairs.transmission), flags(passed)
+        for row in range(len(pulse)):
             if needs_ray[row]:
-                transmission[row] *= through[ray[row]] if ray[row] >= 0 else 0.0
+                ray = scene.rays.index.row_of(pair_key(ids[pulse[row]], listener[row]))
+                transmission[row] *= through[ray] if ray >= 0 else 0.0
             elif is_carried[pulse[row]]:
                 transmission[row] = 0.0
             passes[row] = transmission[row] > 0

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from ...protocol.columns import NO_INTS, Bools, Columns, Ints, column, indices_where
+from ...protocol.columns import NO_INTS, Bools, Columns, Ints, column
 from ...protocol.constants import NO_BUDGET
 from ...protocol.ids import NO_ID
 from ...protocol.typed import Int, native
@@ -51,17 +51,14 @@ class RayQueue:
         `wanted` is every pair that needs a ray among the pings `looked_at`. Those of a `fresh`
         pulse join the back unless they wait already; the others only keep their places.
         """
-        if not self.waiting.size:
-            self.waiting, rows = wanted.keep(fresh), indices_where(fresh)
-        else:
-            row_of = self.waiting.rows_in(wanted)
-            stays = ~np.isin(self.waiting.ping, looked_at) | (row_of >= 0)
-            joins = fresh.copy()
-            joins[row_of[row_of >= 0]] = False
-            self.waiting = Waiting.join([self.waiting.keep(stays), wanted.keep(joins)])
-            rows = np.concatenate([row_of[stays], joins.nonzero()[0]])
-            unseen = (rows < 0).nonzero()[0]  # Nobody may overtake these.
-            rows = rows[: unseen[0]] if len(unseen) else rows
+        row_of = self.waiting.rows_in(wanted)
+        stays = ~np.isin(self.waiting.ping, looked_at) | (row_of >= 0)
+        joins = fresh.copy()
+        joins[row_of[row_of >= 0]] = False
+        self.waiting = Waiting.join([self.waiting.keep(stays), wanted.keep(joins)])
+        rows = np.concatenate([row_of[stays], joins.nonzero()[0]])
+        unseen = (rows < 0).nonzero()[0]  # Nobody may overtake these.
+        rows = rows[: unseen[0]] if len(unseen) else rows
         return rows if self.budget == NO_BUDGET else rows[: self.budget]
 
     def drop_first(self, count: int) -> None:
