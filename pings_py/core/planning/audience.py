@@ -34,6 +34,8 @@ class Audience:
     targets: dict[int, list[int]]
     """Where each listener forwards to, without those that would do nothing with the ping."""
     handlers: Ints
+    responders: Ints
+    """The id of each one's responder."""
     first_handler: Ints
     """By listener, and one more: where its own begin among `handlers`."""
 
@@ -67,6 +69,7 @@ class Audience:
             and (kept := [each for each in targets if is_reachable[each]])
         }
         self.handlers = subscriptions.handlers
+        self.responders = scene.entities.handlers.responder[self.handlers]
         self.first_handler = np.append(0, subscriptions.counts.cumsum()).astype(np.int64)
         self.spheres.pair_cost = most_handlers = max(int(subscriptions.counts.max()), 1)
         self.spheres.pulse_cost = most_handlers * len(set().union(*self.targets.values()))
@@ -116,6 +119,31 @@ def with_handlers(audiences: list[Audience], pairs: Pairs) -> Pairs:
     rows: Pairs = pairs.alias() if is_one_each else pairs.take(sources[:size])
     rows.handler = handlers if is_one_each else handlers[:size]
     return rows
+
+
+@native
+def drop_acknowledged(
+    scene: Scene, audiences: list[Audience], pulses: Pulses, pulse_of: Ints, listener_of: Ints
+) -> Int:
+    """Move up the pairs with a responder that has yet to acknowledge, and return how many.
+
+    A gate would stop the others too, but only after measuring them, and most may be of that kind.
+    """
+    pulse, listener = int64s(pulse_of), int64s(listener_of)
+    ids, count = int64s(pulses.id), int64s(pulses.count)
+    size: Int = 0
+    latest: Int = -1
+    for pair in range(len(pulse)):
+        if pulse[pair] != latest:
+            latest = pulse[pair]
+            audience: Audience = audiences[latest]
+            first, responder = int64s(audience.first_handler), int64s(audience.responders)
+        for at in range(first[listener[pair]], first[listener[pair] + 1]):
+            if not (count[latest] and scene.acknowledged.holds(ids[latest], responder[at])):
+                pulse[size], listener[size] = latest, listener[pair]
+                size += 1
+                break
+    return size
 
 
 @native

@@ -47,13 +47,13 @@ class Discovery:
             radius[each] = given[each] if is_placed[each] else _INFINITY
 
     @native
-    def next_batch(self, scene: Scene, pulses: Pulses, most: Int) -> Pairs:
-        """It leads to about `most` rows at most."""
+    def next_batch(self, scene: Scene, pulses: Pulses, most: Int) -> tuple[Ints, Ints]:
+        """Pulses and listeners, which lead to about `most` rows at most."""
         places, version = scene.entities.anchors.position, scene.places_version
         pulse, listener, self.end = find_near(
             self._spheres, places, version, pulses.position, self._radii, self.end, most
         )
-        return measure(scene, pulses, pulse, listener)
+        return pulse, listener
 
 
 @native
@@ -103,10 +103,7 @@ def measure(scene: Scene, pulses: Pulses, pulse_indices: Ints, listener_indices:
 
 @native
 def in_order(scene: Scene, pairs: Pairs) -> Pairs:
-    """Within each pulse: nearest first with global listeners last, then by the listener's age.
-
-    The rows of one pair keep their order.
-    """
+    """Within each pulse: nearest first with global listeners last, then by the listener's age."""
     globals_, pulses = pairs.peek("is_global"), pairs.pulse
     order, keys = new_int64s(pairs.size), new_float64s(pairs.size)
     pulse, listener = int64s(pulses), int64s(pairs.listener)
@@ -138,11 +135,8 @@ def _sort(
         for taken in range(start + gap, end):
             row, key, at = rows[taken], nearness[taken], taken
             while at - gap >= start and nearness[at - gap] >= key:
-                if nearness[at - gap] == key:
-                    other = rows[at - gap]
-                    age, its_age = ids[listener[row]], ids[listener[other]]
-                    if its_age < age or (its_age == age and other < row):
-                        break
+                if nearness[at - gap] == key and ids[listener[rows[at - gap]]] < ids[listener[row]]:
+                    break
                 rows[at], nearness[at] = rows[at - gap], nearness[at - gap]
                 at -= gap
             rows[at], nearness[at] = row, key

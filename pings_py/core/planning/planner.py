@@ -9,9 +9,9 @@ from ..senses.falloff import weaken
 from ..senses.walls import need_rays
 from ..tables.pairs import Pairs, Pulses, origins
 from ..tables.scene import Scene
-from .audience import Audience, audiences_of, with_handlers
+from .audience import Audience, audiences_of, drop_acknowledged, with_handlers
 from .chains import Link, follow_forwards
-from .discovery import Discovery, in_order
+from .discovery import Discovery, in_order, measure
 from .gates import Gates, gates_in_use, run_gates
 
 # Pulses are planned in batches of about this many rows, which bounds the memory in use and keeps
@@ -101,7 +101,7 @@ class Planner:
         is_occluded = flags(self.pulses.occluded)
         parts, self._discovery.end = [], 0
         while self._discovery.end < self.pulses.size:
-            parts.append(self._worth_a_ray(self._next_heard(True)))
+            parts.append(self._worth_a_ray(self._next_heard(False)))
             while self._discovery.end < self.pulses.size and not is_occluded[self._discovery.end]:
                 self._discovery.end += 1
         return _joined(parts)
@@ -109,30 +109,26 @@ class Planner:
     @native
     def _next_deliveries(self) -> Pairs:
         scene, pulses = self.scene, self.pulses
-        # The first chain to reach a target takes it. With no chains to build, rows that have been
-        # acknowledged needn't be sorted.
-        sorts_first: Bool = self._has_forwards or not scene.acknowledged
-        heard = self._through_walls(self._next_heard(sorts_first))
+        heard = self._through_walls(self._next_heard(False))
         rows: Pairs = with_handlers(self._audiences, self._chains(heard))
         rows = run_gates(self._gates.handle, scene, pulses, rows)
-        if self.sent_to is not None:
-            return rows
-        if not sorts_first:
-            rows = in_order(scene, rows)
-        if pulses.has("through_portals") and pulses.through_portals.any():
+        if self.sent_to is None and pulses.has("through_portals") and pulses.through_portals.any():
             rows.origin = origins(pulses, rows)
         return rows
 
     @native
-    def _next_heard(self, sorts: Bool) -> Pairs:
-        """The next batch of the pairs that hear, unless a wall is in the way."""
+    def _next_heard(self, with_acknowledged: Bool) -> Pairs:
+        """The next batch of the pairs that hear, in order, unless a wall is in the way."""
         scene, pulses, start = self.scene, self.pulses, self._discovery.end
         if self.sent_to is not None or self._heard is not None:
             self._discovery.end = pulses.size
             return self._receivers() if self._heard is None else self._heard
-        near = self._discovery.next_batch(scene, pulses, _BATCH_ROWS)
-        heard = run_gates(self._gates.hear, scene, pulses, near)
-        heard = in_order(scene, heard) if sorts else heard
+        pulse, listener = self._discovery.next_batch(scene, pulses, _BATCH_ROWS)
+        if scene.acknowledged and not (with_acknowledged or self._has_forwards):
+            size = drop_acknowledged(scene, self._audiences, pulses, pulse, listener)
+            pulse, listener = pulse[:size], listener[:size]
+        near = measure(scene, pulses, pulse, listener)
+        heard = in_order(scene, run_gates(self._gates.hear, scene, pulses, near))
         if not start and self._discovery.end == pulses.size:
             self._heard = heard
         return heard
