@@ -39,9 +39,14 @@ def _cell(coordinate: float) -> Int:
 
 
 @native
-def _hash(x: float, row_y: Int, row_z: Int) -> Int:
-    # Cells are half as long along x, since a run costs the same however many it has.
-    return row_y * 73856093 + row_z * 19349663 + _cell(2 * x)
+def _hash(row_y: Int, row_z: Int) -> Int:
+    return row_y * 73856093 + row_z * 19349663
+
+
+@native
+def _tag(row_y: Int, row_z: Int) -> Int:
+    """16 bits that tell a row from those near it, whose buckets it may share."""
+    return (row_y & 0xFF) << 8 | row_z & 0xFF
 
 
 @native
@@ -75,17 +80,18 @@ class _Grid:
     """Spheres sorted by bucket, for reaches of one to two cells.
 
     Each row of cells along x begins at a hashed bucket and goes on through the next ones. So the
-    world has no bounds, and a query reads one run of entries for each row.
+    world has no bounds, and a query reads one run of entries for each row. Cells are half as long
+    along x, since a run costs the same however many it has.
     """
 
     cell: float
     version: Int
     """That of the places when it was filled."""
-    _arrays: tuple[Floats, Ints, Ints, Ints]
+    _arrays: tuple[Floats, Ints, Ints]
     _spheres: Float32s
     """By entry: x, y, z and the radius."""
-    _rows: Int64s
     _members: Int64s
+    """By entry, each above its row's tag."""
     _starts: Int32s
     """By bucket: its first entry."""
     _mask: Int
@@ -98,19 +104,18 @@ class _Grid:
     def __init__(self, size: int, cell: float) -> None:
         self.cell, self.version = cell, -1
         self._mask = (2 << max(size, 16).bit_length()) - 1
-        spheres, rows, members = np.empty((size, 4), np.float32), new_int64s(size), new_int64s(size)
+        spheres, members = np.empty((size, 4), np.float32), new_int64s(size)
         starts = new_int32s(self._mask + 2)
-        self._arrays = spheres, rows, members, starts
+        self._arrays = spheres, members, starts
         self._spheres, self._starts = float32s(spheres), int32s(starts)
-        self._rows, self._members = int64s(rows), int64s(members)
+        self._members = int64s(members)
 
     @native
     def fill(self, places: Float32s, members: Int64s, anchors: Int64s, radii: Float32s) -> None:
         """A counting sort."""
         starts, spheres, scale, mask = self._starts, self._spheres, 1 / self.cell, self._mask
-        rows, by_entry = self._rows, self._members
-        scratch = new_int64s(2 * len(members))
-        rows_and_buckets = int64s(scratch)
+        by_entry, scratch = self._members, new_int64s(len(members))
+        tagged_buckets = int64s(scratch)
         for bucket in range(len(starts)):
             starts[bucket] = 0
         low_y = low_z = _cell(_LAST_CELL)
@@ -118,14 +123,10 @@ class _Grid:
         for each in range(len(members)):
             at = 3 * anchors[each]
             y, z = _cell(places[at + 1] * scale), _cell(places[at + 2] * scale)
-            low_y, high_y, low_z, high_z = (
-                min(low_y, y),
-                max(high_y, y),
-                min(low_z, z),
-                max(high_z, z),
-            )
-            bucket = _hash(places[at] * scale, y, z) & mask
-            rows_and_buckets[2 * each], rows_and_buckets[2 * each + 1] = (y << 32) + z, bucket
+            low_y, high_y = min(low_y, y), max(high_y, y)
+            low_z, high_z = min(low_z, z), max(high_z, z)
+            bucket = _hash(y, z) + _cell(places[at] * scale * 2) & mask
+            tagged_buckets[each] = bucket << 16 | _tag(y, z)
             starts[bucket] += 1
         self._low_y, self._high_y, self._low_z, self._high_z = low_y, high_y, low_z, high_z
         total = 0
@@ -133,10 +134,10 @@ class _Grid:
             total += starts[bucket]
             starts[bucket] = total
         for each in range(len(members)):
-            at, bucket = 3 * anchors[each], rows_and_buckets[2 * each + 1]
+            at, bucket = 3 * anchors[each], tagged_buckets[each] >> 16
             entry = starts[bucket] - 1
-            starts[bucket], rows[entry] = entry, rows_and_buckets[2 * each]
-            by_entry[entry], spheres[4 * entry + 3] = members[each], radii[each]
+            starts[bucket], spheres[4 * entry + 3] = entry, radii[each]
+            by_entry[entry] = members[each] << 16 | tagged_buckets[each] & 0xFFFF
             spheres[4 * entry], spheres[4 * entry + 1] = places[at], places[at + 1]
             spheres[4 * entry + 2] = places[at + 2]
 
@@ -145,28 +146,30 @@ class _Grid:
         self, x: float, y: float, z: float, radius: float, reach: float, found: _Found
     ) -> None:
         """Add the spheres that this one touches. None of them lies beyond `reach`."""
-        spheres, rows, members = self._spheres, self._rows, self._members
+        spheres, members = self._spheres, self._members
         scale, size = 1 / self.cell, len(members)
         reach *= _MARGIN
+        low_x, high_x = _cell((x - reach) * scale * 2), _cell((x + reach) * scale * 2)
         low_y, high_y = _cell((y - reach) * scale), _cell((y + reach) * scale)
         low_z, high_z = _cell((z - reach) * scale), _cell((z + reach) * scale)
         for row_y in range(max(low_y, self._low_y), min(high_y, self._high_y) + 1):
             for row_z in range(max(low_z, self._low_z), min(high_z, self._high_z) + 1):
-                first = _hash((x - reach) * scale, row_y, row_z) & self._mask
-                last = _hash((x + reach) * scale, row_y, row_z) & self._mask
+                first = _hash(row_y, row_z) + low_x & self._mask
+                last = _hash(row_y, row_z) + high_x & self._mask
                 start: Int = self._starts[first]
                 end: Int = self._starts[last + 1] + (size if last < first else 0)
                 found.reserve(end - start)
-                items, row = found.items, (row_y << 32) + row_z
+                items, tag = found.items, _tag(row_y, row_z)
                 count: Int = found.size
                 for run in range(start, end):
                     entry = run if run < size else run - size
                     dx, dy = spheres[4 * entry] - x, spheres[4 * entry + 1] - y
                     dz, both = spheres[4 * entry + 2] - z, spheres[4 * entry + 3] + radius
                     # Counted without a branch, which would go wrong every other time.
-                    items[count] = members[entry]
+                    tagged = members[entry]
+                    items[count] = tagged >> 16
                     is_near: Bool = sqrt(dx * dx + dy * dy + dz * dz) <= both
-                    count += is_near & (rows[entry] == row)
+                    count += is_near & (tagged & 0xFFFF == tag)
                 found.size = count
 
 
