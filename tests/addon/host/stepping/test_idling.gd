@@ -110,6 +110,21 @@ func test_the_engine_learns_where_they_left_a_ping_whose_source_is_gone() -> voi
 	check_eq(step(0.5), ["guard"])
 
 
+func test_a_ping_stays_where_its_source_last_had_a_place() -> void:
+	var runner := _add_runner()
+	runner.position.x = 500.0
+	var ping := Pings.emit(with(Blast.new(), {delay = 0.5, follows_source = true}), runner)
+	step(0.01)
+	step(0.01)
+	_transport.count = 0
+	for x: float in [0.0, NAN]:
+		runner.position.x = x
+		step()
+	check_eq([ping.position, _transport.count], [Vector3.ZERO, 0])
+	runner.free()
+	check_eq(step(0.5), ["guard"])
+
+
 func test_a_following_ping_that_the_game_moves_is_put_back() -> void:
 	var post := add_ears("post")
 	post.is_static = true
