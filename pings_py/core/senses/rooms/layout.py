@@ -5,7 +5,7 @@ import numpy as np
 from ....protocol.columns import Bools, indices_where
 from ....protocol.replies import Explanation
 from ....protocol.typed import Int, native
-from ...tables.entities import Entities
+from ...tables.entities import Portals, Rooms
 from ...tables.pairs import Pairs, Pulses, origins
 from ...tables.scene import Scene
 from ..falloff import InRange
@@ -33,15 +33,14 @@ class Layout:
 
     @native
     def voices(self, scene: Scene, pulses: Pulses, pairs: Pairs) -> list[Voice]:
-        self._catch_up(scene.entities)
+        self._catch_up(scene.entities.rooms, scene.entities.portals)
         if not self.zones.ids:
             return []
         return voices_of(self.zones, not scene.has_old_room_rules, scene.entities, pulses, pairs)
 
     @native
-    def _catch_up(self, entities: Entities) -> None:
-        """Read the rows in which these entities differ from the last."""
-        rooms, portals = entities.rooms, entities.portals
+    def _catch_up(self, rooms: Rooms, portals: Portals) -> None:
+        """Read the rows in which these tables differ from the last."""
         if self._rooms_seen == rooms.version and self._portals_seen == portals.version:
             return
         changed = portals.changed_since(self._portals_seen)

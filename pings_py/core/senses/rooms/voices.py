@@ -59,7 +59,7 @@ class Voice(Place):
 def voices_of(
     zones: Zones, has_skin: Bool, entities: Entities, pulses: Pulses, pairs: Pairs
 ) -> list[Voice]:
-    global_column, falloffs = pairs.read("is_global"), pulses.read("falloff")
+    global_column, falloffs = pairs.peek("is_global"), pulses.peek("falloff")
     is_global, falloff, space = flags(global_column), int32s(falloffs), int64s(pulses.space)
     is_routed, centres = flags(pulses.through_portals), float32s(pulses.position)
     pulse_of, listener_of = int64s(pairs.pulse), int64s(pairs.listener)
