@@ -2,7 +2,9 @@
  * has GDScript do whatever most pings don't need, and hands over any emit that may fail or wait. */
 #include <stdlib.h>
 
+#include "columns.h"
 #include "live.h"
+#include "places.h"
 #include "pool.h"
 
 #define HASH_OF_GET_PATH 201670096
@@ -15,7 +17,7 @@ enum { AT_SOURCE, AT_POINT_3D };
 /* Of `_Mark` in runtime/ping.gd. */
 enum { FIELDS = (1 << 28) - 1 };
 
-#define NAMES(X) X(annotate) X(emit) X(emit_prepared) X(place_at) X(put) X(set)
+#define NAMES(X) X(annotate) X(emit) X(emit_prepared) X(place_at)
 DEFINE_NAMES(NAMES, emit_make_names, emit_close)
 
 static const void *get_path, *is_local_to_scene;
@@ -31,7 +33,7 @@ void emit_open(void) {
 
 static GdVariant by_type(const GdVariant *dictionary, const GdVariant *ping) {
     GdVariant type = layout_script_in(ping);
-    GdVariant key = int_variant((int64_t)value_of(&type)->as.object.id);
+    GdVariant key = int_variant((int64_t)id_in(&type));
     return values_at(dictionary, &key);
 }
 
@@ -64,57 +66,50 @@ static GdVariant prepare(const Variables *emitting, const GdVariant *const *argu
 /* Returns a Where, which is negative after an error. */
 static GdVariant place(const GdVariant *emitting, const GdVariant *const *arguments) {
     const GdVariant *object = object_in(arguments[AT]) ? arguments[AT] : arguments[SOURCE];
+    GdVariant *position = VARIABLE_IN(layout_variables_in(arguments[PING]), ping, position);
     if (value_of(arguments[AT])->type == GD_TYPE_VECTOR3) {
-        const Variables *ping = layout_variables_in(arguments[PING]);
-        values_assign(VARIABLE(ping, position), arguments[AT]);
+        values_assign(position, arguments[AT]);
     } else if (*int_in(arguments[WHERE]) == AT_SOURCE && object_in(object)) {
-        const GdVariant *given[] = {arguments[PING], object};
-        return values_call(emitting, &names.place_at, given, 2);
+        void *node = places_node_in(object);
+        GdVector3 point;
+        if (!node || !places_position_of(node, &point)) {
+            const GdVariant *given[] = {arguments[PING], object};
+            return values_call(emitting, &names.place_at, given, 2);
+        }
+        value_of(position)->as.vector = point;
+        return int_variant(AT_POINT_3D);
     }
     return int_variant(*int_in(arguments[WHERE]));
 }
 
-static void put_field(const GdVariant *emits_variant, int64_t row, const GdVariant *ping,
-                      int64_t bit) {
-    const Variables *emits = layout_variables_in(emits_variant);
-    GdVariant key = int_variant(bit), index = int_variant(row);
-    GdVariant name = values_at(VARIABLE(emits, field_of_bit), &key), value = values_at(ping, &name);
-    GdVariant column = values_at(VARIABLE(emits, optional), &name);
-    if (value_of(&column)->type == GD_TYPE_NIL) {
-        values_call(emits_variant, &names.put, (const GdVariant *[]){&name, &value}, 2);
-    } else {
-        values_call(&column, &names.set, (const GdVariant *[]){&index, &value}, 2);
-    }
-    gd.variant_destroy(&column);
-    gd.variant_destroy(&value);
-    gd.variant_destroy(&name);
-}
-
-static void begin(const Variables *live, const GdVariant *ping_variant, int64_t type_id) {
-    const Variables *ping = layout_variables_in(ping_variant);
-    live_add(live, ping_variant);
-    values_assign(VARIABLE(ping, _admission), VARIABLE(live, admission));
-    value_of(VARIABLE(live, has_news))->as.truth = true;
-
-    const Variables *emits = layout_variables_in(VARIABLE(live, emits));
-    int64_t row = (*int_in(VARIABLE(emits, size)))++;
-    *(int64_t *)values_packed_item(VARIABLE(emits, ids), row) = *int_in(VARIABLE(ping, _id));
-    *(int64_t *)values_packed_item(VARIABLE(emits, type_ids), row) = type_id;
-    *(GdVector3 *)values_packed_item(VARIABLE(emits, positions), row) =
-        value_of(VARIABLE(ping, position))->as.vector;
-    *(float *)values_packed_item(VARIABLE(emits, radii), row) =
-        (float)value_of(VARIABLE(ping, radius))->as.real;
-    for (int64_t bits = *int_in(VARIABLE(ping, _marks)) & FIELDS; bits; bits &= bits - 1) {
-        put_field(VARIABLE(live, emits), row, ping_variant, bits & -bits);
-    }
-}
-
-/* Whether `annotate` would do nothing. */
-static bool is_bare(const Variables *live, const Variables *ping, const GdVariant *source,
-                    int64_t where) {
-    return !object_in(source) && where <= AT_POINT_3D && !*int_in(VARIABLE(ping, _id)) &&
+/* Whether `annotate` would do no more than note a source. */
+static bool is_bare(const Variables *live, const Variables *ping, int64_t where) {
+    return where <= AT_POINT_3D && !*int_in(VARIABLE(ping, _id)) &&
            *int_in(VARIABLE(ping, _marks)) <= FIELDS && !*int_in(VARIABLE(live, cause_id)) &&
            !*int_in(VARIABLE(live, describers)) && !value_of(VARIABLE(live, announces))->as.truth;
+}
+
+/* Returns whether that left nothing for `annotate`. */
+static bool note_source(const Variables *live, const Variables *ping, const GdVariant *source) {
+    *int_in(VARIABLE(ping, _source_id)) = (int64_t)id_in(source);
+    return !object_in(source) || (!object_in(VARIABLE(live, _by_source)) &&
+                                  columns_put_source(VARIABLE(live, emits), source));
+}
+
+static void begin(const GdVariant *live_variant, const GdVariant *const *arguments,
+                  const GdVariant *where, int64_t type_id) {
+    const Variables *live = layout_variables_in(live_variant);
+    const Variables *ping = layout_variables_in(arguments[PING]);
+    const GdVariant *emits = VARIABLE(live, emits);
+    bool was_bare = is_bare(live, ping, *int_in(where));
+    live_add(live, arguments[PING]);
+    values_assign(VARIABLE(ping, _admission), VARIABLE(live, admission));
+    value_of(VARIABLE(live, has_news))->as.truth = true;
+    columns_add(emits, arguments[PING], type_id, *int_in(VARIABLE(ping, _marks)) & FIELDS);
+    if (!was_bare || !note_source(live, ping, arguments[SOURCE])) {
+        const GdVariant *given[] = {arguments[PING], arguments[SOURCE], where, emits};
+        values_call(live_variant, &names.annotate, given, 4);
+    }
 }
 
 /* Returns whether the ping is live. */
@@ -125,7 +120,7 @@ static bool emit_prepared(const GdVariant *emitting_variant, const GdVariant *co
     GdVariant type_id = by_type(VARIABLE(emits, id_of_type), arguments[PING]);
     if (value_of(&type_id)->type != GD_TYPE_INT ||
         !live_has_room(live, *int_in(VARIABLE(emitting, limit))) ||
-        !values_packed_item(VARIABLE(emits, ids), *int_in(VARIABLE(emits, size)))) {
+        !columns_have_room(VARIABLE(live, emits))) {
         GdVariant emitted =
             values_call(emitting_variant, &names.emit_prepared, arguments, ARGUMENTS);
         bool is_live = object_in(&emitted);
@@ -134,14 +129,7 @@ static bool emit_prepared(const GdVariant *emitting_variant, const GdVariant *co
     }
     GdVariant where = place(emitting_variant, arguments);
     if (value_of(&where)->type != GD_TYPE_INT || *int_in(&where) < 0) return false;
-    bool needs_more =
-        !is_bare(live, layout_variables_in(arguments[PING]), arguments[SOURCE], *int_in(&where));
-    begin(live, arguments[PING], *int_in(&type_id));
-    if (needs_more) {
-        const GdVariant *columns = VARIABLE(live, emits);
-        const GdVariant *given[] = {arguments[PING], arguments[SOURCE], &where, columns};
-        values_call(VARIABLE(emitting, live), &names.annotate, given, 4);
-    }
+    begin(VARIABLE(emitting, live), arguments, &where, *int_in(&type_id));
     return true;
 }
 

@@ -53,7 +53,8 @@ typedef void (*Destructor)(void *value);
     X(void, object_destroy, (void *)) \
     X(void, object_set_script_instance, (void *, void *)) \
     X(void *, script_instance_create3, (const GdScriptInstanceInfo3 *, void *)) \
-    X(void *, classdb_construct_object, (const GdStringName *)) \
+    X(void *, object_cast_to, (const void *, void *)) \
+    X(void *, classdb_get_class_tag, (const GdStringName *)) \
     X(void *, classdb_construct_object2, (const GdStringName *)) \
     X(void, object_call_script_method, (void *, const GdStringName *, const GdVariant *const *, \
                                         int64_t, GdVariant *, GdCallError *)) \

@@ -169,8 +169,8 @@ void layout_lend(const void *lender, void *borrower) {
 
 bool layout_take_back(const GdVariant *lender_variant, void *borrower) {
     void *lender = object_in(lender_variant), *instance = gdscript_instance_of(borrower);
-    uint64_t lender_id = value_of(lender_variant)->as.object.id;
-    bool is_lenders = instance && (uintptr_t)word_of(instance, known.owner_id) == lender_id;
+    bool is_lenders =
+        instance && (uintptr_t)word_of(instance, known.owner_id) == id_in(lender_variant);
     if (is_lenders) set_word(instance, known.owner, lender);
     set_word(is_lenders ? borrower : lender, known.instance, NULL);
     return is_lenders;

@@ -2,12 +2,14 @@
  * new method is a function in a file of its own and a row in METHODS. */
 #include <string.h>
 
+#include "columns.h"
 #include "constants.h"
 #include "godot.h"
 #include "interpreter.h"
 #include "layout.h"
 #include "links.h"
 #include "loops.h"
+#include "places.h"
 #include "pool.h"
 #include "query.h"
 
@@ -80,6 +82,8 @@ static void initialize(void *userdata, int32_t level) {
     if (level != GD_INITIALIZATION_SCENE || !values_open()) return;
     is_open = true;
     gather_open();
+    places_open();
+    columns_open();
     emit_open();
     pool_open();
     links_open();
@@ -94,6 +98,7 @@ static void deinitialize(void *userdata, int32_t level) {
     if (level != GD_INITIALIZATION_SCENE || !is_open) return;
     is_open = false;
     godot_unregister_class();
+    columns_close();
     emit_close();
     pool_close();
     links_close();

@@ -5,14 +5,25 @@
 
 #include <stdlib.h>
 
+#define HASH_OF_INSTANTIATE 2760726917
+
 typedef struct {
     GdVariant pool, spare;
     void *borrower;
     bool is_over, has_lost_instance;
 } Loan;
 
-#define NAMES(X) X(Resource) X(new) X(set_script)
-DEFINE_NAMES(NAMES, pool_open, pool_close)
+#define NAMES(X) X(ClassDB) X(Resource) X(new) X(set_script)
+DEFINE_NAMES(NAMES, pool_make_names, pool_close)
+
+static void *class_db;
+static const void *instantiate;
+
+void pool_open(void) {
+    pool_make_names();
+    class_db = gd.global_get_singleton(&names.ClassDB);
+    instantiate = godot_find_method("ClassDB", "instantiate", HASH_OF_INSTANTIATE);
+}
 
 /* Godot calls this whenever the borrower has a reference or none left, before it frees anything. */
 static uint8_t on_reference(void *token, void *binding, uint8_t is_gained) {
@@ -77,9 +88,9 @@ static GdVariant lend(const GdVariant *pool, GdVariant spare) {
     static const GdInstanceBindingCallbacks callbacks = {NULL, on_freed, on_reference};
     Loan *loan = malloc(sizeof *loan);
     if (!loan) return spare;
-    *loan = (Loan){.spare = spare, .borrower = gd.classdb_construct_object(&names.Resource)};
-    GdVariant copy;
-    gd.to_variant[GD_TYPE_OBJECT](&copy, &loan->borrower);
+    GdVariant copy = {{0}};
+    gd.object_method_bind_ptrcall(instantiate, class_db, &(const void *){&names.Resource}, &copy);
+    *loan = (Loan){.spare = spare, .borrower = object_in(&copy)};
     gd.variant_new_copy(&loan->pool, pool);
     layout_lend(object_in(&spare), loan->borrower);
     gd.object_set_instance_binding(loan->borrower, (void *)&callbacks, loan, &callbacks);

@@ -30,6 +30,11 @@ static inline void *object_in(const GdVariant *variant) {
     return value->type == GD_TYPE_OBJECT ? value->as.object.pointer : NULL;
 }
 
+/* An object's instance id, also once it is freed. Zero for any other type. */
+static inline uint64_t id_in(const GdVariant *variant) {
+    return object_in(variant) ? value_of(variant)->as.object.id : 0;
+}
+
 /* Numbers, vectors and null. They can be written over, and need no destroying. */
 static inline bool owns_nothing(const GdVariant *variant) {
     int32_t type = value_of(variant)->type;

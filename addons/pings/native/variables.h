@@ -8,14 +8,14 @@
  * after the last, where the variables of a script that extends it begin. */
 #define VARIABLES(X) \
     X(ping, radius) X(ping, position) X(ping, peer_id) X(ping, _id) X(ping, _marks) \
-    X(ping, _admission) X(ping, end) \
+    X(ping, _source_id) X(ping, _admission) X(ping, end) \
     X(emitting, live) X(emitting, presets) X(emitting, limit) \
     X(live, table) X(live, emits) X(live, admission) X(live, has_news) X(live, cause_id) \
-    X(live, announces) X(live, describers) \
+    X(live, announces) X(live, describers) X(live, _by_source) \
     X(table, count) X(table, serial) X(table, held) X(table, _ids) X(table, _pings) \
     X(table, _places) \
     X(emits, id_of_type) X(emits, size) X(emits, ids) X(emits, type_ids) X(emits, positions) \
-    X(emits, radii) X(emits, optional) X(emits, field_of_bit) \
+    X(emits, radii) X(emits, optional) X(emits, field_of_bit) X(emits, _anchors) \
     X(presets, pools) \
     X(pool, names) X(pool, size) X(pool, blank) X(pool, spares) X(pool, spare_count)
 

@@ -51,6 +51,32 @@ func test_options_keep_their_rows_as_the_columns_grow_and_shrink() -> void:
 		check_eq(step().size(), count - floori(count / 3.0))
 
 
+func test_a_source_is_read_afresh_at_each_emit() -> void:
+	add_ears("near")
+	add_ears("far", FAR)
+	var window: SubViewport = add(SubViewport.new(), {own_world_3d = true})
+	add_ears("elsewhere", FAR, window)
+	var source := add_spot()
+	check_eq([_blast_from(source), _blast_from(source)], [["near"], ["near"]])
+	source.position = FAR
+	check_eq(_blast_from(source), ["far"])
+	source.reparent(window)
+	check_eq(_blast_from(source), ["elsewhere"])
+	var pings := [Pings.emit(Blast.new(), source)]
+	check_eq([pings[0].source, Pings.get_live(null, source)], [source, pings])
+	pings.append(Pings.emit(Blast.new(), source))
+	check_eq(Pings.get_live(null, source), pings)
+	window.remove_child(source)
+	expect_error("is not in the tree")
+	check_eq(Pings.emit(Blast.new(), source), null)
+	source.free()
+
+
+func _blast_from(source: Node) -> Array:
+	Pings.emit(Blast.new(), source)
+	return step()
+
+
 func _add_listener(x: float) -> PingListener3D:
 	return add(PingListener3D.new(), {position = Vector3(x, 0, 0)})
 

@@ -2,7 +2,7 @@
 extends RefCounted
 ## Pings as the columns of Emit, or of ReshapePings, which has fewer.
 ##
-## Every ping fills four. Any other is left out until a ping needs it.
+## Every ping fills four. Any other is left out until a ping needs it. Its twin is native/columns.c.
 
 const _AddedFields := preload("../tables/added_fields.gd")
 const _Anchors := preload("../tables/anchors.gd")
@@ -21,7 +21,6 @@ const _ROOMY := 1024
 
 static var _defaults := _Fields.PING.merged(_UNEXPORTED).merged(_AddedFields.columns("Emit"))
 
-## native/emit.c does what [method add] does, for a type that is in [member id_of_type].
 var size := 0
 ## All columns have one length, which is kept from step to step and may exceed [member size].
 var ids := PackedInt64Array()

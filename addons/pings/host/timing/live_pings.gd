@@ -139,7 +139,7 @@ func begin(ping: Ping, source: Object, where: int, columns: _EmitColumns) -> voi
 	annotate(ping, source, where, columns)
 
 
-## The rest of [method begin]. native/emit.c leaves it out where it would do nothing.
+## The rest of [method begin]. native/emit.c leaves it out for most pings.
 func annotate(ping: Ping, source: Object, where: int, columns: _EmitColumns) -> void:
 	var marks := ping._marks
 	if marks & _PLACE_MARKS or where >= Where.AT_POINT_2D:
