@@ -5,7 +5,7 @@ from typing import Any
 from ..protocol.columns import Ints, rows_from
 from ..protocol.commands import MoveAnchors, TurnAnchors
 from ..protocol.replies import Locate
-from ..protocol.typed import Int, int32s, int64s, native, new_int64s, take_rows
+from ..protocol.typed import Int, Int32s, int32s, int64s, native, new_int64s, take_rows
 
 
 def answers_to(question: Locate, places: list[Any]) -> list[object]:
@@ -35,12 +35,24 @@ def _chosen(points: Any, sent_index: Ints, asked_index: Ints) -> Any:
     rows = int64s(chosen)
     row: Int = 0
     for at in range(len(asked)):
-        # They are mostly asked for in order, so each search begins where the last ended.
-        if row and sent[row] > asked[at]:
-            row = 0
-        while row < len(sent) and sent[row] != asked[at]:
-            row += 1
-        if row == len(sent):
+        # They are mostly asked for in order.
+        if row == len(sent) or sent[row] != asked[at]:
+            row = _first_from(sent, asked[at])
+        if row == len(sent) or sent[row] != asked[at]:
             return None
         rows[at] = row
+        row += 1
     return take_rows(points, chosen)
+
+
+@native
+def _first_from(ascending: Int32s, least: Int) -> Int:
+    low: Int = 0
+    high: Int = len(ascending)
+    while low < high:
+        middle = (low + high) // 2
+        if ascending[middle] < least:
+            low = middle + 1
+        else:
+            high = middle
+    return low

@@ -22,6 +22,7 @@ var _nodes_3d: Array[Node3D] = []
 var _ids_3d := PackedInt64Array()
 var _ids_2d := PackedInt64Array()
 var _expected_facings := PackedInt32Array()
+var _asks_too_many := false
 var _gather := _NativeLibrary.method("gather") if is_native else Callable()
 # Each viewport above an anchor has one too, kept here with the ids of its 3D and 2D worlds.
 var _viewports: Dictionary[int, PackedInt64Array] = {}
@@ -71,19 +72,19 @@ func unregister(entry: _Entry) -> void:
 
 func flush(wire: _Wire, may_recycle: bool) -> void:
 	super(wire, may_recycle)
-	expected = PackedInt32Array()  # Some may have no position any more.
-	_expected_facings = PackedInt32Array()
+	_expect_nothing()  # Some may have no position any more.
+	_asks_too_many = false
 
 
 ## A step has had to ask for these positions and facings.
 func note_asked(indices: PackedInt32Array, facing_indices: PackedInt32Array) -> void:
-	var is_few := indices.size() + facing_indices.size() <= _MOST_EXPECTED
-	if is_few:
-		expected = _union(indices, expected)
-		_expected_facings = _union(facing_indices, _expected_facings)
-	if not is_few or expected.size() + _expected_facings.size() > _MOST_EXPECTED:
-		expected = PackedInt32Array()
-		_expected_facings = PackedInt32Array()
+	if _asks_too_many or indices.size() > _MOST_EXPECTED:
+		return
+	expected = _union(indices, expected)
+	_expected_facings = _union(facing_indices, _expected_facings)
+	_asks_too_many = expected.size() + _expected_facings.size() > _MOST_EXPECTED
+	if _asks_too_many:
+		_expect_nothing()
 
 
 ## What the next step is likely to ask: indices and their positions, then the same for facings.
@@ -137,6 +138,11 @@ func gather_facings(indices: PackedInt32Array) -> PackedVector3Array:
 	return facings
 
 
+func _expect_nothing() -> void:
+	expected = PackedInt32Array()
+	_expected_facings = PackedInt32Array()
+
+
 # Godot has no signal for a viewport that gets another world, and a source is any node.
 func _look_at_worlds() -> void:
 	for id in _viewports:
@@ -163,9 +169,11 @@ func _change_below(parent: Node) -> void:
 
 
 static func _union(indices: PackedInt32Array, others: PackedInt32Array) -> PackedInt32Array:
-	var union := indices.duplicate()
+	var sorted := indices.duplicate()
+	sorted.sort()
+	var union := sorted.duplicate()
 	for index in others:
-		if index not in indices:
+		if sorted.bsearch(index) == sorted.bsearch(index, false):
 			union.append(index)
 	union.sort()
 	return union

@@ -42,6 +42,17 @@ func test_steps_that_need_some_of_those_and_facings_take_one_exchange_each() -> 
 	check_eq(transport.count, 8)
 
 
+func test_audiences_that_are_too_large_together_are_asked_for() -> void:
+	for index in 1100:
+		var far: PingListener3D = add(PingListener3D.new(), {position = FAR})
+		far.on(Footstep if index % 2 else Blast, note("far"))
+	for turn in 4:
+		_guard.position = FAR * 2 if turn % 2 else Vector3.ZERO
+		Pings.emit(Footstep.new())
+		check_eq(step() + blast(), [] if turn % 2 else ["guard", "guard"])
+	check_eq(Pings._host.anchors.expected, [])
+
+
 func test_a_listener_that_has_left_the_tree_is_not_read() -> void:
 	remove_child(_guard)
 	check_eq(blast(), [])
