@@ -8,41 +8,55 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from ...protocol.columns import NO_INTS, Bools, Ints, as_int64s
+from ...protocol.columns import NO_INTS, Bools, Ints, as_int64s, kept
 from ...protocol.ids import INDEX_BITS, INDEX_MASK, SERIAL_BITS
-from ...protocol.typed import (
-    Bool,
-    Int,
-    Int64s,
-    flags,
-    int64s,
-    native,
-    new_flags,
-    new_int64s,
-    repeat_row,
-)
+from ...protocol.typed import Bool, Int, Int64s, flags, int64s, native, new_flags, new_int64s
 
 _INDEX_BITS: Int = INDEX_BITS
 _INDEX_MASK: Int = INDEX_MASK
 _SERIAL_BITS: Int = SERIAL_BITS
 _SERIAL_MASK: Int = (1 << SERIAL_BITS) - 1
 _PAGE_BITS: Int = 5
-# Fibonacci hashing, in 31 bits so that no product outgrows an Int.
-_GOLDEN: Int = 1_327_217_885
-_LOW_BITS: Int = (1 << 31) - 1
-_FREE: Int = -1
-_NO_KEYS: Ints = np.array([_FREE], np.int64)
+_PINGS_A_PAGE: Int = 1 << _PAGE_BITS
+
+
+@native
+class _Page:
+    """The keys of some neighbouring pings. Sorted, since a hash table's take thrice the memory,
+    and a step would wait for each probe."""
+
+    keys: Ints
+    _keys: Int64s
+    _array: Ints
+    _starts: Int64s
+    """For each ping, and one more: where its keys begin."""
+
+    def __init__(self, keys: Ints) -> None:
+        self.keys, self._array = keys, np.zeros(_PINGS_A_PAGE + 1, np.int64)
+        self._keys, self._starts = int64s(self.keys), int64s(self._array)
+        for row in range(len(self._keys)):
+            self._starts[(self._keys[row] >> _SERIAL_BITS & _PINGS_A_PAGE - 1) + 1] = row + 1
+        for place in range(_PINGS_A_PAGE):
+            self._starts[place + 1] = max(self._starts[place], self._starts[place + 1])
+
+    @native
+    def holds(self, key: Int) -> Bool:
+        place = key >> _SERIAL_BITS & _PINGS_A_PAGE - 1
+        return _is_among(key, self._keys, self._starts[place], self._starts[place + 1])
+
+
+_NO_PAGE = _Page(NO_INTS)
 
 
 @native
 class PairSet:
     """Changes make a new set, so history can keep an old one. The two share most of their pages."""
 
-    _pages: dict[int, Ints]
-    """By number, a hash table of the keys of some neighbouring pings. None is empty."""
+    _pages: dict[int, _Page]
+    """By number. None is empty."""
     _number: Int
-    _slots: Int64s
-    """The page that was last looked at."""
+    _page: _Page
+    """The one that was last looked at."""
 
     def __init__(self) -> None:
         self._pages, self._number = {}, -1
@@ -53,14 +67,13 @@ class PairSet:
     @property
     def keys(self) -> Ints:
         """All of them, sorted."""
-        slots = np.concatenate([NO_INTS, *self._pages.values()])
-        return np.sort(slots[slots != _FREE])
+        return np.sort(np.concatenate([NO_INTS, *(page.keys for page in self._pages.values())]))
 
     def nbytes_apart_from(self, other: "PairSet") -> int:
         size: Int = 0
         for number, page in self._pages.items():
             if page is not other._pages.get(number):
-                size += page.nbytes
+                size += page.keys.nbytes + 8 * _PINGS_A_PAGE
         return size
 
     @native
@@ -69,9 +82,8 @@ class PairSet:
         key = _key(ping, other)
         if _page_of(key) != self._number:
             self._number = _page_of(key)
-            page = self._pages.get(self._number, _NO_KEYS)
-            self._slots = int64s(page)
-        return self._slots[_slot_for(self._slots, key)] == key
+            self._page = self._pages.get(self._number, _NO_PAGE)
+        return self._page.holds(key)
 
     def contains(self, pings: Ints, others: Ints) -> Bools:
         pings, others, found = as_int64s(pings), as_int64s(others), new_flags(len(pings))
@@ -82,8 +94,8 @@ class PairSet:
 
     def serials_with(self, ping: int) -> Ints:
         first_key = _key(ping, 0)
-        page = self._pages.get(_page_of(first_key), _NO_KEYS)
-        return np.sort(page[page >> SERIAL_BITS == ping & INDEX_MASK] - first_key)
+        keys = self._pages.get(_page_of(first_key), _NO_PAGE).keys
+        return keys[keys >> SERIAL_BITS == ping & INDEX_MASK] - first_key
 
     def adding(self, pings: Ints, others: Ints) -> "PairSet":
         pings, others, added = as_int64s(pings), as_int64s(others), new_int64s(len(pings))
@@ -102,7 +114,7 @@ class PairSet:
         for end in range(1, len(keys) + 1):
             number = _page_of(keys[start])
             if end == len(keys) or _page_of(keys[end]) != number:
-                pages[number] = _table_of([pages.get(number, NO_INTS), added[start:end]])
+                pages[number] = _Page(_union(pages.get(number, _NO_PAGE).keys, added[start:end]))
                 start = end
         return _set_of(pages)
 
@@ -123,28 +135,23 @@ class PairSet:
     @native
     def _without(self, numbers: Iterable[int], parts: Ints, shift: Int, mask: Int) -> "PairSet":
         """Drop the keys, on these pages, whose `key >> shift & mask` is one of the parts."""
-        pages, table = self._pages.copy(), _table_of([parts])
-        gone = int64s(table)
-        least: Int = parts.min(initial=mask)
-        most: Int = parts.max(initial=0)
+        pages, parts = self._pages.copy(), np.sort(parts)
+        gone = int64s(parts)
         for number in numbers:
-            page, dropped = pages[number], []
-            slots = int64s(page)
-            for slot in range(len(slots)):
-                part = slots[slot] >> shift & mask
-                # One test of both bounds, which is seldom passed and so is guessed right.
-                is_within: Bool = (part - least) | (most - part) >= 0
-                if is_within and slots[slot] != _FREE and gone[_slot_for(gone, part)] == part:
-                    dropped.append(slot)
-            if dropped:
-                pages[number] = _table_of([np.delete(page, dropped)])
-                if pages[number].max() == _FREE:
-                    del pages[number]
+            before = pages[number].keys
+            staying = new_flags(len(before))
+            keys, stays = int64s(before), flags(staying)
+            for row in range(len(keys)):
+                stays[row] = not _is_among(keys[row] >> shift & mask, gone, 0, len(gone))
+            if not len(after := kept(before, staying)):
+                del pages[number]
+            elif after is not before:
+                pages[number] = _Page(after)
         return _set_of(pages)
 
 
 @native
-def _set_of(pages: dict[int, Ints]) -> PairSet:
+def _set_of(pages: dict[int, _Page]) -> PairSet:
     pairs: PairSet = PairSet()
     pairs._pages = pages
     return pairs
@@ -161,31 +168,22 @@ def _page_of(key: Int) -> Int:
 
 
 @native
-def _table_of(parts: list[Ints]) -> Ints:
-    """A hash table of these arrays' keys. Its size is a power of 2, and over half is free."""
-    count: Int = 0
-    size: Int = 64
-    for part in parts:
-        keys = int64s(part)
-        for row in range(len(keys)):
-            count += keys[row] != _FREE
-    while size <= 2 * count:
-        size *= 2
-    table = repeat_row(_NO_KEYS, size)
-    slots = int64s(table)
-    for part in parts:
-        keys = int64s(part)
-        for row in range(len(keys)):
-            if keys[row] != _FREE:
-                slots[_slot_for(slots, keys[row])] = keys[row]
-    return table
+def _union(some: Ints, others: Ints) -> Ints:
+    """Of sorted keys, without repeats."""
+    both = np.concatenate([some, others])
+    both.sort(kind="stable")  # It merges the two runs.
+    is_first = new_flags(len(both))
+    keys, stays = int64s(both), flags(is_first)
+    for row in range(len(keys)):
+        stays[row] = not row or keys[row] != keys[row - 1]
+    return kept(both, is_first)
 
 
 @native
-def _slot_for(slots: Int64s, key: Int) -> Int:
-    """The one that holds the key, or else the free one that it would take."""
-    folded = ((key & _SERIAL_MASK) + (key >> _SERIAL_BITS) * _GOLDEN) & _LOW_BITS
-    slot = ((folded * _GOLDEN) & _LOW_BITS) * len(slots) >> 31
-    while slots[slot] != key and slots[slot] != _FREE:
-        slot = (slot + 1) & (len(slots) - 1)
-    return slot
+def _is_among(key: Int, keys: Int64s, start: Int, end: Int) -> Bool:
+    count = end - start
+    while count > 1:
+        half = count >> 1
+        start += half * (keys[start + half] <= key)  # A branch would go wrong every other time.
+        count -= half
+    return count > 0 and keys[start] == key
