@@ -140,7 +140,8 @@ func step(dt: float, ticks_early := false) -> void:
 			_python.settle()
 	_is_stepping = false
 	step_usec = Time.get_ticks_usec() - began
-	_stepped.emit()
+	if _stepped.has_connections():  # Emitting to nobody takes longer than asking.
+		_stepped.emit()
 
 
 ## Runs each listener's chain in turn, until one consumes the ping. A null stands for every global
