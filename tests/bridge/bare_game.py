@@ -46,7 +46,9 @@ class BareGame(Game):
             ignore = shutil.ignore_patterns("__pycache__", "wire.gd*")
             shutil.copytree(ROOT / folder, path / folder, ignore=ignore)
         self.write("pings_py/__init__.py", f'__version__ = "{addon_version()}"')
-        self.write("pings_py/compiled.py", "def complain_once(say):\n    pass  # There is no engine.\n")
+        self.write(
+            "pings_py/compiled.py", "def complain_once(say):\n    pass  # There is no engine.\n"
+        )
         puppet = Path(__file__).with_name("puppet_session.py").read_text()
         self.write("pings_py/bridge/session.py", puppet)
         self.variables = {"PINGS_PYTHON": sys.executable, "PYTHONPATH": None}

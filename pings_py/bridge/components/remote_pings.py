@@ -19,8 +19,8 @@ from ...api.ping import (
     Acknowledgement,
     Ping,
     defaults_of,
-    given_fields,
     emission_of,
+    given_fields,
     set_emission,
     start_emission,
 )
