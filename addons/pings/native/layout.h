@@ -40,7 +40,8 @@ void layout_learn(const GdVariant *const *arguments, GdVariant *result);
 
 Addresses layout_addresses_of(const void *object);
 
-/* A handler mostly uses its own script's variables, which come last. */
+/* Only what a call reads, since each line costs. An object's id and lock lie just before its
+ * instance. A handler mostly uses its own script's variables, which come last. */
 static inline void layout_prefetch(const Addresses *addresses) {
     const char *object = (const char *)(uintptr_t)addresses->object;
     const char *instance = (const char *)(uintptr_t)addresses->instance;

@@ -17,7 +17,7 @@ static inline void prefetch(const void *object, int bytes) {
 #endif
 }
 
-/* For up to a line's worth of bytes, which may lie on two. */
+/* Only its first and last byte. */
 static inline void prefetch_span(const void *start, int bytes) {
     prefetch(start, 1);
     prefetch((const char *)start + bytes - 1, 1);

@@ -216,7 +216,7 @@ var acknowledgements: Array[PingAcknowledgement]:
 	set(_value):
 		_Checks.read_only("acknowledgements")
 
-# Set by host/timing/live_pings.gd.
+# Set by host/timing/live_pings.gd. native/pool.c resets `peer_id`, and all from here on.
 # Few, because a debug build makes an allocation for each member of each new ping.
 # The id is 0 until the first emit, and negated once the ping has ended.
 var _id: int

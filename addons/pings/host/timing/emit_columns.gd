@@ -17,6 +17,7 @@ const _ROOT_SPACE := -1
 const _UNEXPORTED := {
 	source = 0, space = _ROOT_SPACE, is_2d = false, placed = true, cause = 0, echo = 0
 }
+# Columns shrink when they are this much longer than a step needs, and several times as long.
 const _ROOMY := 1024
 
 static var _defaults := _Fields.PING.merged(_UNEXPORTED).merged(_AddedFields.columns("Emit"))
