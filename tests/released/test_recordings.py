@@ -41,8 +41,9 @@ def test_the_recordings_hold_every_command_and_reply(release):
 
     wanted = {*known["commands"], *known["replies"]} - QUESTIONS - ANSWERS
     assert len(wanted & {*known["commands"]}) >= 41
-    # A World tells positions unasked, and a game sends its settings before it can record.
-    assert wanted ^ held["python"] == {"Locate"}
+    # A World tells positions unasked and puts a door's whole row, and a game sends its settings
+    # before it can record.
+    assert wanted ^ held["python"] == {"Locate", *(wanted & {"OpenPortals"})}
     # Where there are RayHits, a game answers with nothing else.
     assert wanted ^ held["godot"] == {"Configure", *(["RayResults"] * ("RayHits" in wanted))}
 

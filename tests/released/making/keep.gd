@@ -17,6 +17,7 @@ func _ready() -> void:
 	Pings.load_state(save)
 	Pings.step(0.25)
 	Pings.step(2.5)
+	$Door.openness = 1.0
 	_revise_a_trace()
 	while Pings.emit_at(_with(Ping.new(), {delay = 9}), Vector3(0, 0, -900)):
 		pass
