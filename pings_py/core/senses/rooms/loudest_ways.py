@@ -23,7 +23,7 @@ def loudest_ways(doors: Doors, voice: Voice) -> None:
     into = _by_zone(_narrowed(doors, voice) if ways is None else ways)
     hearer: Hearer
     for hearer in voice.hearers:
-        way: Way | None = _loudest(into.get(hearer.zone, ()), hearer, hearer.reach, voice.falloff)
+        way: Way | None = _loudest(into.get(hearer.zone, []), hearer, hearer.reach, voice.falloff)
         if way is not None:
             hearer.length, hearer.transmission = way.length_to(hearer), way.transmission
             hearer.door = way.door
@@ -55,7 +55,7 @@ def _narrowed(doors: Doors, voice: Voice) -> list[Way]:
     bounds = [
         (way.length_to(hearer) * _MARGIN, voice.distance_to(hearer), hearer.reach)
         for hearer in voice.hearers
-        if (way := _loudest(into.get(hearer.zone, ()), hearer, _INFINITY, falloff))
+        if (way := _loudest(into.get(hearer.zone, []), hearer, _INFINITY, falloff))
     ]
     unbounded_reach = max((reach for length, _, reach in bounds if length >= reach), default=0.0)
     ways = _all_ways(Search(doors, voice, unbounded_reach))

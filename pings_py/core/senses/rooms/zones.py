@@ -157,7 +157,7 @@ class Zones:
 
         A point on a floor is in that room, and not in the one whose ceiling this is.
         """
-        holders = []
+        holders: list[_Room] = []
         is_on_a_floor = False
         room: _Room
         for room in self._boxes.round(x, y, z):
@@ -167,7 +167,7 @@ class Zones:
         if len(holders) == 1:
             room = holders[0]
             return room.id
-        ranks = []
+        ranks: list[tuple[bool, float, int]] = []
         for room in holders:
             is_only_near = has_skin and room.is_only_near(x, y, z, is_on_a_floor)
             ranks.append((is_only_near, room.volume, room.id))
