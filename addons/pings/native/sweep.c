@@ -11,8 +11,8 @@
     X(survey)
 DEFINE_NAMES(NAMES, sweep_open, sweep_close)
 
-/* These four follow the arrays and the enum of sweep.gd and span_columns.gd. */
-enum { START, END, SPACE, MASK, SOURCE, LISTENER, FROM_PORTAL, RAY_COLUMNS };
+/* These four follow the arrays and the enums of sweep.gd and span_columns.gd. */
+enum { START, END, SPACE, MASK, SOURCE, LISTENER, FROM_PORTAL };
 enum { COLLIDERS, CONVEX, PROBES, NUDGE, SKIN, CLEARANCE, MARGIN, REACH, FIRST, LATER, NO_BODIES };
 enum { RAY, WALL, ENTERS, LEAVES, TRANSMISSION, IS_OWN, NAME, POINT, SPAN_COLUMNS };
 typedef enum { COUNTS, COUNTS_IF_FAR, IN_DOUBT, NOTHING } Verdict;
@@ -45,8 +45,8 @@ typedef struct {
     int64_t met_count, skipped_count;
 } Point;
 
-static GdVector3 moved(GdVector3 point, GdVector3 way, float length) {
-    return (GdVector3){point.x + way.x * length, point.y + way.y * length, point.z + way.z * length};
+static GdVector3 moved(GdVector3 from, GdVector3 way, float share) {
+    return (GdVector3){from.x + way.x * share, from.y + way.y * share, from.z + way.z * share};
 }
 
 static float dot(GdVector3 a, GdVector3 b) {

@@ -30,6 +30,7 @@ var _columns: _SpanColumns
 var _surfaces: _Surfaces
 var _survey: _Survey
 var _is_native := _NativeLibrary.has_loops()
+# What sweep.c works with, in the order of its enum.
 var _tools: Array
 
 # Since the space was opened.
