@@ -3,7 +3,6 @@
 import argparse
 import os
 import shlex
-import struct
 import subprocess
 import sys
 import tempfile
@@ -15,6 +14,7 @@ from pings_py import __version__
 from pings_py.cli.addon_copy import copy_addon
 from pings_py.cli.files import ADDON, read_tree, write_atomically
 from pings_py.compiled.names import is_binary
+from pings_py.export import macho
 from tools.compiler import CompileError, building, cross
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -27,7 +27,6 @@ TARGETS = {
     "windows.arm64": ["windows-arm64"],
     "macos": ["macos-x86_64", "macos-arm64"],
 }
-_MAC_PAGE_BITS = 14
 
 
 def write_zip(path: Path, libraries: Iterable[Path], compiled: Path) -> None:
@@ -62,20 +61,8 @@ def write_zip(path: Path, libraries: Iterable[Path], compiled: Path) -> None:
 def cross_compile(target: str, folder: Path) -> Path:
     built = [_compile(target, platform, folder / platform) for platform in TARGETS[target]]
     if len(built) > 1:
-        built[0].write_bytes(universal([library.read_bytes() for library in built]))
+        built[0].write_bytes(macho.joined([library.read_bytes() for library in built]))
     return built[0]
-
-
-def universal(libraries: list[bytes]) -> bytes:
-    """One Mac library out of one for each architecture, as `lipo -create` makes it."""
-    page = 1 << _MAC_PAGE_BITS
-    header, body = struct.pack(">II", 0xCAFEBABE, len(libraries)), b""
-    for library in libraries:
-        body += bytes(-len(body) % page)
-        machine = struct.unpack_from("<II", library, 4)
-        header += struct.pack(">5I", *machine, page + len(body), len(library), _MAC_PAGE_BITS)
-        body += library
-    return header.ljust(page, b"\0") + body
 
 
 def _compile(target: str, platform: str, folder: Path) -> Path:

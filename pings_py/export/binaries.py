@@ -5,15 +5,12 @@ import struct
 from dataclasses import dataclass
 from pathlib import Path
 
-from pings_py.export import elf
+from pings_py.export import elf, macho
 from pings_py.export.target import ExportError, Target
 
 _NAME = re.compile(r"\.(so(\.\d+)*|dylib|dll|pyd)$", re.IGNORECASE)
 _ELF_MACHINES = {62: "x86_64", 183: "arm64"}
 _PE_MACHINES = {0x8664: "x86_64", 0xAA64: "arm64"}
-_MACH_MACHINES = {0x01000007: "x86_64", 0x0100000C: "arm64"}
-_MACH_THIN, _MACH_FAT = b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe"
-_MACH_LOADS = (0xC, 0x8000001F)  # a library that it needs, and one that it passes on
 _OTHER = "of another architecture"
 
 
@@ -37,8 +34,9 @@ def read_binary(file: Path) -> Binary:
             return Binary(Target("linux", frozenset([machine])), image.needed, image.search_path)
         if data.startswith(b"MZ"):
             return _read_windows(data)
-        if data.startswith((_MACH_THIN, _MACH_FAT)):
-            return _read_mac(data)
+        if data.startswith(macho.MAGICS):
+            machines = frozenset(macho.architecture(part) or _OTHER for part in macho.slices(data))
+            return Binary(Target("macos", machines), macho.needed(data), [])
     except (struct.error, LookupError, ValueError) as error:
         raise ExportError(f"{file} is damaged") from error
     raise ExportError(f"{file} is not a 64-bit program or library")
@@ -63,24 +61,6 @@ def _read_windows(data: bytes) -> Binary:
         needed.append(_text(data, offset_of(name)))
         imports += 20
     return Binary(target, needed, [])
-
-
-def _read_mac(data: bytes) -> Binary:
-    starts = [0]
-    if data.startswith(_MACH_FAT):
-        (count,) = struct.unpack_from(">I", data, 4)
-        starts = [struct.unpack_from(">I", data, 16 + 20 * index)[0] for index in range(count)]
-    machines, needed = set(), []
-    for start in starts:
-        machine, command_count = struct.unpack_from("<4xI8xI", data, start)
-        machines.add(_MACH_MACHINES.get(machine, _OTHER))
-        offset = start + 32
-        for _ in range(min(command_count, len(data) // 8)):
-            kind, size = struct.unpack_from("<II", data, offset)
-            if kind in _MACH_LOADS:
-                needed.append(_text(data, offset + struct.unpack_from("<I", data, offset + 8)[0]))
-            offset += size
-    return Binary(Target("macos", frozenset(machines)), needed, [])
 
 
 def _text(data: bytes, start: int) -> str:

@@ -1,7 +1,10 @@
 """Pythons for other platforms, made of binaries that have headers and no code."""
 
+import hashlib
 import struct
 import zipfile
+
+from pings_py.export import macho
 
 
 def windows_binary(*imports, machine=0x8664):
@@ -15,9 +18,42 @@ def windows_binary(*imports, machine=0x8664):
     return head.ljust(0x200, b"\0") + table + bytes(20) + names
 
 
-def mac_binary(*needed, machine=0x0100000C):
-    loads = [struct.pack("<III12x104s", 0xC, 128, 24, name.encode()) for name in needed]
-    return struct.pack("<II8xI12x", 0xFEEDFACF, machine, len(loads)) + b"".join(loads)
+def mac_binary(*needed, machine=0x0100000C, macos=11, is_program=False, room=1024):
+    """Unsigned, with one section, which starts `room` bytes after the commands."""
+    commands = [struct.pack("<III12x104s", 0xC, 128, 24, name.encode()) for name in needed]
+    commands.append(struct.pack("<6I", 0x32, 24, 1, macos << 16, macos << 16, 0))
+    code_at, tail_at = 32 + sum(map(len, commands)) + 152 + 72 + room, 0x4000
+    text = struct.pack("<II16s4Q4I", 0x19, 152, b"__TEXT", 0, tail_at, 0, tail_at, 5, 5, 1, 0)
+    text += struct.pack("<16s16sQQI28x", b"__text", b"__TEXT", code_at, 4, code_at)
+    tail = struct.pack("<II16s4Q4I", 0x19, 72, b"__LINKEDIT", tail_at, 20, tail_at, 20, 1, 1, 0, 0)
+    table = b"".join([text, tail, *commands])
+    kind = 2 if is_program else 6
+    head = struct.pack("<II4x3I8x", 0xFEEDFACF, machine, kind, len(commands) + 2, len(table))
+    return ((head + table).ljust(code_at, b"\0") + b"code").ljust(tail_at + 20, b"\0")
+
+
+def mac_signatures(data):
+    """Check each processor's signature as the kernel does. Return their flags."""
+    flags = []
+    for part in macho.slices(data):
+        offset, found = 32, []
+        for _ in range(struct.unpack_from("<I", part, 16)[0]):
+            kind, size, start, length = struct.unpack_from("<4I", part, offset)
+            found += [(start, length)] * (kind == 0x1D)
+            offset += size
+        ((start, length),) = found
+        assert start % 16 == 0
+        assert start + length == len(part)
+        magic, _, _, slot, at = struct.unpack_from(">5I", part, start)
+        assert (magic, slot) == (0xFADE0CC0, 0)
+        directory = struct.unpack_from(">9I4B", part, start + at)
+        magic, _, _, flag, hashes_at, _, _, pages, limit, _, kind, _, bits = directory
+        assert (magic, limit, kind, pages) == (0xFADE0C02, start, 2, -(-start >> bits))
+        code = part[:limit]
+        hashes = [hashlib.sha256(code[i << bits : (i + 1) << bits]).digest() for i in range(pages)]
+        assert part[start + at + hashes_at :].startswith(b"".join(hashes))
+        flags.append(flag)
+    return flags
 
 
 def write_files(folder, files):

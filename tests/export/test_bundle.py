@@ -8,7 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from pings_py.compiled.names import file_name
+from pings_py.compiled.names import SHARED, file_name, hot_modules
+from pings_py.export import macho
 from pings_py.export.binaries import read_binary
 from pings_py.export.bundle import Order, build_bundle
 from pings_py.export.linker import Linker
@@ -17,13 +18,12 @@ from pings_py.export.target import ExportError, target_of, this_machine
 from tests.cli.support import snapshot
 from tests.export import foreign
 from tests.harness.game import ROOT
-from tools.package import universal
 
 MAC_WHEEL = "numpy-2.0.0-cp399-cp399-macosx_14_0_arm64.whl"
 
 
-def compiled_module(platform):
-    return f"{platform}/{file_name('pings_py.protocol.columns', platform)}"
+def compiled_modules(platform):
+    return {f"{platform}/{file_name(module, platform)}" for module in (*hot_modules(), SHARED)}
 
 
 @pytest.fixture
@@ -34,7 +34,7 @@ def order(tmp_path, monkeypatch):
         "macos-arm64": foreign.mac_binary(),
         "macos-x86_64": foreign.mac_binary(machine=0x01000007),
     }
-    files = {compiled_module(platform): binary for platform, binary in binaries.items()}
+    files = {name: binaries[each] for each in binaries for name in compiled_modules(each)}
     foreign.write_files(tmp_path / "compiled", files)
     monkeypatch.setattr("pings_py.compiled.names.FOLDER", tmp_path / "compiled")
     addon = tmp_path / "game/addons/pings"
@@ -83,9 +83,8 @@ def test_a_windows_game_gets_the_named_python_trimmed_and_the_dlls_that_it_needs
 
 def test_a_game_gets_its_own_platforms_compiled_modules_or_a_warning(order, tmp_path):
     binaries = build_bundle(order).folder.glob("**/pings_py/compiled/*/pings_py.*")
-    assert [f"{file.parent.name}/{file.name}" for file in binaries] == [
-        compiled_module("windows-x86_64")
-    ]
+    names = {f"{file.parent.name}/{file.name}" for file in binaries}
+    assert names == compiled_modules("windows-x86_64")
     (order.runtime_folder / "python3.dll").unlink()
     assert "needs python3.dll" in build_bundle(order).warnings[0]
     shutil.rmtree(tmp_path / "compiled/windows-x86_64")
@@ -99,7 +98,7 @@ def test_a_game_gets_its_own_platforms_compiled_modules_or_a_warning(order, tmp_
 def test_a_universal_mac_game_is_warned_of_a_python_for_half_of_the_macs(order, tmp_path):
     halves = [foreign.mac_binary(machine=machine) for machine in (0x01000007, 0x0100000C)]
     library = order.project / "addons/pings/native/bin/libpings.macos.dylib"
-    library.write_bytes(universal(halves))
+    library.write_bytes(macho.joined(halves))
     assert str(read_binary(library).target) == "macOS arm64 and x86_64"
     mac = replace(
         order,
