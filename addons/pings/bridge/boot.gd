@@ -25,6 +25,14 @@ import sys
 sys.path[:] = sys.argv[1:] + [folder for folder in sys.path if folder]
 """
 
+# On Windows, Godot logs an error when asked how much is waiting in a pipe that has no writer left.
+# So the child gives Godot a writing end, which is never used, and costs one handle.
+const _HOLD_STDERR := """
+import _winapi as w
+godot, stderr = w.OpenProcess(w.PROCESS_DUP_HANDLE, False, %d), w.GetStdHandle(w.STD_ERROR_HANDLE)
+w.DuplicateHandle(w.GetCurrentProcess(), stderr, godot, 0, False, w.DUPLICATE_SAME_ACCESS)
+"""
+
 # The first import of `signal` takes Ctrl-C from Godot, so do it now and give Ctrl-C back.
 # Embedded Python ignores the environment: it gets the path that the probe saw instead.
 const _EMBEDDED_PATH := """
@@ -48,6 +56,17 @@ static func child_arguments(module: String, call: String, package := "bridge") -
 	var entry := "from pings_py.%s import %s\n%s.%s" % [package, module, module, call]
 	var arguments := PackedStringArray(["-X", "utf8", "-c", _CHILD_PATH + _PRELUDE + entry])
 	return arguments + engine_folders()
+
+
+## Returns the interpreter's arguments for the child of a process transport.
+static func serving_arguments() -> PackedStringArray:
+	var on_main_thread := OS.get_thread_caller_id() == OS.get_main_thread_id()
+	var entry := "main(%d, %s)" % [OS.get_process_id(), "True" if on_main_thread else "False"]
+	var arguments := child_arguments("child", entry)
+	if OS.has_feature("windows"):
+		var source := arguments.find("-c") + 1
+		arguments[source] = _HOLD_STDERR % OS.get_process_id() + arguments[source]
+	return arguments
 
 
 ## Returns those of [constant ENGINE_FOLDERS] that hold an engine, as paths on disk.

@@ -78,7 +78,7 @@ func _relay_errors() -> bool:
 	if end < 0 and text.size() > _LONGEST_LINE:
 		end = text.size()
 	if end >= 0:
-		printerr(text.slice(0, end).get_string_from_utf8())
+		printerr(text.slice(0, end).get_string_from_utf8().replace("\r\n", "\n").trim_suffix("\r"))
 	_unfinished_line = text.slice(end + 1)
 	return true
 

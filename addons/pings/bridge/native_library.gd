@@ -8,16 +8,20 @@ const _Constants := preload("../protocol/constants.gd")
 const CLASS := &"PingNative"
 const EXTENSION := "res://addons/pings/native/pings.gdextension"
 
+const _COPIES := "res://.godot/pings_libraries"
+
 
 ## Loads the library unless it is loaded. Returns why it can't be used, or an empty string.
 static func ensure_loaded() -> String:
 	if not ClassDB.class_exists(CLASS):
 		# Asked to load a library that isn't there, Godot logs several errors.
-		if not _is_built():
+		if not FileAccess.file_exists(_library()):
 			return "the native library isn't built for this platform"
 		GDExtensionManager.load_extension(_extension())
 		if not ClassDB.class_exists(CLASS):
 			return "the native library doesn't load"
+		if Engine.is_editor_hint():
+			move_copy_aside()
 	if ClassDB.class_call_static(CLASS, &"revision") != _Constants.NATIVE_REVISION:
 		return "the native library was built for another version of the addon"
 	return ""
@@ -40,15 +44,31 @@ static func terminated(text: String) -> PackedByteArray:
 	return text.to_utf8_buffer() + PackedByteArray([0])
 
 
-static func _is_built() -> bool:
+## On Windows the editor loads a copy, [code]~libpings...[/code], and can't delete it at exit, since
+## Python holds the library to the end. A loaded file can be moved, though, and a later editor
+## deletes it. That also leaves the name free for a second editor, such as one that exports.
+static func move_copy_aside() -> void:
+	var library := _library()
+	var copy := library.get_base_dir().path_join("~" + library.get_file())
+	if not FileAccess.file_exists(copy) or DirAccess.make_dir_recursive_absolute(_COPIES) != OK:
+		return
+	var folder := DirAccess.open(_COPIES)
+	folder.include_hidden = true
+	for earlier in folder.get_files():
+		folder.remove(earlier)  # fails quietly if its editor still runs
+	DirAccess.rename_absolute(copy, _COPIES.path_join("%d.dll" % OS.get_process_id()))
+
+
+## Empty if the extension lists none for this platform.
+static func _library() -> String:
 	var extension := ConfigFile.new()
 	if extension.load(_extension()) != OK:
-		return false
+		return ""
 	for features in extension.get_section_keys("libraries"):
 		if Array(features.split(".")).all(OS.has_feature):
 			var file: String = extension.get_value("libraries", features)
-			return FileAccess.file_exists(_extension().get_base_dir().path_join(file))
-	return false
+			return _extension().get_base_dir().path_join(file)
+	return ""
 
 
 static func _extension() -> String:

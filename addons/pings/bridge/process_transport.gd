@@ -14,9 +14,7 @@ var _link: _ChildLink
 ## [param start_timeout] seconds to start and [param timeout] for each reply; 0 is no limit.
 func _init(python: Dictionary, start_timeout: float, timeout: float) -> void:
 	name = &"process"
-	var on_main_thread := OS.get_thread_caller_id() == OS.get_main_thread_id()
-	var entry := "main(%d, %s)" % [OS.get_process_id(), "True" if on_main_thread else "False"]
-	var child := OS.execute_with_pipe(python.executable, _Boot.child_arguments("child", entry))
+	var child := OS.execute_with_pipe(python.executable, _Boot.serving_arguments())
 	if child.is_empty():
 		failure = "the Python process can't be started"
 		return

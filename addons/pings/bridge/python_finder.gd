@@ -61,7 +61,11 @@ func _candidates() -> Array[Array]:
 	if DirAccess.dir_exists_absolute(PRIVATE_VENV):
 		candidates.append(["private environment", interpreter_of(PRIVATE_VENV)])
 	candidates.append([".venv", interpreter_of(_project_folder().path_join(".venv"))])
-	candidates.append_array([["PATH", "python3"], ["PATH", "python"]])
+	for command: String in ["python3", "python"]:
+		for choice in choices(command):
+			candidates.append(["PATH", choice])
+	if OS.has_feature("windows"):
+		candidates.append(["PATH", "py"])  # python.org's installer puts only this one there
 	return candidates
 
 
@@ -94,12 +98,28 @@ func _recall_or_probe(executable: String) -> Dictionary:
 	return python
 
 
+## Returns the commands to try for a bare name. Windows has stubs that only advertise the Store, and
+## may come before a real Python, so there each match counts.
+static func choices(command: String) -> PackedStringArray:
+	var matches := _matches(command) if OS.has_feature("windows") else PackedStringArray()
+	return matches if matches else PackedStringArray([command])
+
+
 ## Returns the file that a path or a bare name stands for. Starting a missing one would not fail.
 static func locate(command: String) -> String:
+	var matches := _matches(command)
+	return matches[0] if matches else ""
+
+
+static func _matches(command: String) -> PackedStringArray:
 	var is_windows := OS.has_feature("windows")
 	var folders := PackedStringArray([""])
 	if command == command.get_file():
-		folders = OS.get_environment("PATH").split(";" if is_windows else ":", false)
+		var listed := OS.get_environment("PATH")
+		folders = (
+			listed.remove_chars('"').split(";", false) if is_windows else listed.split(":", false)
+		)
+	var matches := PackedStringArray()
 	for folder in folders:
 		var path := folder.path_join(command)
 		if path.is_relative_path():
@@ -107,8 +127,8 @@ static func locate(command: String) -> String:
 		if is_windows and path.get_extension().to_lower() != "exe":
 			path += ".exe"
 		if FileAccess.file_exists(path):
-			return ProjectSettings.globalize_path(path)
-	return ""
+			matches.append(ProjectSettings.globalize_path(path))
+	return matches
 
 
 static func _project_folder() -> String:

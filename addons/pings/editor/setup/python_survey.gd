@@ -62,7 +62,10 @@ func _finish() -> void:
 
 
 static func _find_base() -> Dictionary:
+	var commands := PackedStringArray()
 	for command in _COMMANDS:
+		commands += _PythonFinder.choices(command)
+	for command in commands:
 		var executable := _PythonFinder.locate(command)
 		if executable:
 			var source := _DESCRIBE % _Probe.ANSWER_MARK
