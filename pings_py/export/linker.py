@@ -4,7 +4,7 @@ import os
 import re
 from pathlib import Path, PurePosixPath
 
-from pings_py.export import modules
+from pings_py.export import macho, modules
 from pings_py.export.binaries import Binary, read_binary
 from pings_py.export.elf import Elf
 from pings_py.export.runtime import Runtime
@@ -37,7 +37,6 @@ class Linker:
         """Narrows to the architectures that all the files have."""
         self.carried: list[Path] = []
         """The libraries that came along."""
-        self.oldest_glibc: tuple[int, ...] = ()
         self._prefix = runtime.prefix
         self._library_folder = library_folder
         self._sources: dict[Path, Path] = {}  # by place in the bundle
@@ -72,16 +71,29 @@ class Linker:
                 data = self._relinked(Elf(data), place)
                 if place.name.startswith("libcrypto"):
                     data = self._with_the_systems_settings(data)
+            elif self.target.system == "macos":
+                data = self._relinked_for_macos(data, place)
             modules.write(bundle / place, data)
             (bundle / place).chmod(0o755)
 
     def _relinked(self, image: Elf, place: Path) -> bytes:
-        self.oldest_glibc = max(self.oldest_glibc, image.oldest_glibc)
         links = self._links[place]
         steps = {Path(os.path.relpath(link.parent, place.parent)) for link in links.values()}
         search_path = sorted(PurePosixPath("$ORIGIN", *step.parts).as_posix() for step in steps)
         renamed = {name: link.name for name, link in links.items() if name != link.name}
         return image.rewritten(search_path, renamed)
+
+    def _relinked_for_macos(self, data: bytes, place: Path) -> bytes:
+        """Framework builds name their libraries by where they were installed."""
+        renamed = {
+            name: "@loader_path/" + Path(os.path.relpath(link, place.parent)).as_posix()
+            for name, link in self._links[place].items()
+            if name.startswith("/")
+        }
+        try:
+            return macho.relinked(data, renamed)
+        except macho.NoRoomError as error:
+            raise ExportError(f"{self._sources[place]} can't be moved: {error}") from error
 
     def _with_the_systems_settings(self, library: bytes) -> bytes:
         """conda's OpenSSL has the folder of its settings compiled in, and that stays behind."""
@@ -95,34 +107,34 @@ class Linker:
         """The place and source of a library, or None for one that is part of the system."""
         if _GLIBC.match(name) or name.lower().startswith(_PART_OF_WINDOWS):
             return None
-        if self.target.system == "macos" and name.startswith("/"):
-            if name.startswith(_PART_OF_MACOS):
-                return None
-            raise MissingLibraryError(
-                f"{user} needs {name}, so it can't be moved; "
-                "set pings/runtime_folder to a Python that can, such as conda-forge's"
-            )
-        name = PurePosixPath(name).name
+        if name.startswith(_PART_OF_MACOS) and self.target.system == "macos":
+            return None
+        installed, name = name, PurePosixPath(name).name
         for place, source in sources.items():
-            if place.name.lower() == name.lower():
+            # A framework's library is renamed in the bundle, and its interpreter is its namesake.
+            is_the_framework = place.suffix == ".dylib" and source.name == name
+            if place.name.lower() == name.lower() or is_the_framework:
                 return place, source
-        if not (found := self._search(name, user, binary)):
+        if not (found := self._search(installed, user, binary)):
             is_windows = self.target.system == "windows"
             if is_windows and not name.lower().startswith(_NEVER_PART_OF_WINDOWS):
                 return None
             if name in _USUAL_ON_LINUX:
                 return None
-            raise MissingLibraryError(f"{user} needs {name}, which is nowhere to be found")
+            raise MissingLibraryError(f"{user} needs {installed}, which is nowhere to be found")
         # One BLAS goes by several names. Only on Linux can its users be told a single one.
         for place, source in sources.items():
             if self.target.system == "linux" and source.samefile(found):
                 return place, source
         return self._library_folder / name, found
 
-    def _search(self, name: str, user: Path, binary: Binary) -> Path | None:
+    def _search(self, installed: str, user: Path, binary: Binary) -> Path | None:
+        name = PurePosixPath(installed).name
         origin = str(user.resolve().parent)
         folders = [Path(re.sub(r"\$\{?ORIGIN}?", lambda _: origin, f)) for f in binary.search_path]
         folders += [self._prefix / folder for folder in ("", "lib", "DLLs", "Library/bin")]
+        if installed.startswith("/"):  # such as Homebrew's OpenSSL
+            folders.append(Path(installed).parent)
         if self.target.system == "linux" and name not in _USUAL_ON_LINUX:
             folders += self._prefix.glob("lib/*-linux-gnu")
             folders += map(Path, filter(None, os.environ.get("LD_LIBRARY_PATH", "").split(":")))

@@ -1,17 +1,14 @@
 """Which modules of the standard library, numpy and the engine a game carries, and in what form."""
 
-import importlib.util
-import marshal
 import os
 import shutil
-import warnings
 import zipfile
 from collections.abc import Collection, Iterator
 from pathlib import Path
 
 from pings_py.compiled.names import is_binary
 from pings_py.export.binaries import is_library
-from pings_py.export.runtime import Runtime
+from pings_py.export.bytecode import Compiler
 
 _SCREENS = {"tkinter", "_tkinter", "turtle", "turtledemo", "idlelib"}
 _TERMINALS = {"curses", "_curses", "_curses_panel", "readline", "_pyrepl"}
@@ -23,7 +20,6 @@ _TEST_AIDS = ("_test", "xx", "_xxtest", "_ctypes_test", "config-", "__phello")
 _NOT_IN_NUMPY = frozenset(("tests", "f2py", "distutils", "_pyinstaller", "_examples", "include"))
 _NUMPYS_TEST_AIDS = ("_simd", "_umath_tests", "_rational_tests", "_flag_tests", "conftest")
 _NOT_IN_THE_ENGINE = frozenset(("cli", "export", "godot_project", "__main__.py"))
-_CHECKED_HASH = 0b11
 
 
 def is_wanted(name: str) -> bool:
@@ -31,28 +27,33 @@ def is_wanted(name: str) -> bool:
     return name.partition(".")[0] not in LEFT_OUT and not name.startswith(_TEST_AIDS)
 
 
-def copy_standard_library(runtime: Runtime, archive: Path, folder: Path) -> None:
-    """Fill the archive with bytecode. For another version, the folder gets the source."""
-    source = runtime.standard_library
+def is_left_out_of_a_package(package: str, module: str) -> bool:
+    return module in {"numpy": _NOT_IN_NUMPY, "pings_py": _NOT_IN_THE_ENGINE}.get(package, ())
+
+
+def copy_standard_library(
+    source: Path, archive: Path, folder: Path, compiler: Compiler | None
+) -> None:
+    """Fill the archive with bytecode. With no compiler, the folder gets the source."""
     if source.is_file():
         shutil.copyfile(source, archive)
         return
     tops = [top for top in sorted(source.iterdir()) if is_wanted(top.name)]
     found = [file for top in tops for file in (_walk(top, {"test"}) if top.is_dir() else [top])]
     files = [file.relative_to(source) for file in found if file.suffix == ".py"]
-    if not runtime.takes_our_bytecode:
+    if not compiler:
         for file in files:
             write(folder / file, (source / file).read_bytes())
         return
     with zipfile.ZipFile(archive, "w", zipfile.ZIP_DEFLATED) as zipped:
         for file in files:
             name = file.as_posix()
-            code = bytecode((source / file).read_bytes(), name)
+            code = compiler.run((source / file).read_bytes(), name)
             # A fixed date, so that the same export gives the same bytes and a patch stays small.
             zipped.writestr(zipfile.ZipInfo(name + "c"), code, zipfile.ZIP_DEFLATED)
 
 
-def copy_numpy(site: Path, folder: Path, *, with_bytecode: bool) -> list[Path]:
+def copy_numpy(site: Path, folder: Path, compiler: Compiler | None) -> list[Path]:
     """Copy its Python half. Return its binaries, relative to `site`, for the linker."""
     binaries = []
     for file in [*_walk(site / "numpy", _NOT_IN_NUMPY), *_walk(site / "numpy.libs", ())]:
@@ -61,37 +62,30 @@ def copy_numpy(site: Path, folder: Path, *, with_bytecode: bool) -> list[Path]:
             continue
         if is_library(file):
             binaries.append(name)
-        elif file.suffix == ".py" and with_bytecode:
-            write(folder / name.with_suffix(".pyc"), bytecode(file.read_bytes(), name.as_posix()))
+        elif file.suffix == ".py" and compiler:
+            write(
+                folder / name.with_suffix(".pyc"), compiler.run(file.read_bytes(), name.as_posix())
+            )
         elif file.suffix == ".py" or name.parts[0] == "numpy.libs":
             write(folder / name, file.read_bytes())
     return binaries
 
 
-def copy_engine(folder: Path, *, with_bytecode: bool) -> None:
+def copy_engine(folder: Path, compiler: Compiler | None) -> None:
     package = Path(__file__).resolve().parents[1]
     for file in _walk(package, ()):
         name = file.relative_to(package.parent)
         if name.parts[1] not in _NOT_IN_THE_ENGINE and not is_binary(name):
-            copy_with_source(file, folder, name, with_bytecode=with_bytecode)
+            copy_with_source(file, folder, name, compiler)
 
 
-def copy_with_source(file: Path, folder: Path, name: Path, *, with_bytecode: bool) -> None:
+def copy_with_source(file: Path, folder: Path, name: Path, compiler: Compiler | None) -> None:
     """For code that shows in tracebacks. With its bytecode, since a game's folder is read-only."""
     content = file.read_bytes()
     write(folder / name, content)
-    if with_bytecode and name.suffix == ".py":
-        cache = Path(importlib.util.cache_from_source(name.name, optimization="")).name
-        write(folder / name.parent / "__pycache__" / cache, bytecode(content, name.as_posix()))
-
-
-def bytecode(source: bytes, name: str) -> bytes:
-    """A .pyc file that holds no path or time of this machine."""
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")
-        code = compile(source, name, "exec", dont_inherit=True, optimize=0)
-    header = importlib.util.MAGIC_NUMBER + _CHECKED_HASH.to_bytes(4, "little")
-    return header + importlib.util.source_hash(source) + marshal.dumps(code)
+    if compiler and name.suffix == ".py":
+        cache = f"__pycache__/{name.stem}.{compiler.tag}.pyc"
+        write(folder / name.parent / cache, compiler.run(content, name.as_posix()))
 
 
 def write(file: Path, content: bytes) -> None:

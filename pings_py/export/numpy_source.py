@@ -7,7 +7,6 @@ from pathlib import Path
 
 import numpy as np
 
-from pings_py.export.runtime import Runtime
 from pings_py.export.target import ExportError, Target
 
 MINIMUM = (1, 26)
@@ -18,8 +17,8 @@ _PLATFORMS = {
     ("linux", "arm64"): "manylinux_2_28_aarch64",
     ("windows", "x86_64"): "win_amd64",
     ("windows", "arm64"): "win_arm64",
-    ("macos", "x86_64"): "macosx_14_0_x86_64",
-    ("macos", "arm64"): "macosx_14_0_arm64",
+    ("macos", "x86_64"): "macosx_11_0_x86_64",
+    ("macos", "arm64"): "macosx_11_0_arm64",
 }
 
 
@@ -28,23 +27,23 @@ def installed_numpy() -> Path:
     return Path(np.__file__).parents[1]
 
 
-def how_to_get_a_wheel(runtime: Runtime, target: Target) -> str:
+def how_to_get_a_wheel(version: str, target: Target) -> str:
     tag = _PLATFORMS[target.system, min(target.architectures)]
-    options = f"--only-binary :all: --platform {tag} --python-version {runtime.version.rstrip('t')}"
+    options = f"--only-binary :all: --platform {tag} --python-version {version.rstrip('t')}"
     return f"set pings/numpy_wheel to the file that `pip download numpy {options}` gives"
 
 
-def unpack_wheel(wheel: Path, runtime: Runtime, target: Target, folder: Path) -> Path:
-    """Check that it suits the runtime. Its platform is judged by its binaries, in the linker."""
-    advice = how_to_get_a_wheel(runtime, target)
+def unpack_wheel(wheel: Path, version: str, target: Target, folder: Path) -> Path:
+    """Check that it suits that Python. Its platform is judged by its binaries, in the linker."""
+    advice = how_to_get_a_wheel(version, target)
     if not wheel.is_file():
         raise ExportError(f"the numpy wheel {wheel} doesn't exist; {advice}")
     if not (match := _WHEEL.fullmatch(wheel.name)):
         raise ExportError(f"{wheel.name} is not the name of a numpy wheel; {advice}")
     if (int(match[1]), int(match[2])) < MINIMUM:
         raise ExportError(f"{wheel.name} is older than numpy 1.26; {advice}")
-    if match[3] != "cp" + runtime.version.replace(".", ""):
-        raise ExportError(f"{wheel.name} is not for Python {runtime.version}; {advice}")
+    if match[3] != "cp" + version.replace(".", ""):
+        raise ExportError(f"{wheel.name} is not for Python {version}; {advice}")
     try:
         with zipfile.ZipFile(wheel) as archive:
             archive.extractall(folder / wheel.name)

@@ -7,11 +7,14 @@ from pathlib import Path
 from typing import Any
 
 from pings_py.bridge.probe import answer
-from pings_py.export.bundle import Order, build_bundle
+from pings_py.export.bundle import build_bundle
+from pings_py.export.layout import files_in
+from pings_py.export.order import Order, Signing
 from pings_py.export.target import ExportError, check_template, target_of
 
 # An empty folder for Godot to copy, which it does only once it has written the game.
 _RECEIPT = "exported"
+_XCODE = 3  # as the value of the preset's codesign/codesign
 
 
 def main(request_in_hex: str) -> None:
@@ -52,15 +55,31 @@ def _bundle(request: dict[str, Any]) -> dict[str, object]:
         extra_files=request["extra_files"],
         excluded_files=request["excluded_files"],
         transport=request["transport"],
+        signing=_signing(request["codesign"]),
     )
     aside = order.destination / f".{stage.name}"
     result = build_bundle(order, aside)
     told = {"summary": result.summary, "warnings": result.warnings}
     if is_staged:
-        return {**told, "copy": str(result.folder), "copy_to": "Contents/Resources"}
+        # One by one. Of a folder Godot would try to sign the folders in it, and drop the run bits.
+        copies = {
+            file.as_posix(): ("Contents/Resources" / file.parent.relative_to(stage)).as_posix()
+            for file in files_in(result.folder)
+        }
+        return {**told, "copies": copies}
     (stage / _RECEIPT).mkdir()
     unsettled = {"folder": str(result.folder), "aside": str(aside)}
-    return {**told, "copy": str(stage / _RECEIPT), "copy_to": aside.name, "unsettled": unsettled}
+    return {**told, "copies": {str(stage / _RECEIPT): aside.name}, "unsettled": unsettled}
+
+
+def _signing(codesign: dict[str, Any]) -> Signing:
+    return Signing(
+        is_on=bool(codesign["codesign"]),
+        uses_xcode=codesign["codesign"] == _XCODE,
+        identity=codesign["identity"] or "",
+        options=tuple(filter(None, map(str.strip, codesign["custom_options"] or ()))),
+        is_sandboxed=bool(codesign["entitlements/app_sandbox/enabled"]),
+    )
 
 
 def _settle(request: dict[str, Any]) -> dict[str, object]:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from importlib.machinery import EXTENSION_SUFFIXES
 from pathlib import Path
 
-from pings_py.bridge.probe import find_libpython
+from pings_py.bridge.probe import BUNDLE_MANIFEST, find_libpython
 from pings_py.export.target import ExportError, Target
 
 MINIMUM = (3, 11)
@@ -23,8 +23,16 @@ class Runtime:
     extensions: list[Path]
 
     @property
-    def takes_our_bytecode(self) -> bool:
-        return self.version.rstrip("t") == sysconfig.get_python_version()
+    def libpython_name(self) -> str:
+        """Its name in a bundle. A framework's is just "Python"."""
+        if self.libpython and self.libpython.suffix:
+            return self.libpython.name
+        return f"libpython{self.version}.dylib"
+
+
+def is_running_from_a_pack() -> bool:
+    """Such a Python is trimmed and has no source, so no bundle is made out of it."""
+    return Path(sys.executable).with_name(BUNDLE_MANIFEST).is_file()
 
 
 def running_runtime() -> Runtime:
@@ -42,6 +50,7 @@ def running_runtime() -> Runtime:
     ]
     version = library.name.removeprefix("python")
     executable = Path(getattr(sys, "_base_executable", sys.executable)).resolve()
+    executable = _real_interpreter(prefix, executable)
     return Runtime(prefix, version, executable, find_libpython(), library, extensions)
 
 
@@ -71,16 +80,26 @@ def _windows_runtime(folder: Path) -> Runtime:
 
 
 def _unix_runtime(folder: Path) -> Runtime:
+    if versions := [*folder.glob("Versions/3.*"), *folder.glob("Python.framework/Versions/3.*")]:
+        folder = max(versions, key=lambda path: _numbers(path.name))
     libraries = [file.parent.resolve() for file in folder.glob("lib*/python3.[0-9]*/os.py")]
     for library in sorted(libraries, key=lambda path: _numbers(path.name), reverse=True):
         if (executable := folder / "bin" / library.name).is_file():
             patterns = [f"lib*/lib{library.name}.{end}" for end in ("so.1.0", "so", "dylib")]
-            patterns.append(f"lib/*-linux-gnu/lib{library.name}.so.1.0")
-            libpython = next((file for name in patterns for file in folder.glob(name)), None)
+            patterns = ["Python", *patterns, f"lib/*-linux-gnu/lib{library.name}.so.1.0"]
+            found = (file for name in patterns for file in folder.glob(name) if file.is_file())
+            libpython = next(found, None)
+            executable = _real_interpreter(folder, executable)
             extensions = sorted(library.glob("lib-dynload/*.so"))
             version = library.name.removeprefix("python")
             return Runtime(folder, version, executable, libpython, library, extensions)
     raise ExportError(f"{folder} is no whole Python: it lacks bin/python3.X or lib/python3.X/os.py")
+
+
+def _real_interpreter(prefix: Path, executable: Path) -> Path:
+    """The one in a Mac framework's bin/ only starts this one."""
+    inner = prefix / "Resources/Python.app/Contents/MacOS/Python"
+    return inner if inner.is_file() else executable
 
 
 def _numbers(version: str) -> tuple[int, ...]:

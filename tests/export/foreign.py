@@ -1,10 +1,16 @@
 """Pythons for other platforms, made of binaries that have headers and no code."""
 
 import hashlib
+import plistlib
 import struct
 import zipfile
 
 from pings_py.export import macho
+
+INTEL, APPLE = 0x01000007, 0x0100000C
+HARDENED = 0x10000
+SYSTEM = "/usr/lib/libSystem.B.dylib"
+MAC_WHEEL = "numpy-2.0.0-cp399-cp399-macosx_11_0_arm64.whl"
 
 
 def windows_binary(*imports, machine=0x8664):
@@ -18,7 +24,7 @@ def windows_binary(*imports, machine=0x8664):
     return head.ljust(0x200, b"\0") + table + bytes(20) + names
 
 
-def mac_binary(*needed, machine=0x0100000C, macos=11, is_program=False, room=1024):
+def mac_binary(*needed, machine=APPLE, macos=11, is_program=False, room=1024):
     """Unsigned, with one section, which starts `room` bytes after the commands."""
     commands = [struct.pack("<III12x104s", 0xC, 128, 24, name.encode()) for name in needed]
     commands.append(struct.pack("<6I", 0x32, 24, 1, macos << 16, macos << 16, 0))
@@ -82,14 +88,49 @@ def windows_python(folder):
     return write_files(folder, files)
 
 
-def mac_python(folder, libpython="@rpath/libpython3.99.dylib"):
+def mac_python(folder):
     files = {
-        "bin/python3.99": mac_binary(libpython, "/usr/lib/libSystem.B.dylib"),
+        "bin/python3.99": mac_binary("@rpath/libpython3.99.dylib", SYSTEM, is_program=True),
         "lib/libpython3.99.dylib": mac_binary(),
         "lib/python3.99/os.py": b"",
         "lib/python3.99/LICENSE.txt": b"Python's licence",
     }
     return write_files(folder, files)
+
+
+def mac_framework(folder):
+    """As python.org's: for both processors, and linked by the names of where it is installed."""
+    home = "/Library/Frameworks/Python.framework/Versions/3.99"
+
+    def binary(*needed, **options):
+        return universal(SYSTEM, *(f"{home}/{name}" for name in needed), **options)
+
+    files = {
+        "Python": binary(),
+        "bin/python3.99": binary("Python", is_program=True) + b"only starts the other",
+        "Resources/Python.app/Contents/MacOS/Python": binary("Python", is_program=True),
+        "lib/libssl.3.dylib": binary("lib/libcrypto.3.dylib"),
+        "lib/libcrypto.3.dylib": binary(),
+        "lib/python3.99/lib-dynload/_ssl.cpython-399-darwin.so": binary("lib/libssl.3.dylib"),
+        "lib/python3.99/os.py": b"",
+        "lib/python3.99/LICENSE.txt": b"Python's licence",
+    }
+    write_files(folder / "Python.framework/Versions/3.99", files)
+    return folder / "Python.framework"
+
+
+def universal(*needed, **options):
+    return macho.joined([mac_binary(*needed, machine=each, **options) for each in (INTEL, APPLE)])
+
+
+def mac_template(file):
+    """Godot's macos.zip, with a program that has no code."""
+    about = {"CFBundleExecutable": "$binary", "CFBundleIdentifier": "$bundle_identifier"}
+    with zipfile.ZipFile(file, "w") as archive:
+        archive.writestr("macos_template.app/Contents/Info.plist", plistlib.dumps(about))
+        program = "macos_template.app/Contents/MacOS/godot_macos_release.universal"
+        archive.writestr(program, universal(is_program=True))
+    return file
 
 
 def numpy_wheel(folder, name="numpy-2.0.0-cp399-cp399-win_amd64.whl", binary=None):

@@ -1,5 +1,7 @@
 """What goes into a bundle, and what is refused. None of this needs Godot."""
 
+import json
+import re
 import shutil
 import subprocess
 import sys
@@ -8,65 +10,39 @@ from pathlib import Path
 
 import pytest
 
-from pings_py.compiled.names import SHARED, file_name, hot_modules
 from pings_py.export import macho
 from pings_py.export.binaries import read_binary
-from pings_py.export.bundle import Order, build_bundle
+from pings_py.export.bundle import build_bundle
+from pings_py.export.layout import binaries_in
 from pings_py.export.linker import Linker
+from pings_py.export.order import Signing
 from pings_py.export.runtime import running_runtime
 from pings_py.export.target import ExportError, target_of, this_machine
-from tests.cli.support import snapshot
 from tests.export import foreign
-from tests.harness.game import ROOT
-
-MAC_WHEEL = "numpy-2.0.0-cp399-cp399-macosx_14_0_arm64.whl"
-
-
-def compiled_modules(platform):
-    return {f"{platform}/{file_name(module, platform)}" for module in (*hot_modules(), SHARED)}
+from tests.export.foreign import MAC_WHEEL
+from tests.export.orders import NO_BYTECODE, compiled_modules, names_in, refusal, windows_order
 
 
 @pytest.fixture
 def order(tmp_path, monkeypatch):
-    """A game for Windows, with all that it needs."""
-    binaries = {
-        "windows-x86_64": foreign.windows_binary("python3.dll"),
-        "macos-arm64": foreign.mac_binary(),
-        "macos-x86_64": foreign.mac_binary(machine=0x01000007),
-    }
-    files = {name: binaries[each] for each in binaries for name in compiled_modules(each)}
-    foreign.write_files(tmp_path / "compiled", files)
-    monkeypatch.setattr("pings_py.compiled.names.FOLDER", tmp_path / "compiled")
-    addon = tmp_path / "game/addons/pings"
-    files = {"native/bin/libpings.windows.x86_64.dll": foreign.windows_binary()}
-    for name in ("LICENSE", "native/pings.gdextension"):
-        files[name] = (ROOT / "addons/pings" / name).read_bytes()
-    foreign.write_files(addon, files)
-    (tmp_path / "out").mkdir()
-    return Order(
-        tmp_path / "game",
-        target_of("Windows", ["x86_64"]),
-        tmp_path / "out",
-        foreign.windows_python(tmp_path / "game/runtimes/windows"),
-        foreign.numpy_wheel(tmp_path),
+    return windows_order(tmp_path, monkeypatch)
+
+
+@pytest.fixture
+def mac(order, tmp_path):
+    library = order.project / "addons/pings/native/bin/libpings.macos.dylib"
+    library.write_bytes(foreign.universal())
+    return replace(
+        order,
+        target=target_of("macOS", ["universal"]),
+        runtime_folder=foreign.mac_framework(tmp_path / "mac"),
+        numpy_wheel=foreign.numpy_wheel(tmp_path, MAC_WHEEL, foreign.universal()),
     )
-
-
-def names_in(folder):
-    return {file.relative_to(folder).as_posix() for file in snapshot(folder)}
-
-
-def refusal(order):
-    before = snapshot(order.destination)
-    with pytest.raises(ExportError) as caught:
-        build_bundle(order)
-    assert snapshot(order.destination) == before
-    return str(caught.value)
 
 
 def test_a_windows_game_gets_the_named_python_trimmed_and_the_dlls_that_it_needs(order):
     result = build_bundle(order)
-    assert result.warnings == []
+    assert result.warnings == [NO_BYTECODE]
     names = names_in(result.folder)
     packages = "lib/python3.99/site-packages"
     assert f"{packages}/pings_py/core/engine.py" in names
@@ -88,30 +64,75 @@ def test_a_game_gets_its_own_platforms_compiled_modules_or_a_warning(order, tmp_
     (order.runtime_folder / "python3.dll").unlink()
     assert "needs python3.dll" in build_bundle(order).warnings[0]
     shutil.rmtree(tmp_path / "compiled/windows-x86_64")
-    (warning,) = build_bundle(order).warnings
+    warning, _ = build_bundle(order).warnings
     assert warning == (
         "The game will run the engine uncompiled, and so slowly, because there are no compiled "
         "modules for windows-x86_64. Fix: install the addon from its zip."
     )
 
 
-def test_a_universal_mac_game_is_warned_of_a_python_for_half_of_the_macs(order, tmp_path):
-    halves = [foreign.mac_binary(machine=machine) for machine in (0x01000007, 0x0100000C)]
-    library = order.project / "addons/pings/native/bin/libpings.macos.dylib"
-    library.write_bytes(macho.joined(halves))
-    assert str(read_binary(library).target) == "macOS arm64 and x86_64"
-    mac = replace(
-        order,
-        target=target_of("macOS", ["universal"]),
-        runtime_folder=foreign.mac_python(tmp_path / "mac"),
-        numpy_wheel=foreign.numpy_wheel(tmp_path, MAC_WHEEL, foreign.mac_binary()),
-    )
-    result = build_bundle(mac)
-    assert result.warnings == ["The game will work only on macOS arm64, as its Python does."]
-    assert {"bin/python3", "lib/libpython3.99.dylib"} <= names_in(result.folder)
+def test_a_universal_mac_game_is_warned_of_a_python_for_half_of_the_macs(mac, tmp_path):
+    result = build_bundle(replace(mac, runtime_folder=foreign.mac_python(tmp_path / "half")))
+    assert result.warnings[1:] == ["The game will work only on macOS arm64, as its Python does."]
+    library = result.folder / "native/bin/libpings.macos.dylib"
+    assert str(read_binary(library).target) == "macOS arm64"
 
-    foreign.mac_python(tmp_path / "mac", libpython="/Library/Frameworks/Python")
-    assert "needs /Library/Frameworks/Python, so it can't be moved" in refusal(mac)
+
+def test_a_framework_is_moved_into_the_game_and_signed(mac):
+    result = build_bundle(mac)
+    assert result.warnings == [NO_BYTECODE]
+    assert "for macOS 11.0 or newer" in result.summary
+    links = {}
+    for file in binaries_in(result.folder, macho.MAGICS):
+        assert len(foreign.mac_signatures(file.read_bytes())) == (
+            1 if "compiled" in file.parts else 2
+        )
+        links[file.name.partition(".cpython")[0]] = read_binary(file).needed[1:]
+    assert {name: needed for name, needed in links.items() if needed} == {
+        "python3.bin": ["@loader_path/../lib/libpython3.99.dylib"],
+        "_ssl": ["@loader_path/../../libssl.3.dylib"],
+        "libssl.3.dylib": ["@loader_path/libcrypto.3.dylib"],
+    }
+    assert {"libpython3.99.dylib", "libcrypto.3.dylib"} <= set(links)
+    manifest = json.loads((result.folder / "bin/bundle.json").read_text())
+    assert manifest == {"libpython": "../lib/libpython3.99.dylib"}
+    assert (result.folder / "bin/python3.bin._pth").is_file()
+
+
+def test_a_wheel_for_new_macs_alone_is_warned_of_and_never_advised(mac, tmp_path):
+    assert "--platform macosx_11_0_arm64 " in refusal(replace(mac, numpy_wheel=None))
+    foreign.numpy_wheel(tmp_path, MAC_WHEEL, foreign.universal(macos=14))
+    _, warning = build_bundle(mac).warnings
+    assert warning.startswith("The game needs macOS 14.0, as _multiarray_umath.so does. For older")
+
+
+def test_what_cant_be_signed_fails_the_export(mac, tmp_path):
+    foreign.write_files(mac.project, {"ai/orders": b""})
+    with_a_bare_name = replace(mac, extra_files="ai/*", signing=Signing(is_on=True))
+    assert "would try to sign res://ai/orders" in refusal(with_a_bare_name)
+    foreign.numpy_wheel(tmp_path, MAC_WHEEL, foreign.universal(room=0))
+    assert "_multiarray_umath.so can't be signed" in refusal(mac)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="stands in for codesign with a shell script")
+def test_xcode_signs_with_the_presets_identity_what_godot_leaves_out(mac, tmp_path, monkeypatch):
+    signing = Signing(True, True, "Developer ID: Zoë", ("--keychain", "k"), is_sandboxed=True)
+    mac = replace(mac, signing=signing)
+    monkeypatch.setenv("PATH", str(tmp_path))
+    assert "install Xcode's command line tools" in refusal(mac)
+
+    codesign, log = tmp_path / "codesign", tmp_path / "log"
+    codesign.write_text("#!/bin/sh\necho 'no identity found' >&2; exit 1")
+    codesign.chmod(0o755)
+    assert refusal(mac).endswith("couldn't sign the game's Python: no identity found")
+
+    codesign.write_text(f'#!/bin/sh\necho "$@" >> "{log}"')
+    folder = build_bundle(mac).folder
+    of_modules, of_the_interpreter = log.read_text().splitlines()
+    options = "--timestamp --options runtime --keychain k -f -s Developer ID: Zoë "
+    assert of_modules.startswith(options)
+    assert of_modules.count(".so") == len(list(folder.rglob("*.so")))
+    assert re.fullmatch(f"{options}--entitlements .*/python3.bin", of_the_interpreter)
 
 
 @pytest.mark.parametrize(
@@ -167,9 +188,9 @@ def test_without_a_whole_wheel_the_error_says_how_to_get_one(order):
 
 def test_without_the_native_library_it_warns_or_refuses_as_the_setting_asks(order):
     shutil.rmtree(order.project / "addons/pings/native/bin")
-    (warning,) = build_bundle(order).warnings
+    warning, _ = build_bundle(order).warnings
     assert "will use the process transport, because the addon has no native library" in warning
-    assert build_bundle(replace(order, transport="process")).warnings == []
+    assert build_bundle(replace(order, transport="process")).warnings == [NO_BYTECODE]
     assert "transport is embedded, but" in refusal(replace(order, transport="embedded"))
 
 
@@ -183,25 +204,9 @@ def test_the_games_own_python_files_keep_their_paths_and_nothing_else_comes(orde
     assert names_in(build_bundle(order).folder / "game") == {*wanted, ".gdignore"}
 
 
-def test_imports_that_the_game_will_lack_are_warned_of(order):
-    source = b"""
-import json, numpy.linalg, pings_py, tkinter
-from ai import scout
-from . import sibling
-if typing.TYPE_CHECKING:
-    import pandas
-try:
-    import numba
-except ImportError:
-    pass
-def think():
-    from scipy import spatial
-"""
-    foreign.write_files(order.project, {"guard.py": source, "ai/scout.py": b""})
-    assert build_bundle(order).warnings == [
-        f"res://guard.py imports {name}, which the exported game doesn't have."
-        for name in ("scipy", "tkinter")
-    ]
+def test_an_import_that_the_game_would_lack_fails_the_export(order):
+    foreign.write_files(order.project, {"guard.py": b"import json, numpy.linalg, scipy, tkinter"})
+    assert refusal(order).startswith("res://guard.py imports scipy, tkinter, which the exported")
 
 
 def test_a_failed_export_keeps_the_last_one_and_a_good_one_replaces_it(order):

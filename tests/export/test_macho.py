@@ -3,9 +3,7 @@
 import pytest
 
 from pings_py.export import macho
-from tests.export.foreign import mac_binary, mac_signatures
-
-INTEL = 0x01000007
+from tests.export.foreign import INTEL, mac_binary, mac_signatures
 
 
 def test_both_halves_are_relinked_and_signed_and_signing_again_changes_nothing():

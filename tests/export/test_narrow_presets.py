@@ -1,13 +1,18 @@
 """Presets that leave files out, and exports that fail. One editor does them all."""
 
+import hashlib
 import json
 import os
+import plistlib
 import shutil
 import sys
+import zipfile
 from pathlib import Path
 
 import pytest
 
+from pings_py.export import macho
+from pings_py.export.layout import binaries_in
 from tests.cli.support import snapshot
 from tests.export import foreign
 from tests.export.support import play, preset, template
@@ -91,6 +96,14 @@ def presets(game, folder):
     no_runtime = windows | {"pings/runtime_folder": ""}
     no_template = windows | {"custom_template/release": ""}
     bonus = 'export_filter="scenes"\nexport_files=PackedStringArray("res://bonus.tscn")'
+    mac = {
+        "custom_template/release": foreign.mac_template(folder / "macos.zip"),
+        "binary_format/architecture": "universal",
+        "application/bundle_identifier": "org.example.game",
+        "codesign/codesign": 1,
+        "pings/runtime_folder": foreign.mac_framework(folder / "python for mac"),
+        "pings/numpy_wheel": foreign.numpy_wheel(folder, foreign.MAC_WHEEL, foreign.universal()),
+    }
     return {
         "refused": ("failed/game", "", no_python, "Linux"),
         "double": ("failed/game", "", {"custom_template/release": double}, "Linux"),
@@ -105,6 +118,11 @@ def presets(game, folder):
             "Windows Desktop",
         ),
         "no template again": ("windows/game.exe", "", no_template, "Windows Desktop"),
+        "mac": ("mac/Game.app", "", mac, "macOS"),
+        "mac zip": ("mac/Game.zip", "", mac, "macOS"),
+        "mac refused": ("failed/Game.app", "", mac | no_python, "macOS"),
+        "android": ("failed/game.apk", "", {}, "Android"),
+        "ios": ("failed/game.ipa", "", {"application/app_store_team_id": "TEAM"}, "iOS"),
         "bonus": ("packs/bonus.pck", bonus, {}, "Linux"),
     } | {name: (f"packs/{name}.pck", text, {}, "Linux") for name, text in PACKS.items()}
 
@@ -195,6 +213,29 @@ def test_a_windows_game_gets_the_named_python(folder, told):
     assert (folder / "windows/pings_windows_x86_64/python.exe").is_file()
 
 
+def test_a_mac_game_is_signed_throughout_and_its_python_may_be_run(folder, told):
+    was_exported, messages = told["mac"]
+    assert was_exported
+    assert [message for message in messages if "Sign" in message or "plist" in message] == []
+    contents = folder / "mac/Game.app/Contents"
+    bundle = contents / "Resources/pings_macos"
+    flags = {
+        file.name: foreign.mac_signatures(file.read_bytes())
+        for file in binaries_in(bundle, macho.MAGICS)
+    }
+    assert {"libpython3.99.dylib", "_ssl.cpython-399-darwin.so"} <= set(flags)
+    # Hardened, it would refuse the libraries.
+    assert [flag & foreign.HARDENED for flag in flags["python3.bin"]] == [0, 0]
+    assert os.access(bundle / "bin/python3.bin", os.X_OK)
+    sealed = plistlib.loads((contents / "_CodeSignature/CodeResources").read_bytes())["files2"]
+    for file, content in snapshot(bundle).items():
+        seal = sealed[file.relative_to(contents).as_posix()]
+        assert seal["hash2"] == hashlib.sha256(content).digest()
+    with zipfile.ZipFile(folder / "mac/Game.zip") as archive:
+        (python,) = (each for each in archive.infolist() if each.filename.endswith("python3.bin"))
+    assert python.external_attr >> 16 == 0o100755
+
+
 def test_only_the_filter_that_matches_nothing_is_named(told):
     (warning,) = (message for message in told["scenes"][1] if "extra_files" in message)
     assert warning.startswith('"maps/*.csv" in pings/extra_files matches no file')
@@ -207,6 +248,9 @@ def test_only_the_filter_that_matches_nothing_is_named(told):
         ("refused again", "gone doesn't exist"),
         ("no runtime", "set pings/runtime_folder"),
         ("double", "is a double-precision template"),
+        ("mac refused", "gone doesn't exist"),
+        ("android", "Pings has no Python for Android"),
+        ("ios", "Pings has no Python for iOS"),
     ],
 )
 def test_a_refusal_has_one_message(told, name, cause):

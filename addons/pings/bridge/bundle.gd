@@ -16,6 +16,8 @@ static func exists() -> bool:
 
 
 static func interpreter() -> String:
+	if OS.has_feature("macos"):
+		return folder().path_join("bin/python3.bin")  # the ending keeps Godot from signing it
 	return folder().path_join("python.exe" if OS.has_feature("windows") else "bin/python3")
 
 

@@ -21,6 +21,15 @@ const _OPTIONS := {
 }
 ## Setting this one makes Godot ask for the overrides again, which it never saves.
 const _REFRESHING_OPTION := "runtime_folder"
+## The preset's options under [code]codesign/[/code] that say how a Mac game is signed.
+const _SIGNING: Array[String] = [
+	"codesign", "identity", "custom_options", "entitlements/app_sandbox/enabled"
+]
+const _PHONES: Array[String] = ["Android", "iOS", "visionOS"]
+const _NOT_ON_PHONES := (
+	"Pings has no Python for %s. To export the rest of the game,"
+	+ " disable Pings in Project Settings > Plugins."
+)
 const _NO_FILE := "res://addons/pings/refused"
 const _ADDED := "Added the ping types and what scripts need, which the preset doesn't select: %s."
 const _PACK_ONLY := (
@@ -60,10 +69,20 @@ func _get_export_options(_for: EditorExportPlatform) -> Array[Dictionary]:
 	return options
 
 
+# This shows in the dialog, and when Godot stops for want of an SDK, before any export begins.
+func _get_export_option_warning(platform: EditorExportPlatform, option: String) -> String:
+	var is_told := option == "pings/" + _REFRESHING_OPTION and platform.get_os_name() in _PHONES
+	return _NOT_ON_PHONES % platform.get_os_name() if is_told else ""
+
+
 func _get_export_options_overrides(_for: EditorExportPlatform) -> Dictionary:
 	if _refusal.is_empty() or get_export_preset() != _preset:
 		return {}
-	return {"custom_template/debug": _NO_FILE, "custom_template/release": _NO_FILE}
+	return {
+		"custom_template/debug": _NO_FILE,
+		"custom_template/release": _NO_FILE,
+		"application/app_store_team_id": "",  # or iOS empties its folder before it fails
+	}
 
 
 func _export_begin(features: PackedStringArray, debug: bool, path: String, _flags: int) -> void:
@@ -75,6 +94,9 @@ func _export_begin(features: PackedStringArray, debug: bool, path: String, _flag
 	_is_pack = extension == "pck" or (extension == "zip" and zips_later)
 	if _is_pack:
 		_say(EditorExportPlatform.EXPORT_MESSAGE_WARNING, _PACK_ONLY)
+		return
+	if _platform.get_os_name() in _PHONES:
+		_refuse(_NOT_ON_PHONES % _platform.get_os_name())
 		return
 	_stage = DirAccess.create_temp("pings")
 	_bundled = _ask("main", _request(features, debug, path))
@@ -91,8 +113,8 @@ func _export_begin(features: PackedStringArray, debug: bool, path: String, _flag
 func _begin_customize_resources(_for: EditorExportPlatform, _features: PackedStringArray) -> bool:
 	if _refusal:
 		add_shared_object(_NO_FILE, [], "")  # fails a Gradle build, which needs no template
-	elif _bundled:
-		add_shared_object(_bundled.copy, [], _bundled.copy_to)
+	for file: String in _bundled.get("copies", {}):
+		add_shared_object(file, [], _bundled.copies[file])
 	_add_missing_files()
 	return false
 
@@ -183,7 +205,10 @@ func _request(features: PackedStringArray, debug: bool, path: String) -> Diction
 		template = _preset.get("custom_template/debug" if debug else "custom_template/release"),
 		excluded_files = _preset.get_exclude_filter(),
 		transport = transport,
+		codesign = {},
 	}
+	for option in _SIGNING:
+		request.codesign[option] = _preset.get("codesign/" + option)
 	for option: String in _OPTIONS:
 		request[option] = _option(option)
 	return request
