@@ -26,7 +26,10 @@ def is_library(file: Path) -> bool:
 
 
 def read_binary(file: Path) -> Binary:
-    data = file.read_bytes()
+    return binary_of(file.read_bytes(), file)
+
+
+def binary_of(data: bytes, file: Path | str) -> Binary:
     try:
         if data.startswith(elf.MAGIC):
             image = elf.Elf(data)

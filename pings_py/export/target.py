@@ -34,6 +34,11 @@ class Target:
         return "macos" if self.system == "macos" else f"{self.system}.{min(self.architectures)}"
 
     @property
+    def platform(self) -> str:
+        """The name of its runtime pack, such as "linux-x86_64" or "macos"."""
+        return self.key.replace(".", "-")
+
+    @property
     def folder_name(self) -> str:
         """The name under which bridge/bundle.gd looks for the bundle."""
         return "pings_" + self.key.replace(".", "_")
