@@ -238,9 +238,6 @@ def tell_percepts(host: Host) -> None:
 
 def recollect(host: Host) -> None:
     """Bring every memory up to date, then fire their signals."""
-    host.recollected_at = host.now
-    if host.now < host.recollects_at:
-        return
     host.flush()
     news: Recollection = host.tell(c.Recollect())
     host.recollects_at = news.next_lapse

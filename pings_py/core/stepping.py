@@ -3,18 +3,17 @@
 import numpy as np
 
 from ..protocol.clock import MAX_TIME, TICKS_PER_SECOND, to_ticks
-from ..protocol.columns import all_true
+from ..protocol.columns import all_true, wrap
 from ..protocol.commands import Emit, Send, Step
-from ..protocol.replies import DeliveryTable, Runs
-from ..protocol.typed import Bool, Int, native
+from ..protocol.replies import Deliveries, DeliveryTable, Runs
+from ..protocol.typed import Bool, Int, int32s, int64s, native, new_int32s
 from .planning.audience import positions_needed
-from .planning.deliveries import write_rows
 from .planning.planner import NO_LIMIT, Plan, Planner
 from .planning.rays import AsksHost, plan_through_walls
 from .state.history import Planned
 from .state.state import State
 from .tables.entities import Handlers
-from .tables.pairs import Pulses
+from .tables.pairs import Pairs, Pulses
 
 _TICKS_PER_SECOND: float = TICKS_PER_SECOND
 _MAX_TIME: float = MAX_TIME
@@ -93,7 +92,7 @@ def _fill(state: State, table: DeliveryTable, planner: Planner, plan: Plan, is_s
     scene, pulses, rows = planner.scene, planner.pulses, plan.rows
     if plan.pulse_count < pulses.size:
         pulses = pulses.take(np.arange(plan.pulse_count, dtype=np.int64))
-    runs, table.links = write_rows(table, pulses, rows), plan.links
+    runs, table.links = _write_rows(table, pulses, rows), plan.links
     handlers: Handlers = scene.entities.handlers
     if rows.size and handlers.has("wakes_for"):
         state.waking.wake(pulses, rows, state.now)
@@ -103,4 +102,32 @@ def _fill(state: State, table: DeliveryTable, planner: Planner, plan: Plan, is_s
         planned = Planned(state.now, table.number, scene, pulses, rows, plan.links)
         planned.sent_to, planned.is_sent = planner.sent_to, is_sent
         state.history.note_table(planned)
+    return runs
+
+
+@native
+def _write_rows(table: DeliveryTable, pulses: Pulses, rows: Pairs) -> Runs:
+    ends, heads = new_int32s(pulses.size), new_int32s(rows.size)
+    end, sent_head = int32s(ends), int32s(heads)
+    pulse, head = int64s(rows.pulse), int64s(rows.head)
+    row: Int = 0
+    for each in range(len(end)):
+        while row < len(pulse) and pulse[row] == each:
+            sent_head[row] = head[row]
+            row += 1
+        end[each] = row
+    columns = {
+        "head": heads,
+        "handler": rows.handler,
+        "distance_squared": rows.distance_squared,
+        "attenuation": rows.attenuation,
+    }
+    if rows.has("is_global"):
+        columns["is_global"] = rows.is_global
+    if rows.has("link"):
+        columns["link"] = rows.link.astype("int32")
+    if rows.has("origin"):
+        columns["origin"] = rows.origin
+    runs: Runs = wrap(Runs, pulses.size, {"id": pulses.id, "end": ends})
+    table.runs, table.rows = runs, wrap(Deliveries, rows.size, columns)
     return runs

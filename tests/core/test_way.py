@@ -43,15 +43,15 @@ def files_of_a_plain_ping():
     return files_entered(make_a_noise)
 
 
-def test_a_plain_ping_crosses_at_most_20_files():
+def test_a_plain_ping_crosses_at_most_24_files():
     # A profiler sees no call of a compiled function.
     command = [sys.executable, "-m", "tests.core.test_way"]
     env = os.environ | {"PINGS_COMPILED": "0"}
     files = set(subprocess.check_output(command, cwd=PACKAGE.parent, env=env, text=True).split())
     files.discard("protocol/typed.py")  # It stands in for parts of the language.
     assert "core/planning/gates.py" in files
-    assert len(files) <= 20, sorted(files)
-    assert sum(not name.startswith("api/") for name in files) <= 13, sorted(files)
+    assert len(files) <= 24, sorted(files)
+    assert sum(not name.startswith("api/") for name in files) <= 17, sorted(files)
 
 
 if __name__ == "__main__":

@@ -17,7 +17,7 @@
 #define TO_SERVER (-1)
 #define TO_CLIENTS (0)
 #define CONTROL_CHANNEL (0)
-#define NATIVE_REVISION (7)
+#define NATIVE_REVISION (8)
 #define NO_LINK (-1)
 #define SLOT_FLAGS (15)
 #define PRE_PHYSICS_FLAG (16)

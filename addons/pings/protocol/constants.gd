@@ -167,7 +167,7 @@ const OUTCOME_NAMES := [
 	&"skipped: cut off"
 ]
 ## Raise it whenever a method of the native library comes or changes.
-const NATIVE_REVISION := 7
+const NATIVE_REVISION := 8
 const NO_LINK := -1
 const SLOT_FLAGS := 15
 const PRE_PHYSICS_FLAG := 16

@@ -11,9 +11,8 @@ from ..errors import PingWarning
 from ..listener import Listener, Locality
 from ..memory import recollect, tell_percepts
 from ..ping import Ping, check_emittable
-from ..tables.emit_rows import emit_of
 from ..tables.listeners import ListenerEntry
-from ..tables.live_pings import Admission, LivePings, WorldEmission
+from ..tables.live_pings import Admission, LivePings, WorldEmission, emit_of
 from .delivery import Delivery
 from .updates import Updates
 from .walls import Occluder, ask_occluder
@@ -41,7 +40,9 @@ class Runner:
         host.now = table.time
         live.admitted(table.time)
         self._deliver(table)
-        recollect(host)
+        host.recollected_at = host.now
+        if host.now >= host.recollects_at:
+            recollect(host)
         if self._updates.ticking:
             self._updates.tick(SLOT_FLAGS, dt)
         for message in table.warnings:

@@ -7,6 +7,7 @@ from collections import Counter, defaultdict, deque
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any, TypeAlias
 
 from ...protocol import commands as c
 from ...protocol.checks import Point
@@ -14,6 +15,7 @@ from ...protocol.clock import to_ticks
 from ...protocol.ids import INDEX_BITS, INDEX_MASK, NO_ID
 from ..errors import PingLimitError
 from ..ping import (
+    EMITTED_DEFAULTS,
     RESHAPING,
     Ping,
     check_emittable,
@@ -25,9 +27,14 @@ from ..ping import (
     start_emission,
 )
 from .anchors import AnchorEntry, shown_source
-from .emit_rows import EmitRow, emit_of
 from .host import Host, Registry
 from .ping_log import PingLog
+
+EmitRow: TypeAlias = tuple[Any, ...]
+"""The columns of `_FROM_HOST`, then the ping's `emitted_values`."""
+
+_FROM_HOST = ("id", "type", "source", "placed", "cause", "echo")
+_DEFAULTS = {name: c.Emit.declared[name].default for name in _FROM_HOST} | EMITTED_DEFAULTS
 
 
 @dataclass(slots=True)
@@ -257,3 +264,14 @@ class LivePings:
 
 def _position_of(source: object) -> Point | None:
     return source.position if isinstance(source, AnchorEntry) else None
+
+
+def emit_of(rows: list[EmitRow]) -> c.Emit:
+    """It leaves out the columns that no ping uses, which then cost the core nothing."""
+    columns = zip(_DEFAULTS.items(), zip(*rows, strict=True), strict=True)
+    used = {
+        name: values
+        for (name, blank), values in columns
+        if name == "position" or values.count(blank) < len(rows)  # An array can't be counted.
+    }
+    return c.Emit(**used)

@@ -13,7 +13,7 @@ GATES = (
     subscriptions.InCategory(),
     subscriptions.OfWantedType(),
     subscriptions.Unshielded(),
-    filters.InSameWorld(),
+    falloff.InSameWorld(),
     filters.OnSharedLayer(),
     falloff.InRange(),
     layout.ThroughPortals(),

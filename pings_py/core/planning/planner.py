@@ -124,7 +124,7 @@ class Planner:
             self._discovery.end = pulses.size
             return self._receivers() if self._heard is None else self._heard
         pulse, listener = self._discovery.next_batch(scene, pulses, _BATCH_ROWS)
-        if scene.acknowledged and not (with_acknowledged or self._has_forwards):
+        if pulses.has("answered") and not (with_acknowledged or self._has_forwards):
             size = drop_acknowledged(scene, self._audiences, pulses, pulse, listener)
             pulse, listener = pulse[:size], listener[:size]
         near = measure(scene, pulses, pulse, listener)

@@ -32,6 +32,16 @@ _INVERSE_SQUARE: Int = Falloff.INVERSE_SQUARE
 _CONSTANT: Int = Falloff.CONSTANT
 
 
+class InSameWorld(Gate):
+    reason, stage = "world", Stage.HEAR
+    wording = "{who} was in another world than {what}."
+
+    def passes(self, scene: Scene, pulses: Pulses, pairs: Pairs) -> Bools | None:
+        if not pairs.has("is_foreign"):
+            return None
+        return ~pairs.is_foreign | pairs.is_global | ~pulses.placed.take(pairs.pulse)
+
+
 class InRange(Gate):
     reason, stage = "range", Stage.HEAR
 

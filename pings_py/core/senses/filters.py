@@ -9,16 +9,6 @@ from .gate import Case, Gate, HandlerFilter, Stage
 from .walls import describe_way
 
 
-class InSameWorld(Gate):
-    reason, stage = "world", Stage.HEAR
-    wording = "{who} was in another world than {what}."
-
-    def passes(self, scene: Scene, pulses: Pulses, pairs: Pairs) -> Bools | None:
-        if not pairs.has("is_foreign"):
-            return None
-        return ~pairs.is_foreign | pairs.is_global | ~pulses.placed.take(pairs.pulse)
-
-
 class OnSharedLayer(Gate):
     reason, stage, fields = "layers", Stage.HEAR, ("layers", "mask")
     wording = "The mask of {who} has none of the layers of {what}."

@@ -214,7 +214,7 @@ class Schedule:
         if self.pings.has("answered") and _any(self.pings.answered, indices):
             scene.acknowledged = scene.acknowledged.without_pings(indices)
             scene.closed = scene.closed.without_pings(indices)
-        if scene.served:
+        if self.pings.has("occluded") and scene.served:
             scene.served = scene.served.without_pings(indices)
         if self.ray_queue.waiting.size:
             self.ray_queue.forget_pings(take_rows(self.pings.id, indices))

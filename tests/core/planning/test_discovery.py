@@ -9,7 +9,7 @@ import pytest
 from pings_py import Ping, World
 from pings_py.core.planning import planner
 from pings_py.core.planning.grid import Spheres, find_near
-from pings_py.core.senses.filters import InSameWorld
+from pings_py.core.senses.falloff import InSameWorld
 from tests.core.reference import attenuation, single
 
 
