@@ -22,8 +22,10 @@ _PINGS_A_PAGE: Int = 1 << _PAGE_BITS
 
 @native
 class _Page:
-    """The keys of some neighbouring pings. Sorted, since a hash table's take thrice the memory,
-    and a step would wait for each probe."""
+    """The keys of some neighbouring pings.
+
+    They are sorted: hashed, they take thrice the memory, and a large step waits for each probe.
+    """
 
     keys: Ints
     _keys: Int64s
@@ -42,7 +44,13 @@ class _Page:
     @native
     def holds(self, key: Int) -> Bool:
         place = key >> _SERIAL_BITS & _PINGS_A_PAGE - 1
-        return _is_among(key, self._keys, self._starts[place], self._starts[place + 1])
+        at: Int = self._starts[place]
+        count = self._starts[place + 1] - at
+        while count > 1:
+            half = count >> 1
+            at += half * (self._keys[at + half] <= key)  # A branch would often go wrong.
+            count -= half
+        return count > 0 and self._keys[at] == key
 
 
 _NO_PAGE = _Page(NO_INTS)
@@ -95,7 +103,8 @@ class PairSet:
     def serials_with(self, ping: int) -> Ints:
         first_key = _key(ping, 0)
         keys = self._pages.get(_page_of(first_key), _NO_PAGE).keys
-        return keys[keys >> SERIAL_BITS == ping & INDEX_MASK] - first_key
+        serials: Ints = keys[keys >> SERIAL_BITS == ping & INDEX_MASK] - first_key
+        return serials
 
     def adding(self, pings: Ints, others: Ints) -> "PairSet":
         pings, others, added = as_int64s(pings), as_int64s(others), new_int64s(len(pings))
@@ -135,14 +144,14 @@ class PairSet:
     @native
     def _without(self, numbers: Iterable[int], parts: Ints, shift: Int, mask: Int) -> "PairSet":
         """Drop the keys, on these pages, whose `key >> shift & mask` is one of the parts."""
-        pages, parts = self._pages.copy(), np.sort(parts)
-        gone = int64s(parts)
+        pages = self._pages.copy()
+        gone: _Page = _Page(np.sort(parts))  # They are small enough to pass for one ping's keys.
         for number in numbers:
             before = pages[number].keys
             staying = new_flags(len(before))
             keys, stays = int64s(before), flags(staying)
             for row in range(len(keys)):
-                stays[row] = not _is_among(keys[row] >> shift & mask, gone, 0, len(gone))
+                stays[row] = not gone.holds(keys[row] >> shift & mask)
             if not len(after := kept(before, staying)):
                 del pages[number]
             elif after is not before:
@@ -177,13 +186,3 @@ def _union(some: Ints, others: Ints) -> Ints:
     for row in range(len(keys)):
         stays[row] = not row or keys[row] != keys[row - 1]
     return kept(both, is_first)
-
-
-@native
-def _is_among(key: Int, keys: Int64s, start: Int, end: Int) -> Bool:
-    count = end - start
-    while count > 1:
-        half = count >> 1
-        start += half * (keys[start + half] <= key)  # A branch would go wrong every other time.
-        count -= half
-    return count > 0 and keys[start] == key

@@ -55,6 +55,14 @@ def test_an_acknowledgement_concerns_only_its_own_ping(yard):
         ping.cancel()
 
 
+def test_a_listener_that_is_done_with_a_ping_gets_it_again_for_a_new_responder(yard):
+    ears = yard.guard("old", answer=Response.ACKNOWLEDGE)
+    yard.emit(Noise(duration=9))
+    assert yard.run(3) == ["old"]
+    yard.responder(ears, "new", answer=Response.ACKNOWLEDGE)
+    assert yard.run(3) == ["new"]
+
+
 def test_a_claim_ends_the_ping_and_only_global_listeners_still_hear(yard):
     yard.guard("hud", radius=math.inf)
     yard.guard("first", 1)
