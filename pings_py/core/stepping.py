@@ -49,7 +49,7 @@ def step(state: State, command: Step) -> AsksHost[DeliveryTable]:
     if followers:
         table.followed = followers.move()
         if planner:
-            planner.pulses = schedule.pulses(due, carried)
+            schedule.update_places(planner.pulses, due)
     if waking:
         waking.observe(before, now, state.settings)
 

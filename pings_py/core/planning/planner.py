@@ -34,7 +34,7 @@ class Planner:
     """Makes one plan, of pulses that are already in their order."""
 
     pulses: Pulses
-    """Until planning begins, they may give way to the same pulses in other places."""
+    """Until planning begins, their places may change."""
     scene: Scene
     """Once the rays are cast, it gives way to the scene with their results."""
     sent_to: int | None

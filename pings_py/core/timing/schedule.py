@@ -192,6 +192,12 @@ class Schedule:
         return pulses
 
     @native
+    def update_places(self, pulses: Pulses, indices: Ints) -> None:
+        """Of the pulses of these pings, once the followers have moved."""
+        pulses.position = take_rows(self.pings.position, indices)
+        pulses.space = take_rows(self.pings.space, indices)
+
+    @native
     def end_step(self, indices: Ints, carried: Bools | None, count: Int, now: Int) -> Bools:
         """The first `count` pings have pulsed, and the rest wait. Returns which of those ended."""
         if count < len(indices):
