@@ -47,13 +47,9 @@ def source_file(module: str) -> Path:
     return PACKAGE.parent.joinpath(*module.split(".")).with_suffix(".py")
 
 
-def is_hot(source: Path) -> bool:
-    return bool(_HOT.search(b"\n" + source.read_bytes()))
-
-
 def hot_modules() -> dict[str, Path]:
     """The source of each module that is to be compiled."""
-    hot = sorted(filter(is_hot, PACKAGE.rglob("*.py")))
+    hot = sorted(file for file in PACKAGE.rglob("*.py") if _HOT.search(b"\n" + file.read_bytes()))
     return {".".join(file.relative_to(PACKAGE.parent).with_suffix("").parts): file for file in hot}
 
 

@@ -85,7 +85,7 @@ def column(dtype: type, default: object = 0, width: int = 0) -> Any:
 class Arrays:
     """The part of `Columns` that compiled code reaches at no cost."""
 
-    __slots__ = ("arrays", "size")
+    __slots__ = ("__dict__", "arrays", "size")
     declared: ClassVar[dict[str, Column]] = {}
     blanks: ClassVar[dict[str, NDArray[Any]]] = {}
     """For each column, one or more rows of its default."""

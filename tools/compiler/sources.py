@@ -16,11 +16,7 @@ NAMES = runpy.run_path(str(ROOT / "pings_py/compiled/names.py"))
 SHARED: str = NAMES["SHARED"]
 _TYPES: Path = NAMES["TYPES"]
 _CYTHON = [sys.executable, "-P", str(Path(__file__).with_name("run_cython.py"))]
-_OPTIONS = [
-    "-3",
-    "-X",
-    "infer_types=True,auto_pickle=False,initializedcheck=False,wraparound=False",
-]
+_DIRECTIVES = "infer_types=True,auto_pickle=False,initializedcheck=False,wraparound=False"
 _MENDS = {
     # Cython doubles the suffix of a declared method's value for failure.
     b"1LLLL": b"1LL",
@@ -34,8 +30,8 @@ _VIEWS = set(re.findall(r"\[::1\] (\w+)$", _TYPES.read_text("utf-8"), re.MULTILI
 
 
 def hot_modules() -> dict[str, Path]:
-    files = filter(NAMES["is_hot"], sorted(ROOT.glob("pings_py/**/*.py")))
-    return {".".join(file.relative_to(ROOT).with_suffix("").parts): file for file in files}
+    modules: dict[str, Path] = NAMES["hot_modules"]()
+    return modules
 
 
 def files_for(name: str, source: Path | None) -> dict[str, str]:
@@ -64,7 +60,7 @@ def _declare(module: Module | None, files: dict[str, str]) -> None:
 
 def write_c(module: str, files: dict[str, str], output: Path) -> None:
     """`output` lies in a folder of its own."""
-    command = [*_CYTHON, *_OPTIONS, "--module-name", module]
+    command = [*_CYTHON, "-3", "-X", _DIRECTIVES, "--module-name", module]
     if not files:
         run([*command, "--generate-shared", output.name], output.parent)
         return
@@ -75,10 +71,10 @@ def write_c(module: str, files: dict[str, str], output: Path) -> None:
     remarks = run(command, output.parent).splitlines()
     if slow := [line for line in remarks if "Index should be typed" in line]:
         raise CompileError("\n".join(slow))
-    text = output.read_bytes()
+    code = output.read_bytes()
     for written, better in _MENDS.items():
-        text = text.replace(written, better)
-    output.write_bytes(text)
+        code = code.replace(written, better)
+    output.write_bytes(code)
 
 
 def run(command: list[str], folder: Path) -> str:

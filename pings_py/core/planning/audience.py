@@ -1,5 +1,7 @@
 """The listeners that one kind of ping concerns. A pulse costs nothing for all the others."""
 
+from typing import Any
+
 import numpy as np
 
 from ...protocol.columns import NO_INTS, Bools, Ints
@@ -80,7 +82,8 @@ def audiences_of(scene: Scene, pulses: Pulses) -> list[Audience]:
     """For each pulse."""
     listeners: Listeners = scene.entities.listeners
     categories = pulses.read("category") if listeners.has("categories") else None
-    types, audience, audiences = int64s(pulses.type), None, []
+    audiences: list[Any] = []
+    types, audience = int64s(pulses.type), None
     for each in range(len(types)):
         if not each or types[each] != types[each - 1] or categories is not None:
             key = types[each] if categories is None else (types[each], categories[each])
