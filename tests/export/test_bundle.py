@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from pings_py.compiled.names import file_name
+from pings_py.compiled.names import SHARED, file_name, hot_modules
 from pings_py.export.binaries import read_binary
 from pings_py.export.bundle import Order, build_bundle
 from pings_py.export.linker import Linker
@@ -22,8 +22,8 @@ from tools.package import universal
 MAC_WHEEL = "numpy-2.0.0-cp399-cp399-macosx_14_0_arm64.whl"
 
 
-def compiled_module(platform):
-    return f"{platform}/{file_name('pings_py.protocol.columns', platform)}"
+def compiled_modules(platform):
+    return {f"{platform}/{file_name(module, platform)}" for module in (SHARED, *hot_modules())}
 
 
 @pytest.fixture
@@ -34,8 +34,9 @@ def order(tmp_path, monkeypatch):
         "macos-arm64": foreign.mac_binary(),
         "macos-x86_64": foreign.mac_binary(machine=0x01000007),
     }
-    files = {compiled_module(platform): binary for platform, binary in binaries.items()}
-    foreign.write_files(tmp_path / "compiled", files)
+    for platform, binary in binaries.items():
+        files = dict.fromkeys(compiled_modules(platform), binary)
+        foreign.write_files(tmp_path / "compiled", files)
     monkeypatch.setattr("pings_py.compiled.names.FOLDER", tmp_path / "compiled")
     addon = tmp_path / "game/addons/pings"
     files = {"native/bin/libpings.windows.x86_64.dll": foreign.windows_binary()}
@@ -83,9 +84,8 @@ def test_a_windows_game_gets_the_named_python_trimmed_and_the_dlls_that_it_needs
 
 def test_a_game_gets_its_own_platforms_compiled_modules_or_a_warning(order, tmp_path):
     binaries = build_bundle(order).folder.glob("**/pings_py/compiled/*/pings_py.*")
-    assert [f"{file.parent.name}/{file.name}" for file in binaries] == [
-        compiled_module("windows-x86_64")
-    ]
+    shipped = {f"{file.parent.name}/{file.name}" for file in binaries}
+    assert shipped == compiled_modules("windows-x86_64")
     (order.runtime_folder / "python3.dll").unlink()
     assert "needs python3.dll" in build_bundle(order).warnings[0]
     shutil.rmtree(tmp_path / "compiled/windows-x86_64")

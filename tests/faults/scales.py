@@ -4,13 +4,10 @@ import gc
 import sys
 
 from pings_py import Component
-from pings_py.protocol import variant
 
 
 class Scales(Component):
     def ready(self):
-        # This is bounded, but would fill only after thousands of guards.
-        variant._short_string.cache_clear()
         gc.collect()
         seen, waiting = {}, gc.get_objects()
         while waiting:

@@ -93,7 +93,7 @@ extends PingListener3D
 }
 COMMAND = {
     "pings_py/protocol/commands.py": (
-        "@dataclass(frozen=True, slots=True)\nclass Step:",
+        "@dataclass(frozen=True, slots=True)\nclass Send:",
         '''@dataclass(frozen=True, slots=True)
 class HoldCategory:
     """Holds back all pulses of a category."""

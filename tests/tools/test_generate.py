@@ -64,7 +64,7 @@ def test_a_field_of_a_base_class_shows_everywhere(checkout):
 @pytest.mark.parametrize(
     ("good", "bad", "message"),
     [
-        ("PutPortals, then", 'PutPortals, "opennes", then', "PutPortals has no field opennes"),
+        ('PutPortals, "openness"', 'PutPortals, "opennes"', "PutPortals has no field opennes"),
         ("#endregion\n", "", "ping_portal_3d.gd has a region with no end"),
     ],
 )
