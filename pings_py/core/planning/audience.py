@@ -12,6 +12,7 @@ from ..senses.cones import FULL_CIRCLE
 from ..senses.gate import Stage
 from ..senses.subscriptions import subscriptions_to
 from ..tables.entities import Listeners
+from ..tables.pair_set import Lookup
 from ..tables.pairs import Pairs, Pulses
 from ..tables.scene import Scene
 from .gates import gates_in_use, run_gates
@@ -134,6 +135,7 @@ def drop_acknowledged(
     """
     pulse, listener = int64s(pulse_of), int64s(listener_of)
     ids, count = int64s(pulses.id), int64s(pulses.count)
+    acknowledged: Lookup = scene.acknowledged.lookup()
     size: Int = 0
     latest: Int = -1
     for pair in range(len(pulse)):
@@ -142,7 +144,7 @@ def drop_acknowledged(
             audience: Audience = audiences[latest]
             first, responder = int64s(audience.first_handler), int64s(audience.responders)
         for at in range(first[listener[pair]], first[listener[pair] + 1]):
-            if not (count[latest] and scene.acknowledged.holds(ids[latest], responder[at])):
+            if not (count[latest] and acknowledged.holds(ids[latest], responder[at])):
                 pulse[size], listener[size] = latest, listener[pair]
                 size += 1
                 break

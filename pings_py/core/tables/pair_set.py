@@ -10,7 +10,17 @@ import numpy as np
 
 from ...protocol.columns import NO_INTS, Bools, Ints, as_int64s, kept
 from ...protocol.ids import INDEX_BITS, INDEX_MASK, SERIAL_BITS
-from ...protocol.typed import Bool, Int, Int64s, flags, int64s, native, new_flags, new_int64s
+from ...protocol.typed import (
+    Bool,
+    Int,
+    Int64s,
+    flags,
+    int64s,
+    native,
+    new_flags,
+    new_int64s,
+    repeat_row,
+)
 
 _INDEX_BITS: Int = INDEX_BITS
 _INDEX_MASK: Int = INDEX_MASK
@@ -18,6 +28,8 @@ _SERIAL_BITS: Int = SERIAL_BITS
 _SERIAL_MASK: Int = (1 << SERIAL_BITS) - 1
 _PAGE_BITS: Int = 5
 _PINGS_A_PAGE: Int = 1 << _PAGE_BITS
+_SLOTS: Int = 256
+_NO_KEY = np.array([-1], np.int64)
 
 
 @native
@@ -52,8 +64,42 @@ class _Page:
             count -= half
         return count > 0 and self._keys[at] == key
 
+    @native
+    def spread(self, index: Int, slots: Int64s) -> None:
+        """Write a ping's keys into the slots that their low bits name, or the first of many."""
+        start = self._starts[index & _PINGS_A_PAGE - 1]
+        for at in range(start, min(self._starts[(index & _PINGS_A_PAGE - 1) + 1], start + _SLOTS)):
+            slots[self._keys[at] & _SLOTS - 1] = self._keys[at]
+
 
 _NO_PAGE = _Page(NO_INTS)
+
+
+@native
+class Lookup:
+    """Tells whether pairs are in a set. It is quickest if each ping's are asked about together."""
+
+    _pages: dict[int, _Page]
+    _index: Int
+    _page: _Page
+    """That of the ping that was last asked about."""
+    _array: Ints
+    _slots: Int64s
+    """Most of that ping's keys, which spares them a search."""
+
+    def __init__(self, pages: dict[int, _Page]) -> None:
+        self._pages, self._index, self._array = pages, -1, repeat_row(_NO_KEY, _SLOTS)
+        self._slots = int64s(self._array)
+
+    @native
+    def holds(self, ping: Int, other: Int) -> Bool:
+        key = _key(ping, other)
+        if ping & _INDEX_MASK != self._index:
+            if _page_of(key) != self._index >> _PAGE_BITS:
+                self._page = self._pages.get(_page_of(key), _NO_PAGE)
+            self._index = ping & _INDEX_MASK
+            self._page.spread(self._index, self._slots)
+        return self._slots[key & _SLOTS - 1] == key or self._page.holds(key)
 
 
 @native
@@ -62,12 +108,9 @@ class PairSet:
 
     _pages: dict[int, _Page]
     """By number. None is empty."""
-    _number: Int
-    _page: _Page
-    """The one that was last looked at."""
 
     def __init__(self) -> None:
-        self._pages, self._number = {}, -1
+        self._pages = {}
 
     def __bool__(self) -> Bool:
         return len(self._pages) > 0
@@ -85,19 +128,15 @@ class PairSet:
         return size
 
     @native
-    def holds(self, ping: Int, other: Int) -> Bool:
-        """It is quickest if each ping's pairs are asked about together."""
-        key = _key(ping, other)
-        if _page_of(key) != self._number:
-            self._number = _page_of(key)
-            self._page = self._pages.get(self._number, _NO_PAGE)
-        return self._page.holds(key)
+    def lookup(self) -> Lookup:
+        return Lookup(self._pages)
 
     def contains(self, pings: Ints, others: Ints) -> Bools:
         pings, others, found = as_int64s(pings), as_int64s(others), new_flags(len(pings))
         ping_of, other_of, is_found = int64s(pings), int64s(others), flags(found)
+        lookup: Lookup = self.lookup()
         for row in range(len(ping_of)):
-            is_found[row] = self.holds(ping_of[row], other_of[row])
+            is_found[row] = lookup.holds(ping_of[row], other_of[row])
         return found
 
     def serials_with(self, ping: int) -> Ints:

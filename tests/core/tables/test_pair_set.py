@@ -9,7 +9,9 @@ from pings_py.core.tables.pair_set import PairSet
 from pings_py.protocol.ids import INDEX_BITS, INDEX_MASK, SERIAL_BITS
 
 PINGS = [7 << INDEX_BITS | index for index in (*range(70), 5000, INDEX_MASK)]
-OTHERS = [serial << INDEX_BITS | 3 for serial in (*range(1, 40), (1 << SERIAL_BITS) - 1)]
+OTHERS = [
+    serial << INDEX_BITS | 3 for serial in (*range(1, 30), *range(257, 267), (1 << SERIAL_BITS) - 1)
+]
 
 
 def columns(pairs):
@@ -42,6 +44,12 @@ def test_every_version_holds_what_a_set_would(seed):
     for pairs, expected in versions:
         assert_holds(pairs, expected)
         assert_holds(PairSet().with_keys(pairs.keys), expected)
+
+
+def test_a_ping_may_have_thousands_of_pairs():
+    pings, others = np.full(6000, PINGS[1]), np.arange(6000) << INDEX_BITS
+    pairs = PairSet().adding(pings[::2], others[::2])
+    assert pairs.contains(pings, others).tolist() == [True, False] * 3000
 
 
 def test_one_more_pair_copies_little_of_a_large_set():
