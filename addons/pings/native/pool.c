@@ -134,15 +134,20 @@ static void copy_own(const GdVariant *own, const GdVariant *preset, const GdVari
     }
 }
 
+/* A script that is edited as the game runs may gain variables, which no spare has set up, or an
+ * _init. Godot then moves the variables of its instances. */
+static bool is_reloaded(const Variables *pool) {
+    const Variables *blank = layout_variables_in(VARIABLE(pool, blank));
+    int64_t stamp = blank ? (int64_t)(uintptr_t)blank + layout_count(blank) : 0;
+    int64_t *first = int_in(VARIABLE(pool, stamp));
+    if (!*first) *first = stamp;
+    if (*first != stamp) *first = -1; /* for good, since a later reload may move them back */
+    return *first != stamp;
+}
+
 GdVariant pool_copy(const GdVariant *pool_variant, const GdVariant *preset) {
     const Variables *pool = layout_variables_in(pool_variant);
-    if (!pool) return (GdVariant){{0}};
-    /* A script that is edited as the game runs may gain variables, which no spare has set up. */
-    int64_t count = layout_count(layout_variables_in(preset));
-    Value *first_count = value_of(VARIABLE(pool, size));
-    if (!first_count->as.whole) first_count->as.whole = count;
-    if (first_count->as.whole != count) return (GdVariant){{0}};
-
+    if (!pool || is_reloaded(pool)) return (GdVariant){{0}};
     GdVariant copy = new_ping(pool_variant, preset);
     if (layout_variables_in(&copy)) {
         copy_own(VARIABLE(pool, names), preset, &copy);

@@ -17,7 +17,7 @@
     X(emits, id_of_type) X(emits, size) X(emits, ids) X(emits, type_ids) X(emits, positions) \
     X(emits, radii) X(emits, optional) X(emits, field_of_bit) X(emits, _anchors) \
     X(presets, pools) \
-    X(pool, names) X(pool, size) X(pool, blank) X(pool, spares) X(pool, spare_count)
+    X(pool, names) X(pool, stamp) X(pool, blank) X(pool, spares) X(pool, spare_count)
 
 typedef struct {
 #define DECLARE(script, name) int64_t script##_##name;

@@ -8,9 +8,11 @@ class Clang:
 	static var notes := []
 	@export var loudness := 1.0
 	@export var tags: Array[String] = []:
-		set(value):
-			tags.append_array(value)
+		set = add_tags
 	var held: RefCounted
+
+	func add_tags(more: Array[String]) -> void:
+		tags.append_array(more)
 
 	func note_after(event: Signal) -> void:
 		await event
@@ -47,6 +49,13 @@ class Numbered:
 		return made
 
 
+class Stamped:
+	extends Ping
+	var made_at: float = Pings.time:
+		set(_value):
+			pass
+
+
 var _preset: Clang
 
 
@@ -59,7 +68,7 @@ func test_copies_take_turns_with_one_spare() -> void:
 	for _turn in 5:
 		Pings.emit(_preset)
 		step()
-	if Pings._host.anchors.is_native:
+	if Pings._emitting.presets.makes_pools:
 		check_eq(_spare_count(), 1)
 	check_eq(Pings.get_live(), [])
 
@@ -68,7 +77,7 @@ func test_the_spares_are_bounded() -> void:
 	for _each in 3000:
 		Pings.emit(_preset)
 	step()
-	check(not Pings._host.anchors.is_native or _spare_count() == 2048)
+	check(not Pings._emitting.presets.makes_pools or _spare_count() == 2048)
 
 
 func test_a_kept_copy_stays_true() -> void:
@@ -173,7 +182,24 @@ func test_a_types_own_code_runs_for_every_copy() -> void:
 	)
 
 
+func test_a_variable_that_refuses_the_presets_value_is_initialized_for_every_copy() -> void:
+	var preset: Stamped = with(Stamped.new(), {resource_local_to_scene = true})
+	for _turn in 3:
+		check_eq([Pings.emit(preset).made_at, Pings.emit(preset).made_at], [Pings.time, Pings.time])
+		step()
+
+
 func test_a_type_that_is_edited_as_the_game_runs_gets_its_new_variables() -> void:
+	check_eq(_copy_after_edit("var second := 2\nvar first := 1").get(&"second"), 2)
+	check_eq(_copy_after_edit("var renamed := 'new'").get(&"renamed"), "new")
+
+
+func test_a_type_that_is_edited_as_the_game_runs_gets_its_new_init() -> void:
+	var ping := _copy_after_edit("var first := 1\nfunc _init(): resource_name = 'made'")
+	check_eq(ping.resource_name, "made")
+
+
+func _copy_after_edit(new_body: String) -> Ping:
 	var type := GDScript.new()
 	type.source_code = "@tool\nextends Ping\nvar first := 1\n"
 	type.reload()
@@ -181,9 +207,10 @@ func test_a_type_that_is_edited_as_the_game_runs_gets_its_new_variables() -> voi
 	var kept := Pings.emit(preset)
 	Pings.emit(preset)
 	step()
-	type.source_code = "@tool\nextends Ping\nvar second := 2\nvar first := 1\n"
+	type.source_code = "@tool\nextends Ping\n%s\n" % new_body
 	type.reload(true)
-	check_eq([kept.get(&"first"), Pings.emit(preset).get(&"second")], [1, 2])
+	check_eq(kept.get(&"first"), 1 if "first" in new_body else null)
+	return Pings.emit(preset)
 
 
 # It has been emitted twice, after which its copies are pooled if they can be.
