@@ -1,5 +1,7 @@
 """The listeners that one kind of ping concerns. A pulse costs nothing for all the others."""
 
+from typing import Any
+
 import numpy as np
 
 from ...protocol.columns import NO_INTS, Bools, Ints
@@ -10,6 +12,7 @@ from ..senses.cones import FULL_CIRCLE
 from ..senses.gate import Stage
 from ..senses.subscriptions import subscriptions_to
 from ..tables.entities import Listeners
+from ..tables.pair_set import Lookup
 from ..tables.pairs import Pairs, Pulses
 from ..tables.scene import Scene
 from .gates import gates_in_use, run_gates
@@ -80,7 +83,8 @@ def audiences_of(scene: Scene, pulses: Pulses) -> list[Audience]:
     """For each pulse."""
     listeners: Listeners = scene.entities.listeners
     categories = pulses.read("category") if listeners.has("categories") else None
-    types, audience, audiences = int64s(pulses.type), None, []
+    audiences: list[Any] = []
+    types, audience = int64s(pulses.type), None
     for each in range(len(types)):
         if not each or types[each] != types[each - 1] or categories is not None:
             key = types[each] if categories is None else (types[each], categories[each])
@@ -131,6 +135,7 @@ def drop_acknowledged(
     """
     pulse, listener = int64s(pulse_of), int64s(listener_of)
     ids, count = int64s(pulses.id), int64s(pulses.count)
+    acknowledged: Lookup = scene.acknowledged.lookup()
     size: Int = 0
     latest: Int = -1
     for pair in range(len(pulse)):
@@ -139,7 +144,7 @@ def drop_acknowledged(
             audience: Audience = audiences[latest]
             first, responder = int64s(audience.first_handler), int64s(audience.responders)
         for at in range(first[listener[pair]], first[listener[pair] + 1]):
-            if not (count[latest] and scene.acknowledged.holds(ids[latest], responder[at])):
+            if not (count[latest] and acknowledged.holds(ids[latest], responder[at])):
                 pulse[size], listener[size] = latest, listener[pair]
                 size += 1
                 break

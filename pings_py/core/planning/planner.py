@@ -34,7 +34,7 @@ class Planner:
     """Makes one plan, of pulses that are already in their order."""
 
     pulses: Pulses
-    """Until planning begins, they may give way to the same pulses in other places."""
+    """Until planning begins, their places may change."""
     scene: Scene
     """Once the rays are cast, it gives way to the scene with their results."""
     sent_to: int | None
@@ -124,7 +124,7 @@ class Planner:
             self._discovery.end = pulses.size
             return self._receivers() if self._heard is None else self._heard
         pulse, listener = self._discovery.next_batch(scene, pulses, _BATCH_ROWS)
-        if scene.acknowledged and not (with_acknowledged or self._has_forwards):
+        if pulses.has("answered") and not (with_acknowledged or self._has_forwards):
             size = drop_acknowledged(scene, self._audiences, pulses, pulse, listener)
             pulse, listener = pulse[:size], listener[:size]
         near = measure(scene, pulses, pulse, listener)

@@ -10,7 +10,17 @@ import numpy as np
 
 from ...protocol.columns import NO_INTS, Bools, Ints, as_int64s, kept
 from ...protocol.ids import INDEX_BITS, INDEX_MASK, SERIAL_BITS
-from ...protocol.typed import Bool, Int, Int64s, flags, int64s, native, new_flags, new_int64s
+from ...protocol.typed import (
+    Bool,
+    Int,
+    Int64s,
+    flags,
+    int64s,
+    native,
+    new_flags,
+    new_int64s,
+    repeat_row,
+)
 
 _INDEX_BITS: Int = INDEX_BITS
 _INDEX_MASK: Int = INDEX_MASK
@@ -18,12 +28,16 @@ _SERIAL_BITS: Int = SERIAL_BITS
 _SERIAL_MASK: Int = (1 << SERIAL_BITS) - 1
 _PAGE_BITS: Int = 5
 _PINGS_A_PAGE: Int = 1 << _PAGE_BITS
+_SLOTS: Int = 256
+_NO_KEY = np.array([-1], np.int64)
 
 
 @native
 class _Page:
-    """The keys of some neighbouring pings. Sorted, since a hash table's take thrice the memory,
-    and a step would wait for each probe."""
+    """The keys of some neighbouring pings.
+
+    They are sorted: hashed, they take thrice the memory, and a large step waits for each probe.
+    """
 
     keys: Ints
     _keys: Int64s
@@ -42,10 +56,50 @@ class _Page:
     @native
     def holds(self, key: Int) -> Bool:
         place = key >> _SERIAL_BITS & _PINGS_A_PAGE - 1
-        return _is_among(key, self._keys, self._starts[place], self._starts[place + 1])
+        at: Int = self._starts[place]
+        count = self._starts[place + 1] - at
+        while count > 1:
+            half = count >> 1
+            at += half * (self._keys[at + half] <= key)  # A branch would often go wrong.
+            count -= half
+        return count > 0 and self._keys[at] == key
+
+    @native
+    def spread(self, index: Int, slots: Int64s) -> None:
+        """Write a ping's keys into the slots that their low bits name, or the first of many."""
+        start = self._starts[index & _PINGS_A_PAGE - 1]
+        for at in range(start, min(self._starts[(index & _PINGS_A_PAGE - 1) + 1], start + _SLOTS)):
+            slots[self._keys[at] & _SLOTS - 1] = self._keys[at]
 
 
 _NO_PAGE = _Page(NO_INTS)
+
+
+@native
+class Lookup:
+    """Tells whether pairs are in a set. It is quickest if each ping's are asked about together."""
+
+    _pages: dict[int, _Page]
+    _index: Int
+    _page: _Page
+    """That of the ping that was last asked about."""
+    _array: Ints
+    _slots: Int64s
+    """Most of that ping's keys, which spares them a search."""
+
+    def __init__(self, pages: dict[int, _Page]) -> None:
+        self._pages, self._index, self._array = pages, -1, repeat_row(_NO_KEY, _SLOTS)
+        self._slots = int64s(self._array)
+
+    @native
+    def holds(self, ping: Int, other: Int) -> Bool:
+        key = _key(ping, other)
+        if ping & _INDEX_MASK != self._index:
+            if _page_of(key) != self._index >> _PAGE_BITS:
+                self._page = self._pages.get(_page_of(key), _NO_PAGE)
+            self._index = ping & _INDEX_MASK
+            self._page.spread(self._index, self._slots)
+        return self._slots[key & _SLOTS - 1] == key or self._page.holds(key)
 
 
 @native
@@ -54,12 +108,9 @@ class PairSet:
 
     _pages: dict[int, _Page]
     """By number. None is empty."""
-    _number: Int
-    _page: _Page
-    """The one that was last looked at."""
 
     def __init__(self) -> None:
-        self._pages, self._number = {}, -1
+        self._pages = {}
 
     def __bool__(self) -> Bool:
         return len(self._pages) > 0
@@ -77,25 +128,22 @@ class PairSet:
         return size
 
     @native
-    def holds(self, ping: Int, other: Int) -> Bool:
-        """It is quickest if each ping's pairs are asked about together."""
-        key = _key(ping, other)
-        if _page_of(key) != self._number:
-            self._number = _page_of(key)
-            self._page = self._pages.get(self._number, _NO_PAGE)
-        return self._page.holds(key)
+    def lookup(self) -> Lookup:
+        return Lookup(self._pages)
 
     def contains(self, pings: Ints, others: Ints) -> Bools:
         pings, others, found = as_int64s(pings), as_int64s(others), new_flags(len(pings))
         ping_of, other_of, is_found = int64s(pings), int64s(others), flags(found)
+        lookup: Lookup = self.lookup()
         for row in range(len(ping_of)):
-            is_found[row] = self.holds(ping_of[row], other_of[row])
+            is_found[row] = lookup.holds(ping_of[row], other_of[row])
         return found
 
     def serials_with(self, ping: int) -> Ints:
         first_key = _key(ping, 0)
         keys = self._pages.get(_page_of(first_key), _NO_PAGE).keys
-        return keys[keys >> SERIAL_BITS == ping & INDEX_MASK] - first_key
+        serials: Ints = keys[keys >> SERIAL_BITS == ping & INDEX_MASK] - first_key
+        return serials
 
     def adding(self, pings: Ints, others: Ints) -> "PairSet":
         pings, others, added = as_int64s(pings), as_int64s(others), new_int64s(len(pings))
@@ -135,14 +183,14 @@ class PairSet:
     @native
     def _without(self, numbers: Iterable[int], parts: Ints, shift: Int, mask: Int) -> "PairSet":
         """Drop the keys, on these pages, whose `key >> shift & mask` is one of the parts."""
-        pages, parts = self._pages.copy(), np.sort(parts)
-        gone = int64s(parts)
+        pages = self._pages.copy()
+        gone: _Page = _Page(np.sort(parts))  # They are small enough to pass for one ping's keys.
         for number in numbers:
             before = pages[number].keys
             staying = new_flags(len(before))
             keys, stays = int64s(before), flags(staying)
             for row in range(len(keys)):
-                stays[row] = not _is_among(keys[row] >> shift & mask, gone, 0, len(gone))
+                stays[row] = not gone.holds(keys[row] >> shift & mask)
             if not len(after := kept(before, staying)):
                 del pages[number]
             elif after is not before:
@@ -177,13 +225,3 @@ def _union(some: Ints, others: Ints) -> Ints:
     for row in range(len(keys)):
         stays[row] = not row or keys[row] != keys[row - 1]
     return kept(both, is_first)
-
-
-@native
-def _is_among(key: Int, keys: Int64s, start: Int, end: Int) -> Bool:
-    count = end - start
-    while count > 1:
-        half = count >> 1
-        start += half * (keys[start + half] <= key)  # A branch would go wrong every other time.
-        count -= half
-    return count > 0 and keys[start] == key

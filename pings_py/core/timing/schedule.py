@@ -192,6 +192,12 @@ class Schedule:
         return pulses
 
     @native
+    def update_places(self, pulses: Pulses, indices: Ints) -> None:
+        """Of the pulses of these pings, once the followers have moved."""
+        pulses.position = take_rows(self.pings.position, indices)
+        pulses.space = take_rows(self.pings.space, indices)
+
+    @native
     def end_step(self, indices: Ints, carried: Bools | None, count: Int, now: Int) -> Bools:
         """The first `count` pings have pulsed, and the rest wait. Returns which of those ended."""
         if count < len(indices):
@@ -214,7 +220,7 @@ class Schedule:
         if self.pings.has("answered") and _any(self.pings.answered, indices):
             scene.acknowledged = scene.acknowledged.without_pings(indices)
             scene.closed = scene.closed.without_pings(indices)
-        if scene.served:
+        if self.pings.has("occluded") and scene.served:
             scene.served = scene.served.without_pings(indices)
         if self.ray_queue.waiting.size:
             self.ray_queue.forget_pings(take_rows(self.pings.id, indices))
