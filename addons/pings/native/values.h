@@ -42,7 +42,7 @@ static inline bool owns_nothing(const GdVariant *variant) {
 }
 
 static inline GdVariant int_variant(int64_t whole) {
-    GdVariant variant;
+    GdVariant variant = {{0}};
     *value_of(&variant) = (Value){GD_TYPE_INT, {.whole = whole}};
     return variant;
 }
