@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from ..core.senses.crossings import transmissions_of
 from ..protocol import checks
-from ..protocol.columns import Bools, Floats
+from ..protocol.columns import Bools, Floats, as_int64s
 from ..protocol.commands import RayHits, WallSpans
 from ..protocol.constants import SKIN
 
@@ -70,7 +70,7 @@ def hits_of(occluder: BoxOccluder, starts: Floats, ends: Floats) -> RayHits:
             faces = (box.corners[:, None] - starts) / ways
         enters = np.fmax.reduce(faces.min(axis=0), axis=1, initial=0)
         leaves = np.fmin.reduce(faces.max(axis=0), axis=1, initial=1)
-        [ray] = ((enters <= leaves) & (lengths > 2 * _TOUCH)).nonzero()
+        ray = as_int64s(((enters <= leaves) & (lengths > 2 * _TOUCH)).nonzero()[0])
         ray = ray[np.minimum(leaves[ray], 1 - enters[ray]) * lengths[ray] > _TOUCH]
         if len(ray):
             spans = WallSpans(
@@ -90,7 +90,7 @@ def _on_open_side(boxes: list[_Box], points: Floats) -> Floats:
     """Each point on a surface goes to the middle of the free corners of a small cube round it."""
     is_free = np.ones((len(points), len(_CORNERS)), bool)
     for box in boxes:
-        [near] = box.holds(points, SKIN).nonzero()
+        near = as_int64s(box.holds(points, SKIN).nonzero()[0])
         if len(near):
             held = box.holds(points[near, None] + _CORNERS)
             # One that is deep in smoke still stands on its floor.

@@ -8,7 +8,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from ..protocol.columns import Bools, Columns, Floats, Ints, Objects, column
+from ..protocol.columns import Bools, Columns, Floats, Ints, Objects, as_int64s, column
 from ..protocol.enums import Outcome
 from ..protocol.ids import NO_ID
 
@@ -109,7 +109,7 @@ class Timeline:
 
     def what_lasts(self) -> Timeline:
         """The listeners and pings that are still there at its end."""
-        _, from_the_end = np.unique(self.listeners.id[::-1], return_index=True)
+        from_the_end = as_int64s(np.unique(self.listeners.id[::-1], return_index=True)[1])
         latest = self.listeners.take(self.listeners.size - 1 - from_the_end)
         unended = ~np.isin(self.pings.id, self.endings.ping)
         return Timeline(latest.keep(~latest.gone), self.pings.keep(unended))

@@ -11,7 +11,7 @@ from ..core.state.state import State
 from ..core.tables.entities import Entities
 from ..core.tables.table import Table
 from ..protocol.clock import to_seconds
-from ..protocol.columns import NO_INTS, Bools, Ints, Objects
+from ..protocol.columns import NO_INTS, Bools, Ints, Objects, as_int64s
 from ..protocol.commands import Emit
 from ..protocol.enums import Ending, Outcome
 from ..protocol.ids import INDEX_MASK, NO_ID
@@ -73,7 +73,8 @@ class TimelineBuilder:
         )
         changed = np.ones(now.size, bool)
         if before.size:
-            old = before.take(np.minimum(before.id.searchsorted(now.id), before.size - 1))
+            places = as_int64s(before.id.searchsorted(now.id))
+            old = before.take(np.minimum(places, before.size - 1))
             changed = (old.id != now.id) | (old.position != now.position).any(axis=1)
             now.placed |= old.placed & ~changed & entities.anchors.read("placed")[anchors]
             for name in ("name", "placed", "radius", "enabled"):

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...protocol.columns import Bools, Ints
+from ...protocol.columns import Bools, Ints, as_int64s
 from ...protocol.constants import UPDATE_SLOTS
 from ...protocol.enums import PrePhysics, WakeReason
 from ...protocol.ids import INDEX_MASK, NO_ID
@@ -64,7 +64,7 @@ class VoteTable:
         # An object with no slot in use has only its AI mode to go by.
         active = self.ai.copy()
         active[self.owner[rows.conditions != 0]] = False
-        component, situation = voting.nonzero()
+        component, situation = [as_int64s(axis) for axis in voting.nonzero()]
         active[self.owner[component], situation] = True
         by_sight_alone = active[:, [VISIBLE]] & ~active[:, np.arange(4, dtype=np.int64) & NEAR]
         self.reasons = np.select(

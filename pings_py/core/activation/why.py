@@ -1,6 +1,7 @@
 """Why an object is awake or asleep, in words."""
 
 from ...protocol.clock import FOREVER, to_seconds
+from ...protocol.columns import indices_where
 from ...protocol.constants import UPDATE_SLOTS
 from ...protocol.enums import AiMode, Condition, PrePhysics, WakeReason
 from ...protocol.ids import INDEX_MASK
@@ -23,7 +24,7 @@ _RANGE = {"FAR": "out of range", "NEAR": "in range"}
 def why_awake(waking: Waking, activator_id: int, now: int) -> str:
     verdict = waking.verdict(now)
     activators, votes, index = waking.activators, waking.votes, activator_id & INDEX_MASK
-    rows = (activators.id[votes.activators] == activator_id).nonzero()[0]
+    rows = indices_where(activators.id[votes.activators] == activator_id)
     if not len(rows):
         return "It is not in the tree, so it is neither awake nor asleep."
     row = int(rows[0])
@@ -40,7 +41,7 @@ def why_awake(waking: Waking, activator_id: int, now: int) -> str:
         f"It is {facts}.",
         f"AI, {AiMode(activators.ai_mode[index]).name}: {ai}",
     ]
-    own = (votes.owner == row).nonzero()[0]
+    own = indices_where(votes.owner == row)
     components = waking.components.take(votes.components[own])
     for at, flags in enumerate(votes.flags[own, verdict.situation[row]].tolist()):
         name = components.name[at]

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from ...protocol.columns import indices_where
 from ...protocol.commands import AskExplanation
 from ...protocol.enums import Ending, Outcome
 from ...protocol.ids import NO_ID
@@ -56,7 +57,7 @@ class _Past:
                     break
             elif isinstance(event, Ended):
                 self.ending = event.why if question.ping in event.ids else self.ending
-            elif len(index := (event.pulses.id == question.ping).nonzero()[0]):
+            elif len(index := indices_where(event.pulses.id == question.ping)):
                 if question.table is None or event.number <= question.table:
                     self._pulses.append((event, int(index[0])))
                 else:
@@ -104,7 +105,7 @@ def explain_planned(planned: Planned, index: int, listener_id: int) -> Explanati
     if not case:
         absent = not_delivered("absent", "The listener wasn't there at the time of that pulse.")
         return None if carried else absent
-    rows = ((planned.rows.pulse == index) & (planned.rows.listener == case.listener)).nonzero()[0]
+    rows = indices_where((planned.rows.pulse == index) & (planned.rows.listener == case.listener))
     if len(rows):
         return word_rows(case, planned, rows)
     if had_ray(case) or _membership(case, planned).size:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...protocol.columns import NO_INTS
+from ...protocol.columns import NO_INTS, as_int64s, indices_where
 from ...protocol.commands import Emit
 from ...protocol.ids import INDEX_MASK
 from ...protocol.replies import NO_LINK, Preview
@@ -21,7 +21,7 @@ def preview(state: State, ping: Emit) -> AsksHost[Preview]:
     pulses = Pulses.of(ping.size, vars(ping.copy()))
     if state.pings.holds(ping.id).all():
         pulses = state.schedule.pulses(ping.id & INDEX_MASK)
-    followers = Followers(pulses, pulses.follows_source.nonzero()[0], scene.entities.anchors)
+    followers = Followers(pulses, indices_where(pulses.follows_source), scene.entities.anchors)
     audiences = Planner(scene, pulses).placed_audiences()
     if question := positions_needed(scene, audiences, [followers.polled]):
         yield question
@@ -34,7 +34,7 @@ def preview(state: State, ping: Emit) -> AsksHost[Preview]:
         yield from cast_rays(planner, planner.pairs_for_rays())
     plan = planner.plan(NO_LIMIT)
     rows, links = plan.rows, plan.links
-    rows = rows.take(np.sort(np.unique(rows.listener, return_index=True)[1]))
+    rows = rows.take(np.sort(as_int64s(np.unique(rows.listener, return_index=True)[1])))
     forwarders = np.append(links.forwarder if links else NO_INTS, NO_LINK)
     return Preview(
         listener=rows.listener,

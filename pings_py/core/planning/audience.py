@@ -73,7 +73,7 @@ class Audience:
         }
         self.handlers = subscriptions.handlers
         self.responders = scene.entities.handlers.responder[self.handlers]
-        self.first_handler = np.append(0, subscriptions.counts.cumsum()).astype(np.int64)
+        self.first_handler = np.append(0, subscriptions.counts.cumsum(dtype=np.int64))
         self.spheres.pair_cost = most_handlers = max(int(subscriptions.counts.max()), 1)
         self.spheres.pulse_cost = most_handlers * len(set().union(*self.targets.values()))
 

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from ...protocol.columns import Floats, Ints
+from ...protocol.columns import Floats, Ints, as_int64s
 from ...protocol.typed import (
     Bool,
     Float32s,
@@ -229,7 +229,7 @@ class Spheres:
         self.pair_cost, self.pulse_cost = 1, 0
         radii, is_finite = radii.astype(np.float32), np.isfinite(radii)
         self.everywhere, self.bands = members[~is_finite], []
-        if len(finite := is_finite.nonzero()[0]):
+        if len(finite := as_int64s(is_finite.nonzero()[0])):
             sizes = radii[finite].astype(np.float64)
             typical = max(2 * np.partition(sizes, len(sizes) // 2)[len(sizes) // 2], _SMALLEST_CELL)
             levels = np.ceil(np.log(np.maximum(sizes / typical, 1)) / math.log(_BAND_FACTOR))

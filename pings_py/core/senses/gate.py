@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...protocol.columns import Bools, Floats
+from ...protocol.columns import Bools, Floats, as_int64s
 from ...protocol.ids import INDEX_MASK
 from ...protocol.replies import Explanation
 from ..tables.pairs import Pairs, Pulses
@@ -66,7 +66,7 @@ class HandlerFilter(Gate):
     def passes(self, scene: Scene, pulses: Pulses, pairs: Pairs) -> Bools | None:
         handlers, [option] = scene.entities.handlers, self.fields
         default = handlers.declared[option].default
-        asking = (handlers.read(option).take(pairs.handler) != default).nonzero()[0]
+        asking = as_int64s((handlers.read(option).take(pairs.handler) != default).nonzero()[0])
         if not len(asking):
             return None
         passed = np.ones(pairs.size, bool)

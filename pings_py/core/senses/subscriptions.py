@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from ...protocol.columns import Bools, Ints
+from ...protocol.columns import Bools, Ints, as_int64s
 from ...protocol.ids import INDEX_MASK
 from ...protocol.replies import Explanation
 from ..tables.entities import Entities
@@ -65,7 +65,7 @@ class Subscriptions:
     def __init__(self, entities: Entities, type_id: int) -> None:
         lineage = {int(base) for base in entities.types.lineage[type_id & INDEX_MASK]}
         self.handlers, owners = _handlers_in_order(entities, lineage)
-        self.counts = np.bincount(owners, minlength=entities.listeners.size)
+        self.counts = as_int64s(np.bincount(owners, minlength=entities.listeners.size))
         """How many of `handlers` each listener has."""
         self.targets: dict[int, list[int]] = {}
         self.shielded_by: dict[int, int] = {}
@@ -99,15 +99,16 @@ def _handlers_in_order(entities: Entities, lineage: set[int]) -> tuple[Ints, Int
     matches = np.zeros(handlers.size, bool)
     for type_id in lineage:
         matches |= handlers.type == type_id
-    indices = (matches & (handlers.id != 0)).nonzero()[0]
+    indices = as_int64s((matches & (handlers.id != 0)).nonzero()[0])
     indices = indices[responders.holds(handlers.responder[indices])]
     listeners = responders.listener[handlers.responder[indices] & INDEX_MASK]
     known = entities.listeners.holds(listeners)
     indices, owners = indices[known], listeners[known] & INDEX_MASK
     if np.bincount(owners).max(initial=0) <= 1:
-        order = owners.argsort()
+        order = as_int64s(owners.argsort())
     else:
         responder = handlers.responder[indices]
         rank = responders.rank[responder & INDEX_MASK]
-        order = np.lexsort((handlers.id[indices], handlers.depth[indices], responder, rank, owners))
+        keys = handlers.id[indices], handlers.depth[indices], responder, rank, owners
+        order = as_int64s(np.lexsort(keys))
     return indices[order], owners[order]

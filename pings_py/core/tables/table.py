@@ -74,7 +74,7 @@ class Table(Identified):
         return _indices(kept(ids, self.holds(ids)))
 
     def used_indices(self) -> Ints:
-        return self.id.nonzero()[0]
+        return as_int64s(self.id.nonzero()[0])
 
     def indices_by_age(self) -> Ints:
         indices = self.used_indices()

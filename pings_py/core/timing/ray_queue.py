@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from ...protocol.columns import NO_INTS, Bools, Columns, Ints, column
+from ...protocol.columns import NO_INTS, Bools, Columns, Ints, as_int64s, column
 from ...protocol.constants import NO_BUDGET
 from ...protocol.ids import NO_ID
 from ...protocol.typed import Int, native
@@ -56,8 +56,8 @@ class RayQueue:
         joins = fresh.copy()
         joins[row_of[row_of >= 0]] = False
         self.waiting = Waiting.join([self.waiting.keep(stays), wanted.keep(joins)])
-        rows = np.concatenate([row_of[stays], joins.nonzero()[0]])
-        unseen = (rows < 0).nonzero()[0]  # Nobody may overtake these.
+        rows = np.concatenate([row_of[stays], as_int64s(joins.nonzero()[0])])
+        unseen = as_int64s((rows < 0).nonzero()[0])  # Nobody may overtake these.
         rows = rows[: unseen[0]] if len(unseen) else rows
         return rows if self.budget == NO_BUDGET else rows[: self.budget]
 

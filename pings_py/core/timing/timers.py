@@ -3,7 +3,7 @@
 import numpy as np
 
 from ...protocol.clock import FOREVER, spans_to_ticks
-from ...protocol.columns import NO_INTS, Bools, Ints, all_true
+from ...protocol.columns import NO_INTS, Bools, Ints, all_true, as_int64s
 from ...protocol.commands import Emit
 from ...protocol.ids import INDEX_MASK
 from ...protocol.typed import (
@@ -287,7 +287,7 @@ class Timers:
         keys = [take_rows(pings.place_in_line, indices), take_rows(pings.due, indices)]
         if self._clocks.has_priorities:
             keys.append(-take_rows(pings.priority, indices))
-        return take_rows(indices, np.lexsort(keys))
+        return take_rows(indices, as_int64s(np.lexsort(keys)))
 
     @native
     def _set_timer(self, ping: Int, due: Int) -> None:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from ...protocol.columns import Ints
+from ...protocol.columns import Ints, as_int64s
 from ...protocol.commands import Emit, Refuse
 from ...protocol.ids import INDEX_MASK
 from ..tables.entities import Types
@@ -111,7 +111,9 @@ class Watchdog:
             self.backlogs[category] = [*before, depth] if before and depth > before[-1] else [depth]
             if len(self.backlogs[category]) > _GROWING_LOOKS and depth >= _SMALLEST_BACKLOG:
                 indices = np.fromiter(queue.waiting, np.int64) & INDEX_MASK
-                ids, counts = np.unique(pings.type[indices], return_counts=True)
+                ids, counts = [
+                    as_int64s(each) for each in np.unique(pings.type[indices], return_counts=True)
+                ]
                 name = category.replace("{", "{{").replace("}", "}}")
                 warnings += self._warn(
                     types,

@@ -10,6 +10,8 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from ...protocol.columns import as_int64s
+
 # By the stored name of a command, that of its vectors.
 _VECTORS = {"MoveAnchors": "position", "TurnAnchors": "facing"}
 _PACKED = "Packed"
@@ -84,7 +86,7 @@ class _Track:
         bits = self._bits.take(self._slots, 0)
         if len(changed) != -(-bits.size // 8):
             raise ValueError("they don't match their slots")
-        at = np.unpackbits(changed, count=bits.size).view(bool).nonzero()[0]
+        at = as_int64s(np.unpackbits(changed, count=bits.size).view(bool).nonzero()[0])
         if len(planes) != 4 * len(at):
             raise ValueError("their changes don't add up")
         bits.ravel()[at] += _from_planes(planes)

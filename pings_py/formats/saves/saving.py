@@ -9,7 +9,7 @@ from ...core.activation.tables import Activators, Observers
 from ...core.senses.chance import ping_dice, responder_dice
 from ...core.state.state import State
 from ...protocol import checks
-from ...protocol.columns import Bools, Columns
+from ...protocol.columns import Bools, Columns, as_int64s
 from ...protocol.commands import Emit
 from ...protocol.field import added_fields
 from ...protocol.ids import INDEX_BITS, INDEX_MASK, NO_ID
@@ -42,7 +42,7 @@ def write_save(
     ids = [ping["id"] for ping in host["pings"]]
     rows = state.pings.take(np.array(ids, np.int64) & INDEX_MASK)
     rows.dice = ping_dice(scene, rows)
-    rows.place_in_line = np.unique(rows.place_in_line, return_inverse=True)[1]
+    rows.place_in_line = as_int64s(np.unique(rows.place_in_line, return_inverse=True)[1])
     responders = {key >> INDEX_BITS: name for key, name in directory.responder_keys.items()}
     listeners = {key >> INDEX_BITS: name for key, name in directory.listener_keys.items()}
     pairs = {"acknowledged": responders, "closed": listeners, "served": listeners}

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ....protocol.columns import Bools, indices_where
+from ....protocol.columns import Bools, as_int64s, indices_where
 from ....protocol.replies import Explanation
 from ....protocol.typed import Int, native
 from ...tables.entities import Portals, Rooms
@@ -48,7 +48,7 @@ class Layout:
             come_or_gone := self.zones.update(rooms, rooms.changed_since(self._rooms_seen))
         ):
             for side in (portals.read("room_a"), portals.read("room_b")):
-                naming = np.isin(side, come_or_gone, kind="sort").nonzero()[0]
+                naming = as_int64s(np.isin(side, come_or_gone, kind="sort").nonzero()[0])
                 changed = np.union1d(changed, naming)
         self.doors.update(portals, rooms, changed)
         self._rooms_seen, self._portals_seen = rooms.version, portals.version
