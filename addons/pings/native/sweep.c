@@ -1,5 +1,6 @@
-/* Answers the rays that meet only walls that count once, away from both ends: a hit tells all
- * about those. Every other ray goes back to host/senses/walls/sweep.gd, to be surveyed. */
+/* Answers the rays that meet only walls that count once, away from both ends, which may be on a
+ * floor: a hit tells all about those. Every other ray goes back to host/senses/walls/sweep.gd, to
+ * be surveyed. */
 #include <math.h>
 
 #include "loops.h"
@@ -8,17 +9,20 @@
 #define NAMES(X) \
     X(duplicate) X(wall) X(transmission) X(name) X(verdicts) \
     X(collider_of) X(key_of_source) X(look_round) X(judge) X(note_convexity) X(may_rest_on) \
-    X(survey)
+    X(start_again) X(survey)
 DEFINE_NAMES(NAMES, sweep_open, sweep_close)
 
 /* These four follow the arrays and the enums of sweep.gd and span_columns.gd. */
 enum { START, END, SPACE, MASK, SOURCE, LISTENER, FROM_PORTAL };
-enum { COLLIDERS, CONVEX, PROBES, NUDGE, SKIN, CLEARANCE, MARGIN, REACH, FIRST, LATER, NO_BODIES };
+enum { COLLIDERS, CONVEX, PROBES, NUDGE, UP, SKIN, CLEARANCE, MARGIN, REACH, TIE, FIRST, LATER,
+       NO_BODIES };
 enum { RAY, WALL, ENTERS, LEAVES, TRANSMISSION, IS_OWN, NAME, POINT, SPAN_COLUMNS };
 typedef enum { COUNTS, COUNTS_IF_FAR, IN_DOUBT, NOTHING } Verdict;
 
 /* A hit takes as long as it takes to tell a query of this many bodies. */
 enum { BODIES_A_HIT = 64 };
+/* As in `is_floor` of caster.gd. */
+static const float FLOOR_COSINE = 0.5f;
 
 typedef struct {
     const GdVariant *script, *colliders, *convex, *no_bodies, *spans[SPAN_COLUMNS];
@@ -27,8 +31,8 @@ typedef struct {
     const int32_t *listeners;
     const uint8_t *from_portal;
     Column probes;
-    GdVector3 nudge;
-    float skin, clearance, margin, reach;
+    GdVector3 nudge, up;
+    float skin, clearance, margin, reach, tie;
     /* A ray begins with the first. Only the later is told of what that one ray has passed, so the
      * first can skip a whole crowd. */
     Query first, later;
@@ -37,7 +41,8 @@ typedef struct {
 
 /* Where some rays start. */
 typedef struct {
-    GdVector3 start;
+    /* The start has been shifted off any surface, and then nudged. */
+    GdVector3 start, shift;
     /* Arrays of bodies: those round it that are no walls to it, and with them each character that
      * its rays have met. The second is null until there is one. */
     const GdVariant *passable;
@@ -132,14 +137,13 @@ static bool has_left(const Sweep *run, int64_t ray, const Hit *hit, const GdVari
 }
 
 /* Adds the span of a hit on a wall if it COUNTS. It never says COUNTS_IF_FAR. */
-static Verdict count(const Sweep *run, const Point *point, int64_t ray, const Hit *hit,
-                     const GdVariant *collider, double transmission) {
+static Verdict count(const Sweep *run, const Point *point, int64_t ray, GdVector3 end,
+                     const Hit *hit, const GdVariant *collider, double transmission) {
     Verdict at_start = verdict_of(run, collider, run->source_key);
     Verdict at_end = verdict_of(run, collider, int_variant(run->listeners[ray]));
     Verdict verdict = at_start > at_end ? at_start : at_end;
     if (verdict >= IN_DOUBT) return verdict;
 
-    GdVector3 end = moved(run->ends[ray], run->nudge, 1);
     float length = distance_between(point->start, end), height = height_over(hit, end);
     float distance = distance_between(point->start, hit->point);
     if (distance >= length) {
@@ -161,13 +165,13 @@ static bool cast_either_way(const Query *query, GdVector3 from, GdVector3 to, Hi
     return query_cast(query, from, to, hit) || (query->is_3d && query_cast(query, to, from, hit));
 }
 
-/* Goes a little past the listener, for a surface that they may be on. False if it is in doubt. */
-static bool follow(const Sweep *run, Point *point, int64_t ray) {
-    GdVector3 end = moved(run->ends[ray], run->nudge, 1), way = moved(end, point->start, -1);
+/* Goes `beyond` the listener, for a surface that they may be on. False if it is in doubt. */
+static bool follow(const Sweep *run, Point *point, int64_t ray, GdVector3 end, float beyond) {
+    GdVector3 way = moved(end, point->start, -1);
     float length = distance_between(point->start, end);
     if (length == 0) return true;
     GdVector3 from = moved(point->start, way, run->margin / length);
-    GdVector3 to = moved(end, way, run->reach / length);
+    GdVector3 to = moved(end, way, beyond / length);
     GdVariant passed = {{0}}, share;
     Verdict verdict = NOTHING;
     Hit hit;
@@ -179,7 +183,7 @@ static bool follow(const Sweep *run, Point *point, int64_t ray) {
         if (!is_known) {
             verdict = IN_DOUBT;
         } else if (transmission < 1) {
-            verdict = count(run, point, ray, &hit, &collider, transmission);
+            verdict = count(run, point, ray, end, &hit, &collider, transmission);
         } else {
             verdict = NOTHING;
             add_body(&point->met, point, &hit);
@@ -193,6 +197,72 @@ static bool follow(const Sweep *run, Point *point, int64_t ray) {
     }
     gd.variant_destroy(&passed);
     return verdict != IN_DOUBT;
+}
+
+/* The first hit on what is a wall to a ray's listener. */
+static bool find_wall(const Sweep *run, const Point *point, int64_t ray, GdVector3 from,
+                      GdVector3 to, Hit *hit) {
+    GdVariant passed = {{0}}, share;
+    bool is_wall = false;
+    for (const Query *query = &run->first; query_cast(query, from, to, hit);) {
+        GdVariant collider =
+            remembered(run, run->colliders, &hit->collider_id, &names.collider_of, NULL);
+        is_wall = values_get(&collider, &names.transmission, GD_TYPE_FLOAT, &share) &&
+                  value_of(&share)->as.real < 1 &&
+                  verdict_of(run, &collider, int_variant(run->listeners[ray])) != NOTHING;
+        gd.variant_destroy(&collider);
+        if (is_wall) break;
+        add_body(&passed, point, hit);
+        query = &run->later;
+        query_skip(query, &passed);
+    }
+    gd.variant_destroy(&passed);
+    return is_wall;
+}
+
+/* Casts the probes round a listener, laid flat so that they miss the floor. */
+static bool is_by_a_wall(const Sweep *run, const Point *point, int64_t ray, GdVector3 end,
+                         GdVector3 floor_normal) {
+    const GdVector3 *probes = run->probes.data;
+    Hit hit;
+    for (int64_t at = 0; at < run->probes.size; at += 2) {
+        GdVector3 flat = moved(probes[at], floor_normal, -dot(probes[at], floor_normal));
+        GdVector3 from = moved(end, flat, 1), to = moved(end, flat, -1);
+        if (find_wall(run, point, ray, from, to, &hit)) return true;
+    }
+    return false;
+}
+
+/* Follows a ray to where surfaces.gd puts a listener who stands on a floor. One who has sunk into
+ * it is in doubt, since they may be nearer to its other side. */
+static bool follow_to_floor(const Sweep *run, Point *point, int64_t ray, GdVector3 end) {
+    GdVector3 above = moved(end, run->up, 2 * run->skin), below = moved(end, run->up, -run->skin);
+    Hit ground;
+    if (!find_wall(run, point, ray, above, below, &ground)) return false;
+    float height = height_over(&ground, run->ends[ray]);
+    if (dot(ground.normal, run->up) <= FLOOR_COSINE || height < -run->tie) return false;
+    end = moved(end, ground.normal, fmaxf(run->clearance - height, 0));
+    return !is_by_a_wall(run, point, ray, end, ground.normal) && follow(run, point, ray, end, 0);
+}
+
+/* Whether a ray stays on the plane that its start was moved off by `shift`. */
+static bool runs_along(const Sweep *run, GdVector3 way, GdVector3 shift) {
+    float length = sqrtf(dot(shift, shift));
+    return length > 0 && fabsf(dot(way, shift)) <= run->skin * length;
+}
+
+/* False if it is in doubt. */
+static bool answer(const Sweep *run, Point *point, int64_t ray) {
+    /* From one point of a surface to another, a ray may slip under a wall, or enter the surface by
+     * the side of a gap in it. No hit then shows that the listener is on it. */
+    GdVector3 way = moved(run->ends[ray], run->starts[ray], -1), shift = point->shift;
+    if (runs_along(run, way, (GdVector3){shift.x, 0, shift.z})) return false;
+    GdVector3 end = moved(run->ends[ray], run->nudge, 1);
+    if (!runs_along(run, way, (GdVector3){0, shift.y, 0})) {
+        if (follow(run, point, ray, end, run->reach)) return true;
+        ask(run, &names.start_again, ray);
+    }
+    return follow_to_floor(run, point, ray, end);
 }
 
 static bool is_clear(const Sweep *run, GdVector3 place) {
@@ -216,11 +286,10 @@ static void sweep_round(const Sweep *run, int64_t first, int64_t last) {
         query_skip(&run->first, point.passable);
     }
     point.start = moved(open_side, run->nudge, 1);
+    point.shift = moved(open_side, place, -1);
     /* The furthest come first, since they meet those whom the nearer would. */
     for (int64_t ray = last - 1; ray >= first; ray--) {
-        /* A ray from one point of a floor to another may slip under a wall and meet nothing. */
-        bool grazes = open_side.y != place.y && fabsf(run->ends[ray].y - place.y) <= run->skin;
-        if (grazes || !follow(run, &point, ray)) ask(run, &names.survey, ray);
+        if (!answer(run, &point, ray)) ask(run, &names.survey, ray);
         if ((point.met_count - point.skipped_count) * BODIES_A_HIT > point.met_count) {
             query_skip(&run->first, &point.met);
             point.skipped_count = point.met_count;
@@ -271,10 +340,12 @@ void sweep(const GdVariant *const *arguments, GdVariant *result) {
         .from_portal = items_at(rays, FROM_PORTAL),
         .probes = godot_column_of(values_item(tools, PROBES)),
         .nudge = value_of(values_item(tools, NUDGE))->as.vector,
+        .up = value_of(values_item(tools, UP))->as.vector,
         .skin = length_at(tools, SKIN),
         .clearance = length_at(tools, CLEARANCE),
         .margin = length_at(tools, MARGIN),
         .reach = length_at(tools, REACH),
+        .tie = length_at(tools, TIE),
         .first = {is_3d, space, values_item(tools, FIRST)},
         .later = {is_3d, space, values_item(tools, LATER)},
     };

@@ -29,6 +29,48 @@ func test_rays_near_all_kinds_of_wall_get_the_surveys_answers() -> void:
 	)
 
 
+func test_rays_to_those_who_stand_on_a_floor_get_the_surveys_answers() -> void:
+	await in_both(
+		func() -> void:
+			var up := -1 if flat else 1
+			put_map(cells_in(Rect2i(0, 0 if flat else -1, 6, 1)))
+			var slab := put_solid("StaticBody", at(8, -0.5 * up), at(4, 1, 4))
+			muffle(put_solid("StaticBody", at(12, -0.004 * up), at(4, 0.008, 4)), 0.9)
+			for x: float in [2, 7, 11]:
+				muffle(put_solid("StaticBody", at(x, up), at(0.2, 2, 4)), 0.5)
+			var sources: Array[Node] = []
+			for index in 28:
+				var height: float = [0, 0.001, -0.008, 0, 0.005, 1.6, -2][index % 7] * up
+				var place: Variant = at(0.25 + index * 0.5, height, 0.1)
+				var guard: Node = put("CharacterBody", place, slab if index % 2 else level)
+				put_ears(place, add_box(guard, at(0.3, 1.8, 0.3), at(0, 0.9 * up)))
+				sources.append(guard)
+			await physics_ticks(3)
+			for source in sources:
+				check_eq(_shares(source, true), _shares(source, false), str(source.global_position))
+	)
+
+
+func test_a_listener_on_a_floor_and_on_a_sheet_is_in_front_of_the_sheet() -> void:
+	start_level()
+	put_solid("StaticBody", at(0, -0.5), at(20, 1, 20))
+	muffle(put_mesh(with(QuadMesh.new(), {size = Vector2(8, 8)}), at(0)), 0.5)
+	await physics_ticks(2)
+	for behind: Vector3 in [at(0, 0, -5), at(3, 1.6, -0.03)]:
+		check_between(behind, at(0, 0, -0.006), 0.5)
+
+
+func test_a_ray_along_a_wall_passes_the_side_of_a_doorway() -> void:
+	await in_both(
+		func() -> void:
+			for y in [0, 4]:
+				put_solid("StaticBody", at(-0.5, y), at(1, 3, 4))
+			await physics_ticks(2)
+			for depth: float in [0, 0.006]:
+				check_between(at(0, 1.4), at(-depth, 3), 1)
+	)
+
+
 func test_a_crowd_hides_no_wall_from_later_rays() -> void:
 	await in_both(
 		func() -> void:

@@ -13,6 +13,7 @@ var clearance: float
 var margin: float
 ## Added to a ray's ends, it takes the ray off seams and edges, on which the engines disagree.
 var nudge: Vector3
+var up: Vector3
 ## The direct state of the space that is open.
 var space: Object
 
@@ -29,6 +30,7 @@ func _init(in_3d: bool) -> void:
 	clearance = skin / 4
 	margin = clearance / 2
 	nudge = Vector3(0.031, 0.053, 0.019 if is_3d else 0.0) * clearance
+	up = Vector3.UP if is_3d else Vector3.DOWN
 	_query = new_query()
 	_query_3d = _query as PhysicsRayQueryParameters3D
 
@@ -63,7 +65,7 @@ func open(world: Resource, mask: int, meets_areas: bool) -> void:
 
 
 func is_floor(normal: Vector3) -> bool:
-	return (normal.y if is_3d else -normal.y) > 0.5
+	return normal.dot(up) > 0.5
 
 
 ## The first face that looks at [param from]. With [param from_inside], a solid round that point

@@ -7,6 +7,9 @@ const _Caster := preload("caster.gd")
 const _End := preload("end.gd")
 const _Known := preload("known.gd")
 
+## As a share of the skin: lengths that differ by less are the same.
+const TIE := 0.02
+
 # Every surface faces one of the first half. The others find the way out of a corner.
 const _SIDES_3D: Array[Vector3] = [
 	Vector3(1, 1, 1),
@@ -26,8 +29,6 @@ const _SKEW := Vector3(0.94, 1.0, 0.97)
 const _FACES_OF_A_CORNER := 3
 # Beyond this cosine, two normals are opposite.
 const _OPPOSITE := -0.95
-# As a share of the skin: lengths that differ by less are the same.
-const _TIE := 0.02
 const _NONE: Array[RID] = []
 
 ## Pairs of offsets. No collider is near a point if no ray between a pair round it hits.
@@ -68,7 +69,7 @@ func _look_round(end: _End) -> void:
 			break
 		var before := shift
 		shift = _off(faces)
-		if shift.distance_to(before) < _TIE * _caster.skin:
+		if shift.distance_to(before) < TIE * _caster.skin:
 			break
 	end.open_side = end.place + shift
 
@@ -130,6 +131,6 @@ func _off(faces: Array[Plane]) -> Vector3:
 func _overrules(other: Plane, face: Plane) -> bool:
 	if face.normal.dot(other.normal) > _OPPOSITE:
 		return false
-	if absf(face.d - other.d) > _TIE * _caster.skin:
+	if absf(face.d - other.d) > TIE * _caster.skin:
 		return other.d < face.d
 	return not (_caster.is_3d and _caster.is_floor(face.normal))

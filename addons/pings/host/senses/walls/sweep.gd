@@ -55,9 +55,9 @@ func _init(in_3d: bool, known: _Known, columns: _SpanColumns) -> void:
 	_surfaces = _Surfaces.new(_caster, known)
 	_survey = _Survey.new(_caster, known, columns)
 	var no_bodies: Array[RID] = []
-	_tools = [known.colliders, _is_convex, _surfaces.probes, _caster.nudge]
+	_tools = [known.colliders, _is_convex, _surfaces.probes, _caster.nudge, _caster.up]
 	_tools += [_caster.skin, _caster.clearance, _caster.margin, _Survey.REACH * _caster.skin]
-	_tools += [_caster.new_query(), _caster.new_query(), no_bodies]
+	_tools += [_Surfaces.TIE * _caster.skin, _caster.new_query(), _caster.new_query(), no_bodies]
 
 
 ## Chooses the space, and takes the core's rays. [param source_of] takes an anchor's id and
@@ -140,8 +140,12 @@ func may_rest_on(ray: int, wall: _Collider) -> bool:
 	return _listener_at(_rays[_Rays.LISTENER][ray]).may_rest_on(wall, _rays[_Rays.END][ray])
 
 
-func survey(ray: int) -> void:
+func start_again(ray: int) -> void:
 	_columns.drop_last(ray)
+
+
+func survey(ray: int) -> void:
+	start_again(ray)
 	var index: int = _rays[_Rays.LISTENER][ray]
 	if not _listener_ends.has(index):
 		_listener_ends[index] = _surfaces.end_at(_rays[_Rays.END][ray], _listener_at(index), false)
