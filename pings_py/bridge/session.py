@@ -11,10 +11,8 @@ from ..core.idling import idle_until, take_idle_steps
 from ..core.state.snapshot import Snapshot, restore, take_snapshot
 from ..formats.codec import codec_of
 from ..protocol.commands import MoveAnchors
-from ..protocol.replies import Locate
 from ..protocol.variant import WireError, decode, decode_start, encode
 from ..protocol.wire import to_command, to_plain
-from .places_ahead import answers_to
 
 # A command named `service.call` is no business of the core's. Services load on first use.
 _SERVICES = {
@@ -81,11 +79,6 @@ class Session(TappedEngine):
         match plain:
             case [name, fields] if type(name) is str and "." in name and type(fields) is dict:
                 return self._serve(name, fields)
-            case [name, fields, places]:
-                reply = self.tell(to_command((name, fields)))
-                for answer in answers_to(reply, places) if type(reply) is Locate else ():
-                    reply = self.tell(answer)
-                return reply
         return self.tell(to_command(plain))
 
     def _serve(self, name: str, fields: dict[str, Any]) -> object:

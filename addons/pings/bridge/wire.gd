@@ -71,13 +71,7 @@ func note_idle_positions(positions: PackedVector3Array) -> void:
 
 ## Sends what is queued and then this command, and returns its reply: null if the engine is gone.
 func ask(command: String, fields := {}, name_in_errors := command) -> Variant:
-	return send([command, fields], name_in_errors)
-
-
-## As [method ask]. A third item in [param message] is places with which the session may answer a
-## Locate: see pings_py/bridge/places_ahead.py.
-func send(message: Array, name_in_errors: String) -> Variant:
-	_outbox.append(message)
+	_outbox.append([command, fields])
 	var commands := _outbox
 	_outbox = []
 	reply_name = ""

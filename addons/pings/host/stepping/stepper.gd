@@ -199,12 +199,7 @@ func _step_core(dt: float, time: int) -> bool:
 	if _tables.moving_parents.parents:
 		_tables.moving_parents.poll()
 	_queue_changes(_live.table.count > 0)
-	var message := ["Step", {dt = dt}]
-	if _anchors.expected and _live.table.count:
-		message.append(_anchors.expected_places())
-	var table: Variant = _wire.send(message, "Step")
-	if _wire.reply_name != "DeliveryTable":
-		table = _answer(table)
+	var table: Variant = work("Step", {dt = dt})
 	if table != null:
 		_clock.ticks = table.time
 		_live.admitted(_clock.ticks)
@@ -236,7 +231,6 @@ func _answer(reply: Variant) -> Variant:
 		if reply.has("facing_index"):
 			var facings := _anchors.gather_facings(reply.facing_index)
 			_wire.queue("TurnAnchors", {index = reply.facing_index, facing = facings})
-		_anchors.note_asked(reply.index, reply.get("facing_index", PackedInt32Array()))
 		var positions := _anchors.gather(reply.index)
 		reply = _wire.ask("MoveAnchors", {index = reply.index, position = positions})
 	while _wire.reply_name == "CastRays":

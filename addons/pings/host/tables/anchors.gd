@@ -6,14 +6,9 @@ const _Anchor := preload("anchor.gd")
 const _NativeLibrary := preload("../../bridge/native_library.gd")
 const _Places := preload("places.gd")
 
-# Reading more positions than this in vain would cost more than an exchange does.
-const _MOST_EXPECTED := 1024
-
 var by_object: Dictionary[int, _Anchor] = {}
 ## Those of objects that are no nodes.
 var not_nodes: Dictionary[_Anchor, bool] = {}
-## The sorted indices whose positions steps have lately asked for.
-var expected := PackedInt32Array()
 ## Whether the loops over anchors and deliveries are those of the native library.
 var is_native := _NativeLibrary.has_loops()
 
@@ -21,8 +16,6 @@ var is_native := _NativeLibrary.has_loops()
 var _nodes_3d: Array[Node3D] = []
 var _ids_3d := PackedInt64Array()
 var _ids_2d := PackedInt64Array()
-var _expected_facings := PackedInt32Array()
-var _asks_too_many := false
 var _gather := _NativeLibrary.method("gather") if is_native else Callable()
 # Each viewport above an anchor has one too, kept here with the ids of its 3D and 2D worlds.
 var _viewports: Dictionary[int, PackedInt64Array] = {}
@@ -70,30 +63,6 @@ func unregister(entry: _Entry) -> void:
 	anchor.dependents.clear()
 
 
-func flush(wire: _Wire, may_recycle: bool) -> void:
-	super(wire, may_recycle)
-	_expect_nothing()  # Some may have no position any more.
-	_asks_too_many = false
-
-
-## A step has had to ask for these positions and facings.
-func note_asked(indices: PackedInt32Array, facing_indices: PackedInt32Array) -> void:
-	if _asks_too_many or indices.size() > _MOST_EXPECTED:
-		return
-	expected = _union(indices, expected)
-	_expected_facings = _union(facing_indices, _expected_facings)
-	_asks_too_many = expected.size() + _expected_facings.size() > _MOST_EXPECTED
-	if _asks_too_many:
-		_expect_nothing()
-
-
-## What the next step is likely to ask: indices and their positions, then the same for facings.
-func expected_places() -> Array:
-	if not _expected_facings:
-		return [expected, gather(expected), null, null]
-	return [expected, gather(expected), _expected_facings, gather_facings(_expected_facings)]
-
-
 ## Drops anchors whose objects are gone: with [param thorough], all of them.
 func sweep(thorough := false) -> void:
 	_look_at_worlds()
@@ -138,11 +107,6 @@ func gather_facings(indices: PackedInt32Array) -> PackedVector3Array:
 	return facings
 
 
-func _expect_nothing() -> void:
-	expected = PackedInt32Array()
-	_expected_facings = PackedInt32Array()
-
-
 # Godot has no signal for a viewport that gets another world, and a source is any node.
 func _look_at_worlds() -> void:
 	for id in _viewports:
@@ -166,17 +130,6 @@ func _change_below(parent: Node) -> void:
 		if anchor and child is not Viewport:
 			anchor.changed()
 			_change_below(child)
-
-
-static func _union(indices: PackedInt32Array, others: PackedInt32Array) -> PackedInt32Array:
-	var sorted := indices.duplicate()
-	sorted.sort()
-	var union := sorted.duplicate()
-	for index in others:
-		if sorted.bsearch(index) == sorted.bsearch(index, false):
-			union.append(index)
-	union.sort()
-	return union
 
 
 static func _worlds_of(viewport: Viewport) -> PackedInt64Array:

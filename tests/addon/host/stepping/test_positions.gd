@@ -1,8 +1,6 @@
 extends "../../support/stage.gd"
 ## The positions that a step asks for, when earlier steps have needed others.
 
-const WatchedTransport := preload("../../support/watched_transport.gd")
-
 var _guard: PingListener3D
 
 
@@ -20,37 +18,14 @@ func test_a_step_sees_the_latest_move() -> void:
 	check_eq(blast(), ["guard"])
 
 
-func test_a_step_that_needs_the_same_positions_again_takes_one_exchange() -> void:
-	var transport := WatchedTransport.new()
-	check_eq(blast(), ["guard"])
-	transport.remove()
-	check_eq(transport.count, 1)
-
-
-func test_steps_that_need_some_of_those_and_facings_take_one_exchange_each() -> void:
+func test_steps_that_need_facings_and_steps_that_dont_take_turns() -> void:
 	var eyes: PingListener3D = add(PingListener3D.new(), {position = Vector3.BACK})
 	with(eyes, {cone_angle = 90.0}).on(Footstep, note("eyes"))
-	Pings.emit(Footstep.new())
-	step()
-	var transport := WatchedTransport.new()
 	for turn in 4:
 		check_eq(blast(), ["guard"])
 		eyes.rotate_y(PI)
 		Pings.emit(Footstep.new())
 		check_eq(step(), ["guard", "eyes"] if turn % 2 else ["guard"])
-	transport.remove()
-	check_eq(transport.count, 8)
-
-
-func test_audiences_that_are_too_large_together_are_asked_for() -> void:
-	for index in 1100:
-		var far: PingListener3D = add(PingListener3D.new(), {position = FAR})
-		far.on(Footstep if index % 2 else Blast, note("far"))
-	for turn in 4:
-		_guard.position = FAR * 2 if turn % 2 else Vector3.ZERO
-		Pings.emit(Footstep.new())
-		check_eq(step() + blast(), [] if turn % 2 else ["guard", "guard"])
-	check_eq(Pings._host.anchors.expected, [])
 
 
 func test_a_listener_that_has_left_the_tree_is_not_read() -> void:
