@@ -34,6 +34,19 @@ def _dot(first: Floats, second: Floats) -> Floats:
     return total
 
 
+def _pseudo_inverse(normals: Floats) -> Floats:
+    """Of rows that are of length 1 or 0; nought if the former are not independent.
+
+    numpy's own needs LAPACK, which is as large as all else that an exported game carries.
+    """
+    gram = np.eye(3) * (_dot(normals, normals) == 0)[..., None]
+    gram += _dot(normals[:, :, None], normals[:, None])
+    adjugate = np.cross(gram[:, [1, 2, 0]], gram[:, [2, 0, 1]])
+    determinant = _dot(gram[:, 0], adjugate[:, 0])[:, None, None]
+    columns = normals.transpose(0, 2, 1)[:, :, None]
+    return _dot(columns, adjugate[:, None]) / np.where(determinant > 0, determinant, np.inf)
+
+
 def _extents(halves: Floats) -> Floats:
     """How far each room goes from its centre along the world's axes: (rooms, 3).
 
@@ -41,7 +54,7 @@ def _extents(halves: Floats) -> Floats:
     """
     sides = np.sqrt(_dot(halves, halves))
     normals = np.nan_to_num(halves / np.where(sides > 0, sides, 1)[..., None])
-    inverse = np.linalg.pinv(normals)
+    inverse = _pseudo_inverse(normals)
     is_bounded = np.abs(np.eye(3) - inverse @ normals).sum(axis=2) < 1e-12
     return np.where(is_bounded, _dot(np.abs(inverse), sides[:, None]) * _MARGIN, np.inf)
 
