@@ -40,7 +40,10 @@ def _few_ways(search: Search) -> list[Way] | None:
 
 
 def _all_ways(search: Search) -> list[Way]:
-    return list(iter(search.next_way, None))
+    ways = []
+    while (way := search.next_way()) is not None:
+        ways.append(way)
+    return ways
 
 
 def _narrowed(doors: Doors, voice: Voice) -> list[Way]:
