@@ -145,7 +145,7 @@ Addresses layout_addresses_of(const void *object) {
 
 GdVariant layout_script_in(const GdVariant *object) {
     void *script = word_of(gdscript_instance_of(object_in(object)), known.script);
-    GdVariant variant;
+    GdVariant variant = {{0}};
     *value_of(&variant) =
         (Value){GD_TYPE_OBJECT, {.object = {gd.object_get_instance_id(script), script}}};
     return variant;

@@ -53,7 +53,7 @@ void values_assign(GdVariant *to, const GdVariant *from) {
     } else if (old->type != GD_TYPE_STRING_NAME || new->type != GD_TYPE_STRING_NAME ||
                old->as.whole != new->as.whole) {
         /* Destroying it may run a script, which must find the new value. */
-        GdVariant replaced;
+        GdVariant replaced = {{0}};
         *value_of(&replaced) = *old;
         gd.variant_new_copy(to, from);
         gd.variant_destroy(&replaced);
@@ -62,7 +62,7 @@ void values_assign(GdVariant *to, const GdVariant *from) {
 
 void values_unshare(GdVariant *variant) {
     if (value_of(variant)->type < GD_TYPE_DICTIONARY) return;
-    GdVariant shared;
+    GdVariant shared = {{0}};
     *value_of(&shared) = *value_of(variant);
     gd.variant_duplicate(&shared, variant, true);
     gd.variant_destroy(&shared);
