@@ -12,7 +12,6 @@ VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 NATIVE = ROOT / "addons/pings/native"
 MINIMUM_PYTHON = (3, 11)
-ZIG = "ziglang>=0.13"  # the cross-compiler: 400 MB, so only `package` installs it
 
 FIND_GODOT = """
 from pings_py.cli.errors import CommandError
@@ -60,8 +59,7 @@ def bench(arguments: list[str]) -> int:
 
 
 def package(arguments: list[str]) -> int:
-    """[--output ZIP]: build the Asset Library zip, for Linux, Windows and macOS"""
-    pip_install(ZIG)
+    """[PLATFORM...] [--output FOLDER]: build the editors' zips and the runtime packs"""
     return python("tools/package.py", *arguments)
 
 

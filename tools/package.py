@@ -1,12 +1,12 @@
-"""Build the Asset Library zip: the addon, the engine inside it, and each platform's binaries."""
+"""Build each desktop editor's zip, each platform's runtime pack, and the zip with no Python."""
 
 import argparse
 import os
 import shlex
+import shutil
 import subprocess
 import sys
 import tempfile
-import zipfile
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -14,10 +14,16 @@ from pings_py import __version__
 from pings_py.cli.addon_copy import copy_addon
 from pings_py.cli.files import ADDON, read_tree, write_atomically
 from pings_py.compiled.names import is_binary
-from pings_py.export import macho
-from tools.compiler import CompileError, building, cross
+from pings_py.export import macho, pack
+from tools.compiler import CompileError, building, cache, cross
+from tools.downloads import DownloadError
+from tools.packs import Files, PackError
+from tools.packs.archive import write_archive
+from tools.packs.desktop import DESKTOPS, write_desktop_pack
 
 ROOT = Path(__file__).resolve().parents[1]
+BINARIES = ROOT / "build/binaries"
+"""After a run, the libraries are in native/ and the compiled modules in compiled/."""
 
 # The platforms of each key of pings.gdextension.
 TARGETS = {
@@ -29,11 +35,34 @@ TARGETS = {
 }
 
 
+def build(chosen: list[str], output: Path, binaries: Path = BINARIES) -> None:
+    """With nothing chosen, everything."""
+    targets = [key for key in TARGETS if not chosen or key.replace(".", "-") in chosen]
+    shutil.rmtree(binaries, ignore_errors=True)
+    for target in targets:
+        _build_binaries(target, binaries)
+    addon = addon_files(binaries.glob("native/*"), binaries / "compiled")
+    for name in chosen or DESKTOPS:
+        file = output / pack.pack_name(name)
+        write_desktop_pack(file, name, addon)
+        _tell_of(file)
+        zipped = addon | {(pack.FOLDER / file.name).as_posix(): file.read_bytes()}
+        write_archive(file.with_suffix(".zip"), zipped)
+        _tell_of(file.with_suffix(".zip"))
+    if not chosen:
+        write_archive(output / f"pings-{__version__}.zip", addon)
+        _tell_of(output / f"pings-{__version__}.zip")
+
+
 def write_zip(path: Path, libraries: Iterable[Path], compiled: Path) -> None:
-    """`compiled` has a folder of compiled modules for each platform."""
+    write_archive(path, addon_files(libraries, compiled))
+
+
+def addon_files(libraries: Iterable[Path], compiled: Path) -> Files:
+    """By path in a project. `compiled` has a folder of compiled modules for each platform."""
     files = read_tree(ROOT / ADDON)
     # A game commits the libraries, so that a teammate's clone has them.
-    local = ("native/bin/", "native/.gitignore")
+    local = ("native/bin/", "native/.gitignore", "packs/pings-")
     files = {name: content for name, content in files.items() if not name.startswith(local)}
     files |= {f"native/bin/{library.name}": library.read_bytes() for library in libraries}
     for name, content in read_tree(ROOT / "pings_py").items():
@@ -50,50 +79,49 @@ def write_zip(path: Path, libraries: Iterable[Path], compiled: Path) -> None:
         # This adds the manifest, by which a later `pings install` knows what to replace.
         copy_addon(Path(scratch, "source"), Path(scratch, "addon"))
         files = read_tree(Path(scratch, "addon"))
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with zipfile.ZipFile(path, "w") as archive:
-        for name, content in files.items():
-            entry = zipfile.ZipInfo((ADDON / name).as_posix())
-            entry.external_attr = 0o100644 << 16
-            archive.writestr(entry, content, zipfile.ZIP_DEFLATED)
+    return {(ADDON / name).as_posix(): content for name, content in files.items()}
 
 
-def cross_compile(target: str, folder: Path) -> Path:
-    built = [_compile(target, platform, folder / platform) for platform in TARGETS[target]]
-    if len(built) > 1:
-        built[0].write_bytes(macho.joined([library.read_bytes() for library in built]))
-    return built[0]
+def _build_binaries(target: str, binaries: Path) -> None:
+    with tempfile.TemporaryDirectory() as scratch:
+        built = []
+        for platform in TARGETS[target]:
+            print(f"Compiling the engine and the library for {platform}", flush=True)
+            building.build(cross.toolchain_for(platform), binaries / "compiled")
+            built.append(_compile_library(target, platform, Path(scratch, platform)))
+        library = macho.joined([file.read_bytes() for file in built])
+        cache.replace(binaries / "native" / built[0].name, library)
 
 
-def _compile(target: str, platform: str, folder: Path) -> Path:
-    print(f"Compiling the library for {platform}", flush=True)
-    compiler = cross.zig_cc(platform)
+def _compile_library(target: str, platform: str, folder: Path) -> Path:
     script = ROOT / ADDON / "native/build.py"
     build = subprocess.run(
         [sys.executable, str(script), "--strict", "--target", target, "--output-dir", str(folder)],
-        env=os.environ | {"CC": (shlex.join if os.name == "posix" else " ".join)(compiler)},
+        env=os.environ | {"CC": shlex.join(cross.zig_cc(platform))},
         stdout=subprocess.DEVNULL,
         check=False,
     )
     if build.returncode != 0:
-        sys.exit(f"package.py: the library for {platform} didn't build, for the reason above")
+        raise CompileError(f"the library for {platform} didn't build, for the reason above")
     return next(folder.iterdir())
+
+
+def _tell_of(file: Path) -> None:
+    print(f"Wrote {file} ({file.stat().st_size / 1e6:.1f} MB)", flush=True)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--output", type=Path, default=ROOT / f"dist/pings-{__version__}.zip")
-    output = parser.parse_args().output
-    with tempfile.TemporaryDirectory() as scratch:
-        compiled = Path(scratch, "compiled")
-        try:
-            for platform in cross.PLATFORMS:
-                print(f"Compiling the engine for {platform}", flush=True)
-                building.build(cross.toolchain_for(platform), compiled)
-        except CompileError as error:
-            sys.exit(f"package.py: {error}")
-        write_zip(output, [cross_compile(target, Path(scratch)) for target in TARGETS], compiled)
-    print(f"Wrote {output} ({output.stat().st_size / 1e6:.1f} MB)")
+    names = ", ".join(DESKTOPS)
+    parser.add_argument("platform", nargs="*", help=f"any of {names}; by default all")
+    parser.add_argument("--output", type=Path, default=ROOT / "dist", metavar="FOLDER")
+    options = parser.parse_args()
+    if unknown := set(options.platform) - set(DESKTOPS):
+        parser.error(f"there is no platform {min(unknown)}; choose from {names}")
+    try:
+        build(options.platform, options.output)
+    except (CompileError, DownloadError, PackError) as error:
+        sys.exit(f"package.py: {error}")
 
 
 if __name__ == "__main__":

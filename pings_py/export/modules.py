@@ -11,7 +11,7 @@ from pings_py.export.binaries import is_library
 from pings_py.export.bytecode import Compiler
 
 _SCREENS = {"tkinter", "_tkinter", "turtle", "turtledemo", "idlelib"}
-_TERMINALS = {"curses", "_curses", "_curses_panel", "readline", "_pyrepl"}
+_TERMINALS = {"curses", "_curses", "_curses_panel", "readline"}
 _DEVELOPMENT = {"distutils", "ensurepip", "lib2to3", "venv", "pydoc_data", "test", "antigravity"}
 _RARE_LIBRARIES = {"_dbm", "_gdbm", "nis", "crypt", "_crypt"}  # some are under the GPL
 _THIS_MACHINES = {"site-packages", "dist-packages", "lib-dynload", "sitecustomize"}

@@ -1,0 +1,124 @@
+"""What pins.toml names, for each platform: fetched, checked, unpacked and kept."""
+
+import hashlib
+import os
+import shutil
+import stat
+import subprocess
+import sys
+import tempfile
+import tomllib
+import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from filelock import FileLock
+
+from pings_py.cli.godot import cache_folder
+
+PINS: dict[str, dict[str, str]] = tomllib.loads(Path(__file__).with_name("pins.toml").read_text())
+PYTHON = "3.13"
+
+_CONDA_PLATFORMS = {
+    "linux-x86_64": "linux-64",
+    "linux-arm64": "linux-aarch64",
+    "windows-x86_64": "win-64",
+    "macos-x86_64": "osx-64",
+    "macos-arm64": "osx-arm64",
+}
+# micromamba would judge a package for another system by this machine.
+_ANY_SYSTEM = {"CONDA_OVERRIDE_OSX": "11.0", "CONDA_OVERRIDE_GLIBC": "2.28"}
+
+
+class DownloadError(Exception):
+    """A file can't be had, or is not the one that is pinned."""
+
+
+def package(platform: str, name: str) -> Path:
+    """The unpacked files of one package, such as "python" or "numpy". A wheel lies among them."""
+    if not (files := [file for file in PINS.get(platform, ()) if _parts(file)[0] == name]):
+        raise DownloadError(f"pins.toml has no {name} for {platform}")
+    return _unpacked(platform, files)[0]
+
+
+def conda_packages(platform: str) -> list[Path]:
+    """Unpacked and not installed, so that they hold no path of this machine."""
+    return _unpacked(platform, [file for file in PINS[platform] if file.endswith(".conda")])
+
+
+@contextmanager
+def drafted(path: Path) -> Iterator[Path]:
+    """A file or folder to make, which becomes `path` only once it is whole."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=path.parent) as scratch:
+        yield Path(scratch, "draft")
+        Path(scratch, "draft").replace(path)
+
+
+def _unpacked(platform: str, files: list[str]) -> list[Path]:
+    home = cache_folder() / "downloads" / platform
+    home.mkdir(parents=True, exist_ok=True)
+    # By checksum, so that another pin never finds what an earlier one left.
+    folders = {file: home / f"{_parts(file)[0]}-{PINS[platform][file][:16]}" for file in files}
+    with FileLock(home / ".lock"), tempfile.TemporaryDirectory(dir=home) as scratch:
+        if missing := [file for file in files if not folders[file].is_dir()]:
+            print(f"Downloading {', '.join(missing)}", flush=True)
+            _download(platform, missing, Path(scratch))
+        for file in missing:
+            archive = _checked(Path(scratch), file, PINS[platform][file])
+            with drafted(folders[file]) as draft:
+                _unpack(archive, draft)
+    return list(folders.values())
+
+
+def _download(platform: str, files: list[str], folder: Path) -> None:
+    if files[0].endswith(".whl"):
+        name, version, *_, tags = Path(files[0]).stem.split("-")
+        options = ["--platform", tags.split(".")[0], "--python-version", PYTHON, "-d", str(folder)]
+        pip = [sys.executable, "-m", "pip", "download", "-q", "--no-deps", "--only-binary=:all:"]
+        _run([*pip, *options, f"{name}=={version}"])
+        return
+    create = ["create", "-y", "--download-only", "--no-deps", "-p", str(folder / "unused")]
+    source = ["--override-channels", "-c", "conda-forge", "--platform", _CONDA_PLATFORMS[platform]]
+    wanted = ["{}=={}={}".format(*_parts(file)) for file in files]
+    _run([_micromamba(), *create, *source, *wanted], CONDA_PKGS_DIRS=str(folder), **_ANY_SYSTEM)
+
+
+def _checked(folder: Path, name: str, pinned: str) -> Path:
+    if not (file := next(folder.rglob(name), None)):
+        raise DownloadError(f"the registry gave another file than {name}")
+    if (found := hashlib.sha256(file.read_bytes()).hexdigest()) != pinned:
+        raise DownloadError(f"{name} has the checksum {found}, and pins.toml says {pinned}")
+    return file
+
+
+def _unpack(archive: Path, folder: Path) -> None:
+    if archive.suffix == ".conda":
+        _run([_micromamba(), "package", "extract", str(archive), str(folder)])
+        return
+    with zipfile.ZipFile(archive) as wheel:
+        for entry in wheel.infolist():
+            file = Path(wheel.extract(entry, folder))
+            if entry.external_attr >> 16 & stat.S_IXUSR:
+                file.chmod(0o755)
+    shutil.move(archive, folder)
+
+
+def _parts(file: str) -> list[str]:
+    """Its name comes first. For a conda package the version and the build follow."""
+    stem = Path(file).stem
+    return stem.split("-") if file.endswith(".whl") else stem.rsplit("-", 2)
+
+
+def _micromamba() -> str:
+    if not (program := shutil.which("micromamba")):
+        raise DownloadError("micromamba must be on PATH, to fetch Python from conda-forge")
+    return program
+
+
+def _run(command: list[str], **variables: str) -> None:
+    env = os.environ | variables
+    result = subprocess.run(command, env=env, capture_output=True, text=True, check=False)
+    if result.returncode != 0:
+        raise DownloadError(f"{' '.join(command)} failed:\n{result.stdout}{result.stderr}")
