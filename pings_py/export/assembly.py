@@ -35,6 +35,7 @@ class Assembly:
         self.version = runtime.version
         self.interpreters = [runtime.executable] if target.shared_with(this_machine()) else []
         """Those of its version that may run on this machine."""
+        self.needs_a_compiler = True
 
     def write(self, scratch: Path, compiler: Compiler | None) -> Contents:
         site = self._choose_numpy(scratch)

@@ -12,6 +12,9 @@ from pings_py.export.bytecode import Compiler, compiler_for
 from pings_py.export.game_imports import GameImports, doesnt_compile
 from pings_py.export.layout import Contents, Layout, binaries_in, files_in
 from pings_py.export.order import Order
+from pings_py.export.pack import FOLDER, how_to_get, pack_name
+from pings_py.export.pack_copy import PackCopy
+from pings_py.export.runtime import is_running_from_a_pack
 from pings_py.export.target import ExportError, this_machine
 
 _MARK = "README.txt"
@@ -23,9 +26,11 @@ pings_py.World().step(0.1)
 _TRIAL_SECONDS = 120
 _USUAL_SIZE = 90_000_000
 _FIRST_ARM_MACOS = (11, 0)
+_WITHOUT_A_PACK = "windows-arm64"
+_NO_BYTECODE_MARK = "no-bytecode.txt"  # for bridge/bundle.gd
 _NO_BYTECODE = (
-    "The game will start slowly, because there is no Python {0} here to make its bytecode. "
-    "Fix: put python{0} on PATH."
+    "The game's first start will be slow, because there is no Python {0} here to make its "
+    "bytecode. Fix: put python{0} on PATH."
 )
 
 
@@ -63,29 +68,45 @@ def _is_a_bundle(folder: Path) -> bool:
     return (folder / _MARK).is_file() and (folder / _MARK).read_bytes() == _README
 
 
+def _uses_a_pack(order: Order) -> bool:
+    """If not, the game gets the Python that the preset names, or else the editor's."""
+    target = order.target
+    if order.runtime_folder:
+        return False
+    if target.shared_with(this_machine()) and not is_running_from_a_pack():
+        is_there = (order.project / FOLDER / pack_name(target.platform)).is_file()
+        return is_there and not order.numpy_wheel
+    if target.platform == _WITHOUT_A_PACK:
+        raise ExportError(
+            f"there is no runtime pack for {target}; export for x86_64, which runs there too, or "
+            "set pings/runtime_folder to a Python for it, and pings/numpy_wheel to its numpy"
+        )
+    return True
+
+
 class _Builder:
     def __init__(self, order: Order, folder: Path, result: Result) -> None:
         self._order, self._folder, self._result = order, folder, result
         self._warn = result.warnings.append
-        if not order.runtime_folder and not order.target.shared_with(this_machine()):
-            raise ExportError(
-                f"the editor's Python doesn't run on {order.target}; in the export preset, "
-                "set pings/runtime_folder to one that does, and pings/numpy_wheel to its numpy"
-            )
-        self._python = Assembly(order, folder)
+        self._files = game_code.game_files(order.project, order.extra_files, order.excluded_files)
+        self._imports = GameImports(order.project, self._files)
+        self._python = (
+            PackCopy(order, folder, self._imports.names)
+            if _uses_a_pack(order)
+            else Assembly(order, folder)
+        )
         self._layout = Layout(order.target.system, self._python.version)
 
     def build(self, scratch: Path) -> None:
         order, python = self._order, self._python
-        files = game_code.game_files(order.project, order.extra_files, order.excluded_files)
-        imports = GameImports(order.project, files)
         with compiler_for(python.version, python.interpreters) as compiler:
             contents = python.write(scratch, compiler)
-            self._add_game(files, compiler)
-        self._result.warnings += game_code.idle_filters(files, order.extra_files)
-        self._result.warnings += imports.check(contents.modules) + contents.warnings
-        if not compiler:
+            self._add_game(compiler)
+        self._result.warnings += game_code.idle_filters(self._files, order.extra_files)
+        self._result.warnings += self._imports.check(contents.modules) + contents.warnings
+        if python.needs_a_compiler and not compiler:
             self._warn(_NO_BYTECODE.format(python.version.rstrip("t")))
+            modules.write(self._folder / _NO_BYTECODE_MARK, b"The game makes its own.\n")
         if contents.target != order.target:
             self._warn(f"The game will work only on {contents.target}, as its Python does.")
         modules.write(self._folder / _MARK, _README)
@@ -98,10 +119,10 @@ class _Builder:
             mac_signing.prepare_for_godot(self._folder, self._layout, order.signing, scratch)
         self._summarise(contents)
 
-    def _add_game(self, files: list[Path], compiler: Compiler | None) -> None:
+    def _add_game(self, compiler: Compiler | None) -> None:
         folder = self._folder / "game"
         modules.write(folder / ".gdignore", b"")  # archives and stores drop an empty folder
-        for file in files:
+        for file in self._files:
             try:
                 modules.copy_with_source(self._order.project / file, folder, file, compiler)
             except SyntaxError as error:  # for an older Python than the editor's
@@ -116,6 +137,8 @@ class _Builder:
             )
         except subprocess.TimeoutExpired as error:
             raise ExportError("the bundled Python hangs") from error
+        except OSError as error:
+            raise ExportError(f"the bundled Python can't be started: {error}") from error
         if run.returncode != 0:
             lines = run.stderr.decode(errors="replace").strip().splitlines()
             cause = lines[-1] if lines else f"it ended with status {run.returncode}"
@@ -125,7 +148,8 @@ class _Builder:
         version = self._python.version
         advice = numpy_source.how_to_get_a_wheel(version, contents.target)
         size = sum(file.stat().st_size for file in files_in(self._folder))
-        if size > _USUAL_SIZE and not self._order.numpy_wheel:
+        is_whole = isinstance(self._python, Assembly)
+        if is_whole and size > _USUAL_SIZE and not self._order.numpy_wheel:
             self._warn(f"The bundle is over 90 MB. If this numpy's BLAS is the cause, {advice}.")
         text = f"Bundled Python {version} and numpy, {size / 1e6:.0f} MB"
         if files := binaries_in(self._folder, elf.MAGIC):
@@ -137,7 +161,13 @@ class _Builder:
             if macos > _FIRST_ARM_MACOS:
                 fix = f" For older Macs, {advice}." if "numpy" in file.parts else ""
                 self._warn(f"The game needs macOS {_dotted(macos)}, as {file.name} does.{fix}")
-        self._result.summary = f"{text}, as {self._result.folder.name}."
+        text += f", as {self._result.folder.name}."
+        if contents.extras:
+            text += f" For the game's own Python it has {', '.join(contents.extras)}."
+        if is_whole and not (self._order.runtime_folder or self._order.numpy_wheel):
+            text += " That is the editor's Python. For a smaller game that runs on older systems, "
+            text += f"{how_to_get(contents.target.platform)}."
+        self._result.summary = text
 
 
 def _dotted(version: tuple[int, ...]) -> str:

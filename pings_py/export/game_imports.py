@@ -14,6 +14,8 @@ _NEVER_IN_A_GAME = re.compile(r"([\w.]+\.)?TYPE_CHECKING|__name__ == '__main__'"
 _ABOUT_THE_SYSTEM = re.compile(r"\b(platform|os\.name|version_info)\b")
 _CATCHES_IMPORTS = re.compile(r"\b(ImportError|ModuleNotFoundError|(Base)?Exception)\b")
 _IMPORTING_CALLS = ("__import__", "import_module")
+# Methods, whose object can't be told, with the function that needs the same.
+_METHODS = {"multivariate_normal": "numpy.random.multivariate_normal"}
 _ONLY_IN_TESTS = ("pytest", "pings_py.testing")
 
 
@@ -55,7 +57,7 @@ class GameImports:
 
     def _lacking(self, module: str, available: Collection[str]) -> str:
         top, *below = module.split(".")
-        if top in self._own:
+        if top in self._own or top == "__main__":
             return ""
         if top not in available:
             return top
@@ -141,6 +143,7 @@ def _attributes(trees: list[ast.Module]) -> set[str]:
     names = set()
     for steps in filter(None, (_steps(node) for node in nodes if node not in owners)):
         names |= {".".join([module, *steps]) for module in starred}
+        names |= {_METHODS[step] for step in steps if step in _METHODS}
         for index, step in enumerate(steps):
             names |= {".".join([each, *steps[index + 1 :]]) for each in meanings.get(step, ())}
     return names

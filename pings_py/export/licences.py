@@ -16,12 +16,12 @@ def copy_licences(
 ) -> list[str]:
     """Return the names of the parts whose licence wasn't found."""
     python = [runtime.standard_library / "LICENSE.txt", *runtime.prefix.glob("LICENSE*")]
-    numpy = [*numpy_site.glob("numpy-*-info/LICENSE*"), *numpy_site.glob("numpy-*-info/licenses")]
     packages = _Packages(runtime.prefix)
     parts = {
         "Pings": [addon / "LICENSE"],
         "Python": [*python, *packages.licences_of(runtime.executable)],
-        "numpy": numpy or packages.licences_of(numpy_site / "numpy/__init__.py"),
+        "numpy": _of_the_wheel(numpy_site)
+        or packages.licences_of(numpy_site / "numpy/__init__.py"),
     }
     for library in libraries:
         if "sqlite3" in library.name:  # in the public domain
@@ -38,6 +38,15 @@ def copy_licences(
         else:
             missing.append(name)
     return missing
+
+
+def copy_numpys_licence(folder: Path, unpacked_wheel: Path) -> None:
+    if text := _joined(_of_the_wheel(unpacked_wheel)):
+        write(folder / "numpy.txt", text)
+
+
+def _of_the_wheel(site: Path) -> list[Path]:
+    return [*site.glob("numpy-*-info/LICENSE*"), *site.glob("numpy-*-info/licenses")]
 
 
 class _Packages:

@@ -41,16 +41,18 @@ def copy_standard_library(
     tops = [top for top in sorted(source.iterdir()) if is_wanted(top.name)]
     found = [file for top in tops for file in (_walk(top, {"test"}) if top.is_dir() else [top])]
     files = [file.relative_to(source) for file in found if file.suffix == ".py"]
-    if not compiler:
+    archive.parent.mkdir(parents=True, exist_ok=True)
+    with zipfile.ZipFile(archive, "w") as zipped:
         for file in files:
-            write(folder / file, (source / file).read_bytes())
-        return
-    with zipfile.ZipFile(archive, "w", zipfile.ZIP_DEFLATED) as zipped:
-        for file in files:
-            name = file.as_posix()
-            code = compiler.run((source / file).read_bytes(), name)
-            # A fixed date, so that the same export gives the same bytes and a patch stays small.
-            zipped.writestr(zipfile.ZipInfo(name + "c"), code, zipfile.ZIP_DEFLATED)
+            name, content = file.as_posix(), (source / file).read_bytes()
+            if compiler:
+                name, content = name + "c", compiler.run(content, name)
+            # Python imports those before it can be told not to write bytecode into the game.
+            if compiler or file.parts[0] == "encodings":
+                # With a fixed date the same export gives the same bytes, and a patch stays small.
+                zipped.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
+            else:
+                write(folder / file, content)
 
 
 def copy_numpy(site: Path, folder: Path, compiler: Compiler | None) -> list[Path]:

@@ -10,9 +10,10 @@ from tests.cli.support import snapshot
 from tests.export import foreign
 from tests.harness.game import ROOT
 
+ELSEWHERE = target_of("Linux", ["arm64"])
 NO_BYTECODE = (
-    "The game will start slowly, because there is no Python 3.99 here to make its bytecode. "
-    "Fix: put python3.99 on PATH."
+    "The game's first start will be slow, because there is no Python 3.99 here to make its "
+    "bytecode. Fix: put python3.99 on PATH."
 )
 
 
@@ -21,7 +22,9 @@ def compiled_modules(platform):
 
 
 def windows_order(tmp_path, monkeypatch):
-    """A game for Windows, with all that it needs."""
+    """A game for Windows, with all that it needs. Its fake binaries are never for this machine."""
+    for module in ("assembly", "bundle"):
+        monkeypatch.setattr(f"pings_py.export.{module}.this_machine", lambda: ELSEWHERE)
     binaries = {
         "windows-x86_64": foreign.windows_binary("python3.dll"),
         "macos-arm64": foreign.mac_binary(),

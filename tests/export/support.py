@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.harness.game import ROOT
+from tests.harness.game import PROJECT, ROOT
 from tests.harness.process import Run, run_process
 from tools.package import write_zip
 
@@ -23,6 +23,15 @@ Pings="*res://addons/pings/runtime/pings.gd"
 enabled=PackedStringArray("res://addons/pings/plugin.cfg")
 """
 
+EXPORTING = '[editor_plugins]\nenabled=PackedStringArray("res://addons/exporter/plugin.cfg")\n'
+_EXPORTER = '[plugin]\nname="Exporter"\ndescription=""\nauthor=""\nversion=""\nscript="exporter.gd"'
+
+MAIN_SCENE = """[gd_scene format=3]
+[ext_resource type="Script" path="res://main.gd" id="1"]
+[node name="Main" type="Node"]
+script = ExtResource("1")
+"""
+WITH_A_MAIN_SCENE = PROJECT.replace("[debug]", 'run/main_scene="res://main.tscn"\n[debug]')
 HEAR = """extends Node
 func _ready():
 	var radio := PingGlobalListener.new()
@@ -98,6 +107,27 @@ def export(game, output, how="--export-release", **options):
     __tracebackhide__ = True
     output.parent.mkdir(parents=True, exist_ok=True)
     return game.run(how, "Game", output, timeout=240, **options)
+
+
+def export_each(game, presets, **run_options):
+    """In one editor, of a game that has the exporter plugin enabled, as by EXPORTING.
+
+    `presets` has, by name and in order: the output beside the game, the settings, the options and
+    the platform. The result has, by name, whether it was exported, and the messages.
+    """
+    game.write("addons/exporter/plugin.cfg", _EXPORTER)
+    game.write("addons/exporter/exporter.gd", Path(__file__).with_name("exporter.gd").read_text())
+    sections = []
+    for index, (name, (output, text, options, platform)) in enumerate(presets.items()):
+        (game.path.parent / output).parent.mkdir(exist_ok=True)
+        settings = f'{text}\nname="{name}"\nexport_path="../{output}"'
+        sections.append(preset(game, options, platform, settings, index))
+    game.write("export_presets.cfg", "".join(sections))
+    run = game.run_unchecked("--editor", "--", *presets, timeout=300, **run_options)
+    assert run.exit_code == 0, run.output
+    assert "SCRIPT ERROR" not in run.output, run.output
+    lines = (line.removeprefix("exported: ") for line in run.lines if line.startswith("exported"))
+    return {name: told for name, *told in map(json.loads, lines)}
 
 
 def play(program, *arguments, env=None, wrapper=()):

@@ -51,6 +51,7 @@ def test_a_windows_game_gets_the_named_python_trimmed_and_the_dlls_that_it_needs
         *(".gdignore", "README.txt", "bundle.json", "game/.gdignore"),
         *("python.exe", "python._pth", "python399.dll", "python3.dll", "VCRUNTIME140.dll"),
         *("_ctypes.pyd", "libffi-8.dll", "lib/python3.99/os.py"),
+        *("lib/standard.zip", "no-bytecode.txt"),
         *(f"{packages}/numpy/__init__.py", f"{packages}/numpy/_core/_multiarray_umath.pyd"),
         *("native/pings.gdextension", "native/bin/libpings.windows.x86_64.dll"),
         *("licences/Pings.txt", "licences/Python.txt", "licences/numpy.txt"),
@@ -150,8 +151,6 @@ def test_platforms_that_cant_work_are_refused(system, features, cause):
 
 
 def test_a_missing_or_wrong_runtime_is_named(order, tmp_path):
-    if sys.platform != "win32":
-        assert "set pings/runtime_folder" in refusal(replace(order, runtime_folder=None))
     assert "doesn't exist" in refusal(replace(order, runtime_folder=tmp_path / "gone"))
     assert "lacks python.exe" in refusal(replace(order, runtime_folder=tmp_path))
     for_arm = replace(order, target=target_of("Windows", ["arm64"]))

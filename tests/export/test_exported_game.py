@@ -9,10 +9,14 @@ import re
 import shutil
 import subprocess
 import sys
+from contextlib import nullcontext
 from pathlib import Path
 
 import pytest
 
+from pings_py.export.bundle import build_bundle
+from pings_py.export.order import Order
+from pings_py.export.target import this_machine
 from tests.export.support import export, play, size_of, unzip_addon, write_preset
 from tests.harness import shared
 from tests.harness.game import ROOT, Game
@@ -39,6 +43,7 @@ func _ready():
 
 SENTRY = """
 import json
+from contextlib import nullcontext
 from pathlib import Path
 from pings_py import Component
 from ai.ünits.worker import work
@@ -210,6 +215,18 @@ def test_it_adds_at_most_90_mb_with_the_licences(yard, bundle):
 def test_an_archive_that_lost_the_executable_bit_still_plays(copy):
     next(copy.parent.glob("*/bin/python3")).chmod(0o644)
     assert "transport: process" in play(copy, env={"PINGS_TRANSPORT": "process"}).check().lines
+
+
+def test_with_no_bytecode_it_keeps_its_own_outside_its_folder(copy, folder, monkeypatch):
+    monkeypatch.setattr("pings_py.export.bundle.compiler_for", lambda *_: nullcontext())
+    filters = {"extra_files": "ai/*.json", "excluded_files": "drafts/*"}
+    bundle = build_bundle(Order(folder / "project", this_machine(), copy.parent, **filters)).folder
+    shipped = set(bundle.rglob("*"))
+    for transport in ("embedded", "process"):
+        lines = play(copy, env={"PINGS_TRANSPORT": transport}).check().lines
+        assert {f"transport: {transport}", "orders: hold"} <= set(lines)
+    assert set(bundle.rglob("*")) == shipped
+    assert list(copy.parents[1].glob("user data/**/pings_bytecode/**/numpy/__init__.*.pyc"))
 
 
 def test_a_damaged_installation_says_so_once_and_plays_on(copy):

@@ -57,6 +57,10 @@ def test_what_a_game_never_reaches_is_not(read, source):
     assert not any("linalg" in name for name in read(source).names)
 
 
+def test_a_method_that_needs_a_module_is_seen(read):
+    assert "numpy.random.multivariate_normal" in read("self.rng.multivariate_normal(a, b)").names
+
+
 def test_a_function_doesnt_stand_for_its_whole_module(read):
     assert read("import numpy as np\nnp.linalg.norm(a)").names == {"numpy", "numpy.linalg.norm"}
 

@@ -1,7 +1,6 @@
 """Presets that leave files out, and exports that fail. One editor does them all."""
 
 import hashlib
-import json
 import os
 import plistlib
 import shutil
@@ -15,9 +14,9 @@ from pings_py.export import macho
 from pings_py.export.layout import binaries_in
 from tests.cli.support import snapshot
 from tests.export import foreign
-from tests.export.support import play, preset, template
+from tests.export.support import EXPORTING, WITH_A_MAIN_SCENE, export_each, play, template
 from tests.harness import shared
-from tests.harness.game import PROJECT, ROOT, Game
+from tests.harness.game import ROOT, Game
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="exports from Linux")
 
@@ -63,8 +62,6 @@ radius = 7.0
     "mark.svg": '<svg xmlns="http://www.w3.org/2000/svg" width="3" height="3"/>',
     "bonus.tscn": '[gd_scene format=3]\n[node name="Bonus" type="Node"]',
     "orders.json": "1",
-    "addons/exporter/plugin.cfg": '[plugin]\nname="Exporter"\ndescription=""\nauthor=""\n'
-    'version=""\nscript="exporter.gd"\n',
 }
 ADDED = "knock.gd mark.svg steps/footstep.gd steps/loud.tres steps/noise.gd words.gd"
 MAIN_ONLY = 'export_files=PackedStringArray("res://main.tscn")'
@@ -79,7 +76,6 @@ PACKS = {
 
 
 def presets(game, folder):
-    """By name and in order: the output below `folder`, the settings, options and platform."""
     scenes = f'export_filter="scenes"\n{MAIN_ONLY}'
     no_python = {"pings/runtime_folder": "gone"}
     double = folder / "double-template"
@@ -131,26 +127,12 @@ def export_all(godot, folder):
     game = Game(godot, folder / "project")
     uid = (ROOT / "addons/pings/runtime/pings.gd.uid").read_text().strip()
     settings = f'[autoload]\nPings="*{uid}"\n'  # as the editor saves it
-    settings += '[editor_plugins]\nenabled=PackedStringArray("res://addons/exporter/plugin.cfg")\n'
-    main = 'run/main_scene="res://main.tscn"\n[debug]'
-    game.write("project.godot", PROJECT.replace("[debug]", main) + settings)
+    game.write("project.godot", WITH_A_MAIN_SCENE + settings + EXPORTING)
     game.install()
-    exporter = Path(__file__).with_name("exporter.gd").read_text()
-    for name, text in (FILES | {"addons/exporter/exporter.gd": exporter}).items():
+    for name, text in FILES.items():
         game.write(name, text)
-    sections = []
-    wanted = presets(game, folder)
-    for index, (name, (output, text, options, platform)) in enumerate(wanted.items()):
-        (folder / output).parent.mkdir(exist_ok=True)
-        settings = f'{text}\nname="{name}"\nexport_path="../{output}"'
-        sections.append(preset(game, options, platform, settings, index))
-    game.write("export_presets.cfg", "".join(sections))
-    (folder / "failed/game.pck").write_text("not the export's")
-    run = game.run_unchecked("--editor", "--", *wanted, timeout=300)
-    assert run.exit_code == 0, run.output
-    assert "SCRIPT ERROR" not in run.output, run.output
-    lines = (line.removeprefix("exported: ") for line in run.lines if line.startswith("exported"))
-    return str(folder), {name: told for name, *told in map(json.loads, lines)}
+    foreign.write_files(folder, {"failed/game.pck": b"not the export's"})
+    return str(folder), export_each(game, presets(game, folder))
 
 
 @pytest.fixture(scope="module")
@@ -246,7 +228,7 @@ def test_only_the_filter_that_matches_nothing_is_named(told):
     [
         ("refused", "gone doesn't exist"),
         ("refused again", "gone doesn't exist"),
-        ("no runtime", "set pings/runtime_folder"),
+        ("no runtime", "windows-x86_64.pack, from Pings' release"),
         ("double", "is a double-precision template"),
         ("mac refused", "gone doesn't exist"),
         ("android", "Pings has no Python for Android"),

@@ -5,22 +5,24 @@ import zipfile
 
 import pytest
 
-from tests.export.support import HEAR, export, play, repack_numpy, write_preset
-from tests.harness.game import PROJECT
+from tests.export.support import (
+    HEAR,
+    MAIN_SCENE,
+    WITH_A_MAIN_SCENE,
+    export,
+    play,
+    repack_numpy,
+    write_preset,
+)
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="exports from Linux")
 
-MAIN_SCENE = """[gd_scene format=3]
-[ext_resource type="Script" path="res://main.gd" id="1"]
-[node name="Main" type="Node"]
-script = ExtResource("1")
-"""
 FAILED = ['Project export for preset "Game" failed']
 
 
 @pytest.fixture
 def small_game(new_game):
-    game = new_game(PROJECT.replace("[debug]", 'run/main_scene="res://main.tscn"\n[debug]'))
+    game = new_game(WITH_A_MAIN_SCENE)
     game.write("main.tscn", MAIN_SCENE)
     game.write("main.gd", HEAR)
     return game

@@ -16,7 +16,8 @@ from tools.packs import Files, PackError, own_binaries
 _EXPORT = """
 import sys
 from pathlib import Path
-from pings_py.export.bundle import Order, build_bundle
+from pings_py.export.bundle import build_bundle
+from pings_py.export.order import Order
 from pings_py.export.target import target_of
 
 system, architecture = sys.argv[1].split("-")

@@ -3,6 +3,8 @@ extends RefCounted
 ## The Python that runs before [code]pings_py[/code] can be imported. It is kept in a script so
 ## that every export carries it.
 
+const _Bundle := preload("bundle.gd")
+
 ## Folders that hold the engine's source in some projects. They go before an installed copy.
 const ENGINE_FOLDERS: Array[String] = ["res://", "res://addons/pings/engine/"]
 
@@ -17,6 +19,12 @@ os.environ.update(dict.fromkeys(limits, '1'))
 import numpy
 for name in limits:
     del os.environ[name]
+"""
+
+# A game's folder may be read-only, or sealed by its signature.
+const _OWN_BYTECODE := """
+import sys
+sys.pycache_prefix = bytes.fromhex('%s').decode()
 """
 
 # The empty entry is the working directory, where a game's own files could shadow the library.
@@ -54,7 +62,8 @@ exchange = Host(write).exchange
 ## Returns the interpreter's arguments that make [param call] in a module of the engine.
 static func child_arguments(module: String, call: String, package := "bridge") -> PackedStringArray:
 	var entry := "from pings_py.%s import %s\n%s.%s" % [package, module, module, call]
-	var arguments := PackedStringArray(["-X", "utf8", "-c", _CHILD_PATH + _PRELUDE + entry])
+	var source := _bytecode_source() + _CHILD_PATH + _PRELUDE + entry
+	var arguments := PackedStringArray(["-X", "utf8", "-c", source])
 	return arguments + engine_folders()
 
 
@@ -81,4 +90,11 @@ static func engine_folders() -> PackedStringArray:
 ## Returns the source that the native library runs, for a Python that the probe has described.
 static func embedded_source(python: Dictionary) -> String:
 	var probed := JSON.stringify(python).to_utf8_buffer().hex_encode()
-	return _EMBEDDED_PATH % probed + _PRELUDE + _EMBEDDED_HOST
+	return _bytecode_source() + _EMBEDDED_PATH % probed + _PRELUDE + _EMBEDDED_HOST
+
+
+static func _bytecode_source() -> String:
+	if not _Bundle.lacks_bytecode():
+		return ""
+	var folder := ProjectSettings.globalize_path("user://pings_bytecode")
+	return _OWN_BYTECODE % folder.to_utf8_buffer().hex_encode()

@@ -21,6 +21,11 @@ static func interpreter() -> String:
 	return folder().path_join("python.exe" if OS.has_feature("windows") else "bin/python3")
 
 
+## Whether the export found no Python of the bundle's version to compile it.
+static func lacks_bytecode() -> bool:
+	return exists() and FileAccess.file_exists(folder().path_join("no-bytecode.txt"))
+
+
 ## Restores the executable bit, which archives and exports made on Windows lose.
 static func make_runnable() -> void:
 	if OS.has_feature("windows") or not FileAccess.file_exists(interpreter()):

@@ -27,8 +27,8 @@ const _SIGNING: Array[String] = [
 ]
 const _PHONES: Array[String] = ["Android", "iOS", "visionOS"]
 const _NOT_ON_PHONES := (
-	"Pings has no Python for %s. To export the rest of the game,"
-	+ " disable Pings in Project Settings > Plugins."
+	"Pings has no Python for %s, so it can't run there."
+	+ " Export for another platform, or take Pings out of the game."
 )
 const _NO_FILE := "res://addons/pings/refused"
 const _ADDED := "Added the ping types and what scripts need, which the preset doesn't select: %s."
