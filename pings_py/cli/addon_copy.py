@@ -14,6 +14,8 @@ MANIFEST = ".manifest"
 
 # Godot writes these beside a file, and rewrites them as it likes.
 _SIDECARS = (".uid", ".import")
+# A team edits this to commit its packs.
+_TEAMS_CHOICE = "packs/.gitignore"
 
 
 def copy_addon(source: Path, target: Path) -> list[Path]:
@@ -22,6 +24,8 @@ def copy_addon(source: Path, target: Path) -> list[Path]:
         return []
     new = read_tree(source)
     present = read_tree(target)
+    if _TEAMS_CHOICE in new and _TEAMS_CHOICE in present:
+        new[_TEAMS_CHOICE] = present[_TEAMS_CHOICE]
     installed = _parse_manifest(present.get(MANIFEST, b""))
     # Only names found on disk are acted on, so a damaged manifest can't reach outside the addon.
     stale = [name for name in present if name not in new and _owner(name) in installed]

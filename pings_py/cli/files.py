@@ -26,11 +26,13 @@ def source_project() -> Path:
 
 
 def read_tree(folder: Path) -> dict[str, bytes]:
-    """The files under a folder by relative path, without those that belong to one machine."""
+    """The files under a folder by relative path, without packs and what belongs to one machine."""
     return {
         file.relative_to(folder).as_posix(): file.read_bytes()
         for file in sorted(folder.rglob("*"))
-        if file.is_file() and {LOCAL, "__pycache__"}.isdisjoint(file.relative_to(folder).parts)
+        if {LOCAL, "__pycache__"}.isdisjoint(file.relative_to(folder).parts)
+        and file.is_file()
+        and file.suffix != ".pack"
     }
 
 

@@ -42,7 +42,9 @@ def test_with_no_python_one_error_says_what_was_tried_and_what_to_do(bare, tmp_p
     assert "python.txt (/gone/python): not found" in error
     assert ".venv/bin/python): ModuleNotFoundError: No module named 'numpy'" in error
     assert "PATH (python3): not found" in error
-    assert "run `pings install`" in error
+    assert "from Pings' release, to addons/pings/packs/." in error
+    shutil.rmtree(bare.path / "pings_py")  # as `pings install` leaves a game
+    assert "run `pings install`" in the_one_error(bare, PINGS_PYTHON=None, PATH=tmp_path)
 
 
 @pytest.mark.parametrize(

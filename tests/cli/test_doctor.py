@@ -34,7 +34,7 @@ def test_a_missing_library_is_a_note_with_a_fix(new_game):
     result = pings("doctor", game.path)
     assert result.returncode == 0
     assert "note  transport  process" in result.stdout
-    assert "Fix: install a C compiler" in result.stdout
+    assert "Fix: install the wheel from Pings' release" in result.stdout
 
 
 def test_a_game_with_no_python_fails_with_what_was_tried(new_game, tmp_path):

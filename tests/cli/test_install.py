@@ -1,10 +1,13 @@
 """What `pings install` does to a game's files."""
 
+import json
 import sys
+import zipfile
 
 import pytest
 
 from pings_py import __version__
+from pings_py.export.pack import pack_name
 from tests.cli.support import AUTOLOAD, PLUGIN, pings, refusal, run, snapshot
 from tests.harness.game import ROOT
 
@@ -92,3 +95,29 @@ def test_a_failed_copy_leaves_the_plugin_off(folder):
 
 def test_version():
     assert pings("--version").stdout == f"pings {__version__}\n"
+
+
+def test_packs_stay_as_does_the_choice_to_commit_them_and_unfit_ones_are_named(folder):
+    def add_pack(name, version, platform):
+        with zipfile.ZipFile(packs / name, "w") as archive:
+            archive.writestr("pack.json", json.dumps({"pings": version, "platform": platform}))
+
+    pings("install", folder)
+    packs = folder / "addons/pings/packs"
+    add_pack(pack_name("web"), __version__, "web")
+    add_pack("pings-0.0.1-macos.pack", "0.0.1", "macos")
+    add_pack("web (1).pack", __version__, "web")
+    (packs / pack_name("linux-arm64")).write_text("half a download")
+    (packs / ".gitignore").write_text("")
+    before = snapshot(packs)
+
+    said = pings("install", folder).stdout
+    assert snapshot(packs) == before
+    assert ".pack" not in (folder / "addons/pings/.manifest").read_text()
+    assert f"macos.pack is for Pings 0.0.1; delete it, and add {pack_name('macos')}" in said
+    assert f"web (1).pack has been renamed; call it {pack_name('web')}" in said
+    assert "linux-arm64.pack is damaged; get it again" in said
+
+    found = pings("doctor", folder, GODOT=folder / "none").stdout
+    assert f"ok    pack       {pack_name('web')}\n" in found
+    assert found.count("note  pack ") == 3

@@ -35,6 +35,23 @@ func toggle() -> void:
 		await step.call()
 
 
+## Plays at once, so the game and the editor may both be unpacking.
+func enable_and_play() -> void:
+	await enable()
+	await _play()
+	print("dialog: ", get_last_exclusive_window() is AcceptDialog)
+
+
+## The pack arrives while the dialog asks for it.
+func add_pack_and_play() -> void:
+	var dialog := await _wait_for("Look Again")
+	for pack in DirAccess.get_files_at("res://../downloads"):
+		DirAccess.copy_absolute("res://../downloads/" + pack, "res://addons/pings/packs/" + pack)
+	dialog.get_ok_button().pressed.emit()
+	await _click("Done")
+	await _play()
+
+
 ## The first attempt finds no wheel. Then one arrives, as when the network comes back.
 func set_up() -> void:
 	await enable()
@@ -62,6 +79,12 @@ func give_up() -> void:
 	print("dialog: ", dialog.get_child(0).get_child(0).text)
 	dialog.get_cancel_button().pressed.emit()
 	await disable()
+
+
+func _play() -> void:
+	EditorInterface.play_custom_scene("res://main.tscn")
+	while EditorInterface.is_playing_scene():
+		await get_tree().process_frame
 
 
 func _click(button: String) -> void:

@@ -3,37 +3,26 @@
 import os
 import re
 import shutil
-import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 
 from tests.bridge.bare_game import make_venv
 from tests.cli.support import snapshot
+from tests.export.editor import clone, driven_game
 from tests.export.support import ENABLED, HEAR, repack_numpy, unzip_addon
-from tests.harness.game import PROJECT, ROOT, Game
+from tests.harness.game import PROJECT, ROOT
 from tests.harness.shared import require_transport
 from tools.compiler.cross import PLATFORMS
 from tools.package import TARGETS
-
-DRIVEN = '\n[editor_plugins]\n\nenabled=PackedStringArray("res://addons/driver/plugin.cfg")\n'
-DRIVER = '[plugin]\nname="Driver"\ndescription=""\nauthor=""\nversion=""\nscript="driver.gd"\n'
 
 
 @pytest.fixture
 def unzipped(new_game):
     require_transport("embedded")
-    game = new_game(PROJECT + DRIVEN, install=False)
-    game.write("addons/driver/plugin.cfg", DRIVER)
-    game.write("addons/driver/driver.gd", Path(__file__).with_name("driver.gd").read_text())
+    game = driven_game(new_game)
     unzip_addon(game)
     return game
-
-
-def git(*arguments, cwd):
-    identity = ["-c", "user.name=Test", "-c", "user.email=test@example.com"]
-    subprocess.run(["git", *identity, *arguments], cwd=cwd, check=True, capture_output=True)
 
 
 def test_the_package_has_a_library_for_each_platform_that_the_addon_names():
@@ -51,29 +40,21 @@ def test_one_click_sets_up_a_python_that_stays_out_of_git(unzipped, display, tmp
     run = unzipped.run_editor("--disable-render-loop", "--", "set_up", **options)
 
     said = [line.removeprefix("dialog: ") for line in run.lines if line.startswith("dialog: ")]
-    assert said[0].startswith("Pings needs Python with numpy. It can make a private environment")
+    assert said[0].endswith(".pack, from Pings' release, to addons/pings/packs/.")
+    assert "Or: Set Up makes a private environment from Python 3." in run.output
     assert "Step 3 of 3: Installing numpy..." in said
     assert "Installing numpy failed. Check your connection and pip's settings." in said
     assert said[-1].startswith("Pings is ready, with Python 3.")
     assert "heard, embedded" in unzipped.run_script(HEAR, env=env).lines
 
-    unzipped.write(".gitignore", ".godot/\n")  # as Godot's project manager does
-    for command in (
-        ["init"],
-        ["add", "."],
-        ["commit", "-m", "Add Pings"],
-        ["clone", ".", "../mate"],
-    ):
-        git(*command, cwd=unzipped.path)
-    teammate = Game(unzipped.godot, tmp_path / "mate")
-    shutil.rmtree(teammate.path / ".git")
+    teammate = clone(unzipped, tmp_path / "mate")
     paths = [os.fsencode(path) for path in (tmp_path, sys.base_prefix + "/bin/python3")]
     cloned = snapshot(teammate.path)
     assert [file for file in cloned if any(path in cloned[file] for path in paths)] == []
 
     teammate.import_files()
     run = teammate.run_script(HEAR, env=env, expect=["found no usable Python"])
-    assert "Project > Tools > Set Up Python for Pings" in run.output
+    assert "to addons/pings/packs/." in run.output
     with_numpy = make_venv(tmp_path / "their python")
     run = teammate.run_script(HEAR, env={"PATH": with_numpy.parent})
     assert "heard, embedded" in run.lines

@@ -8,6 +8,7 @@ const _EmbeddedTransport := preload("embedded_transport.gd")
 const _ProbeCache := preload("probe_cache.gd")
 const _ProcessTransport := preload("process_transport.gd")
 const _PythonFinder := preload("python_finder.gd")
+const _RuntimePack := preload("runtime_pack.gd")
 const _Settings := preload("../protocol/settings.gd")
 const _Transport := preload("transport.gd")
 const _Version := preload("version.gd")
@@ -17,6 +18,10 @@ const _START_TIMEOUTS := 3.0
 const _ADVICE := (
 	"Install godot-pings %s into Python 3.11 or newer and run `pings install` on this project,"
 	+ " or name that Python in PINGS_PYTHON. `pings doctor` checks the result."
+)
+const _NAMED_ADVICE := (
+	"PINGS_PYTHON names a Python that can't run Pings."
+	+ " Install %s into it, or start Godot without that variable."
 )
 const _SET_UP_ADVICE := "In the editor, choose Project > Tools > Set Up Python for Pings."
 const _DOUBLE := (
@@ -56,9 +61,13 @@ static func obstacle() -> String:
 static func advice() -> String:
 	if not OS.has_feature("editor"):
 		return _PLAYERS_ADVICE % _Bundle.folder().get_file()
-	if _Boot.engine_folders().is_empty():
-		return _ADVICE % _Version.VERSION
-	return "%s Or: %s" % [_SET_UP_ADVICE, _ADVICE % _Version.VERSION]
+	var has_engine := not _Boot.engine_folders().is_empty()
+	if OS.get_environment("PINGS_PYTHON"):
+		return _NAMED_ADVICE % ("numpy" if has_engine else "godot-pings " + _Version.VERSION)
+	var with_pip := _ADVICE % _Version.VERSION
+	if _RuntimePack.platform().is_empty():
+		return _SET_UP_ADVICE if has_engine else with_pip
+	return _RuntimePack.advice() + ("" if has_engine else " Or: " + with_pip)
 
 
 # Unlike other settings, a bad one here doesn't fall back: a forced transport is never swapped.
@@ -84,7 +93,7 @@ static func _find_and_open(wanted: String, timeout: float) -> _Transport:
 	var python := finder.find()
 	if python.is_empty():
 		var tried := "\n  ".join(finder.tried)
-		push_error("Pings: found no usable Python. Tried:\n  %s\n%s" % [tried, advice()])
+		push_error("Pings: found no usable Python. %s\nTried:\n  %s" % [advice(), tried])
 		return null
 	var transport := _open_in(python, wanted, timeout)
 	if transport.failure.is_empty():

@@ -5,6 +5,7 @@ extends RefCounted
 const _Bundle := preload("bundle.gd")
 const _Probe := preload("probe.gd")
 const _ProbeCache := preload("probe_cache.gd")
+const _RuntimePack := preload("runtime_pack.gd")
 const _Version := preload("version.gd")
 
 ## Written by [code]pings install[/code]: the interpreter's absolute path, on one line.
@@ -12,6 +13,7 @@ const PYTHON_FILE := "res://addons/pings/.local/python.txt"
 ## The environment that the editor makes on request.
 const PRIVATE_VENV := "res://addons/pings/.local/venv"
 
+const _PACK := "runtime pack"
 const _RUNNABLE := (
 	FileAccess.UNIX_EXECUTE_OWNER | FileAccess.UNIX_EXECUTE_GROUP | FileAccess.UNIX_EXECUTE_OTHER
 )
@@ -32,7 +34,8 @@ func _init(timeout: float) -> void:
 ## Returns the probe's answer for the first usable Python, or an empty dictionary.
 func find() -> Dictionary:
 	for candidate in _candidates():
-		var python := _examine(candidate[1])
+		var is_pack: bool = candidate[0] == _PACK
+		var python := _examine_pack() if is_pack else _examine(candidate[1])
 		if not python.has("problem"):
 			return python
 		tried.append("%s (%s): %s" % [candidate[0], candidate[1], python.problem])
@@ -61,12 +64,19 @@ func _candidates() -> Array[Array]:
 	if DirAccess.dir_exists_absolute(PRIVATE_VENV):
 		candidates.append(["private environment", interpreter_of(PRIVATE_VENV)])
 	candidates.append([".venv", interpreter_of(_project_folder().path_join(".venv"))])
+	if OS.has_feature("editor") and _RuntimePack.platform():
+		candidates.append([_PACK, _RuntimePack.file()])
 	for command: String in ["python3", "python"]:
 		for choice in choices(command):
 			candidates.append(["PATH", choice])
 	if OS.has_feature("windows"):
 		candidates.append(["PATH", "py"])  # python.org's installer puts only this one there
 	return candidates
+
+
+func _examine_pack() -> Dictionary:
+	var problem := _RuntimePack.prepare()
+	return {"problem": problem} if problem else _examine(_RuntimePack.interpreter())
 
 
 func _examine(command: String) -> Dictionary:

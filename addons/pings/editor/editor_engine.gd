@@ -6,7 +6,6 @@ const _Connector := preload("../bridge/connector.gd")
 const _PythonFinder := preload("../bridge/python_finder.gd")
 const _Wire := preload("../bridge/wire.gd")
 
-const MISSING := "This needs Python. Choose Project > Tools > Set Up Python for Pings."
 const _SEARCH_SECONDS := 30.0
 const _RETRY_MSEC := 10_000
 
@@ -16,7 +15,11 @@ var _next_try := 0
 
 ## Why [method wire] gives null.
 static func absence() -> String:
-	return _Connector.obstacle() if _Connector.obstacle() else MISSING
+	return (
+		_Connector.obstacle()
+		if _Connector.obstacle()
+		else "This needs Python. " + _Connector.advice()
+	)
 
 
 ## Null if there is no Python. It is a child process, so nothing that it does can harm the editor.

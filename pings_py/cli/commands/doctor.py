@@ -15,6 +15,7 @@ from pings_py.cli.errors import CommandError
 from pings_py.cli.files import ADDON
 from pings_py.cli.game import find_game, install, is_enabled, obstacles
 from pings_py.cli.godot import find_godot, godot_version
+from pings_py.cli.packs import packs_in
 from pings_py.cli.project_file import ProjectFile
 from pings_py.cli.transport_probe import probe_transport
 
@@ -83,6 +84,11 @@ def _check_game(game: Path) -> Iterator[Finding]:
     for problem, fix in obstacles(project):
         yield Finding("FAIL", "game", problem, fix)
     yield _check_addon(game, project)
+    for pack in packs_in(game):
+        if pack.problem:
+            yield Finding("note", "pack", pack.problem, pack.fix)
+        else:
+            yield Finding("ok", "pack", pack.name)
 
 
 def _check_addon(game: Path, project: ProjectFile) -> Finding:
@@ -122,7 +128,7 @@ def _check_transport(transport: str, python: str, remark: str) -> Finding:
 
 def _embedding_fix(reason: str) -> str:
     if "native library" in reason:
-        return f"install a C compiler, reinstall godot-pings with --no-cache-dir, and {_REINSTALL}"
+        return f"install the wheel from Pings' release, and {_REINSTALL}"
     return (
         "for embedding, use a Python with a shared libpython "
         f"(on Debian, install libpython3-dev), and from it {_REINSTALL}"

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from pings_py import __version__
 from pings_py.cli.game import find_game, install
+from pings_py.cli.packs import packs_in
 
 HELP = "Put the addon into a Godot project and enable it, or upgrade it there."
 
@@ -20,5 +21,8 @@ def run(arguments: argparse.Namespace) -> int:
         print(f"Kept your edited file as {backup}")
     print(f"Installed Pings {__version__} in {game}")
     print(f"The game will use {sys.executable}")
+    for pack in packs_in(game):
+        if pack.problem:
+            print(f"{pack.problem}; {pack.fix}")
     print("If the project is open in Godot, reload it (Project > Reload Current Project).")
     return 0

@@ -1,6 +1,6 @@
 @tool
 extends Node
-## Looks for Python when the editor opens, and offers to set one up if none will do.
+## Looks for Python when the editor opens, which unpacks the pack, and speaks up if none will do.
 
 const _Connector := preload("../../bridge/connector.gd")
 const _PythonSurvey := preload("python_survey.gd")

@@ -1,23 +1,21 @@
 @tool
 extends ConfirmationDialog
-## Says which Python the game has. Without one, a click makes a private environment with numpy.
+## Says which Python the game has, or which pack to add. Where the machine has a Python that lacks
+## only numpy, a click makes a private environment instead.
 
 const _Boot := preload("../../bridge/boot.gd")
 const _Connector := preload("../../bridge/connector.gd")
 const _PythonSurvey := preload("python_survey.gd")
+const _RuntimePack := preload("../../bridge/runtime_pack.gd")
 const _VenvJob := preload("venv_job.gd")
 
 const _OFFER := (
-	"Pings needs Python with numpy. It can make a private environment from Python %s and download"
-	+ " numpy into it with pip.\nThat goes into addons/pings/.local, which git ignores."
+	"Set Up makes a private environment from Python %s and downloads numpy into it with pip."
+	+ " That goes into addons/pings/.local, which git ignores."
 )
 const _NO_PYTHON := (
 	"Pings needs Python 3.11 or newer, and there is none on PATH."
 	+ " Install one from python.org or your package manager, then restart the editor."
-)
-const _NAMED_PYTHON := (
-	"PINGS_PYTHON names a Python that can't run Pings."
-	+ " Install numpy into it, or start the editor without that variable."
 )
 const _WIDTH := 620.0
 const _LOG_HEIGHT := 170.0
@@ -25,6 +23,7 @@ const _LOG_HEIGHT := 170.0
 var _message := Label.new()
 var _progress := ProgressBar.new()
 var _log := RichTextLabel.new()
+var _look_again := add_button("Look Again", true)
 var _survey: _PythonSurvey
 var _action := Callable()
 
@@ -36,6 +35,8 @@ func _init(survey: _PythonSurvey = null) -> void:
 	dialog_hide_on_ok = false
 	confirmed.connect(func() -> void: _action.call())
 	canceled.connect(queue_free)
+	_look_again.pressed.connect(_look)
+	_look_again.hide()
 	var editor_scale := EditorInterface.get_editor_scale()
 	_message.autowrap_mode = TextServer.AUTOWRAP_WORD_SMART
 	_message.custom_minimum_size.x = _WIDTH * editor_scale
@@ -59,6 +60,7 @@ func _ready() -> void:
 
 
 func _look() -> void:
+	_log.clear()
 	_show_work("Looking for Python...", _VenvJob.STEP_COUNT)
 	_survey = _PythonSurvey.new()
 	_survey.finished.connect(_show_survey)
@@ -74,14 +76,16 @@ func _show_survey() -> void:
 		get_cancel_button().hide()
 		return
 	_log.add_text("Tried:\n  %s\n" % "\n  ".join(_survey.tried))
-	if OS.get_environment("PINGS_PYTHON"):
-		_show_choice(_NAMED_PYTHON, "Look Again", _look)
-	elif _Boot.engine_folders().is_empty():
-		_show_choice(_Connector.advice(), "Look Again", _look)
-	elif _survey.base.is_empty():
+	var can_set_up := _Boot.engine_folders() and OS.get_environment("PINGS_PYTHON").is_empty()
+	var has_a_pack := not _RuntimePack.platform().is_empty()
+	if can_set_up and _survey.base:
+		var other_way := _Connector.advice() + "\n\nOr: " if has_a_pack else ""
+		_show_choice(other_way + _OFFER % _survey.base.python, "Set Up", _set_up)
+		_look_again.show()
+	elif can_set_up and not has_a_pack:
 		_show_choice(_NO_PYTHON, "Look Again", _look)
 	else:
-		_show_choice(_OFFER % _survey.base.python, "Set Up", _set_up)
+		_show_choice(_Connector.advice(), "Look Again", _look)
 
 
 func _set_up() -> void:
@@ -107,6 +111,7 @@ func _show_work(text: String, steps_done: int) -> void:
 	_message.text = text
 	_progress.value = steps_done
 	_progress.show()
+	_look_again.hide()
 	_action = func() -> void: pass
 	get_ok_button().disabled = true
 	cancel_button_text = "Cancel"

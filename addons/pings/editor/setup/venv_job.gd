@@ -8,6 +8,7 @@ signal printed(text: String)
 signal finished(problem: String)
 
 const _PythonFinder := preload("../../bridge/python_finder.gd")
+const _RuntimePack := preload("../../bridge/runtime_pack.gd")
 
 const STEP_COUNT := 3
 const NUMPY := "numpy>=1.26"
@@ -61,8 +62,8 @@ func _start_next() -> void:
 	_index += 1
 	if _index == _steps.size():
 		_end("")
-	elif _index == 0 and not _hide_from_git():
-		_end("Can't write to %s." % _PythonFinder.PRIVATE_VENV.get_base_dir())
+	elif _index == 0 and not _RuntimePack.make_local_folder():
+		_end("Can't write to %s." % _RuntimePack.LOCAL)
 	else:
 		var step := _steps[_index]
 		step_started.emit(_index, step.title)
@@ -83,11 +84,3 @@ func _relay(stream: String, is_last: bool) -> void:
 	_unfinished[stream] = bytes.slice(end)
 	if end > 0:
 		printed.emit(bytes.slice(0, end).get_string_from_utf8().replace("\r", ""))
-
-
-static func _hide_from_git() -> bool:
-	var folder := _PythonFinder.PRIVATE_VENV.get_base_dir()
-	if DirAccess.make_dir_recursive_absolute(folder) != OK:
-		return false
-	var file := FileAccess.open(folder.path_join(".gitignore"), FileAccess.WRITE)
-	return file != null and file.store_string("*\n")
