@@ -38,15 +38,15 @@ func toggle() -> void:
 ## Plays at once, so the game and the editor may both be unpacking.
 func enable_and_play() -> void:
 	await enable()
+	_copy_files("res://../example", "res://")
 	await _play()
 	print("dialog: ", get_last_exclusive_window() is AcceptDialog)
 
 
-## The pack arrives while the dialog asks for it.
+## The pack arrives while the dialog asks for it. Playing at once shows progress in the dialog.
 func add_pack_and_play() -> void:
 	var dialog := await _wait_for("Look Again")
-	for pack in DirAccess.get_files_at("res://../downloads"):
-		DirAccess.copy_absolute("res://../downloads/" + pack, "res://addons/pings/packs/" + pack)
+	_copy_files("res://../downloads", "res://addons/pings/packs")
 	dialog.get_ok_button().pressed.emit()
 	await _click("Done")
 	await _play()
@@ -79,6 +79,11 @@ func give_up() -> void:
 	print("dialog: ", dialog.get_child(0).get_child(0).text)
 	dialog.get_cancel_button().pressed.emit()
 	await disable()
+
+
+func _copy_files(from: String, to: String) -> void:
+	for file in DirAccess.get_files_at(ProjectSettings.globalize_path(from)):
+		DirAccess.copy_absolute(from.path_join(file), to.path_join(file))
 
 
 func _play() -> void:

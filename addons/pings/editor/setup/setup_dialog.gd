@@ -59,6 +59,17 @@ func _ready() -> void:
 		_look()
 
 
+# The editor moves its one progress panel into whichever dialog is open, as when it imports on
+# regaining the focus, and crashes later if that is freed.
+func _notification(what: int) -> void:
+	if what != NOTIFICATION_PREDELETE:
+		return
+	for child in get_children():
+		if child.is_class("ProgressDialog") and not child.is_queued_for_deletion():
+			remove_child(child)
+			(Engine.get_main_loop() as SceneTree).root.add_child(child)
+
+
 func _look() -> void:
 	_log.clear()
 	_show_work("Looking for Python...", _VenvJob.STEP_COUNT)
