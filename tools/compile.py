@@ -23,6 +23,8 @@ def main() -> None:
         else:
             parser.error(f"choose from: {', '.join(sources.hot_modules())}")
     except NoToolchainError as error:
+        if options.into != sources.NAMES["FOLDER"]:
+            sys.exit(str(error))
         print(f"The engine will run uncompiled, and so slowly, because {error}.", file=sys.stderr)
     except CompileError as error:
         sys.exit(str(error))

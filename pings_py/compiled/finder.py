@@ -69,7 +69,7 @@ def _how_to_get_them() -> str:
     if (names.PACKAGE.parent / "tools/compile.py").exists():
         return f"run tools/compile.py, {with_a_compiler}"
     if (names.PACKAGE / "godot_project").exists():
-        return f"reinstall godot-pings with --no-cache-dir, {with_a_compiler}"
+        return "install the wheel from Pings' release"
     if (names.PACKAGE / "export").exists():
         return f"unzip the addon again, or `pings install` it from godot-pings, {with_a_compiler}"
     return "export the game again, and heed the export's warnings"

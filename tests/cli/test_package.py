@@ -9,9 +9,13 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from pings_py.compiled.names import this_platform
 from tests.cli.support import copy_checkout, refusal, run, snapshot
 from tests.compiled.support import require_compiled
+from tests.harness.game import ROOT
 from tests.harness.shared import once, require_godot, require_transport
+from tools.compiler import CompileError
+from tools.wheel import binaries_of_a_release, write_wheel
 
 SOURCES = ["pyproject.toml", "README.md", "LICENSE", ".gitignore", "tools", "pings_py", "addons"]
 SCENE = """[gd_scene format=3]
@@ -128,15 +132,55 @@ def test_pip_installs_it_straight_from_a_git_repository(tmp_path, new_game):
     assert "uncompiled" not in played
 
 
-def test_without_a_compiler_the_process_transport_and_the_source_take_over(tmp_path, new_game):
-    wheel = Installation(Installation(tmp_path).create(PATH="", CC=None))
+def test_with_no_compiler_the_build_asks_for_one_and_fails_if_it_gets_none(tmp_path):
+    source = small_checkout(tmp_path)
+    script = "from hatchling import build; print(build.get_requires_for_build_wheel())"
+    ask = [sys.executable, "-c", script]
+    assert "ziglang" in run(*ask, cwd=source, PATH="", CC=None).stdout
+    assert "ziglang" not in run(*ask, cwd=source, CC=sys.executable).stdout
+
+    result = run(sys.executable, "-m", "hatchling", "build", "-t", "wheel", cwd=source, CC="gone")
+    assert result.returncode == 1
+    assert "The native library can't be built: error: CC names" in result.stderr
+    assert "The engine's modules can't be built" in result.stderr
+    assert "install the wheel from Pings' release" in result.stderr
+    assert not list(source.rglob("*.whl"))
+
+
+def test_if_that_is_allowed_the_process_transport_and_the_source_take_over(tmp_path, new_game):
+    wheel = Installation(Installation(tmp_path).create(CC="gone", PINGS_ALLOW_UNCOMPILED=1))
     assert next(tmp_path.glob("*.whl")).name.endswith("-py3-none-any.whl")
     game = new_game(install=False)
     assert wheel.pings("install", game.path).returncode == 0
     findings = wheel.pings("doctor", game.path, PINGS_COMPILED=None).stdout
     assert f"process, with {wheel.python}" in findings
     assert "note  engine     the engine runs uncompiled" in findings
-    assert "Fix: reinstall godot-pings with --no-cache-dir, with a C compiler" in findings
+    assert "Fix: install the wheel from Pings' release" in findings
+
+
+def test_a_releases_wheel_has_every_platforms_binaries_and_needs_no_compiler(tmp_path, new_game):
+    require_compiled()
+    require_transport("embedded")
+    binaries = tmp_path / "binaries"
+    shutil.copytree(ROOT / "addons/pings/native/bin", binaries / "native")
+    here = f"compiled/{this_platform()}"
+    shutil.copytree(ROOT / "pings_py" / here, binaries / here)
+    with pytest.raises(CompileError, match=r"the wheel would lack \S*libpings"):
+        write_wheel(tmp_path, binaries)
+    for name in binaries_of_a_release():
+        (binaries / name).parent.mkdir(exist_ok=True)
+        (binaries / name).touch()
+    file = write_wheel(tmp_path, binaries)
+    assert file.name.endswith("-py3-none-any.whl")
+
+    wheel = Installation(Installation(tmp_path).install(file))
+    game = new_game(install=False)
+    assert wheel.pings("install", game.path).returncode == 0
+    assert (game.path / "addons/pings/native/bin/libpings.windows.arm64.dll").is_file()
+    assert any(Path(wheel.paths["purelib"]).glob("pings_py/compiled/windows-arm64/*.pyd"))
+    findings = wheel.pings("doctor", game.path, PINGS_COMPILED=None, PATH="").stdout
+    assert f"embedded, with {wheel.python}" in findings
+    assert "ok    engine     compiled" in findings
 
 
 def test_a_broken_numpy_is_one_line_with_a_fix(wheel, tmp_path):
