@@ -1,4 +1,4 @@
-"""Build each desktop editor's zip, each platform's runtime pack, and the zip with no Python."""
+"""Build each desktop editor's zip, each platform's runtime pack, the plain zip and the wheel."""
 
 import argparse
 import os
@@ -20,6 +20,7 @@ from tools.downloads import DownloadError
 from tools.packs import Files, PackError
 from tools.packs.archive import write_archive
 from tools.packs.desktop import DESKTOPS, write_desktop_pack
+from tools.wheel import write_wheel
 
 ROOT = Path(__file__).resolve().parents[1]
 BINARIES = ROOT / "build/binaries"
@@ -52,6 +53,7 @@ def build(chosen: list[str], output: Path, binaries: Path = BINARIES) -> None:
     if not chosen:
         write_archive(output / f"pings-{__version__}.zip", addon)
         _tell_of(output / f"pings-{__version__}.zip")
+        _tell_of(write_wheel(output, binaries))
 
 
 def write_zip(path: Path, libraries: Iterable[Path], compiled: Path) -> None:
