@@ -30,7 +30,16 @@ def binaries_of_a_release() -> list[str]:
 def write_wheel(output: Path, binaries: Path) -> Path:
     if missing := [name for name in binaries_of_a_release() if not (binaries / name).is_file()]:
         raise CompileError(f"the wheel would lack {missing[0]}, which isn't in {binaries}")
-    build = [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", output.absolute()]
+    build = [
+        sys.executable,
+        "-m",
+        "hatchling",
+        "build",
+        "-t",
+        "wheel",
+        "-d",
+        str(output.absolute()),
+    ]
     env = os.environ | {PREBUILT: str(binaries.absolute())}
     env.pop("HATCH_BUILD_NO_HOOKS", None)
     result = subprocess.run(build, cwd=ROOT, env=env, capture_output=True, text=True, check=False)
