@@ -5,7 +5,6 @@ from pathlib import Path
 
 import pytest
 
-from pings_py.export.pack import Pack
 from tests.export import support
 from tests.export.support import export_each, play, size_of
 from tests.harness import shared
@@ -52,9 +51,7 @@ def export_all(godot, pack, folder):
         archive.extractall(game.path)
     for name, text in FILES.items():
         game.write(name, text)
-    Pack(pack).unpack(folder / "runtime", Pack(pack).extras)
-    env = {"PATH": "", "PINGS_PYTHON": folder / "runtime/bin/python3"}
-    return str(folder), export_each(game, PRESETS, env=env)
+    return str(folder), export_each(game, PRESETS, env={"PATH": "", "PINGS_PYTHON": None})
 
 
 @pytest.fixture(scope="module")
@@ -74,6 +71,7 @@ def test_a_plain_game_plays_and_is_small_and_fit_for_godots_oldest_linux(exports
     assert f"heard, {transport}" in run.lines
     assert "uncompiled" not in run.output
     _, (summary,) = told["plain"]
+    assert "the editor's Python" not in summary
     assert float(summary.partition("for glibc 2.")[2].split()[0]) <= 28
     assert size_of(folder / "plain") - (folder / "plain/game").stat().st_size <= 35_000_000
 
