@@ -118,12 +118,12 @@ def test_a_module_uses_anothers_native_class_in_c(checkout):
 
 def test_no_plain_subclass_overrides_a_native_method():
     """Compiled callers wouldn't notice if one did."""
+    methods = {name for name, each in vars(Arrays).items() if callable(each) and name[0] != "_"}
     kinds = [Columns]
     for kind in kinds:
         kinds += kind.__subclasses__()
-        assert not {name for name in vars(Arrays) if name[0] != "_"} - {"declared"} & set(
-            vars(kind)
-        )
+        assert not methods & set(vars(kind))
+    assert "take" in methods
     assert Pulses in kinds
 
 
