@@ -63,6 +63,11 @@ def package(arguments: list[str]) -> int:
     return python("tools/package.py", *arguments)
 
 
+def arm64(arguments: list[str]) -> int:
+    """[PYTEST_ARGUMENTS]: build for Linux arm64, and test that under qemu-user, on Debian"""
+    return test(["-n", "0", "tests/packs/arm64.py", *arguments])
+
+
 def pythons(arguments: list[str]) -> int:
     """[PYTHON...]: test embedding and export with other Pythons"""
     prepare_godot(required=True)
@@ -94,7 +99,7 @@ COMMANDS = {
     command.__name__.replace("_", "-"): command
     for command in (
         *(demo, test, test_engine, test_source, lint, bench),
-        *(package, pythons, fuzz, soak, freeze),
+        *(package, arm64, pythons, fuzz, soak, freeze),
     )
 }
 

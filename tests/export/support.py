@@ -130,11 +130,11 @@ def export_each(game, presets, **run_options):
     return {name: told for name, *told in map(json.loads, lines)}
 
 
-def play(program, *arguments, env=None, wrapper=()):
+def play(program, *arguments, env=None, wrapper=(), timeout=120):
     """Run an exported game as a player with no Python would: in an all but empty environment."""
     env = {"LANG": "C", "XDG_DATA_HOME": str(program.parents[1] / "user data"), **(env or {})}
     command = [*wrapper, program, "--headless", "--fixed-fps", "60", "--", *arguments]
-    run = run_process(command, env, timeout=120)
+    run = run_process(command, env, timeout)
     return Run(_TEMPLATE_NOISE.sub("", run.output), run.exit_code)
 
 
