@@ -28,7 +28,7 @@ class DebianFile:
                 partial = file.with_name("partial")
                 partial.unlink(missing_ok=True)
                 address = f"{mirror()}/pool/main/{self.path}"
-                download = ["download-file", address, partial, f"SHA256:{self.sha256}"]
+                download = ["download-file", address, str(partial), f"SHA256:{self.sha256}"]
                 helper = [_APT_HELPER, "-qq", "-o", f"APT::Sandbox::User={getpass.getuser()}"]
                 if subprocess.run([*helper, *download], check=False).returncode:
                     raise BuildError(f"can't fetch {address}. If Debian has replaced it, pin anew")
