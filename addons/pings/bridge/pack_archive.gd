@@ -44,7 +44,8 @@ func _init(path: String) -> void:
 
 ## Writes the base, with every extra over it. Returns what went wrong, or an empty string.
 func unpack(folder: String) -> String:
-	var zip := ZIPReader.new()
+	# By name, since games load this script too, and a trimmed template lacks the class.
+	var zip: RefCounted = ClassDB.instantiate(&"ZIPReader")
 	var json := JSON.new()
 	if zip.open(_path) != OK or json.parse(zip.read_file(_MANIFEST).get_string_from_utf8()) != OK:
 		return _DAMAGED
@@ -56,7 +57,7 @@ func unpack(folder: String) -> String:
 	var entries := _laid_over(facts.extras.keys())
 	for inside in entries:
 		var entry := entries[inside]
-		var content := zip.read_file(entry)
+		var content: PackedByteArray = zip.read_file(entry)
 		if content.size() != _sizes[entry] or _leads_out(inside):
 			return _DAMAGED
 		if not _store(folder.path_join(inside), content, entry in _runnable):
