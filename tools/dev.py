@@ -68,6 +68,13 @@ def arm64(arguments: list[str]) -> int:
     return test(["-n", "0", "tests/packs/arm64.py", *arguments])
 
 
+def web(arguments: list[str]) -> int:
+    """[PYTEST_ARGUMENTS]: build a web template and the web's pack, and play games in Chromium"""
+    prepare_godot(required=True)
+    failed = python("-m", "tools.godot_builds.web")
+    return failed or pytest(["-n", "0", "-rP", "tests/web/in_chromium.py", *arguments])
+
+
 def pythons(arguments: list[str]) -> int:
     """[PYTHON...]: test embedding and export with other Pythons"""
     prepare_godot(required=True)
@@ -99,7 +106,7 @@ COMMANDS = {
     command.__name__.replace("_", "-"): command
     for command in (
         *(demo, test, test_engine, test_source, lint, bench),
-        *(package, arm64, pythons, fuzz, soak, freeze),
+        *(package, arm64, web, pythons, fuzz, soak, freeze),
     )
 }
 

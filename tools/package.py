@@ -17,15 +17,18 @@ from pings_py.compiled.names import is_binary
 from pings_py.export import macho, pack
 from tools.compiler import CompileError, building, cache, cross
 from tools.downloads import DownloadError
+from tools.godot_builds import BuildError
 from tools.packs import Files, PackError
 from tools.packs.archive import write_archive
 from tools.packs.desktop import DESKTOPS, write_desktop_pack
+from tools.web.pack import write_web_pack
 from tools.wheel import write_wheel
 
 ROOT = Path(__file__).resolve().parents[1]
 BINARIES = ROOT / "build/binaries"
 """After a run, the libraries are in native/ and the compiled modules in compiled/."""
 
+PLATFORMS = (*DESKTOPS, "web")
 # The platforms of each key of pings.gdextension.
 TARGETS = {
     "linux.x86_64": ["linux-x86_64"],
@@ -43,8 +46,12 @@ def build(chosen: list[str], output: Path, binaries: Path = BINARIES) -> None:
     for target in targets:
         _build_binaries(target, binaries)
     addon = addon_files(binaries.glob("native/*"), binaries / "compiled")
-    for name in chosen or DESKTOPS:
+    for name in chosen or PLATFORMS:
         file = output / pack.pack_name(name)
+        if name == "web":
+            write_web_pack(file)
+            _tell_of(file)
+            continue
         write_desktop_pack(file, name, addon)
         _tell_of(file)
         zipped = addon | {(pack.FOLDER / file.name).as_posix(): file.read_bytes()}
@@ -114,15 +121,15 @@ def _tell_of(file: Path) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    names = ", ".join(DESKTOPS)
+    names = ", ".join(PLATFORMS)
     parser.add_argument("platform", nargs="*", help=f"any of {names}; by default all")
     parser.add_argument("--output", type=Path, default=ROOT / "dist", metavar="FOLDER")
     options = parser.parse_args()
-    if unknown := set(options.platform) - set(DESKTOPS):
+    if unknown := set(options.platform) - set(PLATFORMS):
         parser.error(f"there is no platform {min(unknown)}; choose from {names}")
     try:
         build(options.platform, options.output)
-    except (CompileError, DownloadError, PackError) as error:
+    except (BuildError, CompileError, DownloadError, PackError) as error:
         sys.exit(f"package.py: {error}")
 
 

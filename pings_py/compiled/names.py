@@ -22,7 +22,7 @@ _STANDARD_ABI = re.compile(r"\.(cpython-|cp)3\d+d?-")
 
 def obstacle() -> str:
     """Why this Python can use no compiled module; empty if it can."""
-    if sys.maxsize < 2**32:
+    if sys.maxsize < 2**32 and sys.platform != "emscripten":
         return "this Python is a 32-bit one"
     if not any(map(_STANDARD_ABI.match, EXTENSION_SUFFIXES)):
         return "this Python is free-threaded, or is not CPython"
@@ -32,14 +32,15 @@ def obstacle() -> str:
 
 
 def this_platform() -> str:
-    """Such as "linux-x86_64", "windows-arm64" or "macos-arm64"."""
+    """Such as "linux-x86_64", "windows-arm64", "macos-arm64" or "web-wasm32"."""
     if sys.platform == "win32":
         # The machine's own name would mislead an emulated Python.
         system, machine = "windows", sysconfig.get_platform().removeprefix("win-")
     else:
         from os import uname
 
-        system, machine = sys.platform.replace("darwin", "macos"), uname().machine
+        system = {"darwin": "macos", "emscripten": "web"}.get(sys.platform, sys.platform)
+        machine = uname().machine
     return f"{system}-{machine.replace('amd64', 'x86_64').replace('aarch64', 'arm64')}"
 
 

@@ -37,8 +37,6 @@ def find_pack(project: Path, platform: str) -> Path:
 
 
 class Pack:
-    """A desktop's pack."""
-
     def __init__(self, file: Path) -> None:
         self.file = file
         with self._opened() as archive:
@@ -63,6 +61,10 @@ class Pack:
             for extra, users in self.extras.items()
             if any(_is_among(name, users) for name in needy)
         ]
+
+    def read(self, name: str) -> bytes:
+        with self._opened() as archive:
+            return archive.read(name)
 
     def unpack(self, folder: Path, extras: Collection[str] = ()) -> None:
         layers = ["base/", *(f"extras/{name}/" for name in self.extras if name in extras)]

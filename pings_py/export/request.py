@@ -7,10 +7,11 @@ from pathlib import Path
 from typing import Any
 
 from pings_py.bridge.probe import answer
+from pings_py.export import web
 from pings_py.export.bundle import build_bundle
 from pings_py.export.layout import files_in
 from pings_py.export.order import Order, Signing
-from pings_py.export.target import ExportError, check_template, target_of
+from pings_py.export.target import ExportError, check_precision, check_template, target_of
 
 # An empty folder for Godot to copy, which it does only once it has written the game.
 _RECEIPT = "exported"
@@ -36,6 +37,10 @@ def _serve(work: Callable[[dict[str, Any]], dict[str, object]], request_in_hex: 
 
 def _bundle(request: dict[str, Any]) -> dict[str, object]:
     project, stage = Path(request["project"]), Path(request["stage"])
+    if request["system"] == "Web":
+        check_precision(request["features"])
+        filters = request["extra_files"], request["excluded_files"]
+        return web.prepare(project, (project / request["output"]).parent, stage, *filters)
     target = target_of(request["system"], request["features"])
 
     def path(option: str) -> Path | None:

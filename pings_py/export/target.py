@@ -54,13 +54,17 @@ class Target:
 def target_of(system: str, features: Collection[str]) -> Target:
     """Read an export preset: Godot's name of its platform, and its feature tags."""
     if system.lower() not in _SYSTEMS:
-        raise ExportError(f"Pings runs on Linux, Windows and macOS, but not on {system}")
-    if "double" in features:
-        raise ExportError(f"this is a double-precision Godot, and {SINGLE_ONLY}")
+        raise ExportError(f"Pings runs on Linux, Windows, macOS and the web, but not on {system}")
+    check_precision(features)
     chosen = {name for name in _ARCHITECTURES if name in features or "universal" in features}
     if not chosen:
         raise ExportError("Pings needs the architecture x86_64 or arm64; choose one in the preset")
     return Target(system.lower(), frozenset(chosen))
+
+
+def check_precision(features: Collection[str]) -> None:
+    if "double" in features:
+        raise ExportError(f"this is a double-precision Godot, and {SINGLE_ONLY}")
 
 
 def check_template(template: Path) -> None:

@@ -15,6 +15,8 @@ func _ready() -> void:
 	var arguments := OS.get_cmdline_user_args()
 	if "--autoplay" not in arguments:
 		return
+	if Pings.is_starting:
+		await Pings.started
 	var repeats := false
 	for argument in arguments:
 		if argument.begins_with(SECONDS):

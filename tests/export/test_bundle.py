@@ -139,7 +139,7 @@ def test_xcode_signs_with_the_presets_identity_what_godot_leaves_out(mac, tmp_pa
 @pytest.mark.parametrize(
     ("system", "features", "cause"),
     [
-        ("Web", ["wasm32"], "but not on Web"),
+        ("Switch", ["arm64"], "but not on Switch"),
         ("Android", ["arm64"], "but not on Android"),
         ("Linux", ["x86_32"], "x86_64 or arm64"),
         ("Linux", ["x86_64", "double"], "double-precision"),

@@ -22,18 +22,26 @@ _OPTIONS = (
 
 
 class Browser:
-    def __init__(self, binary, profile):
+    def __init__(self, binary, profile, *options):
         self.problems = []
         self.requests = []
+        self.console = []
         self._unread = b""
         self._last_id = 0
         self._session = {}
         self._is_loaded = False
         sandbox = ["--no-sandbox"] if os.geteuid() == 0 else []
-        command = [binary, *_OPTIONS, *sandbox, f"--user-data-dir={profile}", "about:blank"]
+        command = [binary, *_OPTIONS, *options, *sandbox, f"--user-data-dir={profile}"]
         # Chromium reads the protocol from descriptor 3 and writes it to 4.
         self._process = subprocess.Popen(
-            ["sh", "-c", 'exec "$@" 3<&0 4>&1 </dev/null >/dev/null', "sh", *command],
+            [
+                "sh",
+                "-c",
+                'exec "$@" 3<&0 4>&1 </dev/null >/dev/null',
+                "sh",
+                *command,
+                "about:blank",
+            ],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
@@ -47,8 +55,11 @@ class Browser:
         self.call("Emulation.setDeviceMetricsOverride", **size)
 
     def open(self, path, fragment=""):
-        for url in ("about:blank", path.as_uri() + fragment):
-            self.problems, self.requests, self._is_loaded = [], [], False
+        self.visit(path.as_uri() + fragment)
+
+    def visit(self, address):
+        for url in ("about:blank", address):
+            self.problems, self.requests, self.console, self._is_loaded = [], [], [], False
             self.call("Page.navigate", url=url)
             while not self._is_loaded:
                 self._receive()
@@ -102,6 +113,9 @@ class Browser:
                 self._is_loaded = True
             case "Network.requestWillBeSent":
                 self.requests.append(message["params"]["request"]["url"])
+            case "Runtime.consoleAPICalled":
+                parts = message["params"]["args"]
+                self.console.append(" ".join(str(part.get("value", part)) for part in parts))
             case "Runtime.exceptionThrown" | "Log.entryAdded":
                 self.problems.append(message["params"])
         return message

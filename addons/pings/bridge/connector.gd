@@ -12,6 +12,7 @@ const _RuntimePack := preload("runtime_pack.gd")
 const _Settings := preload("../protocol/settings.gd")
 const _Transport := preload("transport.gd")
 const _Version := preload("version.gd")
+const _WebTransport := preload("web_transport.gd")
 
 ## Starting Python from a cold disk takes far longer than any reply.
 const _START_TIMEOUTS := 3.0
@@ -39,6 +40,8 @@ static func open(preferred := "") -> _Transport:
 	if obstacle():
 		push_error("Pings: nothing will be heard. " + obstacle())
 		return null
+	if OS.has_feature("web"):
+		return _WebTransport.new()
 	var wanted := preferred if preferred else _wanted_transport()
 	if wanted.is_empty():
 		return null

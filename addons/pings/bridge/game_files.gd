@@ -9,4 +9,6 @@ const _Bundle := preload("bundle.gd")
 static func root() -> String:
 	if OS.has_feature("editor"):
 		return ProjectSettings.globalize_path("res://")
+	if OS.has_feature("web"):
+		return "/game/"
 	return _Bundle.folder().path_join("game/")

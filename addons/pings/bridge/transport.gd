@@ -5,12 +5,17 @@ extends RefCounted
 ## Get one from [code]connector.gd[/code]. Use it from one thread at a time. It closes itself when
 ## the last reference to it goes.
 
+## [member is_starting] has turned false. Check [member failure].
+signal started
+
 const CLOSED := "the transport is closed"
 
-## [code]&"embedded"[/code] or [code]&"process"[/code].
+## [code]&"embedded"[/code], [code]&"process"[/code] or [code]&"web"[/code].
 var name: StringName
 ## Why the transport no longer works; empty while it does. It never recovers: open another.
 var failure: String
+## Whether it can't be used yet. Only the web's starts in the background.
+var is_starting := false
 
 
 ## Sends [param _request] and waits for the reply. Empty means failed: see [member failure].

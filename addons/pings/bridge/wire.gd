@@ -4,20 +4,29 @@ extends RefCounted
 ##
 ## A command is a name and a dictionary of fields, as pings_py/protocol/commands.py declares them.
 
+## [member is_starting] has turned false. If the engine has failed to start, there is no transport.
+signal started
+
 const _Connector := preload("connector.gd")
 const _Recovery := preload("recovery.gd")
 const _Transport := preload("transport.gd")
+
+const STILL_STARTING := "%s needs the engine, which is still starting: await Pings.started first."
 
 ## The name of the last reply; empty if the engine failed.
 var reply_name: String
 ## Why the engine refused the last command, if it did.
 var refusal: String
 var logs_refusals := true
+## Null if the engine isn't running.
 var transport: _Transport
+## Whether a transport is yet to come. What is queued waits for it.
+var is_starting := false
 ## Null, or the `id` of each ping that an idle step must move, and the `index` of its source.
 var followers: Variant
 
 var _outbox := []
+var _awaited: _Transport
 # The core's word that, unless it is told more, a step before this time only moves the clock.
 var _idle_until := 0
 # Such steps that it has yet to hear of, and the time of the last.
@@ -28,7 +37,7 @@ var _idle_positions := PackedVector3Array()
 
 
 func _init(preferred_transport := "") -> void:
-	transport = _Recovery.around(_Connector.open(preferred_transport))
+	use(_Recovery.around(_Connector.open(preferred_transport)))
 
 
 ## Turns dictionaries that all have the same keys into packed columns.
@@ -40,6 +49,15 @@ static func to_columns(rows: Array[Dictionary]) -> Dictionary:
 			values.append(row[key])
 		columns[key] = _packed(values)
 	return columns
+
+
+## Takes a transport, at once or when it has started.
+func use(opened: _Transport) -> void:
+	is_starting = opened != null and opened.is_starting
+	transport = null if is_starting else opened
+	_awaited = opened if is_starting else null
+	if is_starting:
+		opened.started.connect(_on_started)
 
 
 ## How often the engine's process has been replaced.
@@ -71,10 +89,13 @@ func note_idle_positions(positions: PackedVector3Array) -> void:
 
 ## Sends what is queued and then this command, and returns its reply: null if the engine is gone.
 func ask(command: String, fields := {}, name_in_errors := command) -> Variant:
+	reply_name = ""
+	if is_starting:
+		push_error("Pings: " + STILL_STARTING % name_in_errors)
+		return null
 	_outbox.append([command, fields])
 	var commands := _outbox
 	_outbox = []
-	reply_name = ""
 	_idle_until = 0
 	if _idle_steps:
 		commands.push_front(["session.idle", _take_idle_steps()])
@@ -96,6 +117,13 @@ func ask(command: String, fields := {}, name_in_errors := command) -> Variant:
 	_idle_until = reply[2]
 	followers = reply[3] if reply.size() > 3 else null
 	return reply[1]
+
+
+func _on_started() -> void:
+	if _awaited.failure:
+		push_error("Pings: nothing will be heard, as Python can't start: %s." % _awaited.failure)
+	use(null if _awaited.failure else _awaited)
+	started.emit()
 
 
 func _take_idle_steps() -> Dictionary:

@@ -45,7 +45,7 @@ func _exit_tree() -> void:
 
 
 func _process(_delta: float) -> void:
-	if _is_listened_to and _now_msec() >= _next_batch_msec:
+	if _is_listened_to and not _host.wire.is_starting and _now_msec() >= _next_batch_msec:
 		var news: Variant = _host.wire.ask("recording.news")
 		if news != null:
 			_next_batch_msec = _now_msec() + _wait_msec

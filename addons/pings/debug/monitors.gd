@@ -39,6 +39,8 @@ func _add(monitor: StringName, read: Callable) -> void:
 
 
 func _count(figure: String) -> int:
+	if _host.wire.is_starting:
+		return 0
 	if _frame_of_stats != Engine.get_process_frames() and not _host.stepper.is_busy():
 		_frame_of_stats = Engine.get_process_frames()
 		_stats = _host.asking.stats()

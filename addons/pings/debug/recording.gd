@@ -15,6 +15,8 @@ func _init(host: _Host) -> void:
 func start(path: String) -> bool:
 	if not (_Checks.named("path", path) and _Checks.main_thread("start_recording")):
 		return false
+	if OS.has_feature("web"):
+		return _Checks.fail("start_recording doesn't work on the web, where Python has no disk.")
 	if _is_running:
 		return _Checks.fail("a recording is running; call stop_recording first.")
 	if _host.stepper.is_busy():

@@ -58,7 +58,9 @@ func _get_configuration_warnings() -> PackedStringArray:
 
 
 func _create() -> void:
-	if _host and _Checks.named("the file of %s" % name, file):
+	if _host and _host.wire.is_starting:
+		_host.wire.started.connect(_create, CONNECT_ONE_SHOT)
+	elif _host and _Checks.named("the file of %s" % name, file):
 		var made := _host.python.add(_component, _responder, _deliver, _Calls.send)
 		if made.handlers and not _responder.listener:
 			_Checks.fail("%s has Python handlers, but no listener is above it." % name)

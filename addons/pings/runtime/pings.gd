@@ -6,6 +6,10 @@ extends Node
 ## thread. Each returns the live ping, or null after an error. They call no responder: the next step
 ## admits the ping.
 
+## The engine has started, or has failed to, which leaves [member transport] empty. It fires once:
+## on the web when Python has loaded, and elsewhere in the first frame.
+signal started
+
 const _Checks := preload("../protocol/checks.gd")
 const _ComponentTypes := preload("../host/activation/component_types.gd")
 const _Constants := preload("../protocol/constants.gd")
@@ -33,7 +37,15 @@ var time: float:
 		return _host.clock.seconds()
 	set(_value):
 		_Checks.read_only("time")
-## [code]"embedded"[/code] or [code]"process"[/code]; empty if the engine isn't running.
+## Whether Python is still loading, which it can be only on the web. Until [signal started], pings
+## wait and [member time] stands still.
+var is_starting: bool:
+	get:
+		return _is_starting
+	set(_value):
+		_Checks.read_only("is_starting")
+## [code]"embedded"[/code], [code]"process"[/code] or [code]"web"[/code]; empty if the engine isn't
+## running.
 var transport: String:
 	get:
 		return _host.wire.transport.name if _host.wire.transport else &""
@@ -62,6 +74,7 @@ var show_overlay: bool:
 			_overlay = null
 
 var _host := _Host.new()
+var _is_starting := _host.wire.is_starting
 var _overlay: _Overlay
 var _live := _host.live
 var _emitting := _host.emitting
@@ -86,6 +99,11 @@ func _init() -> void:
 	if not OS.get_environment("PINGS_RECORD").is_empty():
 		start_recording(OS.get_environment("PINGS_RECORD"))
 	_set_budgets_of_settings()
+	# Deferred, so that the first scene can connect, and Python components are made first.
+	if _is_starting:
+		_host.wire.started.connect(_on_started, CONNECT_DEFERRED)
+	else:
+		_on_started.call_deferred()
 
 
 func _ready() -> void:
@@ -301,6 +319,12 @@ func _is_listener(node: Node) -> bool:
 	if node is PingListener3D or node is PingListener2D or node is PingGlobalListener:
 		return true
 	return _Checks.fail("listener must be a ping listener, not %s." % node)
+
+
+func _on_started() -> void:
+	_host.stepper.send_the_early_ones()
+	_is_starting = false
+	started.emit()
 
 
 func _on_early_tick(delta: float) -> void:

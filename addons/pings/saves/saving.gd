@@ -49,6 +49,8 @@ static func settle(host: _Host, call_name: String) -> bool:
 		return false
 	if host.stepper.is_busy():
 		return _Checks.fail("%s can't be called during a step; use call_deferred." % call_name)
+	if host.wire.is_starting:
+		return _Checks.fail(host.wire.STILL_STARTING % call_name)
 	if not host.wire.transport:
 		return _Checks.fail("%s needs the engine, which isn't running." % call_name)
 	host.emitting.take_in_threads()

@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+import sys
 from collections import deque
 from collections.abc import Callable, Coroutine
 from concurrent import futures
 from typing import Any
+
+_HAS_THREADS = sys.platform != "emscripten"
 
 
 class Workers:
@@ -15,6 +18,9 @@ class Workers:
         self.failures: deque[Exception] = deque()
 
     def submit(self, work: Callable[[], object], note: str) -> None:
+        if not _HAS_THREADS:
+            self._run(work, note)
+            return
         self._pool = self._pool or futures.ThreadPoolExecutor(thread_name_prefix="pings")
         self._pool.submit(self._run, work, note)
 

@@ -88,12 +88,15 @@ func _get_export_options_overrides(_for: EditorExportPlatform) -> Dictionary:
 func _export_begin(features: PackedStringArray, debug: bool, path: String, _flags: int) -> void:
 	_preset = get_export_preset()
 	_platform = get_export_platform()
-	# These two zip a whole game only afterwards, so a plugin never sees the archive's name.
-	var zips_later := _platform.get_os_name() in ["Linux", "Windows"]
+	# These zip a whole game only afterwards, or never, so a plugin never sees the archive's name.
+	var zips_later := _platform.get_os_name() in ["Linux", "Windows", "Web"]
 	var extension := path.get_extension().to_lower()
 	_is_pack = extension == "pck" or (extension == "zip" and zips_later)
-	if _is_pack:
+	var is_web := _platform.get_os_name() == "Web"  # whose Python is in the game's main pack
+	if _is_pack and not is_web:
 		_say(EditorExportPlatform.EXPORT_MESSAGE_WARNING, _PACK_ONLY)
+		return
+	if _is_an_extra_pack():
 		return
 	if _platform.get_os_name() in _PHONES:
 		_refuse(_NOT_ON_PHONES % _platform.get_os_name())
@@ -115,7 +118,10 @@ func _begin_customize_resources(_for: EditorExportPlatform, _features: PackedStr
 		add_shared_object(_NO_FILE, [], "")  # fails a Gradle build, which needs no template
 	for file: String in _bundled.get("copies", {}):
 		add_shared_object(file, [], _bundled.copies[file])
-	_add_missing_files()
+	for path: String in _bundled.get("packed", {}):
+		add_file(path, FileAccess.get_file_as_bytes(_bundled.packed[path]), false)
+	if not _is_an_extra_pack():
+		_add_missing_files()
 	return false
 
 
@@ -138,13 +144,14 @@ func _export_end() -> void:
 	_stage = null  # which deletes the folder
 
 
-func _add_missing_files() -> void:
-	var selection := _Selection.new(_preset)
+# Such a pack is loaded into a game that has all that Pings needs.
+func _is_an_extra_pack() -> bool:
 	var main_scene: String = _preset.get_project_setting("application/run/main_scene")
-	# Such a pack is loaded into a game that has all of this.
-	if _is_pack and not selection.has(_Selection.path_of(main_scene)):
-		return
-	var needs := _Needs.new(selection)
+	return _is_pack and not _Selection.new(_preset).has(_Selection.path_of(main_scene))
+
+
+func _add_missing_files() -> void:
+	var needs := _Needs.new(_Selection.new(_preset))
 	var of_the_game := needs.of_the_game()
 	for file: String in needs.of_the_addon() + of_the_game:
 		_add(file)

@@ -38,7 +38,8 @@ var _last_time := NAN
 var _may_edit := false
 # The effects of the reply that is being acted on. Each is emptied as its turn comes.
 var _effects := []
-var _has_workers := false
+# Whether Python may act between calls. On the web, any handler that awaits does.
+var _has_workers := OS.has_feature("web")
 var _restarts_seen := 0
 
 

@@ -60,6 +60,8 @@ var _is_stepping := false
 var _tables_running := 0
 var _send_depth := 0
 var _send_overflowed := false
+# The arguments of the sends that wait for the engine to start.
+var _early_sends: Array[Array] = []
 
 
 func _init(
@@ -95,6 +97,7 @@ func _init(
 
 func close() -> void:
 	workers.wait()
+	_early_sends.clear()
 	_outer_delivery = null
 
 
@@ -148,6 +151,9 @@ func step(dt: float, ticks_early := false) -> void:
 ## listener, or with [param to_all] for every listener. [param ping] has been through
 ## [code]emitting.prepare[/code].
 func send(ping: Ping, targets: Array[_Listener], source: Object, to_all := false) -> bool:
+	if _wire.is_starting:
+		_early_sends.append([ping, targets, weakref(source), to_all])
+		return false
 	if _send_overflowed and _send_depth:
 		return false  # Responders that each send twice would otherwise go on for 2^32 calls.
 	_send_overflowed = _send_depth >= _Constants.DEEPEST_SEND
@@ -175,6 +181,15 @@ func send(ping: Ping, targets: Array[_Listener], source: Object, to_all := false
 	return was_consumed
 
 
+## Carries out the sends that have waited for the engine to start.
+func send_the_early_ones() -> void:
+	var sends := _early_sends
+	_early_sends = []
+	for each in sends:
+		if _emitting.prepare(each[0]):
+			send(each[0], each[1], each[2].get_ref(), each[3])
+
+
 ## Queues every change since the last flush.
 func flush(polls_groups := true) -> void:
 	_anchors.look_at_some()
@@ -194,6 +209,8 @@ func is_busy() -> bool:
 
 # Returns whether the core has taken the step.
 func _step_core(dt: float, time: int) -> bool:
+	if _wire.is_starting:
+		return false
 	if _live.from_threads.waiting:
 		_emitting.take_in_threads()
 	if _tables.moving_parents.parents:

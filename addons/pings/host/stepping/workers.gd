@@ -1,14 +1,19 @@
 @tool
 extends RefCounted
-## Runs threaded handlers on the WorkerThreadPool.
+## Runs threaded handlers on the WorkerThreadPool, or on the web at once.
 
 const _Handler := preload("../planning/handler.gd")
 
 ## The running tasks' ids, each with the node that must outlive it, or null.
 var tasks: Dictionary[int, Variant] = {}
 
+var _is_web := OS.has_feature("web")
+
 
 func start(handler: _Handler, ping: Ping, locality: PingLocality) -> void:
+	if _is_web:
+		_run(handler.callable, ping, locality, null)
+		return
 	var object := handler.callable.get_object()
 	var node := object as Node
 	# The extra argument keeps a reference-counted object alive until the task is done.

@@ -76,7 +76,7 @@ func close() -> void:
 	anchors.by_object.values().map(anchors.unregister)
 	for kind in registries:
 		registries[kind].close()
-	wire.transport = null
+	wire.use(null)
 
 
 func _on_fell_due(can_wait: bool, bit: int) -> void:
