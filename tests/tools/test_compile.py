@@ -157,6 +157,14 @@ def test_a_misused_view_is_refused_with_its_place(tmp_path, line, cause):
         building.c_of("pings_py.sample", source)
 
 
+def test_an_imported_native_function_is_refused_as_a_value(tmp_path):
+    source = tmp_path / "sample.py"
+    imports = "from .protocol.columns import kept\nfrom .protocol.typed import Int\n"
+    source.write_text(f"{imports}def all_kept(parts):\n    return map(kept, parts)\n")
+    with pytest.raises(CompileError, match="line 4: native kept can only be called"):
+        building.c_of("pings_py.sample", source)
+
+
 def test_translation_keeps_each_lines_number(tmp_path):
     (tmp_path / "sample.py").write_text(SAMPLE, "utf-8")
     module = Module("pings_py.sample", tmp_path / "sample.py")

@@ -20,6 +20,7 @@ class Translation(ast.NodeVisitor):
         self._line_starts = [0, *itertools.accumulate(map(len, self._lines))]
         self._edits: list[tuple[int, int, str]] = []
         self._is_in_function = False
+        self._taken_in: set[str] = set()
         self.visit(module.tree)
 
     def text(self) -> str:
@@ -85,12 +86,17 @@ class Translation(ast.NodeVisitor):
         makes_a_view = ast.unparse(node.func) in map(str.lower, self._views)
         if makes_a_view and node.args and not isinstance(node.args[0], ast.Name | ast.Attribute):
             raise CompileError(f"line {node.lineno}: a view only borrows, so name its array")
+        for argument in (*node.args, *(keyword.value for keyword in node.keywords)):
+            name = argument.id if isinstance(argument, ast.Name) else ""
+            if name.islower() and name in self._taken_in:
+                raise CompileError(f"line {node.lineno}: native {name} can only be called")
         self.generic_visit(node)
 
     def _drop_natives(self, node: ast.ImportFrom) -> None:
         """Those come in as C's, with the names of typed.py."""
         plain = [name for name in node.names if not self.types.take_in(name.asname or name.name)]
         if plain != node.names:
+            self._taken_in |= {name.asname or name.name for name in node.names if name not in plain}
             rest = ast.ImportFrom(node.module, plain, node.level)
             self._replace(node, ast.unparse(rest) if plain else "pass")
 
