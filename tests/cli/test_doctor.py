@@ -75,6 +75,8 @@ def test_a_faulty_addon_fails_with_a_fix(new_game, file, text, finding):
 def test_no_usable_godot_says_where_to_get_one(tmp_path, variable, program, finding):
     binary = tmp_path / "godot"
     if program:
+        if sys.platform == "win32":
+            pytest.skip("uses a shell script as Godot")
         binary.write_text(program)
         binary.chmod(0o755)
     named = binary if variable == "GODOT" else None

@@ -1,6 +1,7 @@
 """What `pings install` does to a game's files."""
 
 import json
+import shutil
 import sys
 import zipfile
 
@@ -33,6 +34,7 @@ def test_install_adds_the_addon_and_names_this_python(folder):
     assert (addon / ".local/python.txt").read_bytes() == sys.executable.encode() + b"\n"
 
 
+@pytest.mark.skipif(not shutil.which("git"), reason="needs git")
 def test_no_path_of_this_machine_reaches_version_control(folder):
     pings("install", folder)
     run("git", "init", cwd=folder)
@@ -48,6 +50,7 @@ def test_a_second_install_touches_nothing(folder):
     assert {file: file.stat().st_mtime_ns for file in snapshot(folder)} == before
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="uses a link and POSIX modes")
 def test_a_linked_project_file_stays_a_link_and_keeps_its_mode(folder):
     real = (folder / "project.godot").rename(folder / "real.godot")
     real.chmod(0o640)

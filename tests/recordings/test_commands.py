@@ -91,7 +91,11 @@ def test_a_file_cut_short_gets_a_notice_and_a_bad_one_a_refusal(capsys, walk, na
     assert lines[0].endswith("at 0.750 s.")
 
     walk.write_bytes(data[:-3] + b"???")
-    for file, cause in ((walk, "is damaged"), (__file__, "not a Pings"), (f"{walk}2", "No such")):
+    missing = walk.with_name("missing")
+    with pytest.raises(FileNotFoundError) as caught:  # each system has its own words
+        missing.stat()
+    causes = {walk: "is damaged", __file__: "not a Pings", missing: caught.value.strerror}
+    for file, cause in causes.items():
         exit_code, lines, [error] = command(capsys, name, file)
         assert (exit_code, lines) == (1, [])
         assert cause in error
