@@ -6,6 +6,7 @@ from tests.core.support import Yard
 
 pytest_plugins = [
     "tests.harness.fixtures",
+    "tests.harness.wine",
     "tests.harness.collection",
     "tests.harness.engine_tests",
     "tests.harness.no_skips",

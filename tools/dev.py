@@ -75,6 +75,12 @@ def web(arguments: list[str]) -> int:
     return failed or pytest(["-n", "0", "-rP", "tests/web/in_chromium.py", *arguments])
 
 
+def windows(arguments: list[str]) -> int:
+    """[--only engine|godot] [--zip ZIP] [PYTEST_ARGUMENTS]: test the Windows zip under Wine"""
+    prepare_godot(required=True)
+    return python("tools/windows.py", *arguments)
+
+
 def pythons(arguments: list[str]) -> int:
     """[PYTHON...]: test embedding and export with other Pythons"""
     prepare_godot(required=True)
@@ -106,7 +112,7 @@ COMMANDS = {
     command.__name__.replace("_", "-"): command
     for command in (
         *(demo, test, test_engine, test_source, lint, bench),
-        *(package, arm64, web, pythons, fuzz, soak, freeze),
+        *(package, arm64, web, windows, pythons, fuzz, soak, freeze),
     )
 }
 

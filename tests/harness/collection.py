@@ -7,6 +7,7 @@ import pytest
 from tests.harness.process import TIMEOUT
 from tests.harness.shared import TRANSPORTS, once, require_transport, shared_game
 from tests.harness.suite_run import find_tests, run_suites
+from tests.harness.wine import windows_game
 
 _TIMEOUT = re.compile(r"^const TIMEOUT\b.*= *(\d+)", re.MULTILINE)
 
@@ -46,7 +47,7 @@ class SuiteTest(pytest.Item):
 
     def runtest(self):
         require_transport(self.transport)
-        game = shared_game(self.config)
+        game = (windows_game if self.config.option.wine else shared_game)(self.config)
 
         def run_selected():
             return run_suites(game, self._selected(), self.transport, self.parent.timeout)

@@ -109,12 +109,15 @@ class Game:
         self, *arguments, transport=None, display=None, env=None, timeout=TIMEOUT, heartbeat=None
     ):
         screen = ["--audio-driver", "Dummy"] if display else ["--headless"]
-        command = [self.godot, "--path", self.path, *screen, *map(str, arguments)]
+        command = [*self.command(), *screen, *map(str, arguments)]
         # One transport runs the native loops and the other their twins, so both are held to all.
         loops = "gdscript" if transport == "process" else None
         changes = {"PINGS_TRANSPORT": transport, "PINGS_LOOPS": loops, "DISPLAY": display}
         changes |= env or {}
         return run_process(command, self.environment(**changes), timeout, heartbeat)
+
+    def command(self):
+        return [self.godot, "--path", self.path]
 
     def environment(self, **changes):
         """Ours, but with Godot's settings and user:// beside the game. None removes a variable."""

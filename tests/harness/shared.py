@@ -30,7 +30,7 @@ def require_transport(transport):
 
 def once(config, key, make):
     """The JSON value of `make()`, which runs in whichever worker asks first."""
-    file = _run_folder(config) / f"once-{hashlib.sha256(key.encode()).hexdigest()[:16]}.json"
+    file = run_folder(config) / f"once-{hashlib.sha256(key.encode()).hexdigest()[:16]}.json"
     with FileLock(file.with_suffix(".lock")):
         if not file.exists():
             file.write_text(json.dumps(make()))
@@ -39,7 +39,7 @@ def once(config, key, make):
 
 def shared_game(config):
     """The game with the addon and the files under tests/, imported."""
-    game = Game(require_godot(), _run_folder(config) / "shared-game")
+    game = Game(require_godot(), run_folder(config) / "shared-game")
 
     def build():
         shutil.rmtree(game.path, ignore_errors=True)
@@ -57,7 +57,7 @@ def shared_game(config):
 
 def blank_game(config):
     """A game with only the addon, imported."""
-    game = Game(require_godot(), _run_folder(config) / "blank-game")
+    game = Game(require_godot(), run_folder(config) / "blank-game")
 
     def build():
         game.write("project.godot", PROJECT)
@@ -68,7 +68,7 @@ def blank_game(config):
     return game
 
 
-def _run_folder(config):
+def run_folder(config):
     # Items that aren't Python functions can't ask for the tmp_path_factory fixture.
     folder = config._tmp_path_factory.getbasetemp()
     return folder.parent if hasattr(config, "workerinput") else folder

@@ -21,10 +21,11 @@ _MBEDTLS_PARTS = (
     *("CIPHER_MODE_CBC", "CIPHER_MODE_CFB", "NO_DEFAULT_ENTROPY_SOURCES", "NO_PLATFORM_ENTROPY"),
 )
 _MBEDTLS_FILES = {
-    "include/godot_core_mbedtls_config.h": "".join(
-        f"#define MBEDTLS_{part}\n" for part in _MBEDTLS_PARTS
+    "include/godot_core_mbedtls_config.h": (
+        "".join(f"#define MBEDTLS_{part}\n" for part in _MBEDTLS_PARTS)
+        + "#ifdef _WIN32\n#define MBEDTLS_PLATFORM_C\n#endif\n"
     ),
-    "library/godot_core_mbedtls_platform.c": '#include "platform_util.c"\n',
+    "library/godot_core_mbedtls_platform.c": '#include "platform.c"\n#include "platform_util.c"\n',
 }
 
 

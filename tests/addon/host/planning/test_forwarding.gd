@@ -162,6 +162,9 @@ func test_forwarder_nodes_work_from_a_saved_scene() -> void:
 	)
 	add(PingListener3D.new(), {name = "Driver", position = FAR}, truck)
 	to_nodes.nodes.append(add(PingListener3D.new(), {name = "Trailer", position = FAR}, convoy))
+	if OS.has_feature("template"):
+		# It knows no script's defaults, so it packs empty arrays, and all as one, whatever their type.
+		expect_error("Cannot assign contents", 2)
 	convoy = add(saved_scene(convoy).instantiate())
 	for label in ["Escort", "Driver", "Trailer"]:
 		convoy.find_child(label).on(Ping, note(label))
