@@ -4,4 +4,8 @@ extends RefCounted
 
 static func signal_it(signal_name: String) -> void:
 	var pid: int = Pings._host.wire.transport._child._link._pid
-	OS.execute("sh", ["-c", "kill -%s %d" % [signal_name, pid]])
+	if OS.has_feature("windows"):
+		assert(signal_name == "KILL", "Windows has no other signal")
+		OS.execute("taskkill", ["/f", "/pid", pid])
+	else:
+		OS.execute("sh", ["-c", "kill -%s %d" % [signal_name, pid]])
