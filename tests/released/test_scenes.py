@@ -19,7 +19,8 @@ def test_the_scenes_give_every_stored_property_a_value_and_connect_every_signal(
 
     scene = (release / "scenes/level.tscn").read_text()
     signals = {name for name, about in names.items() if str(about).startswith("signal")}
-    # A resource's connections aren't stored.
+    # A scene stores no connection of the autoload, or of a resource.
+    signals.discard("Pings.started")
     assert {name for name in signals if f'"{name.replace(".", " ")}"' not in scene} == {
         "Ping.ended"
     }
