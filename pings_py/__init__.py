@@ -26,7 +26,7 @@ from .protocol.enums import (
 )
 from .protocol.replies import CategoryStats, Explanation, Stats
 
-__version__ = "0.4.0"
+__version__ = "0.5.0"
 
 __all__ = [
     "Acknowledgement",
