@@ -68,6 +68,16 @@ class Anchor:
             raise ValueError(f"parent of {self.name} can't be itself or lie below it")
         self._anchor.set_parent(parent)
 
+    @property
+    def team(self) -> str:
+        """The side of its pings and of those from below it, and of listeners there with none."""
+        return self._anchor.membership.owner if self._anchor.membership else ""
+
+    @team.setter
+    def team(self, value: str) -> None:
+        self._anchor.check_alive()
+        self._anchor.join(checks.text("team", value))
+
     def attach(
         self, component: Component, *, key: str | None = None
     ) -> Responder | WorldAttachment:

@@ -82,9 +82,13 @@ class World:
         *,
         name: str | None = None,
         key: str | None = None,
+        team: str = "",
     ) -> Anchor:
         """Add something to emit from or to group listeners under, by default at its parent."""
-        return Anchor(self._host, AnchorSpec(position, parent, name, key))
+        team = checks.text("team", team)
+        anchor = Anchor(self._host, AnchorSpec(position, parent, name, key))
+        anchor.team = team
+        return anchor
 
     def add_listener(
         self,

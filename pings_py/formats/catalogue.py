@@ -162,6 +162,11 @@ CATALOGUE: dict[str, dict[str, Any]] = {
         "max_range": inf,
         "cone_angle": 360.0,
     },
+    "PutMembers": {
+        "id": 0,
+        "anchor": 0,
+        "team": "",
+    },
     "PutObservers": {
         "id": 0,
         "anchor": 0,
@@ -248,6 +253,9 @@ CATALOGUE: dict[str, dict[str, Any]] = {
         "id": 0,
     },
     "RemoveListeners": {
+        "id": 0,
+    },
+    "RemoveMembers": {
         "id": 0,
     },
     "RemoveObservers": {
@@ -438,6 +446,7 @@ CATALOGUE: dict[str, dict[str, Any]] = {
         "forwards": {},
         "rooms": {},
         "portals": {},
+        "members": {},
     },
     "Snapshot.roster.anchors": {
         "id": 0,
@@ -484,6 +493,11 @@ CATALOGUE: dict[str, dict[str, Any]] = {
         "team": "",
         "max_range": inf,
         "cone_angle": 360.0,
+    },
+    "Snapshot.roster.members": {
+        "id": 0,
+        "anchor": 0,
+        "team": "",
     },
     "Snapshot.roster.portals": {
         "id": 0,

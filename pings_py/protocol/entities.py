@@ -76,6 +76,14 @@ class PutListeners(Identified):
     """It hears only pings that are on one of these layers."""
 
 
+class PutMembers(Identified):
+    """Objects that are on a team, whether they have a listener or not."""
+
+    anchor: Ints = column(np.int64, NO_ID)
+    team: Objects = field(object, "", checks.text)
+    """The side of its object. Responders and minds can choose friends or enemies."""
+
+
 class PutResponders(Identified):
     """Within a listener, responders run by `rank`."""
 

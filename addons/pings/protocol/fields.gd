@@ -49,6 +49,7 @@ const KINDS: Dictionary[String, Dictionary] = {
 		team = &"",
 		mask = 0xFFFFFFFF
 	},
+	"Members": {team = &""},
 	"Responders": {},
 	"Handlers":
 	{

@@ -6,9 +6,13 @@ from collections.abc import Iterator
 from typing import Any
 
 from ...protocol.checks import ORIGIN, Point
-from ...protocol.commands import PutAnchors
+from ...protocol.commands import PutAnchors, PutMembers
 from ...protocol.ids import INDEX_BITS, INDEX_MASK, NO_ID
 from .host import Entry, Host
+
+
+class MemberEntry(Entry[str]):
+    put = PutMembers
 
 
 class AnchorEntry(Entry[Any]):
@@ -26,6 +30,7 @@ class AnchorEntry(Entry[Any]):
         self.role: Entry[Any] | None = None
         """Its second entry, if it is a listener, an activator or an observer."""
         self.attachments: dict[Entry[Any], None] = {}
+        self.membership: MemberEntry | None = None
 
     def row(self) -> dict[str, object]:
         return {
@@ -52,6 +57,11 @@ class AnchorEntry(Entry[Any]):
         self.facing = facing
         if self.id:
             self.host.turns[self.id & INDEX_MASK] = facing
+
+    def join(self, team: str) -> None:
+        if self.membership:
+            self.membership.remove()
+        self.membership = MemberEntry(self.host, team, anchor=self.id, team=team) if team else None
 
     def set_parent(self, parent: AnchorEntry | None) -> None:
         if self.parent:
@@ -86,6 +96,7 @@ class AnchorEntry(Entry[Any]):
             self.parent.children.pop(self, None)
         if self.role:
             self.role.remove()
+        self.join("")
         for attachment in list(self.attachments):
             attachment.remove()
         self.host.moves.pop(self.id & INDEX_MASK, None)

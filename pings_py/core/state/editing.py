@@ -15,7 +15,14 @@ from .state import State
 
 _INFINITY: float = math.inf
 # Who listens to what: a change in the tables of these empties the scene's cache.
-_SHAPE_AUDIENCES = (c.PutTypes, c.PutListeners, c.PutResponders, c.PutHandlers, c.PutForwards)
+_SHAPE_AUDIENCES = (
+    c.PutTypes,
+    c.PutListeners,
+    c.PutMembers,
+    c.PutResponders,
+    c.PutHandlers,
+    c.PutForwards,
+)
 
 
 def puts_and_removes(state: State) -> dict[type, Callable[[Any], None]]:

@@ -20,6 +20,10 @@ class Listeners(c.PutListeners, Table):
     pass
 
 
+class Members(c.PutMembers, Table):
+    pass
+
+
 class Responders(c.PutResponders, Table):
     dice: Ints = column(np.int64)
     """What it rolled with in the game that was loaded, or 0."""
@@ -47,6 +51,7 @@ class Entities:
     types: Types = field(default_factory=Types.empty)
     anchors: Anchors = field(default_factory=Anchors.empty)
     listeners: Listeners = field(default_factory=Listeners.empty)
+    members: Members = field(default_factory=Members.empty)
     responders: Responders = field(default_factory=Responders.empty)
     handlers: Handlers = field(default_factory=Handlers.empty)
     forwards: Forwards = field(default_factory=Forwards.empty)

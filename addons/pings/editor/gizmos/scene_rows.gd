@@ -43,6 +43,8 @@ func _init(wire: _Wire, nodes: Array[Node]) -> void:
 			_add_listener(node)
 		elif node is PingRoom3D or node is PingRoom2D:
 			_ids[node] = _add("Rooms", _Rooms.room_columns(node))
+		elif node is PingTeam:
+			_add("Members", {anchor = _anchor_of(node.get_parent()), team = node.team})
 		elif node is PingWall:
 			_rays.put_wall(node.get_parent(), node.transmission)
 	for node in nodes:
