@@ -1,7 +1,5 @@
 """Objects' identities: where they are and what they are part of."""
 
-from collections.abc import Callable
-
 import numpy as np
 
 from ...protocol.columns import Bools, Ints, column
@@ -17,34 +15,17 @@ class Anchors(PutAnchors, Table):
         return self.holds(ids) & self.present.take(ids & INDEX_MASK, mode="clip")
 
     def are_within(self, ids: Ints, roots: Ints) -> Bools:
-        """Whether each anchor is its root or lies below it."""
+        """Whether each anchor is its root or lies below it. All rows climb a level at a time."""
         ids = np.where(roots == NO_ID, NO_ID, ids)  # These needn't climb.
-        return self._climb(ids, lambda rows, indices: self.id[indices] == roots[rows]) >= 0
-
-    def nearest(self, ids: Ints, holders: Ints, values: Ints) -> Ints:
-        """For each anchor, the value of the first of `holders` from it upwards, or -1.
-
-        Of a holder that is listed twice, the later value stands.
-        """
-        value_of, known = np.full(self.size + 1, -1, np.int64), self.holds(holders)
-        value_of[holders[known] & INDEX_MASK] = values[known]
-        return value_of[self._climb(ids, lambda _, indices: value_of[indices] >= 0)]
-
-    def _climb(self, ids: Ints, stops: Callable[[Ints, Ints], Bools]) -> Ints:
-        """For each anchor, the index of the first from it upwards at which its row `stops`, or -1.
-
-        All rows climb a level at a time.
-        """
-        found, rows = np.full(len(ids), -1, np.int64), np.arange(len(ids), dtype=np.int64)
+        found, rows = np.zeros(len(ids), bool), np.arange(len(ids), dtype=np.int64)
         # The bound ends the climb even if a damaged file made the parents a cycle.
         for _ in range(self.size):
             known = self.holds(ids)
-            rows, indices = rows[known], ids[known] & INDEX_MASK
-            stopped = stops(rows, indices)
-            found[rows[stopped]] = indices[stopped]
-            if stopped.all():
+            rows, ids = rows[known], ids[known]
+            arrived = found[rows] = ids == roots[rows]
+            if arrived.all():
                 break
-            rows, ids = rows[~stopped], self.parent[indices[~stopped]]
+            rows, ids = rows[~arrived], self.parent[ids[~arrived] & INDEX_MASK]
         return found
 
     def report_broken(self, indices: Ints) -> list[str]:

@@ -145,3 +145,34 @@ def test_a_responder_may_choose_several_relations(yard):
         yard.emit(Noise(team=team))
     yard.run()
     assert [ping.team for ping in yard.pings] == ["blue", ""]
+
+
+def test_an_object_can_have_a_team_and_no_listener(yard):
+    soldier(yard, "red")
+    truck = yard.add_anchor(at(0), team="red")
+    spy = yard.add_anchor(parent=truck, team="blue")
+    gun = yard.add_anchor(parent=spy)
+    yard.add_listener(at(99), parent=spy, team="red")  # The spy's own team overrules it.
+    for source in (truck, spy, gun):
+        yard.emit(Noise(), source)
+    assert yard.run() == ["FRIENDS", "ENEMIES", "ENEMIES"]
+    yard.emit(Noise(duration=9), gun)
+    spy.team = "red"
+    assert yard.run() == ["FRIENDS"]
+    gun.parent, truck.team = truck, ""
+    assert (yard.run(), truck.team, gun.team) == (["NEUTRALS"], "", "")
+    with pytest.raises(TypeError, match="team"):
+        yard.add_anchor(team=3)
+
+
+def test_a_listener_with_no_team_is_on_that_of_the_object_round_it(yard):
+    reds, blues = yard.add_anchor(team="red"), yard.add_anchor(team="blue")
+    body, ears = soldier(yard, "")
+    yard.emit(Noise(duration=9), reds)
+    assert yard.run() == ["NEUTRALS"]
+    body.parent = reds
+    assert yard.run() == ["FRIENDS"]
+    body.parent = blues
+    assert yard.run() == ["ENEMIES"]
+    ears.team = "red"
+    assert yard.run() == ["FRIENDS"]

@@ -36,6 +36,24 @@ func test_a_ping_is_on_the_team_of_its_source_and_on_its_layers() -> void:
 	check_eq(step(), [])
 
 
+func test_a_team_needs_no_listener_and_takes_in_those_below_it() -> void:
+	var thief := add_spot()
+	var badge: PingTeam = add(PingTeam.new(), {team = &"thieves"}, thief)
+	var guard := add_spot()
+	add(PingTeam.new(), {team = &"guards"}, guard)
+	var ears: PingListener3D = add(PingListener3D.new(), {}, add_spot(Vector3.ZERO, guard))
+	for relation: String in ["FRIENDS", "ENEMIES", "NEUTRALS"]:
+		ears.on(Ping, note(relation), {relations = PingResponder.Relation[relation]})
+	var boot := add_spot(Vector3.ZERO, thief)
+	check_eq(blast(boot), ["ENEMIES"])
+	badge.team = &"guards"
+	check_eq(blast(boot), ["FRIENDS"])
+	badge.reparent(add_spot())
+	check_eq([blast(boot), blast(badge.get_parent())], [["NEUTRALS"], ["FRIENDS"]])
+	badge.free()
+	check_eq(blast(guard), ["FRIENDS"])
+
+
 func test_sound_goes_round_by_a_door_that_can_shut() -> void:
 	var room: PingRoom3D = add(PingRoom3D.new(), {size = Vector3(2, 9, 8)})
 	var door: PingPortal3D = add(PingPortal3D.new(), {position = Vector3(0, 0, 4), room_a = room})
