@@ -1,0 +1,1 @@
+"""Sound that finds its own way, over the maps of open space that a game already has."""

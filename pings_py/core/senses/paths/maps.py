@@ -1,0 +1,33 @@
+"""The one list of the kinds of map, and the questions that go to all of them."""
+
+from typing import Protocol
+
+from ....protocol.typed import native
+from ...tables.scene import Scene
+from .area import Area, Spread
+from .ways import Ways
+
+
+class OpenSpace(Protocol):
+    """All the maps of one kind. It is kept in `Scene.lasting`, so it also serves past scenes."""
+
+    def catch_up(self, scene: Scene) -> bool:
+        """Comes before the other two. Returns whether this scene has any map of the kind."""
+
+    def find_ways(self, ways: Ways) -> None: ...
+
+    def area(self, spread: Spread) -> Area | None:
+        """None if the start is on none of its maps."""
+
+
+KINDS: tuple[type[OpenSpace], ...] = ()
+
+
+@native
+def maps_of(scene: Scene) -> list[OpenSpace]:
+    """The kinds in use, ready to be asked."""
+    return [maps for kind in KINDS if (maps := scene.kept(kind)).catch_up(scene)]
+
+
+def area_of(scene: Scene, spread: Spread) -> Area | None:
+    return next(filter(None, (maps.area(spread) for maps in maps_of(scene))), None)
