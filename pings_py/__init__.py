@@ -12,6 +12,7 @@ from .api.ping import Acknowledgement, Ping
 from .api.remote import remote
 from .api.responder import Responder, responds_to
 from .api.rooms import Portal, Room
+from .api.sound import Sound
 from .api.world import World
 from .formats.saves.forms import SaveError
 from .protocol.enums import (
@@ -55,6 +56,7 @@ __all__ = [
     "Response",
     "Room",
     "SaveError",
+    "Sound",
     "Stats",
     "Trace",
     "WakeReason",

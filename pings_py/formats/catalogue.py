@@ -87,6 +87,8 @@ CATALOGUE: dict[str, dict[str, Any]] = {
         "through_portals": False,
         "cause": 0,
         "echo": 0,
+        "goes_round": False,
+        "corner_loss": 0.0,
     },
     "MoveAnchors": {
         "slot": 0,
@@ -355,6 +357,8 @@ CATALOGUE: dict[str, dict[str, Any]] = {
         "queued_at": 0,
         "place_in_line": 0,
         "dice": 0,
+        "goes_round": False,
+        "corner_loss": 0.0,
     },
     "Restore.responders": {
         "id": 0,
@@ -401,6 +405,8 @@ CATALOGUE: dict[str, dict[str, Any]] = {
         "through_portals": False,
         "cause": 0,
         "echo": 0,
+        "goes_round": False,
+        "corner_loss": 0.0,
     },
     "SetBudget": {
         "pulses": ...,
@@ -618,6 +624,8 @@ CATALOGUE: dict[str, dict[str, Any]] = {
         "queued_at": 0,
         "place_in_line": 0,
         "answered": False,
+        "goes_round": False,
+        "corner_loss": 0.0,
     },
     "Snapshot.tables.traces": {
         "id": 0,
@@ -737,6 +745,8 @@ CATALOGUE: dict[str, dict[str, Any]] = {
         "place_in_line": ...,
         "dice": ...,
         "echo": 0,
+        "goes_round": False,
+        "corner_loss": 0.0,
     },
     "save.traces": {
         "memory": ...,

@@ -11,7 +11,7 @@ from .columns import Bools, Columns, Floats, Identified, Ints, Objects, column
 from .constants import DEFAULT_CATEGORY
 from .entities import *  # noqa: F403
 from .enums import Falloff
-from .field import LAYERS, RELIST, argument, field, slider, unit
+from .field import LAYERS, RELIST, SHARE, argument, field, slider, unit
 from .ids import NO_ID
 
 _SECONDS = slider(10, 0.001, "s")
@@ -82,6 +82,10 @@ class Emit(Identified):
     """Whether it reaches other rooms only by way of portals.
     Godot: See `PingRoom3D`.
     """
+    goes_round: Bools = field(bool, False, checks.flag, of="Sound")
+    """Whether, if it is `occluded`, it also goes round walls."""
+    corner_loss: Floats = field(np.float64, 0.0, checks.share, SHARE, of="Sound")
+    """The share that it loses in turning a right angle. A gentler turn takes less."""
 
 
 class ReshapePings(Identified):

@@ -74,7 +74,14 @@ const KINDS: Dictionary[String, Dictionary] = {
 }
 const HANDLER := KINDS["Handlers"]
 ## The fields that only some subclass has, by kind of row or "Emit".
-const ADDED := {}
+const ADDED := {
+	"Emit":
+	[
+		## The fields that only some subclass has, by kind of row or "Emit".
+		{name = &"goes_round", of = &"PingSound", default = false},
+		{name = &"corner_loss", of = &"PingSound", default = 0.0}
+	]
+}
 ## The array in which each column of Emit crosses the wire.
 const EMIT_PACKED := {
 	id = TYPE_PACKED_INT64_ARRAY,
@@ -99,7 +106,9 @@ const EMIT_PACKED := {
 	team = TYPE_PACKED_STRING_ARRAY,
 	occluded = TYPE_PACKED_BYTE_ARRAY,
 	wall_mask = TYPE_PACKED_INT64_ARRAY,
-	through_portals = TYPE_PACKED_BYTE_ARRAY
+	through_portals = TYPE_PACKED_BYTE_ARRAY,
+	goes_round = TYPE_PACKED_BYTE_ARRAY,
+	corner_loss = TYPE_PACKED_FLOAT64_ARRAY
 }
 
 

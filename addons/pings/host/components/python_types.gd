@@ -48,6 +48,8 @@ func declare(key: String, name: String, base_keys: Array, defaults: Dictionary) 
 	if _global_paths.is_empty():
 		for global in ProjectSettings.get_global_class_list():
 			_global_paths[str(global["class"])] = global.path
+	if key.begins_with("pings_py.api.") and name != "Ping":
+		name = "Ping" + name  # Our own Sound is PingSound here.
 	var script: Script
 	if _global_paths.has(name) and name != "Ping":
 		script = load(_global_paths[name])
