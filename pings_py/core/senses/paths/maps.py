@@ -12,9 +12,13 @@ class OpenSpace(Protocol):
     """All the maps of one kind. It is kept in `Scene.lasting`, so it also serves past scenes."""
 
     def catch_up(self, scene: Scene) -> bool:
-        """Comes before the other two. Returns whether this scene has any map of the kind."""
+        """Comes before the others. Returns whether this scene has any map of the kind."""
 
-    def find_ways(self, ways: Ways) -> None: ...
+    def spare_rays(self, ways: Ways) -> None:
+        """Before the rays are cast: set `needs_no_ray` where that is quick to tell."""
+
+    def find_ways(self, ways: Ways) -> None:
+        """After them. The straight way has been offered, with what its ray let pass."""
 
     def area(self, spread: Spread) -> Area | None:
         """None if the start is on none of its maps."""

@@ -6,8 +6,19 @@ from typing import NamedTuple
 import numpy as np
 
 from ....protocol.checks import Point
-from ....protocol.columns import Bools, Floats
-from ....protocol.typed import Bool, Flags, Float64s, Int, flags, float64s, native, sqrt
+from ....protocol.columns import Bools, Floats, Ints
+from ....protocol.typed import (
+    Bool,
+    Flags,
+    Float64s,
+    Int,
+    Int64s,
+    flags,
+    float64s,
+    int64s,
+    native,
+    sqrt,
+)
 from ..falloff import attenuate
 from ..rooms.ways import AS_LOUD
 
@@ -59,37 +70,42 @@ class Ways:
     """The last corner, or the sound's own place."""
     is_mapped: Flags
     """A map sets it for each ear that it knows about, whether or not it finds a way."""
-    most_through: Float64s
-    """What the straight line lets pass at best. A map that knows better than 1 lowers it."""
+    needs_no_ray: Flags
+    """A map sets it if it will find a way at least as loud as any ray could show."""
+    row: Int64s
+    """Its pair."""
     routes: dict[int, Route] | None
     """If not None, a map puts here, by ear, the route of each way that `offer` takes."""
 
-    _arrays: tuple[Floats | Bools, ...]
+    _arrays: tuple[Floats | Bools | Ints, ...]
 
     def __init__(self, most_ears: Int) -> None:
         ear, origin = np.empty((2, 3 * most_ears), np.float64)
-        reach, length, transmission, loudness, most = np.empty((5, most_ears), np.float64)
-        is_mapped = np.empty(most_ears, bool)
-        self._arrays = ear, origin, reach, length, transmission, loudness, most, is_mapped
+        numbers, marks = np.empty((4, most_ears), np.float64), np.empty((2, most_ears), bool)
+        (reach, length, transmission, loudness), (is_mapped, needs_no_ray) = numbers, marks
+        row = np.empty(most_ears, np.int64)
+        self._arrays = ear, numbers, marks, row
         self.ear = float64s(ear)
         self.origin = float64s(origin)
         self.reach = float64s(reach)
         self.length = float64s(length)
         self.transmission = float64s(transmission)
         self.loudness = float64s(loudness)
-        self.most_through = float64s(most)
+        self.row = int64s(row)
+        self.needs_no_ray = flags(needs_no_ray)
         self.is_mapped = flags(is_mapped)
         self.space = self.falloff = self.wall_mask = self.count = 0
         self.x = self.y = self.z = self.corner_loss = 0.0
         self.routes = None
 
     @native
-    def add_ear(self, x: float, y: float, z: float, reach: float) -> None:
+    def add_ear(self, row: Int, x: float, y: float, z: float, reach: float) -> None:
         ear = self.count
         self.count += 1
         self.ear[3 * ear], self.ear[3 * ear + 1], self.ear[3 * ear + 2] = x, y, z
         self.reach[ear], self.length[ear], self.transmission[ear] = reach, _INFINITY, 0.0
-        self.loudness[ear], self.most_through[ear], self.is_mapped[ear] = -1.0, 1.0, False
+        self.row[ear], self.loudness[ear] = row, -1.0
+        self.is_mapped[ear] = self.needs_no_ray[ear] = False
 
     @native
     def straight(self, ear: Int) -> float:
