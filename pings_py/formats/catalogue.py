@@ -214,6 +214,7 @@ CATALOGUE: dict[str, dict[str, Any]] = {
         "id": 0,
         "name": "",
         "lineage": (),
+        "sense": 0,
     },
     "RayHits": {
         "cast": ...,
@@ -536,6 +537,7 @@ CATALOGUE: dict[str, dict[str, Any]] = {
         "id": 0,
         "name": "",
         "lineage": (),
+        "sense": 0,
     },
     "Snapshot.settings": {
         "seed": 0,

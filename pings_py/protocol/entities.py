@@ -12,7 +12,7 @@ import numpy as np
 from . import checks
 from .columns import Bools, Columns, Floats, Identified, Ints, Objects, column
 from .constants import ALL_LAYERS
-from .enums import AiMode, Condition, PrePhysics, Relation
+from .enums import AiMode, Condition, PrePhysics, RaySense, Relation
 from .field import ANGLE, LAYERS, REDRAW, RELIST, SHARE, Field, field, slider, unit
 from .ids import NO_ID
 
@@ -29,6 +29,7 @@ class PutTypes(Identified):
 
     name: Objects = column(object, "")
     lineage: Objects = column(object, ())
+    sense: Ints = column(np.int32, RaySense.PLAIN)
 
 
 class PutAnchors(Identified):

@@ -122,6 +122,14 @@ class Ending(IntEnum):
     ORPHANED = 4
 
 
+class RaySense(IntEnum):
+    """Which of a wall's shares a ray asks for."""
+
+    PLAIN = 0
+    SIGHT = 1
+    SCENT = 2
+
+
 class Pairing(IntEnum):
     """What a save can say of a ping and a responder or listener."""
 

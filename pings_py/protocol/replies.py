@@ -7,8 +7,10 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from .columns import Bools, Columns, Floats, Identified, Ints, column
+from .enums import RaySense
 
 NO_LINK = -1
+NO_LISTENER = -1
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,7 +37,8 @@ class CastRays(Columns):
     space: Ints = column(np.int64)
     mask: Ints = column(np.int64)
     source: Ints = column(np.int64)
-    listener: Ints = column(np.int32)
+    listener: Ints = column(np.int32, NO_LISTENER)
+    sense: Ints = column(np.int32, RaySense.PLAIN)
     from_portal: Bools = column(bool, False)
     """Then the door that it starts in is no wall to it: the portal's loss stands for that."""
 

@@ -89,7 +89,7 @@ class RecordedAnswers:
 
 def _keys(rays: CastRays) -> list[tuple[object, ...]]:
     ends = [row.tobytes() for row in np.hstack([rays.start, rays.end])]
-    others = (rays.space, rays.mask, rays.source, rays.listener)
+    others = (rays.space, rays.mask, rays.source, rays.listener, rays.read("sense"))
     return list(zip(ends, *(column.tolist() for column in others), strict=True))
 
 

@@ -19,6 +19,7 @@
 #define CONTROL_CHANNEL (0)
 #define NATIVE_REVISION (8)
 #define NO_LINK (-1)
+#define NO_LISTENER (-1)
 #define SLOT_FLAGS (15)
 #define PRE_PHYSICS_FLAG (16)
 #define ACTIVE_FLAG (32)

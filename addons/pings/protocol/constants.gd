@@ -112,6 +112,13 @@ enum Ending {
 	ORPHANED = 4,
 }
 
+## Which of a wall's shares a ray asks for.
+enum RaySense {
+	PLAIN = 0,
+	SIGHT = 1,
+	SCENT = 2,
+}
+
 ## What a save can say of a ping and a responder or listener.
 enum Pairing {
 	ACKNOWLEDGED = 0,
@@ -169,6 +176,7 @@ const OUTCOME_NAMES := [
 ## Raise it whenever a method of the native library comes or changes.
 const NATIVE_REVISION := 8
 const NO_LINK := -1
+const NO_LISTENER := -1
 const SLOT_FLAGS := 15
 const PRE_PHYSICS_FLAG := 16
 const ACTIVE_FLAG := 32

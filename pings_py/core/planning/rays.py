@@ -1,44 +1,79 @@
 """Planning with walls: it has the host cast rays, as far as the budget goes, and plans by them."""
 
-from collections.abc import Generator
-from typing import Any, TypeAlias, TypeVar
+from collections.abc import Callable
+from typing import Any
 
-from ...protocol.columns import wrap
-from ...protocol.commands import RayHits, RayResults, WallSpans
+import numpy as np
+from numpy.typing import NDArray
+
+from ...protocol.columns import Floats, Ints, indices_where, wrap
+from ...protocol.constants import NO_BUDGET
+from ...protocol.enums import RaySense
 from ...protocol.ids import INDEX_MASK
 from ...protocol.replies import CastRays
 from ...protocol.typed import (
+    Bool,
     Int,
     flags,
     float32s,
+    float64s,
     int32s,
     int64s,
     native,
     new_flags,
     new_int32s,
-    new_int64s,
     new_points,
     take_rows,
 )
-from ..senses.crossings import transmissions_of
+from ..senses.casting import AsksHost, Volley, cast
 from ..tables.pairs import Pairs, Pulses, origins
-from ..tables.rays import Rays, pair_key, pair_keys
+from ..tables.rays import Rays, pair_keys
 from ..tables.scene import Scene
 from ..timing.ray_queue import RayQueue, Waiting
 from .planner import Plan, Planner
 
+__all__ = ["AsksHost", "cast_rays", "plan_through_walls"]
+
 _INDEX_MASK: Int = INDEX_MASK
-_NONE, _NO_SPANS = RayResults(), WallSpans()
 
-_Result = TypeVar("_Result")
-AsksHost: TypeAlias = Generator[object, Any, _Result]
-"""Work that yields each question for the host, is sent the answer, and returns its result."""
+AIMS: dict[int, Callable[[Scene, Pulses, Pairs], AsksHost[Volley]]] = {}
+"""How the pairs of each sense get their rays. A plain pair has one, from the pulse's origin."""
 
 
-def cast_rays(planner: Planner, pairs: Pairs) -> AsksHost[int]:
-    """Gives the planner the results. Returns for how many of the pairs the host has cast a ray."""
-    answer = (yield _question(planner.scene, planner.pulses, pairs)) if pairs.size else _NONE
-    return _take_answer(planner, pairs, answer)
+def cast_rays(planner: Planner, pairs: Pairs, budget: int = NO_BUDGET) -> AsksHost[Rays]:
+    """Gives the planner the results, for as many of the first pairs as the budget has rays for."""
+    scene, pulses = planner.scene, planner.pulses
+    parts = []
+    for sense, rows, own in _by_sense(scene, pulses, pairs):
+        aim = AIMS.get(sense)
+        volley = (yield from aim(scene, pulses, own)) if aim else _Straight(scene, pulses, own)
+        parts.append((sense, rows, own, volley))
+    rays = CastRays.join([volley.rays for _, _, _, volley in parts])
+    asked = np.arange(rays.size, dtype=np.int64)
+    if 0 <= budget < rays.size:
+        needed_by = np.concatenate([rows[volley.needed_by] for _, rows, _, volley in parts])
+        # The first pair that needs any ray gets all of its own, or it could wait for ever.
+        served = max(np.sort(needed_by)[budget], needed_by.min() + 1)
+        asked = indices_where(needed_by < served)
+    results = yield from cast(scene, rays if len(asked) == rays.size else rays.take(asked))
+
+    through, asked_as = results.through, asked
+    if len(through) < rays.size:
+        through, asked_as = np.full(rays.size, np.nan), np.full(rays.size, -1, np.int64)
+        asked = asked[: len(results.through)]
+        through[asked], asked_as[asked] = results.through, np.arange(len(asked), dtype=np.int64)
+    keys, shares, volleys, first_ray, first_pair = [], [], {}, 0, 0
+    for sense, _, own, volley in parts:
+        last_ray = first_ray + volley.rays.size
+        volley.asked_as = asked_as[first_ray:last_ray]
+        shares.append(volley.shares(through[first_ray:last_ray]))
+        keys.append(pair_keys(take_rows(pulses.id, own.pulse), own.listener))
+        if sense in AIMS:
+            volleys[sense] = volley, first_pair
+        first_ray, first_pair = last_ray, first_pair + own.size
+    cast_ones = Rays(_joined(keys), _joined(shares), results.spans, volleys)
+    planner.scene = scene.with_rays(cast_ones)
+    return cast_ones
 
 
 def plan_through_walls(planner: Planner, queue: RayQueue, max_deliveries: int) -> AsksHost[Plan]:
@@ -46,13 +81,14 @@ def plan_through_walls(planner: Planner, queue: RayQueue, max_deliveries: int) -
     scene, pulses, before = planner.scene, planner.pulses, queue.waiting
     listeners = scene.entities.listeners
     pairs: Pairs = planner.pairs_for_rays()
-    if before.size or 0 <= queue.budget < pairs.size:
+    may_not_fit = queue.budget < pairs.size or scene.entities.types.has("sense")
+    if before.size or (queue.budget != NO_BUDGET and may_not_fit):
         fresh = take_rows(~pulses.carried, pairs.pulse)
         oldest = queue.line_up(pulses.id, _as_waiting(scene, pulses, pairs), fresh)
-        queue.drop_first((yield from cast_rays(planner, pairs.take(oldest))))
-    elif (cast := (yield from cast_rays(planner, pairs))) < pairs.size:
+        queue.drop_served((yield from cast_rays(planner, pairs.take(oldest), queue.budget)))
+    elif _has_nan((rays := (yield from cast_rays(planner, pairs))).transmissions):
         queue.waiting = _as_waiting(scene, pulses, pairs)
-        queue.drop_first(cast)
+        queue.drop_served(rays)
     plan = planner.plan(max_deliveries)
 
     if plan.pulse_count < pulses.size:
@@ -67,6 +103,15 @@ def plan_through_walls(planner: Planner, queue: RayQueue, max_deliveries: int) -
         waits = queue.hold_up(pings)
         scene.served = scene.served.adding(pings[waits], listeners.id[plan.rows.listener[waits]])
     return plan
+
+
+class _Straight(Volley):
+    def __init__(self, scene: Scene, pulses: Pulses, pairs: Pairs) -> None:
+        self.rays = _question(scene, pulses, pairs)
+        self.needed_by = np.arange(pairs.size, dtype=np.int64)
+
+    def shares(self, through: Floats) -> Floats:
+        return through
 
 
 @native
@@ -103,13 +148,29 @@ def _question(scene: Scene, pulses: Pulses, pairs: Pairs) -> CastRays:
 
 
 @native
-def _take_answer(planner: Planner, pairs: Pairs, answer: RayHits | RayResults) -> Int:
-    transmissions = transmissions_of(answer, pairs.size)
-    keys = new_int64s(len(transmissions))
-    key, ids = int64s(keys), int64s(planner.pulses.id)
-    pulse, listener = int64s(pairs.pulse), int64s(pairs.listener)
-    for row in range(len(key)):
-        key[row] = pair_key(ids[pulse[row]], listener[row])
-    spans = answer.spans if isinstance(answer, RayHits) else _NO_SPANS
-    planner.scene = planner.scene.with_rays(Rays(keys, transmissions, spans))
-    return len(key)
+def _by_sense(scene: Scene, pulses: Pulses, pairs: Pairs) -> list[tuple[int, Ints, Pairs]]:
+    """Each sense that has pairs, the plain one first, with their rows and those pairs."""
+    types = scene.entities.types
+    if not (pairs.size and types.has("sense")):
+        return [(RaySense.PLAIN, np.arange(pairs.size, dtype=np.int64), pairs)]
+    of_pulse = take_rows(types.sense, pulses.type & INDEX_MASK)
+    senses, parts = take_rows(of_pulse, pairs.pulse), []
+    for sense in sorted(set(of_pulse.tolist())):
+        if len(rows := indices_where(senses == sense)):
+            own = pairs if len(rows) == pairs.size else pairs.take(rows)
+            parts.append((sense, rows, own))
+    return parts
+
+
+@native
+def _joined(parts: list[NDArray[Any]]) -> NDArray[Any]:
+    return parts[0] if len(parts) == 1 else np.concatenate(parts)
+
+
+@native
+def _has_nan(shares: Floats) -> Bool:
+    share = float64s(shares)
+    total = 0.0
+    for row in range(len(share)):
+        total += share[row]
+    return not total >= 0

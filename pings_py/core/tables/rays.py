@@ -1,9 +1,11 @@
 """The results of the rays that the host has cast for one plan."""
 
+from typing import Any
+
 from ...protocol.columns import Floats, Ints
 from ...protocol.commands import WallSpans
 from ...protocol.ids import INDEX_BITS, INDEX_MASK
-from ...protocol.typed import Int, Int64s, int64s, native, new_int64s
+from ...protocol.typed import Int, Int64s, float64s, int64s, native, new_int64s
 
 _INDEX_BITS: Int = INDEX_BITS
 _INDEX_MASK: Int = INDEX_MASK
@@ -70,16 +72,29 @@ class Rays:
 
     index: KeyIndex
     transmissions: Floats
+    """NaN for a pair that still waits. Plain pairs come first, so their rows are their rays'."""
     spans: WallSpans
+    volleys: dict[int, Any]
+    """By sense, for those other than the plain one: its `Volley`, and the row of its first pair."""
 
-    def __init__(self, keys: Ints, transmissions: Floats, spans: WallSpans) -> None:
-        self.index, self.transmissions, self.spans = KeyIndex(keys), transmissions, spans
+    def __init__(
+        self, keys: Ints, transmissions: Floats, spans: WallSpans, volleys: dict[int, Any]
+    ) -> None:
+        self.index, self.transmissions = KeyIndex(keys), transmissions
+        self.spans, self.volleys = spans, volleys
 
     def of(self, pings: Ints, listeners: Ints) -> Ints:
-        """Each pair's ray, or -1 if none was cast."""
-        return self.index.rows_of(pair_keys(pings, listeners))
+        """Each pair's row, or -1 if its rays weren't cast."""
+        rows = self.index.rows_of(pair_keys(pings, listeners))
+        found, through = int64s(rows), float64s(self.transmissions)
+        for each in range(len(found)):
+            if found[each] >= 0 and not through[found[each]] >= 0:
+                found[each] = -1
+        return rows
 
     def nbytes(self) -> int:
         # A name is shared by no other row, and takes about this much beside its pointer.
-        names = 64 * self.spans.size
-        return 5 * self.transmissions.nbytes + self.spans.nbytes() + names
+        size = 5 * self.transmissions.nbytes + self.spans.nbytes() + 64 * self.spans.size
+        for volley, _ in self.volleys.values():
+            size += volley.nbytes()
+        return size

@@ -8,7 +8,7 @@ from ...protocol.columns import NO_INTS, Bools, Columns, Ints, as_int64s, column
 from ...protocol.constants import NO_BUDGET
 from ...protocol.ids import NO_ID
 from ...protocol.typed import Int, native
-from ..tables.rays import KeyIndex, pair_keys
+from ..tables.rays import KeyIndex, Rays, pair_keys
 
 
 class Waiting(Columns):
@@ -61,9 +61,9 @@ class RayQueue:
         rows = rows[: unseen[0]] if len(unseen) else rows
         return rows if self.budget == NO_BUDGET else rows[: self.budget]
 
-    def drop_first(self, count: int) -> None:
+    def drop_served(self, rays: Rays) -> None:
         waiting = self.waiting
-        self.waiting = Waiting(ping=waiting.ping[count:], listener=waiting.listener[count:])
+        self.waiting = waiting.keep(rays.of(waiting.ping, waiting.listener) < 0)
 
     def put_back(self, ids: Ints, before: Waiting) -> None:
         """Undo `line_up` for pings that didn't fit into the step after all."""

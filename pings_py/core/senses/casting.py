@@ -1,0 +1,49 @@
+"""The one way by which a ray is cast, and the rays that a sense needs for its pairs."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Generator
+from typing import Any, NamedTuple, TypeAlias, TypeVar
+
+from ...protocol.columns import Floats, Ints
+from ...protocol.commands import RayHits, RayResults, WallSpans
+from ...protocol.replies import CastRays
+from ..tables.scene import Scene
+from .crossings import transmissions_of
+
+_NONE, _NO_SPANS = RayResults(), WallSpans()
+
+_Result = TypeVar("_Result")
+AsksHost: TypeAlias = Generator[object, Any, _Result]
+"""Work that yields each question for the host, is sent the answer, and returns its result."""
+
+
+class Cast(NamedTuple):
+    through: Floats
+    """What the walls let through, for the rays up to the first that the host can't cast now."""
+    spans: WallSpans
+
+
+def cast(scene: Scene, rays: CastRays) -> AsksHost[Cast]:
+    answer = (yield rays) if rays.size else _NONE
+    spans = answer.spans if isinstance(answer, RayHits) else _NO_SPANS
+    return Cast(transmissions_of(answer, rays.size), spans)
+
+
+class Volley(ABC):
+    """The rays that some pairs need, any number each, and what their results mean.
+
+    History keeps it for `explain`, so it must hold nothing of the live scene.
+    """
+
+    rays: CastRays
+    needed_by: Ints
+    """For each ray, the row of the first pair that needs it. A budget serves the pairs in order."""
+    asked_as: Ints
+    """Once they are cast: each ray's number in the question, and so in its spans, or -1."""
+
+    @abstractmethod
+    def shares(self, through: Floats) -> Floats:
+        """What reaches each pair. A ray that wasn't cast is NaN, and so is a pair that needs it."""
+
+    def nbytes(self) -> int:
+        return self.rays.nbytes() + 2 * self.needed_by.nbytes
