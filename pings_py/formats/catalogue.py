@@ -8,6 +8,9 @@ CATALOGUE: dict[str, dict[str, Any]] = {
     "Cancel": {
         "id": 0,
     },
+    "ClearMind": {
+        "mind": ...,
+    },
     "Configure": {
         "seed": 0,
         "max_deliveries": 1000000,
@@ -26,6 +29,7 @@ CATALOGUE: dict[str, dict[str, Any]] = {
         "rows": None,
         "links": None,
         "warnings": [],
+        "trace_changes": None,
     },
     "DeliveryTable.activations": {
         "slot": 0,
@@ -55,6 +59,25 @@ CATALOGUE: dict[str, dict[str, Any]] = {
         "end": 0,
         "last": False,
     },
+    "DeliveryTable.trace_changes": {
+        "id": 0,
+        "mind": 0,
+        "source": 0,
+        "awareness": 0,
+        "position": 0,
+        "velocity": 0,
+        "strength": 0,
+        "sensed_at": 0,
+        "told_by": 0,
+        "is_noticed": False,
+        "time": 0,
+        "before": "",
+        "after": "",
+        "rank": 0,
+        "report_radius": 0,
+        "report_occluded": False,
+        "is_forgotten": False,
+    },
     "DeliveryTable.votes": {
         "slot": 0,
         "flags": 0,
@@ -62,6 +85,15 @@ CATALOGUE: dict[str, dict[str, Any]] = {
     "DescribePings": {
         "id": 0,
         "payload": (),
+    },
+    "DescribeReports": {
+        "id": 0,
+        "about": 0,
+        "last_position": 0,
+        "velocity": 0,
+        "awareness": 1.0,
+        "sensed_time": -1.0,
+        "told_time": -1.0,
     },
     "Emit": {
         "id": 0,
@@ -89,6 +121,7 @@ CATALOGUE: dict[str, dict[str, Any]] = {
         "echo": 0,
         "goes_round": False,
         "corner_loss": 0.0,
+        "friends_only": False,
     },
     "MoveAnchors": {
         "slot": 0,
@@ -169,6 +202,15 @@ CATALOGUE: dict[str, dict[str, Any]] = {
         "anchor": 0,
         "team": "",
     },
+    "PutMinds": {
+        "id": 0,
+        "name": "",
+        "anchor": 0,
+        "is_2d": False,
+        "stages": (),
+        "decay": 0.1,
+        "same_place": 2.0,
+    },
     "PutObservers": {
         "id": 0,
         "anchor": 0,
@@ -202,6 +244,15 @@ CATALOGUE: dict[str, dict[str, Any]] = {
         "half_x": 0,
         "half_y": 0,
         "half_z": 0,
+    },
+    "PutSenses": {
+        "id": 0,
+        "handler": 0,
+        "mind": 0,
+        "rate": 0.0,
+        "gain": 0.0,
+        "cap": 1.0,
+        "relations": 6,
     },
     "PutTraces": {
         "id": 0,
@@ -261,6 +312,9 @@ CATALOGUE: dict[str, dict[str, Any]] = {
     "RemoveMembers": {
         "id": 0,
     },
+    "RemoveMinds": {
+        "id": 0,
+    },
     "RemoveObservers": {
         "id": 0,
     },
@@ -271,6 +325,9 @@ CATALOGUE: dict[str, dict[str, Any]] = {
         "id": 0,
     },
     "RemoveRooms": {
+        "id": 0,
+    },
+    "RemoveSenses": {
         "id": 0,
     },
     "RemoveTraces": {
@@ -360,6 +417,7 @@ CATALOGUE: dict[str, dict[str, Any]] = {
         "dice": 0,
         "goes_round": False,
         "corner_loss": 0.0,
+        "friends_only": False,
     },
     "Restore.responders": {
         "id": 0,
@@ -371,6 +429,16 @@ CATALOGUE: dict[str, dict[str, Any]] = {
         "sensed_at": 0,
         "revised_after": 0,
         "was_noticed": False,
+    },
+    "ReviseMind": {
+        "mind": ...,
+        "trace": 0,
+        "source": 0,
+        "change": 0.0,
+        "awareness": None,
+        "position": None,
+        "strength": None,
+        "is_noticed": None,
     },
     "ReviseTraces": {
         "id": 0,
@@ -408,6 +476,7 @@ CATALOGUE: dict[str, dict[str, Any]] = {
         "echo": 0,
         "goes_round": False,
         "corner_loss": 0.0,
+        "friends_only": False,
     },
     "SetBudget": {
         "pulses": ...,
@@ -454,6 +523,8 @@ CATALOGUE: dict[str, dict[str, Any]] = {
         "rooms": {},
         "portals": {},
         "members": {},
+        "minds": {},
+        "senses": {},
     },
     "Snapshot.roster.anchors": {
         "id": 0,
@@ -506,6 +577,15 @@ CATALOGUE: dict[str, dict[str, Any]] = {
         "anchor": 0,
         "team": "",
     },
+    "Snapshot.roster.minds": {
+        "id": 0,
+        "name": "",
+        "anchor": 0,
+        "is_2d": False,
+        "stages": (),
+        "decay": 0.1,
+        "same_place": 2.0,
+    },
     "Snapshot.roster.portals": {
         "id": 0,
         "name": "",
@@ -532,6 +612,15 @@ CATALOGUE: dict[str, dict[str, Any]] = {
         "half_x": 0,
         "half_y": 0,
         "half_z": 0,
+    },
+    "Snapshot.roster.senses": {
+        "id": 0,
+        "handler": 0,
+        "mind": 0,
+        "rate": 0.0,
+        "gain": 0.0,
+        "cap": 1.0,
+        "relations": 6,
     },
     "Snapshot.roster.types": {
         "id": 0,
@@ -628,6 +717,7 @@ CATALOGUE: dict[str, dict[str, Any]] = {
         "answered": False,
         "goes_round": False,
         "corner_loss": 0.0,
+        "friends_only": False,
     },
     "Snapshot.tables.traces": {
         "id": 0,
@@ -654,6 +744,7 @@ CATALOGUE: dict[str, dict[str, Any]] = {
     "Step": {
         "dt": ...,
     },
+    "TakeChanges": {},
     "TurnAnchors": {
         "slot": 0,
         "facing": 0,
@@ -749,6 +840,7 @@ CATALOGUE: dict[str, dict[str, Any]] = {
         "echo": 0,
         "goes_round": False,
         "corner_loss": 0.0,
+        "friends_only": False,
     },
     "save.traces": {
         "memory": ...,

@@ -86,6 +86,8 @@ class Emit(Identified):
     """Whether, if it is `occluded`, it also goes round walls."""
     corner_loss: Floats = field(np.float64, 0.0, checks.share, SHARE, of="Sound")
     """The share that it loses in turning a right angle. A gentler turn takes less."""
+    friends_only: Bools = field(bool, False, checks.flag, of="Report")
+    """Whether only listeners on its own team get it, as by radio. Having no team counts as one."""
 
 
 class ReshapePings(Identified):

@@ -13,6 +13,10 @@ SKIN = 0.01
 """A point this near a surface, in metres, is on it."""
 SKIN_2D = 0.5
 """The same in pixels."""
+SAME_PLACE = 2.0
+"""Noises with no source this near to each other, in metres, are one thing to a mind."""
+SAME_PLACE_2D = 64.0
+"""The same in pixels."""
 DEEPEST_SEND = 32
 """How deep responders may nest their sends."""
 TO_SERVER = -1

@@ -13,15 +13,15 @@ from . import checks
 from .columns import Bools, Columns, Floats, Identified, Ints, Objects, column
 from .constants import ALL_LAYERS
 from .enums import AiMode, Condition, PrePhysics, RaySense, Relation
-from .field import ANGLE, LAYERS, REDRAW, RELIST, SHARE, Field, field, slider, unit
+from .field import ANGLE, LAYERS, REDRAW, RELIST, SHARE, SIDES, Field, field, slider, unit
 from .ids import NO_ID
+from .minds import PutMinds, PutSenses  # noqa: F401 - for REMOVED_BY
 
 _REACH: dict[str, Any] = {
     "export": slider(50, 0.01, "m"),
     "in_2d": {"export": slider(1000, 0.1, "px")},
     "then": REDRAW,
 }
-_SIDES = '@export_flags("Friends", "Enemies", "Neutrals")'
 
 
 class PutTypes(Identified):
@@ -117,7 +117,7 @@ class PutHandlers(Identified):
     Python: A listener's body is its parent.
     """
     relations: Ints = field(
-        np.int32, Relation.ALL, checks.member_of(Relation), _SIDES, group="Filters"
+        np.int32, Relation.ALL, checks.member_of(Relation), SIDES, group="Filters"
     )
     """Takes only the pings of these sides."""
     min_attenuation: Floats = field(np.float64, 0.0, checks.share, SHARE, group="Filters")

@@ -19,6 +19,7 @@ Check: TypeAlias = Callable[[str, Any], Any]
 SHARE = "@export_range(0.0, 1.0, 0.01)"
 ANGLE = '@export_range(0.0, 360.0, 0.1, "degrees")'
 LAYERS = '@export_flags("1", "2", "3", "4", "5", "6", "7", "8")'
+SIDES = '@export_flags("Friends", "Enemies", "Neutrals")'
 REDRAW = "update_gizmos()"
 RELIST = "notify_property_list_changed()"
 

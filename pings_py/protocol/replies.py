@@ -8,6 +8,7 @@ import numpy as np
 
 from .columns import Bools, Columns, Floats, Identified, Ints, column
 from .enums import RaySense
+from .mind_replies import TraceChanges
 
 NO_LINK = -1
 NO_LISTENER = -1
@@ -163,6 +164,8 @@ class DeliveryTable:
     rows: Deliveries | None = None
     links: Links | None = None
     warnings: list[str] = field(default_factory=list)
+    trace_changes: TraceChanges | None = None
+    """A host takes these in ahead of the rest, and fires their signals after it."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -119,8 +119,8 @@ def comment(doc: str, *members: str) -> list[str]:
 
 def literal(value: Any) -> str:
     match value:
-        case Enum():
-            return f"{type(value).__name__}.{value.name}"
+        case Enum():  # Flags that are combined have a name such as "A|B".
+            return " | ".join(f"{type(value).__name__}.{name}" for name in value.name.split("|"))
         case bool():
             return str(value).lower()
         case str():

@@ -72,8 +72,8 @@ def _type(field: Field) -> str:
 
 
 def _literal(value: object) -> str:
-    if isinstance(value, Enum):
-        return f"{type(value).__name__}.{value.name}"
+    if isinstance(value, Enum):  # Flags that are combined have a name such as "A|B".
+        return " | ".join(f"{type(value).__name__}.{name}" for name in value.name.split("|"))
     if value == ALL_LAYERS:
         return "0xFFFFFFFF"
     return "math.inf" if value == math.inf else repr(value)

@@ -153,6 +153,10 @@ const FLOAT32_OVERFLOW := 3.4028235677973366e+38
 const SKIN := 0.01
 ## The same in pixels.
 const SKIN_2D := 0.5
+## Noises with no source this near to each other, in metres, are one thing to a mind.
+const SAME_PLACE := 2.0
+## The same in pixels.
+const SAME_PLACE_2D := 64.0
 ## How deep responders may nest their sends.
 const DEEPEST_SEND := 32
 ## With TO_CLIENTS, what a remote call has in place of a peer's id.

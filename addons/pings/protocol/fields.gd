@@ -39,6 +39,8 @@ const PING_FIELD_OF_BIT := {
 }
 ## Each kind of row with its fields, in the order in which the core hears of them.
 const KINDS: Dictionary[String, Dictionary] = {
+	"Minds": {decay = 0.1, same_place = 0.0},
+	"Senses": {rate = 0.0, gain = 0.0, cap = 1.0, relations = 6},
 	"Listeners":
 	{
 		radius = 0.0,
@@ -79,7 +81,8 @@ const ADDED := {
 	[
 		## The fields that only some subclass has, by kind of row or "Emit".
 		{name = &"goes_round", of = &"PingSound", default = false},
-		{name = &"corner_loss", of = &"PingSound", default = 0.0}
+		{name = &"corner_loss", of = &"PingSound", default = 0.0},
+		{name = &"friends_only", of = &"PingReport", default = false}
 	]
 }
 ## The array in which each column of Emit crosses the wire.
@@ -108,7 +111,8 @@ const EMIT_PACKED := {
 	wall_mask = TYPE_PACKED_INT64_ARRAY,
 	through_portals = TYPE_PACKED_BYTE_ARRAY,
 	goes_round = TYPE_PACKED_BYTE_ARRAY,
-	corner_loss = TYPE_PACKED_FLOAT64_ARRAY
+	corner_loss = TYPE_PACKED_FLOAT64_ARRAY,
+	friends_only = TYPE_PACKED_BYTE_ARRAY
 }
 
 

@@ -8,6 +8,7 @@ from ...protocol import commands as c
 from ...protocol.columns import Ints, column
 from ...protocol.ids import INDEX_MASK
 from .anchors import Anchors
+from .minds import Minds, Senses
 from .table import JournaledTable, Table
 
 
@@ -57,3 +58,5 @@ class Entities:
     forwards: Forwards = field(default_factory=Forwards.empty)
     rooms: Rooms = field(default_factory=Rooms.empty)
     portals: Portals = field(default_factory=Portals.empty)
+    minds: Minds = field(default_factory=Minds.empty)
+    senses: Senses = field(default_factory=Senses.empty)
