@@ -163,6 +163,17 @@ CATALOGUE: dict[str, dict[str, Any]] = {
         "ignores_ai": 0,
         "pre_physics": 0,
     },
+    "PutDoors": {
+        "id": 0,
+        "name": "",
+        "space": 0,
+        "centre": 0,
+        "half_x": 0,
+        "half_y": 0,
+        "half_z": 0,
+        "transmission": 0,
+        "stops_rays": False,
+    },
     "PutForwards": {
         "id": 0,
         "listener": 0,
@@ -183,6 +194,12 @@ CATALOGUE: dict[str, dict[str, Any]] = {
         "relations": 7,
         "wakes_for": 0,
     },
+    "PutLinks": {
+        "id": 0,
+        "space": 0,
+        "start": 0,
+        "end": 0,
+    },
     "PutListeners": {
         "id": 0,
         "name": "",
@@ -202,6 +219,20 @@ CATALOGUE: dict[str, dict[str, Any]] = {
         "anchor": 0,
         "team": "",
     },
+    "PutMeshes": {
+        "id": 0,
+        "space": 0,
+        "polygons": 0,
+        "origin": 0,
+        "axis_x": 0,
+        "axis_y": 0,
+        "axis_z": 0,
+        "is_2d": False,
+        "margin": 0,
+        "hover": 0,
+        "gap": 0,
+        "stops_rays": False,
+    },
     "PutMinds": {
         "id": 0,
         "name": "",
@@ -218,6 +249,12 @@ CATALOGUE: dict[str, dict[str, Any]] = {
         "grid": 0,
         "teleports": 0,
         "enabled": True,
+    },
+    "PutPolygons": {
+        "id": 0,
+        "vertices": (),
+        "corners": (),
+        "counts": (),
     },
     "PutPortals": {
         "id": 0,
@@ -300,10 +337,16 @@ CATALOGUE: dict[str, dict[str, Any]] = {
     "RemoveComponents": {
         "id": 0,
     },
+    "RemoveDoors": {
+        "id": 0,
+    },
     "RemoveForwards": {
         "id": 0,
     },
     "RemoveHandlers": {
+        "id": 0,
+    },
+    "RemoveLinks": {
         "id": 0,
     },
     "RemoveListeners": {
@@ -312,10 +355,16 @@ CATALOGUE: dict[str, dict[str, Any]] = {
     "RemoveMembers": {
         "id": 0,
     },
+    "RemoveMeshes": {
+        "id": 0,
+    },
     "RemoveMinds": {
         "id": 0,
     },
     "RemoveObservers": {
+        "id": 0,
+    },
+    "RemovePolygons": {
         "id": 0,
     },
     "RemovePortals": {
@@ -525,6 +574,10 @@ CATALOGUE: dict[str, dict[str, Any]] = {
         "members": {},
         "minds": {},
         "senses": {},
+        "polygons": {},
+        "meshes": {},
+        "links": {},
+        "doors": {},
     },
     "Snapshot.roster.anchors": {
         "id": 0,
@@ -537,6 +590,17 @@ CATALOGUE: dict[str, dict[str, Any]] = {
         "polled": False,
         "present": True,
         "reported_broken": False,
+    },
+    "Snapshot.roster.doors": {
+        "id": 0,
+        "name": "",
+        "space": 0,
+        "centre": 0,
+        "half_x": 0,
+        "half_y": 0,
+        "half_z": 0,
+        "transmission": 0,
+        "stops_rays": False,
     },
     "Snapshot.roster.forwards": {
         "id": 0,
@@ -558,6 +622,12 @@ CATALOGUE: dict[str, dict[str, Any]] = {
         "relations": 7,
         "wakes_for": 0,
     },
+    "Snapshot.roster.links": {
+        "id": 0,
+        "space": 0,
+        "start": 0,
+        "end": 0,
+    },
     "Snapshot.roster.listeners": {
         "id": 0,
         "name": "",
@@ -577,6 +647,20 @@ CATALOGUE: dict[str, dict[str, Any]] = {
         "anchor": 0,
         "team": "",
     },
+    "Snapshot.roster.meshes": {
+        "id": 0,
+        "space": 0,
+        "polygons": 0,
+        "origin": 0,
+        "axis_x": 0,
+        "axis_y": 0,
+        "axis_z": 0,
+        "is_2d": False,
+        "margin": 0,
+        "hover": 0,
+        "gap": 0,
+        "stops_rays": False,
+    },
     "Snapshot.roster.minds": {
         "id": 0,
         "name": "",
@@ -585,6 +669,12 @@ CATALOGUE: dict[str, dict[str, Any]] = {
         "stages": (),
         "decay": 0.1,
         "same_place": 2.0,
+    },
+    "Snapshot.roster.polygons": {
+        "id": 0,
+        "vertices": (),
+        "corners": (),
+        "counts": (),
     },
     "Snapshot.roster.portals": {
         "id": 0,

@@ -39,6 +39,10 @@ const PING_FIELD_OF_BIT := {
 }
 ## Each kind of row with its fields, in the order in which the core hears of them.
 const KINDS: Dictionary[String, Dictionary] = {
+	"Doors": {},
+	"Links": {},
+	"Meshes": {},
+	"Polygons": {},
 	"Minds": {decay = 0.1, same_place = 0.0},
 	"Senses": {rate = 0.0, gain = 0.0, cap = 1.0, relations = 6},
 	"Listeners":

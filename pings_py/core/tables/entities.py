@@ -8,6 +8,7 @@ from ...protocol import commands as c
 from ...protocol.columns import Ints, column
 from ...protocol.ids import INDEX_MASK
 from .anchors import Anchors
+from .meshes import Doors, Meshes, MeshLinks, Polygons
 from .minds import Minds, Senses
 from .table import JournaledTable, Table
 
@@ -60,3 +61,7 @@ class Entities:
     portals: Portals = field(default_factory=Portals.empty)
     minds: Minds = field(default_factory=Minds.empty)
     senses: Senses = field(default_factory=Senses.empty)
+    polygons: Polygons = field(default_factory=Polygons.empty)
+    meshes: Meshes = field(default_factory=Meshes.empty)
+    links: MeshLinks = field(default_factory=MeshLinks.empty)
+    doors: Doors = field(default_factory=Doors.empty)

@@ -27,6 +27,8 @@ var moving_parents := _MovingParents.new()
 var registries: Dictionary[String, _Registry] = {}
 ## Called once, at the start of the next step.
 var before_step: Array[Callable] = []
+## Called right before the core hears of changes, to look for those that Godot has no signal for.
+var polls: Array[Callable] = []
 ## Whether any registry is, and can't wait.
 var is_due := false
 
@@ -39,7 +41,8 @@ func _init() -> void:
 	for kind in _Fields.KINDS:
 		use(_Registry.new(kind))
 	use(anchors)
-	registries.Rooms.can_wait = true
+	for kind: String in ["Rooms", "Polygons", "Meshes", "Links", "Doors"]:
+		registries[kind].can_wait = true
 
 
 ## Those that nodes register with. Null in the editor, or after one error if there are none.
@@ -57,6 +60,8 @@ func use(registry: _Registry) -> _Registry:
 
 ## Queues the rows that have changed. [param may_recycle] must be false while a delivery table runs.
 func flush(may_recycle: bool) -> void:
+	for poll in polls:
+		poll.call()
 	anchors.sweep()
 	if not _due_bits:
 		return
@@ -73,6 +78,7 @@ func flush(may_recycle: bool) -> void:
 
 func close() -> void:
 	before_step.clear()
+	polls.clear()
 	anchors.by_object.values().map(anchors.unregister)
 	for kind in registries:
 		registries[kind].close()

@@ -1,0 +1,107 @@
+@tool
+extends RefCounted
+## While a game has a PingPaths, hands the nodes that come and go to the readers that take them.
+
+const _Paths := preload("paths.gd")
+const _Reader := preload("reader.gd")
+const _Tables := preload("../../tables/tables.gd")
+
+const _READERS: Array[GDScript] = []
+
+const _NO_MAP := (
+	"It has no map to read. Put it under a NavigationRegion, a TileMapLayer or a GridMap,"
+	+ " or under a node that has those below it."
+)
+
+var readers: Array[_Reader] = []
+
+var _tables: _Tables
+var _nodes: Array[Node] = []
+var _scopes: Dictionary[Node, Node] = {}
+var _reader_of: Dictionary[Node, _Reader] = {}
+var _is_rescoped := false
+var _tree := Engine.get_main_loop() as SceneTree
+
+
+func _init(tables: _Tables) -> void:
+	_tables = tables
+	for kind in _READERS:
+		readers.append(kind.new(tables, _scopes))
+	tables.polls.append(poll)
+	_tree.node_added.connect(_on_node_added)
+	_tree.node_removed.connect(_on_node_removed)
+	for node in _tree.root.find_children("*", "", true, false):
+		if node.is_inside_tree():
+			_on_node_added(node)
+
+
+## For a PingPaths that enters the tree. Null in the editor, or if there is no host.
+static func join(node: Node) -> _Paths:
+	var tables := _Tables.find()
+	if not tables:
+		return null
+	var paths: _Paths
+	for each in tables.polls:
+		if each.get_object() is _Paths:
+			paths = each.get_object()
+	paths = paths if paths else _Paths.new(tables)
+	paths.enter(node)
+	return paths
+
+
+static func warnings(node: Node) -> PackedStringArray:
+	var below: Array[Node] = [node.get_parent()]
+	below.append_array(node.get_parent().find_children("*", "", true, false))
+	var found := PackedStringArray()
+	var has_map := false
+	for kind in _READERS:
+		var taken: Array[Node] = below.filter(kind.takes)
+		if taken:
+			has_map = has_map or kind.reads_maps()
+			found.append_array(kind.warnings(taken, node))
+	return found if has_map else PackedStringArray([_NO_MAP])
+
+
+func enter(node: Node) -> void:
+	_nodes.append(node)
+	_scopes[node.get_parent()] = node
+	rescope()
+
+
+func leave(node: Node) -> void:
+	_nodes.erase(node)
+	_scopes.erase(node.get_parent())
+	for other in _nodes:
+		_scopes[other.get_parent()] = other
+	rescope()
+	if _nodes.is_empty():
+		_reader_of.keys().map(_on_node_removed)
+		_tree.node_added.disconnect(_on_node_added)
+		_tree.node_removed.disconnect(_on_node_removed)
+		_tables.polls.erase(poll)
+
+
+func rescope() -> void:
+	_is_rescoped = true
+
+
+func poll() -> void:
+	if _is_rescoped:
+		_is_rescoped = false
+		for reader in readers:
+			reader.rescope()
+	for reader in readers:
+		reader.poll()
+
+
+func _on_node_added(node: Node) -> void:
+	for reader in readers:
+		if reader.takes(node) and not _reader_of.has(node):
+			_reader_of[node] = reader
+			reader.add(node)
+
+
+func _on_node_removed(node: Node) -> void:
+	if _reader_of.has(node):
+		_reader_of[node].remove(node)
+		_reader_of.erase(node)
