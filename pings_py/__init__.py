@@ -6,6 +6,7 @@ from .api.anchor import Anchor
 from .api.boxes import BoxOccluder
 from .api.component import Component
 from .api.errors import PingLimitError, PingWarning
+from .api.lights import Light
 from .api.listener import Forward, Listener, Locality
 from .api.memory import Memory, Trace
 from .api.ping import Acknowledgement, Ping
@@ -42,6 +43,7 @@ __all__ = [
     "Explanation",
     "Falloff",
     "Forward",
+    "Light",
     "Listener",
     "Locality",
     "Memory",

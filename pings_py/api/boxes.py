@@ -9,9 +9,11 @@ from numpy.typing import NDArray
 
 from ..core.senses.crossings import transmissions_of
 from ..protocol import checks
-from ..protocol.columns import Bools, Floats, as_int64s
+from ..protocol.columns import Bools, Floats, Ints, as_int64s
 from ..protocol.commands import RayHits, WallSpans
-from ..protocol.constants import SKIN
+from ..protocol.constants import BROAD_WALL, DEEPEST_LAMP, OFF_CENTRE, SKIN
+from ..protocol.enums import RaySense
+from ..protocol.replies import CastRays
 
 _CORNERS = np.array(list(product((-SKIN, SKIN), repeat=3)), np.float64)
 # A box that a ray meets for less than this, at one of its ends, is only touched.
@@ -21,7 +23,8 @@ _TOUCH = 1e-4
 class _Box(NamedTuple):
     corners: Floats
     """The low one and the high one."""
-    transmission: float
+    shares: Floats
+    """What it lets through, by RaySense."""
     name: str
 
     def holds(self, points: Floats, margin: float = 0.0) -> Bools:
@@ -43,24 +46,35 @@ class BoxOccluder:
         transmission: float = 0.0,
         *,
         name: str | None = None,
+        sight_transmission: float | None = None,
+        scent_transmission: float | None = None,
     ) -> None:
-        """Add the box between two corners, which lets this share of a signal through."""
+        """Add the box between two corners, which lets this share of a signal through.
+
+        Sight and light, and scent, get the same share unless they are given their own.
+        """
         # Rounded as positions are, so that whoever stands on a box isn't a hair inside it.
         corners = np.array([checks.point("low", low), checks.point("high", high)], np.float32)
-        share = checks.share("transmission", transmission)
+        plain = checks.share("transmission", transmission)
+        own = {"sight_transmission": sight_transmission, "scent_transmission": scent_transmission}
+        others = [plain if each is None else checks.share(key, each) for key, each in own.items()]
+        shares = np.array([plain, *others], np.float64)
         name = f"box {len(self._boxes) + 1}" if name is None else checks.name("name", name)
-        self._boxes.append(_Box(np.sort(corners, axis=0).astype(np.float64), share, name))
+        self._boxes.append(_Box(np.sort(corners, axis=0).astype(np.float64), shares, name))
 
     def __call__(
         self, starts: NDArray[np.float64], ends: NDArray[np.float64]
     ) -> NDArray[np.float64]:
         """The product of the transmissions of the boxes that each segment has a part in."""
-        return transmissions_of(hits_of(self, starts, ends), len(starts)).astype(np.float64)
+        hits = hits_of(self, starts, ends, CastRays.of(len(starts), {}))
+        return transmissions_of(hits, len(starts)).astype(np.float64)
 
 
-def hits_of(occluder: BoxOccluder, starts: Floats, ends: Floats) -> RayHits:
-    boxes = occluder._boxes
+def hits_of(occluder: BoxOccluder, starts: Floats, ends: Floats, rays: CastRays) -> RayHits:
+    """`rays` has all else that is known of the segments."""
+    boxes, senses, from_portal = occluder._boxes, rays.read("sense"), rays.read("from_portal")
     starts, ends = np.split(_on_open_side(boxes, np.concatenate([starts, ends])), 2)
+    fixtures = _seat_lamps(boxes, ends, as_int64s(rays.read("light").nonzero()[0]))
     ways = ends - starts
     lengths = np.linalg.norm(ways, axis=1)
     parts = [WallSpans()]
@@ -72,18 +86,44 @@ def hits_of(occluder: BoxOccluder, starts: Floats, ends: Floats) -> RayHits:
         leaves = np.fmin.reduce(faces.max(axis=0), axis=1, initial=1)
         ray = as_int64s(((enters <= leaves) & (lengths > 2 * _TOUCH)).nonzero()[0])
         ray = ray[np.minimum(leaves[ray], 1 - enters[ray]) * lengths[ray] > _TOUCH]
+        ray = ray[box.shares[senses[ray]] < 1]
         if len(ray):
             spans = WallSpans(
                 ray=ray,
                 wall=np.full(len(ray), wall, np.int64),
                 enters=enters[ray] * lengths[ray],
                 leaves=leaves[ray] * lengths[ray],
-                transmission=np.full(len(ray), box.transmission, np.float64),
+                transmission=box.shares[senses[ray]],
+                is_own=from_portal[ray] & (enters[ray] == 0) | np.isin(ray, fixtures.get(wall, ())),
                 name=[box.name] * len(ray),
                 point=starts[ray] + ways[ray] * enters[ray, None],
             )
             parts.append(spans)
     return RayHits(len(starts), WallSpans.join(parts))
+
+
+def _seat_lamps(boxes: list[_Box], ends: Floats, to_lamps: Ints) -> dict[int, Ints]:
+    """Moves each lamp that is sunk in a wall to its nearer side.
+
+    Returns, by box, the rays to the other lamps in it, whose fixture it is.
+    """
+    fixtures = {}
+    for wall, box in enumerate(boxes if len(to_lamps) else ()):
+        rays = to_lamps[box.holds(ends[to_lamps])]
+        if box.shares[RaySense.SIGHT] or not len(rays):
+            continue
+        depths = np.abs(ends[rays, None] - box.corners)  # By ray, side and axis.
+        near, far = depths.min(axis=1), depths.max(axis=1)
+        row, axis = np.arange(len(rays), dtype=np.int64), as_int64s(near.argmin(axis=1))
+        is_buried = near[row, axis] > DEEPEST_LAMP * SKIN
+        is_sunk = ~is_buried & (far[row, axis] > OFF_CENTRE * near[row, axis])
+        far[row, axis] = np.inf
+        is_sunk &= (far >= BROAD_WALL * SKIN).all(axis=1)
+        side = as_int64s(depths[row, :, axis].argmin(axis=1))
+        outside = box.corners[side, axis] + (2 * side - 1) * SKIN
+        ends[rays[is_sunk], axis[is_sunk]] = outside[is_sunk]
+        fixtures[wall] = rays[~is_sunk & ~is_buried]
+    return fixtures
 
 
 def _on_open_side(boxes: list[_Box], points: Floats) -> Floats:

@@ -15,10 +15,12 @@ from ..protocol import commands as c
 from ..protocol.clock import to_seconds
 from ..protocol.enums import AiMode
 from ..protocol.ids import NO_ID
+from ..protocol.lights import SetAmbientLight
 from ..protocol.replies import Explanation, Stats
 from .activator import Activator, Observer
 from .anchor import Anchor, AnchorSpec, inner_source, member
 from .component import Component
+from .lights import Light
 from .listener import Listener, Locality, listener_entry
 from .ping import Ping, check_emittable, ping_type
 from .rooms import Portal, Room
@@ -74,6 +76,15 @@ class World:
     def time(self) -> float:
         """The sum of all steps, in seconds."""
         return to_seconds(self._host.now)
+
+    @property
+    def ambient_light(self) -> float:
+        """The light that is everywhere, from 0 to 1. At 1, as it starts, lamps add nothing."""
+        return self._host.engine.state.ambient_light
+
+    @ambient_light.setter
+    def ambient_light(self, level: float) -> None:
+        self._host.tell(SetAmbientLight(checks.share("ambient_light", level)))
 
     def add_anchor(
         self,
@@ -184,6 +195,36 @@ class World:
             shut_loss=shut_loss,
             # endregion
         )
+
+    def add_light(
+        self,
+        position: Sequence[float] | None = None,
+        range: float = math.inf,  # noqa: A002
+        energy: float = 1.0,
+        decay: float = 1.0,
+        *,
+        facing: Sequence[float] | None = None,
+        angle: float = 360.0,
+        shadows: bool = True,
+        name: str | None = None,
+    ) -> Light:
+        """Add a point light. With `facing` and an `angle` it is a spot; with no position, a sun."""
+        return Light(
+            self._host,
+            name,
+            position=position,
+            range=range,
+            energy=energy,
+            decay=decay,
+            facing=facing,
+            angle=angle,
+            shadows=shadows,
+            enabled=True,
+        )
+
+    def light_at(self, point: Sequence[float]) -> float:
+        """From 0 to 1: the ambient light, plus what each lamp gives through the walls."""
+        return self._runner.light_at(checks.point("point", point))
 
     def register_component(self, name: str, type: type[Component]) -> None:  # noqa: A002
         """Give a component class a name to be spawned by."""

@@ -5,10 +5,12 @@ from functools import partial
 from typing import Any
 
 from ..protocol import commands as c
+from ..protocol.lights import AskLight, LightsRead, SetAmbientLight
 from ..protocol.saved import Restore
 from . import stepping
 from .activation.why import why_awake
 from .asking.explain import explain
+from .asking.light import light_at
 from .asking.preview import preview
 from .asking.stats import stats
 from .planning.rays import AsksHost
@@ -38,6 +40,9 @@ class Engine:
             c.Send: partial(stepping.send, state),
             c.RayResults: self._resume,
             c.RayHits: self._resume,
+            LightsRead: self._resume,
+            SetAmbientLight: lambda order: setattr(state, "ambient_light", order.level),
+            AskLight: lambda ask: self._start(light_at(state.scene, ask)),
             c.ReshapePings: schedule.reshape,
             c.Cancel: lambda rows: schedule.cancel(rows.id, state.now),
             c.Refuse: lambda rows: schedule.refuse(rows, state.warnings),

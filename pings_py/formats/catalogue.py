@@ -123,6 +123,7 @@ CATALOGUE: dict[str, dict[str, Any]] = {
         "corner_loss": 0.0,
         "friends_only": False,
     },
+    "LightsRead": {},
     "MoveAnchors": {
         "slot": 0,
         "position": 0,
@@ -181,6 +182,10 @@ CATALOGUE: dict[str, dict[str, Any]] = {
         "types": (),
         "shields": False,
     },
+    "PutGlows": {
+        "id": 0,
+        "cells": (),
+    },
     "PutHandlers": {
         "id": 0,
         "responder": 0,
@@ -193,6 +198,25 @@ CATALOGUE: dict[str, dict[str, Any]] = {
         "sensitivity": 1.0,
         "relations": 7,
         "wakes_for": 0,
+    },
+    "PutLights": {
+        "id": 0,
+        "name": "",
+        "space": 0,
+        "polled": False,
+        "position": 0,
+        "facing": 0,
+        "is_directional": False,
+        "energy": 1.0,
+        "range": inf,
+        "decay": 1.0,
+        "angle": 360.0,
+        "angle_decay": 1.0,
+        "wall_mask": 1,
+        "glow": 0,
+        "centre": 0,
+        "half_x": 0,
+        "half_y": 0,
     },
     "PutLinks": {
         "id": 0,
@@ -343,7 +367,13 @@ CATALOGUE: dict[str, dict[str, Any]] = {
     "RemoveForwards": {
         "id": 0,
     },
+    "RemoveGlows": {
+        "id": 0,
+    },
     "RemoveHandlers": {
+        "id": 0,
+    },
+    "RemoveLights": {
         "id": 0,
     },
     "RemoveLinks": {
@@ -414,6 +444,7 @@ CATALOGUE: dict[str, dict[str, Any]] = {
         "observers": {},
         "kept": (),
         "afresh": False,
+        "ambient_light": 1.0,
     },
     "Restore.activators": {
         "id": 0,
@@ -527,6 +558,9 @@ CATALOGUE: dict[str, dict[str, Any]] = {
         "corner_loss": 0.0,
         "friends_only": False,
     },
+    "SetAmbientLight": {
+        "level": ...,
+    },
     "SetBudget": {
         "pulses": ...,
         "category": None,
@@ -550,6 +584,7 @@ CATALOGUE: dict[str, dict[str, Any]] = {
         "dice_offsets": (0, 0),
         "changed_traces": (),
         "next_lapse": 0,
+        "ambient_light": 1.0,
     },
     "Snapshot.categories": {
         "budget": -1,
@@ -731,6 +766,8 @@ CATALOGUE: dict[str, dict[str, Any]] = {
         "observers": {},
         "components": {},
         "traces": {},
+        "lights": {},
+        "glows": {},
     },
     "Snapshot.tables.activators": {
         "id": 0,
@@ -755,6 +792,29 @@ CATALOGUE: dict[str, dict[str, Any]] = {
         "ignores_ai": 0,
         "pre_physics": 0,
         "told": 0,
+    },
+    "Snapshot.tables.glows": {
+        "id": 0,
+        "cells": (),
+    },
+    "Snapshot.tables.lights": {
+        "id": 0,
+        "name": "",
+        "space": 0,
+        "polled": False,
+        "position": 0,
+        "facing": 0,
+        "is_directional": False,
+        "energy": 1.0,
+        "range": inf,
+        "decay": 1.0,
+        "angle": 360.0,
+        "angle_decay": 1.0,
+        "wall_mask": 1,
+        "glow": 0,
+        "centre": 0,
+        "half_x": 0,
+        "half_y": 0,
     },
     "Snapshot.tables.observers": {
         "id": 0,
@@ -857,7 +917,9 @@ CATALOGUE: dict[str, dict[str, Any]] = {
         "seen_at": ...,
         "woken_until": ...,
     },
-    "save.added_state": {},
+    "save.added_state": {
+        "ambient_light": 1.0,
+    },
     "save.chance": {
         "seed": ...,
         "pings": ...,

@@ -17,6 +17,14 @@ SAME_PLACE = 2.0
 """Noises with no source this near to each other, in metres, are one thing to a mind."""
 SAME_PLACE_2D = 64.0
 """The same in pixels."""
+DEEPEST_LAMP = 100
+"""In skins: a lamp that lies deeper in a wall is buried, and dark."""
+BROAD_WALL = 50
+"""In skins: a body round a lamp whose face goes on this far is a wall, and no lantern."""
+OFF_CENTRE = 1.25
+"""A lamp in a wall belongs to one side if the other is this many times as far."""
+LAMP_SLACK = 0.25
+"""The share of its range by which a lamp may move or grow before the core has to know."""
 DEEPEST_SEND = 32
 """How deep responders may nest their sends."""
 TO_SERVER = -1

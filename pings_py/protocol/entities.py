@@ -15,6 +15,7 @@ from .constants import ALL_LAYERS
 from .enums import AiMode, Condition, PrePhysics, RaySense, Relation
 from .field import ANGLE, LAYERS, REDRAW, RELIST, SHARE, SIDES, Field, field, slider, unit
 from .ids import NO_ID
+from .lights import PutGlows, PutLights  # noqa: F401 - for REMOVED_BY
 from .meshes import PutDoors, PutLinks, PutMeshes, PutPolygons  # noqa: F401 - for REMOVED_BY
 from .minds import PutMinds, PutSenses  # noqa: F401 - for REMOVED_BY
 

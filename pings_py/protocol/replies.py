@@ -8,6 +8,7 @@ import numpy as np
 
 from .columns import Bools, Columns, Floats, Identified, Ints, column
 from .enums import RaySense
+from .ids import NO_ID
 from .mind_replies import TraceChanges
 
 NO_LINK = -1
@@ -30,6 +31,13 @@ class Locate:
         return cls(indices.astype(np.int32), facing)
 
 
+@dataclass(frozen=True, slots=True)
+class ReadLights:
+    """The lamps at these indices are near some points. Answered by `LightsRead`."""
+
+    index: Ints
+
+
 class CastRays(Columns):
     """Answered by `RayHits` or `RayResults`. `source` is an anchor's id, `listener` an index."""
 
@@ -40,6 +48,8 @@ class CastRays(Columns):
     source: Ints = column(np.int64)
     listener: Ints = column(np.int32, NO_LISTENER)
     sense: Ints = column(np.int32, RaySense.PLAIN)
+    light: Ints = column(np.int64, NO_ID)
+    """The id of the lamp that it ends at, whose own lantern is no wall to it."""
     from_portal: Bools = column(bool, False)
     """Then the door that it starts in is no wall to it: the portal's loss stands for that."""
 

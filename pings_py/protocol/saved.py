@@ -114,6 +114,7 @@ class Restore:
     traces: SavedTraces = field(default_factory=SavedTraces)
     activators: SavedActivators = field(default_factory=SavedActivators)
     observers: SavedObservers = field(default_factory=SavedObservers)
+    ambient_light: float = saved_value(1.0)
     kept: Sequence[int] = ()
     """The ids of live pings that go on as they are, on the new clock."""
     afresh: bool = False

@@ -11,7 +11,8 @@ from ..protocol import commands as c
 from ..protocol.columns import NO_INTS, Ints
 from ..protocol.enums import Outcome, Response
 from ..protocol.ids import INDEX_BITS, INDEX_MASK, NO_ID
-from ..protocol.replies import CastRays, Locate
+from ..protocol.lights import LightsRead
+from ..protocol.replies import CastRays, Locate, ReadLights
 
 Call = tuple[int, int]
 """A ping's number and a handler's id."""
@@ -46,6 +47,8 @@ class RecordedAnswers:
                 indices = np.union1d(indices, np.setdiff1d(question.facing_index, self._faced))
             self._unplaced = indices
             return c.MoveAnchors(index=indices, position=np.full((len(indices), 3), np.nan))
+        if isinstance(question, ReadLights):
+            return LightsRead()
         assert isinstance(question, CastRays)
         shares = [self._rays.get(key) for key in _keys(question)]
         self._uncast += [

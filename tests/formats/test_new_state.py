@@ -12,10 +12,10 @@ ADDITIONS = {
     "protocol/saved.py": {
         "    peak: Floats": "    velocity: Floats = saved(np.float32, width=3)\n",
         "class SavedObservers": (
-            "class SavedLamps(SavedByAnchor):\n    fuel: Floats = saved(np.float64, default=1.0)\n"
+            "class SavedStoves(SavedByAnchor):\n    fuel: Floats = saved(np.float64, default=1.0)\n"
         ),
         "    kept: Sequence": (
-            "    lamps: SavedLamps = field(default_factory=SavedLamps)\n"
+            "    stoves: SavedStoves = field(default_factory=SavedStoves)\n"
             "    alarms: int = saved_value(0)\n"
         ),
     },
@@ -23,10 +23,10 @@ ADDITIONS = {
         "@dataclass\nclass Tables": (
             "from ...protocol import columns, saved\n"
             "from ..tables.table import Table\n"
-            "class Lamps(saved.SavedLamps, Table):\n"
+            "class Stoves(saved.SavedStoves, Table):\n"
             "    anchor = columns.column('int64')\n"
         ),
-        "    traces: Traces =": "    lamps: Lamps = field(default_factory=Lamps.empty)\n",
+        "    traces: Traces =": "    stoves: Stoves = field(default_factory=Stoves.empty)\n",
         "    table_count: Int": "    alarms: Int\n",
         "        self.now = 0": "        self.alarms = 0\n",
     },
@@ -45,18 +45,18 @@ def make():
     world.emit(Ping())
     world.step(0.1)
     state = world._host.engine.state
-    lamps = state.tables.lamps
-    lamps.put(type(lamps)(id=[1 << 24], anchor=state.scene.entities.anchors.id[:1]))
+    stoves = state.tables.stoves
+    stoves.put(type(stoves)(id=[1 << 24], anchor=state.scene.entities.anchors.id[:1]))
     return world, state
 
 def show(state):
     velocity = state.traces.velocity[state.traces.used_indices()]
-    print(velocity.tolist(), state.tables.lamps.fuel[0], state.alarms)
+    print(velocity.tolist(), state.tables.stoves.fuel[0], state.alarms)
 
 world, state = make()
 before = world.save_state()
 assert "added_state" not in before and "velocity" not in before["traces"][0]
-state.traces.velocity[:], state.tables.lamps.fuel[:], state.alarms = (1, 2, 3), 0.5, 7
+state.traces.velocity[:], state.tables.stoves.fuel[:], state.alarms = (1, 2, 3), 0.5, 7
 save = json.loads(json.dumps(world.save_state()))
 world.start_recording("game.pings")
 world.stop_recording()

@@ -13,6 +13,8 @@
 #define ALL_LAYERS (4294967295)
 #define UPDATE_SLOTS (4)
 #define MAX_INT (2147483647)
+#define DEEPEST_LAMP (100)
+#define BROAD_WALL (50)
 #define DEEPEST_SEND (32)
 #define TO_SERVER (-1)
 #define TO_CLIENTS (0)

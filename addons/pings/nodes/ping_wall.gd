@@ -16,7 +16,7 @@ const _Host := preload("../host/host.gd")
 		if _Checks.share("transmission", value):
 			transmission = value
 			if _host:
-				_host.senses.rays.put_wall(get_parent(), value)
+				_host.senses.rays.put_wall(self)
 
 var _host: _Host
 

@@ -157,6 +157,14 @@ const SKIN_2D := 0.5
 const SAME_PLACE := 2.0
 ## The same in pixels.
 const SAME_PLACE_2D := 64.0
+## In skins: a lamp that lies deeper in a wall is buried, and dark.
+const DEEPEST_LAMP := 100
+## In skins: a body round a lamp whose face goes on this far is a wall, and no lantern.
+const BROAD_WALL := 50
+## A lamp in a wall belongs to one side if the other is this many times as far.
+const OFF_CENTRE := 1.25
+## The share of its range by which a lamp may move or grow before the core has to know.
+const LAMP_SLACK := 0.25
 ## How deep responders may nest their sends.
 const DEEPEST_SEND := 32
 ## With TO_CLIENTS, what a remote call has in place of a peer's id.

@@ -39,6 +39,8 @@ const PING_FIELD_OF_BIT := {
 }
 ## Each kind of row with its fields, in the order in which the core hears of them.
 const KINDS: Dictionary[String, Dictionary] = {
+	"Glows": {},
+	"Lights": {},
 	"Doors": {},
 	"Links": {},
 	"Meshes": {},

@@ -51,6 +51,14 @@ var transport: String:
 		return _host.wire.transport.name if _host.wire.transport else &""
 	set(_value):
 		_Checks.read_only("transport")
+## The light that is everywhere, from 0 to 1. At 1, as it starts, lamps add nothing. While a
+## [PingAmbientLight] is in the tree, this is that one's level.
+var ambient_light: float:
+	get:
+		return _host.senses.lights.ambient
+	set(value):
+		if _Checks.share("ambient_light", value) and _Checks.main_thread("ambient_light"):
+			_host.senses.lights.ambient = value
 ## Whether each object on the screen has a label that says why it is awake or asleep. It starts as
 ## the setting [code]pings/debug/activation_labels[/code].
 var show_activation_labels: bool:
@@ -252,6 +260,17 @@ func preview(ping: Ping, source: Object = null) -> Array[Array]:
 	return []
 
 
+## The light on a point, from 0 to 1: [member ambient_light], plus what each [PingLight3D] gives
+## through the walls. The point is in the world of [param source], whose own bodies don't shade it.
+func light_at(point: Vector3, source: Node = null) -> float:
+	return _light_at(point, false, source)
+
+
+## Like [method light_at], for the lamps of a 2D world.
+func light_at_2d(point: Vector2, source: Node = null) -> float:
+	return _light_at(_Places.from_2d(point), true, source)
+
+
 ## Why a listener did or didn't get the latest pulse of a live or recent ping. It needs the setting
 ## [code]pings/debug/history[/code], which is off in release builds.
 func explain(ping: Ping, listener: Node) -> PingExplanation:
@@ -313,6 +332,13 @@ func _set_budgets_of_settings() -> void:
 		else:
 			var given := [_Settings.CATEGORY_BUDGETS, category, budgets[category]]
 			_Checks.fail('%s needs names with whole numbers, not "%s": %s.' % given)
+
+
+func _light_at(point: Vector3, is_2d: bool, source: Node) -> float:
+	if not (_Checks.point("point", point) and _Checks.main_thread("light_at")):
+		return 0.0
+	# A light gem asks from the first frame on, when the web may still be loading Python.
+	return ambient_light if _host.wire.is_starting else _host.asking.light_at(point, is_2d, source)
 
 
 func _is_listener(node: Node) -> bool:

@@ -64,6 +64,8 @@ static func reset(host: _Host, chance_seed: int) -> bool:
 ## Takes the fields of Restore. The game's own code runs only once the core has carried it out.
 func finish(fields: Dictionary) -> void:
 	_host.wire.ask("Restore", fields.merged({kept = _kept}, true))
+	var lights := _host.senses.lights
+	lights.restore_ambient(fields.get("ambient_light", lights.ambient))
 	var noticed := _host.senses.memories.noticings()
 	_host.live.cancel_all(_replaced)
 	_host.restored.emit(_shift)

@@ -5,7 +5,9 @@ import warnings
 from typing import Any
 
 from ...protocol import commands as c
+from ...protocol.checks import Point
 from ...protocol.constants import DEEPEST_SEND
+from ...protocol.lights import AskLight
 from ...protocol.replies import PRE_PHYSICS_FLAG, SLOT_FLAGS, CastRays, DeliveryTable, Preview
 from ..errors import PingWarning
 from ..listener import Listener, Locality
@@ -95,6 +97,12 @@ class Runner:
             )
             for index, squared, share, by, origin in zip(*columns, strict=True)
         ]
+
+    def light_at(self, point: Point) -> float:
+        self._host.flush()
+        level: float = self._work(AskLight(point))
+        self._host.raise_failures()
+        return level
 
     def wait_for_threads(self) -> None:
         self._workers.wait()

@@ -20,9 +20,7 @@ def ask_occluder(occluder: Occluder | None, rays: CastRays) -> RayHits | RayResu
     starts, ends = rays.start.astype(np.float64), rays.end.astype(np.float64)
     # Boxes can also say what was hit, unless a subclass answers in its own way.
     if isinstance(occluder, BoxOccluder) and type(occluder).__call__ is BoxOccluder.__call__:
-        hits = hits_of(occluder, starts, ends)
-        hits.spans.is_own = rays.from_portal[hits.spans.ray] & (hits.spans.enters == 0)
-        return hits
+        return hits_of(occluder, starts, ends, rays)
     answer = occluder(starts, ends)
     try:
         transmissions = np.array(answer, np.float64)

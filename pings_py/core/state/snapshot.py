@@ -50,6 +50,7 @@ class Snapshot:
     dice_offsets: Annotated[Sequence[int], "scene.dice_offsets"] = (0, 0)
     changed_traces: Annotated[Sequence[int], "memories.changed"] = ()
     next_lapse: Annotated[int, "memories.next_lapse"] = 0
+    ambient_light: Annotated[float, "ambient_light"] = 1.0
 
 
 _PATHS = {

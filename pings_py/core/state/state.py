@@ -8,8 +8,10 @@ from ...protocol.commands import Configure
 from ...protocol.typed import Bool, Int, native
 from ..activation.tables import Activators, Components, Observers
 from ..activation.waking import Waking
+from ..senses.light.lamps import Lamps
 from ..senses.memory import Memories, Traces
 from ..tables.entities import Entities
+from ..tables.lights import Glows, Lights
 from ..tables.pings import Pings
 from ..tables.scene import Scene
 from ..timing.schedule import Schedule
@@ -25,6 +27,8 @@ class Tables:
     observers: Observers = field(default_factory=Observers.empty)
     components: Components = field(default_factory=Components.empty)
     traces: Traces = field(default_factory=Traces.empty)
+    lights: Lights = field(default_factory=Lights.empty)
+    glows: Glows = field(default_factory=Glows.empty)
 
 
 @native
@@ -39,6 +43,7 @@ class State:
     components: Components
     traces: Traces
     memories: Memories
+    lamps: Lamps
     schedule: Schedule
     waking: Waking
     history: History | None
@@ -57,12 +62,22 @@ class State:
         self.components = tables.components
         self.traces = tables.traces
         self.memories = Memories(self.traces)
+        self.lamps = self.scene.kept(Lamps)
+        self.lamps.lights, self.lamps.glows = tables.lights, tables.glows
         self.schedule = Schedule(self.scene, self.pings)
         self.waking = Waking(self.scene, self.activators, self.observers, self.components)
         self.history = None
         self.table_count = 0
         self.last_deliveries = 0
         self.warnings = []
+
+    @property
+    def ambient_light(self) -> float:
+        return self.lamps.ambient
+
+    @ambient_light.setter
+    def ambient_light(self, level: float) -> None:
+        self.lamps.ambient = min(level, 1.0) if level > 0 else 0.0  # A save may hold any number.
 
     def configure(self, settings: Configure) -> None:
         self.settings = settings

@@ -8,12 +8,14 @@ from pathlib import Path
 from ...core.engine import Engine
 from ...core.state.snapshot import take_snapshot
 from ...protocol import commands as c
+from ...protocol.lights import AskLight, LightsRead
 from ...protocol.replies import DeliveryTable
 from .entries import END, is_question, write_entry, write_results
 from .frames import FrameReader, FrameWriter
 
 # A game that only sends, or is paused, has no step to end a frame.
 _FULL_FRAME_BYTES = 1 << 16
+_ANSWERS = (c.RayResults, c.RayHits, LightsRead)
 
 
 class Recorder:
@@ -71,8 +73,8 @@ class Recorder:
     def _is_only_a_question(self, command: object) -> bool:
         """A preview's rays are forgotten with it, but the positions that it asks for stay."""
         is_asking = is_question(type(command))
-        is_its_ray = self._in_preview and isinstance(command, (c.RayResults, c.RayHits))
-        if isinstance(command, (c.AskPreview, c.Step)):
+        is_its_ray = self._in_preview and isinstance(command, _ANSWERS)
+        if isinstance(command, (c.AskPreview, AskLight, c.Step)):
             self._in_preview = is_asking
         return is_asking or is_its_ray
 

@@ -46,7 +46,7 @@ func _init(wire: _Wire, nodes: Array[Node]) -> void:
 		elif node is PingTeam:
 			_add("Members", {anchor = _anchor_of(node.get_parent()), team = node.team})
 		elif node is PingWall:
-			_rays.put_wall(node.get_parent(), node.transmission)
+			_rays.put_wall(node)
 	for node in nodes:
 		if node is PingPortal3D or node is PingPortal2D:
 			_add("Portals", _Rooms.portal_columns(node, _id_of))

@@ -51,6 +51,14 @@ func preview(ping: Ping, source: Object) -> Array[Array]:
 	return pairs
 
 
+func light_at(point: Vector3, is_2d: bool, source: Node) -> float:
+	var question := {point = point, space = _Places.space_of(source, is_2d)}
+	question.source = _tables.anchors.anchor_of(source).id if source else 0
+	_stepper.flush(false)
+	var level: Variant = _stepper.work("AskLight", question)
+	return 0.0 if level == null else level
+
+
 func explain(ping: Ping, listener: _Listener) -> PingExplanation:
 	if ping == null or not _LivePings.id_of(ping):
 		_Checks.fail("ping must be one that an emit has returned; of a preset that is its copy.")

@@ -2,8 +2,12 @@
 extends RefCounted
 ## Casts the rays that the core asks for.
 
+## A PingWall under this node has come, changed or gone.
+signal wall_changed(parent: Node)
+
 const _Builders := preload("walls/builders.gd")
 const _Caster := preload("walls/caster.gd")
+const _Constants := preload("../../protocol/constants.gd")
 const _Kinds := preload("../tables/node_kinds.gd")
 const _Known := preload("walls/known.gd")
 const _Placement := preload("walls/placement.gd")
@@ -11,24 +15,38 @@ const _SpanColumns := preload("walls/span_columns.gd")
 const _Sweep := preload("walls/sweep.gd")
 
 var builders := _Builders.new()
+## Takes a lamp's id, and gives its node.
+var lamp_of: Callable
 
-# What each PingWall lets through, by the instance id of its parent.
-var _transmissions: Dictionary[int, float] = {}
+# All by RaySense. What each PingWall lets through, by the instance id of its parent.
+var _transmissions: Array[Dictionary] = []
+# Made for the first ray of their sense, since they watch the whole tree.
+var _known: Dictionary[int, _Known] = {}
+var _sweeps_3d: Dictionary[int, _Sweep] = {}
+var _sweeps_2d: Dictionary[int, _Sweep] = {}
+
 var _areas: Dictionary[int, bool] = {}
 var _has_warned := false
 var _spans := _SpanColumns.new()
-# Made for the first ray, since they watch the whole tree.
-var _known: _Known
-var _sweep_3d: _Sweep
-var _sweep_2d: _Sweep
 
 
-func put_wall(parent: Node, transmission: float) -> void:
-	_transmissions[parent.get_instance_id()] = transmission
+func _init() -> void:
+	for _sense in _Constants.RaySense.size():
+		var of_sense: Dictionary[int, float] = {}
+		_transmissions.append(of_sense)
+
+
+## [param wall] is a PingWall. This calls no method of it, so it works in the editor.
+func put_wall(wall: Node) -> void:
+	var parent := wall.get_parent()
+	var shares := [wall.transmission, -1.0, -1.0]
+	if _Kinds.extends_one_of(wall, [&"PingSenseWall"]):
+		shares = [wall.transmission, wall.sight_transmission, wall.scent_transmission]
+	for sense in shares.size():
+		_transmissions[sense][parent.get_instance_id()] = shares[sense if shares[sense] >= 0 else 0]
 	if _Kinds.is_area(parent):
 		_areas[parent.get_instance_id()] = true
-	if _known:
-		_known.forget_colliders()
+	_on_wall_changed(parent)
 
 
 func check_wall(wall: Node) -> void:
@@ -38,46 +56,90 @@ func check_wall(wall: Node) -> void:
 
 
 func remove_wall(parent: Node) -> void:
-	_transmissions.erase(parent.get_instance_id())
+	for of_sense in _transmissions:
+		of_sense.erase(parent.get_instance_id())
 	_areas.erase(parent.get_instance_id())
-	if _known:
-		_known.forget_colliders()
+	_on_wall_changed(parent)
+
+
+## What the nearest PingWall at or above a node lets through of a RaySense, or 0 with none.
+func share_of(node: Node, sense: int) -> float:
+	while node and not _transmissions[sense].has(node.get_instance_id()):
+		node = node.get_parent()
+	return _transmissions[sense][node.get_instance_id()] if node else 0.0
 
 
 func forget_actors() -> void:
-	if _known:
-		_known.forget_actors()
+	for sense in _known:
+		_known[sense].forget_actors()
 
 
 ## The fields of RayHits, for the rays up to the first that can't be cast now. [param source_of]
 ## takes an anchor's id and [param listener_of] an index, and each gives the object.
 func cast(rays: Dictionary, source_of: Callable, listener_of: Callable) -> Dictionary:
-	if not _known:
-		_known = _Known.new(_transmissions)
-		_sweep_3d = _Sweep.new(true, _known, _spans)
-		_sweep_2d = _Sweep.new(false, _known, _spans)
-	_known.poll_group()
+	for sense in _known:
+		_known[sense].poll_group()
 	_spans.resize(0)
+	var columns := _columns_of(rays)
 	var spaces: PackedInt64Array = rays.space
 	var masks: PackedInt64Array = rays.mask
-	var columns := [
-		rays.start, rays.end, spaces, masks, rays.source, rays.listener, rays.from_portal
-	]
+	var senses: PackedInt32Array = rays.sense
+	var opened := {}
 	var sweep: _Sweep
 	var count := 0 if builders.must_wait() else spaces.size()
 	var first := 0
+	var kind := []
 	while first < count:
-		var space := spaces[first]
-		var mask := masks[first]
-		if first == 0 or space != spaces[first - 1] or mask != masks[first - 1]:
-			var world := instance_from_id(space) as Resource
+		if kind != [spaces[first], masks[first], senses[first]]:
+			kind = [spaces[first], masks[first], senses[first]]
+			var world := instance_from_id(spaces[first]) as Resource
 			if not _may_cast(world is World3D):
 				break
-			sweep = _sweep_3d if world is World3D else _sweep_2d if world else null
+			sweep = _sweep_for(world is World3D, senses[first]) if world else null
+			if sweep and not opened.has(world):
+				opened[world] = true
+				_Caster.take_in_new_shapes(world is World3D)
 			if sweep:
-				sweep.open(world, mask, not _areas.is_empty(), columns, source_of, listener_of)
+				sweep.open(
+					world, masks[first], not _areas.is_empty(), columns, source_of, listener_of
+				)
 		first = sweep.add(first) if sweep else first + 1
 	return {cast = first, spans = _spans.to_fields()}
+
+
+# In the sweep's order. Those that the core has left out are added to [param rays].
+static func _columns_of(rays: Dictionary) -> Array:
+	var blanks := {
+		source = PackedInt64Array(),
+		listener = PackedInt32Array(),
+		from_portal = PackedByteArray(),
+		sense = PackedInt32Array(),
+		light = PackedInt64Array(),
+	}
+	var columns := [rays.start, rays.end, rays.space, rays.mask]
+	for name: String in blanks:
+		if not rays.has(name):
+			blanks[name].resize(rays.space.size())
+			blanks[name].fill(_Constants.NO_LISTENER if name == "listener" else 0)
+			rays[name] = blanks[name]
+		columns.append(rays[name])
+	return columns
+
+
+func _sweep_for(in_3d: bool, sense: int) -> _Sweep:
+	var sweeps := _sweeps_3d if in_3d else _sweeps_2d
+	if not sweeps.has(sense):
+		if not _known.has(sense):
+			_known[sense] = _Known.new(_transmissions[sense], sense)
+			_known[sense].poll_group()
+		sweeps[sense] = _Sweep.new(in_3d, _known[sense], _spans, lamp_of)
+	return sweeps[sense]
+
+
+func _on_wall_changed(parent: Node) -> void:
+	for sense in _known:
+		_known[sense].forget_colliders()
+	wall_changed.emit(parent)
 
 
 func _may_cast(in_3d: bool) -> bool:

@@ -250,8 +250,12 @@ func _answer(reply: Variant) -> Variant:
 			_wire.queue("TurnAnchors", {index = reply.facing_index, facing = facings})
 		var positions := _anchors.gather(reply.index)
 		reply = _wire.ask("MoveAnchors", {index = reply.index, position = positions})
-	while _wire.reply_name == "CastRays":
-		reply = _wire.ask("RayHits", _senses.rays.cast(reply, _anchors.object_of, _listener_in))
+	while _wire.reply_name == "CastRays" or _wire.reply_name == "ReadLights":
+		if _wire.reply_name == "CastRays":
+			reply = _wire.ask("RayHits", _senses.rays.cast(reply, _anchors.object_of, _listener_in))
+		else:
+			_senses.lights.read(reply.index)
+			reply = _wire.ask("LightsRead")
 	return reply
 
 

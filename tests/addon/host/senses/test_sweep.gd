@@ -111,7 +111,7 @@ func _place() -> Variant:
 
 func _shares(source: Node, may_be_native: bool) -> Array:
 	var rays: RefCounted = Pings._host.senses.rays
-	var sweep: RefCounted = rays._sweep_2d if flat else rays._sweep_3d
+	var sweep: RefCounted = (rays._sweeps_2d if flat else rays._sweeps_3d).get(0)
 	var was_native: bool = sweep and sweep._is_native
 	if not may_be_native:
 		sweep._is_native = false

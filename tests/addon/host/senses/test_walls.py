@@ -101,7 +101,7 @@ def test_real_levels_give_the_same_answers_on_jolt(new_game, transport):
     project = PROJECT + PHYSICS.format(engine="Jolt Physics", threaded="false")
     game = new_game(project, imported=True)
     game.copy_tests()
-    names = ("levels", "actors", "changes", "sweep")
+    names = ("levels", "actors", "changes", "sweep", "shadows", "sense_walls")
     suites = [f"tests/addon/host/senses/test_{name}.gd" for name in names]
     tests = [
         f"res://{suite}::{test}"

@@ -11,7 +11,7 @@ const _Collider := preload("collider.gd")
 const _Kinds := preload("../../tables/node_kinds.gd")
 const _Places := preload("../../tables/places.gd")
 
-## A listener, or a ping's source if it has one.
+## A listener, a PingLight, or a ping's source if it has one.
 var node: Node
 ## From 1 up, and no other has had it.
 var number: int
@@ -19,6 +19,7 @@ var number: int
 var body: Node
 
 var _root: Node
+var _is_lamp := false
 var _is_chosen := false
 # Otherwise it may as well be a piece of the level as a prop.
 var _is_object := true
@@ -35,9 +36,11 @@ func _init(its_number: int, end: Node) -> void:
 	_root = body if body else _Bodies.actor_of(node)
 	_is_object = _root != null
 	_is_chosen = body or _is_object and _root.is_in_group(_Bodies.ACTOR_GROUP)
+	_is_lamp = _Kinds.extends_one_of(node, [&"PingLight3D", &"PingLight2D"])
 	if not _is_object:
-		var is_part := is_listener or _Kinds.is_placed_emitter(node)
-		_root = node.get_parent() if is_part and node.get_parent() else node
+		var part := node.get_parent() if _is_lamp and node.get_parent() else node
+		var is_part := _is_lamp or is_listener or _Kinds.is_placed_emitter(node)
+		_root = part.get_parent() if is_part and part.get_parent() else part
 	if body or not _is_object:
 		_is_level = _Places.is_level(_root) and not _Kinds.is_body(_root)
 
@@ -56,9 +59,14 @@ func tie_to(collider: _Collider) -> int:
 	return Tie.RELATED if is_related and not (collider.is_area or collider.is_map) else Tie.NONE
 
 
+## Whether a collider is their own where it encloses them. For a lamp, seats.gd decides that.
+func may_be_inside(collider: _Collider) -> bool:
+	return not _is_lamp and tie_to(collider) == Tie.RELATED
+
+
 ## Whether a point on a collider is the origin of its prop, as that is on its base or its hinge.
 func may_rest_on(collider: _Collider, point: Vector3) -> bool:
-	if tie_to(collider) != Tie.RELATED or not (_Places.has_place(_root) and _root.is_inside_tree()):
+	if not (may_be_inside(collider) and _Places.has_place(_root) and _root.is_inside_tree()):
 		return false
 	if collider.node != _root and (_is_level or not _root.is_ancestor_of(collider.node)):
 		return false

@@ -41,6 +41,15 @@ static func is_threaded(in_3d: bool) -> bool:
 	)
 
 
+## Godot Physics hides new shapes from rays until its next step, and the editor never steps. A map
+## remakes all of a quadrant's when one cell changes. Moving any body brings them in.
+static func take_in_new_shapes(in_3d: bool) -> void:
+	var server: Object = PhysicsServer3D if in_3d else PhysicsServer2D
+	var body: RID = server.body_create()
+	server.body_set_axis_velocity(body, Vector3.UP if in_3d else Vector2.UP)
+	server.free_rid(body)
+
+
 ## Ray parameters that follow the space that is open.
 func new_query() -> RefCounted:
 	var query: RefCounted = (
@@ -56,7 +65,6 @@ func new_query() -> RefCounted:
 
 ## Chooses the space of the next queries.
 func open(world: Resource, mask: int, meets_areas: bool) -> void:
-	_take_in_new_shapes()
 	space = world.direct_space_state
 	_space_3d = space as PhysicsDirectSpaceState3D
 	for query in _queries:
@@ -92,12 +100,3 @@ func hit(from: Vector3, to: Vector3, skipped: Array[RID], from_inside: bool) -> 
 func hit_either_way(from: Vector3, to: Vector3, skipped: Array[RID]) -> Dictionary:
 	var found := hit(from, to, skipped, true)
 	return found if found or not is_3d else hit(to, from, skipped, true)
-
-
-# Godot Physics hides new shapes from rays until its next step, and the editor never steps. A map
-# remakes all of a quadrant's when one cell changes. Moving any body brings them in.
-func _take_in_new_shapes() -> void:
-	var server: Object = PhysicsServer3D if is_3d else PhysicsServer2D
-	var body: RID = server.body_create()
-	server.body_set_axis_velocity(body, Vector3.UP if is_3d else Vector2.UP)
-	server.free_rid(body)

@@ -4,11 +4,14 @@ extends RefCounted
 
 const _Kinds := preload("../../tables/node_kinds.gd")
 const _Places := preload("../../tables/places.gd")
+const _TileShares := preload("tile_shares.gd")
 
 ## Null if it was made on the physics server.
 var node: Node
 ## What it lets through; at 1 it is no wall.
 var transmission := 0.0
+## Null unless it is a map whose tiles have their own shares. [member transmission] is then 0.
+var tiles: _TileShares
 ## Colliders that share this are pieces of one wall.
 var wall: int
 ## Whether its PingWall is above it, and so may have other pieces.
@@ -20,8 +23,9 @@ var is_area := false
 var verdicts: Dictionary[int, int] = {}
 
 
-## [param transmissions] are those of the PingWalls, by the instance ids of their parents.
-func _init(hit: Node, transmissions: Dictionary[int, float]) -> void:
+## [param transmissions] are those of the PingWalls, by the instance ids of their parents, for the
+## RaySense [param sense].
+func _init(hit: Node, transmissions: Dictionary[int, float], sense: int) -> void:
 	node = hit
 	if not node:
 		return
@@ -33,8 +37,16 @@ func _init(hit: Node, transmissions: Dictionary[int, float]) -> void:
 	else:
 		is_map = _Kinds.is_map(node)
 		_look_upwards(transmissions)
+	if is_map and _TileShares.has_shares(node, sense):
+		tiles = _TileShares.new(node, sense, transmission)
+		transmission = 0.0
 	if transmission < 1.0:
 		name = _path_in_scene()
+
+
+## Whether it lets nothing through at a point just inside it.
+func is_solid_at(point: Vector3) -> bool:
+	return (tiles.at(point) if tiles else transmission) == 0.0
 
 
 ## Whether it is one convex shape, which no ray can cross twice. That may change at any time.

@@ -15,8 +15,13 @@ var is_at_portal: bool
 var is_clear := true
 ## Bodies round it that are no walls to it, which later rays needn't find again.
 var passable: Array[RID] = []
+## Whether any of those is a wall to others.
+var has_own_body := false
 ## Bodies of its own that it is on.
 var touched: Array[RID] = []
+## The body round a lamp. A ray that meets it within [member fixture_reach] of the lamp has arrived.
+var fixture: RID
+var fixture_reach := 0.0
 
 
 func _init(its_actor: _Actor, at: Vector3, is_portal: bool) -> void:
@@ -36,7 +41,7 @@ func is_walled_by(collider: _Collider) -> bool:
 
 ## Whether a wall is this end's own where it encloses it.
 func may_be_inside(wall: _Collider) -> bool:
-	return not wall.is_area if is_at_portal else actor.tie_to(wall) == _Actor.Tie.RELATED
+	return not wall.is_area if is_at_portal else actor.may_be_inside(wall)
 
 
 ## The same for a wall that it is on.

@@ -12,7 +12,10 @@ const _Kinds := preload("../../tables/node_kinds.gd")
 
 ## By their nodes' instance ids. All with no node share one.
 var colliders: Dictionary[int, _Collider] = {}
+## Changes whenever a collider is forgotten, or one that levels are built from is added.
+var version := 0
 
+var _sense: int
 var _transmissions: Dictionary[int, float]
 var _actors_made := 1
 var _actors: Dictionary[Node, _Actor] = {}
@@ -23,8 +26,9 @@ var _chosen: Array[Node] = []
 var _tree := Engine.get_main_loop() as SceneTree
 
 
-## Call [method forget_colliders] when [param transmissions] change.
-func _init(transmissions: Dictionary[int, float]) -> void:
+## For one RaySense. Call [method forget_colliders] when [param transmissions] change.
+func _init(transmissions: Dictionary[int, float], sense: int) -> void:
+	_sense = sense
 	_transmissions = transmissions
 	_tree.node_added.connect(_on_node_added)
 	_tree.node_removed.connect(_on_node_removed)
@@ -33,6 +37,7 @@ func _init(transmissions: Dictionary[int, float]) -> void:
 
 func forget_colliders() -> void:
 	colliders.clear()
+	version += 1
 
 
 ## Call it when a listener names another body.
@@ -54,9 +59,14 @@ func poll_group() -> void:
 func collider_of(id: int) -> _Collider:
 	if colliders.has(id):
 		return colliders[id]
-	var collider := _Collider.new(instance_from_id(id) as Node, _transmissions)
+	var collider := _Collider.new(instance_from_id(id) as Node, _transmissions, _sense)
 	if collider.node.is_inside_tree() if collider.node else id == 0:
 		colliders[id] = collider
+	# Its TileSet may gain or lose a layer of custom data.
+	if collider.is_map and collider.node is Node2D:
+		var changed: Signal = collider.node.changed
+		if not changed.is_connected(forget_colliders):
+			changed.connect(forget_colliders)
 	return collider
 
 
@@ -78,9 +88,11 @@ func actor_of(node: Node) -> _Actor:
 func _on_node_added(node: Node) -> void:
 	if _bodies.has(node) or _Kinds.is_placed_listener(node):
 		forget_actors()
+	elif _Kinds.is_fixed(node):
+		version += 1
 
 
 func _on_node_removed(node: Node) -> void:
 	_actors.erase(node)
-	colliders.erase(node.get_instance_id())
+	version += int(colliders.erase(node.get_instance_id()))
 	_on_node_added(node)

@@ -21,14 +21,15 @@ func _init() -> void:
 	all = [_ray, _wall, _enters, _leaves, _transmission, _is_own, _name, _point]
 
 
+## [param share] is what the wall lets through there. Like tiles are pieces of one wall.
 func add(
-	ray: int, wall: _Collider, enters: float, leaves: float, point: Vector3, is_own: bool
+	ray: int, wall: _Collider, share: float, span: Vector2, point: Vector3, is_own: bool
 ) -> void:
 	_ray.append(ray)
-	_wall.append(wall.wall)
-	_enters.append(enters)
-	_leaves.append(leaves)
-	_transmission.append(wall.transmission)
+	_wall.append(wall.wall ^ hash(share) if wall.tiles else wall.wall)
+	_enters.append(span.x)
+	_leaves.append(span.y)
+	_transmission.append(share)
 	_is_own.append(int(is_own))
 	_name.append(wall.name)
 	_point.append(point)

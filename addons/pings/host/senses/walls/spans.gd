@@ -43,7 +43,7 @@ static func find(caster: _Caster, from: Vector3, to: Vector3, others: Array[RID]
 
 ## It looks along the line to [param away], and the opposite way.
 static func encloses(caster: _Caster, body: RID, point: Vector3, away: Vector3) -> bool:
-	var ahead := _hit_on(caster, body, point, away, true)
+	var ahead := hit_on(caster, body, point, away, true)
 	if ahead and not ahead.normal:
 		return true
 	# A mesh has no inside, but round a point there the nearest faces look away on both sides.
@@ -51,13 +51,8 @@ static func encloses(caster: _Caster, body: RID, point: Vector3, away: Vector3) 
 	return _leaves_first(caster, body, point, away) and _leaves_first(caster, body, point, behind)
 
 
-static func _leaves_first(caster: _Caster, body: RID, point: Vector3, away: Vector3) -> bool:
-	var entry := _hit_on(caster, body, point, away, false)
-	var short_of: Vector3 = entry.position.move_toward(point, caster.clearance) if entry else away
-	return not _hit_on(caster, body, short_of, point, false).is_empty()
-
-
-static func _hit_on(
+## The first hit on one body.
+static func hit_on(
 	caster: _Caster, body: RID, from: Vector3, to: Vector3, from_inside: bool
 ) -> Dictionary:
 	var skipped: Array[RID] = []
@@ -66,6 +61,12 @@ static func _hit_on(
 		skipped.append(hit.rid)
 		hit = caster.hit(from, to, skipped, from_inside)
 	return hit
+
+
+static func _leaves_first(caster: _Caster, body: RID, point: Vector3, away: Vector3) -> bool:
+	var entry := hit_on(caster, body, point, away, false)
+	var short_of: Vector3 = entry.position.move_toward(point, caster.clearance) if entry else away
+	return not hit_on(caster, body, short_of, point, false).is_empty()
 
 
 static func _faces(caster: _Caster, from: Vector3, to: Vector3, others: Array[RID]) -> Array[float]:

@@ -101,6 +101,7 @@ func _first_surface(hit: Dictionary, from: Vector3, to: Vector3, end: _End) -> D
 		var met := _known.collider_of(hit.collider_id)
 		if not end.is_walled_by(met):
 			end.passable.append(hit.rid)
+			end.has_own_body = end.has_own_body or met.transmission < 1.0
 		elif passed and _caster.is_floor(-hit.normal):
 			break
 		elif met.transmission == 0.0 and not end.may_be_inside(met):

@@ -46,9 +46,22 @@ func add(ray: int, source: _End, listener: _End) -> void:
 	var inwards := _from.direction_to(_to) * _caster.margin
 	_from += inwards
 	_to -= inwards
+	if listener.fixture and not _stop_at_fixture():
+		return
 	_find_walls()
 	for body in _walls:
 		_report(body, _walls[body])
+
+
+# Returns whether any of the ray is left.
+func _stop_at_fixture() -> bool:
+	var near := _to.move_toward(_from, minf(_listener.fixture_reach, _from.distance_to(_to)))
+	var hit := _Spans.hit_on(_caster, _listener.fixture, near, _to, true)
+	if hit and hit.normal:
+		_to = hit.position.move_toward(_from, _caster.clearance)
+	elif hit and near.is_equal_approx(_from):
+		return false
+	return _from.distance_to(_to) > _caster.margin
 
 
 func _find_walls() -> void:
@@ -61,7 +74,7 @@ func _find_walls() -> void:
 		var body: RID = hit.rid
 		if _source.is_walled_by(wall) and _listener.is_walled_by(wall):
 			_points[body] = hit.position
-			if wall.transmission == 0.0 and not _may_hold_an_end(wall):
+			if _is_solid(wall, hit.position) and not _may_hold_an_end(wall):
 				_walls = {body: wall}
 				return
 			_walls[body] = wall
@@ -70,10 +83,10 @@ func _find_walls() -> void:
 
 
 func _report(body: RID, wall: _Collider) -> void:
-	var counts_once := wall.transmission == 0.0 or wall.is_convex() and _is_whole(body, wall)
+	var counts_once := _is_solid(wall, _points[body]) or wall.is_convex() and _is_whole(body, wall)
 	if counts_once and not _may_hold_an_end(wall):
-		var distance := _from.distance_to(_points[body])
-		_columns.add(_ray, wall, distance, distance, _points[body] - _caster.nudge, false)
+		var span := Vector2.ONE * _from.distance_to(_points[body])
+		_columns.add(_ray, wall, wall.transmission, span, _points[body] - _caster.nudge, false)
 		return
 	var others: Array[RID] = _seen.duplicate()
 	others.erase(body)
@@ -86,9 +99,34 @@ func _report(body: RID, wall: _Collider) -> void:
 	var holds_source := _holds(body, _source, _from, _to, first)
 	var holds_listener := _holds(body, _listener, _to, _from, _from.distance_to(_to) - last)
 	for span in spans:
-		var is_own := holds_source and span.x == first or holds_listener and span.y == last
-		var point := _from.move_toward(_to, span.x) - _caster.nudge
-		_columns.add(_ray, wall, span.x, span.y, point, is_own)
+		for piece in _pieces_of(wall, span):
+			var part := Vector2(piece[0], piece[1])
+			var is_own := holds_source and part.x == first or holds_listener and part.y == last
+			if piece[2] < 1.0:
+				_columns.add(_ray, wall, piece[2], part, _at(part.x) - _caster.nudge, is_own)
+
+
+# Where each stretch of one share enters and leaves, and that share.
+func _pieces_of(wall: _Collider, span: Vector2) -> Array[PackedFloat64Array]:
+	if not wall.tiles:
+		return [[span.x, span.y, wall.transmission]]
+	# A span ends a little beyond its face, and a face may lie on the border of the next cell.
+	var start := minf(span.x + _caster.clearance, (span.x + span.y) / 2)
+	var end := maxf(span.y - 2 * _caster.clearance, start)
+	var pieces: Array[PackedFloat64Array] = []
+	for cut in wall.tiles.pieces(_at(start), _at(end), _caster.clearance):
+		if pieces:
+			pieces[-1][1] = start + cut[0]
+		pieces.append([start + cut[0] if pieces else span.x, span.y, cut[1]])
+	return pieces
+
+
+func _is_solid(wall: _Collider, hit_point: Vector3) -> bool:
+	return wall.is_solid_at(hit_point.move_toward(_to, _caster.clearance))
+
+
+func _at(distance: float) -> Vector3:
+	return _from.move_toward(_to, distance)
 
 
 func _is_whole(body: RID, piece: _Collider) -> bool:
