@@ -14,6 +14,7 @@ from .api.remote import remote
 from .api.responder import Responder, responds_to
 from .api.rooms import Portal, Room
 from .api.sound import Sound
+from .api.tiles import Tiles
 from .api.world import World
 from .formats.saves.forms import SaveError
 from .protocol.enums import (
@@ -60,6 +61,7 @@ __all__ = [
     "SaveError",
     "Sound",
     "Stats",
+    "Tiles",
     "Trace",
     "WakeReason",
     "World",

@@ -29,8 +29,11 @@ from .stepping.runner import Runner
 from .stepping.walls import Occluder
 from .tables.host import Host
 from .tables.live_pings import LivePings, WorldEmission
+from .tiles import Tiles
 
 if TYPE_CHECKING:
+    from numpy.typing import ArrayLike
+
     from ..formats.recordings.recorder import Recorder
 
 _Ping = TypeVar("_Ping", bound=Ping)
@@ -225,6 +228,23 @@ class World:
     def light_at(self, point: Sequence[float]) -> float:
         """From 0 to 1: the ambient light, plus what each lamp gives through the walls."""
         return self._runner.light_at(checks.point("point", point))
+
+    def add_tiles(
+        self,
+        transmission: ArrayLike,
+        cell_size: float = 1.0,
+        origin: Sequence[float] = (0, 0),
+        *,
+        plane: str = "xz",
+        sight: ArrayLike | None = None,
+        scent: ArrayLike | None = None,
+    ) -> Tiles:
+        """Add walls, which a `Sound` goes round. `transmission[row][column]` is 1 for open, 0 for
+        solid, and between for a door; `sight` and `scent` are the same unless given. From `origin`,
+        the grid's corner, columns run along x, and rows along z or, with `plane="xy"`, along y.
+        """
+        grids = {"transmission": transmission, "sight": sight, "scent": scent}
+        return Tiles(self._host, grids, cell_size, origin, plane)
 
     def register_component(self, name: str, type: type[Component]) -> None:  # noqa: A002
         """Give a component class a name to be spawned by."""

@@ -7,6 +7,7 @@ from typing import Any
 from ..protocol import commands as c
 from ..protocol.lights import AskLight, LightsRead, SetAmbientLight
 from ..protocol.saved import Restore
+from ..protocol.tiles import PaintTiles, ReadTileMaps
 from . import stepping
 from .activation.why import why_awake
 from .asking.explain import explain
@@ -33,6 +34,8 @@ class Engine:
             c.MoveAnchors: lambda rows: self._resume(editing.move_anchors(state, rows)),
             c.TurnAnchors: partial(editing.turn_anchors, state),
             c.OpenPortals: state.scene.entities.portals.open,
+            PaintTiles: state.scene.entities.tiles.paint,
+            ReadTileMaps: state.scene.entities.tiles.read_maps,
             c.Configure: state.configure,
             Restore: partial(restore_save, state),
             c.Emit: partial(stepping.emit, state),

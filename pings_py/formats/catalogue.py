@@ -132,6 +132,13 @@ CATALOGUE: dict[str, dict[str, Any]] = {
         "id": 0,
         "openness": 1.0,
     },
+    "PaintTiles": {
+        "id": 0,
+        "u": 0,
+        "v": 0,
+        "width": 1,
+        "cells": (),
+    },
     "Perceive": {
         "id": 0,
         "attenuation": 0,
@@ -315,6 +322,18 @@ CATALOGUE: dict[str, dict[str, Any]] = {
         "cap": 1.0,
         "relations": 6,
     },
+    "PutTiles": {
+        "id": 0,
+        "name": "",
+        "space": 0,
+        "is_upright": False,
+        "frame": (),
+        "is_hex": False,
+        "skin": 0,
+        "kinds": (),
+        "tile_keys": (),
+        "layout": (),
+    },
     "PutTraces": {
         "id": 0,
         "gain": 1.0,
@@ -344,6 +363,11 @@ CATALOGUE: dict[str, dict[str, Any]] = {
     },
     "RayResults": {
         "transmission": 0,
+    },
+    "ReadTileMaps": {
+        "id": 0,
+        "data": (),
+        "is_whole": False,
     },
     "Recollect": {},
     "Refuse": {
@@ -407,6 +431,9 @@ CATALOGUE: dict[str, dict[str, Any]] = {
         "id": 0,
     },
     "RemoveSenses": {
+        "id": 0,
+    },
+    "RemoveTiles": {
         "id": 0,
     },
     "RemoveTraces": {
@@ -613,6 +640,7 @@ CATALOGUE: dict[str, dict[str, Any]] = {
         "meshes": {},
         "links": {},
         "doors": {},
+        "tiles": {},
     },
     "Snapshot.roster.anchors": {
         "id": 0,
@@ -746,6 +774,23 @@ CATALOGUE: dict[str, dict[str, Any]] = {
         "gain": 0.0,
         "cap": 1.0,
         "relations": 6,
+    },
+    "Snapshot.roster.tiles": {
+        "id": 0,
+        "name": "",
+        "space": 0,
+        "is_upright": False,
+        "frame": (),
+        "is_hex": False,
+        "skin": 0,
+        "kinds": (),
+        "tile_keys": (),
+        "layout": (),
+        "chunks": (),
+        "low_u": 1073741824,
+        "low_v": 1073741824,
+        "high_u": -1073741824,
+        "high_v": -1073741824,
     },
     "Snapshot.roster.types": {
         "id": 0,

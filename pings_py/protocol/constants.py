@@ -25,6 +25,8 @@ OFF_CENTRE = 1.25
 """A lamp in a wall belongs to one side if the other is this many times as far."""
 LAMP_SLACK = 0.25
 """The share of its range by which a lamp may move or grow before the core has to know."""
+MOST_CELLS = 4096 * 4096
+"""In one grid of tiles."""
 DEEPEST_SEND = 32
 """How deep responders may nest their sends."""
 TO_SERVER = -1

@@ -15,6 +15,7 @@
 #define MAX_INT (2147483647)
 #define DEEPEST_LAMP (100)
 #define BROAD_WALL (50)
+#define MOST_CELLS (16777216)
 #define DEEPEST_SEND (32)
 #define TO_SERVER (-1)
 #define TO_CLIENTS (0)

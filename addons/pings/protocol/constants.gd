@@ -165,6 +165,8 @@ const BROAD_WALL := 50
 const OFF_CENTRE := 1.25
 ## The share of its range by which a lamp may move or grow before the core has to know.
 const LAMP_SLACK := 0.25
+## In one grid of tiles.
+const MOST_CELLS := 16_777_216
 ## How deep responders may nest their sends.
 const DEEPEST_SEND := 32
 ## With TO_CLIENTS, what a remote call has in place of a peer's id.

@@ -98,6 +98,8 @@ class Host(TappedEngine):
         self.moves: dict[int, Point] = {}
         """New positions by anchor index."""
         self.turns: dict[int, Point] = {}
+        self.after_puts: list[Callable[[], None]] = []
+        """Called once, when the core has heard of every entry."""
         self.percepts: list[dict[str, object]] = []
         """Rows of `Perceive` and `ReviseTraces`."""
         self.recollected_at = 0
@@ -133,6 +135,8 @@ class Host(TappedEngine):
                 self.tell(put.from_rows({"id": key, **each.row()} for key, each in changed.items()))
             if not self.calls_running:
                 registry.recycle()
+        while self.after_puts:
+            self.after_puts.pop(0)()
         if self.turns:
             index, facing = columns_of(self.turns)
             self.tell(c.TurnAnchors(index=index, facing=facing))

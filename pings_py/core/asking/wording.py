@@ -6,7 +6,7 @@ from ...protocol.columns import Ints
 from ...protocol.enums import Ending, Outcome, Response
 from ...protocol.replies import NO_LINK, Explanation
 from ..senses.gate import Case, not_delivered
-from ..senses.walls import describe_way
+from ..senses.paths.wording import describe_route
 from ..state.history import Planned
 
 
@@ -53,7 +53,7 @@ def word_rows(case: Case, planned: Planned, rows: Ints) -> Explanation:
             )
     has_range = row.has("reach") and math.isfinite(row.reach[0]) and case.pulse.placed[0]
     margin = float(row.reach[0]) - distance if has_range else None
-    text += f": {', '.join(answers.values())}.{describe_way(case, row)}"
+    text += f": {', '.join(answers.values())}.{describe_route(case, row)}"
     return Explanation(True, "delivered", text, margin)
 
 

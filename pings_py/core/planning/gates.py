@@ -4,6 +4,7 @@ from ...protocol.replies import Explanation
 from ...protocol.typed import native
 from ..senses import chance, cones, falloff, filters, responses, subscriptions, teams, walls
 from ..senses.gate import Case, Gate, Stage
+from ..senses.paths import gate as paths
 from ..senses.rooms import layout
 from ..tables.pairs import Pairs, Pulses
 from ..tables.scene import Scene
@@ -17,8 +18,11 @@ GATES = (
     filters.OnSharedLayer(),
     falloff.InRange(),
     layout.ThroughPortals(),
+    paths.SparingRays(),
     cones.InCone(),
+    paths.ThroughOrRound(),
     walls.ThroughWalls(),
+    paths.InConeOfWay(),
     responses.NotConsumed(),
     responses.NotAcknowledged(),
     filters.FromAncestor(),

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from ...protocol.columns import indices_where
 from ...protocol.ids import NO_ID
 from ...protocol.replies import Links
 from ...protocol.typed import Bool, Int, flags, int64s, native, new_flags, new_int64s
@@ -112,7 +113,7 @@ class Planner:
         heard = self._through_walls(self._next_heard(False))
         rows: Pairs = with_handlers(self._audiences, self._chains(heard))
         rows = run_gates(self._gates.handle, scene, pulses, rows)
-        if self.sent_to is None and pulses.has("through_portals") and pulses.through_portals.any():
+        if self.sent_to is None and (_any(pulses, "through_portals") or _any(pulses, "goes_round")):
             rows.origin = origins(pulses, rows)
         return rows
 
@@ -137,7 +138,11 @@ class Planner:
     def _through_walls(self, heard: Pairs) -> Pairs:
         if self.sent_to is not None:
             return heard
-        return weaken(self.pulses, run_gates(self._gates.ray, self.scene, self.pulses, heard))
+        heard = run_gates(self._gates.ray, self.scene, self.pulses, heard)
+        # A sound that went round has come further.
+        return weaken(
+            self.pulses, in_order(self.scene, heard) if heard.has("is_settled") else heard
+        )
 
     @native
     def _receivers(self) -> Pairs:
@@ -178,6 +183,11 @@ class Planner:
             audience: Audience = self._audiences[pulse[row]]
             is_worthy[row] |= listener[row] in audience.targets
         return heads.keep(worthy)
+
+
+@native
+def _any(pulses: Pulses, flag: str) -> Bool:
+    return pulses.has(flag) and len(indices_where(pulses.read(flag))) > 0
 
 
 @native

@@ -9,6 +9,7 @@ from ...protocol.commands import RayHits, RayResults, WallSpans
 from ...protocol.replies import CastRays
 from ..tables.scene import Scene
 from .crossings import transmissions_of
+from .tiles.rays import multiply_in_tiles
 
 _NONE, _NO_SPANS = RayResults(), WallSpans()
 
@@ -26,7 +27,10 @@ class Cast(NamedTuple):
 def cast(scene: Scene, rays: CastRays) -> AsksHost[Cast]:
     answer = (yield rays) if rays.size else _NONE
     spans = answer.spans if isinstance(answer, RayHits) else _NO_SPANS
-    return Cast(transmissions_of(answer, rays.size), spans)
+    through = transmissions_of(answer, rays.size)
+    if rays.size and scene.entities.tiles.has("frame"):
+        multiply_in_tiles(scene, rays, through)
+    return Cast(through, spans)
 
 
 class Volley(ABC):

@@ -33,7 +33,13 @@ _INDEX_MASK: Int = INDEX_MASK
 class InCone(Gate):
     reason, stage, fields = "cone", Stage.HEAR, ("cone_angle",)
 
-    def passes(self, scene: Scene, pulses: Pulses, pairs: Pairs) -> Bools:
+    def passes(self, scene: Scene, pulses: Pulses, pairs: Pairs) -> Bools | None:
+        passed = self.are_inside(scene, pulses, pairs)
+        if pulses.has("goes_round"):  # Those are judged once their way is known.
+            passed |= (pulses.goes_round & pulses.occluded).take(pairs.pulse)
+        return passed
+
+    def are_inside(self, scene: Scene, pulses: Pulses, pairs: Pairs) -> Bools:
         margins, passed = _degrees_inside(scene.entities, pulses, pairs), new_flags(pairs.size)
         inside, passes = float64s(margins), flags(passed)
         for row in range(len(inside)):

@@ -6,7 +6,7 @@ from ...protocol.typed import flags, int64s, new_flags
 from ..tables.pairs import Pairs, Pulses
 from ..tables.scene import Scene
 from .gate import Case, Gate, HandlerFilter, Stage
-from .walls import describe_way
+from .paths.wording import describe_route
 
 
 class OnSharedLayer(Gate):
@@ -56,6 +56,6 @@ class StrongEnough(HandlerFilter):
         attenuation, threshold = float(nearest.attenuation[0]), float(thresholds.min())
         return self.stopped(
             f"{case.responder(nearest)} filtered out {case.what}: attenuation {attenuation:.2f} "
-            f"is under its threshold of {threshold:.2f}.{describe_way(case, nearest)}",
+            f"is under its threshold of {threshold:.2f}.{describe_route(case, nearest)}",
             margin=attenuation - threshold,
         )

@@ -4,14 +4,16 @@ import math
 
 import numpy as np
 
-from ...protocol.columns import Bools
-from ...protocol.replies import Explanation
+from ...protocol.columns import Bools, Floats
+from ...protocol.ids import INDEX_MASK
+from ...protocol.replies import CastRays, Explanation
 from ...protocol.typed import flags, float64s, int64s, native, new_flags
-from ..tables.pairs import Pairs, Pulses
+from ..tables.pairs import Pairs, Pulses, origins
 from ..tables.rays import pair_key
 from ..tables.scene import Scene
 from .crossings import crossings_on
 from .gate import Case, Gate, Stage, not_delivered
+from .tiles.rays import tiles_on
 
 _MOST_WALLS = 4
 
@@ -29,11 +31,13 @@ class ThroughWalls(Gate):
         pulse, listener = int64s(pairs.pulse), int64s(pairs.listener)
         through, passed = float64s(scene.rays.transmissions), new_flags(pairs.size)
         transmission, passes = float64s(pairs.transmission), flags(passed)
+        settled = pairs.peek("is_settled")
+        is_settled = flags(settled)
         for row in range(len(pulse)):
             if needs_ray[row]:
                 ray = scene.rays.index.row_of(pair_key(ids[pulse[row]], listener[row]))
                 transmission[row] *= through[ray] if ray >= 0 else 0.0
-            elif is_carried[pulse[row]]:
+            elif is_carried[pulse[row]] and not is_settled[row]:
                 transmission[row] = 0.0
             passes[row] = transmission[row] > 0
         return passed
@@ -45,7 +49,8 @@ class ThroughWalls(Gate):
                 f"{case.who} was waiting on the ray budget for {case.what}, "
                 "or on colliders that had only just been added.",
             )
-        solid = [f" It was {wall}." for wall, share in _walls(case, case.listener) if not share]
+        walls = walls_on(case, case.listener, origins(case.pulse, pairs)[0])
+        solid = [f" It was {wall}." for wall, share in walls if not share]
         text = f"A wall blocked {case.what} on its way to {case.who}.{''.join(solid[:1])}"
         return self.stopped(text, margin=0.0)
 
@@ -55,9 +60,11 @@ def need_rays(pulses: Pulses, pairs: Pairs) -> Bools:
     """Walls stop neither broadcasts nor what goes to a global listener."""
     placed, globals_, walled = pulses.peek("placed"), pairs.peek("is_global"), new_flags(pairs.size)
     is_occluded, is_placed, is_global = flags(pulses.occluded), flags(placed), flags(globals_)
-    pulse, needs_ray = int64s(pairs.pulse), flags(walled)
+    settled, pulse, needs_ray = pairs.peek("is_settled"), int64s(pairs.pulse), flags(walled)
+    is_settled = flags(settled)
     for row in range(len(pulse)):
-        needs_ray[row] = is_occluded[pulse[row]] and is_placed[pulse[row]] and not is_global[row]
+        is_exempt = is_global[row] or is_settled[row]
+        needs_ray[row] = is_occluded[pulse[row]] and is_placed[pulse[row]] and not is_exempt
     return walled
 
 
@@ -69,7 +76,7 @@ def had_ray(case: Case) -> bool:
 def describe_way(case: Case, row: Pairs) -> str:
     """A sentence to add, if one row's pulse came through portals or walls."""
     head = int(row.head[0])
-    walls = _walls(case, head)
+    walls = walls_on(case, head, row.origin[0] if row.has("origin") else None)
     parts = [f"{wall}, which lets {share:.2f} pass" for wall, share in walls[:_MOST_WALLS]]
     if len(walls) > _MOST_WALLS:
         parts.append(f"{len(walls) - _MOST_WALLS} more")
@@ -80,7 +87,7 @@ def describe_way(case: Case, row: Pairs) -> str:
     return f" It came through {'; '.join(parts)}." if parts else ""
 
 
-def _walls(case: Case, listener: int) -> list[tuple[str, float]]:
+def walls_on(case: Case, listener: int, origin: Floats | None = None) -> list[tuple[str, float]]:
     """The walls on the way to a listener, each with the point hit, and their transmissions."""
     if not (rays := case.scene.rays):
         return []
@@ -88,4 +95,23 @@ def _walls(case: Case, listener: int) -> list[tuple[str, float]]:
     crossed = crossings_on(rays.spans, int(ray))
     points = (case.point(point, listener) for point in crossed.point)
     places = (f"{name} at {point}" for name, point in zip(crossed.name, points, strict=True))
-    return list(zip(places, crossed.transmission.tolist(), strict=True))
+    walls = list(zip(places, crossed.transmission.tolist(), strict=True))
+    if ray >= 0 and case.scene.entities.tiles.has("frame"):
+        walls += _tiles(case, listener, case.pulse.position[0] if origin is None else origin)
+    return walls
+
+
+def _tiles(case: Case, listener: int, start: Floats) -> list[tuple[str, float]]:
+    entities, pulse = case.scene.entities, case.pulse
+    end = entities.anchors.position[entities.listeners.anchor[listener] & INDEX_MASK]
+    ray = CastRays(
+        start=[start],
+        end=[end],
+        space=pulse.read("space"),
+        sense=entities.types.read("sense")[pulse.type & INDEX_MASK],
+        from_portal=[(start != pulse.position[0]).any()],
+    )
+    return [
+        (f"{what} at {case.point(start + (end - start) * along, listener)}", share)
+        for along, what, share in tiles_on(case.scene, ray)
+    ]

@@ -11,6 +11,7 @@ from .anchors import Anchors
 from .meshes import Doors, Meshes, MeshLinks, Polygons
 from .minds import Minds, Senses
 from .table import JournaledTable, Table
+from .tiles import Tiles
 
 
 class Types(c.PutTypes, Table):
@@ -64,4 +65,5 @@ class Entities:
     polygons: Polygons = field(default_factory=Polygons.empty)
     meshes: Meshes = field(default_factory=Meshes.empty)
     links: MeshLinks = field(default_factory=MeshLinks.empty)
+    tiles: Tiles = field(default_factory=Tiles.empty)
     doors: Doors = field(default_factory=Doors.empty)

@@ -32,6 +32,8 @@ class Pairs(Columns):
     attenuation: Floats = column(np.float64, 1.0)
     transmission: Floats = column(np.float64, 1.0)
     origin: Floats = column(np.float32, width=3)
+    is_settled: Bools = column(bool, False)
+    """Of a sound: whether it needs no ray, or has had it."""
     head: Ints = column(np.int64)
     link: Ints = column(np.int64, NO_LINK)
     handler: Ints = column(np.int32)

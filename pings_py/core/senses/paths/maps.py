@@ -5,6 +5,8 @@ from typing import Protocol
 from ....protocol.typed import native
 from ...tables.scene import Scene
 from .area import Area, Spread
+from .rooms import RoomMaps
+from .tiles.maps import TileMaps
 from .ways import Ways
 
 
@@ -24,7 +26,8 @@ class OpenSpace(Protocol):
         """None if the start is on none of its maps."""
 
 
-KINDS: tuple[type[OpenSpace], ...] = ()
+KINDS: tuple[type[OpenSpace], ...] = (TileMaps, RoomMaps)
+"""Rooms come last, since they defer to the others."""
 
 
 @native

@@ -76,6 +76,8 @@ class Ways:
     """Its pair."""
     routes: dict[int, Route] | None
     """If not None, a map puts here, by ear, the route of each way that `offer` takes."""
+    obstacles: list[Loss]
+    """Then it may also put here what stops the straight way."""
 
     _arrays: tuple[Floats | Bools | Ints, ...]
 
@@ -96,7 +98,7 @@ class Ways:
         self.is_mapped = flags(is_mapped)
         self.space = self.falloff = self.wall_mask = self.count = 0
         self.x = self.y = self.z = self.corner_loss = 0.0
-        self.routes = None
+        self.routes, self.obstacles = None, []
 
     @native
     def add_ear(self, row: Int, x: float, y: float, z: float, reach: float) -> None:

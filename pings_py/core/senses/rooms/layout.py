@@ -33,13 +33,13 @@ class Layout:
 
     @native
     def voices(self, scene: Scene, pulses: Pulses, pairs: Pairs) -> list[Voice]:
-        self._catch_up(scene.entities.rooms, scene.entities.portals)
+        self.catch_up(scene.entities.rooms, scene.entities.portals)
         if not self.zones.ids:
             return []
         return voices_of(self.zones, not scene.has_old_room_rules, scene.entities, pulses, pairs)
 
     @native
-    def _catch_up(self, rooms: Rooms, portals: Portals) -> None:
+    def catch_up(self, rooms: Rooms, portals: Portals) -> None:
         """Read the rows in which these tables differ from the last."""
         if self._rooms_seen == rooms.version and self._portals_seen == portals.version:
             return

@@ -1,0 +1,1 @@
+"""Ways over grids of tiles: taut lines from corner to corner."""
