@@ -10,7 +10,7 @@ from pathlib import Path
 ADDON = Path(__file__).resolve().parents[1] / "addons/pings"
 # From the top down. A script is in the layer of the longest path that fits it.
 LAYERS = """
-editor/ runtime/pings.gd nodes/ debug/ net/ saves/ host/emitter.gd host/host.gd
+editor/ runtime/pings.gd nodes/ debug/ net/ saves/ host/minds/ host/emitter.gd host/host.gd
 host/asking/ host/stepping/ host/components/ host/activation/ host/planning/ host/senses/
 host/timing/ host/tables/ bridge/ runtime/ host/base/ protocol/
 """.split()  # noqa: SIM905

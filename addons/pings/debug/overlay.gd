@@ -1,8 +1,9 @@
 extends RefCounted
-## Draws each pulse over the game, with lines to its source and its responders.
+## Draws each pulse over the game, with lines to its source and its responders, and minds' meters.
 
 const _Host := preload("../host/host.gd")
 const _LivePings := preload("../host/timing/live_pings.gd")
+const _MindMeters := preload("mind_meters.gd")
 const _Painter := preload("painter.gd")
 const _Palette := preload("palette.gd")
 const _Places := preload("../host/tables/places.gd")
@@ -13,6 +14,8 @@ const _LINES_A_STEP := 500
 
 ## By world. Each lives in a viewport that shows that world, and goes with it.
 var painters: Dictionary[int, Variant] = {}
+## By the instance id of the viewport that each lives in.
+var meters: Dictionary[int, Variant] = {}
 
 var _host: _Host
 var _colours: Dictionary[Script, Color] = {}
@@ -33,7 +36,7 @@ func _init(host: _Host) -> void:
 
 
 func close() -> void:
-	for painter: Variant in painters.values():
+	for painter: Variant in painters.values() + meters.values():
 		if is_instance_valid(painter):
 			painter.queue_free()
 
@@ -104,6 +107,24 @@ func _on_stepped() -> void:
 		if is_instance_valid(line[0]):
 			line[0].add_line(line[1], line[2], _Palette.of_outcome(line[4].get(line[3], 0)))
 	_lines.clear()
+	if _host.minds:
+		_hand_out_minds()
+
+
+func _hand_out_minds() -> void:
+	for id: int in meters.keys():
+		if is_instance_valid(meters[id]):
+			meters[id].minds.clear()
+		else:
+			meters.erase(id)
+	for mind: RefCounted in _host.minds.by_node.values():
+		if mind.beliefs and mind.is_in_tree:
+			var viewport: Viewport = mind.node.get_viewport()
+			var id := viewport.get_instance_id()
+			if not meters.has(id):
+				meters[id] = _MindMeters.new()
+				viewport.add_child.call_deferred(meters[id], false, Node.INTERNAL_MODE_BACK)
+			meters[id].minds.append(mind)
 
 
 # Marks from a later time would stay until the clock had caught up with them.

@@ -5,6 +5,7 @@ const _Debugger := preload("debugger/debugger_plugin.gd")
 const _Export := preload("export/export_plugin.gd")
 const _Gizmos := preload("gizmos/gizmos.gd")
 const _Inspector := preload("inspector/inspector_plugin.gd")
+const _MindChecks := preload("inspector/mind_checks.gd")
 const _Settings := preload("../protocol/settings.gd")
 const _Setup := preload("setup/setup.gd")
 const _Templates := preload("setup/templates.gd")
@@ -15,6 +16,7 @@ const AUTOLOAD_PATH := "res://addons/pings/runtime/pings.gd"
 var _export := _Export.new()
 var _setup := _Setup.new()
 var _inspector := _Inspector.new()
+var _mind_checks := _MindChecks.new()
 var _debugger := _Debugger.new()
 var _gizmos := _Gizmos.new(self)
 
@@ -26,6 +28,7 @@ func _enter_tree() -> void:
 	add_tool_menu_item(_Setup.MENU_ITEM, _setup.open)
 	_Templates.install()
 	add_inspector_plugin(_inspector)
+	add_child(_mind_checks)
 	_debugger.enter(self)
 	add_child(_gizmos)
 

@@ -6,6 +6,8 @@ extends RefCounted
 signal restoring
 ## It has, and has moved the clock by this much.
 signal restored(seconds: float)
+## [member is_client] has changed.
+signal role_changed
 
 const _Activation := preload("activation/activation.gd")
 const _Asking := preload("asking/asking.gd")
@@ -37,6 +39,14 @@ var asking := _Asking.new(tables, emitting, stepper)
 var emit: Callable = emitting.native_emit() if anchors.is_native else emitting.emit
 ## The link of the game's PingNetwork, if it has one.
 var network: RefCounted
+## Whether that is connected to a server.
+var is_client := false:
+	set(value):
+		if value != is_client:
+			is_client = value
+			role_changed.emit()
+## Its minds/minds.gd, from the game's first PingMind on.
+var minds: RefCounted
 
 
 func _init() -> void:

@@ -9,6 +9,7 @@ const _Departures := preload("departures.gd")
 const _Facts := preload("facts.gd")
 const _Host := preload("../host/host.gd")
 const _SendQueue := preload("send_queue.gd")
+const _ShownMinds := preload("shown_minds.gd")
 
 var _node: Node
 var _host: _Host
@@ -18,6 +19,7 @@ var _facts: _Facts
 var _departures: _Departures
 var _arrivals: _Arrivals
 var _queue: _SendQueue
+var _minds: _ShownMinds
 # Those that have said hello.
 var _peers := []
 var _calls := []
@@ -38,6 +40,7 @@ func _init(node: Node, host: _Host) -> void:
 	_arrivals.stopping.connect(_departures.cut_short)
 	_arrivals.refused.connect(_drop)
 	_queue = _SendQueue.new(node, _peer)
+	_minds = _ShownMinds.new(_facts, host)
 	host.tables.stepped.connect(_on_stepped)
 	host.tables.before_step.append(_find_sources)
 	_api.peer_disconnected.connect(_on_peer_disconnected)
@@ -85,7 +88,11 @@ func receive(sender: int, data: Variant) -> void:
 	for refusal: String in reply.get("refusals", []):
 		_drop(sender, refusal)
 	for each: Dictionary in reply.get("calls", []):
-		if is_open():  # A call may have ended the game.
+		if not is_open():  # A call may have ended the game.
+			break
+		if each.method == _ShownMinds.METHOD:
+			_minds.receive(each, sender)
+		else:
 			_drop(sender, _Calls.answer(_facts, each, sender))
 
 
@@ -167,6 +174,9 @@ func _on_frame() -> void:
 		_queue.send(_facts.terms)
 		if _node.get_tree().paused:  # The other machines play on.
 			_send_news()
+	var calls := _minds.take_calls(_peers) if _host.minds and is_open() else []
+	if calls:
+		_ask("call", {calls = calls})
 
 
 func _on_stepped() -> void:

@@ -40,6 +40,7 @@ func follow_the_game() -> bool:
 		_hang_up()
 	if not connection and _host and _host.wire.transport and _Connection.can_open(node):
 		connection = _Connection.new(node, _host)
+		_host.is_client = not node.is_multiplayer_authority()
 	return connection != null
 
 
@@ -47,4 +48,6 @@ func _hang_up() -> void:
 	if connection:
 		var closing := connection
 		connection = null
+		var host := _host  # The game's code may take the node out of the tree meanwhile.
 		closing.close()
+		host.is_client = false

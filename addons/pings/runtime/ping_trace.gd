@@ -13,7 +13,14 @@ var source: Object:
 	set(_value):
 		preload("../protocol/checks.gd").read_only("source")
 ## Where its last pulse seemed to come from. A broadcast or a send leaves it as it is.
-var position := Vector3.ZERO
+var position := Vector3.ZERO:
+	get:
+		return get_meta(&"_state").position if has_meta(&"_state") else position
+	set(value):
+		if has_meta(&"_state"):
+			get_meta(&"_state").position = value
+		else:
+			position = value
 ## [member position] for 2D games.
 var position_2d: Vector2:
 	get:
@@ -21,7 +28,14 @@ var position_2d: Vector2:
 	set(value):
 		position = Vector3(value.x, value.y, 0.0)
 ## The attenuation of that pulse.
-var strength := 0.0
+var strength := 0.0:
+	get:
+		return get_meta(&"_state").strength if has_meta(&"_state") else strength
+	set(value):
+		if has_meta(&"_state"):
+			get_meta(&"_state").strength = value
+		else:
+			strength = value
 ## Seconds since that pulse.
 var age: float:
 	get:

@@ -44,6 +44,7 @@ func load_save(data: Variant) -> Variant:
 
 	var restoring := _Restoring.new(_host, save.time)
 	var made := {pings = [], traces = save.traces.map(_remember)}
+	made.mind_traces = save.get("mind_traces", []).map(_ids_of_belief)
 	for index in pings.size():
 		made.pings.append(_adopt(pings[index], save.pings[index]) if pings[index] else null)
 	_restore_log(save.log, pings)
@@ -107,12 +108,22 @@ func _remember(saved: Dictionary) -> Variant:
 	if memories.traces_of(memory).has(source_id):  # Format 1 doesn't tell freed sources apart.
 		source_id = _id_of_nothing()
 	var trace := memories.add_trace(memory, source_id)
-	trace.shown.position = saved.position
-	trace.shown.strength = saved.strength
+	trace.position = saved.position
+	trace.strength = saved.strength
 	trace.sensed_at = saved.sensed_at
 	trace.hold(saved.awareness)
 	trace.is_noticed = saved.was_noticed
 	return trace.id
+
+
+# The core makes a mind's traces, from the ids of the objects that they name.
+func _ids_of_belief(saved: Dictionary) -> Variant:
+	var node := _object(saved.mind) as Node
+	var mind: RefCounted = _host.minds.of(node) if node and _host.minds else null
+	if not mind or _host.is_client:
+		return null
+	var source: int = mind.anchor_id_of(_object(saved.source))
+	return {mind = mind.id, source = source, told_by = mind.anchor_id_of(_object(saved.told_by))}
 
 
 # Memories go by this id, so each source that is gone keeps one of its own.

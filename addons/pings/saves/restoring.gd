@@ -66,10 +66,14 @@ func finish(fields: Dictionary) -> void:
 	_host.wire.ask("Restore", fields.merged({kept = _kept}, true))
 	var lights := _host.senses.lights
 	lights.restore_ambient(fields.get("ambient_light", lights.ambient))
+	if _host.minds:
+		_host.minds.take_in(_host.wire.ask("TakeChanges"))
 	var noticed := _host.senses.memories.noticings()
 	_host.live.cancel_all(_replaced)
 	_host.restored.emit(_shift)
 	_host.senses.memories.announce(_forgotten + noticed)
+	if _host.minds:
+		_host.minds.fire()
 
 
 func _keep(ping: Ping, admitted_at: Variant) -> void:

@@ -29,7 +29,10 @@ static func save(host: _Host) -> Dictionary:
 	facts.built_in = _describe_built_in(pings)
 	facts.log = _describe_log(pings, responder_ids)
 	facts.traces = host.senses.memories.by_age().map(_describe_trace.bind(responder_ids))
+	facts.mind_traces = _describe_beliefs(host)
 	facts.objects = {}
+	for belief: Dictionary in facts.mind_traces:
+		_Keys.collect(belief, facts.objects)
 	for holder: Dictionary in facts.pings + facts.traces:
 		_Keys.collect(holder.source, facts.objects)
 		for field: String in holder.get("own", {}):
@@ -114,6 +117,17 @@ static func _describe_log(pings: Array, responder_ids: Dictionary) -> Dictionary
 				for field in ANSWER:
 					columns[field].append(entry.get(field))
 	return columns
+
+
+static func _describe_beliefs(host: _Host) -> Array[Dictionary]:
+	var described: Array[Dictionary] = []
+	for mind: RefCounted in host.minds.registered() if host.minds and not host.is_client else []:
+		for belief: RefCounted in mind.beliefs.values():
+			var objects := {
+				mind = mind.node, source = belief.shown.source, told_by = belief.teller()
+			}
+			described.append(objects.merged({id = belief.id, source_number = belief.source_id}))
+	return described
 
 
 static func _describe_trace(trace: RefCounted, responder_ids: Dictionary) -> Dictionary:

@@ -30,7 +30,11 @@ func _init(selection: _Selection) -> void:
 func of_the_addon() -> Array[String]:
 	var is_needed := func(file: String) -> bool:
 		var is_run := file.begins_with(_ADDON) and not file.begins_with(_ADDON + "editor/")
-		return is_run and file.get_extension() in ["gd", "gdshader"] and not _selection.has(file)
+		return (
+			is_run
+			and file.get_extension() in ["gd", "gdshader", "tres"]
+			and not _selection.has(file)
+		)
 	return _files.filter(is_needed)
 
 

@@ -52,8 +52,8 @@ func perceive(memory: Node, ping: Ping, locality: PingLocality) -> void:
 	if not trace:
 		trace = add_trace(memory, source_id)
 	if _LivePings.is_placed(ping):
-		trace.shown.position = locality.origin
-	trace.shown.strength = locality.attenuation
+		trace.position = locality.origin
+	trace.strength = locality.attenuation
 	trace.sensed_at = _clock.ticks
 	_fed.append(trace.id)
 	_attenuations.append(locality.attenuation)

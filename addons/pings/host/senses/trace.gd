@@ -10,6 +10,8 @@ const _NodeEntry := preload("../tables/node_entry.gd")
 var memory: Node
 ## The instance id of its source, also once that is freed.
 var source_id: int
+var position := Vector3.ZERO
+var strength := 0.0
 ## The ticks of its last pulse.
 var sensed_at := 0
 var clock: _Clock

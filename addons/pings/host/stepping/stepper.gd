@@ -4,6 +4,8 @@ extends RefCounted
 
 ## A table is about to run. [param outcomes] then fills with responses and skips, by row.
 signal delivering(table: Dictionary, outcomes: Dictionary)
+## A table in which minds' traces have changed has run.
+signal delivered
 
 const _Activation := preload("../activation/activation.gd")
 const _Anchors := preload("../tables/anchors.gd")
@@ -280,6 +282,8 @@ func _deliver(table: Dictionary) -> bool:
 		_wire.queue("Respond", responses.columns)
 	if not outcomes.is_empty() and table.get("number", 0):
 		_report(table.number, outcomes)
+	if table.has("trace_changes"):
+		delivered.emit()
 	return responses != null and responses.was_consumed
 
 

@@ -23,6 +23,7 @@ const _Constants := preload("../../protocol/constants.gd")
 const _EmitColumns := preload("emit_columns.gd")
 const _LiveTable := preload("live_table.gd")
 const _PingTypes := preload("../tables/ping_types.gd")
+const _ReportRows := preload("report_rows.gd")
 const _ResponseLog := preload("response_log.gd")
 const _SourceIndex := preload("source_index.gd")
 const _ThreadPings := preload("thread_pings.gd")
@@ -56,6 +57,7 @@ var admission: _Admission
 var _echoes: Dictionary[int, PackedInt64Array] = {}
 var _reshaped: Dictionary[int, Ping] = {}
 var _is_following := false
+var _reports: _ReportRows
 var _cancelled := PackedInt64Array()
 # Null until a game asks for a source's pings.
 var _by_source: _SourceIndex
@@ -64,6 +66,7 @@ var _by_source: _SourceIndex
 func _init(types: _PingTypes, anchors: _Anchors, clock: _Clock) -> void:
 	emits = _EmitColumns.new(types, anchors)
 	admission = _Admission.new(self, clock, _Admission.OPEN)
+	_reports = _ReportRows.new(anchors)
 
 
 ## Zero until its first emit, and negated once it has ended.
@@ -150,6 +153,8 @@ func annotate(ping: Ping, source: Object, where: int, columns: _EmitColumns) -> 
 		_by_source.note(ping._id, ping._source_id)
 	if cause_id:
 		_echoes[ping._id & _Constants.INDEX_MASK] = PackedInt64Array([ping._id, echo_of(ping)])
+	if ping is PingReport:
+		_reports.add(ping, ping._id)
 	if not columns:
 		return
 	if source or marks & Ping._Mark.IS_2D:
@@ -288,6 +293,8 @@ func flush(wire: _Wire, may_recycle: bool) -> void:
 	if from_threads.waiting:  # Looked at second, since another thread may add one in between.
 		has_news = true
 	emits.flush(wire)
+	if _reports.waiting:
+		_reports.flush(wire)
 	if not _reshaped.is_empty():
 		var columns: _EmitColumns = emits.another()
 		for id in _reshaped:

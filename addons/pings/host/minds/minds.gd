@@ -1,0 +1,155 @@
+@tool
+extends "../tables/registry.gd"
+## All minds of one host. It takes in the changes of their traces, and fires their signals.
+##
+## The first mind makes it, so a game with none loads nothing of this folder.
+
+## A mind has taken in a row of TraceChanges.
+signal trace_changed(mind: _Entry, row: Dictionary)
+
+const _Checks := preload("../../protocol/checks.gd")
+const _Host := preload("../host.gd")
+const _States := preload("states.gd")
+
+## Null once it is closed.
+var host: _Host
+var states: _States
+
+# By the instance id of an actor, its minds that are in the tree.
+var _by_actor: Dictionary[int, Array] = {}
+# Each has a mind's entry, its node's signal and the arguments.
+var _signals: Array[Array] = []
+var _is_firing := false
+# By question, for one flush: many minds share their settings.
+var _problems: Dictionary[Dictionary, Array] = {}
+
+
+func _init(own_host: _Host) -> void:
+	super("Minds")
+	host = own_host
+	states = _States.new(host.tables)
+	states.are_remote = host.is_client
+	host.tables.use(self)
+	host.tables.body_named.connect(_change_all)
+	host.stepper.delivering.connect(_on_delivering)
+	host.stepper.delivered.connect(fire)
+	host.role_changed.connect(_on_role_changed)
+	(Engine.get_main_loop() as SceneTree).node_added.connect(_on_node_added)
+
+
+func flush(wire: _Wire, may_recycle: bool) -> void:
+	super(wire, may_recycle)
+	_problems.clear()
+	states.expire()
+
+
+func close() -> void:
+	for mind in registered():
+		mind.drop_beliefs()
+	super()
+	_signals.clear()
+	_by_actor.clear()
+	host = null
+
+
+## Takes note that a mind has come under an actor, or left it.
+func seat(mind: _Entry, actor: Node, is_there: bool) -> void:
+	var minds: Array = _by_actor.get_or_add(actor.get_instance_id(), [])
+	if is_there:
+		minds.append(mind)
+	else:
+		minds.erase(mind)
+	if minds.is_empty():
+		_by_actor.erase(actor.get_instance_id())
+	_change_those_above(actor)  # The actor's listeners are no longer theirs, or are again.
+
+
+## Takes the fields of AskMindProblems, and logs what is wrong.
+func are_sound(question: Dictionary, title: String) -> bool:
+	if not _problems.has(question):
+		var problems: Variant = host.wire.ask("AskMindProblems", question)
+		_problems[question] = Array(problems) if problems else []
+		if problems:
+			_Checks.fail("%s can't be used. %s" % [title, " ".join(problems)])
+	return _problems[question].is_empty()
+
+
+## Sends a command that is answered by TraceChanges, whose signals then fire.
+func tell(command: String, fields: Dictionary, call_name: String) -> void:
+	host.stepper.flush(false)
+	take_in(host.wire.ask(command, fields, call_name))
+	fire()
+
+
+## Takes TraceChanges or null. It calls none of the game's code.
+func take_in(changes: Variant) -> void:
+	states.expire()
+	var reports: Array[Array] = []
+	for index: int in changes.id.size() if changes else 0:
+		var row := {}
+		for column: String in changes:
+			row[column] = changes[column][index]
+		var mind: _Entry = entries[row.mind & _Constants.INDEX_MASK]
+		if mind and mind.id == row.mind and mind.is_registered:
+			var belief: RefCounted = mind.take_in(row)
+			trace_changed.emit(mind, row)
+			if row.report_radius:
+				reports.append([belief, row.report_radius, row.report_occluded])
+	for each in reports:
+		if each[0].mind and each[0].mind.is_in_tree:
+			each[0].mind.report(each[0].shown, each[1], each[2])
+
+
+## Has the next [method fire] emit a signal of a mind's node.
+func owe(mind: _Entry, which: Signal, arguments: Array) -> void:
+	_signals.append([mind, which, arguments])
+
+
+## What the game's callbacks cause follows in order. If that never ends, it goes on next time.
+func fire() -> void:
+	if _is_firing or not _signals:
+		return
+	_is_firing = true
+	for _round in _Constants.DEEPEST_SEND:
+		var signals := _signals
+		_signals = []
+		for each in signals:
+			if each[0].is_registered:  # An earlier callback may have freed it.
+				each[1].emit.callv(each[2])
+		if not _signals:
+			break
+	_is_firing = false
+
+
+func _on_delivering(table: Dictionary, _outcomes: Dictionary) -> void:
+	take_in(table.get("trace_changes"))
+
+
+func _on_node_added(node: Node) -> void:
+	if host and host.planning.listeners.by_node.has(node.get_instance_id()):
+		_change_those_above(node)
+
+
+func _change_those_above(node: Node) -> void:
+	while node:
+		for mind: _Entry in _by_actor.get(node.get_instance_id(), []):
+			mind.changed()
+		node = node.get_parent()
+
+
+func _change_all() -> void:
+	for mind in registered():
+		mind.changed()
+
+
+# What a machine believed by itself is no part of the server's game, nor the other way round.
+func _on_role_changed() -> void:
+	for mind in registered():
+		if not host.is_client:
+			mind.show_only([])
+		elif mind.beliefs:
+			take_in(host.wire.ask("ClearMind", {mind = mind.id}))
+	states.are_remote = host.is_client
+	states.expire()
+	_change_all()
+	fire()

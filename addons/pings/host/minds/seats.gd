@@ -1,0 +1,71 @@
+@tool
+extends RefCounted
+## One mind's responders: one on each of its listeners, with a handler for each sense.
+
+const _Entry := preload("../tables/entry.gd")
+const _Fields := preload("../../protocol/fields.gd")
+const _Listener := preload("../planning/listener.gd")
+const _NodeEntry := preload("../tables/node_entry.gd")
+const _PingTypes := preload("../tables/ping_types.gd")
+const _Responder := preload("../planning/responder.gd")
+
+
+class SenseEntry:
+	extends _Entry
+
+	var columns: Dictionary
+
+	func row() -> Dictionary:
+		return columns
+
+
+# By the listener's id: the responder, and the entries of its senses.
+var _entries: Dictionary[int, Array] = {}
+var _senses := []
+
+
+## Leaves all other listeners. [param senses] are as settings.gd reads them.
+func take(mind: _NodeEntry, nodes: Array, senses: Array) -> void:
+	var wanted: Dictionary[int, _Listener] = {}
+	for node: Node in nodes if senses else []:
+		for moved: Signal in [node.tree_entered, node.tree_exiting]:
+			if not moved.is_connected(mind.changed):
+				moved.connect(mind.changed)
+		var listener: _Listener = mind.tables.registries.Listeners.of(node)
+		if listener and listener.is_in_tree:
+			wanted[listener.id] = listener
+	for id: int in _entries.keys():
+		if senses != _senses or not wanted.has(id):
+			for entry: _Entry in _entries[id]:
+				entry.remove()
+			_entries.erase(id)
+	_senses = senses
+	for id in wanted:
+		if not _entries.has(id):
+			_entries[id] = _sit_on(wanted[id], mind)
+
+
+func _sit_on(listener: _Listener, mind: _NodeEntry) -> Array[_Entry]:
+	var responder := _Responder.new()
+	responder.listener = listener
+	var entries: Array[_Entry] = [responder]
+	for sense: Dictionary in _senses:
+		var options := {ignore_own = true, wakes_for = sense.wakes_for}
+		# A report's relations are those of whom it is about, which the core checks.
+		if not _PingTypes.inherits(sense.type, PingReport):
+			options.relations = sense.relations
+		var handler := responder.add_handler(sense.type, _never_called, options)
+		var entry := SenseEntry.new()
+		entry.columns = {mind = mind.id, handler = handler.id}
+		for field: StringName in _Fields.KINDS.Senses:
+			entry.columns[field] = sense[field]
+		mind.tables.registries.Senses.register(entry)
+		entries.append(entry)
+	responder.name = mind.node.name
+	listener.attach(responder)
+	return entries
+
+
+# The core keeps a mind's deliveries.
+static func _never_called(_ping: Ping, _locality: PingLocality) -> void:
+	pass
