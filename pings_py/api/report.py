@@ -4,8 +4,18 @@
 from collections.abc import Sequence
 from typing import Any
 
+from ..protocol import checks
 from ..protocol.checks import ORIGIN
+from ..protocol.field import Check
 from .ping import Ping
+
+REPORT_CHECKS: dict[str, Check] = {
+    "last_position": checks.point,
+    "velocity": checks.point,
+    "awareness": checks.share,
+    "sensed_time": checks.number,
+    "told_time": checks.number,
+}
 
 
 class Report(Ping):
@@ -29,3 +39,7 @@ class Report(Ping):
     friends_only: bool = False
     """Whether only listeners on its own team get it, as by radio. Having no team counts as one."""
     # endregion
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        check = REPORT_CHECKS.get(name)
+        super().__setattr__(name, check(name, value) if check else value)

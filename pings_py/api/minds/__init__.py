@@ -1,0 +1,1 @@
+"""Minds in a `World`: what users set up and hold, and the entries behind those."""

@@ -1,0 +1,1 @@
+"""What characters believe: traces that senses raise, stages that wind down, and reports."""

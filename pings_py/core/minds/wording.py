@@ -1,0 +1,76 @@
+"""What a mind made of a pulse, and why it is as aware as it is."""
+
+from ...protocol.clock import FOREVER, to_seconds
+from ...protocol.ids import INDEX_MASK
+from ..senses.minds import senses_by_handler
+from ..tables.entities import Entities
+from ..tables.minds import Effect, Effects
+from ..tables.pairs import Pairs
+from .beliefs import Beliefs
+from .trace import Trace
+
+_WORDS = {
+    Effect.NONE: "took no notice of so weak a pulse",
+    Effect.ADDED: "added {change:.2f} to its awareness, now {after:.2f}{capped}",
+    Effect.RISING: "adds {rate:.2f} a second to its awareness while it keeps arriving, now "
+    "{after:.2f}{capped}",
+    Effect.COUNTED: "had counted it already, through another listener",
+    Effect.TOLD: "was told of it, which added {change:.2f} to its awareness, now {after:.2f}",
+    Effect.OLD_NEWS: "learnt nothing new from it",
+    Effect.NO_CONCERN: "ignored it, being about itself or a side that it doesn't mind",
+}
+
+
+def word_effect(entities: Entities, rows: Pairs, effects: Effects, row: int) -> str:
+    """It follows the mind's name."""
+    sense = senses_by_handler(entities)[rows.handler[row]]
+    rate, cap = entities.senses.rate[sense], entities.senses.cap[sense]
+    before, after = effects.before[row], effects.after[row]
+    return _WORDS[Effect(effects.effect[row])].format(
+        change=after - before,
+        after=after,
+        rate=rate * rows.attenuation[row],
+        capped=f" (that sense's cap is {cap:.2f})" if cap <= after and cap < 1 else "",
+    )
+
+
+def raised_by(beliefs: Beliefs, trace_id: int, now: int) -> dict[str, float]:
+    trace = beliefs.traces.get(trace_id)
+    amounts = trace.raised_by_then(now) if trace else {}
+    return dict(sorted(amounts.items(), key=lambda item: -item[1]))
+
+
+def why_aware(beliefs: Beliefs, entities: Entities, mind_id: int, now: int) -> str:
+    if mind_id not in beliefs.minds:
+        return "The mind is on no listener."
+    name, is_2d = (entities.minds.read(each)[mind_id & INDEX_MASK] for each in ("name", "is_2d"))
+    lines = []
+    for trace_id in beliefs.states(mind_id, now).id.tolist():
+        trace = beliefs.traces[trace_id]
+        place = ", ".join(f"{x:z.1f}" for x in (trace.x, trace.y, trace.z)[: 2 if is_2d else 3])
+        stage = f" ({trace.stage.name})" if trace.stage.rank else ""
+        told = f", told by {_name_of(entities, trace.told_by)}" if trace.told_by else ""
+        causes = raised_by(beliefs, trace_id, now).items()
+        lines.append(
+            f"{name} is {trace.awareness(now):.2f} aware{stage} of "
+            f"{_name_of(entities, trace.source)}, {_course(trace, now)}. "
+            f"Last at ({place}), {to_seconds(now - trace.sensed_at):.1f} s ago{told}. "
+            f"Raised by {', '.join(f'{cause} {by:.2f}' for cause, by in causes) or 'nothing yet'}."
+        )
+    return "\n".join(lines) or f"{name} is aware of nothing."
+
+
+def _course(trace: Trace, now: int) -> str:
+    if trace.watched:
+        return f"rising by {trace.rise:.2f} a second" if trace.rise else "and still senses it"
+    if trace.due >= FOREVER:
+        return "holding for ever"
+    left = to_seconds(trace.falls_at() - now)
+    return f"holding for {left:.1f} s" if left > 0 else "falling"
+
+
+def _name_of(entities: Entities, anchor: int) -> str:
+    anchors = entities.anchors
+    index = anchor & INDEX_MASK
+    is_here = anchor and index < anchors.size and anchors.id[index] == anchor
+    return str(anchors.name[index]) if is_here else "something unknown"
