@@ -9,8 +9,12 @@ from .api.errors import PingLimitError, PingWarning
 from .api.lights import Light
 from .api.listener import Forward, Listener, Locality
 from .api.memory import Memory, Trace
+from .api.minds.mind import Mind
+from .api.minds.senses import Sense, Stage
+from .api.minds.traces import MindTrace
 from .api.ping import Acknowledgement, Ping
 from .api.remote import remote
+from .api.report import Report
 from .api.responder import Responder, responds_to
 from .api.rooms import Portal, Room
 from .api.sound import Sound
@@ -48,6 +52,8 @@ __all__ = [
     "Listener",
     "Locality",
     "Memory",
+    "Mind",
+    "MindTrace",
     "Observer",
     "Ping",
     "PingLimitError",
@@ -55,11 +61,14 @@ __all__ = [
     "Portal",
     "PrePhysics",
     "Relation",
+    "Report",
     "Responder",
     "Response",
     "Room",
     "SaveError",
+    "Sense",
     "Sound",
+    "Stage",
     "Stats",
     "Tiles",
     "Trace",

@@ -11,6 +11,7 @@ from ..protocol import checks
 from ..protocol.checks import ORIGIN
 from .anchor import Anchor, AnchorSpec, member
 from .component import Component
+from .minds.mind import Mind, attach_mind
 from .ping import Ping, ping_type
 from .responder import HandlerSpec, Options, Responder, handlers_of
 from .setting import Setting
@@ -74,7 +75,8 @@ class Listener(Anchor):
     def attach(self, object: object, *, key: str | None = None) -> Responder:  # noqa: A002
         """Make an object one responder, with its `@responds_to` methods as the handlers.
 
-        A `Component` also gets its updates, and needs no handlers.
+        A `Component` also gets its updates, and needs no handlers. A `Mind` may be attached to
+        several listeners.
         """
         if isinstance(object, Component):
             return cast("Responder", super().attach(object, key=key))
@@ -83,6 +85,8 @@ class Listener(Anchor):
             raise TypeError(f"object must be an instance, not the class {object.__name__}")
         if id(object) in self._entry.responders:
             raise ValueError(f"object {object!r:.60} is already attached to {self.name}")
+        if isinstance(object, Mind):
+            return attach_mind(self._entry, object, checks.key(key))
         if not (handlers := handlers_of(object)):
             raise TypeError(f"object {object!r:.60} has no method marked with @responds_to")
         return Responder(self._entry, handlers, object, checks.key(key))

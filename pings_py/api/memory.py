@@ -4,14 +4,13 @@
 from __future__ import annotations
 
 import threading
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from itertools import groupby
 from typing import Any, Unpack
 
 from ..core.senses.memory import decayed
 from ..protocol import checks
 from ..protocol import commands as c
-from ..protocol.clock import to_seconds
 from ..protocol.enums import Response
 from ..protocol.ids import INDEX_MASK
 from ..protocol.replies import Recollection
@@ -23,50 +22,9 @@ from .ping import Ping, emission_of
 from .responder import Handlers, HandlerSpec, Options
 from .setting import Setting
 from .signal import Signal
-from .tables.anchors import shown_source
 from .tables.host import Entry, Host
 from .tables.live_pings import WorldEmission
-
-
-class Trace:
-    """What a memory holds of one source."""
-
-    def __init__(self, entry: TraceEntry) -> None:
-        self._entry = entry
-        self.position: checks.Point = checks.ORIGIN
-        """Where its last pulse seemed to come from. A broadcast or a send leaves it as it is."""
-        self.strength: float = 0.0
-        """The attenuation of that pulse."""
-
-    @property
-    def awareness(self) -> float:
-        """From 0 to 1. A value that is assigned is clamped to that, and decays from there."""
-        return self._entry.awareness()
-
-    @awareness.setter
-    def awareness(self, value: float) -> None:
-        self._entry.hold(checks.share("awareness", min(max(value, 0.0), 1.0)))
-        self._entry.revise({"awareness": self._entry.peak})
-
-    @property
-    def is_noticed(self) -> bool:
-        """Assigning it fires no signal. With False, `noticed` can come again."""
-        return self._entry.is_noticed
-
-    @is_noticed.setter
-    def is_noticed(self, value: bool) -> None:
-        self._entry.is_noticed = bool(value)
-        self._entry.revise({"is_noticed": self._entry.is_noticed})
-
-    @property
-    def source(self) -> Any:
-        """None for pings with no source, or once it is removed."""
-        return shown_source(self._entry.source)
-
-    @property
-    def age(self) -> float:
-        """Seconds since its last pulse."""
-        return to_seconds(self._entry.now()) - to_seconds(self._entry.sensed_at)
+from .trace import Trace
 
 
 class TraceEntry(Entry[Trace]):
@@ -106,7 +64,9 @@ class TraceEntry(Entry[Trace]):
         """Keep the awareness at that until the core gives it a new line."""
         self.peak, self.decay = awareness, 0.0
 
-    def revise(self, fields: dict[str, object]) -> None:
+    def revise(self, fields: Mapping[str, Any]) -> None:
+        if "awareness" in fields:
+            self.hold(fields["awareness"])
         if self.id:
             self.host.percepts.append({"id": self.id, **fields})
             if threading.get_ident() == self.host.thread:

@@ -9,13 +9,17 @@ import numpy as np
 
 from ..formats.saves.directory import Directory
 from ..formats.saves.format import LOG_COLUMNS, Save, read
+from ..formats.saves.forms import SaveError
 from ..formats.saves.loading import admission_time, restore_command
 from ..formats.saves.saving import write_save
 from ..formats.saves.values import Reference, is_savable, map_leaves
 from ..protocol.ids import INDEX_MASK, NO_ID
+from ..protocol.minds import TakeChanges
 from .anchor import inner_source
 from .memory import Announcements, Memory, TraceEntry, tell_percepts, traces_of
+from .minds.saving import describe_traces, ids_for
 from .ping import BUILT_IN_FIELDS, Acknowledgement, Ping, defaults_of, emission_of, own_fields
+from .report import REPORT_CHECKS, Report
 from .saved_types import declaration_of, find_types
 from .tables.anchors import AnchorEntry
 from .tables.listeners import ResponderEntry
@@ -114,18 +118,21 @@ def save_state(live: LivePings) -> dict[str, Any]:
     traces.sort(key=lambda trace: trace["id"])
     pings = [_describe(emission, keys) for emission in live.emissions.values()]
     facts = {"pings": pings, "log": _describe_log(live), "traces": traces, **keys.serials()}
+    facts["mind_traces"] = describe_traces(live.host.minds, keys.refer_to_source)
     return write_save(live.host.engine.state, keys.directory, facts, keys.refer)
 
 
 def _describe(emission: WorldEmission, keys: _Keys) -> dict[str, Any]:
-    ping = emission.ping
+    ping, own = emission.ping, own_fields(emission.ping)
+    if isinstance(ping, Report):  # These are sources, which may have no key.
+        own |= {name: keys.refer_to_source(own[name])["source"] for name in ("about", "told_by")}
     return {
         "id": emission.id,
         "type": type(ping).__name__,
         "declared_as": declaration_of(type(ping)),
         **keys.refer_to_source(emission.given_source),
         "built_in": {name: getattr(ping, name) for name in BUILT_IN_FIELDS},
-        "own": own_fields(ping),
+        "own": own,
     }
 
 
@@ -159,13 +166,26 @@ def load_state(live: LivePings, data: object) -> list[str]:
             signals.add(memory.forgotten, trace)
     host.recollected_at = host.now
     traces = [_remember(saved, keys, signals) for saved in save["traces"]]
+    of_minds = [
+        ids_for(
+            host.minds,
+            keys.resolve(each["mind"]),
+            keys.source_of(each),
+            keys.resolve(each["told_by"]),
+        )
+        for each in save["mind_traces"]
+    ]
     host.flush()
     facts = {"pings": made, "traces": [trace and trace.id for trace in traces], **keys.serials()}
+    facts["mind_traces"] = of_minds
     host.tell(restore_command(host.engine.state, save, keys.directory, facts))
+    if host.minds.is_used:
+        host.minds.take_in(host.tell(TakeChanges()))
     try:
         live.cancel(replaced)
     finally:
         signals.fire()
+        host.minds.fire()
         host.raise_failures()
     return list(keys.directory.missing)
 
@@ -184,6 +204,11 @@ def _remake(saved: dict[str, Any], kind: type[Ping] | None, keys: _Keys) -> Ping
                 value = type(values[name])(value)
         values[name] = value
     values |= saved["built_in"]
+    for name, check in REPORT_CHECKS.items() if isinstance(ping, Report) else ():
+        try:
+            check(f"{name} of a saved report", values[name])
+        except (TypeError, ValueError) as error:
+            raise SaveError(str(error)) from None
     return ping
 
 

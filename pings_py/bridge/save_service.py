@@ -18,6 +18,9 @@ from ..protocol.godot_types import ObjectId, Vector3
 from ..protocol.variant import WireError, encode
 from ..protocol.wire import to_plain
 
+_OF_A_MIND_TRACE = ("mind", "source", "told_by")
+"""Those of its fields that are objects of the game."""
+
 
 class Service:
     def __init__(self, session: TappedEngine) -> None:
@@ -52,6 +55,8 @@ class Service:
 
         for holder in (*facts["pings"], *facts["traces"]):
             holder["source"] = refer(holder["source"])
+        for trace in facts.get("mind_traces", ()):
+            trace.update({name: refer(trace[name]) for name in _OF_A_MIND_TRACE})
         for ping, *values in zip(facts["pings"], *built_in.values(), strict=True):
             ping["built_in"] = dict(zip(built_in, values, strict=True))
         facts["log"] = {name: values.tolist() for name, values in facts["log"].items()}
@@ -86,9 +91,14 @@ class Service:
             | {"position": Vector3(*trace["position"])}
             for trace in save["traces"]
         ]
+        mind_traces = [
+            {name: number(trace[name]) for name in _OF_A_MIND_TRACE}
+            for trace in save["mind_traces"]
+        ]
         responders = [directory.responder(save["keys"][key]) for key in save["log"]["responder"]]
         log = save["log"] | {"responder": responders}
         try:
+            encode(mind_traces)
             encode([[ping["own"] for ping in pings], [each["source"] for each in pings + traces]])
         except WireError as error:
             raise SaveError(f"the save holds a value that Godot can't: {error}") from None
@@ -100,6 +110,7 @@ class Service:
             "built_in": built_in,
             "log": {name: np.asarray(values) for name, values in log.items()},
             "traces": traces,
+            "mind_traces": mind_traces,
         }
 
     def _restore(self, made: dict[str, Any]) -> dict[str, Any]:

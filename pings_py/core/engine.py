@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any
 
 from ..protocol import commands as c
+from ..protocol import minds as m
 from ..protocol.lights import AskLight, LightsRead, SetAmbientLight
 from ..protocol.saved import Restore
 from ..protocol.tiles import PaintTiles, ReadTileMaps
@@ -14,6 +15,8 @@ from .asking.explain import explain
 from .asking.light import light_at
 from .asking.preview import preview
 from .asking.stats import stats
+from .minds.revising import clear_mind, revise_mind
+from .minds.wording import raised_by, why_aware
 from .planning.rays import AsksHost
 from .senses.falloff import attenuation_at
 from .state import editing
@@ -27,7 +30,7 @@ class Engine:
 
     def __init__(self, state: State | None = None) -> None:
         state = self.state = state or State()
-        schedule = state.schedule
+        schedule, beliefs = state.schedule, state.beliefs
         self._work: AsksHost[object] | None = None
         self._handlers: dict[type, Callable[[Any], object]] = {
             **editing.puts_and_removes(state),
@@ -47,9 +50,9 @@ class Engine:
             SetAmbientLight: lambda order: setattr(state, "ambient_light", order.level),
             AskLight: lambda ask: self._start(light_at(state.scene, ask)),
             c.ReshapePings: schedule.reshape,
-            c.Cancel: lambda rows: schedule.cancel(rows.id, state.now),
+            c.Cancel: partial(stepping.cancel, state),
             c.Refuse: lambda rows: schedule.refuse(rows, state.warnings),
-            c.Respond: lambda rows: schedule.respond(rows, state.now),
+            c.Respond: partial(stepping.respond, state),
             c.SetBudget: lambda order: schedule.hub.set_budget(order.pulses, order.category),
             c.SetRayBudget: lambda order: schedule.ray_queue.set_budget(order.rays),
             c.Report: partial(state.tell_history, History.note_outcomes),
@@ -57,6 +60,16 @@ class Engine:
             c.Perceive: lambda rows: state.memories.perceive(rows, state.now),
             c.ReviseTraces: lambda rows: state.memories.revise(rows, state.now),
             c.Recollect: lambda _: state.memories.recollect(state.now),
+            m.DescribeReports: lambda rows: beliefs.describe(rows, state.now),
+            m.ReviseMind: lambda order: revise_mind(beliefs, order, state.now),
+            m.ClearMind: lambda order: clear_mind(beliefs, order, state.now),
+            m.TakeChanges: lambda _: beliefs.take_changes(state.now),
+            m.AskTraces: lambda ask: beliefs.states(ask.mind, state.now),
+            m.AskRaisedBy: lambda ask: raised_by(beliefs, ask.trace, state.now),
+            m.AskWhyAware: lambda ask: why_aware(
+                beliefs, state.scene.entities, ask.mind, state.now
+            ),
+            m.AskMindProblems: m.problems_of,
             c.AskAttenuation: lambda ask: attenuation_at(ask.ping, ask.point, ask.listener_radius),
             c.AskPreview: lambda ask: self._start(preview(state, ask.ping)),
             c.AskExplanation: partial(explain, state),

@@ -18,6 +18,8 @@ def idle_until(state: State) -> int:
         return 0
     if state.has_activation() and state.waking.has_work():
         return 0
+    if state.beliefs.is_used:
+        until = min(until, state.beliefs.idle_until())
     return min(until, state.now + _LONGEST_IDLE, MAX_TIME)
 
 

@@ -4,9 +4,11 @@ import numpy as np
 
 from ..protocol.clock import MAX_TIME, TICKS_PER_SECOND, to_ticks
 from ..protocol.columns import all_true, wrap
-from ..protocol.commands import Emit, Send, Step
+from ..protocol.commands import Cancel, Emit, Respond, Send, Step
 from ..protocol.replies import Deliveries, DeliveryTable, Runs
 from ..protocol.typed import Bool, Int, int32s, int64s, native, new_int32s
+from .minds.contacts import drop_lapsed
+from .minds.feeding import Feeding, think
 from .planning.audience import positions_needed
 from .planning.planner import NO_LIMIT, Plan, Planner
 from .planning.rays import AsksHost, plan_through_walls
@@ -23,6 +25,16 @@ def emit(state: State, pings: Emit) -> None:
     state.schedule.emit(pings)
     if state.history:
         state.history.note_emit(state.now, pings, state.scene.entities)
+
+
+def cancel(state: State, pings: Cancel) -> None:
+    state.schedule.cancel(pings.id, state.now)
+    _stop_sensing_the_ended(state)
+
+
+def respond(state: State, rows: Respond) -> None:
+    state.schedule.respond(rows, state.now)
+    _stop_sensing_the_ended(state)
 
 
 def step(state: State, command: Step) -> AsksHost[DeliveryTable]:
@@ -52,7 +64,10 @@ def step(state: State, command: Step) -> AsksHost[DeliveryTable]:
             schedule.update_places(planner.pulses, due)
     if waking:
         waking.observe(before, now, state.settings)
+        if state.beliefs.is_used:
+            state.sleep.update(now)
 
+    feeding: Feeding | None = None
     if planner:
         plan: Plan
         most = state.settings.max_deliveries
@@ -62,8 +77,11 @@ def step(state: State, command: Step) -> AsksHost[DeliveryTable]:
             plan = yield from plan_through_walls(planner, schedule.ray_queue, most)
         state.last_deliveries = plan.rows.size
         # Before the pings end, so that history has the acknowledgements that decided.
-        runs = _fill(state, table, planner, plan, False)
+        feeding = _feeding(state, planner, plan)
+        runs = _fill(state, table, planner, plan, feeding, False)
         runs.last = schedule.end_step(due, carried, plan.pulse_count, now)
+    if state.beliefs.is_used:
+        table.trace_changes = think(state.beliefs, schedule, feeding, before, now)
     if waking:
         waking.tell(table, now)
     table.warnings, state.warnings = state.warnings, []
@@ -80,19 +98,46 @@ def send(state: State, command: Send) -> DeliveryTable:
     plan = planner.plan(NO_LIMIT)
     if state.history:
         state.history.note_emit(state.now, command.ping, state.scene.entities)
-    _fill(state, table, planner, plan, True).last = all_true(1)
+    feeding: Feeding | None = _feeding(state, planner, plan)
+    _fill(state, table, planner, plan, feeding, True).last = all_true(1)
+    if feeding is not None:
+        feeding.feed(state.now)
+        table.trace_changes = state.beliefs.take_changes(state.now)
     if state.scene.entities.handlers.has("wakes_for"):
         state.waking.tell(table, state.now)
     return table
 
 
 @native
-def _fill(state: State, table: DeliveryTable, planner: Planner, plan: Plan, is_sent: Bool) -> Runs:
+def _stop_sensing_the_ended(state: State) -> None:
+    """At once, since idle steps may follow."""
+    if state.beliefs.contacts:
+        drop_lapsed(state.beliefs, state.schedule, state.now, state.now)
+        state.beliefs.finish(state.now)
+
+
+@native
+def _feeding(state: State, planner: Planner, plan: Plan) -> Feeding | None:
+    if not (state.beliefs.is_used and plan.rows.size):
+        return None
+    return Feeding(state.beliefs, planner.scene, state.schedule, planner.pulses, plan.rows)
+
+
+@native
+def _fill(
+    state: State,
+    table: DeliveryTable,
+    planner: Planner,
+    plan: Plan,
+    feeding: Feeding | None,
+    is_sent: Bool,
+) -> Runs:
     """Write a plan into the table for the host, and tell activation and history of it."""
     scene, pulses, rows = planner.scene, planner.pulses, plan.rows
     if plan.pulse_count < pulses.size:
         pulses = pulses.take(np.arange(plan.pulse_count, dtype=np.int64))
-    runs, table.links = _write_rows(table, pulses, rows), plan.links
+    shown = rows if feeding is None else rows.take(feeding.shown)
+    runs, table.links = _write_rows(table, pulses, shown), plan.links
     handlers: Handlers = scene.entities.handlers
     if rows.size and handlers.has("wakes_for"):
         state.waking.wake(pulses, rows, state.now)
@@ -101,6 +146,8 @@ def _fill(state: State, table: DeliveryTable, planner: Planner, plan: Plan, is_s
         table.number = state.table_count
         planned = Planned(state.now, table.number, scene, pulses, rows, plan.links)
         planned.sent_to, planned.is_sent = planner.sent_to, is_sent
+        if feeding is not None:
+            planned.shown, planned.effects = feeding.shown, feeding.effects
         state.history.note_table(planned)
     return runs
 

@@ -21,9 +21,9 @@ LEAST_LEVEL = 1e-6
 
 
 class PutMinds(Identified):
-    """A mind sleeps with the activator above its `anchor`. Each of `stages` is a dict of a `Stage`.
+    """`anchor` is its actor: it ignores the pings from there down, and sleeps with its activator.
 
-    One that is put again keeps its traces.
+    Each of `stages` is a dict of a `Stage`. A mind that is put again keeps its traces.
     """
 
     name: Objects = column(object, "")

@@ -13,9 +13,10 @@ from typing import Any
 import numpy as np
 
 from .clock import FOREVER, MAX_TIME
-from .columns import Bools, Column, Columns, Floats, Identified, Ints, column
+from .columns import Bools, Column, Columns, Floats, Identified, Ints, Objects, column
 from .commands import Emit
 
+AMOUNT = (0, 10**308)
 COUNT = (0, 1 << 48)
 DICE = (-(1 << 48), 1 << 48)
 SHARE = (0, 1)
@@ -73,6 +74,41 @@ class SavedTraces(Identified):
     was_noticed: Bools = saved(bool, default=False, required=True)
 
 
+class SavedMindTraces(Identified):
+    """In a `Restore`, their ids only count them, from 1."""
+
+    mind: Ints = column(np.int64)
+    source: Ints = column(np.int64)
+    told_by: Ints = column(np.int64)
+    raised_by: Objects = column(object, ())
+    level: Floats = saved(np.float64, SHARE, required=True)
+    """The awareness at the time `since`."""
+    since: Ints = saved(np.int64, TIME, required=True)
+    held_from: Ints = saved(np.int64, TIME, required=True)
+    sensed_at: Ints = saved(np.int64, TIME, required=True)
+    strength: Floats = saved(np.float64)
+    is_noticed: Bools = saved(bool, default=False)
+    position: Floats = saved(np.float32, width=3, required=True)
+    velocity: Floats = saved(np.float32, width=3)
+    moved_at: Ints = saved(np.int64, TIME)
+    moved_by: Objects = saved(object, default="")
+
+
+class SavedContacts(Columns):
+    """The live pings that are arriving at minds."""
+
+    trace: Ints = column(np.int64)
+    ping: Ints = column(np.int64)
+    listener: Ints = column(np.int64)
+    count: Ints = saved(np.int64, COUNT, required=True)
+    until: Ints = saved(np.int64, TIME_OR_NEVER, required=True)
+    strength: Floats = saved(np.float64, AMOUNT, required=True)
+    rate: Floats = saved(np.float64, AMOUNT)
+    cap: Floats = saved(np.float64, SHARE, required=True)
+    cause: Objects = saved(object, default="", required=True)
+    leads: Bools = saved(bool, default=False)
+
+
 class SavedByAnchor(Identified):
     """Of a table with an `anchor` column. `Restore` and the core's `Tables` give it one name."""
 
@@ -115,6 +151,8 @@ class Restore:
     activators: SavedActivators = field(default_factory=SavedActivators)
     observers: SavedObservers = field(default_factory=SavedObservers)
     ambient_light: float = saved_value(1.0)
+    mind_traces: SavedMindTraces = field(default_factory=SavedMindTraces)
+    contacts: SavedContacts = field(default_factory=SavedContacts)
     kept: Sequence[int] = ()
     """The ids of live pings that go on as they are, on the new clock."""
     afresh: bool = False

@@ -115,7 +115,9 @@ class WhatIf:
         pairings = save.pairings.alias()
         pairings.ping = self._ids.translate(pairings.ping)
         kept = self._ids.translate(np.asarray(save.kept, np.int64)).tolist()
-        return replace(save, pings=pings, pairings=pairings, kept=kept)
+        contacts = save.contacts.alias()
+        contacts.ping = self._ids.translate(contacts.ping)
+        return replace(save, pings=pings, pairings=pairings, contacts=contacts, kept=kept)
 
     def _run(self, work: object, answers: RecordedAnswers, recorded: Planned | None) -> None:
         self._planned = None

@@ -30,7 +30,7 @@ _PYTHON_INTRO = """Import these from `pings_py`, or where it says so from `pings
 knows the object by: see [saving.md](saving.md)."""
 # Users meet these, but never import them.
 _UNEXPORTED = ("api.responder.Options", "api.signal.Signal")
-_MADE_BY_USERS = {"World", "Memory", "BoxOccluder", "Spy", "Recording"}
+_MADE_BY_USERS = {"World", "Memory", "Mind", "BoxOccluder", "Spy", "Recording"}
 _ABOUT_SETTINGS = """\
 Godot reads these at start-up, from Project > Project Settings > Pings. A bad value logs an error
 and the default is used, but with a bad transport or timeout the engine doesn't start. `World` takes
@@ -139,6 +139,8 @@ def _attribute(member: Any, package: Any) -> str:
     kind, value = member.annotation, str(member.value)
     if setting := re.fullmatch(r"Setting\(checks\.(\w+)(?:\((\w+)\))?\)", value):
         return f"{member.name}: {setting[2] or package['protocol.checks'][setting[1]].returns}"
+    if listed := re.fullmatch(r"Setting\(checked_(\w+)s\)", value):
+        return f"{member.name}: tuple[{listed[1].title()}, ...]"
     if value.startswith("Signal("):
         return f"{member.name}: {value}"
     has_default = "class-attribute" in member.labels and not re.search(r"^_|field\(", value)

@@ -33,6 +33,7 @@ class Seat:
         self._senses: list[_SenseEntry] = []
         responder.attachment = self
         mind.seats.append(self)
+        mind.changed()
         self.wire(mind.senses)
 
     def wire(self, senses: tuple[Sense, ...]) -> None:
@@ -48,6 +49,9 @@ class Seat:
             self._senses.append(
                 _SenseEntry(handler.host, None, handler=handler.id, mind=self._mind.id, **values)
             )
+
+    def changed(self) -> None:
+        self._mind.changed()
 
     def remove(self) -> None:
         """Its responder calls this."""
@@ -80,14 +84,19 @@ class MindEntry(Entry[Any]):
         self._version = -1
 
     def row(self) -> dict[str, object]:
-        mind, listener = self.owner, self.seats[0].responder.listener
+        mind, actor = self.owner, self.actor()
         return {
-            "name": listener.body.name,
-            "anchor": listener.anchor.id,
+            "name": actor.name,
+            "anchor": actor.id,
             "stages": [vars(stage) for stage in mind.stages],
             "decay": mind.decay,
             "same_place": mind.same_place,
         }
+
+    def actor(self) -> AnchorEntry:
+        """Its first listener's body, or the highest above that which is another listener's."""
+        bodies = [seat.responder.listener.body for seat in self.seats]
+        return [each for each in bodies[0].lineage() if each in bodies][-1]
 
     def settings_changed(self) -> None:
         self.changed()
@@ -120,7 +129,11 @@ class MindEntry(Entry[Any]):
         self.minds.tell(ReviseMind(self.id, **fields))
 
     def report(self, trace: MindTraceEntry, radius: float, occluded: bool) -> Report:
-        listener, shown, is_radio = self.seats[0].responder.listener, trace.owner, math.isinf(radius)
+        listener, shown, is_radio = (
+            self.seats[0].responder.listener,
+            trace.owner,
+            math.isinf(radius),
+        )
         report = Report(
             position=listener.anchor.position,
             radius=radius,
@@ -135,7 +148,7 @@ class MindEntry(Entry[Any]):
             sensed_time=to_seconds(trace.sensed_at),
             told_time=to_seconds(self.host.now),
         )
-        self.host.emit(report, listener.body, not is_radio)
+        self.host.emit(report, self.actor(), not is_radio)
         return report
 
 

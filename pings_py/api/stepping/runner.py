@@ -12,6 +12,7 @@ from ...protocol.replies import PRE_PHYSICS_FLAG, SLOT_FLAGS, CastRays, Delivery
 from ..errors import PingWarning
 from ..listener import Listener, Locality
 from ..memory import recollect, tell_percepts
+from ..minds.entries import Minds
 from ..ping import Ping, check_emittable
 from ..tables.listeners import ListenerEntry
 from ..tables.live_pings import Admission, LivePings, WorldEmission, emit_of
@@ -27,6 +28,7 @@ class Runner:
         self._occluder = occluder
         self._workers = Workers()
         self._updates = Updates(live.host)
+        self._minds = Minds(live)
         self._send_depth = 0
         self._send_overflowed = False
 
@@ -129,8 +131,12 @@ class Runner:
         return reply
 
     def _deliver(self, table: DeliveryTable) -> bool:
+        if self._minds.is_used:
+            self._minds.take_in(table.trace_changes)
         delivery = Delivery(self._live, self._workers, self._updates, table)
         delivery.run()
         if self._host.percepts:
             tell_percepts(self._host)
+        if self._minds.is_used:
+            self._minds.fire()
         return delivery.consumed

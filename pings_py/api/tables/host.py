@@ -89,6 +89,8 @@ class Registry(Generic[_Thing]):
 class Host(TappedEngine):
     emit: Callable[[Ping, object, bool], None]
     """`LivePings.emit`, for the components."""
+    minds: Any
+    """The world's `Minds`."""
 
     def __init__(self) -> None:
         super().__init__()

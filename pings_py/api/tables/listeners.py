@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Mapping
-from typing import Any
+from typing import Any, Protocol
 
 from ...protocol import commands as c
 from ...protocol.ids import INDEX_MASK
@@ -12,16 +12,21 @@ from .anchors import AnchorEntry
 from .host import Entry
 
 
+class _Attachment(Protocol):
+    def changed(self) -> None: ...
+    def remove(self) -> None: ...
+
+
 class ListenerEntry(Entry[Any]):
     put = c.PutListeners
 
     def __init__(self, anchor: AnchorEntry) -> None:
+        self.responders: dict[int, ResponderEntry] = {}
+        """By the `id()` of each one's owner."""
         super().__init__(anchor.host, anchor.owner)
         self.anchor = anchor
         self.first_id = self.id
         """Still there when the listener is removed, for `explain` and for its last responses."""
-        self.responders: dict[int, ResponderEntry] = {}
-        """By the `id()` of each one's owner."""
         self.forwards: dict[ForwardEntry, None] = {}
 
     @property
@@ -31,6 +36,12 @@ class ListenerEntry(Entry[Any]):
     def row(self) -> dict[str, object]:
         settings = Setting.values(self.owner) | {"max_range": self.owner.max_range or math.inf}
         return {"name": self.anchor.name, "anchor": self.anchor.id, "body": self.body.id} | settings
+
+    def changed(self) -> None:
+        super().changed()
+        for responder in self.responders.values():
+            if responder.attachment:
+                responder.attachment.changed()  # A mind's actor is the listener's body.
 
     def settings_changed(self) -> None:
         self.changed()
@@ -55,8 +66,8 @@ class ResponderEntry(Entry[object]):
         self.first_id = self.id
         """Still there when it has removed itself, for its last response."""
         self.handlers: list[Handler] = []
-        self.attachment: Entry[Any] | None = None
-        """Its component's, which goes when it does."""
+        self.attachment: _Attachment | None = None
+        """Its component's or its mind's, which goes when it does."""
         listener.responders[id(owner)] = self
         self.host.attached_to.setdefault(id(owner), listener.anchor)
 

@@ -26,6 +26,7 @@ from ..ping import (
     set_emission,
     start_emission,
 )
+from ..report import Report
 from .anchors import AnchorEntry, shown_source
 from .host import Host, Registry
 from .ping_log import PingLog
@@ -100,7 +101,8 @@ class LivePings:
         self._by_source: dict[int, dict[int, WorldEmission]] = {}
         """By the source's `id()`, which holds while its emissions keep it."""
         self._plain_sources: dict[int, AnchorEntry] = {}
-        """An anchor for each source that is a plain object, while it has live pings."""
+        """An anchor for each source that is a plain object, while it has live pings or is held."""
+        self._holds: Counter[int] = Counter()
         self._type_counts: defaultdict[type[Ping], int] = defaultdict(int)
         self._from_threads: deque[WorldEmission] = deque()
         self._emits: list[EmitRow] = []
@@ -134,6 +136,8 @@ class LivePings:
         if self.cause:
             cause_id, emission.echo = self.cause.id, self._echo(ping)
         values = start_emission(ping, emission, place)
+        if isinstance(ping, Report):
+            self.host.minds.describe(emission, ping)
         if self.host.tap and (own := own_fields(ping)):  # A recording shows them.
             self._payloads[ping_id] = {name: f"{value!r:.200}" for name, value in own.items()}
         return (ping_id, type_id, source_id, emission.placed, cause_id, emission.echo) + values  # noqa: RUF005
@@ -150,10 +154,22 @@ class LivePings:
         source_id = NO_ID if source is None else self._id_of(source)
         return ping_id, type_id, source_id, True, NO_ID, 0, position, *others
 
+    def hold(self, source: object) -> int:
+        """The id of a source's anchor. A plain source keeps that until its `release`."""
+        self._holds[id(source)] += 1
+        return NO_ID if source is None else self._id_of(source)
+
+    def release(self, source: object) -> None:
+        self._holds[id(source)] -= 1
+        if not self._holds[id(source)]:
+            del self._holds[id(source)]
+            self.let_go(source)
+
     def let_go(self, source: object) -> None:
-        """Remove a plain source's anchor, unless a live ping needs it."""
-        if id(source) in self._plain_sources and id(source) not in self._by_source:
-            self._plain_sources.pop(id(source)).remove()
+        """Remove a plain source's anchor, unless a live ping or a mind needs it."""
+        key = id(source)
+        if key in self._plain_sources and not (key in self._by_source or key in self._holds):
+            self._plain_sources.pop(key).remove()
 
     def own_emission(self, ping: Ping) -> WorldEmission | None:
         """The ping's latest, if that was in this world."""
@@ -241,7 +257,7 @@ class LivePings:
             # A source that another thread removed meanwhile must still count as gone.
             return source.id or -1
         if id(source) not in self._plain_sources:
-            anchor = AnchorEntry(self.host, None, type(source).__name__, placed=False)
+            anchor = AnchorEntry(self.host, source, type(source).__name__, placed=False)
             # It counts as below the listener that the object is attached to, but outlasts that.
             anchor.parent = self.host.attached_to.get(id(source))
             self._plain_sources[id(source)] = anchor

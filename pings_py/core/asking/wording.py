@@ -5,6 +5,7 @@ import math
 from ...protocol.columns import Ints
 from ...protocol.enums import Ending, Outcome, Response
 from ...protocol.replies import NO_LINK, Explanation
+from ..minds.wording import word_effect
 from ..senses.gate import Case, not_delivered
 from ..senses.paths.wording import describe_route
 from ..state.history import Planned
@@ -47,7 +48,11 @@ def word_rows(case: Case, planned: Planned, rows: Ints) -> Explanation:
     for at in called:
         handler = int(planned.rows.handler[rows[at]])
         responder = int(case.scene.entities.handlers.responder[handler])
-        if outcomes[at] or responder not in answers:
+        if planned.effects and (
+            effect := word_effect(case.scene, planned.rows, planned.effects, rows[at])
+        ):
+            answers[responder] = f"{case.responder_name(handler)} {effect}"
+        elif outcomes[at] or responder not in answers:
             answers[responder] = (
                 f"{case.responder_name(handler)} answered {Response(outcomes[at]).name}"
             )

@@ -11,19 +11,18 @@ import numpy as np
 from ...protocol.clock import FOREVER, to_seconds
 from ...protocol.columns import Identified, Ints, as_int64s
 from ...protocol.constants import SAME_PLACE, SAME_PLACE_2D
-from ...protocol.ids import INDEX_BITS, INDEX_MASK, NO_ID
+from ...protocol.ids import INDEX_BITS
 from ...protocol.mind_replies import TraceChanges, TraceStates
 from ...protocol.minds import DescribeReports, PutMinds
 from ...protocol.saved import SavedContacts, SavedMindTraces
-from ...protocol.typed import Bool, Int, Int64s, float64s, int64s, native, new_float64s
+from ...protocol.typed import Bool, Int, float64s, int64s, native, new_float64s
 from ..senses.minds import minds_by_listener
 from ..tables.scene import Scene
+from ..tables.table import holds
 from .rows import changes_of, read_contacts, read_traces, saved_contacts, saved_traces, states_of
 from .trace import Change, Contact, Mind, Trace
 
 _FOREVER: Int = FOREVER
-_INDEX_MASK: Int = INDEX_MASK
-_NO_ID: Int = NO_ID
 _IN_ORDER = attrgetter("time", "trace.id")
 
 
@@ -83,7 +82,10 @@ class Beliefs:
         self.serial, self._untold = held.serial, [held.untold] if held.untold.size else []
 
     def put(self, rows: PutMinds, now: int) -> None:
-        self._scene.entities.minds.put(rows)
+        table = self._scene.entities.minds
+        if not np.array_equal(table.anchor[table.indices_of(rows.id)], rows.anchor):
+            self._scene.cache.clear()
+        table.put(rows)
         self._set_up(rows, now)
 
     def remove(self, rows: Identified, now: int) -> None:
@@ -127,38 +129,35 @@ class Beliefs:
     @native
     def trace_of(self, mind: Mind, source: Int, x: float, y: float, z: float, now: Int) -> Trace:
         """That of a source or, with none, of a place. It is made if need be, and `touch`ed."""
-        trace: Trace | None = self.find(mind, source, x, y, z, now)
+        trace: Trace | None = self.find(mind, source, x, y, z)
         if trace is None:
             anchors = self._scene.entities.anchors.id
             self.serial += 1
-            trace = Trace(self.serial, mind, source if _holds(int64s(anchors), source) else 0, now)
+            trace = Trace(self.serial, mind, source if holds(int64s(anchors), source) else 0, now)
             trace.x, trace.y, trace.z = x, y, z
             trace.enter(trace.stage, now)
             self.traces[trace.id] = trace
         self.touch(trace, now)
-        return trace
+        # One at 0 waits for the next command to forget it, and this may be that.
+        return self.trace_of(mind, source, x, y, z, now) if trace.is_forgotten else trace
 
     @native
-    def find(self, mind: Mind, source: Int, x: float, y: float, z: float, now: Int) -> Trace | None:
+    def find(self, mind: Mind, source: Int, x: float, y: float, z: float) -> Trace | None:
         """A source that is gone counts as none, as it would after a load."""
         column = self._scene.entities.anchors.id
         anchors = int64s(column)
         found: Trace | None = None
         trace: Trace
-        if _holds(anchors, source):
+        if holds(anchors, source):
             found = mind.by_source.get(source)
         else:
             nearest = mind.same_place * mind.same_place
             for trace in mind.traces.values():
                 dx, dy, dz = trace.x - x, trace.y - y, trace.z - z
                 squared = dx * dx + dy * dy + dz * dz
-                if squared <= nearest and not _holds(anchors, trace.source):
+                if squared <= nearest and not holds(anchors, trace.source):
                     found, nearest = trace, squared
-        if found is None:
-            return None
-        if found.is_aimed:
-            found.catch_up(now)
-        return self.find(mind, source, x, y, z, now) if found.is_forgotten else found
+        return found
 
     @native
     def touch(self, trace: Trace, now: Int) -> None:
@@ -267,9 +266,3 @@ def _jump_to_stage(trace: Trace, now: int) -> None:
     if (stage.name, stage.rank) != (trace.stage.name, trace.stage.rank):
         trace.enter(stage, now)
     trace.stage = stage
-
-
-@native
-def _holds(ids: Int64s, wanted: Int) -> Bool:
-    index = wanted & _INDEX_MASK
-    return wanted != _NO_ID and index < len(ids) and ids[index] == wanted

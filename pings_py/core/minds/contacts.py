@@ -35,7 +35,7 @@ class Waits:
 
 
 @native
-def drop_lapsed(beliefs: Beliefs, schedule: Schedule, waits: Waits, before: Int, now: Int) -> None:
+def drop_lapsed(beliefs: Beliefs, schedule: Schedule, before: Int, now: Int) -> None:
     """End the contacts whose ping has ended, or has pulsed without them, since `before`.
 
     One ends when that pulse was due, so a long step isn't all spent watching what has gone.
@@ -44,6 +44,7 @@ def drop_lapsed(beliefs: Beliefs, schedule: Schedule, waits: Waits, before: Int,
         return
     ids, count = int64s(schedule.pings.id), int64s(schedule.pings.count)
     staying, watched = [], []
+    waits: Waits = Waits(schedule)
     contact: Contact
     for contact in beliefs.contacts:
         index = contact.ping & _INDEX_MASK

@@ -5,8 +5,9 @@ from typing import Any
 import numpy as np
 
 from ...protocol.clock import to_seconds, to_ticks
-from ...protocol.columns import Bools, Ints
+from ...protocol.columns import Ints, indices_where
 from ...protocol.ids import INDEX_BITS, INDEX_MASK
+from ...protocol.mind_replies import TraceChanges
 from ...protocol.typed import (
     Bool,
     Flags,
@@ -22,7 +23,7 @@ from ...protocol.typed import (
     int64s,
     native,
     new_flags,
-    take_rows,
+    new_int64s,
 )
 from ..senses.filters import FromAnotherObject
 from ..senses.memory import ROUNDING, decayed
@@ -51,16 +52,6 @@ _NO_CONCERN: Int = Effect.NO_CONCERN
 
 
 @native
-def for_the_host(scene: Scene, rows: Pairs) -> Bools:
-    """Which rows aren't those of minds."""
-    senses, shown = scene.cached(senses_by_handler), new_flags(rows.size)
-    sense_of, handler, is_shown = int64s(senses), int32s(rows.handler), flags(shown)
-    for row in range(len(handler)):
-        is_shown[row] = sense_of[handler[row]] == _NO_SENSE
-    return shown
-
-
-@native
 class _Report:
     """What one says, with its times in ticks."""
 
@@ -82,6 +73,8 @@ class _Report:
 class Feeding:
     """One plan's rows, once the schedule knows which of its pings have ended."""
 
+    shown: Ints
+    """The rows that are left for the host."""
     effects: Effects
     """For each row, those of the host included."""
     _beliefs: Beliefs
@@ -125,15 +118,19 @@ class Feeding:
     ) -> None:
         self._beliefs, self._scene, self._schedule = beliefs, scene, schedule
         self._pulses, self._rows, self._waits = pulses, rows, Waits(schedule)
-        handlers = rows.handler.astype(np.int64)
-        of_rows = take_rows(scene.cached(senses_by_handler), handlers)
+        by_handler, of_rows = scene.cached(senses_by_handler), new_int64s(rows.size)
         places, placed = origins(pulses, rows), pulses.peek("placed")
         self._arrays = [of_rows, places, placed]
         self._pulse, self._listener = int64s(rows.pulse), int64s(rows.listener)
         self._sense, self._strength = int64s(of_rows), float64s(rows.attenuation)
         self._origin, self._centre = float32s(places), float32s(pulses.position)
         self._ping, self._is_placed = int64s(pulses.id), flags(placed)
-        senses = scene.entities.senses
+        sense_of, handler, shown = int64s(by_handler), int32s(rows.handler), new_flags(rows.size)
+        is_shown = flags(shown)
+        for row in range(len(handler)):
+            self._sense[row] = sense_of[handler[row]]
+            is_shown[row] = self._sense[row] == _NO_SENSE
+        self.shown, senses = indices_where(shown), scene.entities.senses
         self._mind, self._rate = int64s(senses.mind), float64s(senses.rate)
         self._gain, self._cap = float64s(senses.gain), float64s(senses.cap)
         self._listener_id = int64s(scene.entities.listeners.id)
@@ -142,15 +139,13 @@ class Feeding:
         self._before, self._after = float64s(effects.before), float64s(effects.after)
 
     @native
-    def drop_lapsed(self, before: Int, now: Int) -> None:
-        """For a step, ahead of `feed`: what has stopped arriving did so before these pulses."""
+    def mark_arrivals(self) -> None:
         for row in range(len(self._sense)):
             mind: Mind | None = self._mind_of(row)
             if mind is not None:
                 contact: Contact | None = mind.contacts.get(self._ping[self._pulse[row]])
                 if contact is not None:
                     contact.arrives = True
-        drop_lapsed(self._beliefs, self._schedule, self._waits, before, now)
 
     @native
     def feed(self, now: Int) -> None:
@@ -215,7 +210,8 @@ class Feeding:
         contact.strength, contact.cap = strength, self._cap[sense]
         trace.watch(contact, self._rate[sense] * strength if self._lasts else 0.0)
         trace.sensed_at, trace.held_from, trace.strength, trace.told_by = now, now, strength, 0
-        trace.lift(min(trace.level + self._gain[sense] * uncounted, contact.cap), self._cause, now)
+        if self._gain[sense] * uncounted > 0:
+            trace.add(self._gain[sense] * uncounted, contact.cap, self._cause, now)
         self._after[row] = trace.level
         if self._is_placed[self._pulse[row]] and (trace.leader is None or trace.leader is contact):
             self._locate(trace, contact, row)
@@ -302,3 +298,19 @@ class Feeding:
             (sides & chosen != 0) & FromAnotherObject().accepts(scene, suspects, rows)
         ).tolist()
         return concerns
+
+
+@native
+def think(
+    beliefs: Beliefs, schedule: Schedule, feeding: Feeding | None, before: Int, now: Int
+) -> TraceChanges | None:
+    """The minds' part of a step. What has stopped arriving did so ahead of its pulses."""
+    if feeding is not None:
+        feeding.mark_arrivals()
+    drop_lapsed(beliefs, schedule, before, now)
+    beliefs.catch_up(now)
+    if feeding is not None:
+        feeding.feed(now)
+    if beliefs.reports:
+        beliefs.drop_ended_reports(schedule.pings.id)
+    return beliefs.take_changes(now)

@@ -4,6 +4,7 @@ import numpy as np
 
 from ...protocol.mind_replies import TraceChanges
 from ...protocol.minds import ClearMind, ReviseMind
+from ..senses.memory import ROUNDING
 from .beliefs import Beliefs
 from .trace import Trace
 
@@ -25,7 +26,7 @@ def revise_mind(beliefs: Beliefs, order: ReviseMind, now: int) -> TraceChanges |
         elif order.change > 0:
             trace = beliefs.trace_of(mind, order.source, *place, now)
         else:
-            trace = beliefs.find(mind, order.source, *place, now)
+            trace = beliefs.find(mind, order.source, *place)
         if trace:
             beliefs.touch(trace, now)
         if trace and not trace.is_forgotten:
@@ -41,13 +42,19 @@ def _revise(trace: Trace, order: ReviseMind, place: list[float], now: int) -> No
     if order.is_noticed is not None:
         trace.is_noticed = order.is_noticed
     if order.change > 0:
-        trace.sensed_at, trace.strength, trace.told_by = now, 1.0, 0
-    level = trace.level + order.change if order.awareness is None else order.awareness
-    if order.change > 0 or (order.awareness is not None and level >= trace.level):
+        trace.sensed_at, trace.held_from, trace.strength, trace.told_by = now, now, 1.0, 0
+        trace.add(order.change, 1.0, BY_SCRIPT, now)
+    elif order.change < 0:
+        _lower(trace, trace.level + order.change, now)
+    elif order.awareness is not None and order.awareness < trace.level:
+        _lower(trace, order.awareness, now)
+    elif order.awareness is not None:
         trace.held_from = now
-        trace.lift(min(level, 1.0), BY_SCRIPT, now)
-    elif level < trace.level:
-        trace.level = max(level, 0.0)
-        trace.restage(now)
-        if not (trace.level or trace.watched):
-            trace.forget(now)
+        trace.lift(min(order.awareness, 1.0), BY_SCRIPT, now)
+
+
+def _lower(trace: Trace, level: float, now: int) -> None:
+    trace.level = level if level > ROUNDING else 0.0
+    trace.restage(now)
+    if not (trace.level or trace.watched):
+        trace.forget(now)

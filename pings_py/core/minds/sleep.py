@@ -50,4 +50,6 @@ class Sleep:
         self._handlers = indices_where(senses != NO_SENSE)
         own = entities.senses.mind[senses[self._handlers]]
         can_sleep = minds.holds(own) & (entities.handlers.read("wakes_for")[self._handlers] == 0)
-        self._owners = np.where(can_sleep, owner_of.take(own & INDEX_MASK, mode="clip"), NO_ACTIVATOR)
+        self._owners = np.where(
+            can_sleep, owner_of.take(own & INDEX_MASK, mode="clip"), NO_ACTIVATOR
+        )

@@ -18,6 +18,8 @@ from ..senses.memory import ROUNDING, decayed
 _ROUNDING: float = ROUNDING
 # Awareness that falls out of a stage holds this far below it, so a stage follows from it alone.
 _BRINK: float = 10 * ROUNDING
+# What is added later makes up for that, so that round numbers still reach a stage exactly.
+_LEEWAY: float = 20 * ROUNDING
 _TICKS_PER_SECOND: float = TICKS_PER_SECOND
 _FOREVER: Int = FOREVER
 _INFINITY: float = math.inf
@@ -228,7 +230,13 @@ class Trace:
                 self.rise += contact.rate
                 goal = min(goal, contact.cap)
         if self.rise > 0:
-            self._goal, self.due = goal, _later(self.since, (goal - self.level) / self.rise)
+            self._goal = goal
+            self.due = _later(self.since, (goal - _LEEWAY - self.level) / self.rise)
+
+    @native
+    def add(self, amount: float, cap: float, cause: str, now: Int) -> None:
+        level = max(self.level + amount, self.mind.stage_of(self.level + amount + _LEEWAY).at)
+        self.lift(min(level, cap), cause, now)
 
     @native
     def lift(self, level: float, cause: str, now: Int) -> None:

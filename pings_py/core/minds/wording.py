@@ -2,10 +2,11 @@
 
 from ...protocol.clock import FOREVER, to_seconds
 from ...protocol.ids import INDEX_MASK
-from ..senses.minds import senses_by_handler
+from ..senses.minds import NO_SENSE, senses_by_handler
 from ..tables.entities import Entities
 from ..tables.minds import Effect, Effects
 from ..tables.pairs import Pairs
+from ..tables.scene import Scene
 from .beliefs import Beliefs
 from .trace import Trace
 
@@ -21,9 +22,11 @@ _WORDS = {
 }
 
 
-def word_effect(entities: Entities, rows: Pairs, effects: Effects, row: int) -> str:
-    """It follows the mind's name."""
-    sense = senses_by_handler(entities)[rows.handler[row]]
+def word_effect(scene: Scene, rows: Pairs, effects: Effects, row: int) -> str:
+    """It follows the mind's name. Empty if the row is no mind's."""
+    entities, sense = scene.entities, scene.cached(senses_by_handler)[rows.handler[row]]
+    if sense == NO_SENSE:
+        return ""
     rate, cap = entities.senses.rate[sense], entities.senses.cap[sense]
     before, after = effects.before[row], effects.after[row]
     return _WORDS[Effect(effects.effect[row])].format(

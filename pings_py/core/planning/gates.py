@@ -2,7 +2,7 @@
 
 from ...protocol.replies import Explanation
 from ...protocol.typed import native
-from ..senses import chance, cones, falloff, filters, responses, subscriptions, teams, walls
+from ..senses import chance, cones, falloff, filters, minds, responses, subscriptions, teams, walls
 from ..senses.gate import Case, Gate, Stage
 from ..senses.paths import gate as paths
 from ..senses.rooms import layout
@@ -16,6 +16,7 @@ GATES = (
     subscriptions.Unshielded(),
     falloff.InSameWorld(),
     filters.OnSharedLayer(),
+    teams.AmongFriends(),
     falloff.InRange(),
     layout.ThroughPortals(),
     paths.SparingRays(),
@@ -25,6 +26,7 @@ GATES = (
     paths.InConeOfWay(),
     responses.NotConsumed(),
     responses.NotAcknowledged(),
+    minds.Awake(),
     filters.FromAncestor(),
     filters.FromAnotherObject(),
     teams.ByTeam(),

@@ -1,12 +1,17 @@
 """The gates that only compare a ping with what a listener or a handler has asked for."""
 
 from ...protocol.columns import Bools
+from ...protocol.ids import INDEX_MASK
 from ...protocol.replies import Explanation
-from ...protocol.typed import flags, int64s, new_flags
+from ...protocol.typed import Int, flags, int32s, int64s, new_flags
 from ..tables.pairs import Pairs, Pulses
 from ..tables.scene import Scene
+from ..tables.table import holds
 from .gate import Case, Gate, HandlerFilter, Stage
+from .minds import actors_by_handler
 from .paths.wording import describe_route
+
+_INDEX_MASK: Int = INDEX_MASK
 
 
 class OnSharedLayer(Gate):
@@ -37,11 +42,25 @@ class FromAnotherObject(HandlerFilter):
 
     def accepts(self, scene: Scene, pulses: Pulses, rows: Pairs) -> Bools:
         listeners, anchors = scene.entities.listeners, scene.entities.anchors
-        sources = pulses.source[rows.pulse]
-        return ~(
-            anchors.are_within(sources, listeners.body[rows.listener])
-            | anchors.are_within(sources, listeners.anchor[rows.listener])
-        )
+        sources, accepted = pulses.peek("source"), new_flags(rows.size)
+        source, pulse, listener = int64s(sources), int64s(rows.pulse), int64s(rows.listener)
+        body, own, is_other = int64s(listeners.body), int64s(listeners.anchor), flags(accepted)
+        ids, parent = int64s(anchors.id), int64s(anchors.parent)
+        actors = scene.cached(actors_by_handler)
+        actor, handler = int64s(actors), int32s(rows.handler)
+        for row in range(len(pulse)):
+            anchor, is_other[row] = source[pulse[row]], True
+            # The bound ends the climb even if a damaged file made the parents a cycle.
+            for _ in range(len(ids)):
+                if not (is_other[row] and holds(ids, anchor)):
+                    break
+                is_other[row] = anchor not in (
+                    body[listener[row]],
+                    own[listener[row]],
+                    actor[handler[row]],
+                )
+                anchor = parent[anchor & _INDEX_MASK]
+        return accepted
 
 
 class StrongEnough(HandlerFilter):

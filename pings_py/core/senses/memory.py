@@ -25,7 +25,8 @@ from ...protocol.typed import (
 from ..tables.table import Table
 
 # Ten gains of 0.1 add up to just under 1, and should reach a threshold of 1.
-_ROUNDING: float = 1e-9
+ROUNDING = 1e-9
+_ROUNDING: float = ROUNDING
 _INDEX_MASK: Int = INDEX_MASK
 _TICKS_PER_SECOND: float = TICKS_PER_SECOND
 
@@ -34,13 +35,9 @@ class Traces(PutTraces, SavedTraces, Table):
     pass
 
 
+@native
 def decayed(peak: float, decay: float, ticks: Int) -> float:
     """The awareness that long after its peak."""
-    return _decayed(peak, decay, ticks)
-
-
-@native
-def _decayed(peak: float, decay: float, ticks: Int) -> float:
     return max(peak - decay * (ticks / _TICKS_PER_SECOND), 0.0)
 
 
@@ -72,7 +69,7 @@ class _Rows:
 
     @native
     def awareness(self, index: Int, now: Int) -> float:
-        return _decayed(self.peak[index], self.decay[index], now - self.peaked_at(index))
+        return decayed(self.peak[index], self.decay[index], now - self.peaked_at(index))
 
 
 class Memories:

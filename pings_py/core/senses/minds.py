@@ -3,7 +3,7 @@
 import numpy as np
 
 from ...protocol.columns import Bools, Ints, as_int64s, indices_where
-from ...protocol.ids import INDEX_MASK
+from ...protocol.ids import INDEX_MASK, NO_ID
 from ..tables.entities import Entities
 from ..tables.pairs import Pairs, Pulses
 from ..tables.scene import Scene
@@ -27,6 +27,18 @@ def senses_by_handler(entities: Entities) -> Ints:
     indices = indices[entities.handlers.holds(senses.handler[indices])]
     found[senses.handler[indices] & INDEX_MASK] = indices
     return found
+
+
+def actors_by_handler(entities: Entities) -> Ints:
+    """By index: the anchor of each handler's mind, or NO_ID."""
+    actors = np.zeros(entities.handlers.size, np.int64)
+    if entities.senses.has("handler"):
+        senses = senses_by_handler(entities)
+        minds = np.where(senses == NO_SENSE, NO_ID, entities.senses.mind[senses])
+        actors[entities.minds.holds(minds)] = entities.minds.anchor[
+            entities.minds.indices_of(minds)
+        ]
+    return actors
 
 
 def minds_by_listener(entities: Entities) -> dict[int, list[int]]:

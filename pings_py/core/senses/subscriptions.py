@@ -11,6 +11,7 @@ from ..tables.entities import Entities
 from ..tables.pairs import Pairs, Pulses
 from ..tables.scene import Scene
 from .gate import Case, Gate, Stage
+from .minds import not_overruled
 
 
 class Enabled(Gate):
@@ -103,6 +104,8 @@ def _handlers_in_order(entities: Entities, lineage: set[int]) -> tuple[Ints, Int
     indices = indices[responders.holds(handlers.responder[indices])]
     listeners = responders.listener[handlers.responder[indices] & INDEX_MASK]
     known = entities.listeners.holds(listeners)
+    if entities.senses.has("handler"):
+        known &= not_overruled(entities, indices)
     indices, owners = indices[known], listeners[known] & INDEX_MASK
     if np.bincount(owners).max(initial=0) <= 1:
         order = as_int64s(owners.argsort())

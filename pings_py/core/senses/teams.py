@@ -11,7 +11,7 @@ from ..tables.anchors import Anchors
 from ..tables.entities import Entities
 from ..tables.pairs import Pairs, Pulses
 from ..tables.scene import Scene
-from .gate import Case, HandlerFilter
+from .gate import Case, Gate, HandlerFilter, Stage
 
 _NO_TEAM: Int = -1
 _INDEX_MASK: Int = INDEX_MASK
@@ -33,6 +33,18 @@ class ByTeam(HandlerFilter):
         relations = case.scene.cached(Teams).relations(case.scene.entities, case.pulse, pairs)
         side = str(Relation(int(relations[0])).name).lower()
         return self.stopped(f"{case.responder(pairs)} filtered out {case.what}: it ignores {side}.")
+
+
+class AmongFriends(Gate):
+    reason, stage, fields = "team", Stage.HEAR, ("friends_only",)
+    wording = "{what} was only for its own team, which {who} isn't on."
+
+    def passes(self, scene: Scene, pulses: Pulses, pairs: Pairs) -> Bools | None:
+        if not pulses.friends_only.any():
+            return None
+        relations = scene.cached(Teams).relations(scene.entities, pulses, pairs, _FRIENDS)
+        passed: Bools = (relations == _FRIENDS) | ~pulses.friends_only[pairs.pulse]
+        return passed
 
 
 @native
@@ -77,8 +89,13 @@ class Teams:
             | self._of_member
         )
 
-    def relations(self, entities: Entities, pulses: Pulses, rows: Pairs) -> Ints:
-        """A listener with no team is on that of the nearest member round it."""
+    def relations(
+        self, entities: Entities, pulses: Pulses, rows: Pairs, with_none: Int = _NEUTRALS
+    ) -> Ints:
+        """A listener with no team is on that of the nearest member round it.
+
+        `with_none` is the relation of two that both have no team.
+        """
         ancestry: _Ancestry = _Ancestry(entities.anchors)
         of_pulses, relations = self._of_pulses(ancestry, pulses), new_int64s(rows.size)
         pulse_indices, listener_indices = as_int64s(rows.pulse), as_int64s(rows.listener)
@@ -88,10 +105,10 @@ class Teams:
         of_member = self._of_member
         for row in range(len(relation)):
             theirs, ours = of_pulse[pulse[row]], of_listener[listener[row]]
-            if ours == _NO_TEAM and theirs != _NO_TEAM:
+            if ours == _NO_TEAM and (theirs != _NO_TEAM or with_none != _NEUTRALS):
                 ours = ancestry.nearest_team(anchor[listener[row]], of_member)
             if ours == _NO_TEAM or theirs == _NO_TEAM:
-                relation[row] = _NEUTRALS
+                relation[row] = with_none if ours == theirs else _NEUTRALS
             else:
                 relation[row] = _FRIENDS if ours == theirs else _ENEMIES
         return relations

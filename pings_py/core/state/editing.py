@@ -22,6 +22,7 @@ _SHAPE_AUDIENCES = (
     c.PutResponders,
     c.PutHandlers,
     c.PutForwards,
+    c.PutSenses,
 )
 
 
@@ -36,6 +37,8 @@ def puts_and_removes(state: State) -> dict[type, Callable[[Any], None]]:
     handlers[c.PutTypes] = partial(_put, state, state.scene.entities.types)
     handlers[c.PutAnchors] = partial(_put_anchors, state)
     handlers[c.PutTraces] = state.memories.put
+    handlers[c.PutMinds] = lambda rows: state.beliefs.put(rows, state.now)
+    handlers[c.REMOVED_BY[c.PutMinds]] = lambda rows: state.beliefs.remove(rows, state.now)
     return handlers
 
 

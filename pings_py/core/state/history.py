@@ -12,6 +12,7 @@ from ...protocol.enums import Ending
 from ...protocol.replies import Links
 from ...protocol.typed import Int, byte_count, native
 from ..tables.entities import Entities
+from ..tables.minds import Effects
 from ..tables.pair_set import PairSet
 from ..tables.pairs import Pairs, Pulses
 from ..tables.scene import Scene
@@ -45,6 +46,10 @@ class Planned:
     """The Outcome of each row that has one."""
     is_sent: bool = False
     """Whether it came from a send or `broadcast_now`, whose ping ends with it."""
+    shown: Ints | None = None
+    """If minds took some rows: the others, which are those that the host numbers."""
+    effects: Effects | None = None
+    """What the minds made of theirs."""
 
 
 @dataclass(slots=True)
@@ -164,15 +169,18 @@ class History:
 
     def note_table(self, planned: Planned) -> None:
         planned.scene = self._freezer.scene(planned.scene)
-        self._add(planned, planned.pulses.nbytes() + planned.rows.nbytes())
+        size = planned.pulses.nbytes() + planned.rows.nbytes()
+        self._add(planned, size + (planned.effects.nbytes() if planned.effects else 0))
 
     def note_outcomes(self, report: Report) -> None:
         rows = zip(report.table.tolist(), report.row.tolist(), report.outcome.tolist(), strict=True)
         for number, of_table in groupby(rows, itemgetter(0)):
             plans = (each for each in reversed(self.events) if isinstance(each, Planned))
             if planned := next((each for each in plans if each.number == number), None):
-                size = planned.rows.size
-                planned.outcomes |= {row: what for _, row, what in of_table if 0 <= row < size}
+                own = range(planned.rows.size) if planned.shown is None else planned.shown.tolist()
+                planned.outcomes |= {
+                    own[at]: what for _, at, what in of_table if 0 <= at < len(own)
+                }
 
     def note_end(self, now: int, ids: Ints, why: Ending) -> None:
         self._add(Ended(now, ids, why), byte_count(ids))

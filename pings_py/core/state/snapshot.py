@@ -11,6 +11,7 @@ from typing import Annotated, Any, get_type_hints
 
 from ...protocol.columns import NO_INTS, Ints
 from ...protocol.commands import Configure
+from ..minds.beliefs import HeldBeliefs
 from ..tables.entities import Entities
 from ..tables.pair_set import PairSet
 from ..timing.hub import Category
@@ -50,6 +51,7 @@ class Snapshot:
     dice_offsets: Annotated[Sequence[int], "scene.dice_offsets"] = (0, 0)
     changed_traces: Annotated[Sequence[int], "memories.changed"] = ()
     next_lapse: Annotated[int, "memories.next_lapse"] = 0
+    beliefs: Annotated[HeldBeliefs, "beliefs.held"] = field(default_factory=HeldBeliefs)
     ambient_light: Annotated[float, "ambient_light"] = 1.0
 
 

@@ -8,6 +8,8 @@ from ...protocol.commands import Configure
 from ...protocol.typed import Bool, Int, native
 from ..activation.tables import Activators, Components, Observers
 from ..activation.waking import Waking
+from ..minds.beliefs import Beliefs
+from ..minds.sleep import Sleep
 from ..senses.light.lamps import Lamps
 from ..senses.memory import Memories, Traces
 from ..tables.entities import Entities
@@ -44,6 +46,8 @@ class State:
     traces: Traces
     memories: Memories
     lamps: Lamps
+    beliefs: Beliefs
+    sleep: Sleep
     schedule: Schedule
     waking: Waking
     history: History | None
@@ -66,6 +70,7 @@ class State:
         self.lamps.lights, self.lamps.glows = tables.lights, tables.glows
         self.schedule = Schedule(self.scene, self.pings)
         self.waking = Waking(self.scene, self.activators, self.observers, self.components)
+        self.beliefs, self.sleep = Beliefs(self.scene), Sleep(self.scene, self.waking)
         self.history = None
         self.table_count = 0
         self.last_deliveries = 0

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from ...protocol import commands as c
-from ...protocol.columns import Ints, column
+from ...protocol.columns import Bools, Ints, column
 from ...protocol.ids import INDEX_MASK
 from .anchors import Anchors
 from .meshes import Doors, Meshes, MeshLinks, Polygons
@@ -33,7 +33,8 @@ class Responders(c.PutResponders, Table):
 
 
 class Handlers(c.PutHandlers, Table):
-    pass
+    asleep: Bools = column(bool, False)
+    """Whether it is a sense of a mind that sleeps."""
 
 
 class Forwards(c.PutForwards, Table):

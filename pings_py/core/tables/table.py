@@ -7,7 +7,17 @@ from numpy.typing import NDArray
 
 from ...protocol.columns import Bools, Identified, Ints, as_int64s, kept
 from ...protocol.ids import INDEX_MASK, NO_ID
-from ...protocol.typed import Bool, Int, flags, int64s, native, new_flags, new_int64s, put_rows
+from ...protocol.typed import (
+    Bool,
+    Int,
+    Int64s,
+    flags,
+    int64s,
+    native,
+    new_flags,
+    new_int64s,
+    put_rows,
+)
 
 _INDEX_MASK: Int = INDEX_MASK
 _NO_ID: Int = NO_ID
@@ -64,8 +74,7 @@ class Table(Identified):
         held = new_flags(len(ids))
         here, asked, is_held = int64s(self.id), int64s(ids), flags(held)
         for row in range(len(asked)):
-            index = asked[row] & _INDEX_MASK
-            is_held[row] = asked[row] != _NO_ID and index < len(here) and here[index] == asked[row]
+            is_held[row] = holds(here, asked[row])
         return held
 
     def indices_of(self, ids: Ints) -> Ints:
@@ -90,6 +99,13 @@ class Table(Identified):
         for name, values in self.__dict__.items():
             self.__dict__[name] = np.concatenate([values, self.declared[name].filled(extra)])
         self.size += extra
+
+
+@native
+def holds(ids: Int64s, wanted: Int) -> Bool:
+    """Whether a table with this `id` column has that one."""
+    index = wanted & _INDEX_MASK
+    return wanted != _NO_ID and index < len(ids) and ids[index] == wanted
 
 
 @native

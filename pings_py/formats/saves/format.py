@@ -92,6 +92,23 @@ _TRACE = record(
     awareness=number(*saved.SHARE),
     **_columns(saved.SavedTraces),
 )
+_CONTACT = record(
+    "save.mind_traces.contacts",
+    saved.SavedContacts,
+    ping=_COUNT,
+    listener=TEXT,
+    **_columns(saved.SavedContacts),
+)
+_MIND_TRACE = record(
+    "save.mind_traces",
+    saved.SavedMindTraces,
+    mind=VALUE,
+    **_SOURCE,
+    told_by=usually(None, VALUE),
+    raised_by=by_name(number(*saved.AMOUNT)),
+    contacts=usually([], list_of(_CONTACT)),
+    **_columns(saved.SavedMindTraces),
+)
 _STORED_NAMES = {name: each.stored_name for name, each in codec_of(saved.Restore).fields.items()}
 _TABLES = {
     name: by_name(record(f"save.{_STORED_NAMES[name]}", kind, **_columns(kind)))
@@ -102,6 +119,7 @@ _ADDED = {
     for name in list(_TABLES)
     if _STORED_NAMES[name] not in ("activators", "observers")
 } | {name: usually(default, _BY_TYPE[type(default)]) for name, default in saved.VALUES.items()}
+_ADDED["mind_traces"] = usually([], list_of(_MIND_TRACE))
 # A game may keep keys of its own beside these, so one from a newer Pings would pass unnoticed.
 # Whatever else a save comes to hold goes in `added_state`.
 _PARTS = {
@@ -179,6 +197,9 @@ def read(data: Any) -> Save:
     check_places("save.log", log["ping"], pings, "ping")
     check_places("save.log", log["responder"], keys, "key")
     check_places("save.pings", paired, keys, "key")
+    traces = save["added_state"]["mind_traces"]
+    sensed = (contact["ping"] for trace in traces for contact in trace["contacts"])
+    check_places("save.added_state.mind_traces", sensed, pings, "ping")
     return {**save, **save["added_state"]}
 
 

@@ -14,6 +14,7 @@ from ...protocol.enums import Pairing
 from ...protocol.ids import NO_ID
 from .directory import Directory
 from .format import Save
+from .minds import traces_to_load
 
 # An id that the core doesn't know counts as a source that is gone.
 _GONE = -1
@@ -77,6 +78,7 @@ def restore_command(
         name: kind.from_rows(_by_anchor(getattr(state.tables, name), save[name], directory))
         for name, kind in saved.BY_ANCHOR.items()
     }
+    mind_traces, contacts = traces_to_load(save["mind_traces"], directory, host)
     return saved.Restore(
         time=save["time"],
         seed=chance["seed"],
@@ -87,6 +89,8 @@ def restore_command(
         pairings=saved.SavedPairings(kind=kinds, ping=pings, other=others).keep(others != NO_ID),
         responders=saved.SavedDice.from_rows(dice),
         traces=saved.SavedTraces.from_rows(traces),
+        mind_traces=mind_traces,
+        contacts=contacts,
         **tables,
         **{name: save[name] for name in saved.VALUES},
     )

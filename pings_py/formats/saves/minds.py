@@ -41,5 +41,7 @@ def traces_to_load(
         for contact in trace["contacts"]:
             if ping := host["pings"][contact["ping"]]:
                 listener = directory.listener(contact["listener"]) if contact["listener"] else 0
-                contacts.append(contact | {"trace": number, "ping": ping["id"], "listener": listener})
+                contacts.append(
+                    contact | {"trace": number, "ping": ping["id"], "listener": listener}
+                )
     return SavedMindTraces.from_rows(traces), SavedContacts.from_rows(contacts)

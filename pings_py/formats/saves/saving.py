@@ -17,6 +17,7 @@ from ...protocol.saved import BY_ANCHOR, VALUES, SavedPings, SavedTraces, saved_
 from .directory import Directory
 from .format import write
 from .forms import Numbering
+from .minds import traces_to_save
 from .values import map_leaves
 
 _OF_A_PING = (*saved_columns(SavedPings), *added_fields(Emit), "echo", "source", "placed", "is_2d")
@@ -32,8 +33,9 @@ def write_save(
     `refer` turns the game's objects into `Reference`s, and may raise TypeError.
     """
     scene, keys, sources = state.scene, Numbering(), Numbering({0: 0})
-    for holder in (*host["pings"], *host["traces"]):
-        holder["source_number"] = sources[holder["source_number"]]
+    of_minds = host.get("mind_traces", [])
+    for holder in (*host["pings"], *host["traces"], *of_minds):
+        holder["source_number"] = sources[holder.get("source_number", 0)]
     for trace in host["traces"]:
         checks.point("the position of a trace", trace["position"])
     log = host["log"] | {
@@ -77,6 +79,7 @@ def write_save(
             trace | row | {"memory": directory.responder_keys[trace["memory"]]}
             for trace, row in zip(host["traces"], traces.to_rows(*_OF_A_TRACE), strict=True)
         ],
+        "mind_traces": traces_to_save(state, directory, of_minds, index_of),
         **{name: _by_anchor(state, name, directory) for name in BY_ANCHOR},
         **{name: getattr(state, name) for name in VALUES},
     }
