@@ -1,8 +1,11 @@
 """For a game's own tests: a spy responder, assertions that explain themselves, and recordings."""
 
+import math
+from collections.abc import Iterator
 from typing import Unpack
 
 from .api.listener import Listener, Locality, listener_entry
+from .api.minds.mind import Mind, entry_of
 from .api.ping import Ping, emission_of
 from .api.responder import Options
 from .api.tables.live_pings import WorldEmission
@@ -28,7 +31,11 @@ __all__ = [
     "Spy",
     "assert_heard",
     "assert_not_heard",
+    "assert_stays",
+    "seconds_until",
 ]
+
+_MOST_EXPLAINED = 8
 
 
 class Spy:
@@ -93,6 +100,62 @@ def assert_not_heard(
         raise AssertionError(explanation.text)
     if reason not in (None, explanation.reason):
         raise AssertionError(f"The reason is {explanation.reason!r}, not {reason!r}: {explanation}")
+
+
+def seconds_until(
+    world: World, mind: Mind, stage: str, within: float = 120.0, dt: float = 1 / 60
+) -> float:
+    """Step until the mind is in that stage, or has passed it, and return how long that took.
+
+    If it doesn't `within` that many seconds, fail with what it senses and what it doesn't.
+    """
+    __tracebackhide__ = True
+    wanted, first = _rank(mind, stage), _rank(mind, mind.stage)
+    for seconds in _steps(world, checks.seconds("within", within), dt):
+        if min(first, rank := _rank(mind, mind.stage)) <= wanted <= max(first, rank):
+            return seconds
+    raise AssertionError(f'The mind wasn\'t "{stage}" within {within:g} s.\n{_state(world, mind)}')
+
+
+def assert_stays(world: World, mind: Mind, stage: str, seconds: float, dt: float = 1 / 60) -> None:
+    """Step for that long, and fail as soon as the mind is in another stage. "" is none."""
+    __tracebackhide__ = True
+    _rank(mind, stage)
+    for passed in _steps(world, checks.seconds("seconds", seconds), dt):
+        if mind.stage != stage:
+            found = f'The mind was "{mind.stage}" after {passed:.2f} s, not "{stage}".'
+            raise AssertionError(f"{found}\n{_state(world, mind)}")
+
+
+def _rank(mind: Mind, stage: str) -> int:
+    if not isinstance(mind, Mind):
+        raise checks.wrong_type("mind", "a Mind", mind)
+    entry_of(mind)  # One that is on no listener would stay calm whatever happened.
+    names = ["", *(each.name for each in mind.stages)]
+    if stage not in names:
+        listed = ", ".join(f'"{name}"' for name in names)
+        raise ValueError(f"stage must be one of {listed}, not {stage!r}")
+    return names.index(stage)
+
+
+def _steps(world: World, seconds: float, dt: float) -> Iterator[float]:
+    """The time that has passed: at the start, and after each step."""
+    if not checks.seconds("dt", dt):
+        raise ValueError("dt must be above 0")
+    start = world.time
+    yield 0.0
+    for _ in range(math.ceil(round(seconds / dt, 6))):
+        world.step(dt)
+        yield world.time - start
+
+
+def _state(world: World, mind: Mind) -> str:
+    """What it believes, and what became of the live pings that it has senses for."""
+    sensed = tuple(sense.type for sense in mind.senses)
+    pings = [ping for ping in world.get_live() if isinstance(ping, sensed)]
+    listeners = [seat.responder.listener.owner for seat in entry_of(mind).seats]
+    reasons = (world.explain(x, each).text for x in pings[:_MOST_EXPLAINED] for each in listeners)
+    return "\n".join([mind.why(), *reasons])
 
 
 def _explain(world: object, ping: object, listener: object) -> Explanation:
