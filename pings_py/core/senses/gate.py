@@ -69,6 +69,8 @@ class HandlerFilter(Gate):
         asking = as_int64s((handlers.read(option).take(pairs.handler) != default).nonzero()[0])
         if not len(asking):
             return None
+        if len(asking) == pairs.size:
+            return self.accepts(scene, pulses, pairs)
         passed = np.ones(pairs.size, bool)
         passed[asking] = self.accepts(scene, pulses, pairs.take(asking))
         return passed
