@@ -31,3 +31,12 @@ func _notification(what: int) -> void:
 
 func _get_configuration_warnings() -> PackedStringArray:
 	return _Paths.warnings(self)
+
+
+## Has a map of cells read again, or all of them, where Godot can't tell of a change by itself.
+## For a [TileMapLayer], [param cells] may be an array of just those that have changed.
+func refresh(map: Node = null, cells: Variant = null) -> void:
+	if not (cells == null or cells is Array):
+		_Checks.fail("cells must be an array of Vector2i, not %s." % [cells])
+	elif _paths:
+		_paths.refresh(map, cells)

@@ -11,7 +11,19 @@ const _Kinds := preload("node_kinds.gd")
 static func columns(kind: String, object: Object = null) -> Dictionary:
 	var values := {}
 	for field: Dictionary in _Fields.ADDED.get(kind, []):
-		var classes: Array[StringName] = [field.of, field.of + "2D", field.of + "3D"]
-		var has_it: bool = object and _Kinds.extends_one_of(object, classes)
-		values[field.name] = object.get(field.name) if has_it else field.default
+		values[field.name] = object.get(field.name) if _has(object, field) else field.default
 	return values
+
+
+## The names of those that this object has, as all with its script do.
+static func names_in(kind: String, object: Object) -> Array[StringName]:
+	var names: Array[StringName] = []
+	for field: Dictionary in _Fields.ADDED.get(kind, []):
+		if _has(object, field):
+			names.append(field.name)
+	return names
+
+
+static func _has(object: Object, field: Dictionary) -> bool:
+	var classes: Array[StringName] = [field.of, field.of + "2D", field.of + "3D"]
+	return object and _Kinds.extends_one_of(object, classes)

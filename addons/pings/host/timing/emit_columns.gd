@@ -35,6 +35,7 @@ var id_of_type := {}
 
 var _types: _PingTypes
 var _anchors: _Anchors
+var _added_names: Dictionary[int, Array] = {}
 var _payloads: Dictionary[int, Dictionary] = {}
 
 
@@ -84,11 +85,14 @@ func put(name: StringName, value: Variant) -> void:
 	optional[name].set(size - 1, value)
 
 
+## Those of the newest ping.
 func put_added_fields(ping: Ping) -> void:
-	var added := _AddedFields.columns("Emit", ping)
-	for name: StringName in added:
-		if added[name] != _defaults[name]:
-			put(name, added[name])
+	var type_id := type_ids[size - 1]
+	if not _added_names.has(type_id):
+		_added_names[type_id] = _AddedFields.names_in("Emit", ping)
+	for name: StringName in _added_names[type_id]:
+		if ping[name] != _defaults[name]:
+			put(name, ping[name])
 
 
 ## Gives the newest ping a source that the core doesn't know, which counts as one that is gone.

@@ -6,7 +6,7 @@ const _Paths := preload("paths.gd")
 const _Reader := preload("reader.gd")
 const _Tables := preload("../../tables/tables.gd")
 
-const _READERS: Array[GDScript] = []
+const _READERS: Array[GDScript] = [preload("tiles/layers.gd")]
 
 const _NO_MAP := (
 	"It has no map to read. Put it under a NavigationRegion, a TileMapLayer or a GridMap,"
@@ -83,6 +83,11 @@ func leave(node: Node) -> void:
 
 func rescope() -> void:
 	_is_rescoped = true
+
+
+func refresh(map: Node, cells: Variant) -> void:
+	for reader in readers:
+		reader.refresh(map, cells)
 
 
 func poll() -> void:

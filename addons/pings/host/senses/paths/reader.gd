@@ -45,6 +45,11 @@ func rescope() -> void:
 	pass
 
 
+## The game says that a map has changed, or with null any; and in which cells, or with null any.
+func refresh(_map: Node, _cells: Variant) -> void:
+	pass
+
+
 ## Comes right before the core hears of changes: in a step that isn't idle, a preview or a send.
 func poll() -> void:
 	pass
