@@ -87,6 +87,10 @@ class Feeding:
     _arrays: list[Any]
     """Those that only the views below hold."""
     # By row.
+    _minds: list[Mind | None]
+    """None for the host's, and for a pulse of no strength, which is no stimulus."""
+    _contacts: list[Contact | None]
+    """Those that `mark_arrivals` has looked up."""
     _pulse: Int64s
     _listener: Int64s
     _sense: Int64s
@@ -99,7 +103,6 @@ class Feeding:
     # By pulse, by sense and by listener.
     _ping: Int64s
     _centre: Float32s
-    _mind: Int64s
     _rate: Float64s
     _gain: Float64s
     _cap: Float64s
@@ -131,21 +134,25 @@ class Feeding:
             self._sense[row] = sense_of[handler[row]]
             is_shown[row] = self._sense[row] == _NO_SENSE
         self.shown, senses = indices_where(shown), scene.entities.senses
-        self._mind, self._rate = int64s(senses.mind), float64s(senses.rate)
+        mind_of, self._rate = int64s(senses.mind), float64s(senses.rate)
         self._gain, self._cap = float64s(senses.gain), float64s(senses.cap)
         self._listener_id = int64s(scene.entities.listeners.id)
         effects = self.effects = Effects.of(rows.size, {})
         self._effect, self._trace = int32s(effects.effect), int64s(effects.trace)
         self._before, self._after = float64s(effects.before), float64s(effects.after)
+        self._minds, self._contacts, minds = [None] * rows.size, [None] * rows.size, beliefs.minds
+        for row in range(len(handler)):
+            if self._sense[row] != _NO_SENSE and self._strength[row] > 0:
+                self._minds[row] = minds.get(mind_of[self._sense[row]])
 
     @native
     def mark_arrivals(self) -> None:
         for row in range(len(self._sense)):
-            mind: Mind | None = self._mind_of(row)
+            mind: Mind | None = self._minds[row]
             if mind is not None:
                 contact: Contact | None = mind.contacts.get(self._ping[self._pulse[row]])
                 if contact is not None:
-                    contact.arrives = True
+                    self._contacts[row], contact.arrives = contact, True
 
     @native
     def feed(self, now: Int) -> None:
@@ -156,7 +163,7 @@ class Feeding:
         fleeting: list[Contact] = []
         latest: Int = -1
         for row in range(len(self._sense)):
-            mind: Mind | None = self._mind_of(row)
+            mind: Mind | None = self._minds[row]
             if mind is None:
                 continue
             if self._pulse[row] != latest:
@@ -173,14 +180,6 @@ class Feeding:
         for contact in fleeting:
             del contact.trace.mind.contacts[contact.ping]
         beliefs.aim()
-
-    @native
-    def _mind_of(self, row: Int) -> Mind | None:
-        """None also for a pulse of no strength, which is no stimulus."""
-        if self._sense[row] == _NO_SENSE or not self._strength[row] > 0:
-            return None
-        mind: Mind | None = self._beliefs.minds.get(self._mind[self._sense[row]])
-        return mind
 
     @native
     def _begin_pulse(self, pulse: Int) -> None:
@@ -221,7 +220,9 @@ class Feeding:
     def _contact(self, mind: Mind, row: Int, fleeting: list[Contact]) -> Contact:
         """The ping's, with its trace touched. So a ping with no source keeps one as it moves."""
         beliefs, ping, origin = self._beliefs, self._ping[self._pulse[row]], self._origin
-        contact: Contact | None = mind.contacts.get(ping)
+        contact: Contact | None = self._contacts[row]
+        if contact is None:
+            contact = mind.contacts.get(ping)
         if contact is not None:
             beliefs.touch(contact.trace, self._now)
             if not contact.trace.is_forgotten:

@@ -312,7 +312,7 @@ class Trace:
 
 @native
 def _credit(causes: dict[str, float], cause: str, amount: float) -> None:
-    so_far: float = causes.get(cause, 0.0)
+    so_far: float = causes[cause] if cause in causes else 0.0  # noqa: SIM401 - `get` is slower
     causes[cause] = so_far + amount
 
 
