@@ -6,7 +6,7 @@ from typing import Any
 
 from ..protocol import commands as c
 from ..protocol import minds as m
-from ..protocol.lights import AskLight, LightsRead, SetAmbientLight
+from ..protocol.lights import AskLight, LightsRead, SetAmbientLight, StirLights
 from ..protocol.saved import Restore
 from ..protocol.tiles import PaintTiles, ReadTileMaps
 from . import stepping
@@ -47,6 +47,7 @@ class Engine:
             c.RayResults: self._resume,
             c.RayHits: self._resume,
             LightsRead: self._resume,
+            StirLights: state.tables.lights.stir,
             SetAmbientLight: lambda order: setattr(state, "ambient_light", order.level),
             AskLight: lambda ask: self._start(light_at(state.scene, ask)),
             c.ReshapePings: schedule.reshape,

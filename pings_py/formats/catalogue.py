@@ -1036,6 +1036,12 @@ CATALOGUE: dict[str, dict[str, Any]] = {
     "Step": {
         "dt": ...,
     },
+    "StirLights": {
+        "id": 0,
+        "energy": 0,
+        "position": 0,
+        "facing": 0,
+    },
     "TakeChanges": {},
     "TurnAnchors": {
         "slot": 0,

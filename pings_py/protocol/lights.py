@@ -30,10 +30,18 @@ class PutLights(Identified):
     wall_mask: Ints = column(np.int64, 1)
     """At 0 it casts no shadows."""
     glow: Ints = column(np.int64, NO_ID)
-    """A picture that takes the place of its curve. The next three place that, as a room's do."""
+    """A picture in place of its curve. The next three place that round the lamp, as a room's do."""
     centre: Floats = column(np.float32, width=3)
     half_x: Floats = column(np.float32, width=3)
     half_y: Floats = column(np.float32, width=3)
+
+
+class StirLights(Identified):
+    """Lamps of which nothing else has changed."""
+
+    energy: Floats = column(np.float64)
+    position: Floats = column(np.float32, width=3)
+    facing: Floats = column(np.float32, width=3)
 
 
 class PutGlows(Identified):
@@ -60,3 +68,5 @@ class AskLight:
     point: tuple[float, float, float]
     space: int = 0
     source: int = NO_ID
+    read: Ints | None = None
+    """The lamps that the host has just read, as if asked. If they suffice, it isn't."""

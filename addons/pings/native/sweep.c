@@ -1,22 +1,22 @@
 /* Answers the rays that meet only walls that count once, away from both ends, which may be on a
  * floor: a hit tells all about those. Every other ray goes back to host/senses/walls/sweep.gd, to
  * be surveyed. */
-#include <math.h>
-
+#include "blockers.h"
 #include "constants.h"
 #include "loops.h"
 #include "query.h"
+#include "vectors.h"
 
 #define NAMES(X) \
     X(duplicate) X(size) X(wall) X(transmission) X(name) X(verdicts) \
     X(collider_of) X(key_of_source) X(look_round) X(judge) X(note_convexity) X(may_rest_on) \
-    X(seat_of) X(is_solid_at) X(start_again) X(survey)
+    X(box_of) X(seat_of) X(is_solid_at) X(start_again) X(survey)
 DEFINE_NAMES(NAMES, sweep_open, sweep_close)
 
 /* These four follow the arrays and the enums of sweep.gd and span_columns.gd. */
 enum { START, END, SPACE, MASK, SOURCE, LISTENER, FROM_PORTAL, SENSE, LIGHT };
 enum { COLLIDERS, CONVEX, PROBES, NUDGE, UP, SKIN, CLEARANCE, MARGIN, REACH, TIE, OWN, LATER,
-       PAST_CROWD, CROWD, NO_BODIES, SEATS };
+       PAST_CROWD, CROWD, NO_BODIES, SEATS, BOXES };
 enum { RAY, WALL, ENTERS, LEAVES, TRANSMISSION, IS_OWN, NAME, POINT, SPAN_COLUMNS };
 typedef enum { COUNTS, COUNTS_IF_SOLID, COUNTS_IF_FAR, IN_DOUBT, NOTHING } Verdict;
 
@@ -33,7 +33,7 @@ typedef struct {
 } Skipping;
 
 typedef struct {
-    const GdVariant *script, *colliders, *convex, *no_bodies, *seats, *spans[SPAN_COLUMNS];
+    const GdVariant *script, *colliders, *convex, *no_bodies, *seats, *boxes, *spans[SPAN_COLUMNS];
     const GdVector3 *starts, *ends;
     const int64_t *spaces, *masks, *sources, *lights;
     const int32_t *listeners, *senses;
@@ -43,6 +43,7 @@ typedef struct {
     float skin, clearance, margin, reach, tie;
     /* The characters that any ray has met, in this step or an earlier one. */
     Skipping *crowd;
+    Blockers *blockers;
     /* For a start that has bodies of its own, and for what one ray has passed. */
     Query own, later;
     GdVariant source_key;
@@ -65,19 +66,6 @@ typedef struct {
     const GdVariant *fixture;
     float fixture_reach;
 } Goal;
-
-static GdVector3 moved(GdVector3 from, GdVector3 way, float share) {
-    return (GdVector3){from.x + way.x * share, from.y + way.y * share, from.z + way.z * share};
-}
-
-static float dot(GdVector3 a, GdVector3 b) {
-    return a.x * b.x + a.y * b.y + a.z * b.z;
-}
-
-static float distance_between(GdVector3 from, GdVector3 to) {
-    GdVector3 way = moved(to, from, -1);
-    return sqrtf(dot(way, way));
-}
 
 static float length_at(const GdVariant *array, int item) {
     return (float)value_of(values_item(array, item))->as.real;
@@ -202,11 +190,29 @@ static bool has_arrived(const Goal *goal, const Hit *hit) {
            distance_between(hit->point, goal->place) <= goal->fixture_reach;
 }
 
+static void note_blocker(const Sweep *run, const Hit *hit, const GdVariant *collider) {
+    GdVariant box = remembered(run, run->boxes, &hit->collider_id, &names.box_of, collider);
+    if (gd.variant_booleanize(&box)) blockers_add(run->blockers, hit, godot_column_of(&box).data);
+    gd.variant_destroy(&box);
+}
+
+/* Adds the span if one of the blockers surely stops the ray, whatever else is on it. */
+static bool is_blocked_again(const Sweep *run, const Point *point, int64_t ray, const Goal *goal) {
+    Hit hit;
+    if (!blockers_cast(run->blockers, point->start, goal->place, 2 * run->skin, &hit)) return false;
+    if (has_arrived(goal, &hit)) return false;
+    GdVariant collider =
+        remembered(run, run->colliders, &hit.collider_id, &names.collider_of, NULL);
+    Verdict verdict = count(run, point, ray, goal, &hit, &collider, 0);
+    gd.variant_destroy(&collider);
+    return verdict == COUNTS;
+}
+
 /* Goes `beyond` the listener, for a surface that they may be on. False if it is in doubt. */
 static bool follow(const Sweep *run, Point *point, int64_t ray, const Goal *goal, float beyond) {
     GdVector3 end = goal->place, way = moved(end, point->start, -1);
     float length = distance_between(point->start, end);
-    if (length == 0) return true;
+    if (length == 0 || is_blocked_again(run, point, ray, goal)) return true;
     GdVector3 from = moved(point->start, way, run->margin / length);
     GdVector3 to = moved(end, way, beyond / length);
     GdVariant passed = {{0}}, share;
@@ -228,6 +234,7 @@ static bool follow(const Sweep *run, Point *point, int64_t ray, const Goal *goal
             verdict = IN_DOUBT;
         } else if (transmission < 1) {
             verdict = count(run, point, ray, goal, &hit, &collider, transmission);
+            if (verdict == COUNTS && transmission == 0) note_blocker(run, &hit, &collider);
         } else {
             verdict = NOTHING;
             /* After a wall, the later query meets those whom the first knows already. */
@@ -393,7 +400,8 @@ static const void *items_at(const GdVariant *columns, int column) {
 void sweep(const GdVariant *const *arguments, GdVariant *result) {
     const GdVariant *space = arguments[2], *tools = arguments[3], *rays = arguments[5];
     bool is_3d = value_of(arguments[1])->as.truth;
-    Skipping crowd = {{is_3d, space, values_item(tools, PAST_CROWD)}, values_item(tools, CROWD), 0, 0};
+    Query past_crowd = {is_3d, space, values_item(tools, PAST_CROWD)};
+    Skipping crowd = {past_crowd, values_item(tools, CROWD), 0, 0};
     GdVariant known = values_call(crowd.bodies, &names.size, NULL, 0);
     crowd.count = crowd.told_count = godot_int_of(&known);
     Sweep run = {
@@ -402,6 +410,7 @@ void sweep(const GdVariant *const *arguments, GdVariant *result) {
         .convex = values_item(tools, CONVEX),
         .no_bodies = values_item(tools, NO_BODIES),
         .seats = values_item(tools, SEATS),
+        .boxes = values_item(tools, BOXES),
         .starts = items_at(rays, START),
         .ends = items_at(rays, END),
         .spaces = items_at(rays, SPACE),
@@ -420,23 +429,28 @@ void sweep(const GdVariant *const *arguments, GdVariant *result) {
         .reach = length_at(tools, REACH),
         .tie = length_at(tools, TIE),
         .crowd = &crowd,
+        .blockers = &(Blockers){.added = 0},
         .own = {is_3d, space, values_item(tools, OWN)},
         .later = {is_3d, space, values_item(tools, LATER)},
     };
     for (int column = 0; column < SPAN_COLUMNS; column++) {
         run.spans[column] = values_item(arguments[4], column);
     }
-    int64_t opening = godot_int_of(arguments[6]), first = opening;
-    int64_t size = godot_column_of(values_item(rays, START)).size;
-    while (first < size && share_space(&run, first, opening)) {
-        int64_t last = first + 1;
+    int64_t opening = godot_int_of(arguments[6]), latest = -1;
+    int64_t size = godot_column_of(values_item(rays, START)).size, first_of_others = size;
+    for (int64_t first = opening, last; first < size; first = last) {
+        last = first + 1;
+        if (!share_space(&run, first, opening)) {
+            if (first_of_others == size) first_of_others = first;
+            continue;
+        }
         while (last < size && share_start(&run, last, first)) last++;
-        if (first == opening || !share_source(&run, first, first - 1)) {
+        if (latest < 0 || !share_source(&run, first, latest)) {
             run.source_key = ask(&run, &names.key_of_source, first);
         }
         if (object_in(space)) sweep_round(&run, first, last);
-        first = last;
+        latest = first;
     }
     if (crowd.count > crowd.told_count) query_skip(&crowd.query, crowd.bodies);
-    godot_set_int(result, first);
+    godot_set_int(result, first_of_others);
 }

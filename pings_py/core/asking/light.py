@@ -12,7 +12,7 @@ def light_at(scene: Scene, ask: AskLight) -> AsksHost[float]:
     """A lamp whose ray the host can't cast now is left out."""
     point = np.array([ask.point], np.float32)
     space, source = np.array([ask.space], np.int64), np.array([ask.source], np.int64)
-    lighting = yield from light_on(scene, point, space, source)
+    lighting = yield from light_on(scene, point, space, source, ask.read)
     through = (yield from cast(scene, lighting.rays)).through
     if len(through) < lighting.rays.size:
         through = np.pad(through, (0, lighting.rays.size - len(through)))

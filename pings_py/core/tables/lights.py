@@ -4,12 +4,14 @@ import numpy as np
 
 from ...protocol.columns import Floats
 from ...protocol.ids import INDEX_MASK
-from ...protocol.lights import PutGlows, PutLights
+from ...protocol.lights import PutGlows, PutLights, StirLights
 from .table import JournaledTable, Table
 
 
 class Lights(PutLights, JournaledTable):
-    pass
+    def stir(self, rows: StirLights) -> None:
+        for name in ("energy", "position", "facing"):
+            self.amend(rows.id, getattr(self, name), rows.read(name))
 
 
 class Glows(PutGlows, Table):

@@ -6,6 +6,7 @@ const _Checks := preload("../../protocol/checks.gd")
 const _Constants := preload("../../protocol/constants.gd")
 const _Delivery := preload("../stepping/delivery.gd")
 const _Emitting := preload("../timing/emitting.gd")
+const _Lights := preload("../senses/lights/lights.gd")
 const _Listener := preload("../planning/listener.gd")
 const _LivePings := preload("../timing/live_pings.gd")
 const _Places := preload("../tables/places.gd")
@@ -16,6 +17,7 @@ const _Wire := preload("../../bridge/wire.gd")
 var _tables: _Tables
 var _emitting: _Emitting
 var _stepper: _Stepper
+var _lamps_near := PackedInt32Array()
 
 
 func _init(tables: _Tables, emitting: _Emitting, stepper: _Stepper) -> void:
@@ -55,7 +57,12 @@ func light_at(point: Vector3, is_2d: bool, source: Node) -> float:
 	var question := {point = point, space = _Places.space_of(source, is_2d)}
 	question.source = _tables.anchors.anchor_of(source).id if source else 0
 	_stepper.flush(false)
+	# A light gem mostly needs the same lamps as in the last frame, which saves an exchange.
+	var lights: _Lights = _tables.registries.Lights
+	lights.read(_lamps_near)
+	question.read = _lamps_near
 	var level: Variant = _stepper.work("AskLight", question)
+	_lamps_near = lights.last_read
 	return 0.0 if level == null else level
 
 

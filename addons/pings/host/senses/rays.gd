@@ -84,26 +84,24 @@ func cast(rays: Dictionary, source_of: Callable, listener_of: Callable) -> Dicti
 	var spaces: PackedInt64Array = rays.space
 	var masks: PackedInt64Array = rays.mask
 	var senses: PackedInt32Array = rays.sense
-	var opened := {}
-	var sweep: _Sweep
+	var done := {}
 	var count := 0 if builders.must_wait() else spaces.size()
 	var first := 0
-	var kind := []
 	while first < count:
-		if kind != [spaces[first], masks[first], senses[first]]:
-			kind = [spaces[first], masks[first], senses[first]]
-			var world := instance_from_id(spaces[first]) as Resource
-			if not _may_cast(world is World3D):
-				break
-			sweep = _sweep_for(world is World3D, senses[first]) if world else null
-			if sweep and not opened.has(world):
-				opened[world] = true
-				_Caster.take_in_new_shapes(world is World3D)
-			if sweep:
-				sweep.open(
-					world, masks[first], not _areas.is_empty(), columns, source_of, listener_of
-				)
-		first = sweep.add(first) if sweep else first + 1
+		var kind := [spaces[first], masks[first], senses[first]]
+		var world := null if done.has(kind) else instance_from_id(spaces[first]) as Resource
+		if not world:
+			first += 1
+			continue
+		if not _may_cast(world is World3D):
+			break
+		if not done.has(world):
+			_Caster.take_in_new_shapes(world is World3D)
+		done[kind] = true
+		done[world] = true
+		var sweep := _sweep_for(world is World3D, senses[first])
+		sweep.open(world, masks[first], not _areas.is_empty(), columns, source_of, listener_of)
+		first = sweep.add(first)
 	return {cast = first, spans = _spans.to_fields()}
 
 

@@ -80,7 +80,7 @@ class Lamp:
             return self._energy
         glow: _Glow | None = self._glow
         if glow is not None:
-            return self._energy * glow.at(x, y)
+            return self._energy * glow.at(x - self.x, y - self.y)
         distance = sqrt(self.squared_distance(x, y, z))
         if not distance < self.reach:
             return 0.0
@@ -151,7 +151,7 @@ class _Glow:
 
     @native
     def at(self, x: float, y: float) -> float:
-        """Blends the four nearest cells."""
+        """At an offset from the lamp. It blends the four nearest cells."""
         x, y = x - self._x, y - self._y
         column = x * self._column_x + y * self._column_y + self._side / 2
         row = x * self._row_x + y * self._row_y + self._side / 2

@@ -39,13 +39,19 @@ def is_fully_lit(scene: Scene) -> Bool:
     return lamps.ambient >= 1 and not lamps.by_index
 
 
-def light_on(scene: Scene, points: Floats, spaces: Ints, sources: Ints) -> AsksHost["Lighting"]:
-    """It may ask the host to read the lamps again. A source's bodies don't shade its points."""
+def light_on(
+    scene: Scene, points: Floats, spaces: Ints, sources: Ints, read: Ints | None = None
+) -> AsksHost["Lighting"]:
+    """A source's bodies don't shade its points.
+
+    It asks the host to read the lamps near them again, unless it has just `read` those.
+    """
     lamps: Lamps = scene.kept(Lamps)
     near = _near_each(lamps, points, spaces)
     if len(points) and lamps.by_index and lamps.lights.has("polled"):
-        version = lamps.lights.version
-        yield ReadLights(_indices_of(near))
+        version, indices = lamps.lights.version, _indices_of(near)
+        if read is None or not indices <= set(read.tolist()):
+            yield ReadLights(np.array(sorted(indices), np.int32))
         if lamps.lights.version != version:
             near = _near_each(lamps, points, spaces)
     return Lighting(lamps.ambient, near, points, spaces, sources)
@@ -184,13 +190,13 @@ def _near_each(lamps: Lamps, points: Floats, spaces: Ints) -> list[list[Lamp]]:
 
 
 @native
-def _indices_of(near: list[list[Lamp]]) -> Ints:
-    indices = {}
+def _indices_of(near: list[list[Lamp]]) -> set[int]:
+    indices = set()
     lamp: Lamp
     for lamps in near:
         for lamp in lamps:
-            indices[lamp.id & _INDEX_MASK] = None
-    return np.array(list(indices), np.int32)
+            indices.add(lamp.id & _INDEX_MASK)
+    return indices
 
 
 def _strength(beam: tuple[float, str]) -> float:

@@ -166,7 +166,7 @@ func _scent(from: Variant, to: Variant) -> float:
 	)
 	# A run of one wall may come in pieces that overlap.
 	var through := 1.0
-	var order := range(spans.ray.size())
+	var order := range(spans.get("ray", []).size())
 	order.sort_custom(func(a: int, b: int) -> bool: return spans.enters[a] < spans.enters[b])
 	var ends := {}
 	for row: int in order:

@@ -133,6 +133,15 @@ func test_a_lantern_that_is_put_over_a_burning_lamp_is_found() -> void:
 	_check_lit([at(2)], [])
 
 
+func test_lamps_with_different_layers_each_get_their_own_walls() -> void:
+	start_level()
+	for layer: int in [1, 2, 1, 2, 4]:
+		with(put_lamp(at(0)).get_child(0), {wall_mask = layer, gain = layer / 8.0})
+	with(put_solid("StaticBody", at(1), at(0.2, 2, 2)), {collision_layer = 2})
+	await physics_ticks(2)
+	check_near(light(at(2)), LIT * 6 / 8, 0.001)
+
+
 func _check_lit(lit: Array, dark: Array) -> void:
 	for point: Variant in lit + dark:
 		check_near(light(point), LIT if point in lit else 0.0, 0.002, "at %s" % point)

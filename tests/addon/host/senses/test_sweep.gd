@@ -88,6 +88,27 @@ func test_a_crowd_hides_no_wall_from_later_rays() -> void:
 	)
 
 
+func test_boxes_that_are_turned_and_scaled_stop_the_rays_that_the_survey_says() -> void:
+	await in_both(
+		func() -> void:
+			_random.seed = 2
+			var anywhere := func() -> Variant:
+				return at(_random.randf() * 12, _random.randf() * 12, _random.randf() * 2)
+			for index in 20:
+				var body := add_box(put("StaticBody", anywhere.call()), at(1, 0.3, 1), at(0.4, 0.2))
+				body.rotation = _random.randf() * 3 if flat else Vector3(index, _random.randf(), 1)
+				body.scale *= 1 + index % 2
+			for _index in 50:
+				put_ears(anywhere.call())
+			await physics_ticks(2)
+			for _index in 4:
+				var source: Node = put("Marker", anywhere.call())
+				var shares := _shares(source, true)
+				check(shares.size() in range(5, 48), "%d got it" % shares.size())
+				check_eq(shares, _shares(source, false))
+	)
+
+
 func _put_walls(prop: Node) -> Array[Node]:
 	var bodies: Array[Node] = []
 	for index in 12:

@@ -7,10 +7,11 @@ const _Glow := preload("glow.gd")
 const _Places := preload("../../tables/places.gd")
 const _Readings := preload("readings.gd")
 
+# Null under a node that is no light.
 var _light: Node
-# What the core was last told. The state is empty under a node that is no light.
-var _state := []
-var _place: Vector3
+# What the core was last told.
+var _stirrings: Dictionary
+var _settings: Array
 var _reach: float
 var _glow: _Glow
 var _has_warned := false
@@ -34,29 +35,38 @@ func notify(what: int) -> void:
 
 ## For one that is near a point: any change counts.
 func read() -> void:
-	if _state and _Readings.state(_light) != _state or _glow and not _glow.is_registered:
+	if is_changed or not _light:
+		return
+	var now := _Readings.stirrings(_light)
+	if _Readings.settings(_light) != _settings or _glow and not _glow.is_registered:
 		changed()
+	elif now != _stirrings and not _is_sound(now):
+		changed()
+	elif now != _stirrings:
+		_stirrings = now
+		registry.stir(now.merged({id = id, energy = now.energy * node.gain}, true))
 
 
 ## For any other: it counts only if it has come or grown further than the core allows for.
 func look() -> void:
-	if not _state:
+	if is_changed or not _light:
 		return
-	var gain := _Places.position_of(_light).distance_to(_place) + _Readings.reach(_light) - _reach
-	if gain > _reach * _Constants.LAMP_SLACK:
-		changed()
+	var way := _Places.position_of(_light).distance_to(_stirrings.position)
+	if way + _Readings.reach(_light) > _reach * (1.0 + _Constants.LAMP_SLACK):
+		read()
 
 
 func row() -> Dictionary:
-	var light := _light if _Readings.is_light(_light, node is Node2D) else null
-	var columns := _Readings.columns(light)
+	_stirrings = _Readings.stirrings(_light)
+	_settings = _Readings.settings(_light)
+	var columns := _Readings.shape(_light).merged(_stirrings)
 	if not _is_sound(columns):
-		light = null
-		columns = _Readings.columns(null)
-	_state = _Readings.state(_light) if _Readings.is_light(_light, node is Node2D) else []
-	_place = columns.position
+		_warn_once()
+		_stirrings = _Readings.stirrings(null)
+		_settings = []
+		columns = _Readings.shape(null).merged(_stirrings)
 	_reach = columns.range
-	_glow = registry.glow_of(light.texture) if light is PointLight2D and light.texture else null
+	_glow = registry.glow_of(_light.texture) if _light is PointLight2D and _light.texture else null
 	columns.energy *= node.gain
 	columns.name = _name()
 	columns.space = _Places.space_of(node, node is Node2D)
@@ -67,12 +77,12 @@ func row() -> Dictionary:
 
 
 func _entered() -> void:
-	_light = node.get_parent()
-	_state = []
+	var parent := node.get_parent()
+	_light = parent if _Readings.is_light(parent, node is Node2D) else null
 	node.set_notify_transform(true)
 	registry.watched[self] = true
-	if not _Readings.is_light(_light, node is Node2D):
-		var trouble := _Readings.trouble(_light, node is Node2D)
+	if not _light:
+		var trouble := _Readings.trouble(parent, node is Node2D)
 		push_warning("Pings: %s does nothing. %s" % [node.get_path(), trouble])
 
 
@@ -83,17 +93,20 @@ func _exiting() -> void:
 
 # Most lights keep the name of their class, which says less than that of what they are in.
 func _name() -> String:
-	var holder := _light.get_parent()
-	return str(_light.name) if _Places.is_level(holder) else "%s/%s" % [holder.name, _light.name]
+	var light := node.get_parent()
+	var holder := light.get_parent()
+	return str(light.name) if _Places.is_level(holder) else "%s/%s" % [holder.name, light.name]
 
 
-func _is_sound(columns: Dictionary) -> bool:
-	var sum: Vector3 = columns.position + columns.facing + columns.centre + columns.half_x
-	var numbers: float = columns.energy + columns.decay + columns.angle + columns.angle_decay
-	if sum.is_finite() and is_finite(numbers) and columns.range >= 0.0:
-		return true
+static func _is_sound(columns: Dictionary) -> bool:
+	for value: Variant in columns.values():
+		if not (value.is_finite() if value is Vector3 else is_finite(float(value))):
+			return false
+	return columns.get(&"range", 0.0) >= 0.0
+
+
+func _warn_once() -> void:
 	if not _has_warned:
 		_has_warned = true
 		var text := "Pings: %s is dark until its place and values are finite, and its range 0 or more."
 		push_warning(text % _light.get_path())
-	return false

@@ -12,6 +12,8 @@ const _Tables := preload("../../tables/tables.gd")
 
 ## The lamps that have moved since the last reading.
 var moved: Dictionary[_Lamp, bool] = {}
+## The indices that [method read] was last given.
+var last_read := PackedInt32Array()
 ## The level of the newest PingAmbientLight, or else what a script has set.
 var ambient: float:
 	get:
@@ -27,6 +29,7 @@ var _wire: _Wire
 var _glows: _Registry
 # By the instance ids of their textures.
 var _glow_ids: Dictionary[int, _Glow] = {}
+var _stirred: Array[Dictionary] = []
 var _ambient := 1.0
 var _ambiences: Array[Node] = []
 
@@ -41,8 +44,11 @@ func _init(tables: _Tables) -> void:
 
 ## Queues the changes that matter to the core, which has asked of the lamps at these indices.
 func read(indices: PackedInt32Array) -> void:
+	last_read = indices
 	for index in indices:
-		(entries[index] as _Lamp).read()
+		var lamp: _Lamp = entries[index]
+		if lamp and lamp.is_registered:
+			lamp.read()
 	for lamp in moved:
 		lamp.node.set_notify_transform(true)
 		lamp.look()
@@ -50,6 +56,14 @@ func read(indices: PackedInt32Array) -> void:
 	look_at_some()
 	if is_due:
 		flush(_wire, false)
+	if _stirred:
+		_wire.queue("StirLights", _Wire.to_columns(_stirred))
+		_stirred.clear()
+
+
+## For a lamp that only flickers or moves, since a whole row is slow to make and to send.
+func stir(row: Dictionary) -> void:
+	_stirred.append(row)
 
 
 ## A row that has just been made may name a new glow.

@@ -22,49 +22,43 @@ static func trouble(light: Node, is_2d: bool) -> String:
 	return "Put it directly under an OmniLight3D, a SpotLight3D or a DirectionalLight3D."
 
 
-## All that [method columns] depends on. Godot has no signal for most of it, and this is the quick
-## way to see a change.
-static func state(light: Node) -> Array:
-	if light is not Light3D:
-		return _state_2d(light) if light is Light2D else []
-	var light_3d: Light3D = light
-	if not light_3d.is_visible_in_tree() or light_3d.is_editor_only():
-		return [light_3d.global_position, light_3d.get_param(Light3D.PARAM_RANGE)]
-	return [
-		light_3d.global_transform,
-		light_3d.get_color(),
-		light_3d.is_negative(),
-		light_3d.get_param(Light3D.PARAM_ENERGY),
-		light_3d.get_param(Light3D.PARAM_RANGE),
-		light_3d.get_param(Light3D.PARAM_ATTENUATION),
-		light_3d.get_param(Light3D.PARAM_SPOT_ANGLE),
-		light_3d.get_param(Light3D.PARAM_SPOT_ATTENUATION),
-		light is DirectionalLight3D and light.sky_mode == DirectionalLight3D.SKY_MODE_SKY_ONLY,
-	]
-
-
-## Those of PutLights that follow from the light alone. Any other node gives a dark one.
-static func columns(light: Node) -> Dictionary:
-	var row := {
-		position = Vector3.ZERO,
-		facing = Vector3.ZERO,
-		is_directional = light is DirectionalLight3D or light is DirectionalLight2D,
-		energy = 0.0,
-		range = reach(light),
-		decay = 1.0,
-		angle = 360.0,
-		angle_decay = 1.0,
-		centre = Vector3.ZERO,
-		half_x = Vector3.ZERO,
-		half_y = Vector3.ZERO,
-	}
+## The columns of StirLights, which change often.
+static func stirrings(light: Node) -> Dictionary:
 	if light is Light3D:
-		_read_3d(light, row)
-	elif light is Light2D:
-		_read_2d(light, row)
-	if row.energy and (light.editor_only or not light.is_visible_in_tree()):
-		row.energy = 0.0
-	return row
+		var place := (light as Light3D).global_transform
+		return {energy = _energy_3d(light), position = place.origin, facing = -place.basis.z}
+	if light is not Light2D:
+		return {energy = 0.0, position = Vector3.ZERO, facing = Vector3.ZERO}
+	var facing := _Places.from_2d(light.global_transform.y)
+	return {energy = _energy_2d(light), position = _Places.position_of(light), facing = facing}
+
+
+## All that [method shape] depends on, and a 2D light's texture: a quicker way to see a change.
+static func settings(light: Node) -> Array:
+	if light is Light3D:
+		var light_3d: Light3D = light
+		return [
+			light_3d.get_param(Light3D.PARAM_RANGE),
+			light_3d.get_param(Light3D.PARAM_ATTENUATION),
+			light_3d.get_param(Light3D.PARAM_SPOT_ANGLE),
+			light_3d.get_param(Light3D.PARAM_SPOT_ATTENUATION),
+		]
+	return [_sheet_of(light), light.texture] if light is PointLight2D else [reach(light)]
+
+
+## The other columns of PutLights that follow from the light alone.
+static func shape(light: Node) -> Dictionary:
+	var sheet := _sheet_of(light) if light is PointLight2D else Transform2D() * 0.0
+	return {
+		is_directional = light is DirectionalLight3D or light is DirectionalLight2D,
+		range = reach(light),
+		decay = light.get_param(Light3D.PARAM_ATTENUATION) if light is Light3D else 1.0,
+		angle = 2.0 * light.spot_angle if light is SpotLight3D else 360.0,
+		angle_decay = light.spot_angle_attenuation if light is SpotLight3D else 1.0,
+		centre = _Places.from_2d(sheet.origin),
+		half_x = _Places.from_2d(sheet.x),
+		half_y = _Places.from_2d(sheet.y),
+	}
 
 
 ## How far from its place it can light anything, or for a sun how far off a wall can shade.
@@ -75,50 +69,28 @@ static func reach(light: Node) -> float:
 		return light.max_distance if light is DirectionalLight2D else 0.0
 	var sheet := _sheet_of(light)
 	var corner := maxf((sheet.x + sheet.y).length(), (sheet.x - sheet.y).length())
-	return corner + sheet.origin.distance_to(light.global_position)
+	return corner + sheet.origin.length()
 
 
-static func _state_2d(light: Light2D) -> Array:
-	var is_on := light.enabled and light.is_visible_in_tree() and not light.editor_only
-	var values := [light.global_transform, is_on, light.color, light.energy, light.blend_mode]
-	if light is PointLight2D:
-		values.append_array([light.texture, light.texture_scale, light.offset])
-	else:
-		values.append(reach(light))
-	return values
+static func _energy_3d(light: Light3D) -> float:
+	if not light.is_visible_in_tree() or light.editor_only:
+		return 0.0
+	if light is DirectionalLight3D and light.sky_mode == DirectionalLight3D.SKY_MODE_SKY_ONLY:
+		return 0.0
+	var energy := light.get_param(Light3D.PARAM_ENERGY) * light.light_color.srgb_to_linear().v
+	return -energy if light.light_negative else energy
 
 
-static func _read_3d(light: Light3D, row: Dictionary) -> void:
-	row.position = light.global_position
-	row.facing = _Places.facing_of(light)
-	row.energy = light.light_energy * light.light_color.srgb_to_linear().v
-	row.decay = light.get_param(Light3D.PARAM_ATTENUATION)
-	if light.light_negative:
-		row.energy = -row.energy
-	if light is SpotLight3D:
-		row.angle = 2.0 * light.spot_angle
-		row.angle_decay = light.spot_angle_attenuation
-	elif light is DirectionalLight3D and light.sky_mode == DirectionalLight3D.SKY_MODE_SKY_ONLY:
-		row.energy = 0.0
+static func _energy_2d(light: Light2D) -> float:
+	var is_blank: bool = light is PointLight2D and not light.texture
+	if is_blank or light.editor_only or not (light.enabled and light.is_visible_in_tree()):
+		return 0.0
+	var energy := light.energy * light.color.v * light.color.a
+	return -energy if light.blend_mode == Light2D.BLEND_MODE_SUB else energy
 
 
-static func _read_2d(light: Light2D, row: Dictionary) -> void:
-	row.position = _Places.position_of(light)
-	row.facing = _Places.from_2d(light.global_transform.y)
-	row.energy = light.energy * light.color.v * light.color.a if light.enabled else 0.0
-	if light.blend_mode == Light2D.BLEND_MODE_SUB:
-		row.energy = -row.energy
-	if light is PointLight2D:
-		var sheet := _sheet_of(light)
-		row.energy = row.energy if light.texture else 0.0
-		row.centre = _Places.from_2d(sheet.origin)
-		row.half_x = _Places.from_2d(sheet.x)
-		row.half_y = _Places.from_2d(sheet.y)
-
-
-# From the square between -1 and 1 to where the texture lies.
+# From the square between -1 and 1 to where the texture lies round the light.
 static func _sheet_of(light: PointLight2D) -> Transform2D:
 	var half := light.texture.get_size() * light.texture_scale / 2 if light.texture else Vector2()
-	return (
-		light.global_transform * Transform2D(Vector2(half.x, 0), Vector2(0, half.y), light.offset)
-	)
+	var turn := light.global_transform
+	return Transform2D(turn.x * half.x, turn.y * half.y, turn.basis_xform(light.offset))

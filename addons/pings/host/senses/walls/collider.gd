@@ -6,6 +6,9 @@ const _Kinds := preload("../../tables/node_kinds.gd")
 const _Places := preload("../../tables/places.gd")
 const _TileShares := preload("tile_shares.gd")
 
+# The depth of a 2D box, as far as rays in its plane can tell.
+const _ENDLESS := 1e4
+
 ## Null if it was made on the physics server.
 var node: Node
 ## What it lets through; at 1 it is no wall.
@@ -51,15 +54,47 @@ func is_solid_at(point: Vector3) -> bool:
 
 ## Whether it is one convex shape, which no ray can cross twice. That may change at any time.
 func is_convex() -> bool:
-	if node is not CollisionObject3D and node is not CollisionObject2D:
-		return false
 	var server: Object = PhysicsServer3D if node is Node3D else PhysicsServer2D
+	var shape := _only_shape(server)
+	# The concave kinds come after this one.
+	return shape.is_valid() and server.shape_get_type(shape) <= server.SHAPE_CONVEX_POLYGON
+
+
+## For a body that is one box, its centre and axes as native/blockers.h has them. Otherwise empty.
+func box() -> PackedVector3Array:
+	var is_3d := node is Node3D
+	var server: Object = PhysicsServer3D if is_3d else PhysicsServer2D
+	var shape := RID() if is_area else _only_shape(server)
+	var kind: int = PhysicsServer3D.SHAPE_BOX if is_3d else PhysicsServer2D.SHAPE_RECTANGLE
+	if not shape.is_valid() or server.shape_get_type(shape) != kind:
+		return []
+	var half: Variant = server.shape_get_data(shape)
+	var place: Variant = server.body_get_state(node.get_rid(), server.BODY_STATE_TRANSFORM)
+	place *= server.body_get_shape_transform(node.get_rid(), 0)
+	var spatial := Transform3D(place)
+	var sides := (
+		spatial.basis * Basis.from_scale(half if is_3d else Vector3(half.x, half.y, _ENDLESS))
+	)
+	# The engines disagree on a box that is sheared.
+	if not sides.determinant() or not _is_square(spatial.basis):
+		return []
+	var axes := sides.inverse().transposed()
+	return [spatial.origin, axes.x, axes.y, axes.z]
+
+
+static func _is_square(basis: Basis) -> bool:
+	return is_zero_approx(
+		absf(basis.x.dot(basis.y)) + basis.x.cross(basis.y).cross(basis.z).length()
+	)
+
+
+func _only_shape(server: Object) -> RID:
+	if node is not CollisionObject3D and node is not CollisionObject2D:
+		return RID()
 	var rid: RID = node.get_rid()
 	if (server.area_get_shape_count(rid) if is_area else server.body_get_shape_count(rid)) != 1:
-		return false
-	var shape: RID = server.area_get_shape(rid, 0) if is_area else server.body_get_shape(rid, 0)
-	# The concave kinds come after this one.
-	return server.shape_get_type(shape) <= server.SHAPE_CONVEX_POLYGON
+		return RID()
+	return server.area_get_shape(rid, 0) if is_area else server.body_get_shape(rid, 0)
 
 
 func _look_upwards(transmissions: Dictionary[int, float]) -> void:

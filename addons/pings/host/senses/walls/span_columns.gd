@@ -36,6 +36,8 @@ func add(
 
 
 func to_fields() -> Dictionary:
+	if _ray.is_empty():
+		return {}
 	return {
 		ray = _ray,
 		wall = _wall,

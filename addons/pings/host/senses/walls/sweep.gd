@@ -54,6 +54,7 @@ var _far_ends: Dictionary[int, _End] = {}
 var _seats_given: Dictionary[int, Array] = {}
 # The colliders that are one convex shape, or aren't. Nothing tells when a shape is changed.
 var _is_convex: Dictionary[int, bool] = {}
+var _boxes: Dictionary[int, PackedVector3Array] = {}
 
 # Of the ray in hand.
 var _source: _Actor
@@ -73,7 +74,7 @@ func _init(in_3d: bool, known: _Known, columns: _SpanColumns, lamp_of: Callable)
 	_tools = [known.colliders, _is_convex, _surfaces.probes, _caster.nudge, _caster.up]
 	_tools += [_caster.skin, _caster.clearance, _caster.margin, _Survey.REACH * _caster.skin]
 	_tools += [_Surfaces.TIE * _caster.skin, _caster.new_query(), _caster.new_query(), _past_crowd]
-	_tools += [_crowd, _no_bodies, _seats_given]
+	_tools += [_crowd, _no_bodies, _seats_given, _boxes]
 
 
 ## Chooses the space, and takes the core's rays. [param source_of] takes an anchor's id and
@@ -94,6 +95,7 @@ func open(
 	_far_ends.clear()
 	_seats_given.clear()
 	_is_convex.clear()
+	_boxes.clear()
 	if _known.version != _known_version or _crowd.size() > _MOST_VERDICTS:
 		_known_version = _known.version
 		_seats.forget()
@@ -101,12 +103,11 @@ func open(
 		_past_crowd.exclude = _crowd
 
 
-## Takes some of the rays from [param first] on, all in the same space. Returns the next.
+## Takes all the rays from [param first] on that have its space, mask and sense. Returns the first
+## of the others.
 func add(first: int) -> int:
 	if not _is_native:
-		key_of_source(first)
-		survey(first)
-		return first + 1
+		return _survey_all(first)
 	return ClassDB.class_call_static(
 		_NativeLibrary.CLASS,
 		&"sweep",
@@ -169,6 +170,11 @@ func note_convexity(id: int, wall: _Collider) -> bool:
 	return _is_convex[id]
 
 
+func box_of(id: int, wall: _Collider) -> PackedVector3Array:
+	_boxes[id] = wall.box()
+	return _boxes[id]
+
+
 func may_rest_on(ray: int, wall: _Collider) -> bool:
 	return _actor_at(_key_of_end(ray)).may_rest_on(wall, _rays[_Rays.END][ray])
 
@@ -180,6 +186,24 @@ func start_again(ray: int) -> void:
 func survey(ray: int) -> void:
 	start_again(ray)
 	_survey.add(ray, _start_of(ray), _far_end_of(ray))
+
+
+func _survey_all(first: int) -> int:
+	var spaces: PackedInt64Array = _rays[_Rays.SPACE]
+	var masks: PackedInt64Array = _rays[_Rays.MASK]
+	var senses: PackedInt32Array = _rays[_Rays.SENSE]
+	var first_of_others := spaces.size()
+	for ray in range(first, spaces.size()):
+		if (
+			spaces[ray] == spaces[first]
+			and masks[ray] == masks[first]
+			and senses[ray] == senses[first]
+		):
+			key_of_source(ray)
+			survey(ray)
+		else:
+			first_of_others = mini(first_of_others, ray)
+	return first_of_others
 
 
 func _key_of_end(ray: int) -> int:
