@@ -38,6 +38,7 @@ func _ready():
 	var ears := PingListener3D.new()
 	add_child(ears)
 	ears.on(Footstep, func(step, _where): print("heard ", step.radius, " ", step.MARK.get_width()))
+	add_child(PingMind.new())  # It loads a guard's settings, which nothing here names.
 	Pings.show_overlay = true
 	Pings.emit_at(preload("steps/loud.tres"), Vector3.ZERO)
 	Pings.step(0.1)

@@ -1,7 +1,7 @@
 extends Node
 ## Plays the scenarios of the first file on the command line, and writes their logs to the second.
 
-const Runner := preload("senses_runner.gd")
+const Runner := preload("minds_runner.gd")
 
 
 func _ready() -> void:

@@ -9,9 +9,13 @@ from pings_py import (
     Condition,
     Falloff,
     Memory,
+    Mind,
     Ping,
     Relation,
+    Report,
     Response,
+    Sense,
+    Stage,
     World,
     responds_to,
 )
@@ -43,7 +47,7 @@ class Diarist(Component):
         self.note("ai", active)
 
 
-TYPES = {kind.__name__: kind for kind in (Ping, Noise, Footstep, Blast)}
+TYPES = {kind.__name__: kind for kind in (Ping, Noise, Footstep, Blast, Report)}
 REFERENCES = ("target", "parent", "source", "listener", "to", "room_a", "room_b")
 
 
@@ -91,8 +95,8 @@ class Runner:
     def keep(self, name, thing, *owners):
         self.things[name], self.names[thing], self.owners[name] = thing, name, owners
 
-    def do_anchor(self, name, position, parent=None):
-        self.keep(name, self.world.add_anchor(position, parent, name=name), parent)
+    def do_anchor(self, name, position, parent=None, team=""):
+        self.keep(name, self.world.add_anchor(position, parent, name=name, team=team), parent)
 
     def do_listener(self, name, position=None, radius=0, parent=None, **settings):
         radius = float("inf" if position is None else radius)
@@ -229,6 +233,48 @@ class Runner:
         memory.noticed.connect(lambda trace: note("noticed", trace))
         memory.forgotten.connect(lambda trace: note("forgotten", trace))
         self.keep(name, listener.attach(memory), listener)
+
+    def do_mind(self, name, parent, listeners, senses, stages, decay):
+        def note(what, trace, *more):
+            self.note_belief(what, name, trace, *more)
+
+        def sense(type, relations=6, **numbers):  # noqa: A002
+            return Sense(TYPES[type], relations=Relation(relations), **numbers)
+
+        def stage(report_radius=0, **others):
+            return Stage(report_radius=float(report_radius), **others)
+
+        senses, stages = [sense(**each) for each in senses], [stage(**each) for each in stages]
+        mind = Mind(senses, stages, decay=decay)
+        mind.stage_changed.connect(lambda trace, before, after: note("stage", trace, before, after))
+        mind.noticed.connect(lambda trace: note("noticed", trace))
+        mind.forgotten.connect(lambda trace: note("forgotten", trace))
+        for listener in listeners:
+            self.things[listener].attach(mind)
+        self.keep(name, mind, parent)
+
+    def note_belief(self, what, mind, trace, *more):
+        source = self.names.get(trace.source)
+        self.log.append([what, self.steps, mind, source, trace.awareness, *more])
+
+    def do_raise(self, target, source, amount):
+        target.raise_awareness(source, amount)
+
+    def do_lower(self, target, source, amount):
+        target.lower_awareness(source, amount)
+
+    def do_forget(self, target):
+        target.clear()
+
+    def do_report(self, target, radius):
+        if target.strongest:
+            target.report(target.strongest, float(radius))
+
+    def do_recall(self, target):
+        for trace in target.get_traces():
+            more = [trace.stage, self.names.get(trace.told_by), trace.strength]
+            more += [*trace.position, *trace.velocity]
+            self.note_belief("believes", self.names[target], trace, *more)
 
     def do_explain(self, target, listener):
         explanation = self.world.explain(target, listener)

@@ -10,6 +10,7 @@ from tests.core import reference
 from tests.harness.shared import once
 from tests.scenarios import runner
 from tests.scenarios.random_games import FEATURES, random_game
+from tests.scenarios.random_minds import random_minds
 from tests.scenarios.random_senses import SENSES, random_senses
 
 CASES = [
@@ -28,7 +29,8 @@ SENSES_GAMES = [
     random_senses(seed, _EVERYTHING - (_THROTTLES if seed % 4 else set()), steps=40)
     for seed in (*range(11), 20, 24)  # The last two are there for teams and walls.
 ]
-SCENARIOS = CASES + RANDOM_GAMES + SENSES_GAMES
+MINDS_GAMES = [random_minds(seed, steps=60) for seed in range(8)]
+SCENARIOS = CASES + RANDOM_GAMES + SENSES_GAMES + MINDS_GAMES
 
 
 @pytest.fixture
@@ -52,6 +54,15 @@ def test_the_games_use_every_sense(pythons_logs):
     for kind in ("active", "ai", "update", "from", "noticed", "forgotten", "foretold"):
         assert kinds[kind] > 20, kind
     assert {"rooms", "cone", "wall", "ray_budget", "team", "layers"} <= kinds.keys()
+
+
+def test_the_games_use_all_of_a_mind(pythons_logs):
+    logs = [entry for game in MINDS_GAMES for entry in pythons_logs[game["name"]]]
+    assert len({tuple(entry[5:]) for entry in logs if entry[0] == "stage"}) >= 7
+    beliefs = [entry for entry in logs if entry[0] == "believes"]
+    assert sum(entry[3] is None for entry in beliefs) > 10, "with no source"
+    assert sum(entry[6] is not None for entry in beliefs) > 10, "told by another"
+    assert any(any(entry[-3:]) for entry in beliefs), "moving"
 
 
 def test_godot_gives_the_same_logs_as_python(pythons_logs, game, transport, tmp_path):

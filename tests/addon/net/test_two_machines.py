@@ -107,6 +107,20 @@ def check_crowds(seen):
     assert seen["heavy parcel of the guest's"] == [1, 65_400]
 
 
+def check_minds(seen):
+    searching = ["searching", 0.6, [["Player", 0.6]]]
+    assert seen["the guest's post came late"] == [*searching, ["Player searching"]]
+    assert seen["a noise at the guest's"] == [*searching, []]
+    rising = ["Player ", "Guard suspicious", "Guard searching", "Guard alerted"]
+    assert seen["alerted"] == ["alerted", 1, [["Guard", 1], ["Player", 0.125]], rising]
+    lowered = ["alerted", 1, [["Guard", 1], ["Player", 0.0625]]]
+    assert seen["lowered within a stage"] == [*lowered, []]
+    assert seen["guest's network reloaded, with minds"] == [*lowered, ["Guard ", "Guard alerted"]]
+    assert seen["host's post reloaded"] == ["", 0, [], ["Guard "]]
+    assert seen["suspicious"][0] == "suspicious"
+    assert seen["host's network reloaded, with minds"] == ["", 0, [], ["Player "]]
+
+
 def check_comings_and_goings(seen):
     at_host = {"host's": own("Guard"), "guest's": remote("Player")}
     at_guest = {"host's": remote("Guard"), "guest's": own("Player")}
@@ -124,3 +138,4 @@ def test_a_game_of_two(duo, transport, tmp_path):
     assert seen["guest's build"] == ["release", transport]
     for check in (check_levels, check_saves, check_pauses, check_crowds, check_comings_and_goings):
         check(seen)
+    check_minds(seen)

@@ -118,7 +118,7 @@ func raise(source: Object, amount: float, position: Variant) -> void:
 
 func lower(source: Object, amount: float) -> void:
 	var trace := trace_of(source)
-	if trace and _may_decide("lower_awareness"):
+	if trace and amount and _may_decide("lower_awareness"):
 		trace.awareness -= amount
 
 

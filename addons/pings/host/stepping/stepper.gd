@@ -4,7 +4,7 @@ extends RefCounted
 
 ## A table is about to run. [param outcomes] then fills with responses and skips, by row.
 signal delivering(table: Dictionary, outcomes: Dictionary)
-## A table in which minds' traces have changed has run.
+## A send is over, or a step's table in which minds' traces have changed.
 signal delivered
 
 const _Activation := preload("../activation/activation.gd")
@@ -180,6 +180,7 @@ func send(ping: Ping, targets: Array[_Listener], source: Object, to_all := false
 	_send_depth -= 1
 	_senses.memories.tell_soon()
 	_live.end(id)
+	delivered.emit()
 	return was_consumed
 
 
@@ -223,6 +224,8 @@ func _step_core(dt: float, time: int) -> bool:
 		_clock.ticks = table.time
 		_live.admitted(_clock.ticks)
 		_deliver(table)
+		if table.has("trace_changes"):
+			delivered.emit()
 	elif not _wire.transport:
 		# With no engine, time still passes and nothing piles up.
 		_clock.ticks = time
@@ -282,8 +285,6 @@ func _deliver(table: Dictionary) -> bool:
 		_wire.queue("Respond", responses.columns)
 	if not outcomes.is_empty() and table.get("number", 0):
 		_report(table.number, outcomes)
-	if table.has("trace_changes"):
-		delivered.emit()
 	return responses != null and responses.was_consumed
 
 

@@ -1,0 +1,42 @@
+extends "res://tests/addon/support/barracks.gd"
+
+
+func test_a_shout_tells_those_near_where_and_who_told_them() -> void:
+	await in_both(
+		func() -> void:
+			var minds := [put_guard(), put_guard("Bob", 4), put_guard("Cy", 6)]
+			var thief := put_person("Thief", -30)
+			settings.stages[1].report_radius = 5.0 * (PIXELS if flat else 1.0)
+			minds[0].raise_awareness(thief, 1.0)
+			take_heard()
+			check_eq(step(0), ["Bob noticed", "Bob >wary"])
+			var trace: PingMindTrace = minds[1].get_trace(thief)
+			check_eq([trace.awareness, trace.told_by.name], [0.5, "Ann"])
+			check_near(trace.position.x, thief.position.x)
+			var report: PingReport = minds[1].report(trace, settings.stages[1].report_radius)
+			check_eq([report.about, report.told_by.name, report.source.name], [thief, "Ann", "Bob"])
+			step(0)
+			check_near(minds.map(func(mind): return mind.awareness), [1.0, 0.5, 0.25])
+	)
+
+
+func test_a_radio_reaches_the_whole_team_and_no_other() -> void:
+	var minds := [put_guard(), put_guard("Bob", 400), put_guard("Cy", 1)]
+	for index in 3:
+		add(PingTeam.new(), {team = &"red" if index < 2 else &"blue"}, minds[index].get_parent())
+	minds[0].raise_awareness(put_person("Thief"), 1.0)
+	minds[0].report(minds[0].strongest)
+	step(0)
+	check_near(minds.map(func(mind): return mind.awareness), [1.0, 0.5, 0.0])
+
+
+func test_a_game_emits_or_sends_a_report_of_its_own() -> void:
+	var mind := put_guard()
+	var thief := put_person("Thief")
+	Pings.emit(with(PingReport.new(), {about = thief, last_position = Vector3.UP}), put("Node"))
+	step()
+	check_eq([mind.awareness, mind.get_trace(thief).position], [0.5, Vector3.UP])
+	mind.clear()
+	take_heard()
+	Pings.send(with(PingReport.new(), {awareness = 0.6}), mind.get_node("../Ears"))
+	check_eq([take_heard(), mind.awareness], [["Ann noticed", "Ann >wary"], 0.3])
