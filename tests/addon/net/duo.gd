@@ -24,7 +24,6 @@ var _twin := Twin.new()
 var _hums := []
 var _parcels := []
 var _calls := []
-var _stages := []
 
 
 func _ready() -> void:
@@ -56,8 +55,12 @@ func _lead() -> void:
 	await multiplayer.peer_connected
 	_note("guest's build", await _guest("build"))
 	await _seat_the_guest()
-	for act: Callable in [_levels, _saves, _pauses, _crowds, _minds, _networks, _leaving]:
+	for act: Callable in _acts():
 		await act.call()
+
+
+func _acts() -> Array:
+	return [_levels, _saves, _pauses, _crowds, _networks, _leaving]
 
 
 func _seat_the_guest() -> void:
@@ -158,31 +161,6 @@ func _crowds() -> void:
 	_note("heavy parcel of the guest's", await await_parcels(1))
 
 
-func _minds() -> void:
-	load_post()
-	$Post/Mind.raise_awareness($Level/Player, 0.6)
-	await _guest("load_post")
-	await _see_minds("the guest's post came late")
-	await _guest("make_a_noise")
-	await _see_minds("a noise at the guest's")
-	$Post/Mind.clear()
-	$Post/Mind.raise_awareness($Level/Player, 0.125)
-	$Post/Mind.raise_awareness($Level/Guard, 1.0)
-	await _see_minds("alerted")
-	$Post/Mind.lower_awareness($Level/Player, 0.0625)
-	await _see_minds("lowered within a stage")
-	await _guest("load_network")
-	await _see_minds("guest's network reloaded, with minds")
-	load_post()
-	await _see_minds("host's post reloaded")
-	$Post/Mind.raise_awareness($Level/Player, 0.25)
-	await _see_minds("suspicious")
-	$Post.free()
-	load_network()
-	load_post()
-	await _see_minds("host's network reloaded, with minds")
-
-
 func _networks() -> void:
 	hum("Guard", "host's", INF)
 	await _guest("hum", ["Player", "guest's", INF])
@@ -255,31 +233,6 @@ func free_level() -> void:
 	for node in $Level.get_children() if has_node("Level") else []:
 		if node.name != "Player" or _arguments[0] == "host":
 			node.free()
-
-
-## A guard with the addon's ready settings, but who stays as he is.
-func load_post() -> void:
-	if has_node("Post"):
-		$Post.free()
-	var post: Node3D = _add(Node3D.new(), "Post")
-	_add(PingListener3D.new(), "Ears", post)
-	var mind: PingMind = _add(PingMind.new(), "Mind", post)
-	mind.settings = load("res://addons/pings/minds/guard.tres")
-	mind.settings.decay = 0.0
-	mind.stage_changed.connect(
-		func(trace, _before, after): _stages.append("%s %s" % [trace.source.name, after])
-	)
-
-
-func make_a_noise() -> void:
-	Pings.emit(PingSound.new(), $Level/Guard)
-
-
-func beliefs() -> Array:
-	await get_tree().create_timer(0.35).timeout
-	var mind: PingMind = $Post/Mind
-	var traces := mind.get_traces().map(func(each): return [each.source.name, each.awareness])
-	return [mind.stage, mind.awareness, traces, _take(_stages)]
 
 
 func hum(source: String, label: String, duration: float) -> void:
@@ -389,10 +342,6 @@ func _on_hum(ping: Hum, _locality: PingLocality) -> Ping.Response:
 func _see(moment: String) -> void:
 	var guest: Dictionary = await _guest("live")
 	_note(moment, {host = live(), guest = guest, heard = await _guest("take_hums")})
-
-
-func _see_minds(moment: String) -> void:
-	_note(moment, await _guest("beliefs"))
 
 
 func _guest(method: String, arguments := []) -> Variant:

@@ -28,7 +28,7 @@ def duo(godot, pytestconfig, tmp_path_factory):
         game = Game(godot, tmp_path_factory.mktemp("duo") / "project")
         main = 'run/main_scene="res://tests/addon/net/duo.tscn"\n[debug]'
         game.write("project.godot", PROJECT.replace("[debug]", main))
-        for name in ("duo.gd", "duo.tscn", "twin.gd"):
+        for name in ("duo.gd", "duo_with_minds.gd", "duo.tscn", "twin.gd"):
             game.write(f"tests/addon/net/{name}", Path(__file__).with_name(name).read_text())
         game.install()
         write_preset(game)
