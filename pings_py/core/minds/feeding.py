@@ -1,5 +1,6 @@
 """Gives minds their rows of a plan, which no host then sees."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -36,12 +37,13 @@ from ..tables.scene import Scene
 from ..timing.schedule import Schedule
 from .beliefs import Beliefs
 from .contacts import Waits, drop_lapsed
-from .trace import Contact, Mind, Trace
+from .trace import Change, Contact, Mind, Trace
 
 _INDEX_BITS: Int = INDEX_BITS
 _INDEX_MASK: Int = INDEX_MASK
 _NO_SENSE: Int = NO_SENSE
 _ROUNDING: float = ROUNDING
+_INFINITY: float = math.inf
 _LINGERING: Int = Phase.LINGERING
 _ADDED: Int = Effect.ADDED
 _RISING: Int = Effect.RISING
@@ -273,8 +275,11 @@ class Feeding:
                 trace.speed_x, trace.speed_y, trace.speed_z = report.velocity
         if level + _ROUNDING >= trace.stage.ends_at:
             trace.held_from = trace.sensed_at
+        first = len(mind.changes)
         trace.lift(level, self._cause, now)
         self._after[row] = trace.level
+        if not self._is_placed[self._pulse[row]]:
+            _keep_radio_silence(mind.changes[first:])
         return _TOLD
 
     def _reports(self) -> dict[int, _Report]:
@@ -299,6 +304,14 @@ class Feeding:
             (sides & chosen != 0) & FromAnotherObject().accepts(scene, suspects, rows)
         ).tolist()
         return concerns
+
+
+@native
+def _keep_radio_silence(changes: list[Change]) -> None:
+    """The whole team has had that report, and would otherwise all tell each other."""
+    change: Change
+    for change in changes:
+        change.reports = change.reports and change.after.report_radius < _INFINITY
 
 
 @native

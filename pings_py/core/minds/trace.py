@@ -181,7 +181,8 @@ class Trace:
         if now == self.since or self.is_forgotten:
             return self.level
         if len(self.watched):
-            return min(self.level + self.rise * (now - self.since) / _TICKS_PER_SECOND, self._goal)
+            seconds = max(now - self.since, 0) / _TICKS_PER_SECOND
+            return min(self.level + self.rise * seconds, self._goal)
         return decayed(self.level, self.mind.decay, max(now - self.falls_at(), 0))
 
     def raised_by_then(self, now: Int) -> dict[str, float]:

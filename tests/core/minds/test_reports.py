@@ -91,6 +91,16 @@ def test_a_stage_shouts_on_the_way_up_only_and_the_rumour_dies_out():
     assert not any(each.mind.get_trace(thief) for each in (first, *others))
 
 
+def test_what_came_by_radio_is_shouted_on_but_not_radioed_again():
+    stages = [Stage("searching", 0.3, 9, report_radius=5), Stage("alerted", 0.7, 9, math.inf)]
+    world, guard, _ = alarmed(stages=stages)
+    other, spy = Guard(world, 100, stages=stages), Spy(world.add_listener(radius=math.inf), Report)
+    run(world, 0.5)
+    told = [(ping.source, ping.radius) for ping in spy.pings]
+    assert told == [(guard.body, 5), (guard.body, math.inf), (other.body, 5)]
+    assert other.mind.stage == "alerted"
+
+
 def test_an_old_report_lifts_but_doesnt_move_or_renew_what_he_knows_better():
     world, guard, thief = alarmed()
     other = Guard(world, 50)
