@@ -9,6 +9,7 @@ from .api.errors import PingLimitError, PingWarning
 from .api.lights import Light
 from .api.listener import Forward, Listener, Locality
 from .api.memory import Memory, Trace
+from .api.meshes import Door, NavLink, NavMesh
 from .api.minds.mind import Mind
 from .api.minds.senses import Sense, Stage
 from .api.minds.traces import MindTrace
@@ -45,6 +46,7 @@ __all__ = [
     "CategoryStats",
     "Component",
     "Condition",
+    "Door",
     "Explanation",
     "Falloff",
     "Forward",
@@ -54,6 +56,8 @@ __all__ = [
     "Memory",
     "Mind",
     "MindTrace",
+    "NavLink",
+    "NavMesh",
     "Observer",
     "Ping",
     "PingLimitError",

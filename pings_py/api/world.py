@@ -22,6 +22,7 @@ from .anchor import Anchor, AnchorSpec, inner_source, member
 from .component import Component
 from .lights import Light
 from .listener import Listener, Locality, listener_entry
+from .meshes import Door, NavLink, NavMesh
 from .ping import Ping, check_emittable, ping_type
 from .rooms import Portal, Room
 from .saving import load_state, save_state
@@ -245,6 +246,38 @@ class World:
         """
         grids = {"transmission": transmission, "sight": sight, "scent": scent}
         return Tiles(self._host, grids, cell_size, origin, plane)
+
+    def add_navmesh(
+        self,
+        vertices: ArrayLike,
+        polygons: Sequence[Sequence[int]],
+        *,
+        margin: float = 1.0,
+        hover: float = 0.05,
+        gap: float = 0.0,
+    ) -> NavMesh:
+        """Add a floor, by which a `Sound` goes round walls. Each polygon is convex, and lists
+        indices of `vertices`, which have y up or else only x and y. A point up to `margin` beside
+        the mesh, or `hover` under it, is on it. Meshes join where they touch, or across a `gap`.
+        In a world with no occluder, its edges are the walls.
+        """
+        lengths = {"margin": margin, "hover": hover, "gap": gap}
+        return NavMesh(self._host, vertices, polygons, self._runner.occluder is None, **lengths)
+
+    def add_navlink(self, start: Sequence[float], end: Sequence[float]) -> NavLink:
+        """Let sounds pass between two places on navigation meshes, as by a ladder."""
+        return NavLink(self._host, start=start, end=end)
+
+    def add_door(
+        self,
+        position: Sequence[float],
+        size: Sequence[float],
+        transmission: float = 0.0,
+        *,
+        name: str = "a door",
+    ) -> Door:
+        """Add a box, by its centre, that stands on a navigation mesh or on tiles."""
+        return Door(self._host, name, position=position, size=size, transmission=transmission)
 
     def register_component(self, name: str, type: type[Component]) -> None:  # noqa: A002
         """Give a component class a name to be spawned by."""

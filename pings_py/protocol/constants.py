@@ -27,6 +27,8 @@ LAMP_SLACK = 0.25
 """The share of its range by which a lamp may move or grow before the core has to know."""
 MOST_CELLS = 4096 * 4096
 """In one grid of tiles."""
+MOST_POLYGONS = 1 << 20
+"""Of one navigation mesh."""
 DEEPEST_SEND = 32
 """How deep responders may nest their sends."""
 TO_SERVER = -1

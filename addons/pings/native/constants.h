@@ -16,6 +16,7 @@
 #define DEEPEST_LAMP (100)
 #define BROAD_WALL (50)
 #define MOST_CELLS (16777216)
+#define MOST_POLYGONS (1048576)
 #define DEEPEST_SEND (32)
 #define TO_SERVER (-1)
 #define TO_CLIENTS (0)

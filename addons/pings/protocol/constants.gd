@@ -167,6 +167,8 @@ const OFF_CENTRE := 1.25
 const LAMP_SLACK := 0.25
 ## In one grid of tiles.
 const MOST_CELLS := 16_777_216
+## Of one navigation mesh.
+const MOST_POLYGONS := 1_048_576
 ## How deep responders may nest their sends.
 const DEEPEST_SEND := 32
 ## With TO_CLIENTS, what a remote call has in place of a peer's id.

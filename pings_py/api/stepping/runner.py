@@ -25,7 +25,7 @@ from .workers import Workers
 class Runner:
     def __init__(self, live: LivePings, occluder: Occluder | None) -> None:
         self._live, self._host = live, live.host
-        self._occluder = occluder
+        self.occluder = occluder
         self._workers = Workers()
         self._updates = Updates(live.host)
         self._minds = Minds(live)
@@ -123,7 +123,7 @@ class Runner:
             # If the occluder fails, the pairs go on waiting.
             results: c.RayHits | c.RayResults = c.RayResults()
             try:
-                results = ask_occluder(self._occluder, reply)
+                results = ask_occluder(self.occluder, reply)
             except Exception as error:  # noqa: BLE001
                 host.failures.append(error)
             finally:

@@ -26,6 +26,7 @@ from ...protocol.typed import (
     take_rows,
 )
 from ..senses.casting import AsksHost, Volley, cast
+from ..senses.paths.meshes.footholds import with_footholds
 from ..tables.pairs import Pairs, Pulses, origins
 from ..tables.rays import Rays, pair_keys
 from ..tables.scene import Scene
@@ -47,6 +48,8 @@ def cast_rays(planner: Planner, pairs: Pairs, budget: int = NO_BUDGET) -> AsksHo
     for sense, rows, own in _by_sense(scene, pulses, pairs):
         aim = AIMS.get(sense)
         volley = (yield from aim(scene, pulses, own)) if aim else _Straight(scene, pulses, own)
+        if not aim and own.size and pulses.has("goes_round"):
+            volley = with_footholds(scene, pulses, own, volley)
         parts.append((sense, rows, own, volley))
     rays = CastRays.join([volley.rays for _, _, _, volley in parts])
     asked = np.arange(rays.size, dtype=np.int64)
@@ -68,7 +71,7 @@ def cast_rays(planner: Planner, pairs: Pairs, budget: int = NO_BUDGET) -> AsksHo
         volley.asked_as = asked_as[first_ray:last_ray]
         shares.append(volley.shares(through[first_ray:last_ray]))
         keys.append(pair_keys(take_rows(pulses.id, own.pulse), own.listener))
-        if sense in AIMS:
+        if type(volley) is not _Straight:
             volleys[sense] = volley, first_pair
         first_ray, first_pair = last_ray, first_pair + own.size
     cast_ones = Rays(_joined(keys), _joined(shares), results.spans, volleys)
@@ -81,7 +84,11 @@ def plan_through_walls(planner: Planner, queue: RayQueue, max_deliveries: int) -
     scene, pulses, before = planner.scene, planner.pulses, queue.waiting
     listeners = scene.entities.listeners
     pairs: Pairs = planner.pairs_for_rays()
-    may_not_fit = queue.budget < pairs.size or scene.entities.types.has("sense")
+    may_not_fit = (
+        queue.budget < pairs.size
+        or scene.entities.types.has("sense")
+        or scene.entities.meshes.has("polygons")
+    )
     if before.size or (queue.budget != NO_BUDGET and may_not_fit):
         fresh = take_rows(~pulses.carried, pairs.pulse)
         oldest = queue.line_up(pulses.id, _as_waiting(scene, pulses, pairs), fresh)

@@ -9,6 +9,7 @@ from ...protocol.commands import RayHits, RayResults, WallSpans
 from ...protocol.replies import CastRays
 from ..tables.scene import Scene
 from .crossings import transmissions_of
+from .meshes.rays import multiply_in_meshes
 from .tiles.rays import multiply_in_tiles
 
 _NONE, _NO_SPANS = RayResults(), WallSpans()
@@ -30,6 +31,8 @@ def cast(scene: Scene, rays: CastRays) -> AsksHost[Cast]:
     through = transmissions_of(answer, rays.size)
     if rays.size and scene.entities.tiles.has("frame"):
         multiply_in_tiles(scene, rays, through)
+    if scene.entities.meshes.has("stops_rays") or scene.entities.doors.has("stops_rays"):
+        multiply_in_meshes(scene, rays, through)
     return Cast(through, spans)
 
 

@@ -13,6 +13,7 @@ from ..tables.rays import pair_key
 from ..tables.scene import Scene
 from .crossings import crossings_on
 from .gate import Case, Gate, Stage, not_delivered
+from .meshes.rays import doors_on
 from .tiles.rays import tiles_on
 
 _MOST_WALLS = 4
@@ -96,12 +97,13 @@ def walls_on(case: Case, listener: int, origin: Floats | None = None) -> list[tu
     points = (case.point(point, listener) for point in crossed.point)
     places = (f"{name} at {point}" for name, point in zip(crossed.name, points, strict=True))
     walls = list(zip(places, crossed.transmission.tolist(), strict=True))
-    if ray >= 0 and case.scene.entities.tiles.has("frame"):
-        walls += _tiles(case, listener, case.pulse.position[0] if origin is None else origin)
+    if ray >= 0:
+        walls += _in_the_core(case, listener, case.pulse.position[0] if origin is None else origin)
     return walls
 
 
-def _tiles(case: Case, listener: int, start: Floats) -> list[tuple[str, float]]:
+def _in_the_core(case: Case, listener: int, start: Floats) -> list[tuple[str, float]]:
+    """The tiles and doors that the host knows nothing of."""
     entities, pulse = case.scene.entities, case.pulse
     end = entities.anchors.position[entities.listeners.anchor[listener] & INDEX_MASK]
     ray = CastRays(
@@ -111,7 +113,8 @@ def _tiles(case: Case, listener: int, start: Floats) -> list[tuple[str, float]]:
         sense=entities.types.read("sense")[pulse.type & INDEX_MASK],
         from_portal=[(start != pulse.position[0]).any()],
     )
+    tiles = tiles_on(case.scene, ray) if entities.tiles.has("frame") else []
     return [
         (f"{what} at {case.point(start + (end - start) * along, listener)}", share)
-        for along, what, share in tiles_on(case.scene, ray)
+        for along, what, share in sorted([*tiles, *doors_on(case.scene, ray)])
     ]

@@ -5,6 +5,7 @@ from typing import Protocol
 from ....protocol.typed import native
 from ...tables.scene import Scene
 from .area import Area, Spread
+from .meshes.maps import MeshMaps
 from .rooms import RoomMaps
 from .tiles.maps import TileMaps
 from .ways import Ways
@@ -26,7 +27,7 @@ class OpenSpace(Protocol):
         """None if the start is on none of its maps."""
 
 
-KINDS: tuple[type[OpenSpace], ...] = (TileMaps, RoomMaps)
+KINDS: tuple[type[OpenSpace], ...] = (TileMaps, MeshMaps, RoomMaps)
 """Rooms come last, since they defer to the others."""
 
 

@@ -1,0 +1,1 @@
+"""Ways over navigation meshes, in the axes that senses/meshes has."""
