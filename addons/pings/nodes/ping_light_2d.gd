@@ -18,7 +18,6 @@ const _Readings := preload("../host/senses/lights/readings.gd")
 		if _Checks.finite_amount("gain", value):
 			gain = value
 			_entry.changed()
-			queue_redraw()
 ## The physics layers whose colliders cast its shadows, whether or not Godot draws any. With none it
 ## shines through walls, and costs no ray.
 @export_flags_2d_physics var wall_mask := 1:

@@ -17,7 +17,6 @@ const _Readings := preload("../host/senses/lights/readings.gd")
 		if _Checks.finite_amount("gain", value):
 			gain = value
 			_entry.changed()
-			update_gizmos()
 ## The physics layers whose colliders cast its shadows, whether or not Godot draws any. With none it
 ## shines through walls, and costs no ray.
 @export_flags_3d_physics var wall_mask := 1:

@@ -95,6 +95,8 @@ LEVEL_3D = scene(
         ("Curtain/Shape", "CollisionShape3D", None, 'shape = SubResource("box")'),
         ("Curtain/Wall", "Node", "wall", "transmission = 0.4"),
         ("Camera", "Node3D", "observer_3d", at(-5, 3), "radius = 1.5"),
+        ("Lamp", "OmniLight3D", None, at(4, 4)),
+        ("Lamp/Counts", "Node3D", "light_3d"),
         ("Hall", "Node3D", "room_3d", at(0, -6)),
         ("Door", "Node3D", "portal_3d", at(0, -4), 'room_a = NodePath("../Hall")'),
     ],

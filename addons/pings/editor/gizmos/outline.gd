@@ -7,6 +7,7 @@ extends RefCounted
 const _Forward := preload("../../host/planning/forward.gd")
 const _Handle := preload("handle.gd")
 const _Kinds := preload("../../host/tables/node_kinds.gd")
+const _LampReadings := preload("../../host/senses/lights/readings.gd")
 const _PlacedListener := preload("../../host/planning/placed_listener.gd")
 const _Places := preload("../../host/tables/places.gd")
 
@@ -16,7 +17,8 @@ const FORWARD := Color(0.5, 1.0, 0.5)
 const SHIELD := Color(1.0, 0.4, 0.4)
 const OBSERVER := Color(0.75, 0.55, 1.0)
 const ROOM := Color(1.0, 0.95, 0.5)
-const COLOURS: Array[Color] = [LISTENER, EMITTER, FORWARD, SHIELD, OBSERVER, ROOM]
+const LAMP := Color(1.0, 0.5, 0.85)
+const COLOURS: Array[Color] = [LISTENER, EMITTER, FORWARD, SHIELD, OBSERVER, ROOM, LAMP]
 const _SEGMENTS := 64
 # The method that draws each node and its twin, by their class name without the 3D or 2D.
 const _DRAWERS: Dictionary[String, StringName] = {
@@ -25,6 +27,7 @@ const _DRAWERS: Dictionary[String, StringName] = {
 	PingObserver = &"_add_observer",
 	PingRoom = &"_add_room",
 	PingPortal = &"_add_portal",
+	PingLight = &"_add_lamp",
 }
 
 ## Pairs of points, by colour.
@@ -95,6 +98,32 @@ func _add_portal() -> void:
 			_add_arrow(_Places.position_of(room), ROOM)
 
 
+# A level's lamps would hide it, so one that isn't selected shows only that it counts.
+func _add_lamp() -> void:
+	var light := _node.get_parent()
+	if not _LampReadings.is_light(light, _is_2d):
+		return
+	var lamp := _LampReadings.shape(light).merged(_LampReadings.stirrings(light))
+	_at = lamp.position
+	_add_ball(_unit, LAMP)
+	var selected := EditorInterface.get_selection().get_selected_nodes()
+	if _node not in selected and light not in selected:
+		return
+	if lamp.is_directional:
+		_add_arrow(_at + lamp.facing.normalized() * 12 * _unit, LAMP)
+	elif _is_2d:
+		var middle: Vector3 = _at + lamp.centre
+		for side: float in [-1.0, 1.0]:
+			var across: Vector3 = lamp.half_x * side
+			var down: Vector3 = lamp.half_y * side
+			_add_line(middle + across - down, middle + across + down, LAMP)
+			_add_line(middle + down - across, middle + down + across, LAMP)
+	elif lamp.angle < 360.0:
+		_add_cone(lamp.facing.normalized(), lamp.angle, lamp.range, LAMP)
+	else:
+		_add_ball(lamp.range, LAMP)
+
+
 func _add_listener() -> void:
 	_add_radius(radius_holder(_node), LISTENER)
 	var facing := _Places.facing_of(_node).normalized()
@@ -102,7 +131,7 @@ func _add_listener() -> void:
 	if has_range and facing:
 		_add_handle(_node, &"max_range", facing)
 	if _node.cone_angle < 360.0 and facing:
-		_add_cone(facing, _node.max_range if has_range else 12 * _unit)
+		_add_cone(facing, _node.cone_angle, _node.max_range if has_range else 12 * _unit, LISTENER)
 	elif has_range:
 		_add_ball(_node.max_range, LISTENER)
 	for forwarder in _node.find_children("*", "PingForwarder", true, false):
@@ -126,16 +155,16 @@ func _add_ball(radius: float, colour: Color) -> void:
 		_add_arc(_at, Vector3.UP * radius, Vector3.BACK * radius, PI, colour)
 
 
-func _add_cone(facing: Vector3, reach: float) -> void:
-	var half := deg_to_rad(_node.cone_angle) / 2.0
+func _add_cone(facing: Vector3, width: float, reach: float, colour: Color) -> void:
+	var half := deg_to_rad(width) / 2.0
 	var sides := _sides_of(facing)
 	for side in sides:
-		_add_arc(_at, facing * reach, side * reach, half, LISTENER)
+		_add_arc(_at, facing * reach, side * reach, half, colour)
 		for angle: float in [half, -half]:
-			_add_line(_at, _at + (facing * cos(angle) + side * sin(angle)) * reach, LISTENER)
+			_add_line(_at, _at + (facing * cos(angle) + side * sin(angle)) * reach, colour)
 	if not _is_2d:
 		var rim := reach * sin(half)
-		_add_arc(_at + facing * reach * cos(half), sides[0] * rim, sides[1] * rim, PI, LISTENER)
+		_add_arc(_at + facing * reach * cos(half), sides[0] * rim, sides[1] * rim, PI, colour)
 
 
 func _add_room() -> void:

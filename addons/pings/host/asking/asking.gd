@@ -61,7 +61,8 @@ func light_at(point: Vector3, is_2d: bool, source: Node) -> float:
 	var lights: _Lights = _tables.registries.Lights
 	lights.read(_lamps_near)
 	question.read = _lamps_near
-	var level: Variant = _stepper.work("AskLight", question)
+	# Waiting would make it go dark for a frame whenever a door or a chunk is added.
+	var level: Variant = _stepper.work("AskLight", question, false)
 	_lamps_near = lights.last_read
 	return 0.0 if level == null else level
 

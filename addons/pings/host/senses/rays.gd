@@ -76,7 +76,9 @@ func forget_actors() -> void:
 
 ## The fields of RayHits, for the rays up to the first that can't be cast now. [param source_of]
 ## takes an anchor's id and [param listener_of] an index, and each gives the object.
-func cast(rays: Dictionary, source_of: Callable, listener_of: Callable) -> Dictionary:
+func cast(
+	rays: Dictionary, source_of: Callable, listener_of: Callable, may_wait := true
+) -> Dictionary:
 	for sense in _known:
 		_known[sense].poll_group()
 	_spans.resize(0)
@@ -85,7 +87,7 @@ func cast(rays: Dictionary, source_of: Callable, listener_of: Callable) -> Dicti
 	var masks: PackedInt64Array = rays.mask
 	var senses: PackedInt32Array = rays.sense
 	var done := {}
-	var count := 0 if builders.must_wait() else spaces.size()
+	var count := 0 if builders.must_wait() and may_wait else spaces.size()
 	var first := 0
 	while first < count:
 		var kind := [spaces[first], masks[first], senses[first]]

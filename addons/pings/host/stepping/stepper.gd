@@ -200,9 +200,10 @@ func flush(polls_groups := true) -> void:
 	_queue_changes(polls_groups)
 
 
-## Sends a command, and answers the core's questions until it gives its reply.
-func work(command: String, fields: Dictionary) -> Variant:
-	return _answer(_wire.ask(command, fields))
+## Sends a command, and answers the core's questions until it gives its reply. Unless its rays
+## [param may_wait], they are cast without the colliders that are still being built.
+func work(command: String, fields: Dictionary, may_wait := true) -> Variant:
+	return _answer(_wire.ask(command, fields), may_wait)
 
 
 ## Whether a responder or a component may be running.
@@ -248,7 +249,7 @@ func _queue_changes(polls_groups: bool) -> void:
 		_emitting.refusals.flush(_wire)
 
 
-func _answer(reply: Variant) -> Variant:
+func _answer(reply: Variant, may_wait: bool) -> Variant:
 	if _wire.reply_name == "Locate":
 		if reply.has("facing_index"):
 			var facings := _anchors.gather_facings(reply.facing_index)
@@ -257,7 +258,8 @@ func _answer(reply: Variant) -> Variant:
 		reply = _wire.ask("MoveAnchors", {index = reply.index, position = positions})
 	while _wire.reply_name == "CastRays" or _wire.reply_name == "ReadLights":
 		if _wire.reply_name == "CastRays":
-			reply = _wire.ask("RayHits", _senses.rays.cast(reply, _anchors.object_of, _listener_in))
+			var hits := _senses.rays.cast(reply, _anchors.object_of, _listener_in, may_wait)
+			reply = _wire.ask("RayHits", hits)
 		else:
 			_senses.lights.read(reply.index)
 			reply = _wire.ask("LightsRead")

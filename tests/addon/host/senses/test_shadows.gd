@@ -142,6 +142,13 @@ func test_lamps_with_different_layers_each_get_their_own_walls() -> void:
 	check_near(light(at(2)), LIT * 6 / 8, 0.001)
 
 
+func test_a_light_gem_doesnt_blink_while_a_chunk_is_being_built() -> void:
+	start_level()
+	put_lamp(at(0))
+	put_csg(Vector3.ONE, at(50))
+	_check_lit([at(2)], [])
+
+
 func _check_lit(lit: Array, dark: Array) -> void:
 	for point: Variant in lit + dark:
 		check_near(light(point), LIT if point in lit else 0.0, 0.002, "at %s" % point)
