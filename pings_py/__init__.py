@@ -6,6 +6,7 @@ from .api.anchor import Anchor
 from .api.boxes import BoxOccluder
 from .api.component import Component
 from .api.errors import PingLimitError, PingWarning
+from .api.eyes import Eyes, ViewZone
 from .api.lights import Light
 from .api.listener import Forward, Listener, Locality
 from .api.memory import Memory, Trace
@@ -18,6 +19,7 @@ from .api.remote import remote
 from .api.report import Report
 from .api.responder import Responder, responds_to
 from .api.rooms import Portal, Room
+from .api.sight import Sight, Visible
 from .api.sound import Sound
 from .api.tiles import Tiles
 from .api.world import World
@@ -48,6 +50,7 @@ __all__ = [
     "Condition",
     "Door",
     "Explanation",
+    "Eyes",
     "Falloff",
     "Forward",
     "Light",
@@ -71,11 +74,14 @@ __all__ = [
     "Room",
     "SaveError",
     "Sense",
+    "Sight",
     "Sound",
     "Stage",
     "Stats",
     "Tiles",
     "Trace",
+    "ViewZone",
+    "Visible",
     "WakeReason",
     "World",
     "remote",

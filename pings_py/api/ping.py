@@ -15,7 +15,7 @@ from ..core.senses.falloff import attenuation_at
 from ..protocol import checks
 from ..protocol.clock import to_seconds
 from ..protocol.commands import Emit
-from ..protocol.enums import Falloff, Response
+from ..protocol.enums import Falloff, RaySense, Response
 from ..protocol.field import Check, added_fields, fields_of
 from .ping_init import init_without, plain_defaults, watches_sets
 from .signal import Signal
@@ -76,6 +76,7 @@ class _Fields:
     """Of those columns of Emit that this type has."""
     _pings_defaults: ClassVar[dict[str, object]] = {}
     _pings_lacked: ClassVar[SimpleNamespace] = SimpleNamespace(**EMITTED_DEFAULTS)
+    _pings_sense: ClassVar[RaySense] = RaySense.PLAIN
     _pings_values: ClassVar[attrgetter[tuple[Any, ...]]]
 
     def __init_subclass__(cls, **options: Any) -> None:
@@ -319,6 +320,10 @@ def ping_type(field: str, value: object) -> type[Ping]:
     if not (isinstance(value, type) and issubclass(value, Ping)):
         raise checks.wrong_type(field, "Ping or a subclass of it", value)
     return value
+
+
+def sense_of(kind: type[Ping]) -> RaySense:
+    return kind._pings_sense
 
 
 def own_fields(ping: Ping) -> dict[str, object]:

@@ -1,5 +1,7 @@
 """An emit, a step and a send: the order in which the wings take part in each."""
 
+from functools import partial
+
 import numpy as np
 
 from ..protocol.clock import MAX_TIME, TICKS_PER_SECOND, to_ticks
@@ -12,6 +14,7 @@ from .minds.feeding import Feeding, think
 from .planning.audience import positions_needed
 from .planning.planner import NO_LIMIT, Plan, Planner
 from .planning.rays import AsksHost, plan_through_walls
+from .senses.sight.watchers import note_watchers
 from .state.history import Planned
 from .state.state import State
 from .tables.entities import Handlers
@@ -69,16 +72,17 @@ def step(state: State, command: Step) -> AsksHost[DeliveryTable]:
 
     feeding: Feeding | None = None
     if planner:
-        plan: Plan
         most = state.settings.max_deliveries
-        if carried is None:
-            plan = planner.plan(most)
-        else:
-            plan = yield from plan_through_walls(planner, schedule.ray_queue, most)
+        plan: Plan = (
+            planner.plan(most) if carried is None else (yield from _plan_with_rays(state, planner))
+        )
         state.last_deliveries = plan.rows.size
         # Before the pings end, so that history has the acknowledgements that decided.
         feeding = _feeding(state, planner, plan)
         runs = _fill(state, table, planner, plan, feeding, False)
+        if scene.entities.eyes.has("listener"):
+            ran, waiting = due[: plan.pulse_count], schedule.ray_queue.waiting
+            note_watchers(planner.scene, planner.pulses, plan.rows, waiting, state.pings, ran)
         runs.last = schedule.end_step(due, carried, plan.pulse_count, now)
     if state.beliefs.is_used:
         table.trace_changes = think(state.beliefs, schedule, feeding, before, now)
@@ -106,6 +110,12 @@ def send(state: State, command: Send) -> DeliveryTable:
     if state.scene.entities.handlers.has("wakes_for"):
         state.waking.tell(table, state.now)
     return table
+
+
+def _plan_with_rays(state: State, planner: Planner) -> AsksHost[Plan]:
+    beliefs, most = state.beliefs, state.settings.max_deliveries
+    aware = partial(beliefs.awareness_of, now=state.now) if beliefs.is_used else None
+    return plan_through_walls(planner, state.schedule.ray_queue, most, aware)
 
 
 @native

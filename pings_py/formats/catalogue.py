@@ -163,6 +163,14 @@ CATALOGUE: dict[str, dict[str, Any]] = {
         "polled": False,
         "present": True,
     },
+    "PutBodyPoints": {
+        "id": 0,
+        "visible": 0,
+        "source": 0,
+        "type": 0,
+        "anchor": 0,
+        "offset": 0,
+    },
     "PutComponents": {
         "id": 0,
         "name": "",
@@ -181,6 +189,14 @@ CATALOGUE: dict[str, dict[str, Any]] = {
         "half_z": 0,
         "transmission": 0,
         "stops_rays": False,
+    },
+    "PutEyes": {
+        "id": 0,
+        "listener": 0,
+        "zones": (),
+        "zone_names": (),
+        "margin": 0.1,
+        "is_body_a_guess": False,
     },
     "PutForwards": {
         "id": 0,
@@ -347,6 +363,10 @@ CATALOGUE: dict[str, dict[str, Any]] = {
         "lineage": (),
         "sense": 0,
     },
+    "PutVisibles": {
+        "id": 0,
+        "visibility": 1.0,
+    },
     "RayHits": {
         "cast": ...,
         "spans": ...,
@@ -382,10 +402,16 @@ CATALOGUE: dict[str, dict[str, Any]] = {
     "RemoveAnchors": {
         "id": 0,
     },
+    "RemoveBodyPoints": {
+        "id": 0,
+    },
     "RemoveComponents": {
         "id": 0,
     },
     "RemoveDoors": {
+        "id": 0,
+    },
+    "RemoveEyes": {
         "id": 0,
     },
     "RemoveForwards": {
@@ -437,6 +463,9 @@ CATALOGUE: dict[str, dict[str, Any]] = {
         "id": 0,
     },
     "RemoveTraces": {
+        "id": 0,
+    },
+    "RemoveVisibles": {
         "id": 0,
     },
     "Report": {
@@ -520,6 +549,8 @@ CATALOGUE: dict[str, dict[str, Any]] = {
         "kind": 0,
         "ping": 0,
         "other": 0,
+        "urgency": 4.0,
+        "waited": 0,
     },
     "Restore.pings": {
         "id": 0,
@@ -737,6 +768,9 @@ CATALOGUE: dict[str, dict[str, Any]] = {
         "links": {},
         "doors": {},
         "tiles": {},
+        "eyes": {},
+        "visibles": {},
+        "body_points": {},
     },
     "Snapshot.roster.anchors": {
         "id": 0,
@@ -750,6 +784,14 @@ CATALOGUE: dict[str, dict[str, Any]] = {
         "present": True,
         "reported_broken": False,
     },
+    "Snapshot.roster.body_points": {
+        "id": 0,
+        "visible": 0,
+        "source": 0,
+        "type": 0,
+        "anchor": 0,
+        "offset": 0,
+    },
     "Snapshot.roster.doors": {
         "id": 0,
         "name": "",
@@ -760,6 +802,14 @@ CATALOGUE: dict[str, dict[str, Any]] = {
         "half_z": 0,
         "transmission": 0,
         "stops_rays": False,
+    },
+    "Snapshot.roster.eyes": {
+        "id": 0,
+        "listener": 0,
+        "zones": (),
+        "zone_names": (),
+        "margin": 0.1,
+        "is_body_a_guess": False,
     },
     "Snapshot.roster.forwards": {
         "id": 0,
@@ -895,6 +945,10 @@ CATALOGUE: dict[str, dict[str, Any]] = {
         "lineage": (),
         "sense": 0,
     },
+    "Snapshot.roster.visibles": {
+        "id": 0,
+        "visibility": 1.0,
+    },
     "Snapshot.settings": {
         "seed": 0,
         "max_deliveries": 1000000,
@@ -1010,6 +1064,7 @@ CATALOGUE: dict[str, dict[str, Any]] = {
         "goes_round": False,
         "corner_loss": 0.0,
         "friends_only": False,
+        "watchers": (),
     },
     "Snapshot.tables.traces": {
         "id": 0,
@@ -1025,6 +1080,8 @@ CATALOGUE: dict[str, dict[str, Any]] = {
     "Snapshot.waiting_rays": {
         "ping": 0,
         "listener": 0,
+        "urgency": 4.0,
+        "waited": 0,
     },
     "Snapshot.watchdog": {
         "steps": 0,
@@ -1140,6 +1197,7 @@ CATALOGUE: dict[str, dict[str, Any]] = {
         "acknowledged": ...,
         "closed": ...,
         "served": ...,
+        "watched": [],
     },
     "save.pings.built_in": {
         "position": ...,
@@ -1187,6 +1245,8 @@ CATALOGUE: dict[str, dict[str, Any]] = {
     "save.waiting_rays": {
         "ping": ...,
         "listener": ...,
+        "urgency": 4.0,
+        "waited": 0,
     },
     "save_1": {
         "pings": ...,
@@ -1214,6 +1274,7 @@ CATALOGUE: dict[str, dict[str, Any]] = {
         "closed": ...,
         "served": ...,
         "log": ...,
+        "watched": [],
     },
     "save_1.pings.log": {
         "responder": ...,

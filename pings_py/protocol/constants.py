@@ -25,6 +25,12 @@ OFF_CENTRE = 1.25
 """A lamp in a wall belongs to one side if the other is this many times as far."""
 LAMP_SLACK = 0.25
 """The share of its range by which a lamp may move or grow before the core has to know."""
+USUAL_ZONES = (
+    ("focus", 60.0, 60.0, 20.0, 1.0),
+    ("peripheral", 160.0, 120.0, 10.0, 0.4),
+    ("behind", 360.0, 0.0, 1.5, 0.3),
+)
+"""The view zones of new eyes: the name, angle, height, range in metres and gain of each."""
 MOST_CELLS = 4096 * 4096
 """In one grid of tiles."""
 MOST_POLYGONS = 1 << 20

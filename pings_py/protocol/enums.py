@@ -137,6 +137,7 @@ class Pairing(IntEnum):
     CLOSED = 1
     SERVED = 2
     WAITING = 3
+    WATCHED = 4
 
 
 class Frame(IntEnum):

@@ -22,6 +22,8 @@ DICE = (-(1 << 48), 1 << 48)
 SHARE = (0, 1)
 TIME = (-MAX_TIME, 2 * MAX_TIME)
 TIME_OR_NEVER = (-MAX_TIME, 2**63 - 1)
+PLAIN_URGENCY = 4.0
+"""That of a pair that waits for rays, if it is no sight and no mind is aware of its source."""
 
 
 class SavedColumn(Column):
@@ -131,6 +133,9 @@ class SavedPairings(Columns):
     kind: Ints = column(np.int32)
     ping: Ints = column(np.int64)
     other: Ints = column(np.int64)
+    # Of a pair that waits.
+    urgency: Floats = column(np.float64, PLAIN_URGENCY)
+    waited: Ints = column(np.int64)
 
 
 class SavedDice(Identified):

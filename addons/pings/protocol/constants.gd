@@ -125,6 +125,7 @@ enum Pairing {
 	CLOSED = 1,
 	SERVED = 2,
 	WAITING = 3,
+	WATCHED = 4,
 }
 
 ## What a child process sends.
@@ -165,6 +166,12 @@ const BROAD_WALL := 50
 const OFF_CENTRE := 1.25
 ## The share of its range by which a lamp may move or grow before the core has to know.
 const LAMP_SLACK := 0.25
+## The view zones of new eyes: the name, angle, height, range in metres and gain of each.
+const USUAL_ZONES := [
+	[&"focus", 60.0, 60.0, 20.0, 1.0],
+	[&"peripheral", 160.0, 120.0, 10.0, 0.4],
+	[&"behind", 360.0, 0.0, 1.5, 0.3]
+]
 ## In one grid of tiles.
 const MOST_CELLS := 16_777_216
 ## Of one navigation mesh.

@@ -47,6 +47,9 @@ const KINDS: Dictionary[String, Dictionary] = {
 	"Polygons": {},
 	"Minds": {decay = 0.1, same_place = 0.0},
 	"Senses": {rate = 0.0, gain = 0.0, cap = 1.0, relations = 6},
+	"BodyPoints": {},
+	"Eyes": {margin = 0.1},
+	"Visibles": {visibility = 1.0},
 	"Tiles": {},
 	"Listeners":
 	{

@@ -12,7 +12,7 @@ from ...protocol.checks import Point
 from ...protocol.clock import FOREVER
 from ...protocol.columns import Columns
 from ...protocol.ids import INDEX_BITS, INDEX_MASK, NO_ID
-from ..ping import Ping
+from ..ping import Ping, sense_of
 from .points import columns_of
 
 _Thing = TypeVar("_Thing")
@@ -153,7 +153,8 @@ class Host(TappedEngine):
             bases = [self.type_id(base) for base in kind.__mro__[1:] if issubclass(base, Ping)]
             index = len(self.type_ids)
             own = self.type_ids[kind] = (index + 1) << INDEX_BITS | index
-            self.tell(c.PutTypes(id=[own], name=[kind.__name__], lineage=[(own, *bases)]))
+            row = {"id": own, "name": kind.__name__, "lineage": (own, *bases)}
+            self.tell(c.PutTypes.from_rows([row | {"sense": sense_of(kind)}]))
         return self.type_ids[kind]
 
     def call(self, callback: Callable[..., object], *arguments: object) -> None:

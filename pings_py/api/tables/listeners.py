@@ -35,6 +35,8 @@ class ListenerEntry(Entry[Any]):
 
     def row(self) -> dict[str, object]:
         settings = Setting.values(self.owner) | {"max_range": self.owner.max_range or math.inf}
+        for name in settings.keys() - self.put.declared.keys():  # Eyes have more.
+            del settings[name]
         return {"name": self.anchor.name, "anchor": self.anchor.id, "body": self.body.id} | settings
 
     def changed(self) -> None:

@@ -10,6 +10,9 @@ from ...protocol.replies import Locate
 from ...protocol.typed import Bool, Int, flags, int32s, int64s, native, new_int32s, new_int64s
 from ..senses.cones import FULL_CIRCLE
 from ..senses.gate import Stage
+from ..senses.sight.bodies import anchors_of_points
+from ..senses.sight.gates import is_of_sight
+from ..senses.sight.views import Views
 from ..senses.subscriptions import subscriptions_to
 from ..tables.entities import Listeners
 from ..tables.pair_set import Lookup
@@ -54,11 +57,18 @@ class Audience:
         self.globals = self.globals[listeners.id[self.globals].argsort()]
 
         head_anchors = listeners.anchor[self.heads] & INDEX_MASK
-        radii = np.where(anchors.placed[head_anchors], listeners.radius[self.heads], np.inf)
+        radii, is_sight = listeners.radius, is_of_sight(scene, example)
+        if is_sight:
+            views: Views = scene.cached(Views)
+            radii = views.reach
+        radii = np.where(anchors.placed[head_anchors], radii[self.heads], np.inf)
         self.spheres = Spheres(self.heads, head_anchors, radii)
         self.polled = head_anchors[anchors.polled[head_anchors]]
         self.coned = NO_INTS
-        if listeners.has("cone_angle"):
+        if is_sight:
+            self.coned = self.polled
+            self.polled = np.append(self.polled, anchors_of_points(scene.entities, example.type[0]))
+        elif listeners.has("cone_angle"):
             coned = head_anchors[listeners.cone_angle[self.heads] < FULL_CIRCLE]
             self.coned = coned[anchors.polled[coned]]
         self.question = Locate.of(self.polled, self.coned)

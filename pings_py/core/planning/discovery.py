@@ -17,6 +17,7 @@ from ...protocol.typed import (
     new_int64s,
     take_rows,
 )
+from ..senses.sight.bodies import measure_bodies
 from ..tables.anchors import Anchors
 from ..tables.entities import Listeners
 from ..tables.pairs import Pairs, Pulses
@@ -49,6 +50,8 @@ class Discovery:
     @native
     def next_batch(self, scene: Scene, pulses: Pulses, most: Int) -> tuple[Ints, Ints]:
         """Pulses and listeners, which lead to about `most` rows at most."""
+        if not self.end and scene.entities.types.has("sense"):
+            measure_bodies(scene, pulses, self._radii)
         places, version = scene.entities.anchors.position, scene.places_version
         pulse, listener, self.end = find_near(
             self._spheres, places, version, pulses.position, self._radii, self.end, most

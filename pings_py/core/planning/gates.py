@@ -6,6 +6,7 @@ from ..senses import chance, cones, falloff, filters, minds, responses, subscrip
 from ..senses.gate import Case, Gate, Stage
 from ..senses.paths import gate as paths
 from ..senses.rooms import layout
+from ..senses.sight import gates as sight
 from ..tables.pairs import Pairs, Pulses
 from ..tables.scene import Scene
 
@@ -14,6 +15,7 @@ GATES = (
     subscriptions.InCategory(),
     subscriptions.OfWantedType(),
     subscriptions.Unshielded(),
+    sight.ByRightSense(),
     falloff.InSameWorld(),
     filters.OnSharedLayer(),
     teams.AmongFriends(),
@@ -21,6 +23,7 @@ GATES = (
     layout.ThroughPortals(),
     paths.SparingRays(),
     cones.InCone(),
+    sight.InView(),
     paths.ThroughOrRound(),
     walls.ThroughWalls(),
     paths.InConeOfWay(),
@@ -58,8 +61,9 @@ def gates_in_use(scene: Scene, pulses: Pulses) -> Gates:
     key = tuple(pulses.arrays)
     gates: Gates | None = scene.cache.get(key)
     if gates is None:
-        listeners, handlers = scene.entities.listeners, scene.entities.handlers
-        gates = scene.cache[key] = Gates({*key, *listeners.arrays, *handlers.arrays})
+        entities = scene.entities
+        fields = {*key, *entities.types.arrays, *entities.listeners.arrays, *entities.eyes.arrays}
+        gates = scene.cache[key] = Gates(fields | set(entities.handlers.arrays))
     return gates
 
 

@@ -27,17 +27,21 @@ from ...protocol.typed import (
 )
 from ..senses.casting import AsksHost, Volley, cast
 from ..senses.paths.meshes.footholds import with_footholds
+from ..senses.sight.sighting import aim_at_bodies
 from ..tables.pairs import Pairs, Pulses, origins
 from ..tables.rays import Rays, pair_keys
 from ..tables.scene import Scene
 from ..timing.ray_queue import RayQueue, Waiting
 from .planner import Plan, Planner
+from .urgency import Awareness, rank
 
 __all__ = ["AsksHost", "cast_rays", "plan_through_walls"]
 
 _INDEX_MASK: Int = INDEX_MASK
 
-AIMS: dict[int, Callable[[Scene, Pulses, Pairs], AsksHost[Volley]]] = {}
+AIMS: dict[int, Callable[[Scene, Pulses, Pairs], AsksHost[Volley]]] = {
+    RaySense.SIGHT: aim_at_bodies,
+}
 """How the pairs of each sense get their rays. A plain pair has one, from the pulse's origin."""
 
 
@@ -79,8 +83,10 @@ def cast_rays(planner: Planner, pairs: Pairs, budget: int = NO_BUDGET) -> AsksHo
     return cast_ones
 
 
-def plan_through_walls(planner: Planner, queue: RayQueue, max_deliveries: int) -> AsksHost[Plan]:
-    """The oldest pairs get the rays, and the others stay in the queue."""
+def plan_through_walls(
+    planner: Planner, queue: RayQueue, max_deliveries: int, awareness: Awareness | None = None
+) -> AsksHost[Plan]:
+    """The pairs at the front of the queue get the rays, and the others stay in it."""
     scene, pulses, before = planner.scene, planner.pulses, queue.waiting
     listeners = scene.entities.listeners
     pairs: Pairs = planner.pairs_for_rays()
@@ -91,8 +97,10 @@ def plan_through_walls(planner: Planner, queue: RayQueue, max_deliveries: int) -
     )
     if before.size or (queue.budget != NO_BUDGET and may_not_fit):
         fresh = take_rows(~pulses.carried, pairs.pulse)
-        oldest = queue.line_up(pulses.id, _as_waiting(scene, pulses, pairs), fresh)
-        queue.drop_served((yield from cast_rays(planner, pairs.take(oldest), queue.budget)))
+        wanted = _as_waiting(scene, pulses, pairs)
+        rank(wanted, scene, pulses, pairs, awareness)
+        in_front = pairs.take(queue.line_up(pulses.id, wanted, fresh))
+        queue.drop_served((yield from cast_rays(planner, in_front, queue.budget)))
     elif _has_nan((rays := (yield from cast_rays(planner, pairs))).transmissions):
         queue.waiting = _as_waiting(scene, pulses, pairs)
         queue.drop_served(rays)
@@ -109,6 +117,7 @@ def plan_through_walls(planner: Planner, queue: RayQueue, max_deliveries: int) -
         queue.remove(pair_keys(pings, plan.rows.listener))
         waits = queue.hold_up(pings)
         scene.served = scene.served.adding(pings[waits], listeners.id[plan.rows.listener[waits]])
+        queue.end_step()
     return plan
 
 

@@ -6,9 +6,10 @@ from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 from ...protocol.columns import Floats, Ints
 from ...protocol.commands import RayHits, RayResults, WallSpans
-from ...protocol.replies import CastRays
+from ...protocol.replies import CastRays, Explanation
 from ..tables.scene import Scene
 from .crossings import transmissions_of
+from .gate import Case
 from .meshes.rays import multiply_in_meshes
 from .tiles.rays import multiply_in_tiles
 
@@ -51,6 +52,14 @@ class Volley(ABC):
     @abstractmethod
     def shares(self, through: Floats) -> Floats:
         """What reaches each pair. A ray that wasn't cast is NaN, and so is a pair that needs it."""
+
+    def describe(self, case: Case, row: int) -> str:
+        """Sentences to add to the explanation of a pair that got some of its pulse."""
+        return ""
+
+    def explain(self, case: Case, row: int) -> Explanation | None:
+        """Why a pair got none, if there is more to say than that a wall blocked it."""
+        return None
 
     def nbytes(self) -> int:
         return self.rays.nbytes() + 2 * self.needed_by.nbytes

@@ -10,6 +10,7 @@ from ..tables.table import holds
 from .gate import Case, Gate, HandlerFilter, Stage
 from .minds import actors_by_handler
 from .paths.wording import describe_route
+from .sight.views import bodies_of
 
 _INDEX_MASK: Int = INDEX_MASK
 
@@ -44,7 +45,8 @@ class FromAnotherObject(HandlerFilter):
         listeners, anchors = scene.entities.listeners, scene.entities.anchors
         sources, accepted = pulses.peek("source"), new_flags(rows.size)
         source, pulse, listener = int64s(sources), int64s(rows.pulse), int64s(rows.listener)
-        body, own, is_other = int64s(listeners.body), int64s(listeners.anchor), flags(accepted)
+        bodies = bodies_of(scene)
+        body, own, is_other = int64s(bodies), int64s(listeners.anchor), flags(accepted)
         ids, parent = int64s(anchors.id), int64s(anchors.parent)
         actors = scene.cached(actors_by_handler)
         actor, handler = int64s(actors), int32s(rows.handler)

@@ -37,7 +37,7 @@ class Gate(ABC):
     """Its name in an `Explanation`."""
     stage: Stage
     fields: tuple[str, ...] = ()
-    """If given, it is skipped while no ping, listener or handler has set one of these."""
+    """If given, it is skipped while no ping, type, listener or handler has set one of these."""
     wording = ""
     """Its sentence, with `{who}`, `{what}`, `{responder}` and `{ping}`, or override `explain`."""
 

@@ -11,6 +11,7 @@ from ...protocol.typed import flags, float64s, int64s, native, new_flags
 from ..tables.pairs import Pairs, Pulses, origins
 from ..tables.rays import pair_key
 from ..tables.scene import Scene
+from .casting import Volley
 from .crossings import crossings_on
 from .gate import Case, Gate, Stage, not_delivered
 from .meshes.rays import doors_on
@@ -50,6 +51,9 @@ class ThroughWalls(Gate):
                 f"{case.who} was waiting on the ray budget for {case.what}, "
                 "or on colliders that had only just been added.",
             )
+        volley, row = _volley_of(case, case.listener)
+        if volley and (explanation := volley.explain(case, row)):
+            return explanation
         walls = walls_on(case, case.listener, origins(case.pulse, pairs)[0])
         solid = [f" It was {wall}." for wall, share in walls if not share]
         text = f"A wall blocked {case.what} on its way to {case.who}.{''.join(solid[:1])}"
@@ -77,6 +81,9 @@ def had_ray(case: Case) -> bool:
 def describe_way(case: Case, row: Pairs) -> str:
     """A sentence to add, if one row's pulse came through portals or walls."""
     head = int(row.head[0])
+    volley, own_row = _volley_of(case, head)
+    if volley:
+        return volley.describe(case._replace(listener=head), own_row)
     walls = walls_on(case, head, row.origin[0] if row.has("origin") else None)
     parts = [f"{wall}, which lets {share:.2f} pass" for wall, share in walls[:_MOST_WALLS]]
     if len(walls) > _MOST_WALLS:
@@ -86,6 +93,15 @@ def describe_way(case: Case, row: Pairs) -> str:
         last = case.point(row.origin[0], head)
         parts.insert(0, f"portals, the last at {last}, which let {share:.2f} pass")
     return f" It came through {'; '.join(parts)}." if parts else ""
+
+
+def _volley_of(case: Case, listener: int) -> tuple[Volley | None, int]:
+    """The pair's volley and its row there, unless it is a plain pair or has had no rays."""
+    rays, senses = case.scene.rays, case.scene.entities.types.peek("sense")
+    if not (rays and (found := rays.volleys.get(senses[case.pulse.type[0] & INDEX_MASK]))):
+        return None, -1
+    [row] = rays.of(case.pulse.id, np.array([listener], np.int64))
+    return (found[0], int(row) - found[1]) if row >= 0 else (None, -1)
 
 
 def walls_on(case: Case, listener: int, origin: Floats | None = None) -> list[tuple[str, float]]:

@@ -22,6 +22,8 @@ _SHAPE_AUDIENCES = (
     c.PutResponders,
     c.PutHandlers,
     c.PutForwards,
+    c.PutEyes,
+    c.PutBodyPoints,
     c.PutSenses,
 )
 

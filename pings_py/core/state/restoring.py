@@ -37,12 +37,16 @@ def restore_save(state: State, save: Restore) -> None:
     indices = pings.put(save.pings)
     pings.period[indices] = spans_to_ticks(save.pings.interval)
     of_kind = (save.pairings.keep(save.pairings.kind == kind) for kind in Pairing)
-    acknowledged, closed, served, queued = of_kind
+    acknowledged, closed, served, queued, watched = of_kind
     scene.acknowledged = scene.acknowledged.adding(acknowledged.ping, acknowledged.other)
     scene.closed = scene.closed.adding(closed.ping, closed.other)
     scene.served = scene.served.adding(served.ping, served.other)
     pings.answered[save.pairings.ping & INDEX_MASK] = True
-    waiting = Waiting(ping=queued.ping, listener=queued.other)
+    for ping, eyes in sorted(zip(watched.ping.tolist(), watched.other.tolist(), strict=True)):
+        pings.watchers[ping & INDEX_MASK] += (eyes,)
+    waiting = Waiting(
+        ping=queued.ping, listener=queued.other, urgency=queued.urgency, waited=queued.waited
+    )
     schedule.ray_queue.waiting = Waiting.join([schedule.ray_queue.waiting, waiting])
     _reschedule(schedule, save.turns)
 

@@ -10,6 +10,7 @@ from ...protocol.ids import INDEX_MASK
 from .anchors import Anchors
 from .meshes import Doors, Meshes, MeshLinks, Polygons
 from .minds import Minds, Senses
+from .sight import BodyPoints, Eyes, Visibles
 from .table import JournaledTable, Table
 from .tiles import Tiles
 
@@ -68,3 +69,6 @@ class Entities:
     links: MeshLinks = field(default_factory=MeshLinks.empty)
     tiles: Tiles = field(default_factory=Tiles.empty)
     doors: Doors = field(default_factory=Doors.empty)
+    eyes: Eyes = field(default_factory=Eyes.empty)
+    visibles: Visibles = field(default_factory=Visibles.empty)
+    body_points: BodyPoints = field(default_factory=BodyPoints.empty)

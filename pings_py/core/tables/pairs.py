@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...protocol.columns import Bools, Columns, Floats, Ints, column
+from ...protocol.columns import Bools, Columns, Floats, Ints, Objects, column
 from ...protocol.commands import Emit
 from ...protocol.replies import NO_LINK
 from ...protocol.typed import native, take_rows
@@ -18,6 +18,8 @@ class Pulses(Emit):
     """Whether this is an earlier pulse, here only for the pairs that still wait for a ray."""
     answered: Bools = column(bool, False)
     """Whether a responder has answered an earlier pulse."""
+    watchers: Objects = column(object, ())
+    """Of a sight: the sorted ids of the eyes that got its last pulse."""
 
 
 class Pairs(Columns):

@@ -4,18 +4,25 @@ from __future__ import annotations
 
 import numpy as np
 
-from ...protocol.columns import NO_INTS, Bools, Columns, Ints, as_int64s, column
+from ...protocol.columns import NO_INTS, Bools, Columns, Floats, Ints, as_int64s, column
 from ...protocol.constants import NO_BUDGET
 from ...protocol.ids import NO_ID
+from ...protocol.saved import PLAIN_URGENCY
 from ...protocol.typed import Int, native
 from ..tables.rays import KeyIndex, Rays, pair_keys
 
 
 class Waiting(Columns):
-    """Pairs of ids, oldest first."""
+    """Pairs of ids, in the order of their turns: by urgency times wait, and then oldest first."""
 
     ping: Ints = column(np.int64)
     listener: Ints = column(np.int64)
+    urgency: Floats = column(np.float64, PLAIN_URGENCY)
+    waited: Ints = column(np.int64)
+    """In steps. It is counted only while urgencies differ."""
+
+    def by_turn(self) -> Ints:
+        return as_int64s(np.argsort(-(self.waited + 1) * self.urgency, kind="stable"))
 
     def keys(self) -> Ints:
         return pair_keys(self.ping, self.listener)
@@ -49,7 +56,7 @@ class RayQueue:
         """Bring the queue up to date, and return the rows of `wanted` that get a ray now.
 
         `wanted` is every pair that needs a ray among the pings `looked_at`. Those of a `fresh`
-        pulse join the back unless they wait already; the others only keep their places.
+        pulse join unless they wait already; the others only keep their places.
         """
         row_of = self.waiting.rows_in(wanted)
         stays = ~np.isin(self.waiting.ping, looked_at) | (row_of >= 0)
@@ -57,6 +64,11 @@ class RayQueue:
         joins[row_of[row_of >= 0]] = False
         self.waiting = Waiting.join([self.waiting.keep(stays), wanted.keep(joins)])
         rows = np.concatenate([row_of[stays], as_int64s(joins.nonzero()[0])])
+        if wanted.has("urgency"):
+            self.waiting.urgency[rows >= 0] = wanted.urgency[rows[rows >= 0]]
+        if self.waiting.has("urgency"):
+            order = self.waiting.by_turn()
+            self.waiting, rows = self.waiting.take(order), rows[order]
         unseen = as_int64s((rows < 0).nonzero()[0])  # Nobody may overtake these.
         rows = rows[: unseen[0]] if len(unseen) else rows
         return rows if self.budget == NO_BUDGET else rows[: self.budget]
@@ -64,6 +76,12 @@ class RayQueue:
     def drop_served(self, rays: Rays) -> None:
         waiting = self.waiting
         self.waiting = waiting.keep(rays.of(waiting.ping, waiting.listener) < 0)
+
+    def end_step(self) -> None:
+        if self.waiting.has("urgency"):
+            waiting = self.waiting.alias()
+            waiting.waited = waiting.waited + 1
+            self.waiting = waiting.take(waiting.by_turn())
 
     def put_back(self, ids: Ints, before: Waiting) -> None:
         """Undo `line_up` for pings that didn't fit into the step after all."""

@@ -40,7 +40,7 @@ RECORDS = forms.RECORDS
 """Whole once this module has declared the format."""
 Save: TypeAlias = dict[str, Any]
 
-_PAIRINGS = ("acknowledged", "closed", "served")
+_PAIRINGS = ("acknowledged", "closed", "served", "watched")
 _COUNT = whole(*saved.COUNT)
 _POINT = checked(list_of(FLOAT), checks.point)
 _SOURCE = {"source": VALUE, "source_number": usually(0, _COUNT)}
@@ -92,6 +92,13 @@ _TRACE = record(
     awareness=number(*saved.SHARE),
     **_columns(saved.SavedTraces),
 )
+_WAITING = record(
+    "save.waiting_rays",
+    ping=_COUNT,
+    listener=TEXT,
+    urgency=usually(saved.PLAIN_URGENCY, number(1, 2 * saved.PLAIN_URGENCY)),
+    waited=usually(0, _COUNT),
+)
 _CONTACT = record(
     "save.mind_traces.contacts",
     saved.SavedContacts,
@@ -125,7 +132,7 @@ _ADDED["mind_traces"] = usually([], list_of(_MIND_TRACE))
 _PARTS = {
     "time": whole(0, MAX_TIME),
     "turns": by_name(whole(-1, 1 << 60)),
-    "waiting_rays": list_of(record("save.waiting_rays", ping=_COUNT, listener=TEXT)),
+    "waiting_rays": list_of(_WAITING),
     "chance": record(
         "save.chance", seed=INT, pings=_COUNT, responders=_COUNT, dice=by_name(whole(*saved.DICE))
     ),
@@ -147,7 +154,8 @@ def _save(name: str, key: Form, in_pings: dict[str, Form], **parts: Form) -> For
         built_in=_BUILT_IN,
         own=by_name(VALUE),
         schedule=_SCHEDULE,
-        **dict.fromkeys(_PAIRINGS, list_of(key)),
+        **dict.fromkeys(_PAIRINGS[:-1], list_of(key)),
+        watched=usually([], list_of(key)),
         **in_pings,
     )
     return record(name, saved.Restore, True, pings=list_of(ping), **parts, **_PARTS)

@@ -3,8 +3,6 @@
 from collections.abc import Collection, Sequence
 from typing import Any
 
-import numpy as np
-
 from ...core.state.state import State
 from ...core.tables.pings import Phase
 from ...core.tables.table import Table
@@ -51,6 +49,7 @@ def restore_command(
         Pairing.ACKNOWLEDGED: directory.responder,
         Pairing.CLOSED: directory.listener,
         Pairing.SERVED: directory.listener,
+        Pairing.WATCHED: directory.listener,
     }
     for ping, made in zip(save["pings"], host["pings"], strict=True):
         if made is None:
@@ -60,12 +59,13 @@ def restore_command(
         row["source"] = made["source"] or (_GONE if ping["has_source"] else NO_ID)
         rows.append(row)
         for kind, find in finders.items():
-            pairings += [(kind, made["id"], find(keys[key])) for key in ping[kind.name.lower()]]
+            others = (find(keys[key]) for key in ping[kind.name.lower()])
+            pairings += [{"kind": kind, "ping": made["id"], "other": other} for other in others]
     for pair in save["waiting_rays"]:
         if made := host["pings"][pair["ping"]]:
-            pairings.append((Pairing.WAITING, made["id"], directory.listener(pair["listener"])))
-
-    kinds, pings, others = np.array(pairings, np.int64).reshape(-1, 3).T
+            ends = {"ping": made["id"], "other": directory.listener(pair["listener"])}
+            turn = {"urgency": pair["urgency"], "waited": pair["waited"]}
+            pairings.append({"kind": Pairing.WAITING} | ends | turn)
 
     chance = save["chance"]
     dice = [{"id": directory.responder(key), "dice": each} for key, each in chance["dice"].items()]
@@ -86,7 +86,7 @@ def restore_command(
         responder_dice_offset=chance["responders"] - host["responder_serial"],
         turns=save["turns"],
         pings=saved.SavedPings.from_rows(rows),
-        pairings=saved.SavedPairings(kind=kinds, ping=pings, other=others).keep(others != NO_ID),
+        pairings=saved.SavedPairings.from_rows(each for each in pairings if each["other"] != NO_ID),
         responders=saved.SavedDice.from_rows(dice),
         traces=saved.SavedTraces.from_rows(traces),
         mind_traces=mind_traces,

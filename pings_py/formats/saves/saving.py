@@ -50,13 +50,15 @@ def write_save(
     pairs = {"acknowledged": responders, "closed": listeners, "served": listeners}
 
     pings = []
-    for ping, row in zip(host["pings"], rows.to_rows(*_OF_A_PING), strict=True):
+    for ping, row in zip(host["pings"], rows.to_rows(*_OF_A_PING, "watchers"), strict=True):
         saved = ping | {"schedule": row, "placed": row["placed"], "is_2d": row["is_2d"]}
         saved["own"] = _own_fields(ping, refer)
         saved["has_source"] = row["source"] != NO_ID
         for name, key_of in pairs.items():
             serials = getattr(scene, name).serials_with(ping["id"]).tolist()
             saved[name] = [keys[key_of[serial]] for serial in serials if serial in key_of]
+        watchers = (directory.listener_keys.get(eyes) for eyes in row["watchers"])
+        saved["watched"] = [keys[key] for key in watchers if key is not None]
         pings.append(saved)
 
     waiting, index_of = state.schedule.ray_queue.waiting, {key: at for at, key in enumerate(ids)}
@@ -70,9 +72,10 @@ def write_save(
         "log": log,
         "turns": {name: each.last_turn for name, each in state.schedule.hub.categories.items()},
         "waiting_rays": [
-            {"ping": index_of[ping], "listener": directory.listener_keys[listener]}
-            for ping, listener in zip(waiting.ping.tolist(), waiting.listener.tolist(), strict=True)
-            if ping in index_of and listener in directory.listener_keys
+            pair | {"ping": index_of[pair["ping"]], "listener": listener}
+            for pair in waiting.to_rows()
+            if pair["ping"] in index_of
+            and (listener := directory.listener_keys.get(pair["listener"])) is not None
         ],
         "chance": _chance(state, directory, host),
         "traces": [

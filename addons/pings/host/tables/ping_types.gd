@@ -9,6 +9,8 @@ const _InnerClasses := preload("inner_classes.gd")
 const _Wire := preload("../../bridge/wire.gd")
 
 const UNNAMED := "an unnamed ping type"
+# By the name of a base type.
+const _SENSES: Dictionary[StringName, int] = {&"PingSight": _Constants.RaySense.SIGHT}
 
 var ids: Dictionary[Script, int] = {}
 
@@ -112,10 +114,18 @@ func id_of(type: Script) -> int:
 		ids[type] = id
 		lineage.append(id)
 		_names[type] = name_of(type)
-		_wire.queue("PutTypes", {id = [id], name = [_names[type]], lineage = [lineage]})
+		_wire.queue("PutTypes", _columns_of(type, lineage))
 	return ids[type]
 
 
 ## The name that the type had when it was first used.
 func known_name(type: Script) -> String:
 	return _names[type] if _names.has(type) else name_of(type)
+
+
+func _columns_of(type: Script, lineage: PackedInt64Array) -> Dictionary:
+	var columns := {id = [ids[type]], name = [_names[type]], lineage = [lineage]}
+	for base: Script in [type] + bases_of(type):
+		if _SENSES.has(base.get_global_name()):
+			columns.sense = [_SENSES[base.get_global_name()]]
+	return columns
