@@ -9,7 +9,7 @@ from .api.errors import PingLimitError, PingWarning
 from .api.eyes import Eyes, ViewZone
 from .api.lights import Light
 from .api.listener import Forward, Listener, Locality
-from .api.memory import Memory, Trace
+from .api.memory import Memory
 from .api.meshes import Door, NavLink, NavMesh
 from .api.minds.mind import Mind
 from .api.minds.senses import Sense, Stage
@@ -22,6 +22,7 @@ from .api.rooms import Portal, Room
 from .api.sight import Sight, Visible
 from .api.sound import Sound
 from .api.tiles import Tiles
+from .api.trace import Trace
 from .api.world import World
 from .formats.saves.forms import SaveError
 from .protocol.enums import (

@@ -37,7 +37,8 @@ class Seat:
         self.wire(mind.senses)
 
     def wire(self, senses: tuple[Sense, ...]) -> None:
-        for entry in (*self._senses, *self.responder.handlers):
+        entries: list[Entry[Any]] = [*self._senses, *self.responder.handlers]
+        for entry in entries:
             entry.remove()
         self._senses, self.responder.handlers = [], []
         for sense in senses:

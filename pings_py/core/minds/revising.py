@@ -20,13 +20,13 @@ def clear_mind(beliefs: Beliefs, order: ClearMind, now: int) -> TraceChanges | N
 def revise_mind(beliefs: Beliefs, order: ReviseMind, now: int) -> TraceChanges | None:
     if mind := beliefs.minds.get(order.mind):
         # As a save would round it.
-        place = np.array(order.position or (0, 0, 0), np.float32).tolist()
+        x, y, z = place = np.array(order.position or (0, 0, 0), np.float32).tolist()
         if order.trace:
             trace = mind.traces.get(order.trace)
         elif order.change > 0:
-            trace = beliefs.trace_of(mind, order.source, *place, now)
+            trace = beliefs.trace_of(mind, order.source, x, y, z, now)
         else:
-            trace = beliefs.find(mind, order.source, *place)
+            trace = beliefs.find(mind, order.source, x, y, z)
         if trace:
             beliefs.touch(trace, now)
         if trace and not trace.is_forgotten:

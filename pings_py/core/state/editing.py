@@ -9,6 +9,7 @@ import numpy as np
 
 from ...protocol import commands as c
 from ...protocol.columns import Floats, Identified, Ints
+from ...protocol.minds import PutMinds, PutSenses
 from ...protocol.typed import Bool, Int, float32s, int32s, native
 from ..tables.table import Table
 from .state import State
@@ -24,7 +25,7 @@ _SHAPE_AUDIENCES = (
     c.PutForwards,
     c.PutEyes,
     c.PutBodyPoints,
-    c.PutSenses,
+    PutSenses,
 )
 
 
@@ -39,8 +40,8 @@ def puts_and_removes(state: State) -> dict[type, Callable[[Any], None]]:
     handlers[c.PutTypes] = partial(_put, state, state.scene.entities.types)
     handlers[c.PutAnchors] = partial(_put_anchors, state)
     handlers[c.PutTraces] = state.memories.put
-    handlers[c.PutMinds] = lambda rows: state.beliefs.put(rows, state.now)
-    handlers[c.REMOVED_BY[c.PutMinds]] = lambda rows: state.beliefs.remove(rows, state.now)
+    handlers[PutMinds] = lambda rows: state.beliefs.put(rows, state.now)
+    handlers[c.REMOVED_BY[PutMinds]] = lambda rows: state.beliefs.remove(rows, state.now)
     return handlers
 
 
