@@ -6,6 +6,7 @@ from benchmarks.fort import TIMED_STEPS
 from benchmarks.fort_referee import Senses
 from benchmarks.level import round_a_shut_door, through_open_doors
 from benchmarks.model import EACH_DELIVERY, LAUNCH, MEAN, MEMORY, TAIL, Case, Contender, Row
+from benchmarks.night_referee import stages_at_night
 from benchmarks.referee import nobody, once_each, through_walls
 from benchmarks.workload import Workload, clump, jumping, mixed_radii, outlier, tower
 
@@ -182,6 +183,21 @@ def _level() -> Case:
     return Case("level", title, [Row(ours, rival, 0.7, MEAN)], steps=TIMED_STEPS)
 
 
+def _at_night(name: str, guards: int, kind: str = "night") -> Contender:
+    return Contender(name, kind, Workload(guards, guards // 20), expected=stages_at_night)
+
+
+def _night() -> Case:
+    rival = _at_night("the same senses by hand", 200, "night_by_hand")
+    title = "200 guards with minds, 10 intruders and 50 lights"
+    return Case("night", title, [Row(_at_night("Pings", 200), rival, 0.7, MEAN)], steps=3_600)
+
+
+def _long_night() -> Case:
+    rows = [Row(_at_night("2,000 guards", 2_000), _at_night("200 guards", 200), 12, MEAN)]
+    return Case("nights", "Ten times the guards and lights", rows, steps=600, topic="growth")
+
+
 def _rooms(
     name: str, change: str = "", workload: Workload = _MANY_ROOMS, **options: object
 ) -> Contender:
@@ -270,6 +286,7 @@ _IN_THE_TABLE = [
     _preset(_large(), 0.6),
     _guards(),
     _level(),
+    _night(),
     _at_rest(),
     _static(),
     _acknowledged(),
@@ -291,5 +308,6 @@ _SUMMED_UP = [
     _loading(),
     _loading_in_python(),
     _scaling(),
+    _long_night(),
 ]
 CASES = [each for case in _IN_THE_TABLE + _SUMMED_UP for each in _in_both_builds(case)]

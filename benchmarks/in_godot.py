@@ -4,6 +4,7 @@ import json
 
 import numpy as np
 
+from benchmarks import night
 from benchmarks.fort import for_godot, fort_of
 from benchmarks.godot_project import GodotProject
 from benchmarks.level import ROOM_SIZE, level_of
@@ -37,6 +38,8 @@ def _describe(contender: Contender) -> dict[str, object]:
         options |= level_of(workload)._asdict() | {"room_size": np.array([ROOM_SIZE])}
     elif contender.kind in ("fort", "fort_by_hand"):
         options |= for_godot(fort_of(workload))
+    elif contender.kind in ("night", "night_by_hand"):
+        options |= night.for_godot(night.night_of(workload))
     return {
         "kind": contender.kind,
         "options": options,

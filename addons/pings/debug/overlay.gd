@@ -7,6 +7,7 @@ const _MindMeters := preload("mind_meters.gd")
 const _Painter := preload("painter.gd")
 const _Palette := preload("palette.gd")
 const _Places := preload("../host/tables/places.gd")
+const _SightMarks := preload("sight_marks.gd")
 
 # The Compatibility renderer keeps a mark's time in a half float, so painters count from this often.
 const _EPOCH := 30.0
@@ -14,6 +15,7 @@ const _LINES_A_STEP := 500
 
 ## By world. Each lives in a viewport that shows that world, and goes with it.
 var painters: Dictionary[int, Variant] = {}
+var sight: _SightMarks
 ## By the instance id of the viewport that each lives in.
 var meters: Dictionary[int, Variant] = {}
 
@@ -30,12 +32,14 @@ var _lines: Array[Array] = []
 
 func _init(host: _Host) -> void:
 	_host = host
+	sight = _SightMarks.new(host.tables)
 	host.stepper.delivering.connect(_on_delivering)
 	host.tables.stepped.connect(_on_stepped)
 	host.restored.connect(_on_restored)
 
 
 func close() -> void:
+	sight.close()
 	for painter: Variant in painters.values() + meters.values():
 		if is_instance_valid(painter):
 			painter.queue_free()

@@ -8,7 +8,7 @@ const _Visible := preload("../host/senses/sight/visible.gd")
 
 ## By a zone's place among those of its eyes.
 const COLOURS: Array[Color] = [Color(1.0, 0.45, 0.3), Color(1.0, 0.8, 0.3), Color(0.6, 0.9, 0.5)]
-const POINT := Color(1.0, 0.5, 0.9)
+const POINT := Color(0.3, 1.0, 0.85)
 const _DEGREES_A_SEGMENT := 6.0
 const _CROSS := 0.1
 const _CROSS_2D := 4.0

@@ -8,6 +8,8 @@ func play() -> void:
 	await _in_3d()
 	await _in_2d()
 	await _pick_a_type()
+	await _sight("3D")
+	await _sight("2D")
 	var debug_menu: PopupMenu = get_tree().root.find_children("Debug", "PopupMenu", true, false)[0]
 	tell("menu", debug_menu.get_item_text(debug_menu.item_count - 1))
 	tell("templates", DirAccess.get_directories_at("res://script_templates"))
@@ -72,6 +74,46 @@ func _in_2d() -> void:
 	var radii := [ears.radius]
 	await press(KEY_Z, true)
 	tell("radius 2d", radii + [ears.radius])
+
+
+# Each drag goes to where the handle would be if its property had that value.
+func _sight(kind: String) -> void:
+	EditorInterface.open_scene_from_path("res://sight_%s.tscn" % kind.to_lower())
+	EditorInterface.set_main_screen_editor(kind)
+	await pause()
+	var scene := EditorInterface.get_edited_scene_root()
+	var gizmos := find_part("gizmos/gizmos.gd")
+	var viewport := EditorInterface.get_editor_viewport_2d()
+	var to_screen: Callable = gizmos.canvas.to_screen
+	if kind == "3D":
+		viewport = EditorInterface.get_editor_viewport_3d()
+		viewport.get_camera_3d().look_at_from_position(Vector3(14, 14, 9), Vector3(0, 0, -3))
+		to_screen = viewport.get_camera_3d().unproject_position
+	var body := scene.get_node("Thief/Body" if kind == "3D" else "Thief")
+	await select(body)
+	var painter: Node = gizmos.preview.painter(kind == "2D")
+	await until(func() -> bool: return not painter.labels.is_empty())
+	tell("seen " + kind, _labels(painter))
+	var eyes := scene.find_child("Eyes")
+	var drags := [[body, 0, PackedVector2Array([Vector2(300, 100)])], [eyes, 3, 100.0]]
+	if kind == "3D":
+		drags = [[body, 0, PackedVector3Array([Vector3(1, 0.3, -1.1)])]]
+		drags += [[eyes, 3, 7.0], [eyes, 1, 40.0], [eyes, 2, 30.0]]
+	var values := []
+	for each: Array in drags:
+		await select(each[0])
+		var handle: RefCounted = Outline.new(each[0]).handles[each[1]]
+		var before: Variant = handle.value()
+		handle.object.set(handle.property, each[2])
+		var goal: Vector2 = to_screen.call(handle.place())
+		handle.object.set(handle.property, before)
+		await drag(viewport.get_parent(), to_screen.call(handle.place()), goal)
+		values.append([handle.property, to_screen.call(handle.place()).distance_to(goal) < 4])
+		if each[0] == body:
+			await press(KEY_Z, true)
+			values[-1].append(handle.value() == before)
+	tell("dragged " + kind, values)
+	await shoot("sight-" + kind)
 
 
 func _pick_a_type() -> void:

@@ -146,10 +146,35 @@ LEVEL_2D = scene(
     knock(150.0) + SOLID_TILE,
 )
 
+SIGHT_3D = scene(
+    [
+        ("Level", "Node3D", None),
+        ("Guard", "CharacterBody3D", None, at(0, 5)),
+        ("Guard/Eyes", "Area3D", "eyes_3d", "position = Vector3(0, 1.5, 0)"),
+        ("Guard/Ears", "Area3D", "listener_3d"),
+        ("Thief", "CharacterBody3D", None, at(0, -5)),
+        ("Thief/Body", "Node3D", "visible_3d", "points = PackedVector3Array(0, 0.3, 0)"),
+        ("Thief/Body/Head", "Marker3D", None, "position = Vector3(0, 1.5, 0)"),
+        ("Crate", "StaticBody3D", None, at(0, -4)),
+        ("Crate/Shape", "CollisionShape3D", None, 'shape = SubResource("box")'),
+    ],
+    '[sub_resource type="BoxShape3D" id="box"]\n',
+)
+
+SIGHT_2D = scene(
+    [
+        ("Level", "Node2D", None),
+        ("Eyes", "Area2D", "eyes_2d", "position = Vector2(100, 220)"),
+        ("Thief", "Node2D", "visible_2d", "points = PackedVector2Array(420, 220)"),
+    ]
+)
+
 FILES = {
     "no_tool.gd": "extends PingListener3D\n",
     "level_3d.tscn": LEVEL_3D,
     "level_2d.tscn": LEVEL_2D,
+    "sight_3d.tscn": SIGHT_3D,
+    "sight_2d.tscn": SIGHT_2D,
     "story.gd": STORY,
     "story.tscn": scene([("Thief", "Node3D", "res://story.gd")]),
     "flood.gd": FLOOD,

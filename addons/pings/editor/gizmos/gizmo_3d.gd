@@ -4,14 +4,14 @@ extends EditorNode3DGizmoPlugin
 
 const _Handle := preload("handle.gd")
 const _Outline := preload("outline.gd")
+const _ZoneLines := preload("../../debug/zone_lines.gd")
 
-const _FAR := 1e4
 const _SNAP := 0.01
 
 
 func _init() -> void:
 	create_handle_material("handles")
-	for colour: Color in _Outline.COLOURS:
+	for colour: Color in _Outline.COLOURS + _ZoneLines.COLOURS + [_ZoneLines.POINT]:
 		# Godot's own gizmo materials all but hide what isn't selected.
 		var material := StandardMaterial3D.new()
 		material.shading_mode = BaseMaterial3D.SHADING_MODE_UNSHADED
@@ -58,13 +58,9 @@ func _set_handle(
 ) -> void:
 	var handle := _handle(gizmo, id)
 	var eye := camera.project_ray_origin(point)
-	var nearest := Geometry3D.get_closest_points_between_segments(
-		handle.origin,
-		handle.origin + handle.direction.normalized() * _FAR,
-		eye,
-		eye + camera.project_ray_normal(point) * _FAR
-	)
-	handle.drag_to(nearest[0], _SNAP)
+	var goal: Variant = handle.point_under(eye, camera.project_ray_normal(point))
+	if goal != null:
+		handle.drag_to(goal, _SNAP)
 	gizmo.get_node_3d().update_gizmos()
 
 

@@ -1,6 +1,6 @@
 @tool
 extends Timer
-## Keeps the outlines of the edited scene, and the preview of the selected emitter, up to date.
+## Keeps the outlines of the edited scene, and the preview of what is selected, up to date.
 
 const _Gizmo2D := preload("gizmo_2d.gd")
 const _Gizmo3D := preload("gizmo_3d.gd")
@@ -74,7 +74,10 @@ func _refresh(selected: Array[Node]) -> void:
 			node.update_gizmos()
 		if _Kinds.is_placed_emitter(node):
 			node.update_configuration_warnings()
-	var emitters := selected.filter(_Kinds.is_placed_emitter).filter(nodes.has)
-	emitters = emitters.filter(func(node: Node) -> bool: return node.ping != null)
+	var emitters := selected.filter(_has_preview).filter(nodes.has)
 	preview.show_for(emitters[0] if emitters else null, nodes)
 	_plugin.update_overlays()
+
+
+func _has_preview(node: Node) -> bool:
+	return _Kinds.is_visible_body(node) or _Kinds.is_placed_emitter(node) and node.ping != null

@@ -4,12 +4,16 @@ extends RefCounted
 ##
 ## It only reads properties, since a node whose script is no tool has no methods in the editor.
 
+const _Eyes := preload("../../host/senses/sight/eyes.gd")
 const _Forward := preload("../../host/planning/forward.gd")
 const _Handle := preload("handle.gd")
 const _Kinds := preload("../../host/tables/node_kinds.gd")
 const _LampReadings := preload("../../host/senses/lights/readings.gd")
 const _PlacedListener := preload("../../host/planning/placed_listener.gd")
 const _Places := preload("../../host/tables/places.gd")
+const _SightHandles := preload("sight_handles.gd")
+const _Visible := preload("../../host/senses/sight/visible.gd")
+const _ZoneLines := preload("../../debug/zone_lines.gd")
 
 const LISTENER := Color(0.35, 0.8, 1.0)
 const EMITTER := Color(1.0, 0.65, 0.2)
@@ -23,6 +27,8 @@ const _SEGMENTS := 64
 # The method that draws each node and its twin, by their class name without the 3D or 2D.
 const _DRAWERS: Dictionary[String, StringName] = {
 	PingListener = &"_add_listener",
+	PingEyes = &"_add_eyes",
+	PingVisible = &"_add_visible",
 	PingEmitter = &"_add_emitter",
 	PingObserver = &"_add_observer",
 	PingRoom = &"_add_room",
@@ -82,8 +88,7 @@ static func _drawer_of(object: Object) -> StringName:
 func _add_emitter() -> void:
 	# A few characters bring dozens of emitters, whose spheres would hide the level.
 	var is_selected := _node in EditorInterface.get_selection().get_selected_nodes()
-	var is_own := EditorInterface.get_edited_scene_root() in [_node, _node.owner]
-	if _node.ping and (is_selected or is_own):
+	if _node.ping and (is_selected or _is_own()):
 		_add_radius(_node.ping, EMITTER)
 
 
@@ -134,6 +139,37 @@ func _add_listener() -> void:
 		_add_cone(facing, _node.cone_angle, _node.max_range if has_range else 12 * _unit, LISTENER)
 	elif has_range:
 		_add_ball(_node.max_range, LISTENER)
+	_add_forwards()
+
+
+func _add_eyes() -> void:
+	var frame := _ZoneLines.frame_of(_node)
+	var zones := _Eyes.zones_of(_node)
+	# A dozen guards' zones would hide the level, so in a level those that aren't selected show one.
+	var selected := EditorInterface.get_selection().get_selected_nodes()
+	var is_selected := _node in selected or _node.owner in selected
+	for index in zones.size() if is_selected or _is_own() else mini(zones.size(), 1):
+		var outline := frame * _ZoneLines.of(zones[index], _node)
+		if outline:
+			lines.get_or_add(_ZoneLines.colour_of(index), PackedVector3Array()).append_array(
+				outline
+			)
+	handles = _SightHandles.of_eyes(_node)
+	_add_forwards()
+
+
+func _add_visible() -> void:
+	lines[_ZoneLines.POINT] = _ZoneLines.of_points(_node)
+	handles = _SightHandles.of_visible(_node)
+	if _node.radius and _node in EditorInterface.get_selection().get_selected_nodes():
+		_add_radius(_node, _ZoneLines.POINT)
+
+
+func _is_own() -> bool:
+	return EditorInterface.get_edited_scene_root() in [_node, _node.owner]
+
+
+func _add_forwards() -> void:
 	for forwarder in _node.find_children("*", "PingForwarder", true, false):
 		if not forwarder.enabled or _Kinds.listener_above(forwarder) != _node:
 			continue

@@ -1,9 +1,11 @@
 @tool
 extends "../viewport_picture.gd"
-## Shows who would hear the selected emitter, and how strongly. The core decides, as in a game.
+## Shows who would hear the selected emitter or see the selected body, and how strongly. The core
+## decides, as in a game.
 
 const _EditorEngine := preload("../editor_engine.gd")
 const _Emitter := preload("../../host/emitter.gd")
+const _Kinds := preload("../../host/tables/node_kinds.gd")
 const _Outline := preload("outline.gd")
 const _Places := preload("../../host/tables/places.gd")
 const _SceneRows := preload("scene_rows.gd")
@@ -26,7 +28,12 @@ func show_for(emitter: Node, nodes: Array[Node]) -> void:
 		marks.add_label("No preview. " + _EditorEngine.absence(), at, _FAINT)
 		return
 	var scene := _SceneRows.new(wire, nodes)
-	var rows: Variant = scene.preview(emitter, _Emitter.source_of(emitter))
+	var is_seen := _Kinds.is_visible_body(emitter)
+	var rows: Variant = (
+		scene.preview_sight(emitter)
+		if is_seen
+		else scene.preview(emitter.ping, emitter, _Emitter.source_of(emitter))
+	)
 	if rows == null:
 		marks.add_label("No preview: " + wire.refusal, at, _FAINT)
 		return
@@ -40,4 +47,5 @@ func show_for(emitter: Node, nodes: Array[Node]) -> void:
 		if to != null and rows.forwarder[row] < 0:
 			marks.add_line(at, rows.origin[row], colour)
 			marks.add_line(rows.origin[row], to, colour)
-	marks.add_label("Heard by %d" % rows.listener.size(), at, _Outline.EMITTER)
+	var verb := "Seen" if is_seen else "Heard"
+	marks.add_label("%s by %d" % [verb, rows.listener.size()], at, _Outline.EMITTER)

@@ -10,6 +10,7 @@ const _Anchor := preload("../../host/tables/anchor.gd")
 const _Bodies := preload("../../host/senses/bodies.gd")
 const _Checks := preload("../../protocol/checks.gd")
 const _Constants := preload("../../protocol/constants.gd")
+const _Eyes := preload("../../host/senses/sight/eyes.gd")
 const _Fields := preload("../../protocol/fields.gd")
 const _Handler := preload("../../host/planning/handler.gd")
 const _Kinds := preload("../../host/tables/node_kinds.gd")
@@ -20,6 +21,7 @@ const _PingTypes := preload("../../host/tables/ping_types.gd")
 const _Places := preload("../../host/tables/places.gd")
 const _Rays := preload("../../host/senses/rays.gd")
 const _Rooms := preload("../../host/senses/rooms.gd")
+const _Visible := preload("../../host/senses/sight/visible.gd")
 const _Wire := preload("../../bridge/wire.gd")
 
 ## By index.
@@ -41,6 +43,8 @@ func _init(wire: _Wire, nodes: Array[Node]) -> void:
 	for node in nodes:
 		if _Kinds.is_listener(node):
 			_add_listener(node)
+		elif _Kinds.is_visible_body(node):
+			_add_visible(node)
 		elif node is PingRoom3D or node is PingRoom2D:
 			_ids[node] = _add("Rooms", _Rooms.room_columns(node))
 		elif node is PingTeam:
@@ -61,10 +65,10 @@ func name_of(listener: Node) -> String:
 
 
 ## The core's answer, or null if it refused. Call it once.
-func preview(emitter: Node, source: Node) -> Variant:
-	var row := _PingFields.built_in(emitter.ping).merged(_AddedFields.columns("Emit", emitter.ping))
+func preview(ping: Ping, emitter: Node, source: Node) -> Variant:
+	var row := _PingFields.built_in(ping).merged(_AddedFields.columns("Emit", ping))
 	row.id = 1 << _Constants.INDEX_BITS
-	row.type = _types.id_of(emitter.ping.get_script())
+	row.type = _types.id_of(ping.get_script())
 	row.source = _anchor_of(source)
 	row.is_2d = emitter is CanvasItem
 	row.space = _Places.space_of(emitter, row.is_2d)
@@ -81,6 +85,12 @@ func preview(emitter: Node, source: Node) -> Variant:
 	while _wire.reply_name == "CastRays":
 		reply = _wire.ask("RayHits", _rays.cast(reply, source_of, listener_of))
 	return reply
+
+
+## The same for the body that a PingVisible belongs to.
+func preview_sight(visible: Node) -> Variant:
+	var sight: PingSight = visible.ping.duplicate() if visible.ping else PingSight.new()
+	return preview(_Visible.set_up(sight, visible), visible, _Visible.source_of(visible))
 
 
 func _add(kind: String, row: Dictionary) -> int:
@@ -107,6 +117,8 @@ func _add_listener(node: Node) -> void:
 	row.radius = INF if node is PingGlobalListener else _Outline.radius_holder(node).radius
 	_ids[node] = _add("Listeners", row)
 	listeners.append(node)
+	if _Kinds.is_eyes(node):
+		_add("Eyes", _Eyes.row_of(node, _ids[node]))
 	var is_own := func(part: Node) -> bool: return _Kinds.listener_above(part) == node
 	var responders := node.find_children("*", "PingResponder", true, false).filter(is_own)
 	for responder: Node in responders:
@@ -114,6 +126,14 @@ func _add_listener(node: Node) -> void:
 			_add_responder(_ids[node], responder)
 	if responders.is_empty():
 		_add_responder(_ids[node], null)
+
+
+func _add_visible(node: Node) -> void:
+	var row := {visible = _add("Visibles", _Visible.row_of(node)), anchor = _anchor_of(node)}
+	row.source = _anchor_of(_Visible.source_of(node))
+	row.type = _types.id_of(_Visible.type_of(node))
+	for point in _Visible.positions_of(node):
+		_add("BodyPoints", row.merged({offset = point - _Places.position_of(node)}))
 
 
 func _add_responder(listener_id: int, node: Node) -> void:

@@ -19,6 +19,14 @@ static func is_placed_emitter(node: Node) -> bool:
 	return extends_one_of(node, _PLACED_EMITTERS)
 
 
+static func is_eyes(node: Node) -> bool:
+	return extends_one_of(node, [&"PingEyes3D", &"PingEyes2D"])
+
+
+static func is_visible_body(node: Node) -> bool:
+	return extends_one_of(node, [&"PingVisible3D", &"PingVisible2D"])
+
+
 static func is_memory(node: Node) -> bool:
 	return extends_one_of(node, [&"PingMemory"])
 
