@@ -5,6 +5,7 @@ from operator import attrgetter
 from ...protocol.ids import INDEX_MASK
 from ...protocol.typed import Bool, Int, int64s, native
 from ..tables.rays import KeyIndex, pair_key
+from ..tables.table import holds
 from ..timing.schedule import Schedule
 from .beliefs import Beliefs
 from .trace import Contact, Trace
@@ -47,8 +48,7 @@ def drop_lapsed(beliefs: Beliefs, schedule: Schedule, before: Int, now: Int) -> 
     waits: Waits = Waits(schedule)
     contact: Contact
     for contact in beliefs.contacts:
-        index = contact.ping & _INDEX_MASK
-        is_live = index < len(ids) and ids[index] == contact.ping
+        index, is_live = contact.ping & _INDEX_MASK, holds(ids, contact.ping)
         if contact.arrives or (
             is_live and (count[index] <= contact.count + 1 or waits.holds(contact))
         ):

@@ -34,6 +34,7 @@ from ..tables.minds import Effect, Effects
 from ..tables.pairs import Pairs, Pulses, origins
 from ..tables.pings import Phase
 from ..tables.scene import Scene
+from ..tables.table import holds
 from ..timing.schedule import Schedule
 from .beliefs import Beliefs
 from .contacts import Waits, drop_lapsed
@@ -190,7 +191,7 @@ class Feeding:
         self._source, self._count = int64s(sources)[pulse], int64s(counts)[pulse]
         self._cause = self._scene.entities.types.name_of(int64s(types)[pulse])
         ids, index = int64s(pings.id), self._ping[pulse] & _INDEX_MASK
-        self._is_live = index < len(ids) and ids[index] == self._ping[pulse]
+        self._is_live = holds(ids, self._ping[pulse])
         self._lasts = self._is_live and int32s(pings.phase)[index] != _LINGERING
         self._next_due = int64s(pings.due)[index] if self._lasts else self._now
 

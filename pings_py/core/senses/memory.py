@@ -9,7 +9,6 @@ from ...protocol.ids import INDEX_MASK
 from ...protocol.replies import Recollection
 from ...protocol.saved import SavedTraces
 from ...protocol.typed import (
-    Bool,
     Float64s,
     Int,
     Int64s,
@@ -22,7 +21,7 @@ from ...protocol.typed import (
     new_int64s,
     put_rows,
 )
-from ..tables.table import Table
+from ..tables.table import Table, holds
 
 # Ten gains of 0.1 add up to just under 1, and should reach a threshold of 1.
 ROUNDING = 1e-9
@@ -57,11 +56,6 @@ class _Rows:
         self.revised_after = int64s(traces.revised_after)
         self.peak = float64s(traces.peak)
         self.decay = float64s(traces.decay)
-
-    @native
-    def holds(self, trace: Int) -> Bool:
-        index = trace & _INDEX_MASK
-        return trace != 0 and index < len(self.id) and self.id[index] == trace
 
     @native
     def peaked_at(self, index: Int) -> Int:
@@ -103,7 +97,7 @@ class Memories:
         ids, attenuation = int64s(pulses.id), float64s(pulses.attenuation)
         gain = float64s(self._traces.gain)
         for pulse in range(len(ids)):
-            if rows.holds(ids[pulse]):
+            if holds(rows.id, ids[pulse]):
                 index = ids[pulse] & _INDEX_MASK
                 raised = rows.awareness(index, now) + gain[index] * attenuation[pulse]
                 rows.peak[index] = min(raised, 1.0)
@@ -115,7 +109,7 @@ class Memories:
         ids, was_noticed = int64s(revisions.id), flags(self._traces.was_noticed)
         awareness, is_noticed = float64s(revisions.awareness), int32s(revisions.is_noticed)
         for row in range(len(ids)):
-            if rows.holds(ids[row]):
+            if holds(rows.id, ids[row]):
                 index = ids[row] & _INDEX_MASK
                 is_given = awareness[row] >= 0  # Not NaN.
                 rows.peak[index] = awareness[row] if is_given else rows.awareness(index, now)
@@ -165,7 +159,7 @@ def _find_lapses(rows: _Rows, spans: Int64s, now: Int, lapsed: set[int]) -> Int:
 def _lines_of(rows: _Rows, changed: set[int]) -> Recollection:
     held = []
     for trace in sorted(changed):
-        if rows.holds(trace):
+        if holds(rows.id, trace):
             held.append(trace)  # noqa: PERF401
     count = len(held)
     news = Recollection(

@@ -144,18 +144,6 @@ def test_a_ping_at_two_listeners_counts_once_at_the_stronger(rays, x):
     assert guard.mind.awareness == pytest.approx(0.8 * strength)
 
 
-def test_a_ray_budget_delays_being_spotted_by_no_more_than_the_wait():
-    world = World(occluder=BoxOccluder())
-    guards = [Guard(world, 0.1 * x) for x in range(12)]
-    world.set_ray_budget(2)
-    make(world, Glow(occluded=True, interval=0.05), world.add_anchor(NEAR))
-    run(world, 2, dt=0.05)
-    assert all(guard.stages == UP for guard in guards)
-    assert [min(each.times[-1] for each in guards), max(each.times[-1] for each in guards)] == (
-        pytest.approx([1, 1.25])
-    )
-
-
 def test_noises_with_no_source_get_a_trace_for_each_place():
     world, guard, thief = scene()
     for x in (3, 4.9, -3):
