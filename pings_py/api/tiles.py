@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ..protocol import checks
+from ..protocol.columns import as_int64s
 from ..protocol.constants import MOST_CELLS, SKIN
 from ..protocol.tiles import PaintTiles, PutTiles
 from .tables.host import Entry, Host
@@ -184,9 +185,10 @@ def _as_kinds(grids: list[NDArray[Any]]) -> tuple[NDArray[np.uint16], list[_Shar
         is_rare |= grid != plain
     codes = np.zeros(np.count_nonzero(is_rare), np.int64)
     for grid in (plain, *others):
-        values, places = np.unique(grid[is_rare], return_inverse=True)
-        _, firsts, codes = np.unique(codes * len(values) + places, True, True)
-        codes = codes.astype(np.int64)
+        values = np.unique(grid[is_rare])
+        codes = codes * len(values) + as_int64s(values.searchsorted(grid[is_rare]))
+        codes = as_int64s(np.unique(codes).searchsorted(codes))
+    firsts = as_int64s(np.unique(codes, return_index=True)[1])
     if len(firsts) + 2 > _MOST_KINDS:
         raise ValueError(_TOO_VARIED)
     kinds = (plain == 0).astype(np.uint16, order="C")

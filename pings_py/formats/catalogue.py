@@ -349,6 +349,7 @@ CATALOGUE: dict[str, dict[str, Any]] = {
         "kinds": (),
         "tile_keys": (),
         "layout": (),
+        "tile_kinds": (),
     },
     "PutTraces": {
         "id": 0,
@@ -938,6 +939,7 @@ CATALOGUE: dict[str, dict[str, Any]] = {
         "low_v": 1073741824,
         "high_u": -1073741824,
         "high_v": -1073741824,
+        "tile_kinds": (),
     },
     "Snapshot.roster.types": {
         "id": 0,

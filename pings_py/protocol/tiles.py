@@ -39,10 +39,12 @@ class PutTiles(Identified):
     kinds: Objects = column(object, ())
     """The numbers of `OfKind`, for one kind after another."""
     tile_keys: Objects = column(object, ())
-    """For `ReadTileMaps`: those of kinds 1 and up, in rising order. From its high bits down, a key
-    has a tile's source, atlas x and atlas y in 16 bits each, its alternative in 12 and its flips in
-    3. A flipped tile with no key of its own takes that of the unflipped one.
+    """For `ReadTileMaps`: those of the tiles that aren't open, in rising order. From its high bits
+    down, a key has a tile's source, atlas x and atlas y in 16 bits each, its alternative in 12 and
+    its flips in 3. A flipped tile with no key of its own takes that of the unflipped one.
     """
+    tile_kinds: Objects = column(object, ())
+    """The kind of each of those."""
     layout: Objects = column(object, ())
     """For `ReadTileMaps`: the u and v of Godot's cells (0, 0), (1, 0), (0, 1) and (1, 1), and of
     the steps by two cells along its x and along its y.

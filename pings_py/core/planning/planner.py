@@ -168,6 +168,8 @@ class Planner:
     def _worth_a_ray(self, heard: Pairs) -> Pairs:
         scene, pulses = self.scene, self.pulses
         walled: Pairs = heard.keep(need_rays(pulses, heard))
+        if not walled.size:
+            return walled
         heads: Pairs = run_gates(self._gates.chain, scene, pulses, walled)
         heads.head, worthy = new_int64s(heads.size), new_flags(heads.size)
         head, is_worthy = int64s(heads.head), flags(worthy)

@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ...protocol.columns import Floats, Ints, indices_where, wrap
+from ...protocol.columns import NO_INTS, Floats, Ints, indices_where, wrap
+from ...protocol.commands import WallSpans
 from ...protocol.constants import NO_BUDGET
 from ...protocol.enums import RaySense
 from ...protocol.ids import INDEX_MASK
@@ -38,6 +39,7 @@ from .urgency import Awareness, rank
 __all__ = ["AsksHost", "cast_rays", "plan_through_walls"]
 
 _INDEX_MASK: Int = INDEX_MASK
+_NO_RAYS = Rays(NO_INTS, np.empty(0, np.float64), WallSpans(), {})
 
 AIMS: dict[int, Callable[[Scene, Pulses, Pairs], AsksHost[Volley]]] = {
     RaySense.SIGHT: aim_at_bodies,
@@ -48,6 +50,9 @@ AIMS: dict[int, Callable[[Scene, Pulses, Pairs], AsksHost[Volley]]] = {
 def cast_rays(planner: Planner, pairs: Pairs, budget: int = NO_BUDGET) -> AsksHost[Rays]:
     """Gives the planner the results, for as many of the first pairs as the budget has rays for."""
     scene, pulses = planner.scene, planner.pulses
+    if not pairs.size:
+        planner.scene = scene.with_rays(_NO_RAYS)
+        return _NO_RAYS
     parts = []
     for sense, rows, own in _by_sense(scene, pulses, pairs):
         aim = AIMS.get(sense)

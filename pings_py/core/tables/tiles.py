@@ -12,7 +12,7 @@ from ...protocol.columns import Ints, Objects, column
 from ...protocol.constants import MOST_CELLS
 from ...protocol.ids import INDEX_MASK
 from ...protocol.tiles import PaintTiles, PutTiles, ReadTileMaps
-from ...protocol.typed import Int, Int32s, Int64s, int32s, int64s, native, word_at
+from ...protocol.typed import Bool, Int, Int32s, Int64s, int32s, int64s, native, word_at
 from .table import JournaledTable
 
 Chunks: TypeAlias = dict[int, dict[int, Any]]
@@ -54,9 +54,10 @@ class Tiles(PutTiles, JournaledTable):
     def read_maps(self, rows: ReadTileMaps) -> None:
         for row in rows.keep(self.holds(rows.id)).to_rows():
             index = row["id"] & INDEX_MASK
-            keys, layout = self.read("tile_keys")[index], self.read("layout")[index]
+            names = "tile_keys", "tile_kinds", "layout"
+            keys, kinds, layout = (np.array(self.read(name)[index], np.int64) for name in names)
             edit = _Edit(self, index, row["is_whole"])
-            edit.read(bytes(row["data"]), np.array(keys, np.int64), np.array(layout, np.int64))
+            edit.read(bytes(row["data"]), keys, kinds, layout)
             edit.finish()
 
 
@@ -96,8 +97,9 @@ class _Edit:
                 into = self._draft(left >> _BITS, top >> _BITS)[first_v - top :, first_u - left :]
                 into[: part.shape[0], : part.shape[1]] = part
 
-    def read(self, data: bytes, tile_keys: Ints, layout: Ints) -> None:
-        keys, steps = int64s(tile_keys), int64s(layout)
+    def read(self, data: bytes, tile_keys: Ints, tile_kinds: Ints, layout: Ints) -> None:
+        keys, kinds, steps = int64s(tile_keys), int64s(tile_kinds), int64s(layout)
+        skips_open: Bool = not self._kept
         cells: Int32s
         chunk_u: Int = _FAR
         chunk_v: Int = _FAR
@@ -109,8 +111,8 @@ class _Edit:
             u = steps[within] + (x >> 1) * steps[8] + (y >> 1) * steps[10]
             v = steps[within + 1] + (x >> 1) * steps[9] + (y >> 1) * steps[11]
             self._take_in(u, v)
-            kind = _kind_of(keys, word_at(data, at + 4), word_at(data, at + 8))
-            if not kind and not self._kept:
+            kind = _kind_of(keys, kinds, word_at(data, at + 4), word_at(data, at + 8))
+            if not kind and skips_open:
                 continue
             if u >> _BITS != chunk_u or v >> _BITS != chunk_v:
                 chunk_u, chunk_v = u >> _BITS, v >> _BITS
@@ -156,7 +158,7 @@ def _signed(bits: Int) -> Int:
 
 
 @native
-def _kind_of(keys: Int64s, first: Int, second: Int) -> Int:
+def _kind_of(keys: Int64s, kinds: Int64s, first: Int, second: Int) -> Int:
     """From a cell's two words: its source and atlas x, and its atlas y and alternative."""
     tile = (first & 0xFFFF) << 44 | (first >> 16) << 28 | (second & 0xFFFF) << 12
     tile |= second >> 16 & 0xFFF
@@ -169,4 +171,4 @@ def _kind_of(keys: Int64s, first: Int, second: Int) -> Int:
             low = middle + 1
         else:
             high = middle
-    return low if low and keys[low - 1] >> 3 == tile else 0
+    return kinds[low - 1] if low and keys[low - 1] >> 3 == tile else 0

@@ -4,7 +4,12 @@ from ....protocol.columns import Bools
 from ....protocol.ids import INDEX_MASK
 from ....protocol.typed import (
     Bool,
+    Flags,
+    Float32s,
+    Float64s,
     Int,
+    Int32s,
+    Int64s,
     flags,
     float32s,
     float64s,
@@ -41,51 +46,62 @@ class Sounds:
 
     ways: Ways
     """The question of the sound that `advance` came to."""
-    _scene: Scene
-    _pulses: Pulses
-    _pairs: Pairs
-    _wanted: Bools
     _row: Int
+    _arrays: tuple[object, ...]
+    _is_wanted: Flags
+    _pulse: Int64s
+    _listener: Int64s
+    _reach: Float64s
+    _anchor: Int64s
+    _place: Float32s
+    _centre: Float32s
+    _space: Int64s
+    _falloff: Int32s
+    _corner_loss: Float64s
+    _wall_mask: Int64s
 
     def __init__(self) -> None:
         self.ways = Ways(64)
 
     @native
     def begin(self, scene: Scene, pulses: Pulses, pairs: Pairs, wanted: Bools) -> None:
-        self._scene, self._pulses, self._pairs, self._wanted = scene, pulses, pairs, wanted
-        self._row = 0
         if pairs.size > len(self.ways.row):
             self.ways = Ways(2 * pairs.size)
+        entities = scene.entities
+        spaces, falloffs = pulses.peek("space"), pulses.peek("falloff")
+        losses, masks = pulses.peek("corner_loss"), pulses.peek("wall_mask")
+        self._row, self._arrays = 0, (scene, pulses, pairs, wanted, spaces, falloffs, losses, masks)
+        self._is_wanted = flags(wanted)
+        self._pulse = int64s(pairs.pulse)
+        self._listener = int64s(pairs.listener)
+        self._reach = float64s(pairs.reach)
+        self._anchor = int64s(entities.listeners.anchor)
+        self._place = float32s(entities.anchors.position)
+        self._centre = float32s(pulses.position)
+        self._space = int64s(spaces)
+        self._falloff = int32s(falloffs)
+        self._corner_loss = float64s(losses)
+        self._wall_mask = int64s(masks)
 
     @native
     def advance(self) -> Bool:
-        """To the next pulse that has wanted pairs. Returns False, and lets go, if there is none."""
-        is_wanted, pulse = flags(self._wanted), int64s(self._pairs.pulse)
-        while self._row < len(pulse) and not is_wanted[self._row]:
-            self._row += 1
-        if self._row == len(pulse):
-            self._scene = self._pulses = self._pairs = None  # type: ignore[assignment]
+        """To the next pulse that has wanted pairs. Returns False if there is none."""
+        row, ways, count = self._row, self.ways, len(self._pulse)
+        while row < count and not self._is_wanted[row]:
+            row += 1
+        if row == count:
+            self._arrays = ()
             return False
-        entities, own = self._scene.entities, pulse[self._row]
-        listener, reach = int64s(self._pairs.listener), float64s(self._pairs.reach)
-        anchor, place = int64s(entities.listeners.anchor), float32s(entities.anchors.position)
-        self._read_pulse(own)
-        while self._row < len(pulse) and pulse[self._row] == own:
-            if is_wanted[self._row]:
-                at = 3 * (anchor[listener[self._row]] & _INDEX_MASK)
-                self.ways.add_ear(
-                    self._row, place[at], place[at + 1], place[at + 2], reach[self._row]
-                )
-            self._row += 1
+        own = self._pulse[row]
+        ways.x, ways.y = self._centre[3 * own], self._centre[3 * own + 1]
+        ways.z, ways.space, ways.count = self._centre[3 * own + 2], self._space[own], 0
+        ways.falloff, ways.corner_loss = self._falloff[own], self._corner_loss[own]
+        ways.wall_mask = self._wall_mask[own]
+        while row < count and self._pulse[row] == own:
+            if self._is_wanted[row]:
+                at = 3 * (self._anchor[self._listener[row]] & _INDEX_MASK)
+                x, y, z = self._place[at], self._place[at + 1], self._place[at + 2]
+                ways.add_ear(row, x, y, z, self._reach[row])
+            row += 1
+        self._row = row
         return True
-
-    @native
-    def _read_pulse(self, own: Int) -> None:
-        pulses, ways = self._pulses, self.ways
-        spaces, falloffs = pulses.peek("space"), pulses.peek("falloff")
-        losses, masks = pulses.peek("corner_loss"), pulses.peek("wall_mask")
-        space, falloff, centre = int64s(spaces), int32s(falloffs), float32s(pulses.position)
-        corner_loss, wall_mask = float64s(losses), int64s(masks)
-        ways.x, ways.y, ways.z = centre[3 * own], centre[3 * own + 1], centre[3 * own + 2]
-        ways.space, ways.falloff, ways.count = space[own], falloff[own], 0
-        ways.corner_loss, ways.wall_mask = corner_loss[own], wall_mask[own]

@@ -1,10 +1,7 @@
 """The doors' boxes as a grid meets them: flat, and as tall as its walls."""
 
-from ....protocol.ids import NO_ID
-from ....protocol.typed import Float32s, Int, float32s, float64s, int64s, native, sqrt
-from ...tables.meshes import Doors
-
-_NO_ID: Int = NO_ID
+from ....protocol.typed import Int, native, sqrt
+from ..meshes.doors import Door
 
 
 @native
@@ -20,9 +17,23 @@ class FlatDoor:
     short_x: float
     short_y: float
 
-    def __init__(self, name: str, share: float, x: float, y: float) -> None:
-        self.name, self.share, self.x, self.y = name, share, x, y
+    def __init__(self, door: Door, axis: Int, thinnest: float) -> None:
+        """`axis` is the one of the world that is the plane's y. It may come out with no length."""
+        self.name, self.share = door.name, door.transmission
+        self.x, self.y = door.x, door.y if axis == 1 else door.z
         self.long_x = self.long_y = self.short_x = self.short_y = 0.0
+        for half in door.halves:
+            self._add_side(half[0], half[axis])
+        # So that a knock on its face is on that side of it.
+        self.short_x, self.short_y = 0.9 * self.short_x, 0.9 * self.short_y
+        length = self.half_length()
+        if abs(self.long_x * self.short_y - self.long_y * self.short_x) < thinnest * length:
+            self.short_x = -self.long_y * thinnest / length
+            self.short_y = self.long_x * thinnest / length
+
+    @native
+    def half_length(self) -> float:
+        return sqrt(self.long_x * self.long_x + self.long_y * self.long_y)
 
     @native
     def entry(self, x: float, y: float, end_x: float, end_y: float) -> float:
@@ -43,47 +54,10 @@ class FlatDoor:
                 return -1.0
         return enters if 0 < enters <= leaves else -1.0
 
-
-@native
-def doors_near(
-    doors: Doors, space: Int, axis: Int, x: float, y: float, reach: float, thinnest: float
-) -> list[FlatDoor]:
-    """Those that take something. `axis` is the one of the world that is the plane's y."""
-    found: list[FlatDoor] = []
-    ids, spaces, shares = int64s(doors.id), int64s(doors.space), float64s(doors.transmission)
-    centre, first = float32s(doors.centre), float32s(doors.half_x)
-    second, third = float32s(doors.half_y), float32s(doors.half_z)
-    for row in range(len(ids)):
-        at: Int = 3 * row
-        if (
-            abs(centre[at] - x) <= reach + _extent(first, second, third, at)
-            and abs(centre[at + axis] - y) <= reach + _extent(first, second, third, at + axis)
-            and ids[row] != _NO_ID
-            and spaces[row] == space
-            and shares[row] < 1
-        ):
-            door: FlatDoor = FlatDoor(doors.name[row], shares[row], centre[at], centre[at + axis])
-            _add_side(door, first[at], first[at + axis])
-            _add_side(door, second[at], second[at + axis])
-            _add_side(door, third[at], third[at + axis])
-            length = sqrt(door.long_x * door.long_x + door.long_y * door.long_y)
-            if length > 0:
-                if abs(door.long_x * door.short_y - door.long_y * door.short_x) < thinnest * length:
-                    door.short_x = -door.long_y * thinnest / length
-                    door.short_y = door.long_x * thinnest / length
-                found.append(door)
-    return found
-
-
-@native
-def _extent(first: Float32s, second: Float32s, third: Float32s, at: Int) -> float:
-    return abs(float(first[at])) + abs(float(second[at])) + abs(float(third[at]))
-
-
-@native
-def _add_side(door: FlatDoor, x: float, y: float) -> None:
-    """It keeps the two longest."""
-    if x * x + y * y > door.long_x * door.long_x + door.long_y * door.long_y:
-        door.short_x, door.short_y, door.long_x, door.long_y = door.long_x, door.long_y, x, y
-    elif x * x + y * y > door.short_x * door.short_x + door.short_y * door.short_y:
-        door.short_x, door.short_y = x, y
+    @native
+    def _add_side(self, x: float, y: float) -> None:
+        """It keeps the two longest."""
+        if x * x + y * y > self.long_x * self.long_x + self.long_y * self.long_y:
+            self.short_x, self.short_y, self.long_x, self.long_y = self.long_x, self.long_y, x, y
+        elif x * x + y * y > self.short_x * self.short_x + self.short_y * self.short_y:
+            self.short_x, self.short_y = x, y

@@ -11,37 +11,31 @@ import math
 
 import numpy as np
 
-from ....protocol.columns import Floats, Ints
+from ....protocol.columns import Floats
 from ....protocol.tiles import OfKind
 from ....protocol.typed import (
     Bool,
     Float64s,
     Int,
-    Int32s,
-    Int64s,
     float64s,
     floor,
-    int32s,
-    int64s,
     native,
     sqrt,
 )
-from ...tables.tiles import CHUNK_BITS, Chunks, Tiles
+from ...tables.tiles import Tiles
+from .window import KIND_BITS, Window
 
 CLEARANCE = 1e-3
 """In cells: how far the ends and corners of a way keep from the edges of cells."""
 _CLEARANCE: float = CLEARANCE
-_BITS: Int = CHUNK_BITS
-_SIDE: Int = 1 << CHUNK_BITS
+_KIND_MASK: Int = (1 << KIND_BITS) - 1
 _NUMBERS: Int = len(OfKind)
 _WAY: Int = OfKind.WAY
 _AT_MOST: Int = OfKind.AT_MOST
 _MIDDLE_U: Int = OfKind.MIDDLE_U
 _MIDDLE_V: Int = OfKind.MIDDLE_V
 _INFINITY: float = math.inf
-_NO_TAG: Int = 1 << 62
-# Along each side of the window of chunks that are unpacked. Only those in use take memory.
-_MOST_SLOTS: Int = 64
+_THIRD: float = 1 / 3
 
 
 @native
@@ -71,6 +65,12 @@ class Grid:
     cell_area: float
     cell_size: float
     """The width of a cell where it is narrowest."""
+    window: Window
+    kinds: Float64s
+    corner: Float64s
+    """For each corner among a cell and the next ones in u and v, four vectors in the plane: from
+    that cell's centre to it, from there to its foot, and the directions of its two edges.
+    """
     u: Int
     """The cell that `find_cell` found last."""
     v: Int
@@ -84,18 +84,12 @@ class Grid:
     _inverse: float
     _given_kinds: object
     _kind_table: Floats
-    _kinds: Float64s
-    _chunks: Chunks
-    _slots: Int
-    _unpacked: list[object]
-    _window: Ints
-    _cells: Int32s
-    _tags: Ints
-    _tag: Int64s
+    _corner_table: Floats
 
     def __init__(self) -> None:
-        self._given_kinds, self._chunks, self._slots = None, {}, 0
-        self.work, self.crossings = 0, None
+        self.window, self.work, self.crossings, self._given_kinds = Window(), 0, None, None
+        self._corner_table = np.empty(48, np.float64)
+        self.corner = float64s(self._corner_table)
 
     def read(self, tiles: Tiles, index: Int) -> Bool:
         """Become a row of the table. Returns False if that has no cells, or they have no size."""
@@ -109,9 +103,13 @@ class Grid:
         if tiles.kinds[index] is not self._given_kinds:
             self._given_kinds = tiles.kinds[index]
             table = self._kind_table = np.array(self._given_kinds, np.float64).reshape(-1, _NUMBERS)
-            self._kinds = float64s(table)
+            self.kinds = float64s(table)
             self.has_partial_tiles = bool((table[:, _WAY] != table[:, _AT_MOST]).any())
-        self._take_chunks(tiles.chunks[index])
+        chunks = tiles.chunks[index]
+        self.has_walls = len(chunks) > 0
+        span = max(self.high_u - self.low_u, self.high_v - self.low_v)
+        self.window.show(chunks, span, self.hex > 0)
+        self._place_corners()
         return True
 
     @native
@@ -134,20 +132,14 @@ class Grid:
 
     @native
     def meets(self, low_x: float, low_y: float, high_x: float, high_y: float) -> Bool:
-        is_beside = high_x < self.low_x or low_x > self.high_x
+        is_beside: Bool = high_x < self.low_x or low_x > self.high_x
         return not (is_beside or high_y < self.low_y or low_y > self.high_y)
 
     @native
     def number(self, u: Int, v: Int, which: Int) -> float:
         """One of `OfKind`, of a cell."""
-        if u < self.low_u or u > self.high_u or v < self.low_v or v > self.high_v:
-            return self._kinds[which]
-        chunk_u, chunk_v = u >> _BITS, v >> _BITS
-        slot = (chunk_v & self._slots - 1) * self._slots + (chunk_u & self._slots - 1)
-        if self._tag[slot] != chunk_v * (1 << 32) + chunk_u:
-            self._unpack(chunk_u, chunk_v, slot)
-        kind = self._cells[(slot * _SIDE + (v & _SIDE - 1)) * _SIDE + (u & _SIDE - 1)]
-        return self._kinds[kind * _NUMBERS + which]
+        at = self.window.find(u, v)
+        return self.kinds[(self.window.cells[at] & _KIND_MASK) * _NUMBERS + which]
 
     @native
     def find_cell(self, u: float, v: float) -> None:
@@ -185,7 +177,8 @@ class Grid:
         self.find_cell(u, v)
         own_u, own_v = self.u, self.v
         own = self.number(own_u, own_v, which)
-        is_partial = goes_deep and own != self.number(own_u, own_v, _AT_MOST)
+        is_partial: Bool = self.number(own_u, own_v, _WAY) != self.number(own_u, own_v, _AT_MOST)
+        is_partial &= goes_deep
         deepest = _INFINITY if is_partial or (goes_deep and own == 0) else self.skin
         away_u = u - own_u - self.number(own_u, own_v, _MIDDLE_U) if is_partial else 0.0
         away_v = v - own_v - self.number(own_u, own_v, _MIDDLE_V) if is_partial else 0.0
@@ -286,30 +279,31 @@ class Grid:
         return True
 
     @native
-    def _take_chunks(self, chunks: Chunks) -> None:
-        self.has_walls = len(chunks) > 0
-        span = (max(self.high_u - self.low_u, self.high_v - self.low_v) >> _BITS) + 2
-        slots: Int = max(self._slots, 2)
-        while slots < min(span, _MOST_SLOTS):
-            slots *= 2
-        if slots != self._slots:
-            self._slots, self._unpacked = slots, [None] * (slots * slots)
-            self._window = np.zeros((slots * slots, _SIDE * _SIDE), np.int32)
-            self._tags = np.full(slots * slots, _NO_TAG, np.int64)
-            self._cells = int32s(self._window)
-            self._tag = int64s(self._tags)
-        elif chunks is not self._chunks:
-            self._tags.fill(_NO_TAG)
-        self._chunks = chunks
+    def _place_corners(self) -> None:
+        h = self.hex
+        for corner in range(6 if h else 4):
+            # From the corner to the centre of its cell, and to that of the next cell round it.
+            if h:
+                third = -_THIRD if corner < 3 else _THIRD
+                own_u = -2 * third if corner % 3 == 1 else third
+                own_v = -2 * third if corner % 3 == 2 else third
+                within, next_u = 0.5 + third / 2, -own_u - own_v
+            else:
+                own_u, own_v = 0.5 if 0 < corner < 3 else -0.5, 0.5 if corner > 1 else -0.5
+                within, next_u = 0.5, -own_v
+            next_v, at = own_u, 8 * corner
+            self._put_offset(at, within, within, False)
+            # A little askew, since straight away from a hexagon is along the edge of two others.
+            away_u, away_v = -2 * own_u - h * next_u, -2 * own_v - h * next_v
+            self._put_offset(at + 2, away_u * _CLEARANCE, away_v * _CLEARANCE, False)
+            self._put_offset(at + 4, own_u + next_u, own_v + next_v, True)
+            self._put_offset(at + 6, (1 - h) * own_u - next_u, (1 - h) * own_v - next_v, True)
 
     @native
-    def _unpack(self, u: Int, v: Int, slot: Int) -> None:
-        band = self._chunks.get(v)
-        chunk = None if band is None else band.get(u)
-        if chunk is not self._unpacked[slot]:
-            self._window[slot] = 0 if chunk is None else np.frombuffer(chunk, np.uint16)
-            self._unpacked[slot] = chunk
-        self._tag[slot] = v * (1 << 32) + u
+    def _put_offset(self, at: Int, u: float, v: float, is_direction: Bool) -> None:
+        x, y = u * self.across_x + v * self.down_x, u * self.across_y + v * self.down_y
+        size = sqrt(x * x + y * y) if is_direction else 1.0
+        self.corner[at], self.corner[at + 1] = x / size, y / size
 
 
 @native

@@ -3,11 +3,14 @@
 import math
 from typing import TypeAlias
 
+import numpy as np
+
+from ....protocol.columns import Floats
 from ....protocol.tiles import OfKind
-from ....protocol.typed import Bool, Int, native, sqrt
-from ...tables.meshes import Doors
+from ....protocol.typed import Bool, Float64s, Int, float64s, native, sqrt
 from ...tables.tiles import Tiles
-from .doors import FlatDoor, doors_near
+from ..meshes.doors import Doors
+from .doors import FlatDoor
 from .grid import CLEARANCE, Grid
 
 Crossing: TypeAlias = tuple[float, str, float]
@@ -16,6 +19,8 @@ Crossing: TypeAlias = tuple[float, str, float]
 _CLEARANCE: float = CLEARANCE
 _WAY: Int = OfKind.WAY
 _INFINITY: float = math.inf
+_FAR: float = 1e38
+_MOST_FEET: Int = 8
 # In cells: a door that ends this near a solid tile is taken to reach it.
 _WIDEST_CRACK: float = 0.25
 
@@ -32,6 +37,9 @@ class Level:
     """The least of those near."""
     crossings: list[Crossing] | None
     """If not None, the lines that are followed add theirs."""
+    feet: Float64s
+    """The x and y of each point that `find_feet` found last."""
+    _feet: Floats
     _by_index: dict[int, Grid]
     _by_space: dict[int, list[Grid]]
     _seen: Int
@@ -39,6 +47,8 @@ class Level:
     def __init__(self) -> None:
         self.near, self.walls, self.doors, self.cell_size, self.crossings = [], [], [], 0.0, None
         self._by_index, self._by_space, self._seen = {}, {}, -1
+        self._feet = np.empty(2 * _MOST_FEET, np.float64)
+        self.feet = float64s(self._feet)
 
     @native
     def catch_up(self, tiles: Tiles) -> Bool:
@@ -78,11 +88,18 @@ class Level:
     @native
     def add_doors(self, doors: Doors, space: Int, x: float, y: float, reach: float) -> None:
         """Those near a point count too, until the next `focus`."""
-        thinnest = self.cell_size * _CLEARANCE
-        self.doors = doors_near(doors, space, self.axis_in(space), x, y, reach, thinnest)
-        for door in self.doors:
-            self._close_crack(door, 1.0)
-            self._close_crack(door, -1.0)
+        if not doors.by_index:
+            return
+        axis, reach = self.axis_in(space), min(reach, _FAR)
+        up, along = reach if axis == 1 else _FAR, _FAR if axis == 1 else reach
+        for each in doors.overlapping(
+            space, x - reach, y - up, y - along, x + reach, y + up, y + along
+        ):
+            door: FlatDoor = FlatDoor(each, axis, self.cell_size * _CLEARANCE)
+            if door.half_length() > 0:
+                self._close_crack(door, 1.0)
+                self._close_crack(door, -1.0)
+                self.doors.append(door)
 
     @native
     def share_at(self, x: float, y: float, which: Int) -> float:
@@ -93,32 +110,41 @@ class Level:
         return share
 
     @native
-    def footings(
-        self, x: float, y: float, which: Int, goes_deep: Bool
-    ) -> list[tuple[float, float]]:
+    def find_feet(self, x: float, y: float, which: Int, goes_deep: Bool) -> Int:
         """Where a point counts as being: on the nearest open side of a tile that it is on or, with
-        `goes_deep`, in. From the very middle of a wall, that is both sides.
+        `goes_deep`, in. From the very middle of a wall, that is both sides. Returns how many.
         """
+        foot_x, foot_y = x, y
+        share: float = 1.0
         grid: Grid
-        share = self.share_at(x, y, which)
-        if share < 1:
-            exits = []
-            for grid in self.walls:
-                if grid.share_at(x, y, which) < 1:
-                    for each in grid.exits(x, y, which, goes_deep):
-                        if self.share_at(each[1], each[2], which) > share:
-                            exits.append(each)  # noqa: PERF401 - compiled, this makes no closure
-            if exits:
-                deepest = min(exits)[0] + self.cell_size * _CLEARANCE / 10
-                return [each[1:] for each in sorted(exits) if each[0] <= deepest]
         for grid in self.walls:
             if grid.meets(x, y, x, y):
-                u, v = grid.u_at(x, y), grid.v_at(x, y)
+                u, v = grid.u_at(foot_x, foot_y), grid.v_at(foot_x, foot_y)
                 grid.find_cell(u, v)
+                share *= grid.number(grid.u, grid.v, which)
                 if (factor := grid.inward(u - grid.u, v - grid.v)) < 1:
                     u, v = grid.u + (u - grid.u) * factor, grid.v + (v - grid.v) * factor
-                    x, y = grid.x_at(u, v), grid.y_at(u, v)
-        return [(x, y)]
+                    foot_x, foot_y = grid.x_at(u, v), grid.y_at(u, v)
+        self.feet[0], self.feet[1] = foot_x, foot_y
+        return 1 if share == 1 else max(self._find_exits(x, y, which, goes_deep, share), 1)
+
+    @native
+    def _find_exits(self, x: float, y: float, which: Int, goes_deep: Bool, share: float) -> Int:
+        exits = []
+        grid: Grid
+        for grid in self.walls:
+            if grid.share_at(x, y, which) < 1:
+                exits += grid.exits(x, y, which, goes_deep)
+        count: Int = 0
+        deepest: float = _INFINITY
+        for depth, foot_x, foot_y in sorted(exits):
+            if depth <= deepest and self.share_at(foot_x, foot_y, which) > share:
+                self.feet[2 * count], self.feet[2 * count + 1] = foot_x, foot_y
+                count += 1
+                deepest = min(deepest, depth + self.cell_size * _CLEARANCE / 10)
+                if count == _MOST_FEET:
+                    break
+        return count
 
     @native
     def share_along(
@@ -139,10 +165,11 @@ class Level:
                 return share
         door: FlatDoor
         for door in self.doors:
-            if (along := door.entry(x, y, end_x, end_y)) >= 0:
+            entry = door.entry(x, y, end_x, end_y)
+            if entry >= 0:
                 share *= door.share
                 if self.crossings is not None:
-                    self.crossings.append((along, door.name, door.share))
+                    self.crossings.append((entry, door.name, door.share))
         return share
 
     @native
@@ -168,17 +195,27 @@ class Level:
 
     @native
     def ray_share(
-        self, x: float, y: float, end_x: float, end_y: float, which: Int, is_inside: Bool
+        self,
+        x: float,
+        y: float,
+        end_x: float,
+        end_y: float,
+        which: Int,
+        is_inside: Bool,
+        ends_at_lamp: Bool,
     ) -> float:
-        """An end on a tile's surface belongs to the open side."""
-        x, y = self.footings(x, y, which, False)[0]
-        end_x, end_y = self.footings(end_x, end_y, which, False)[0]
-        return self.straight_share(x, y, end_x, end_y, which, is_inside)
+        """An end on a tile's surface belongs to the open side, as does a lamp anywhere in it."""
+        self.find_feet(x, y, which, False)
+        x, y = self.feet[0], self.feet[1]
+        share: float = 0.0
+        for each in range(self.find_feet(end_x, end_y, which, ends_at_lamp)):
+            end_x, end_y = self.feet[2 * each], self.feet[2 * each + 1]
+            share = max(share, self.straight_share(x, y, end_x, end_y, which, is_inside))
+        return share
 
     @native
     def _close_crack(self, door: FlatDoor, end: float) -> None:
-        length = sqrt(door.long_x * door.long_x + door.long_y * door.long_y)
-        scale = end * self.cell_size * _WIDEST_CRACK / length
+        scale = end * self.cell_size * _WIDEST_CRACK / door.half_length()
         more_x, more_y = door.long_x * scale, door.long_y * scale
         x, y = door.x + end * door.long_x + more_x, door.y + end * door.long_y + more_y
         if self.share_at(x, y, _WAY) < 1:

@@ -23,6 +23,8 @@ def multiply_in_tiles(scene: Scene, rays: CastRays, transmissions: Floats) -> No
         return
     spaces, senses, portals = rays.peek("space"), rays.peek("sense"), rays.peek("from_portal")
     space, sense, from_portal = int64s(spaces), int32s(senses), flags(portals)
+    lights = rays.peek("light")
+    light = int64s(lights)
     start, end, through = float32s(rays.start), float32s(rays.end), float64s(transmissions)
     for ray in range(len(through)):
         if through[ray] > 0 and (axis := level.axis_in(space[ray])):
@@ -34,7 +36,9 @@ def multiply_in_tiles(scene: Scene, rays: CastRays, transmissions: Floats) -> No
                 space[ray], min(x, end_x), min(y, end_y), max(x, end_x), max(y, end_y)
             ):
                 which = _PLAIN + sense[ray]
-                through[ray] *= level.ray_share(x, y, end_x, end_y, which, from_portal[ray])
+                through[ray] *= level.ray_share(
+                    x, y, end_x, end_y, which, from_portal[ray], light[ray] != 0
+                )
 
 
 def tiles_on(scene: Scene, ray: CastRays) -> list[Crossing]:

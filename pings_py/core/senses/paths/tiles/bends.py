@@ -1,34 +1,21 @@
 """The steps of a way: from its start, and then round one corner after another."""
 
 from .....protocol.typed import Bool, Int, native, sqrt
+from ..ways import left_after_turn
 
 
 @native
-class Stop:
-    """A point of a way. Lengths are measured to where it is, and lines followed to its footing."""
-
-    x: float
-    y: float
-    foot_x: float
-    """Just clear of the tiles, so that no line merely touches one."""
-    foot_y: float
-
-    @native
-    def place(self, x: float, y: float, foot_x: float, foot_y: float) -> None:
-        self.x, self.y, self.foot_x, self.foot_y = x, y, foot_x, foot_y
-
-    @native
-    def distance_to(self, x: float, y: float) -> float:
-        return sqrt((x - self.x) * (x - self.x) + (y - self.y) * (y - self.y))
-
-
-@native
-class Bend(Stop):
+class Bend:
     """A way as far as a corner, or its start. It goes on only into the shadow of that corner."""
 
     before: "Bend | None"
     corner: Int
     """Tells the corner from all others."""
+    x: float
+    y: float
+    foot_x: float
+    """Lengths are measured to where it is, but lines are followed to this, just clear of tiles."""
+    foot_y: float
     length: float
     transmission: float
     heading_x: float
@@ -41,7 +28,11 @@ class Bend(Stop):
     last_x: float
     last_y: float
     slack: float
-    """How far a point may lie outside the shadow, since footings are not quite where stops are."""
+    """How far a point may lie outside the shadow, since feet are not quite where corners are."""
+
+    @native
+    def distance_to(self, x: float, y: float) -> float:
+        return sqrt((x - self.x) * (x - self.x) + (y - self.y) * (y - self.y))
 
     @native
     def leads_to(self, foot_x: float, foot_y: float) -> Bool:
@@ -63,40 +54,33 @@ class Bend(Stop):
         return (self.heading_x * x + self.heading_y * y) / sqrt(x * x + y * y)
 
     @native
-    def go_on(
-        self, stop: Stop, left_x: float, left_y: float, right_x: float, right_y: float
-    ) -> "Bend | None":
-        """To a corner with these two edges, if a taut line could go round it from here."""
-        if not self.leads_to(stop.foot_x, stop.foot_y):
-            return None
-        x, y = stop.foot_x - self.foot_x, stop.foot_y - self.foot_y
-        leg = sqrt(x * x + y * y)
-        left_size = sqrt(left_x * left_x + left_y * left_y)
-        right_size = sqrt(right_x * right_x + right_y * right_y)
-        left_x, left_y = left_x / left_size, left_y / left_size
-        right_x, right_y = right_x / right_size, right_y / right_size
-        left, right = x * left_y - y * left_x, x * right_y - y * right_x
-        if leg == 0 or (min(left, right) < -self.slack and max(left, right) > self.slack):
-            return None
+    def left_towards(self, x: float, y: float, corner_loss: float) -> float:
+        """Its transmission once it has turned to a point."""
+        if corner_loss == 0:
+            return self.transmission
+        return self.transmission * left_after_turn(corner_loss, self.cosine_to(x, y))
+
+    @native
+    def go_on(self, x: float, y: float, foot_x: float, foot_y: float) -> "Bend":
+        """The caller gives it the rest: its corner, its transmission and its shadow's last edge."""
         bend: Bend = Bend.__new__(Bend)
-        bend.place(stop.x, stop.y, stop.foot_x, stop.foot_y)
-        bend.before, bend.slack, bend.turn = self, self.slack, 1.0 if left + right > 0 else -1.0
-        bend.first_x, bend.first_y = x / leg, y / leg
-        bend.last_x, bend.last_y = right_x, right_y
-        if x * left_x + y * left_y > x * right_x + y * right_y:
-            bend.last_x, bend.last_y = left_x, left_y
-        leg = self.distance_to(stop.x, stop.y)
-        bend.length, bend.transmission = self.length + leg, self.transmission
+        bend.before, bend.slack = self, self.slack
+        bend.x, bend.y, bend.foot_x, bend.foot_y = x, y, foot_x, foot_y
+        along_x, along_y = foot_x - self.foot_x, foot_y - self.foot_y
+        leg = sqrt(along_x * along_x + along_y * along_y)
+        bend.first_x, bend.first_y = along_x / leg, along_y / leg
+        leg = self.distance_to(x, y)
+        bend.length = self.length + leg
         bend.heading_x, bend.heading_y = self.heading_x, self.heading_y
         if leg > self.slack:
-            bend.heading_x, bend.heading_y = (stop.x - self.x) / leg, (stop.y - self.y) / leg
+            bend.heading_x, bend.heading_y = (x - self.x) / leg, (y - self.y) / leg
         return bend
 
 
 @native
 def start_at(x: float, y: float, foot_x: float, foot_y: float, slack: float) -> Bend:
     start: Bend = Bend.__new__(Bend)
-    start.place(x, y, foot_x, foot_y)
+    start.x, start.y, start.foot_x, start.foot_y = x, y, foot_x, foot_y
     start.before, start.corner, start.slack, start.transmission = None, -1, slack, 1.0
     start.length = start.heading_x = start.heading_y = start.turn = 0.0
     return start

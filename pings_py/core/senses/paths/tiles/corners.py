@@ -4,212 +4,214 @@ Only the middle line of each row of cells casts a shadow, which holds for hexago
 So a few hidden corners are found too, and the search follows the line to each before it counts.
 """
 
+import numpy as np
+
+from .....protocol.columns import Floats
 from .....protocol.tiles import OfKind
-from .....protocol.typed import Bool, Int, floor, native, sqrt
+from .....protocol.typed import Bool, Float64s, Int, float64s, floor, native, sqrt
+from ....tables.tiles import CHUNK_BITS
 from ...tiles.doors import FlatDoor
-from ...tiles.grid import CLEARANCE, Grid
-from .bends import Bend, Stop
+from ...tiles.grid import Grid
+from ...tiles.window import KIND_BITS, Window
+from .bends import Bend
+from .frontier import Frontier
 
 _WAY: Int = OfKind.WAY
-_CLEARANCE: float = CLEARANCE
-_THIRD: float = 1 / 3
+_NUMBERS: Int = len(OfKind)
+_SIDE: Int = 1 << CHUNK_BITS
+_KIND_BITS: Int = KIND_BITS
+_KIND_MASK: Int = (1 << KIND_BITS) - 1
 # Widens a shadow, so that one which runs along a wall has any width at all.
 _SLOPE_SLACK: float = 1e-6
 
 
 @native
 class Corners:
-    found: list[Bend]
+    """It casts over a quarter of the plane at a time, in which a direction is a slope: the columns
+    passed for each row. If the quarter `_is_turned`, its rows are those of one u.
+    """
+
+    _frontier: Frontier
     _from: Bend
-    _reach: float
-    _stop: Stop
     _grid: Grid
-    _grid_number: Int
+    _window: Window
+    _number: Int
+    _opaque: float
+    _own: float
     _is_turned: Bool
-    """Whether rows are those of one u. Cells along a row are its columns, either way."""
+    _step: Int
+    _column: float
+    _waiting: Int
+    """How many numbers `_beam` holds: for each beam its next row, and its least and most slope."""
+    _beams: Floats
+    _beam: Float64s
 
-    def __init__(self) -> None:
-        self._stop = Stop()
+    def __init__(self, frontier: Frontier) -> None:
+        self._frontier, self._waiting = frontier, 0
+        self._beams = np.empty(96, np.float64)
+        self._beam = float64s(self._beams)
 
     @native
-    def begin(self, bend: Bend, reach: float) -> None:
-        self.found, self._from, self._reach = [], bend, reach
-
-    @native
-    def of_door(self, door: FlatDoor, number: Int, clearance: float) -> None:
-        long = 1 + clearance / sqrt(door.long_x * door.long_x + door.long_y * door.long_y)
-        short = 1 + clearance / sqrt(door.short_x * door.short_x + door.short_y * door.short_y)
+    def of_door(self, bend: Bend, door: FlatDoor, number: Int, clearance: float) -> None:
+        long = door.half_length()
+        short = sqrt(door.short_x * door.short_x + door.short_y * door.short_y)
         for corner in range(4):
             end, face = 1.0 if corner & 1 else -1.0, 1.0 if corner & 2 else -1.0
-            long_x, long_y = end * door.long_x, end * door.long_y
-            short_x, short_y = face * door.short_x, face * door.short_y
-            self._stop.place(
-                door.x + long_x + short_x,
-                door.y + long_y + short_y,
-                door.x + long_x * long + short_x * short,
-                door.y + long_y * long + short_y * short,
+            long_x, long_y = end * door.long_x / long, end * door.long_y / long
+            short_x, short_y = face * door.short_x / short, face * door.short_y / short
+            self._frontier.offer_corner(
+                bend,
+                -2 - 4 * number - corner,
+                door.x + end * door.long_x + face * door.short_x,
+                door.y + end * door.long_y + face * door.short_y,
+                (long_x + short_x) * clearance,
+                (long_y + short_y) * clearance,
+                -long_x,
+                -long_y,
+                -short_x,
+                -short_y,
             )
-            self._add(-2 - 4 * number - corner, -long_x, -long_y, -short_x, -short_y)
 
     @native
-    def of_grid(self, grid: Grid, number: Int, opaque: float) -> None:
+    def of_grid(self, bend: Bend, grid: Grid, number: Int, reach: float, opaque: float) -> None:
         """A tile casts a shadow if it lets no more than `opaque` pass, unless the way is in it."""
-        self._grid, self._grid_number = grid, number
-        own = grid.share_at(self._from.foot_x, self._from.foot_y, _WAY)
+        self._from, self._grid, self._window = bend, grid, grid.window
+        self._number, self._opaque = number, opaque
+        self._own = grid.share_at(bend.foot_x, bend.foot_y, _WAY) if opaque > 0 else 1.0
+        u, v = grid.u_at(bend.foot_x, bend.foot_y), grid.v_at(bend.foot_x, bend.foot_y)
         for quarter in range(4):
-            self._is_turned = quarter >= 2
-            self._cast(1 if quarter & 1 else -1, opaque, own)
+            self._is_turned, self._step = quarter >= 2, 1 if quarter & 1 else -1
+            if self._is_turned:
+                self._column = v
+                self._aim(u, grid.across_x, grid.across_y, grid.down_x, grid.down_y)
+                self._cast(u, reach, grid.low_u, grid.high_u, grid.low_v, grid.high_v)
+            else:
+                self._column = u
+                self._aim(v, grid.down_x, grid.down_y, grid.across_x, grid.across_y)
+                self._cast(v, reach, grid.low_v, grid.high_v, grid.low_u, grid.high_u)
 
     @native
-    def _cast(self, step: Int, opaque: float, own: float) -> None:
-        """Over a quarter of the plane, where a direction is the columns passed for each row."""
-        grid, bend = self._grid, self._from
-        row, column = grid.v_at(bend.foot_x, bend.foot_y), grid.u_at(bend.foot_x, bend.foot_y)
-        ahead_x, ahead_y, side_x, side_y = grid.down_x, grid.down_y, grid.across_x, grid.across_y
-        low_row, high_row, low_column, high_column = (
-            grid.low_v,
-            grid.high_v,
-            grid.low_u,
-            grid.high_u,
-        )
-        if self._is_turned:
-            row, column = column, row
-            ahead_x, ahead_y, side_x, side_y = side_x, side_y, ahead_x, ahead_y
-            low_row, high_row, low_column, high_column = low_column, high_column, low_row, high_row
-        low: float
-        high: float
-        low, high = _directions(bend, step * ahead_x, step * ahead_y, side_x, side_y)
-        rows = self._reach * sqrt(side_x * side_x + side_y * side_y) / grid.cell_area
-        last = min(rows, high_row + 1 - row if step > 0 else row - low_row + 1)
-        if low > high or last <= 0:
+    def _aim(
+        self, row: float, ahead_x: float, ahead_y: float, side_x: float, side_y: float
+    ) -> None:
+        """Adds the quarter's first beam: the slopes from -1 to 1 in which the way may go on."""
+        low: float = -1.0
+        high: float = 1.0
+        turn = self._from.turn
+        for edge in range(2 if turn else 0):
+            x = -turn * self._from.last_x if edge else turn * self._from.first_x
+            y = -turn * self._from.last_y if edge else turn * self._from.first_y
+            inside, gain = self._step * (x * ahead_y - y * ahead_x), x * side_y - y * side_x
+            if gain > 0:
+                low = max(low, -inside / gain - _SLOPE_SLACK)
+            elif gain < 0:
+                high = min(high, -inside / gain + _SLOPE_SLACK)
+            elif inside < 0:
+                return
+        if low <= high:
+            self._add_beam(row, low, high)
+
+    @native
+    def _add_beam(self, row: float, low: float, high: float) -> None:
+        at = self._waiting
+        if at == len(self._beam):
+            self._beams = np.resize(self._beams, 2 * at)
+            self._beam = float64s(self._beams)
+        self._beam[at], self._beam[at + 1], self._beam[at + 2] = row, low, high
+        self._waiting += 3
+
+    @native
+    def _cast(
+        self, row: float, reach: float, low_row: Int, high_row: Int, first: Int, last: Int
+    ) -> None:
+        """The grid's columns are those from `first` to `last`."""
+        if not self._waiting:
             return
-        # The first row ahead, unless the tiles begin further on.
+        step, column = self._step, self._column
+        to_edge = high_row + 1 - row if step > 0 else row - low_row + 1
+        deepest = min(reach / self._grid.cell_size + 1, to_edge + 0.5)
+        # Its first row is the next one ahead, unless the tiles begin further on.
         near = min(max(row, low_row - 1.0), high_row + 1.0)
-        beams = [(floor(near) + 1 if step > 0 else -floor(-near) - 1, low, high)]
-        at: Int
-        while beams:
-            at, low, high = beams.pop()
-            while low <= high and (depth := step * (at - row)) < last + 1:
+        self._beam[0] = floor(near) + 1 if step > 0 else -floor(-near) - 1
+        while self._waiting:
+            self._waiting -= 3
+            at = floor(self._beam[self._waiting])
+            low, high = self._beam[self._waiting + 1], self._beam[self._waiting + 2]
+            depth = step * (at - row)
+            while low <= high and 0 < depth < deepest:
                 before = max(depth - 1, 0.0)
-                left = max(column + min(low * before, low * depth), low_column - 1.0)
-                right = min(column + max(high * before, high * depth), high_column + 0.9)
+                left = max(column + min(low * before, low * depth), first - 1.0)
+                right = min(column + max(high * before, high * depth), last + 0.9)
                 if left <= right:
-                    self._scan(min(at, at - step), floor(left), floor(right))
-                left = min(max(column + low * depth + 0.5, low_column + 0.0), high_column + 1.0)
-                right = max(min(column + high * depth + 0.5, high_column + 0.5), low_column - 1.0)
-                for cell in range(floor(left), floor(right) + 1):
-                    share = self._share(cell, at)
-                    if share <= opaque and share != own:
-                        if (shadow := (cell - 0.5 - column) / depth) > low + _SLOPE_SLACK / 10:
-                            beams.append((at + step, low, shadow))
-                        low = (cell + 0.5 - column) / depth
+                    low = self._sweep(at, floor(left), floor(right), depth, low, high)
                 at += step
+                depth = step * (at - row)
 
     @native
-    def _share(self, column: Int, row: Int) -> float:
-        if self._is_turned:
-            return self._grid.number(row, column, _WAY)
-        return self._grid.number(column, row, _WAY)
+    def _sweep(
+        self, row: Int, first: Int, last: Int, depth: float, low: float, high: float
+    ) -> float:
+        """Offers the corners on the near side of a row, and parts the beam at the row's shadows.
 
-    @native
-    def _scan(self, row: Int, first: Int, last: Int) -> None:
-        """The corners among each four cells, of this row and the next."""
-        self._grid.work += last - first + 1
-        near, far = self._share(first, row), self._share(first, row + 1)
-        for column in range(first, last + 1):
-            next_near, next_far = self._share(column + 1, row), self._share(column + 1, row + 1)
-            is_straight = (near == next_near and far == next_far) or (
-                near == far and next_near == next_far
-            )
-            if not is_straight or (self._grid.hex and near != next_far):
-                if self._is_turned:
-                    self._among(row, column, near, far, next_near, next_far)
-                else:
-                    self._among(column, row, near, next_near, far, next_far)
-            near, far = next_near, next_far
-
-    @native
-    def _among(self, u: Int, v: Int, own: float, across: float, down: float, both: float) -> None:
-        """From the shares of a cell, and of those one step on in u, in v and in both."""
-        if not self._grid.hex:
-            for cell in range(4):
-                if _is_detour(own, across, both, down):
-                    # As the shares go round the corner, so does the offset of the first.
-                    off_u, off_v = 0.5 if 0 < cell < 3 else -0.5, 0.5 if cell > 1 else -0.5
-                    self._of_cell(u, v, cell, 0.5, off_u, off_v, -off_v, off_u)
-                own, across, both, down = across, both, down, own
-            return
-        for cell in range(6):
-            if cell == 3:
-                own, across, down = both, down, across
-            if _is_detour(own, across, across, down):
-                sign = -_THIRD if cell < 3 else _THIRD
-                off_u, off_v = (
-                    -2 * sign if cell % 3 == 1 else sign,
-                    -2 * sign if cell % 3 == 2 else sign,
+        Returns the least slope of its last part.
+        """
+        stride: Int = _SIDE if self._is_turned else 1
+        behind: Int = 1 if self._step > 0 else 0
+        # The four cells round a corner are named by the one with the least u and v.
+        mark: Int = 1 << _KIND_BITS + (behind if self._is_turned else 2 * behind)
+        at: Int = 0
+        self._grid.work += last - first + 2
+        for column in range(first, last + 2):
+            at += stride
+            if column == first or not column & _SIDE - 1:
+                at = (
+                    self._window.find(row, column)
+                    if self._is_turned
+                    else self._window.find(column, row)
                 )
-                self._of_cell(u, v, cell, 0.5 + sign / 2, off_u, off_v, -off_u - off_v, off_u)
-            own, across, down = across, down, own
+            cell = self._window.cells[at]
+            if cell & mark and column <= last:
+                if self._is_turned:
+                    self._among(row - behind, column)
+                else:
+                    self._among(column, row - behind)
+            if cell & _KIND_MASK:
+                share = self._grid.kinds[(cell & _KIND_MASK) * _NUMBERS + _WAY]
+                start = column - 0.5 - self._column
+                if share <= self._opaque and share != self._own and start <= high * depth:
+                    if start > (low + _SLOPE_SLACK / 10) * depth:
+                        self._add_beam(row + self._step, low, start / depth)
+                    low = max(low, (start + 1) / depth)
+        return low
 
     @native
-    def _of_cell(
-        self,
-        u: Int,
-        v: Int,
-        cell: Int,
-        within: float,
-        off_u: float,
-        off_v: float,
-        next_u: float,
-        next_v: float,
-    ) -> None:
-        """A corner, with the offsets from it to its cell's centre and to that of the next."""
+    def _among(self, u: Int, v: Int) -> None:
+        """Offers the corners among a cell, and those one step on in u, in v and in both."""
         grid = self._grid
-        # A little askew, since straight away from a hexagon is along the edge of two others.
-        foot_u = u + within - (2 * off_u + grid.hex * next_u) * _CLEARANCE
-        foot_v = v + within - (2 * off_v + grid.hex * next_v) * _CLEARANCE
-        x, y = grid.x_at(u + within, v + within), grid.y_at(u + within, v + within)
-        self._stop.place(x, y, grid.x_at(foot_u, foot_v), grid.y_at(foot_u, foot_v))
-        left_u, left_v = off_u + next_u, off_v + next_v
-        right_u, right_v = (1 - grid.hex) * off_u - next_u, (1 - grid.hex) * off_v - next_v
-        self._add(
-            self._grid_number << 43 | (v & 0xFFFFF) << 23 | (u & 0xFFFFF) << 3 | cell,
-            left_u * grid.across_x + left_v * grid.down_x,
-            left_u * grid.across_y + left_v * grid.down_y,
-            right_u * grid.across_x + right_v * grid.down_x,
-            right_u * grid.across_y + right_v * grid.down_y,
-        )
-
-    @native
-    def _add(
-        self, corner: Int, left_x: float, left_y: float, right_x: float, right_y: float
-    ) -> None:
-        stop = self._stop
-        if corner != self._from.corner and self._from.distance_to(stop.x, stop.y) <= self._reach:
-            bend: Bend | None = self._from.go_on(stop, left_x, left_y, right_x, right_y)
-            if bend is not None:
-                bend.corner = corner
-                self.found.append(bend)
-
-
-@native
-def _directions(
-    bend: Bend, ahead_x: float, ahead_y: float, side_x: float, side_y: float
-) -> tuple[float, float]:
-    """Of those from -1 to 1, the least and the greatest in which a way may go on."""
-    low: float = -1.0
-    high: float = 1.0
-    for edge in range(2 if bend.turn else 0):
-        x = -bend.turn * bend.last_x if edge else bend.turn * bend.first_x
-        y = -bend.turn * bend.last_y if edge else bend.turn * bend.first_y
-        inside, gain = x * ahead_y - y * ahead_x, x * side_y - y * side_x
-        if gain > 0:
-            low = max(low, -inside / gain - _SLOPE_SLACK)
-        elif gain < 0:
-            high = min(high, -inside / gain + _SLOPE_SLACK)
-        elif inside < 0:
-            high = -2.0
-    return low, high
+        own, across = grid.number(u, v, _WAY), grid.number(u + 1, v, _WAY)
+        down, both = grid.number(u, v + 1, _WAY), grid.number(u + 1, v + 1, _WAY)
+        # The shares go round each point in the order of `Grid.corner`.
+        for corner in range(6 if grid.hex else 4):
+            if grid.hex and corner == 3:
+                own, across, down = both, down, across
+            if _is_detour(own, across, across if grid.hex else both, down):
+                at = 8 * corner
+                self._frontier.offer_corner(
+                    self._from,
+                    self._number << 43 | (v & 0xFFFFF) << 23 | (u & 0xFFFFF) << 3 | corner,
+                    grid.x_at(u, v) + grid.corner[at],
+                    grid.y_at(u, v) + grid.corner[at + 1],
+                    grid.corner[at + 2],
+                    grid.corner[at + 3],
+                    grid.corner[at + 4],
+                    grid.corner[at + 5],
+                    grid.corner[at + 6],
+                    grid.corner[at + 7],
+                )
+            if grid.hex:
+                own, across, down = across, down, own
+            else:
+                own, across, both, down = across, both, down, own
 
 
 @native

@@ -2,8 +2,8 @@
 
 from .....protocol.tiles import OfKind
 from .....protocol.typed import Bool, Int, native
-from ....tables.meshes import Doors
 from ....tables.scene import Scene
+from ...meshes.doors import Doors
 from ...tiles.grid import Grid
 from ...tiles.level import Level
 from ..area import Area, Spread
@@ -30,12 +30,16 @@ class TileMaps:
         self._is_new = True
 
     def catch_up(self, scene: Scene) -> bool:
+        tiles = scene.entities.tiles
+        if not tiles.has("frame"):
+            return False
         if self._is_new:
-            self._level, self._is_new = scene.kept(Level), False
+            self._level, self._doors, self._is_new = scene.kept(Level), scene.kept(Doors), False
             self._search = Search(self._level)
-        self._doors = scene.entities.doors
-        return self._level.catch_up(scene.entities.tiles)
+        self._doors.catch_up(scene)
+        return self._level.catch_up(tiles)
 
+    @native
     def spare_rays(self, ways: Ways) -> None:
         """The straight line is among the ways, so a ray helps only past a tile's small collider."""
         if not self._focus(ways):
@@ -50,6 +54,7 @@ class TileMaps:
             ):
                 ways.needs_no_ray[ear] = True
 
+    @native
     def find_ways(self, ways: Ways) -> None:
         if self._focus(ways):
             level = self._level
@@ -86,4 +91,4 @@ class TileMaps:
     @native
     def _straight(self, ways: Ways, ear: Int, which: Int) -> float:
         x, y = ways.ear[3 * ear], ways.ear[3 * ear + self._axis]
-        return self._level.ray_share(ways.x, self._y_of(ways), x, y, which, False)
+        return self._level.ray_share(ways.x, self._y_of(ways), x, y, which, False, False)

@@ -28,8 +28,8 @@ def cells_within(level: Level, axis: Int, spread: Spread) -> Area:
     for other in level.near:
         grid = other if other.cell_area < grid.cell_area * 0.99 else grid
     flood: _Flood = _Flood(level, grid, spread)
-    for x, y in level.footings(spread.start[0], spread.start[axis], _WAY, True):
-        flood.start(x, y)
+    for each in range(level.find_feet(spread.start[0], spread.start[axis], _WAY, True)):
+        flood.start(level.feet[2 * each], level.feet[2 * each + 1])
     flood.run()
     keys = np.array(list(flood.row_of), np.int64)
     cells = np.stack([keys % (2 * _MIDDLE), keys // (2 * _MIDDLE)], 1) - _MIDDLE

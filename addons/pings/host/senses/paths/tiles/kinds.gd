@@ -1,7 +1,7 @@
 @tool
 extends RefCounted
-## The tiles of a TileSet that are walls, as the columns [code]tile_keys[/code] and
-## [code]kinds[/code] of PutTiles, which pings_py/protocol/tiles.py describes.
+## The tiles of a TileSet that are walls, as the columns of PutTiles, which
+## pings_py/protocol/tiles.py describes.
 
 const _Checks := preload("../../../../protocol/checks.gd")
 const _Lattice := preload("lattice.gd")
@@ -16,6 +16,7 @@ const _NEARLY_ALL := 0.95
 
 var lattice: _Lattice
 var keys := PackedInt64Array()
+var kinds := PackedInt64Array()
 var numbers: PackedFloat64Array = [1.0, 1.0, 1.0, 1.0, 1.0, 0.0, 0.0]
 
 var _physics_layers: Array[int] = []
@@ -35,13 +36,17 @@ func _init(layer: TileMapLayer, wall_mask: int, fallbacks: Array[float]) -> void
 		var source_id := tiles.get_source_id(index)
 		if tiles.get_source(source_id) is TileSetAtlasSource:
 			_read_atlas(tiles.get_source(source_id), source_id)
-	if _by_key.size() > _MOST:
-		_Checks.fail("the TileSet of %s has over %d kinds of wall." % [layer.name, _MOST])
-		return
 	_by_key.sort()
-	keys = _by_key.keys()
-	for key in keys:
-		numbers.append_array(_by_key[key])
+	var kind_of: Dictionary[PackedFloat64Array, int] = {}
+	for key in _by_key:
+		if not kind_of.has(_by_key[key]):
+			kind_of[_by_key[key]] = kind_of.size() + 1
+			numbers.append_array(_by_key[key])
+		kinds.append(kind_of[_by_key[key]])
+	if kind_of.size() > _MOST:
+		_Checks.fail("the TileSet of %s has over %d kinds of wall." % [layer.name, _MOST])
+	else:
+		keys = _by_key.keys()
 
 
 func _read_atlas(atlas: TileSetAtlasSource, source_id: int) -> void:

@@ -26,6 +26,7 @@ var layer: TileMapLayer
 var kinds: _Kinds:
 	set(value):
 		_is_unread = _is_unread or not kinds or value.keys != kinds.keys
+		_is_unread = _is_unread or value.kinds != kinds.kinds
 		_is_unread = _is_unread or value.lattice.layout != kinds.lattice.layout
 		kinds = value
 		changed()
@@ -56,6 +57,7 @@ func row() -> Dictionary:
 		skin = _Constants.SKIN_2D,
 		kinds = kinds.numbers,
 		tile_keys = kinds.keys,
+		tile_kinds = kinds.kinds,
 		layout = kinds.lattice.layout,
 	}
 
