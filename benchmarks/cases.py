@@ -1,7 +1,9 @@
 """Every case and its targets. A new case is one more function, listed at the end."""
 
 from dataclasses import replace
+from functools import partial
 
+from benchmarks.dungeon import a_path_for_each, in_dungeon, round_the_walls
 from benchmarks.fort import TIMED_STEPS
 from benchmarks.fort_referee import Senses
 from benchmarks.level import round_a_shut_door, through_open_doors
@@ -16,6 +18,7 @@ _LARGE = Workload(10_000, 1_000)
 # Their squares take 45 x 45 and 14 x 14 rooms.
 _MANY_ROOMS = Workload(8_000, 5, is_static=True)
 _FEW_ROOMS = Workload(720, 5, is_static=True)
+_DUNGEON = Workload(200, 20, in_dungeon)
 _HISTORY_ON = {"pings/debug/history": True, "pings/debug/history.release": True}
 
 
@@ -228,6 +231,44 @@ def _loading() -> Case:
     return Case("loading", "Loading a level", rows, steps=20, topic="growth")
 
 
+def _tiles(name: str, area: int = 1, workload: Workload = _DUNGEON, **options: object) -> Contender:
+    expected = partial(round_the_walls, area=area, door=options.get("change") == "door")
+    return Contender(name, "tiles", workload, {"area": area, **options}, expected)
+
+
+def _a_star(name: str, **options: object) -> Contender:
+    return Contender(name, "a_star_grid", _DUNGEON, {"area": 1, **options}, a_path_for_each)
+
+
+def _dungeon() -> Case:
+    ours = _tiles("Pings")
+    rows = [
+        Row(ours, _a_star("an AStarGrid2D query for each pair"), 0.5),
+        Row(ours, _a_star("the same with jumping", jumps=True), 0.5),
+    ]
+    title = "20 sounds round the walls of 256 x 256 tiles, 200 listeners"
+    return Case("dungeon", title, rows, steps=1_000)
+
+
+def _dungeon_changes() -> Case:
+    usual, noted = _tiles("256 x 256"), _tiles("history on", settings=_HISTORY_ON)
+    scattered = replace(_DUNGEON, shape=partial(in_dungeon, area=10))
+    rows = [
+        Row(_tiles("a door changes", change="door"), usual, 2),
+        Row(_tiles("history on, a door changes", change="door", settings=_HISTORY_ON), noted, 2),
+        Row(_tiles("ten times the area", 10), usual, 1.5),
+        Row(_tiles("the same, with everyone spread over it", 10, scattered), usual, 1.5),
+    ]
+    return Case("dungeon-changes", "Sounds round tiles", rows, steps=500, topic="tiles")
+
+
+def _dungeon_loading() -> Case:
+    rows = [
+        Row(_tiles("Pings", change="load"), _a_star("filling an AStarGrid2D", change="load"), 1)
+    ]
+    return Case("dungeon-loading", "Loading 256 x 256 tiles", rows, steps=100, topic="tiles")
+
+
 def _doors_in_python() -> Case:
     title, rows = "Python, 2,025 rooms, 5 pings", _door_rows(history=True)
     return replace(_doors(), name="doors-python", title=title, rows=rows, host="python")
@@ -286,6 +327,7 @@ _IN_THE_TABLE = [
     _preset(_large(), 0.6),
     _guards(),
     _level(),
+    _dungeon(),
     _night(),
     _at_rest(),
     _static(),
@@ -304,6 +346,8 @@ _SUMMED_UP = [
     _crowd(),
     _doors(),
     _doors_in_python(),
+    _dungeon_changes(),
+    _dungeon_loading(),
     _idle(),
     _loading(),
     _loading_in_python(),

@@ -1,10 +1,11 @@
 """Plays a case in real Godot, in a game that has the addon installed."""
 
 import json
+from typing import cast
 
 import numpy as np
 
-from benchmarks import night
+from benchmarks import dungeon, night
 from benchmarks.fort import for_godot, fort_of
 from benchmarks.godot_project import GodotProject
 from benchmarks.level import ROOM_SIZE, level_of
@@ -34,6 +35,8 @@ def _describe(contender: Contender) -> dict[str, object]:
         options["ends"] = [pairs.ping.searchsorted(pings, "right") for pairs in frames]
         options["listeners"] = [pairs.listener for pairs in frames]
         options["attenuations"] = [pairs.attenuation for pairs in frames]
+    elif "area" in options:
+        options |= dungeon.for_godot(workload, cast("int", options["area"]))
     elif contender.kind == "rooms":
         options |= level_of(workload)._asdict() | {"room_size": np.array([ROOM_SIZE])}
     elif contender.kind in ("fort", "fort_by_hand"):

@@ -1,0 +1,4 @@
+@tool
+extends PingSound
+
+@export var loudness := 1.0
