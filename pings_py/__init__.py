@@ -14,11 +14,13 @@ from .api.meshes import Door, NavLink, NavMesh
 from .api.minds.mind import Mind
 from .api.minds.senses import Sense, Stage
 from .api.minds.traces import MindTrace
+from .api.noise import Noise
 from .api.ping import Acknowledgement, Ping
 from .api.remote import remote
 from .api.report import Report
 from .api.responder import Responder, responds_to
 from .api.rooms import Portal, Room
+from .api.scent import Scent
 from .api.sight import Sight, Visible
 from .api.sound import Sound
 from .api.tiles import Tiles
@@ -62,6 +64,7 @@ __all__ = [
     "MindTrace",
     "NavLink",
     "NavMesh",
+    "Noise",
     "Observer",
     "Ping",
     "PingLimitError",
@@ -74,6 +77,7 @@ __all__ = [
     "Response",
     "Room",
     "SaveError",
+    "Scent",
     "Sense",
     "Sight",
     "Sound",

@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 
 from ..protocol.clock import MAX_TIME, TICKS_PER_SECOND, to_ticks
-from ..protocol.columns import all_true, wrap
+from ..protocol.columns import Ints, all_true, wrap
 from ..protocol.commands import Cancel, Emit, Respond, Send, Step
 from ..protocol.replies import Deliveries, DeliveryTable, Runs
 from ..protocol.typed import Bool, Int, int32s, int64s, native, new_int32s
@@ -14,6 +14,7 @@ from .minds.feeding import Feeding, think
 from .planning.audience import positions_needed
 from .planning.planner import NO_LIMIT, Plan, Planner
 from .planning.rays import AsksHost, plan_through_walls
+from .senses.scent.trail import leave_marks
 from .senses.sight.watchers import note_watchers
 from .state.history import Planned
 from .state.state import State
@@ -72,6 +73,7 @@ def step(state: State, command: Step) -> AsksHost[DeliveryTable]:
 
     feeding: Feeding | None = None
     if planner:
+        _leave_marks(state, planner, due)
         most = state.settings.max_deliveries
         plan: Plan = (
             planner.plan(most) if carried is None else (yield from _plan_with_rays(state, planner))
@@ -131,6 +133,12 @@ def _feeding(state: State, planner: Planner, plan: Plan) -> Feeding | None:
     if not (state.beliefs.is_used and plan.rows.size):
         return None
     return Feeding(state.beliefs, planner.scene, state.schedule, planner.pulses, plan.rows)
+
+
+@native
+def _leave_marks(state: State, planner: Planner, due: Ints) -> None:
+    if state.scene.entities.types.has("sense"):
+        leave_marks(state.scene, planner.pulses, state.pings, due, state.now)
 
 
 @native

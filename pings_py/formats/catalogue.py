@@ -122,6 +122,7 @@ CATALOGUE: dict[str, dict[str, Any]] = {
         "goes_round": False,
         "corner_loss": 0.0,
         "friends_only": False,
+        "lasts": 60.0,
     },
     "LightsRead": {},
     "MoveAnchors": {
@@ -289,6 +290,13 @@ CATALOGUE: dict[str, dict[str, Any]] = {
         "decay": 0.1,
         "same_place": 2.0,
     },
+    "PutNoises": {
+        "id": 0,
+        "anchor": 0,
+        "radius": 8.0,
+        "level": 0.5,
+        "enabled": True,
+    },
     "PutObservers": {
         "id": 0,
         "anchor": 0,
@@ -442,6 +450,9 @@ CATALOGUE: dict[str, dict[str, Any]] = {
     "RemoveMinds": {
         "id": 0,
     },
+    "RemoveNoises": {
+        "id": 0,
+    },
     "RemoveObservers": {
         "id": 0,
     },
@@ -588,6 +599,8 @@ CATALOGUE: dict[str, dict[str, Any]] = {
         "goes_round": False,
         "corner_loss": 0.0,
         "friends_only": False,
+        "lasts": 60.0,
+        "trail": (),
     },
     "Restore.responders": {
         "id": 0,
@@ -647,6 +660,7 @@ CATALOGUE: dict[str, dict[str, Any]] = {
         "goes_round": False,
         "corner_loss": 0.0,
         "friends_only": False,
+        "lasts": 60.0,
     },
     "SetAmbientLight": {
         "level": ...,
@@ -772,6 +786,7 @@ CATALOGUE: dict[str, dict[str, Any]] = {
         "eyes": {},
         "visibles": {},
         "body_points": {},
+        "noises": {},
     },
     "Snapshot.roster.anchors": {
         "id": 0,
@@ -880,6 +895,13 @@ CATALOGUE: dict[str, dict[str, Any]] = {
         "stages": (),
         "decay": 0.1,
         "same_place": 2.0,
+    },
+    "Snapshot.roster.noises": {
+        "id": 0,
+        "anchor": 0,
+        "radius": 8.0,
+        "level": 0.5,
+        "enabled": True,
     },
     "Snapshot.roster.polygons": {
         "id": 0,
@@ -1067,6 +1089,8 @@ CATALOGUE: dict[str, dict[str, Any]] = {
         "corner_loss": 0.0,
         "friends_only": False,
         "watchers": (),
+        "lasts": 60.0,
+        "trail": (),
     },
     "Snapshot.tables.traces": {
         "id": 0,
@@ -1231,6 +1255,8 @@ CATALOGUE: dict[str, dict[str, Any]] = {
         "goes_round": False,
         "corner_loss": 0.0,
         "friends_only": False,
+        "trail": (),
+        "lasts": 60.0,
     },
     "save.traces": {
         "memory": ...,

@@ -88,6 +88,10 @@ class Emit(Identified):
     """The share that it loses in turning a right angle. A gentler turn takes less."""
     friends_only: Bools = field(bool, False, checks.flag, of="Report")
     """Whether only listeners on its own team get it, as by radio. Having no team counts as one."""
+    lasts: Floats = field(
+        np.float64, 60.0, checks.seconds_or_forever, slider(300, 0.1, "s"), of="Scent"
+    )
+    """The seconds in which a mark fades to nothing."""
 
 
 class ReshapePings(Identified):

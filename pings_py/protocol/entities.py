@@ -18,6 +18,7 @@ from .ids import NO_ID
 from .lights import PutGlows, PutLights  # noqa: F401 - for REMOVED_BY
 from .meshes import PutDoors, PutLinks, PutMeshes, PutPolygons  # noqa: F401 - for REMOVED_BY
 from .minds import PutMinds, PutSenses  # noqa: F401 - for REMOVED_BY
+from .noises import PutNoises  # noqa: F401 - for REMOVED_BY
 from .sight import PutBodyPoints, PutEyes, PutVisibles  # noqa: F401
 from .tiles import PutTiles  # noqa: F401 - for REMOVED_BY
 

@@ -64,7 +64,7 @@ class SavedSchedule(Identified):
 
 
 class SavedPings(Emit, SavedSchedule):
-    pass
+    trail: Objects = column(object, ())
 
 
 class SavedTraces(Identified):

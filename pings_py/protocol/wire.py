@@ -20,7 +20,7 @@ COMMANDS: dict[str, type] = {
     for name, kind in vars(module).items()
     if isinstance(kind, type) and kind.__module__ == module.__name__
     if issubclass(kind, Columns) or dataclasses.is_dataclass(kind)
-} | {remove.__name__: remove for remove in entities.REMOVED_BY.values()}
+} | {kind.__name__: kind for pair in entities.REMOVED_BY.items() for kind in pair}
 # The fields that hold rows of their own, such as the ping of a `Send`.
 _NESTED: dict[type, dict[str, type]] = {
     kind: {field.name: COMMANDS[str(field.type)] for field in nested}

@@ -47,6 +47,7 @@ const KINDS: Dictionary[String, Dictionary] = {
 	"Polygons": {},
 	"Minds": {decay = 0.1, same_place = 0.0},
 	"Senses": {rate = 0.0, gain = 0.0, cap = 1.0, relations = 6},
+	"Noises": {radius = 8.0, level = 0.5, enabled = true},
 	"BodyPoints": {},
 	"Eyes": {margin = 0.1},
 	"Visibles": {visibility = 1.0},
@@ -92,7 +93,8 @@ const ADDED := {
 		## The fields that only some subclass has, by kind of row or "Emit".
 		{name = &"goes_round", of = &"PingSound", default = false},
 		{name = &"corner_loss", of = &"PingSound", default = 0.0},
-		{name = &"friends_only", of = &"PingReport", default = false}
+		{name = &"friends_only", of = &"PingReport", default = false},
+		{name = &"lasts", of = &"PingScent", default = 60.0}
 	]
 }
 ## The array in which each column of Emit crosses the wire.
@@ -122,7 +124,8 @@ const EMIT_PACKED := {
 	through_portals = TYPE_PACKED_BYTE_ARRAY,
 	goes_round = TYPE_PACKED_BYTE_ARRAY,
 	corner_loss = TYPE_PACKED_FLOAT64_ARRAY,
-	friends_only = TYPE_PACKED_BYTE_ARRAY
+	friends_only = TYPE_PACKED_BYTE_ARRAY,
+	lasts = TYPE_PACKED_FLOAT64_ARRAY
 }
 
 

@@ -21,8 +21,8 @@ from ...protocol.typed import (
     sqrt,
     take_rows,
 )
-from ..planning.grid import Spheres, find_near
 from ..tables.anchors import Anchors
+from ..tables.grid import Spheres, find_near
 from .tables import Observers
 
 # An object leaves a region further out than it enters. The gap is wider than the jump of a region

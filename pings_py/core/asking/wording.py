@@ -7,6 +7,7 @@ from ...protocol.enums import Ending, Outcome, Response
 from ...protocol.replies import NO_LINK, Explanation
 from ..minds.wording import word_effect
 from ..senses.gate import Case, not_delivered
+from ..senses.noise import describe_noise
 from ..senses.paths.wording import describe_route
 from ..state.history import Planned
 
@@ -59,6 +60,7 @@ def word_rows(case: Case, planned: Planned, rows: Ints) -> Explanation:
     has_range = row.has("reach") and math.isfinite(row.reach[0]) and case.pulse.placed[0]
     margin = float(row.reach[0]) - distance if has_range else None
     text += f": {', '.join(answers.values())}.{describe_route(case, row)}"
+    text += describe_noise(case, row)
     return Explanation(True, "delivered", text, margin)
 
 

@@ -10,16 +10,17 @@ from ...protocol.replies import Locate
 from ...protocol.typed import Bool, Int, flags, int32s, int64s, native, new_int32s, new_int64s
 from ..senses.cones import FULL_CIRCLE
 from ..senses.gate import Stage
+from ..senses.noise import polled_noises
 from ..senses.sight.bodies import anchors_of_points
 from ..senses.sight.gates import is_of_sight
 from ..senses.sight.views import Views
 from ..senses.subscriptions import subscriptions_to
 from ..tables.entities import Listeners
+from ..tables.grid import Spheres
 from ..tables.pair_set import Lookup
 from ..tables.pairs import Pairs, Pulses
 from ..tables.scene import Scene
 from .gates import gates_in_use, run_gates
-from .grid import Spheres
 
 # Categories may be made up at run time, one for each quest, so the cache needs a bound.
 _MOST_CACHED: Int = 512
@@ -164,6 +165,8 @@ def drop_acknowledged(
 @native
 def positions_needed(scene: Scene, audiences: list[Audience], others: list[Ints]) -> Locate | None:
     """The question that brings the audiences' anchors, and some others, up to date."""
+    if audiences and scene.entities.noises.has("anchor"):
+        others = [*others, polled_noises(scene)]
     if len(audiences) <= 1 and not others:
         return audiences[0].question if audiences else None
     size = scene.entities.anchors.size

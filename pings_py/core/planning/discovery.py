@@ -17,13 +17,14 @@ from ...protocol.typed import (
     new_int64s,
     take_rows,
 )
+from ..senses.scent.trail import reach_over_trails
 from ..senses.sight.bodies import measure_bodies
 from ..tables.anchors import Anchors
 from ..tables.entities import Listeners
+from ..tables.grid import Spheres, find_near
 from ..tables.pairs import Pairs, Pulses
 from ..tables.scene import Scene
 from .audience import Audience
-from .grid import Spheres, find_near
 
 _INDEX_MASK: Int = INDEX_MASK
 _INFINITY: float = math.inf
@@ -52,6 +53,8 @@ class Discovery:
         """Pulses and listeners, which lead to about `most` rows at most."""
         if not self.end and scene.entities.types.has("sense"):
             measure_bodies(scene, pulses, self._radii)
+        if not self.end and pulses.has("trail"):
+            reach_over_trails(scene, pulses, self._radii)
         places, version = scene.entities.anchors.position, scene.places_version
         pulse, listener, self.end = find_near(
             self._spheres, places, version, pulses.position, self._radii, self.end, most

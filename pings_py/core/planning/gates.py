@@ -2,10 +2,22 @@
 
 from ...protocol.replies import Explanation
 from ...protocol.typed import native
-from ..senses import chance, cones, falloff, filters, minds, responses, subscriptions, teams, walls
+from ..senses import (
+    chance,
+    cones,
+    falloff,
+    filters,
+    minds,
+    noise,
+    responses,
+    subscriptions,
+    teams,
+    walls,
+)
 from ..senses.gate import Case, Gate, Stage
 from ..senses.paths import gate as paths
 from ..senses.rooms import layout
+from ..senses.scent import gates as scent
 from ..senses.sight import gates as sight
 from ..tables.pairs import Pairs, Pulses
 from ..tables.scene import Scene
@@ -19,6 +31,7 @@ GATES = (
     falloff.InSameWorld(),
     filters.OnSharedLayer(),
     teams.AmongFriends(),
+    scent.NearTrail(),
     falloff.InRange(),
     layout.ThroughPortals(),
     paths.SparingRays(),
@@ -27,6 +40,8 @@ GATES = (
     paths.ThroughOrRound(),
     walls.ThroughWalls(),
     paths.InConeOfWay(),
+    scent.ByFreshness(),
+    noise.AboveNoise(),
     responses.NotConsumed(),
     responses.NotAcknowledged(),
     minds.Awake(),

@@ -113,7 +113,8 @@ class Planner:
         heard = self._through_walls(self._next_heard(False))
         rows: Pairs = with_handlers(self._audiences, self._chains(heard))
         rows = run_gates(self._gates.handle, scene, pulses, rows)
-        if self.sent_to is None and (_any(pulses, "through_portals") or _any(pulses, "goes_round")):
+        may_bend = _any(pulses, "through_portals") or _any(pulses, "goes_round")
+        if self.sent_to is None and (may_bend or pulses.has("trail")):
             rows.origin = origins(pulses, rows)
         return rows
 

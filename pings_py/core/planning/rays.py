@@ -28,6 +28,7 @@ from ...protocol.typed import (
 )
 from ..senses.casting import AsksHost, Volley, cast
 from ..senses.paths.meshes.footholds import with_footholds
+from ..senses.scent.sniffing import aim_at_marks
 from ..senses.sight.sighting import aim_at_bodies
 from ..tables.pairs import Pairs, Pulses, origins
 from ..tables.rays import Rays, pair_keys
@@ -43,6 +44,7 @@ _NO_RAYS = Rays(NO_INTS, np.empty(0, np.float64), WallSpans(), {})
 
 AIMS: dict[int, Callable[[Scene, Pulses, Pairs], AsksHost[Volley]]] = {
     RaySense.SIGHT: aim_at_bodies,
+    RaySense.SCENT: aim_at_marks,
 }
 """How the pairs of each sense get their rays. A plain pair has one, from the pulse's origin."""
 

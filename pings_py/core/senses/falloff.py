@@ -84,6 +84,8 @@ def weaken(pulses: Pulses, pairs: Pairs) -> Pairs:
     for row in range(len(reach)):
         left = attenuate(sqrt(squared[row]), reach[row], falloff[pulse[row]])
         attenuation[row] = left * transmission[row]
+    if pairs.has("noise"):
+        attenuations -= pairs.noise
     return pairs
 
 

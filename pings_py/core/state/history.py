@@ -169,6 +169,8 @@ class History:
 
     def note_table(self, planned: Planned) -> None:
         planned.scene = self._freezer.scene(planned.scene)
+        if planned.pulses.has("trail"):
+            self._freezer.new_bytes += 8 * sum(map(len, planned.pulses.trail))
         size = planned.pulses.nbytes() + planned.rows.nbytes()
         self._add(planned, size + (planned.effects.nbytes() if planned.effects else 0))
 

@@ -42,6 +42,10 @@ class Forwards(c.PutForwards, Table):
     pass
 
 
+class Noises(c.PutNoises, Table):
+    pass
+
+
 class Rooms(c.PutRooms, JournaledTable):
     pass
 
@@ -72,3 +76,4 @@ class Entities:
     eyes: Eyes = field(default_factory=Eyes.empty)
     visibles: Visibles = field(default_factory=Visibles.empty)
     body_points: BodyPoints = field(default_factory=BodyPoints.empty)
+    noises: Noises = field(default_factory=Noises.empty)

@@ -20,6 +20,8 @@ class Pulses(Emit):
     """Whether a responder has answered an earlier pulse."""
     watchers: Objects = column(object, ())
     """Of a sight: the sorted ids of the eyes that got its last pulse."""
+    trail: Objects = column(object, ())
+    """Of a scent: x, y, z and the time of each mark."""
 
 
 class Pairs(Columns):
@@ -33,6 +35,7 @@ class Pairs(Columns):
     reach: Floats = column(np.float64)
     attenuation: Floats = column(np.float64, 1.0)
     transmission: Floats = column(np.float64, 1.0)
+    noise: Floats = column(np.float64)
     origin: Floats = column(np.float32, width=3)
     is_settled: Bools = column(bool, False)
     """Of a sound: whether it needs no ray, or has had it."""

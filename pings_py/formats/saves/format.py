@@ -71,6 +71,12 @@ def _columns(kind: type[Columns]) -> dict[str, Form]:
     return fields
 
 
+def _trail(place: str, numbers: list[float]) -> list[float]:
+    if len(numbers) % 4 or not np.isfinite(numbers).all() or sorted(numbers[3::4]) != numbers[3::4]:
+        raise ValueError(f"{place} must have x, y, z and the time of each mark, oldest first")
+    return numbers
+
+
 _BUILT_IN = record(
     "save.pings.built_in", Emit, **{name: _field(each) for name, each in fields_of(Emit).items()}
 )
@@ -79,6 +85,7 @@ _SCHEDULE = record(
     saved.SavedPings,
     **_columns(saved.SavedPings),
     echo=usually(0, _COUNT),
+    trail=usually((), checked(list_of(FLOAT), _trail)),
     # To a host these are a type's own fields, but the core needs them back as columns.
     **{name: _field(each) for name, each in added_fields(Emit).items()},
 )

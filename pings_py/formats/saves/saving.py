@@ -50,7 +50,8 @@ def write_save(
     pairs = {"acknowledged": responders, "closed": listeners, "served": listeners}
 
     pings = []
-    for ping, row in zip(host["pings"], rows.to_rows(*_OF_A_PING, "watchers"), strict=True):
+    schedules = rows.to_rows(*_OF_A_PING, "watchers", "trail")
+    for ping, row in zip(host["pings"], schedules, strict=True):
         saved = ping | {"schedule": row, "placed": row["placed"], "is_2d": row["is_2d"]}
         saved["own"] = _own_fields(ping, refer)
         saved["has_source"] = row["source"] != NO_ID

@@ -8,8 +8,8 @@ import pytest
 
 from pings_py import Ping, World
 from pings_py.core.planning import planner
-from pings_py.core.planning.grid import Spheres, find_near
 from pings_py.core.senses.falloff import InSameWorld
+from pings_py.core.tables.grid import Spheres, find_near
 from tests.core.reference import attenuation, single
 
 

@@ -10,7 +10,9 @@ const _Wire := preload("../../bridge/wire.gd")
 
 const UNNAMED := "an unnamed ping type"
 # By the name of a base type.
-const _SENSES: Dictionary[StringName, int] = {&"PingSight": _Constants.RaySense.SIGHT}
+const _SENSES: Dictionary[StringName, int] = {
+	&"PingSight": _Constants.RaySense.SIGHT, &"PingScent": _Constants.RaySense.SCENT
+}
 
 var ids: Dictionary[Script, int] = {}
 
