@@ -62,6 +62,11 @@ func remove_wall(parent: Node) -> void:
 	_on_wall_changed(parent)
 
 
+## Whether a node has a PingWall directly under it.
+func has_wall(node: Node) -> bool:
+	return _transmissions[_Constants.RaySense.PLAIN].has(node.get_instance_id())
+
+
 ## What the nearest PingWall at or above a node lets through of a RaySense, or 0 with none.
 func share_of(node: Node, sense: int) -> float:
 	while node and not _transmissions[sense].has(node.get_instance_id()):
