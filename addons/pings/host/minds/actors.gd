@@ -7,10 +7,11 @@ const _Kinds := preload("../tables/node_kinds.gd")
 const _Places := preload("../tables/places.gd")
 
 
-## The character round a mind, within its own scene; or else the nearest node above it with a place.
+## The character round a mind, within its own scene; or else the nearest node above it that has a
+## place or is a scene's root.
 static func of(mind: Node) -> Node:
 	var holder := mind.get_parent()
-	while holder and not (_Places.has_place(holder) or _is_actor(holder)):
+	while holder and not (_Places.has_place(holder) or _is_actor(holder) or holder.scene_file_path):
 		holder = holder.get_parent()
 	if not holder:
 		return mind.get_parent()
@@ -20,6 +21,11 @@ static func of(mind: Node) -> Node:
 	while above and not _is_actor(above) and above.scene_file_path.is_empty():
 		above = above.get_parent()
 	return above if above and _is_actor(above) else holder
+
+
+## Whether an actor is a whole level, in which not every ping is the mind's own.
+static func is_level(actor: Node) -> bool:
+	return _Places.is_level(actor) and not (_Kinds.is_body(actor) or _is_actor(actor))
 
 
 ## The mind's own list, or else the listeners below its actor that are no other actor's.

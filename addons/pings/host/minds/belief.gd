@@ -80,10 +80,11 @@ func revise_noticed(value: bool) -> void:
 	_revise({is_noticed = value})
 
 
-## Keeps its present values, for when the core will give no last row.
+## Brings [member latest] up to date.
 func keep_values() -> void:
-	for column: StringName in _states.refreshed():
-		latest[column] = read(column)
+	var row := _states.row_of(mind.id, id)
+	for column: String in _states.columns if row >= 0 else {}:
+		latest[column] = _states.columns[column][row]
 
 
 func forget() -> void:

@@ -4,7 +4,6 @@ extends "../tables/node_entry.gd"
 
 const _Actors := preload("actors.gd")
 const _Belief := preload("belief.gd")
-const _Kinds := preload("../tables/node_kinds.gd")
 const _Minds := preload("minds.gd")
 const _OpenHosts := preload("../base/open_hosts.gd")
 const _Places := preload("../tables/places.gd")
@@ -223,11 +222,13 @@ func _exiting() -> void:
 
 # Whose pings are its own, and who tells its reports. A whole level is no such body.
 func _body() -> Node:
-	var is_in_level := _Places.is_level(actor) and not _Kinds.is_body(actor) if actor else true
-	return node if is_in_level else actor
+	return actor if actor and not _Actors.is_level(actor) else node
 
 
 func _read_settings() -> void:
+	if tables.wire.is_starting:  # There is no core yet to judge them.
+		tables.before_step.append(changed)
+		return
 	var settings: PingMindSettings = node.settings
 	settings = settings if settings else _Settings.of_a_guard(_is_2d)
 	_Settings.watch(settings, changed)

@@ -20,8 +20,9 @@ var _by_actor: Dictionary[int, Array] = {}
 # Each has a mind's entry, its node's signal and the arguments.
 var _signals: Array[Array] = []
 var _is_firing := false
+var _have_all_changed := false
 # By question, for one flush: many minds share their settings.
-var _problems: Dictionary[Dictionary, Array] = {}
+var _verdicts: Dictionary[Dictionary, bool] = {}
 
 
 func _init(own_host: _Host) -> void:
@@ -38,8 +39,12 @@ func _init(own_host: _Host) -> void:
 
 
 func flush(wire: _Wire, may_recycle: bool) -> void:
+	if _have_all_changed:
+		_have_all_changed = false
+		for mind in registered():
+			mind.changed()
 	super(wire, may_recycle)
-	_problems.clear()
+	_verdicts.clear()
 	states.expire()
 
 
@@ -66,12 +71,12 @@ func seat(mind: _Entry, actor: Node, is_there: bool) -> void:
 
 ## Takes the fields of AskMindProblems, and logs what is wrong.
 func are_sound(question: Dictionary, title: String) -> bool:
-	if not _problems.has(question):
+	if not _verdicts.has(question):
 		var problems: Variant = host.wire.ask("AskMindProblems", question)
-		_problems[question] = Array(problems) if problems else []
+		_verdicts[question] = problems != null and not problems
 		if problems:
 			_Checks.fail("%s can't be used. %s" % [title, " ".join(problems)])
-	return _problems[question].is_empty()
+	return _verdicts[question]
 
 
 ## Sends a command that is answered by TraceChanges, whose signals then fire.
@@ -138,8 +143,8 @@ func _change_those_above(node: Node) -> void:
 
 
 func _change_all() -> void:
-	for mind in registered():
-		mind.changed()
+	_have_all_changed = true
+	is_due = true
 
 
 # What a machine believed by itself is no part of the server's game, nor the other way round.

@@ -36,12 +36,6 @@ func expire() -> void:
 	_fetched_at = _NEVER
 
 
-func refreshed() -> Dictionary:
-	if _fetched_at != clock.ticks:
-		_fetch()
-	return columns
-
-
 ## Or -1.
 func row_of(mind: int, trace: int) -> int:
 	if _fetched_at != clock.ticks:
@@ -51,7 +45,8 @@ func row_of(mind: int, trace: int) -> int:
 
 ## The ids of a mind's traces, the strongest first.
 func traces_of(mind: int) -> PackedInt64Array:
-	refreshed()
+	if _fetched_at != clock.ticks:
+		_fetch()
 	return _trace_ids.slice(_mind_ids.bsearch(mind), _mind_ids.bsearch(mind, false))
 
 

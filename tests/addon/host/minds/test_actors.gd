@@ -20,6 +20,10 @@ func test_it_takes_ears_that_come_later_and_leaves_those_that_go() -> void:
 	check(not _hears(mind))
 	ears.reparent(guard)
 	check(_hears(mind))
+	ears.body = _thief
+	check(not _hears(mind), "they have been given to another")
+	ears.body = guard
+	check(_hears(mind))
 	ears.free()
 	check(not _hears(mind))
 
@@ -91,6 +95,18 @@ func test_a_packed_guard_keeps_his_settings_and_his_connections() -> void:
 	var copy: Node = add(saved_scene(guard).instantiate(), {}, level)
 	bang(_thief)
 	check_eq([copy.get_node("Mind").stage, copy.get_node("Lamp").visible], [&"wary", true])
+
+
+func test_a_sense_that_no_listener_can_feed_is_warned_of() -> void:
+	var guard := put_person("Ann")
+	var eyes: Node = add(PingEyes3D.new(), {}, guard)
+	settings.senses = [sense(PingSight, {rate = 1}), sense(PingSound, {gain = 1})]
+	var mind := give_mind(guard)
+	check("PingSound needs a listener besides" in mind._get_configuration_warnings()[0])
+	give_ears(guard)
+	check_eq(mind._get_configuration_warnings(), [])
+	eyes.free()
+	check("PingSight needs a PingEyes3D" in mind._get_configuration_warnings()[0])
 
 
 func _hears(mind: PingMind) -> bool:

@@ -1,0 +1,201 @@
+extends "res://tests/addon/support/barracks.gd"
+
+const EngineProcess := preload("res://tests/faults/engine_process.gd")
+const MindMeters := preload("res://addons/pings/debug/mind_meters.gd")
+const WatchedTransport := preload("res://tests/addon/support/watched_transport.gd")
+
+
+func test_noises_raise_the_stages_up_to_their_cap_and_those_wind_down() -> void:
+	await in_both(
+		func() -> void:
+			var mind := put_guard()
+			var thief := put_person("Thief", 3)
+			check_eq(bang(thief), ["Ann noticed", "Ann >wary"])
+			check_eq([bang(thief), bang(thief), bang(thief)], [[], ["Ann wary>angry"], []])
+			var trace := mind.get_trace(thief)
+			check_eq([mind.stage, trace.stage, trace.source], [&"angry", &"angry", thief])
+			check_near([mind.awareness, trace.raised_by.values()[0]], [0.9, 0.9])
+			check_near(trace.position_2d, Vector2(48 if flat else 3, 0))
+			check_eq(wait(2.5), [])
+			check_near([trace.awareness, trace.age], [0.85, 2.5])
+			check_eq(wait(1), ["Ann angry>wary"])
+			check_eq(wait(11), ["Ann wary>", "Ann forgot"])
+			check_eq([mind.stage, mind.awareness, mind.strongest], [&"", 0.0, null])
+			check_eq([trace.awareness, trace.source], [0.0, thief], "a kept trace stays readable")
+	)
+
+
+func test_a_bare_mind_under_a_guard_spots_a_thief_with_no_wiring() -> void:
+	await in_both(
+		func() -> void:
+			var guard := put_person("Ann")
+			var mind := give_mind(guard, {settings = null})
+			var zone: PingViewZone = with(PingViewZone.new(), {range = 160 if flat else 10})
+			var eyes: Node = PingEyes2D.new() if flat else PingEyes3D.new()
+			add(eyes, {zones = [zone] as Array[PingViewZone]}, put("Node", at(0), guard))
+			var thief := put_person("Thief")
+			thief.position = at(5) if flat else at(0, 0, -5)
+			for body: Node in [guard, thief]:
+				add(PingVisible2D.new() if flat else PingVisible3D.new(), {}, body)
+			# Half the range gives half the strength, and a guard's rate is 1.
+			check_eq(wait(1.8), ["Ann noticed", "Ann >suspicious", "Ann suspicious>searching"])
+			check_eq(wait(0.4), ["Ann searching>alerted"])
+			check_eq(mind.get_traces().map(func(each): return each.source), [thief])
+	)
+
+
+func test_each_ready_mind_is_sound() -> void:
+	var thief := put_person("Thief")
+	var files := DirAccess.get_files_at("res://addons/pings/minds")
+	check_eq(files.size(), 5)
+	for file in files:
+		settings = load("res://addons/pings/minds/" + file)
+		var mind := put_guard()
+		mind.raise_awareness(thief, 1.0)
+		check_eq(
+			[mind.stage, Pings.get_live(PingReport, mind.get_parent()).size()], [&"alerted", 1]
+		)
+
+
+func test_a_game_raises_lowers_and_clears_with_the_signals_at_once() -> void:
+	var mind := put_guard()
+	var thief := put_person("Thief", 3)
+	mind.raise_awareness(thief, 1.0)
+	check_eq(take_heard(), ["Ann noticed", "Ann >wary", "Ann wary>angry"])
+	mind.raise_awareness(null, 0.1, Vector2(7, 8))
+	var traces := mind.get_traces()
+	check_eq(traces, [mind.get_trace(thief), mind.get_trace(null)])
+	check_eq([traces[0].position, traces[1].position], [Vector3(3, 0, 0), Vector3(7, 8, 0)])
+	mind.lower_awareness(thief, 0.5)
+	check_eq([take_heard(), mind.awareness], [["Ann angry>wary"], 0.5])
+	traces[1].awareness = 0.6
+	traces[1].position = Vector3.ONE
+	check_eq([take_heard(), mind.strongest.position], [["Ann noticed", "Ann >wary"], Vector3.ONE])
+	check("Thief" in mind.why(), mind.why())
+	mind.clear()
+	check_eq([take_heard().count("Ann forgot"), mind.get_traces()], [2, []])
+
+
+func test_a_callback_may_change_its_mind_or_free_the_guard() -> void:
+	var thief := put_person("Thief", 3)
+	var hothead := put_guard()
+	hothead.noticed.connect(func(trace): hothead.raise_awareness(trace.source, 1.0))
+	var victim := put_guard("Bob", 7)
+	hothead.noticed.connect(func(_trace): victim.get_parent().free())
+	check_eq(bang(thief), ["Ann noticed", "Ann >wary", "Ann wary>angry"])
+
+
+func test_a_trace_outlives_its_source_and_its_mind() -> void:
+	var before := baseline()
+	var mind := put_guard()
+	var thief := put_person("Thief", 3)
+	bang(thief)
+	var trace := mind.strongest
+	thief.free()
+	check_eq([wait(2.2), trace.source, mind.get_trace(null)], [[], null, trace])
+	mind.get_parent().free()
+	check_eq(wait(5), [])
+	check_near([trace.awareness, trace.position.x, trace.age], [0.28, 3.0, 2.2])
+	level.free()
+	check_eq(counts(), before)
+
+
+func test_an_edit_to_shared_settings_reaches_every_mind_and_they_keep_what_they_know() -> void:
+	var minds := [put_guard(), put_guard("Bob", -1)]
+	var thief := put_person("Thief", 3)
+	bang(thief)
+	settings.senses[0].gain = 0.1
+	check_eq(bang(thief), [])
+	check_near(minds.map(func(mind): return mind.awareness), [0.4, 0.4])
+	settings.stages[1].at = 0.35
+	check_eq(step(0), ["Ann wary>angry", "Bob wary>angry"])
+	settings.stages = [stage(&"cross", 0.1)]
+	check_eq(step(0), ["Ann angry>cross", "Bob angry>cross"])
+	settings.stages[0].name = &"vexed"
+	check_eq(step(0), ["Ann cross>vexed", "Bob cross>vexed"])
+
+
+func test_bad_settings_are_named_once_and_the_last_good_ones_stay() -> void:
+	put_guard()
+	put_guard("Bob", 99)
+	var thief := put_person("Thief", 3)
+	step()
+	settings.stages[0].at = 0.9
+	expect_error("List the stages from lowest to highest")
+	check_eq(bang(thief), ["Ann noticed", "Ann >wary"])
+	settings.stages[0].at = 0.25
+	settings.senses = [null, sense(MindMeters, {gain = 1})]
+	expect_error("A sense has no known ping type")
+	step()
+
+
+func test_mistakes_are_named() -> void:
+	var mind := put_guard()
+	var other := put_guard("Bob")
+	other.raise_awareness(self, 0.1)
+	expect_error("needs a source, or a position", 2)
+	mind.raise_awareness(null, 1.0)
+	mind.raise_awareness(self, 1.0, "here")
+	expect_error("amount must be 0 or more")
+	mind.raise_awareness(self, NAN)
+	expect_error("report one of get_traces()", 2)
+	check_eq([mind.report(null), mind.report(other.strongest)], [null, null])
+	expect_error("stage is read-only")
+	mind.stage = &"angry"
+	expect_error("must be a ping listener")
+	mind.listeners = [level]
+	step()
+	var unborn := PingMind.new()
+	expect_error("needs a mind that has been in the tree")
+	unborn.raise_awareness(self, 1.0)
+	check_eq([unborn.stage, unborn.awareness, unborn.get_traces()], [&"", 0.0, []])
+	unborn.free()
+
+
+func test_meters_cost_one_exchange_a_step_and_none_while_all_are_calm() -> void:
+	var minds := range(20).map(func(number): return put_guard("Guard%d" % number))
+	var read_all := func(): return minds.reduce(func(sum, mind): return sum + mind.awareness, 0.0)
+	step()
+	var spy := WatchedTransport.new()
+	step(0.01)
+	check_eq([read_all.call(), spy.count], [0.0, 0])
+	bang(put_person("Thief", 3))
+	spy.count = 0
+	for _step in 5:
+		step(0.01)
+		check_near(read_all.call(), 6.0)
+	check_eq(spy.count, 5)
+	spy.remove()
+
+
+func test_it_sleeps_with_its_activator_unless_the_sense_wakes_it() -> void:
+	var mind := put_guard()
+	var activator: PingActivator3D = add(PingActivator3D.new(), {}, mind.get_parent())
+	var thief := put_person("Thief", 3)
+	step()
+	check_eq([bang(thief), activator.active], [[], false])
+	settings.senses[0].wakes_for = 5.0
+	check_eq([bang(thief), activator.active], [["Ann noticed", "Ann >wary"], true])
+
+
+func test_a_restart_of_the_engine_loses_nothing() -> void:
+	var mind := put_guard()
+	mind.raise_awareness(put_person("Thief", 3), 0.9)
+	wait(2.5)
+	if Pings.transport == "process":
+		expect_warning("the engine was restarted")
+		EngineProcess.signal_it("KILL")
+	check_near(mind.awareness, 0.85)
+	check_eq(wait(1), ["Ann angry>wary"])
+
+
+func test_the_overlay_has_a_meter_for_each_mind_that_is_aware() -> void:
+	Pings.show_overlay = true
+	var mind := put_guard()
+	put_guard("Bob", 99)
+	bang(put_person("Thief", 3))
+	await physics_ticks(2)
+	var shown: Array = Pings._overlay.meters.values()[0].minds
+	check_eq([shown.size(), shown[0].node, MindMeters.caption_of(mind)], [1, mind, "wary 30%"])
+	Pings.show_overlay = false
+	await physics_ticks(2)
