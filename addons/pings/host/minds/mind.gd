@@ -14,6 +14,8 @@ const _States := preload("states.gd")
 
 const _ON_A_CLIENT := "%s has no effect on a client, since %s is the server's. Do it there."
 
+static var _no_values := _Settings.read(PingMindSettings.new())
+
 ## By id. On a client, the strongest first.
 var beliefs: Dictionary[int, _Belief] = {}
 ## Null outside the tree.
@@ -24,8 +26,10 @@ var _listeners := []
 var _seats := _Seats.new()
 # By the source's instance id.
 var _by_source: Dictionary[int, _Belief] = {}
+# It keeps a guard's loaded, if the node has none of its own.
+var _settings: PingMindSettings
 # The last sound settings, as settings.gd reads them.
-var _values := _Settings.read(PingMindSettings.new())
+var _values := _no_values
 var _is_2d := false
 
 
@@ -229,13 +233,10 @@ func _read_settings() -> void:
 	if tables.wire.is_starting:  # There is no core yet to judge them.
 		tables.before_step.append(changed)
 		return
-	var settings: PingMindSettings = node.settings
-	settings = settings if settings else _Settings.of_a_guard(_is_2d)
-	_Settings.watch(settings, changed)
-	var values := _Settings.read(settings)
-	var title := "the settings of %s/%s" % [_body().name, node.name]
-	if values != _values and registry.are_sound(_Settings.question(values), title):
-		_values = values
+	_settings = node.settings if node.settings else _Settings.of_a_guard(_is_2d)
+	_Settings.watch(_settings, changed)
+	var values: Dictionary = registry.read(_settings, "%s/%s" % [_body().name, node.name])
+	_values = values if values else _values
 	if not node.listeners.filter(is_instance_valid).all(_Actors.is_listener):
 		_Checks.fail("each of the listeners of %s must be a ping listener." % node.name)
 

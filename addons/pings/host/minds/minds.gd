@@ -9,6 +9,7 @@ signal trace_changed(mind: _Entry, row: Dictionary)
 
 const _Checks := preload("../../protocol/checks.gd")
 const _Host := preload("../host.gd")
+const _Settings := preload("settings.gd")
 const _States := preload("states.gd")
 
 ## Null once it is closed.
@@ -21,8 +22,8 @@ var _by_actor: Dictionary[int, Array] = {}
 var _signals: Array[Array] = []
 var _is_firing := false
 var _have_all_changed := false
-# By question, for one flush: many minds share their settings.
-var _verdicts: Dictionary[Dictionary, bool] = {}
+# For one flush, in which many minds share their settings.
+var _read: Dictionary[PingMindSettings, Dictionary] = {}
 
 
 func _init(own_host: _Host) -> void:
@@ -44,7 +45,7 @@ func flush(wire: _Wire, may_recycle: bool) -> void:
 		for mind in registered():
 			mind.changed()
 	super(wire, may_recycle)
-	_verdicts.clear()
+	_read.clear()
 	states.expire()
 
 
@@ -69,14 +70,15 @@ func seat(mind: _Entry, actor: Node, is_there: bool) -> void:
 	_change_those_above(actor)  # The actor's listeners are no longer theirs, or are again.
 
 
-## Takes the fields of AskMindProblems, and logs what is wrong.
-func are_sound(question: Dictionary, title: String) -> bool:
-	if not _verdicts.has(question):
-		var problems: Variant = host.wire.ask("AskMindProblems", question)
-		_verdicts[question] = problems != null and not problems
+## The settings as settings.gd reads them; or empty, after an error, if the core finds fault.
+func read(settings: PingMindSettings, whose: String) -> Dictionary:
+	if not _read.has(settings):
+		var values := _Settings.read(settings)
+		var problems: Variant = host.wire.ask("AskMindProblems", _Settings.question(values))
+		_read[settings] = values if problems != null and not problems else {}
 		if problems:
-			_Checks.fail("%s can't be used. %s" % [title, " ".join(problems)])
-	return _verdicts[question]
+			_Checks.fail("the settings of %s can't be used. %s" % [whose, " ".join(problems)])
+	return _read[settings]
 
 
 ## Sends a command that is answered by TraceChanges, whose signals then fire.

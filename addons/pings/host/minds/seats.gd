@@ -15,11 +15,16 @@ class SenseEntry:
 
 	var columns: Dictionary
 
+	func put(sense: Dictionary) -> void:
+		for field: StringName in _Fields.KINDS.Senses:
+			columns[field] = sense[field]
+		changed()
+
 	func row() -> Dictionary:
 		return columns
 
 
-# By the listener's id: the responder, and the entries of its senses.
+# By the listener's id: the entries of its senses, and then the responder.
 var _entries: Dictionary[int, Array] = {}
 var _senses := []
 
@@ -34,12 +39,17 @@ func take(mind: _NodeEntry, nodes: Array, senses: Array) -> void:
 		var listener: _Listener = mind.tables.registries.Listeners.of(node)
 		if listener and listener.is_in_tree:
 			wanted[listener.id] = listener
+	var is_alike := senses == _senses
+	var keeps_handlers := is_alike or senses.map(_handler_of) == _senses.map(_handler_of)
+	_senses = senses
 	for id: int in _entries.keys():
-		if senses != _senses or not wanted.has(id):
+		if not (keeps_handlers and wanted.has(id)):
 			for entry: _Entry in _entries[id]:
 				entry.remove()
 			_entries.erase(id)
-	_senses = senses
+		elif not is_alike:
+			for index in senses.size():
+				_entries[id][index].put(senses[index])
 	for id in wanted:
 		if not _entries.has(id):
 			_entries[id] = _sit_on(wanted[id], mind)
@@ -48,7 +58,7 @@ func take(mind: _NodeEntry, nodes: Array, senses: Array) -> void:
 func _sit_on(listener: _Listener, mind: _NodeEntry) -> Array[_Entry]:
 	var responder := _Responder.new()
 	responder.listener = listener
-	var entries: Array[_Entry] = [responder]
+	var entries: Array[_Entry] = []
 	for sense: Dictionary in _senses:
 		var options := {ignore_own = true, wakes_for = sense.wakes_for}
 		# A report's relations are those of whom it is about, which the core checks.
@@ -57,13 +67,17 @@ func _sit_on(listener: _Listener, mind: _NodeEntry) -> Array[_Entry]:
 		var handler := responder.add_handler(sense.type, _never_called, options)
 		var entry := SenseEntry.new()
 		entry.columns = {mind = mind.id, handler = handler.id}
-		for field: StringName in _Fields.KINDS.Senses:
-			entry.columns[field] = sense[field]
+		entry.put(sense)
 		mind.tables.registries.Senses.register(entry)
 		entries.append(entry)
 	responder.name = mind.node.name
 	listener.attach(responder)
+	entries.append(responder)
 	return entries
+
+
+static func _handler_of(sense: Dictionary) -> Array:
+	return [sense.type, sense.relations, sense.wakes_for]
 
 
 # The core keeps a mind's deliveries.

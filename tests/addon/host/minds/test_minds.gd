@@ -44,6 +44,16 @@ func test_a_bare_mind_under_a_guard_spots_a_thief_with_no_wiring() -> void:
 	)
 
 
+func test_minds_with_no_settings_share_a_guards() -> void:
+	var guard := put_person("Ann")
+	var mind := give_mind(guard, {settings = null})
+	mind.raise_awareness(put_person("Thief"), 0.3)
+	var ready_made: PingMindSettings = load("res://addons/pings/minds/guard.tres")
+	ready_made.stages[0].at = 0.4
+	check_eq(step(0), ["Ann noticed", "Ann >suspicious", "Ann suspicious>"])
+	ready_made.stages[0].at = 0.25
+
+
 func test_each_ready_mind_is_sound() -> void:
 	var thief := put_person("Thief")
 	var files := DirAccess.get_files_at("res://addons/pings/minds")
@@ -107,6 +117,11 @@ func test_an_edit_to_shared_settings_reaches_every_mind_and_they_keep_what_they_
 	settings.senses[0].gain = 0.1
 	check_eq(bang(thief), [])
 	check_near(minds.map(func(mind): return mind.awareness), [0.4, 0.4])
+	for field: Array in [[&"cap", 0.0, 0.9], [&"relations", PingSense.Relation.FRIENDS, 7]]:
+		settings.senses[0].set(field[0], field[1])
+		bang(thief)
+		settings.senses[0].set(field[0], field[2])
+	check_near(minds[0].awareness, 0.4)
 	settings.stages[1].at = 0.35
 	check_eq(step(0), ["Ann wary>angry", "Bob wary>angry"])
 	settings.stages = [stage(&"cross", 0.1)]
