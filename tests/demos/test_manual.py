@@ -47,7 +47,7 @@ def test_the_examples_do_what_their_pages_say(new_game):
     blocks = [found for page in PAGES for found in NAMED_BLOCK.findall(page.read_text("utf-8"))]
     # Those that are left out need Beehave and GUT.
     for source, name in blocks:
-        if name not in ("watch.gd", "test_ears.gd"):
+        if name not in ("watch.gd", "go_and_look.gd", "test_ears.gd"):
             game.write(name, source)
     game.write("play.gd", PLAY)
     game.write("level.tscn", LEVEL)

@@ -18,7 +18,9 @@ static func of(mind: Node) -> PackedStringArray:
 	var settings: PingMindSettings = mind.settings
 	var listeners := _Actors.listeners_of(mind)
 	if not mind.listeners.all(_Actors.is_listener):
-		warnings.append("Each of Listeners must be a ping listener. Choose one, or remove the item.")
+		warnings.append(
+			"Each of Listeners must be a ping listener. Choose one, or remove the item."
+		)
 	elif mind != mind.get_tree().edited_scene_root and not listeners:
 		var text := "It has no eyes or ears. Add a ping listener under %s, or fill in Listeners."
 		warnings.append(text % _Actors.of(mind).name)

@@ -204,6 +204,21 @@ func test_a_restart_of_the_engine_loses_nothing() -> void:
 	check_eq(wait(1), ["Ann angry>wary"])
 
 
+func test_on_a_client_it_decides_nothing_until_that_has_left() -> void:
+	var mind := put_guard()
+	var thief := put_person("Thief", 3)
+	bang(thief)
+	var save := Pings.save_state()
+	Pings._host.is_client = true  # tests/addon/net has real ones.
+	check_eq(take_heard(), ["Ann wary>", "Ann forgot"])
+	expect_error("has no effect on a client")
+	mind.raise_awareness(thief, 1.0)
+	Pings.load_state(save)
+	check_eq([bang(thief), mind.get_traces()], [[], []])
+	Pings._host.is_client = false
+	check_eq(bang(thief), ["Ann noticed", "Ann >wary"])
+
+
 func test_the_overlay_has_a_meter_for_each_mind_that_is_aware() -> void:
 	Pings.show_overlay = true
 	var mind := put_guard()
