@@ -155,6 +155,9 @@ SIGHT_3D = scene(
         ("Thief", "CharacterBody3D", None, at(0, -5)),
         ("Thief/Body", "Node3D", "visible_3d", "points = PackedVector3Array(0, 0.3, 0)"),
         ("Thief/Body/Head", "Marker3D", None, "position = Vector3(0, 1.5, 0)"),
+        ("Night", "Node", "ambient_light"),
+        ("Lamp", "SpotLight3D", None, at(0, 0), "spot_range = 20.0", "spot_attenuation = 0.0"),
+        ("Lamp/Counts", "Node3D", "light_3d", "gain = 0.35"),
         ("Crate", "StaticBody3D", None, at(0, -4)),
         ("Crate/Shape", "CollisionShape3D", None, 'shape = SubResource("box")'),
     ],
@@ -166,7 +169,18 @@ SIGHT_2D = scene(
         ("Level", "Node2D", None),
         ("Eyes", "Area2D", "eyes_2d", "position = Vector2(100, 220)"),
         ("Thief", "Node2D", "visible_2d", "points = PackedVector2Array(420, 220)"),
-    ]
+        ("Night", "Node", "ambient_light"),
+        (
+            "Lamp",
+            "PointLight2D",
+            None,
+            "position = Vector2(420, 200)",
+            'texture = SubResource("glow")',
+        ),
+        ("Lamp/Counts", "Node2D", "light_2d", "gain = 0.3"),
+    ],
+    '[sub_resource type="Gradient" id="white"]\ncolors = PackedColorArray(1, 1, 1, 1, 1, 1, 1, 1)\n'
+    '[sub_resource type="GradientTexture2D" id="glow"]\ngradient = SubResource("white")\n',
 )
 
 FILES = {

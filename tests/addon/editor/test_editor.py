@@ -63,9 +63,10 @@ def test_gizmos_are_drawn_dragged_and_undone_and_an_emitter_is_previewed(play):
     assert told["radius of Shaped"] == pytest.approx([2, 3, 2], abs=0.1)
     assert told["preview 2d"] == ["Heard by 2", "Near 50%", "Screened 10%"]
     assert told["radius 2d"] == pytest.approx([120, 50], abs=4)
-    # The crate hides one of two points, and the other is halfway to the focus's range.
-    assert told["seen 3D"] == ["Guard/Eyes 25%", "Seen by 1"]
-    assert told["seen 2D"] == ["Eyes 50%", "Seen by 1"]
+    # The crate hides one of two points, and the other is halfway to the focus's range. The night
+    # and the lamp give it a light of 0.4.
+    assert told["seen 3D"] == ["Guard/Eyes 10%", "Seen by 1"]
+    assert told["seen 2D"] == ["Eyes 20%", "Seen by 1"]
     points, angle = ["points", True, True], ["angle", True]
     assert told["dragged 3D"] == [points, ["range", True], angle, ["height", True]]
     assert told["dragged 2D"] == [points, angle]

@@ -7,7 +7,7 @@ import random
 import numpy as np
 import pytest
 
-from pings_py import BoxOccluder, Ping, World
+from pings_py import BoxOccluder, Ping, Sight, ViewZone, World
 from pings_py.testing import Recording
 
 
@@ -82,6 +82,25 @@ def test_glass_stops_sound_and_not_light_and_smoke_the_reverse():
     assert walls(np.zeros((3, 3)), np.array(places, float)).tolist() == [0, 1, 0.5]
     lamp.shadows = False
     assert [world.light_at(place) for place in places] == [0.5] * 3
+
+
+def test_eyes_see_a_body_as_well_as_it_is_lit_and_explain_names_the_lamps():
+    walls = BoxOccluder()
+    walls.add((2, -5, -9), (3, 5, -1))
+    world, seen = night(walls), []
+    body = world.add_visible((0, 0, -5), points=[(0, 0, 0)])
+    eyes = world.add_eyes((0, 0, 0), zones=[ViewZone(angle=60, range=10)])
+    eyes.on(Sight, lambda ping, locality: seen.append(locality.attenuation))
+    torch = world.add_light((-2, 0, -5), name="Torch")
+    world.add_light((5, 0, -5), name="Fire")
+    world.step(0.1)
+    [sight] = world.get_live(source=body)
+    assert (
+        "light 0.50 (ambient 0.00, Torch 0.50, Fire in shadow)" in world.explain(sight, eyes).text
+    )
+    torch.enabled = False
+    world.step(0.2)
+    assert (seen, world.explain(sight, eyes).reason) == ([0.25], "dark")
 
 
 def test_a_users_own_occluder_casts_shadows():

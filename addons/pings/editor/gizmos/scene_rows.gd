@@ -12,8 +12,11 @@ const _Checks := preload("../../protocol/checks.gd")
 const _Constants := preload("../../protocol/constants.gd")
 const _Eyes := preload("../../host/senses/sight/eyes.gd")
 const _Fields := preload("../../protocol/fields.gd")
+const _Glow := preload("../../host/senses/lights/glow.gd")
 const _Handler := preload("../../host/planning/handler.gd")
 const _Kinds := preload("../../host/tables/node_kinds.gd")
+const _Lamp := preload("../../host/senses/lights/lamp.gd")
+const _LampReadings := preload("../../host/senses/lights/readings.gd")
 const _Listener := preload("../../host/planning/listener.gd")
 const _Outline := preload("outline.gd")
 const _PingFields := preload("../../host/tables/ping_fields.gd")
@@ -34,12 +37,16 @@ var _rays := _Rays.new()
 var _rows: Dictionary[String, Array] = {}
 var _anchor_ids: Dictionary[Node, int] = {}
 var _ids: Dictionary[Node, int] = {}
+var _glow_ids: Dictionary[Texture2D, int] = {}
+var _lamps: Dictionary[int, Node] = {}
 
 
 func _init(wire: _Wire, nodes: Array[Node]) -> void:
 	_wire = wire
 	wire.queue("session.reset", {})
 	_types = _PingTypes.new(wire)
+	var lamps := _lamps  # The rays keep the function, which must not keep this object in turn.
+	_rays.lamp_of = func(id: int) -> Node: return lamps[id]
 	for node in nodes:
 		if _Kinds.is_listener(node):
 			_add_listener(node)
@@ -49,6 +56,10 @@ func _init(wire: _Wire, nodes: Array[Node]) -> void:
 			_ids[node] = _add("Rooms", _Rooms.room_columns(node))
 		elif node is PingTeam:
 			_add("Members", {anchor = _anchor_of(node.get_parent()), team = node.team})
+		elif node is PingLight3D or node is PingLight2D:
+			_add_lamp(node, node.get_parent())
+		elif node is PingAmbientLight:
+			wire.queue("SetAmbientLight", {level = node.level})
 		elif node is PingWall:
 			_rays.put_wall(node)
 	for node in nodes:
@@ -79,7 +90,7 @@ func preview(ping: Ping, emitter: Node, source: Node) -> Variant:
 		if rows:
 			_wire.queue("Put" + kind, _Wire.to_columns(rows))
 	var source_of := func(_id: int) -> Node: return source
-	var nodes := listeners  # The rays keep the function, which must not keep this object in turn.
+	var nodes := listeners
 	var listener_of := func(index: int) -> Node: return nodes[index]
 	var reply: Variant = _wire.ask("AskPreview", {ping = _Wire.to_columns([row])})
 	while _wire.reply_name == "CastRays":
@@ -134,6 +145,16 @@ func _add_visible(node: Node) -> void:
 	row.type = _types.id_of(_Visible.type_of(node))
 	for point in _Visible.positions_of(node):
 		_add("BodyPoints", row.merged({offset = point - _Places.position_of(node)}))
+
+
+func _add_lamp(node: Node, light: Node) -> void:
+	if _LampReadings.trouble(light, node is Node2D):
+		return
+	var texture: Texture2D = light.texture if light is PointLight2D else null
+	if texture and not _glow_ids.has(texture):
+		_glow_ids[texture] = _add("Glows", _Glow.row_of(texture))
+	var row := _Lamp.row_of(node, light).merged({glow = _glow_ids[texture] if texture else 0})
+	_lamps[_add("Lights", row)] = node
 
 
 func _add_responder(listener_id: int, node: Node) -> void:

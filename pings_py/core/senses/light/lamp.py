@@ -19,8 +19,10 @@ from ...tables.lights import Glows, Lights
 
 # Godot's floor under a distance, and under the way from a cone's axis to its rim.
 _LEAST: float = 1e-4
-# With it no power of a distance overflows.
-_STEEPEST_DECAY: float = 8.0
+# Within these no power of a distance overflows, nor its product with an energy.
+_LEAST_DECAY: float = -6.0
+_MOST_DECAY: float = 64.0
+_MOST_ENERGY: float = 1e30
 _FURTHEST_SHADE: float = 1000.0
 _SINGLE_DIGITS: float = 2.0**24
 
@@ -57,9 +59,9 @@ class Lamp:
         self.space, self.wall_mask = int64s(lights.space)[index], int64s(lights.wall_mask)[index]
         self.is_directional = flags(lights.is_directional)[index]
         self.x, self.y, self.z = at[3 * index], at[3 * index + 1], at[3 * index + 2]
-        self._energy, self.reach = float64s(lights.energy)[index], float64s(lights.range)[index]
-        decay = float64s(lights.decay)[index]
-        self._decay = min(max(decay, -_STEEPEST_DECAY), _STEEPEST_DECAY)
+        self.reach = float64s(lights.range)[index]
+        self._energy = min(max(float64s(lights.energy)[index], -_MOST_ENERGY), _MOST_ENERGY)
+        self._decay = min(max(float64s(lights.decay)[index], _LEAST_DECAY), _MOST_DECAY)
         self._aim(lights, index)
         self._glow = None
         glow = int64s(lights.glow)[index]

@@ -20,7 +20,11 @@ func look() -> void:
 
 
 func row() -> Dictionary:
-	var image := _image_of(_texture.get_ref())
+	return row_of(_texture.get_ref())
+
+
+static func row_of(texture: Texture2D) -> Dictionary:
+	var image := _image_of(texture)
 	image.convert(Image.FORMAT_RGBA8)
 	image.clear_mipmaps()
 	image.premultiply_alpha()

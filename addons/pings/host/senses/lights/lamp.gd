@@ -57,22 +57,25 @@ func look() -> void:
 
 
 func row() -> Dictionary:
-	_stirrings = _Readings.stirrings(_light)
-	_settings = _Readings.settings(_light)
-	var columns := _Readings.shape(_light).merged(_stirrings)
-	if not _is_sound(columns):
+	var columns := row_of(node, _light)
+	var is_sound := _is_sound(columns)
+	if not is_sound:
 		_warn_once()
-		_stirrings = _Readings.stirrings(null)
-		_settings = []
-		columns = _Readings.shape(null).merged(_stirrings)
+		columns = row_of(node, null)
+	_stirrings = _Readings.stirrings(_light if is_sound else null)
+	_settings = _Readings.settings(_light) if is_sound else []
 	_reach = columns.range
 	_glow = registry.glow_of(_light.texture) if _light is PointLight2D and _light.texture else null
-	columns.energy *= node.gain
-	columns.name = _name()
-	columns.space = _Places.space_of(node, node is Node2D)
-	columns.polled = true
-	columns.wall_mask = node.wall_mask
-	columns.glow = _glow.id if _glow else 0
+	return columns.merged({polled = true, glow = _glow.id if _glow else 0})
+
+
+## Without its glow. It calls no script, so it works in the editor. With no light it is dark.
+static func row_of(lamp: Node, light: Node) -> Dictionary:
+	var columns := _Readings.shape(light).merged(_Readings.stirrings(light))
+	columns.energy *= lamp.gain
+	columns.name = _name_of(lamp.get_parent())
+	columns.space = _Places.space_of(lamp, lamp is Node2D)
+	columns.wall_mask = lamp.wall_mask
 	return columns
 
 
@@ -92,15 +95,14 @@ func _exiting() -> void:
 
 
 # Most lights keep the name of their class, which says less than that of what they are in.
-func _name() -> String:
-	var light := node.get_parent()
+static func _name_of(light: Node) -> String:
 	var holder := light.get_parent()
 	return str(light.name) if _Places.is_level(holder) else "%s/%s" % [holder.name, light.name]
 
 
 static func _is_sound(columns: Dictionary) -> bool:
 	for value: Variant in columns.values():
-		if not (value.is_finite() if value is Vector3 else is_finite(float(value))):
+		if value is Vector3 and not value.is_finite() or value is float and not is_finite(value):
 			return false
 	return columns.get(&"range", 0.0) >= 0.0
 
