@@ -58,7 +58,8 @@ def step(state: State, command: Step) -> AsksHost[DeliveryTable]:
     planner: Planner | None = Planner(scene, schedule.pulses(due, carried)) if len(due) else None
 
     others = waking.polled_anchors() if waking else []
-    if followers := schedule.followers():
+    followers = schedule.followers()
+    if followers and not command.has_followed:
         others.append(followers.polled)
     if question := positions_needed(scene, planner.placed_audiences() if planner else [], others):
         yield question

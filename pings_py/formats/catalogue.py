@@ -1118,6 +1118,7 @@ CATALOGUE: dict[str, dict[str, Any]] = {
     },
     "Step": {
         "dt": ...,
+        "has_followed": False,
     },
     "StirLights": {
         "id": 0,

@@ -1,7 +1,6 @@
 """The view zones of all eyes, and which of them holds a point."""
 
 import math
-from bisect import bisect_left
 from collections.abc import Sequence
 
 import numpy as np
@@ -162,12 +161,13 @@ class Gaze:
         distance = self.distance = sqrt(x * x + y * y + z * z)
         self.ahead = x * self._x + y * self._y + z * self._z
         self.aside = x * self._right_x + z * self._right_z
+        self.zone = self._first_to_hold(_MARGIN)  # Most points are outside even those.
+        if self.zone < 0:
+            return 0.0
         zone = self._first_to_hold(0)
         self.is_in_margin = zone < 0
-        if zone < 0:
-            zone = self._first_to_hold(_MARGIN)
-            if zone >= 0 and not self._is_watching():
-                zone = -1
+        if self.is_in_margin:
+            zone = self.zone if self._is_watching() else -1
         self.zone = zone
         if zone < 0:
             return 0.0
@@ -206,7 +206,16 @@ class Gaze:
 
     @native
     def _is_watching(self) -> Bool:
-        eyes = self._ids[self._listener]
-        place: Int = bisect_left(self._watchers, eyes)
-        is_watching: Bool = place < len(self._watchers) and self._watchers[place] == eyes
-        return is_watching
+        eyes, watchers = self._ids[self._listener], self._watchers
+        low: Int = 0
+        high: Int = len(watchers)
+        while low < high:
+            middle = (low + high) >> 1
+            other: Int = watchers[middle]
+            if other == eyes:
+                return True
+            if other < eyes:
+                low = middle + 1
+            else:
+                high = middle
+        return False
