@@ -16,7 +16,7 @@ from benchmarks.model import BenchmarkError
 from benchmarks.referee import Pairs, Tally, tally_ears, tally_pairs
 from benchmarks.workload import Floats, Scene
 from pings_py import Locality, Ping, Response, World
-from pings_py.core.planning.grid import Spheres, find_near
+from pings_py.core.tables.grid import Spheres, find_near
 
 _Point = tuple[float, float, float]
 

@@ -12,7 +12,7 @@ from ...protocol.columns import Ints, Objects, column
 from ...protocol.constants import MOST_CELLS
 from ...protocol.ids import INDEX_MASK
 from ...protocol.tiles import PaintTiles, PutTiles, ReadTileMaps
-from ...protocol.typed import Bool, Int, Int32s, Int64s, int32s, int64s, native, word_at
+from ...protocol.typed import Bool, Int, Int32s, Int64s, int32s, int64s, native
 from .table import JournaledTable
 
 Chunks: TypeAlias = dict[int, dict[int, Any]]
@@ -25,8 +25,7 @@ _ALL_OPEN = bytes(2 << 2 * CHUNK_BITS)
 # Hosts refuse more than MOST_CELLS, but thinly scattered cells could still fill the memory.
 _MOST_CHUNKS = 4 * MOST_CELLS >> 2 * CHUNK_BITS
 _FAR = 1 << 30
-_HEADER_BYTES: Int = 2
-_CELL_BYTES: Int = 12
+_HEADER_BYTES = 2
 
 
 class Tiles(PutTiles, JournaledTable):
@@ -57,7 +56,9 @@ class Tiles(PutTiles, JournaledTable):
             names = "tile_keys", "tile_kinds", "layout"
             keys, kinds, layout = (np.array(self.read(name)[index], np.int64) for name in names)
             edit = _Edit(self, index, row["is_whole"])
-            edit.read(bytes(row["data"]), keys, kinds, layout)
+            edit.read(
+                np.frombuffer(bytes(row["data"][_HEADER_BYTES:]), np.int32), keys, kinds, layout
+            )
             edit.finish()
 
 
@@ -88,8 +89,8 @@ class _Edit:
     def paint(self, u: Int, v: Int, kinds: Ints) -> None:
         end_u: Int = u + kinds.shape[1]
         end_v: Int = v + kinds.shape[0]
-        self._take_in(u, v)
-        self._take_in(end_u - 1, end_v - 1)
+        self._low_u, self._low_v = min(self._low_u, u), min(self._low_v, v)
+        self._high_u, self._high_v = max(self._high_u, end_u - 1), max(self._high_v, end_v - 1)
         for top in range(v >> _BITS << _BITS, end_v, _SIDE):
             for left in range(u >> _BITS << _BITS, end_u, _SIDE):
                 first_u, first_v = max(u, left), max(v, top)
@@ -97,21 +98,26 @@ class _Edit:
                 into = self._draft(left >> _BITS, top >> _BITS)[first_v - top :, first_u - left :]
                 into[: part.shape[0], : part.shape[1]] = part
 
-    def read(self, data: bytes, tile_keys: Ints, tile_kinds: Ints, layout: Ints) -> None:
-        keys, kinds, steps = int64s(tile_keys), int64s(tile_kinds), int64s(layout)
+    def read(self, records: Ints, tile_keys: Ints, tile_kinds: Ints, layout: Ints) -> None:
+        """A cell has three words: its x and y, its source and atlas x, its atlas y and the rest."""
+        words, keys, kinds = int32s(records), int64s(tile_keys), int64s(tile_kinds)
+        steps = int64s(layout)
         skips_open: Bool = not self._kept
         cells: Int32s
         chunk_u: Int = _FAR
         chunk_v: Int = _FAR
-        for cell in range((len(data) - _HEADER_BYTES) // _CELL_BYTES):
-            at: Int = _HEADER_BYTES + _CELL_BYTES * cell
-            place = word_at(data, at)
-            x, y = _signed(place & 0xFFFF), _signed(place >> 16)
+        kind: Int = 0
+        for cell in range(len(words) // 3):
+            at: Int = 3 * cell
+            x: Int = ((words[at] & 0xFFFF) ^ 0x8000) - 0x8000
+            y: Int = words[at] >> 16
             within = 2 * (x & 1) + 4 * (y & 1)
             u = steps[within] + (x >> 1) * steps[8] + (y >> 1) * steps[10]
             v = steps[within + 1] + (x >> 1) * steps[9] + (y >> 1) * steps[11]
-            self._take_in(u, v)
-            kind = _kind_of(keys, kinds, word_at(data, at + 4), word_at(data, at + 8))
+            self._low_u, self._low_v = min(self._low_u, u), min(self._low_v, v)
+            self._high_u, self._high_v = max(self._high_u, u), max(self._high_v, v)
+            if not cell or words[at + 1] != words[at - 2] or words[at + 2] != words[at - 1]:
+                kind = _kind_of(keys, kinds, words[at + 1], words[at + 2])
             if not kind and skips_open:
                 continue
             if u >> _BITS != chunk_u or v >> _BITS != chunk_v:
@@ -137,11 +143,6 @@ class _Edit:
         tiles.amend(tiles.id[index : index + 1], tiles.low_u, np.array([self._low_u], np.int64))
 
     @native
-    def _take_in(self, u: Int, v: Int) -> None:
-        self._low_u, self._low_v = min(self._low_u, u), min(self._low_v, v)
-        self._high_u, self._high_v = max(self._high_u, u), max(self._high_v, v)
-
-    @native
     def _draft(self, u: Int, v: Int) -> Ints:
         draft = self._drafts.get((u, v))
         if draft is None:
@@ -153,14 +154,8 @@ class _Edit:
 
 
 @native
-def _signed(bits: Int) -> Int:
-    return (bits ^ 0x8000) - 0x8000
-
-
-@native
 def _kind_of(keys: Int64s, kinds: Int64s, first: Int, second: Int) -> Int:
-    """From a cell's two words: its source and atlas x, and its atlas y and alternative."""
-    tile = (first & 0xFFFF) << 44 | (first >> 16) << 28 | (second & 0xFFFF) << 12
+    tile = (first & 0xFFFF) << 44 | (first >> 16 & 0xFFFF) << 28 | (second & 0xFFFF) << 12
     tile |= second >> 16 & 0xFFF
     key = tile << 3 | second >> 28 & 7
     low: Int = 0

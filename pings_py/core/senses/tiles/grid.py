@@ -63,6 +63,8 @@ class Grid:
     down_x: float
     down_y: float
     cell_area: float
+    inverse: float
+    """Of the determinant of those steps."""
     cell_size: float
     """The width of a cell where it is narrowest."""
     window: Window
@@ -81,7 +83,6 @@ class Grid:
 
     _origin_x: float
     _origin_y: float
-    _inverse: float
     _given_kinds: object
     _kind_table: Floats
     _corner_table: Floats
@@ -115,12 +116,12 @@ class Grid:
     @native
     def u_at(self, x: float, y: float) -> float:
         x, y = x - self._origin_x, y - self._origin_y
-        return (x * self.down_y - y * self.down_x) * self._inverse
+        return (x * self.down_y - y * self.down_x) * self.inverse
 
     @native
     def v_at(self, x: float, y: float) -> float:
         x, y = x - self._origin_x, y - self._origin_y
-        return (y * self.across_x - x * self.across_y) * self._inverse
+        return (y * self.across_x - x * self.across_y) * self.inverse
 
     @native
     def x_at(self, u: float, v: float) -> float:
@@ -266,7 +267,7 @@ class Grid:
         self.cell_area = abs(determinant)
         if not (1e-30 < self.cell_area < 1e60 and abs(self._origin_x + self._origin_y) < _INFINITY):
             return False
-        self._inverse = 1 / determinant
+        self.inverse = 1 / determinant
         across = self.across_x * self.across_x + self.across_y * self.across_y
         down = self.down_x * self.down_x + self.down_y * self.down_y
         self.cell_size = self.cell_area / sqrt(max(across, down))

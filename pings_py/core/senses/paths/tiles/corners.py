@@ -73,27 +73,33 @@ class Corners:
             )
 
     @native
-    def of_grid(self, bend: Bend, grid: Grid, number: Int, reach: float, opaque: float) -> None:
+    def of_grid(self, bend: Bend, grid: Grid, number: Int, opaque: float) -> None:
         """A tile casts a shadow if it lets no more than `opaque` pass, unless the way is in it."""
         self._from, self._grid, self._window = bend, grid, grid.window
         self._number, self._opaque = number, opaque
         self._own = grid.share_at(bend.foot_x, bend.foot_y, _WAY) if opaque > 0 else 1.0
         u, v = grid.u_at(bend.foot_x, bend.foot_y), grid.v_at(bend.foot_x, bend.foot_y)
-        for quarter in range(4):
+        low_u = max(u - self._extent(-grid.down_y, grid.down_x), grid.low_u - 0.9)
+        high_u = min(u + self._extent(grid.down_y, -grid.down_x), grid.high_u + 0.9)
+        low_v = max(v - self._extent(grid.across_y, -grid.across_x), grid.low_v - 0.9)
+        high_v = min(v + self._extent(-grid.across_y, grid.across_x), grid.high_v + 0.9)
+        for quarter in range(4 if low_u <= high_u and low_v <= high_v else 0):
             self._is_turned, self._step = quarter >= 2, 1 if quarter & 1 else -1
             if self._is_turned:
                 self._column = v
-                self._aim(u, grid.across_x, grid.across_y, grid.down_x, grid.down_y)
-                self._cast(u, reach, grid.low_u, grid.high_u, grid.low_v, grid.high_v)
+                self._aim(grid.across_x, grid.across_y, grid.down_x, grid.down_y)
+                self._cast(u, low_u, high_u, low_v, high_v)
             else:
                 self._column = u
-                self._aim(v, grid.down_x, grid.down_y, grid.across_x, grid.across_y)
-                self._cast(v, reach, grid.low_v, grid.high_v, grid.low_u, grid.high_u)
+                self._aim(grid.down_x, grid.down_y, grid.across_x, grid.across_y)
+                self._cast(v, low_v, high_v, low_u, high_u)
 
     @native
-    def _aim(
-        self, row: float, ahead_x: float, ahead_y: float, side_x: float, side_y: float
-    ) -> None:
+    def _extent(self, x: float, y: float) -> float:
+        return self._frontier.extent(self._from, x * self._grid.inverse, y * self._grid.inverse)
+
+    @native
+    def _aim(self, ahead_x: float, ahead_y: float, side_x: float, side_y: float) -> None:
         """Adds the quarter's first beam: the slopes from -1 to 1 in which the way may go on."""
         low: float = -1.0
         high: float = 1.0
@@ -109,7 +115,7 @@ class Corners:
             elif inside < 0:
                 return
         if low <= high:
-            self._add_beam(row, low, high)
+            self._add_beam(0, low, high)
 
     @native
     def _add_beam(self, row: float, low: float, high: float) -> None:
@@ -121,17 +127,13 @@ class Corners:
         self._waiting += 3
 
     @native
-    def _cast(
-        self, row: float, reach: float, low_row: Int, high_row: Int, first: Int, last: Int
-    ) -> None:
-        """The grid's columns are those from `first` to `last`."""
+    def _cast(self, row: float, low_row: float, high_row: float, first: float, last: float) -> None:
+        """Only corners between those rows, and between the columns `first` and `last`, count."""
         if not self._waiting:
             return
         step, column = self._step, self._column
-        to_edge = high_row + 1 - row if step > 0 else row - low_row + 1
-        deepest = min(reach / self._grid.cell_size + 1, to_edge + 0.5)
-        # Its first row is the next one ahead, unless the tiles begin further on.
-        near = min(max(row, low_row - 1.0), high_row + 1.0)
+        deepest = 1 + (high_row - row if step > 0 else row - low_row)
+        near = min(max(row, low_row), high_row)
         self._beam[0] = floor(near) + 1 if step > 0 else -floor(-near) - 1
         while self._waiting:
             self._waiting -= 3
@@ -140,8 +142,8 @@ class Corners:
             depth = step * (at - row)
             while low <= high and 0 < depth < deepest:
                 before = max(depth - 1, 0.0)
-                left = max(column + min(low * before, low * depth), first - 1.0)
-                right = min(column + max(high * before, high * depth), last + 0.9)
+                left = max(column + min(low * before, low * depth), first)
+                right = min(column + max(high * before, high * depth), last)
                 if left <= right:
                     low = self._sweep(at, floor(left), floor(right), depth, low, high)
                 at += step
@@ -190,6 +192,8 @@ class Corners:
         grid = self._grid
         own, across = grid.number(u, v, _WAY), grid.number(u + 1, v, _WAY)
         down, both = grid.number(u, v + 1, _WAY), grid.number(u + 1, v + 1, _WAY)
+        if (own == 0) + (across == 0) + (down == 0) + (both == 0) > 1 + grid.hex:
+            return
         # The shares go round each point in the order of `Grid.corner`.
         for corner in range(6 if grid.hex else 4):
             if grid.hex and corner == 3:

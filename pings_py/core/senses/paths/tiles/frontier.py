@@ -25,6 +25,8 @@ class Goal:
     length: float
     """With the next, of the best way to its ear when `Frontier.note` last looked."""
     transmission: float
+    spare: float
+    """How much further the way that is going on may go to it, or below 0."""
 
     @native
     def length_from(self, x: float, y: float, length: float) -> float:
@@ -77,6 +79,24 @@ class Frontier:
                 least = whole
             goal = goal.next
         return least
+
+    @native
+    def extent(self, bend: Bend, x: float, y: float) -> float:
+        """How far along a vector, times its length, a way on from a bend could be of use.
+
+        For each goal, that is within an ellipse that has the two as its foci.
+        """
+        furthest: float = 0.0
+        size = x * x + y * y
+        goal: Goal | None = self.goals
+        while goal is not None:
+            if goal.spare >= 0:
+                to_x, to_y = goal.x - bend.x, goal.y - bend.y
+                along, across = to_x * x + to_y * y, to_x * y - to_y * x
+                room = max(goal.spare * goal.spare * size - across * across, 0.0)
+                furthest = max(furthest, (along + sqrt(room)) / 2)
+            goal = goal.next
+        return furthest + 0.1
 
     @native
     def offer_corner(

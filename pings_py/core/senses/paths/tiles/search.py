@@ -124,7 +124,7 @@ class Search:
     def _go_on(self, bend: Bend) -> None:
         """To the goals in sight, and to corners as far off and as muffled as could be of use."""
         ways, level, frontier = self._ways, self._level, self._frontier
-        reach: float = -1.0
+        is_of_use: Bool = False
         opaque: float = 1.0
         goal: Goal | None = frontier.goals
         while goal is not None:
@@ -134,16 +134,16 @@ class Search:
                 if frontier.is_of_use(goal, length, left):
                     self._offer(bend, goal, left * self._share_to(bend, goal.foot_x, goal.foot_y))
                     frontier.note(goal)
+            goal.spare = -1.0
             if frontier.is_of_use(goal, length, bend.transmission):
-                spare = goal.longest(bend.transmission) - bend.length
-                reach = max(reach, (spare + bend.distance_to(goal.x, goal.y)) / 2)
+                is_of_use, goal.spare = True, goal.longest(bend.transmission) - bend.length
                 at_best = ways.loudness_of(goal.ear, length, bend.transmission) if opaque > 0 else 0
                 opaque = min(opaque, ways.loudness[goal.ear] / at_best if at_best > 0 else 0.0)
             goal = goal.next
-        if reach < 0:
+        if not is_of_use:
             return
         for number in range(len(level.walls)):
-            self._corners.of_grid(bend, level.walls[number], number, reach, max(opaque, 0) * 0.999)
+            self._corners.of_grid(bend, level.walls[number], number, max(opaque, 0) * 0.999)
         for number in range(len(level.doors)):
             self._corners.of_door(bend, level.doors[number], number, _CLEARANCE * level.cell_size)
 
