@@ -91,7 +91,7 @@ func receive(sender: int, data: Variant) -> void:
 		if not is_open():  # A call may have ended the game.
 			break
 		if each.method == _ShownMinds.METHOD:
-			_minds.receive(each, sender)
+			_minds.receive(each)
 		else:
 			_drop(sender, _Calls.answer(_facts, each, sender))
 

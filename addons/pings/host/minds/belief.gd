@@ -17,9 +17,6 @@ var source_id := 0
 var stage := &""
 var rank := 0
 var is_noticed := false
-## Its row of TraceStates at the last change. That is all there is once it is forgotten, and on a
-## client.
-var latest: Dictionary
 var position: Vector3:
 	get:
 		return read(&"position")
@@ -34,6 +31,12 @@ var strength: float:
 			_revise({strength = value})
 
 var _states: _States
+# The newest columns of TraceStates that it is known to be in, its row there, and when those were
+# true. They are all there is once it is forgotten, and on a client.
+var _columns: Dictionary
+var _row: int
+var _version: int
+var _ticks: int
 var _forgotten_at := 0
 
 
@@ -46,8 +49,23 @@ func _init(own_id: int, own_mind: RefCounted, states: _States) -> void:
 
 ## One of the columns of TraceStates, as it is now.
 func read(column: StringName) -> Variant:
-	var row := _states.row_of(mind.id, id) if mind else -1
-	return _states.columns[column][row] if row >= 0 else latest[column]
+	if mind and (_version != _states.version or _ticks != _states.clock.ticks):
+		catch_up()
+	return _columns[column][_row]
+
+
+## Takes a row that is true now.
+func remember(columns: Dictionary, row: int) -> void:
+	_columns = columns
+	_row = row
+	_version = _states.version
+	_ticks = _states.clock.ticks
+
+
+func catch_up() -> void:
+	var row := _states.row_of(mind.id, id)
+	if row >= 0:
+		remember(_states.columns, row)
 
 
 func awareness() -> float:
@@ -78,13 +96,6 @@ func revise_awareness(value: float) -> void:
 func revise_noticed(value: bool) -> void:
 	is_noticed = value
 	_revise({is_noticed = value})
-
-
-## Brings [member latest] up to date.
-func keep_values() -> void:
-	var row := _states.row_of(mind.id, id)
-	for column: String in _states.columns if row >= 0 else {}:
-		latest[column] = _states.columns[column][row]
 
 
 func forget() -> void:

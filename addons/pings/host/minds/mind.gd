@@ -47,7 +47,7 @@ func remove() -> void:
 	if is_registered:
 		_seats.take(self, [], [])
 		for belief: _Belief in beliefs.values():
-			belief.keep_values()
+			belief.catch_up()
 		drop_beliefs()
 	super()
 
@@ -167,28 +167,25 @@ func why() -> String:
 
 
 ## Takes a row of TraceChanges. It calls none of the game's code.
-func take_in(change: Dictionary) -> _Belief:
-	var belief: _Belief = beliefs.get(change.id)
+func take_in(changes: Dictionary, row: int) -> _Belief:
+	var trace: int = changes["id"][row]
+	var belief: _Belief = beliefs.get(trace)
 	if not belief:
-		belief = _Belief.new(change.id, self, _states)
-		beliefs[belief.id] = belief
-	var source := tables.anchors.object_of(change.source)
-	if source and not belief.source_id:
+		belief = _Belief.new(trace, self, _states)
+		beliefs[trace] = belief
+	var source: Object = (
+		null if belief.source_id else tables.anchors.object_of(changes["source"][row])
+	)
+	if source:
 		belief.source_id = source.get_instance_id()
 		_by_source[belief.source_id] = belief
-	var before := belief.stage
-	belief.latest = change
-	belief.stage = change.after
-	belief.rank = change.rank
-	if change.is_noticed and not belief.is_noticed:
+	belief.remember(changes, row)
+	if not belief.is_noticed and changes["is_noticed"][row]:
 		belief.is_noticed = true
 		registry.owe(self, node.noticed, [belief.shown])
-	if before != belief.stage:
-		registry.owe(self, node.stage_changed, [belief.shown, before, belief.stage])
-	if change.is_forgotten:
-		if belief.is_noticed:
-			registry.owe(self, node.forgotten, [belief.shown])
-		_drop(belief)
+	_restage(belief, changes["after"][row], changes["rank"][row])
+	if changes["is_forgotten"][row]:
+		_forget(belief)
 	return belief
 
 
@@ -199,8 +196,8 @@ func show_only(ids: Array) -> void:
 		kept[trace] = beliefs[trace]
 	for belief: _Belief in beliefs.values():
 		if not kept.has(belief.id):
-			var end := {after = &"", rank = 0, awareness = 0.0, is_forgotten = true}
-			take_in(belief.latest.merged(end, true))
+			_restage(belief, &"", 0)
+			_forget(belief)
 	beliefs = kept
 
 
@@ -247,6 +244,19 @@ func _may_decide(call_name: String) -> bool:
 	if _states.are_remote:
 		return _Checks.fail(_ON_A_CLIENT % [call_name, node.name])
 	return _Checks.main_thread(call_name)
+
+
+func _restage(belief: _Belief, after: StringName, rank: int) -> void:
+	if after != belief.stage:
+		registry.owe(self, node.stage_changed, [belief.shown, belief.stage, after])
+	belief.stage = after
+	belief.rank = rank
+
+
+func _forget(belief: _Belief) -> void:
+	if belief.is_noticed:
+		registry.owe(self, node.forgotten, [belief.shown])
+	_drop(belief)
 
 
 func _drop(belief: _Belief) -> void:

@@ -5,7 +5,7 @@ extends "../tables/registry.gd"
 ## The first mind makes it, so a game with none loads nothing of this folder.
 
 ## A mind has taken in a row of TraceChanges.
-signal trace_changed(mind: _Entry, row: Dictionary)
+signal trace_changed(mind: _Entry, changes: Dictionary, row: int)
 
 const _Checks := preload("../../protocol/checks.gd")
 const _Host := preload("../host.gd")
@@ -22,6 +22,7 @@ var _by_actor: Dictionary[int, Array] = {}
 var _signals: Array[Array] = []
 var _is_firing := false
 var _have_all_changed := false
+var _were_put := false
 # For one flush, in which many minds share their settings.
 var _read: Dictionary[PingMindSettings, Dictionary] = {}
 
@@ -46,6 +47,7 @@ func flush(wire: _Wire, may_recycle: bool) -> void:
 			mind.changed()
 	super(wire, may_recycle)
 	_read.clear()
+	_were_put = true
 	states.expire()
 
 
@@ -91,17 +93,21 @@ func tell(command: String, fields: Dictionary, call_name: String) -> void:
 ## Takes TraceChanges or null. It calls none of the game's code.
 func take_in(changes: Variant) -> void:
 	states.expire()
+	if not changes:
+		return
 	var reports: Array[Array] = []
-	for index: int in changes.id.size() if changes else 0:
-		var row := {}
-		for column: String in changes:
-			row[column] = changes[column][index]
-		var mind: _Entry = entries[row.mind & _Constants.INDEX_MASK]
-		if mind and mind.id == row.mind and mind.is_registered:
-			var belief: RefCounted = mind.take_in(row)
-			trace_changed.emit(mind, row)
-			if row.report_radius:
-				reports.append([belief, row.report_radius, row.report_occluded])
+	var minds: PackedInt64Array = changes["mind"]
+	var radii: PackedFloat64Array = changes["report_radius"]
+	for row in minds.size():
+		var mind: _Entry = entries[minds[row] & _Constants.INDEX_MASK]
+		if mind and mind.id == minds[row] and mind.is_registered:
+			var belief: RefCounted = mind.take_in(changes, row)
+			trace_changed.emit(mind, changes, row)
+			if radii[row]:
+				reports.append([belief, radii[row], changes["report_occluded"][row]])
+	if _were_put:  # The changes that this made are older than the step, which may have moved on.
+		_were_put = false
+		states.expire()
 	for each in reports:
 		if each[0].mind and each[0].mind.is_in_tree:
 			each[0].mind.report(each[0].shown, each[1], each[2])

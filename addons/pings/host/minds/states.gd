@@ -18,6 +18,8 @@ var wire: _Wire
 var columns := {}
 ## Whether this is a client, whose core has no traces.
 var are_remote := false
+## Changes with each [method expire].
+var version := 0
 
 var _fetched_at := _NEVER
 var _mind_ids := PackedInt64Array()
@@ -34,6 +36,7 @@ func _init(tables: _Tables) -> void:
 ## Call it when traces may have changed although the clock hasn't.
 func expire() -> void:
 	_fetched_at = _NEVER
+	version += 1
 
 
 ## Or -1.

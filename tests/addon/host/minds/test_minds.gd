@@ -127,7 +127,8 @@ func test_an_edit_to_shared_settings_reaches_every_mind_and_they_keep_what_they_
 	settings.stages = [stage(&"cross", 0.1)]
 	check_eq(step(0), ["Ann angry>cross", "Bob angry>cross"])
 	settings.stages[0].name = &"vexed"
-	check_eq(step(0), ["Ann cross>vexed", "Bob cross>vexed"])
+	check_eq(bang(thief), ["Ann cross>vexed", "Bob cross>vexed"])
+	check_near(minds[0].get_trace(thief).awareness, 0.5)
 
 
 func test_bad_settings_are_named_once_and_the_last_good_ones_stay() -> void:
@@ -180,6 +181,17 @@ func test_meters_cost_one_exchange_a_step_and_none_while_all_are_calm() -> void:
 		step(0.01)
 		check_near(read_all.call(), 6.0)
 	check_eq(spy.count, 5)
+	spy.remove()
+
+
+func test_a_callback_reads_its_trace_with_no_exchange() -> void:
+	var mind := put_guard()
+	var thief := put_person("Thief", 3)
+	bang(thief)
+	var spy := WatchedTransport.new()
+	spy.exchanging.connect(func(): heard.append("exchange"))
+	mind.stage_changed.connect(func(trace, _before, _after): heard.append(trace.position.x))
+	check_eq(step(3).slice(-2), ["Ann wary>", 3.0])
 	spy.remove()
 
 
