@@ -9,7 +9,7 @@ from ..core.senses.crossings import transmissions_of
 from ..core.state.history import Planned
 from ..protocol import commands as c
 from ..protocol.columns import NO_INTS, Ints
-from ..protocol.enums import Outcome, Response
+from ..protocol.enums import Outcome, RaySense, Response
 from ..protocol.ids import INDEX_BITS, INDEX_MASK, NO_ID
 from ..protocol.lights import LightsRead
 from ..protocol.replies import CastRays, Locate, ReadLights
@@ -82,10 +82,12 @@ class RecordedAnswers:
         pulses, rays = planned.pulses, planned.scene.rays
         if rays is None:
             return
+        senses = planned.scene.entities.types.read("sense")[pulses.type & INDEX_MASK]
+        starts_elsewhere = pulses.through_portals | (senses != RaySense.PLAIN)
         for start, source, listener in self._uncast:
             asked = rays.of(pulses.id, np.full(pulses.size, listener, np.int64)) >= 0
             here = (pulses.position == np.frombuffer(start, np.float32)).all(axis=1)
-            asked &= (pulses.source == source) & (here | pulses.through_portals)
+            asked &= (pulses.source == source) & (here | starts_elsewhere)
             for index in asked.nonzero()[0].tolist():
                 yield (index, listener), "no ray was cast"
 

@@ -70,7 +70,9 @@ def test_gizmos_are_drawn_dragged_and_undone_and_an_emitter_is_previewed(play):
     points, angle = ["points", True, True], ["angle", True]
     assert told["dragged 3D"] == [points, ["range", True], angle, ["height", True]]
     assert told["dragged 2D"] == [points, angle]
-    assert (told["types"], told["picked"]) == (["Ping", "KnockPing"], [["KnockPing"], []])
+    assert told["types"][:2] == ["Ping", "KnockPing"]
+    assert {"PingSight", "PingSound"} < set(told["types"])
+    assert told["picked"] == [["KnockPing"], []]
     assert told["templates"] == ["Ping", "PingComponent", "PingResponder"]
     assert told["menu"] == "Visible Pings" != told["menu after"]
     assert told["left"] == [None, False]

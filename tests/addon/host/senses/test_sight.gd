@@ -186,6 +186,26 @@ func test_zones_are_shared_and_survive_in_a_scene() -> void:
 	copy.free()
 
 
+func test_the_overlay_keeps_zones_and_points_on_their_nodes() -> void:
+	await in_both(
+		func() -> void:
+			var eyes := put_eyes()
+			var visible := put_thief([at(0, 1)])
+			Pings.show_overlay = true
+			eyes.get_parent().position = at(1)
+			step()
+			var marks: Array = Pings._overlay.sight.marks.values()
+			check_eq(marks.map(func(mark: Node) -> Node: return mark.get_parent()), [eyes, visible])
+			check_near(marks[0].global_position, at(1))
+			check_near(marks[0].mesh.get_aabb().end.x, at(20).x, 0.1 * at(1).x)
+			check_near(marks[1].mesh.get_aabb().get_center().y, at(0, 1).y)
+			check_eq(step(), [[eyes, 1.0]])
+			Pings.show_overlay = false
+			await physics_ticks(2)
+			check(not marks.any(is_instance_valid))
+	)
+
+
 func test_bad_zones_and_points_say_what_to_do() -> void:
 	var eyes := PingEyes3D.new()
 	check_eq(eyes._get_configuration_warnings(), [])

@@ -224,6 +224,17 @@ def test_watching_is_saved_and_recorded(tmp_path):
     assert post.look()
 
 
+def test_a_replay_with_changed_values_knows_which_points_had_no_rays(tmp_path):
+    post = Post()
+    post.guard()
+    post.start_recording(tmp_path / "game.pings")
+    post.add_visible((0, 0, -8), BODY, radius=5)
+    post.step(0.1)
+    post.stop_recording()
+    replay = Recording(tmp_path / "game.pings").replay({"Sight.radius": 12})
+    assert [(each.listener, each.why) for each in replay.unknown] == [("Eyes", "no ray was cast")]
+
+
 @pytest.mark.parametrize("seed", range(4))
 def test_a_crowd_agrees_with_a_plain_loop(seed):
     random, post = np.random.default_rng(seed), Post()
