@@ -139,6 +139,7 @@ func test_lamps_keep_steps_idle() -> void:
 	for _tick in 3:
 		lamp.position.x += 1
 		lamp.light_energy += 1
+		Pings.ambient_light += 0.1
 		await physics_ticks(1)
 		step()
 	check(wire._idle_steps >= idle_before + 3)

@@ -1,7 +1,7 @@
 extends "res://tests/addon/support/lit_level.gd"
 ## Walls with a share for each sense. test_walls.py runs this on Jolt too.
 
-# Of the tiles that `_put_tiles` paints: the plain share, and that of sight.
+# Of the painted tiles: the plain share, and that of sight.
 const TILES := {"#": [0.0, 0.0], "g": [0.0, 1.0], "c": [0.75, 0.25], "d": [0.5, 0.5]}
 
 
@@ -102,7 +102,22 @@ func test_tiles_follow_their_tile_set_and_a_bad_number_is_named() -> void:
 	check_near(_shares(at(0, 0.5), at(3, 0.5)), [0.5, 0.5, 0.5], 0.002)
 
 
-func _put_tiles(rows: Array, left: int) -> void:
+func test_an_old_tile_map_that_is_isometric_turned_and_scaled_has_its_tiles_shares() -> void:
+	start_level(true)
+	var tiles: TileSet = with(_painted_tiles(), {tile_shape = TileSet.TILE_SHAPE_ISOMETRIC})
+	var diamond := [Vector2(-8, 0), Vector2(0, -8), Vector2(8, 0), Vector2(0, 8)]
+	var values := {tile_set = tiles, rotation = 0.5, scale = Vector2(2, 2), position = at(3, 4)}
+	var map: Node = add(ClassDB.instantiate("TileMap"), values, level)
+	for x in 2:  # A curtain, and then a door.
+		var tile: TileData = tiles.get_source(0).get_tile_data(Vector2i.ZERO, 3 + x)
+		tile.set_collision_polygon_points(0, 0, diamond)
+		map.set_cell(0, Vector2i(0, x), 0, Vector2i.ZERO, 3 + x)
+	await physics_ticks(3)
+	var ends := [Vector2(0, 0), Vector2(24, 24)].map(map.to_global)
+	check_near(_shares(ends[0], ends[1]), [0.375, 0.125, 0.375], 0.002)
+
+
+func _painted_tiles() -> TileSet:
 	var tiles := solid_tiles()
 	_add_data_layer(tiles, "ping_transmission")
 	_add_data_layer(tiles, "ping_sight_transmission")
@@ -114,7 +129,11 @@ func _put_tiles(rows: Array, left: int) -> void:
 		tile.set_collision_polygon_points(0, 0, square)
 		tile.set_custom_data("ping_transmission", shares[0])
 		tile.set_custom_data("ping_sight_transmission", shares[1])
-	var layer: TileMapLayer = add(TileMapLayer.new(), {tile_set = tiles}, level)
+	return tiles
+
+
+func _put_tiles(rows: Array, left: int) -> void:
+	var layer: TileMapLayer = add(TileMapLayer.new(), {tile_set = _painted_tiles()}, level)
 	for y in rows.size():
 		for x in rows[y].length():
 			if rows[y][x] in TILES:

@@ -31,6 +31,7 @@ var _glows: _Registry
 var _glow_ids: Dictionary[int, _Glow] = {}
 var _stirred: Array[Dictionary] = []
 var _ambient := 1.0
+var _has_new_ambient := false
 var _ambiences: Array[Node] = []
 
 
@@ -66,11 +67,13 @@ func stir(row: Dictionary) -> void:
 	_stirred.append(row)
 
 
-## A row that has just been made may name a new glow.
 func flush(wire: _Wire, may_recycle: bool) -> void:
 	super(wire, may_recycle)
-	if _glows.is_due:
+	if _glows.is_due:  # A row that has just been made may name a new one.
 		_glows.flush(wire, may_recycle)
+	if _has_new_ambient:
+		_has_new_ambient = false
+		wire.queue("SetAmbientLight", {level = ambient})
 
 
 func node_of(id: int) -> Node:
@@ -98,8 +101,10 @@ func remove_ambience(node: Node) -> void:
 	tell_ambient()
 
 
+## It waits for a step that has other work, so a sunset keeps no step from being idle.
 func tell_ambient() -> void:
-	_wire.queue("SetAmbientLight", {level = ambient})
+	_has_new_ambient = true
+	is_due = true
 
 
 ## After a load. The scene's own PingAmbientLight stands, as its lamps do.
