@@ -145,7 +145,8 @@ def _light_on(night: Night, look: int, walls: Floats, points: Floats) -> Floats 
         return None
     distance = distances[point, lamp]
     given = is_clear * _LAMP_ENERGY * (1 - (distance / _LAMP_RANGE) ** 4) ** 2 / distance
-    return np.minimum(_AMBIENT + np.bincount(point, given, len(points)), 1)
+    light: Floats = np.minimum(_AMBIENT + np.bincount(point, given, len(points)), 1)
+    return light
 
 
 def _are_clear(walls: Floats, starts: Floats, ends: Floats) -> Floats | None:

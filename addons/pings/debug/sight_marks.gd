@@ -81,7 +81,7 @@ static func _zones_mesh(eyes: Node) -> Mesh:
 	var zones := _Eyes.zones_of(eyes)
 	for index in mini(zones.size(), RenderingServer.MAX_MESH_SURFACES):
 		var colour := Color(_ZoneLines.colour_of(index), _ZONE_ALPHA)
-		_add_lines(mesh, _ZoneLines.of(zones[index], eyes), colour)
+		_add_lines(mesh, _ZoneLines.of(zones[index], eyes, true), colour)
 	return mesh
 
 

@@ -26,8 +26,8 @@ static func frame_of(eyes: Node) -> Transform3D:
 	return Transform3D(ahead, side, side.cross(ahead), _Places.position_of(eyes))
 
 
-## Pairs of points in that frame.
-static func of(zone: PingViewZone, eyes: Node) -> PackedVector3Array:
+## Pairs of points in that frame. With [param is_flat], only those at the height of its axis.
+static func of(zone: PingViewZone, eyes: Node, is_flat := false) -> PackedVector3Array:
 	var lines := PackedVector3Array()
 	if zone.range == INF:
 		return lines
@@ -35,12 +35,12 @@ static func of(zone: PingViewZone, eyes: Node) -> PackedVector3Array:
 	var up := _Eyes.height_of(zone, eyes) / 2.0
 	var corners: Array[Vector2] = [Vector2(-half, 0.0), Vector2(half, 0.0)]
 	_add_arc(lines, corners[0], corners[1])
-	if up:
+	if up and not is_flat:
 		corners = [Vector2(-half, up), Vector2(half, up), Vector2(half, -up), Vector2(-half, -up)]
 		_add_arc(lines, Vector2(0.0, -up), Vector2(0.0, up))
 		for index in 4:
 			_add_arc(lines, corners[index - 1], corners[index])
-	elif eyes is Node3D:
+	elif eyes is Node3D and not is_flat:
 		corners.append_array([Vector2(0.0, -half), Vector2(0.0, half)])
 		_add_arc(lines, corners[2], corners[3])
 		var rim := PackedVector3Array()

@@ -63,7 +63,7 @@ def cast_rays(planner: Planner, pairs: Pairs, budget: int = NO_BUDGET) -> AsksHo
             volley = with_footholds(scene, pulses, own, volley)
         parts.append((sense, rows, own, volley))
     rays = CastRays.join([volley.rays for _, _, _, volley in parts])
-    asked = np.arange(rays.size, dtype=np.int64)
+    asked: Ints = np.arange(rays.size, dtype=np.int64)
     if 0 <= budget < rays.size:
         needed_by = np.concatenate([rows[volley.needed_by] for _, rows, _, volley in parts])
         # The first pair that needs any ray gets all of its own, or it could wait for ever.

@@ -10,6 +10,7 @@ import numpy as np
 from ...protocol import commands as c
 from ...protocol.columns import Floats, Identified, Ints
 from ...protocol.minds import PutMinds, PutSenses
+from ...protocol.sight import PutBodyPoints, PutEyes
 from ...protocol.typed import Bool, Int, float32s, int32s, native
 from ..tables.table import Table
 from .state import State
@@ -23,8 +24,8 @@ _SHAPE_AUDIENCES = (
     c.PutResponders,
     c.PutHandlers,
     c.PutForwards,
-    c.PutEyes,
-    c.PutBodyPoints,
+    PutEyes,
+    PutBodyPoints,
     PutSenses,
 )
 
