@@ -6,7 +6,13 @@ const _Paths := preload("paths.gd")
 const _Reader := preload("reader.gd")
 const _Tables := preload("../../tables/tables.gd")
 
-const _READERS: Array[GDScript] = [preload("tiles/layers.gd")]
+const _READERS: Array[GDScript] = [
+	preload("tiles/layers.gd"),
+	preload("meshes/regions.gd"),
+	preload("meshes/grid_maps.gd"),
+	preload("meshes/links.gd"),
+	preload("meshes/doors.gd"),
+]
 
 const _NO_MAP := (
 	"It has no map to read. Put it under a NavigationRegion, a TileMapLayer or a GridMap,"
@@ -76,6 +82,8 @@ func leave(node: Node) -> void:
 	rescope()
 	if _nodes.is_empty():
 		_reader_of.keys().map(_on_node_removed)
+		for reader in readers:
+			reader.close()
 		_tree.node_added.disconnect(_on_node_added)
 		_tree.node_removed.disconnect(_on_node_removed)
 		_tables.polls.erase(poll)

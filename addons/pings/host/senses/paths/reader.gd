@@ -55,6 +55,11 @@ func poll() -> void:
 	pass
 
 
+## The last PingPaths has gone, and each node has been removed.
+func close() -> void:
+	pass
+
+
 ## The nearest PingPaths whose parent is this node or above it, or null.
 func scope_of(node: Node) -> Node:
 	while node and not _scopes.has(node):
