@@ -41,7 +41,8 @@ def fields() -> str:
         if (own := added_fields(command))
     )
     packed = (f"{name} = {_packed(column)}" for name, column in commands.Emit.declared.items())
-    marked = chosen(commands.Emit, but="position radius")
+    marked = chosen(commands.Emit, but="position radius") + chosen(commands.Emit, of="Sound")
+    of_sound = (f"{each.name} = 1 << {at}" for at, each in enumerate(marked) if each.of)
     bits = (f'1 << {place}: &"{field.name}"' for place, field in enumerate(marked))
     lines = [
         _HEAD.format("The fields that are both properties and columns, each with its default."),
@@ -49,6 +50,8 @@ def fields() -> str:
         f"const PING := {_defaults(chosen(commands.Emit, but='position'))}",
         "## The bits by which a ping notes which of its fields have been set.",
         f"const PING_FIELD_OF_BIT := {{{', '.join(bits)}}}",
+        "## A sound's own fields have such bits too, so that the native library can emit it.",
+        f"const SOUND_BITS := {{{', '.join(of_sound)}}}",
         "## Each kind of row with its fields, in the order in which the core hears of them.",
         f"const KINDS: Dictionary[String, Dictionary] = {{{', '.join(kinds)}}}",
         'const HANDLER := KINDS["Handlers"]',

@@ -35,8 +35,12 @@ const PING_FIELD_OF_BIT := {
 	1 << 9: &"team",
 	1 << 10: &"occluded",
 	1 << 11: &"wall_mask",
-	1 << 12: &"through_portals"
+	1 << 12: &"through_portals",
+	1 << 13: &"goes_round",
+	1 << 14: &"corner_loss"
 }
+## A sound's own fields have such bits too, so that the native library can emit it.
+const SOUND_BITS := {goes_round = 1 << 13, corner_loss = 1 << 14}
 ## Each kind of row with its fields, in the order in which the core hears of them.
 const KINDS: Dictionary[String, Dictionary] = {
 	"Glows": {},

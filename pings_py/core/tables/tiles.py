@@ -57,7 +57,7 @@ class Tiles(PutTiles, JournaledTable):
             keys, kinds, layout = (np.array(self.read(name)[index], np.int64) for name in names)
             edit = _Edit(self, index, row["is_whole"])
             edit.read(
-                np.frombuffer(bytes(row["data"][_HEADER_BYTES:]), np.int32), keys, kinds, layout
+                np.frombuffer(row["data"][_HEADER_BYTES:], np.int32), keys, kinds, layout
             )
             edit.finish()
 
@@ -148,8 +148,9 @@ class _Edit:
         if draft is None:
             if len(self._drafts) == _MOST_CHUNKS:
                 raise ValueError(f"the tiles of {self._tiles.name[self._index]} lie too scattered")
-            kinds = np.frombuffer(self._kept.get(v, {}).get(u, _ALL_OPEN), np.uint16)
-            draft = self._drafts[u, v] = kinds.astype(np.int32).reshape(_SIDE, _SIDE)
+            draft = self._drafts[u, v] = np.zeros((_SIDE, _SIDE), np.int32)
+            if (chunk := self._kept.get(v, {}).get(u)) is not None:
+                draft[:] = np.frombuffer(chunk, np.uint16).reshape(_SIDE, _SIDE)
         return draft
 
 

@@ -25,6 +25,8 @@ var _tables: _Tables
 var _nodes: Array[Node] = []
 var _scopes: Dictionary[Node, Node] = {}
 var _reader_of: Dictionary[Node, _Reader] = {}
+# By the name of an engine class. Null for one that no reader takes.
+var _reader_for: Dictionary[String, _Reader] = {}
 var _is_rescoped := false
 var _tree := Engine.get_main_loop() as SceneTree
 
@@ -37,7 +39,7 @@ func _init(tables: _Tables) -> void:
 	_tree.node_added.connect(_on_node_added)
 	_tree.node_removed.connect(_on_node_removed)
 	for node in _tree.root.find_children("*", "", true, false):
-		if node.is_inside_tree():
+		if _reader_for.get(node.get_class(), true):
 			_on_node_added(node)
 
 
@@ -108,10 +110,13 @@ func poll() -> void:
 
 
 func _on_node_added(node: Node) -> void:
-	for reader in readers:
-		if reader.takes(node) and not _reader_of.has(node):
-			_reader_of[node] = reader
-			reader.add(node)
+	var kind := node.get_class()
+	if not _reader_for.has(kind):
+		var takers := readers.filter(func(each: _Reader) -> bool: return each.takes(node))
+		_reader_for[kind] = takers[0] if takers else null
+	if _reader_for[kind] and node.is_inside_tree() and not _reader_of.has(node):
+		_reader_of[node] = _reader_for[kind]
+		_reader_of[node].add(node)
 
 
 func _on_node_removed(node: Node) -> void:

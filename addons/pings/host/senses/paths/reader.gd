@@ -15,7 +15,7 @@ func _init(own_tables: _Tables, scopes: Dictionary[Node, Node]) -> void:
 	_scopes = scopes
 
 
-## Whether it reads this kind of node.
+## Whether it reads nodes of this one's engine class.
 static func takes(_node: Node) -> bool:
 	return false
 
