@@ -16,14 +16,17 @@ class Lamps:
     ambient: float
     lights: Lights
     glows: Glows
-    by_index: dict[int, Lamp]
+    by_index: list[Lamp | None]
+    count: Int
+    moves: Int
+    """Changes whenever `near` may give other indices."""
     _version: Int
     _boxes: dict[int, Boxes]
     """By space: the indices of its lamps."""
 
     def __init__(self) -> None:
         self.ambient, self.lights, self.glows = 1.0, Lights.empty(), Glows.empty()
-        self.by_index, self._version, self._boxes = {}, -1, {}
+        self.by_index, self.count, self.moves, self._version, self._boxes = [], 0, 0, -1, {}
 
     @native
     def catch_up(self) -> None:
@@ -38,29 +41,36 @@ class Lamps:
             self._replace(index, Lamp(lights, self.glows, index) if ids[index] else None)
 
     @native
-    def near(self, space: Int, x: float, y: float, z: float) -> list[Lamp]:
-        """In the order of their indices: those that would reach it if they moved by their slack."""
+    def near(self, space: Int, x: float, y: float, z: float) -> list[int]:
+        """In order, the indices of those that would reach it if they moved by their slack."""
         boxes: Boxes | None = self._boxes.get(space)
         if boxes is None:
             return []
         indices = []
-        lamp: Lamp
         for index in boxes.round(x, y, z):
-            lamp = self.by_index[index]
+            lamp: Lamp = self.at(index)
             reach = lamp.reach * _NEAR
             if lamp.squared_distance(x, y, z) <= reach * reach:
                 indices.append(index)
         indices.sort()
-        return [self.by_index[index] for index in indices]
+        return indices
+
+    @native
+    def at(self, index: Int) -> Lamp:
+        lamp = self.by_index[index]
+        assert lamp is not None
+        return lamp
 
     @native
     def _replace(self, index: Int, lamp: Lamp | None) -> None:
-        before: Lamp | None = self.by_index.pop(index, None)
-        if lamp is not None:
-            self.by_index[index] = lamp
+        self.by_index += [None] * (index + 1 - len(self.by_index))
+        before: Lamp | None = self.by_index[index]
+        self.by_index[index] = lamp
+        if before is not None and lamp is not None and _is_in_same_box(lamp, before):
+            return
+        self.moves += 1
+        self.count += (lamp is not None) - (before is not None)
         if before is not None:
-            if lamp is not None and _is_in_same_box(lamp, before):
-                return
             self._boxes[before.space].remove(index)
         if lamp is not None:
             if lamp.space not in self._boxes:

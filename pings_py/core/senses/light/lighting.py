@@ -4,7 +4,7 @@ import numpy as np
 
 from ....protocol.columns import Floats, Ints, wrap
 from ....protocol.enums import RaySense
-from ....protocol.ids import INDEX_MASK, NO_ID
+from ....protocol.ids import NO_ID
 from ....protocol.replies import CastRays, ReadLights
 from ....protocol.typed import (
     Bool,
@@ -25,7 +25,6 @@ from ..casting import AsksHost
 from .lamp import Lamp
 from .lamps import Lamps
 
-_INDEX_MASK: Int = INDEX_MASK
 _NO_ID: Int = NO_ID
 _SIGHT: Int = RaySense.SIGHT.value
 _MOST_NAMED = 4
@@ -36,7 +35,7 @@ def is_fully_lit(scene: Scene) -> Bool:
     """Whether every point has the light 1, whatever the host may say."""
     lamps: Lamps = scene.kept(Lamps)
     lamps.catch_up()
-    return lamps.ambient >= 1 and not lamps.by_index
+    return lamps.ambient >= 1 and not lamps.count
 
 
 def light_on(
@@ -48,13 +47,14 @@ def light_on(
     """
     lamps: Lamps = scene.kept(Lamps)
     near = _near_each(lamps, points, spaces)
-    if len(points) and lamps.by_index and lamps.lights.has("polled"):
-        version, indices = lamps.lights.version, _indices_of(near)
+    if len(points) and lamps.count and lamps.lights.has("polled"):
+        moves, indices = lamps.moves, set().union(*near)
         if read is None or not indices <= set(read.tolist()):
             yield ReadLights(np.array(sorted(indices), np.int32))
-        if lamps.lights.version != version:
+        lamps.catch_up()
+        if lamps.moves != moves:
             near = _near_each(lamps, points, spaces)
-    return Lighting(lamps.ambient, near, points, spaces, sources)
+    return Lighting(lamps, near, points, spaces, sources)
 
 
 @native
@@ -72,10 +72,10 @@ class Lighting:
     _levels: Floats
 
     def __init__(
-        self, ambient: float, near: list[list[Lamp]], points: Floats, spaces: Ints, sources: Ints
+        self, lamps: Lamps, near: list[list[int]], points: Floats, spaces: Ints, sources: Ints
     ) -> None:
-        self._ambient = ambient
-        self._find_beams(near, points)
+        self._ambient = lamps.ambient
+        self._find_beams(lamps, near, points)
         self._aim_rays(points, spaces, sources)
 
     def levels(self, transmissions: Floats) -> Floats:
@@ -114,17 +114,18 @@ class Lighting:
         return beams + 2 * self.first_ray.nbytes + self.rays.nbytes()
 
     @native
-    def _find_beams(self, near: list[list[Lamp]], points: Floats) -> None:
+    def _find_beams(self, lamps: Lamps, near: list[list[int]], points: Floats) -> None:
         count: Int = 0
-        for lamps in near:
-            count += len(lamps)
+        for indices in near:
+            count += len(indices)
         amounts, self._first_beam = new_float64s(count), new_int64s(len(near) + 1)
         amount, first_beam, at = float64s(amounts), int64s(self._first_beam), float32s(points)
         self._lamps, first_beam[0], count = [], 0, 0
         lamp: Lamp
         for point in range(len(first_beam) - 1):
             surely = self._ambient
-            for lamp in near[point]:
+            for index in near[point]:
+                lamp = lamps.at(index)
                 given: float = lamp.light_on(at[3 * point], at[3 * point + 1], at[3 * point + 2])
                 if given:
                     self._lamps.append(lamp)
@@ -180,23 +181,13 @@ class Lighting:
 
 
 @native
-def _near_each(lamps: Lamps, points: Floats, spaces: Ints) -> list[list[Lamp]]:
+def _near_each(lamps: Lamps, points: Floats, spaces: Ints) -> list[list[int]]:
     lamps.catch_up()
     at, space, near = float32s(points), int64s(spaces), []
     for row in range(len(space)):
         x, y, z = at[3 * row], at[3 * row + 1], at[3 * row + 2]
         near.append(lamps.near(space[row], x, y, z))
     return near
-
-
-@native
-def _indices_of(near: list[list[Lamp]]) -> set[int]:
-    indices = set()
-    lamp: Lamp
-    for lamps in near:
-        for lamp in lamps:
-            indices.add(lamp.id & _INDEX_MASK)
-    return indices
 
 
 def _strength(beam: tuple[float, str]) -> float:
