@@ -189,6 +189,9 @@ FILES = {
     "level_2d.tscn": LEVEL_2D,
     "sight_3d.tscn": SIGHT_3D,
     "sight_2d.tscn": SIGHT_2D,
+    "mind.tscn": scene(
+        [("Guard", "Node3D", None), ("Head", "Node3D", None), ("Mind", "Node", "mind")]
+    ),
     "story.gd": STORY,
     "story.tscn": scene([("Thief", "Node3D", "res://story.gd")]),
     "flood.gd": FLOOD,

@@ -12,27 +12,29 @@ func play() -> void:
 	for listener: Node in [PingListener3D.new(), PingEyes3D.new()]:
 		guard.get_node("Head").add_child(listener)
 		listener.owner = guard
-	await pause()
-	tell("with ears", _shown_warnings())
+	tell("with ears", await _next_warnings())
 
 	var ready_made: PingMindSettings = load("res://addons/pings/minds/guard.tres")
 	mind.settings = ready_made.duplicate_deep(Resource.DEEP_DUPLICATE_INTERNAL)
 	mind.settings.stages[0].at = 0.7
 	mind.settings.senses[1].type = null
-	await pause()
-	await until(func() -> bool: return not _shown_warnings().is_empty())
-	tell("spoilt", _shown_warnings())
+	tell("spoilt", await _next_warnings())
 	mind.settings.stages[0].at = 0.1
+	tell("half mended", await _next_warnings())
 	EditorInterface.edit_resource(mind.settings.senses[1])
 	await pause()
 	var button: MenuButton = find_part("inspector/one_type_picker.gd").button
 	button.show_popup()
 	var menu := button.get_popup()
-	await shoot("sense")
 	menu.index_pressed.emit(range(menu.item_count).map(menu.get_item_text).find("KnockPing"))
 	menu.hide()
-	await pause()
-	tell("mended", [_shown_warnings(), button.text, ready_made.stages[0].at])
+	tell("mended", [await _next_warnings(), button.text, ready_made.stages[0].at])
+
+
+func _next_warnings() -> String:
+	var before := _shown_warnings()
+	await until(func() -> bool: return _shown_warnings() != before, 20.0)
+	return _shown_warnings()
 
 
 # What the scene dock has beside the mind, which changes only if the node has asked for that.

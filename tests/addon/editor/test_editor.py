@@ -78,6 +78,16 @@ def test_gizmos_are_drawn_dragged_and_undone_and_an_emitter_is_previewed(play):
     assert told["left"] == [None, False]
 
 
+def test_a_minds_warnings_follow_its_actor_and_its_settings(play):
+    told = play("mind_play.gd")
+    assert "Add a ping listener under Guard" in told["bare"]
+    assert told["with ears"] == ""
+    assert "no known ping type" in told["spoilt"]
+    assert 'must begin above "suspicious" (at 0.7)' in told["spoilt"]
+    assert "must begin above" not in told["half mended"]
+    assert told["mended"] == ["", "KnockPing", 0.25]
+
+
 def test_the_tab_lists_explains_scrubs_saves_and_opens(play, tmp_path, transport):
     told = play("tab_play.gd", transport)
     alarm, knock = "1.03  Ping #2  Near", "0.02  KnockPing #1  Thief"
