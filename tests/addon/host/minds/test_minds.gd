@@ -67,6 +67,17 @@ func test_each_ready_mind_is_sound() -> void:
 		)
 
 
+func test_the_ready_dog_smells_a_trail_and_the_ready_guard_does_not() -> void:
+	var minds := ["dog", "guard"].map(
+		func(kind: String) -> PingMind:
+			settings = load("res://addons/pings/minds/%s.tres" % kind)
+			return put_guard(kind, 0.25)
+	)
+	Pings.emit(PingScent.new(), put_person("Thief"))
+	wait(5)
+	check_eq(minds.map(func(mind): return mind.stage), [&"searching", &""])
+
+
 func test_a_game_raises_lowers_and_clears_with_the_signals_at_once() -> void:
 	var mind := put_guard()
 	var thief := put_person("Thief", 3)
