@@ -269,6 +269,30 @@ def _dungeon_loading() -> Case:
     return Case("dungeon-loading", "Loading 256 x 256 tiles", rows, steps=100, topic="tiles")
 
 
+def _navmesh(
+    name: str, area: int = 1, workload: Workload = _DUNGEON, **options: object
+) -> Contender:
+    return replace(_tiles(name, area, workload, **options), kind="navmesh")
+
+
+def _mesh() -> Case:
+    rival = replace(_a_star("a NavigationServer3D query for each pair"), kind="navigation_server")
+    title = "20 sounds round the walls of a mesh of 5,000 polygons, 200 listeners"
+    return Case("mesh", title, [Row(_navmesh("Pings"), rival, 0.5)], steps=500)
+
+
+def _mesh_changes() -> Case:
+    usual, noted = _navmesh("5,000 polygons"), _navmesh("history on", settings=_HISTORY_ON)
+    scattered = replace(_DUNGEON, shape=partial(in_dungeon, area=10))
+    rows = [
+        Row(_navmesh("a door changes", change="door"), usual, 2),
+        Row(_navmesh("history on, a door changes", change="door", settings=_HISTORY_ON), noted, 2),
+        Row(_navmesh("ten times the area", 10), usual, 1.5),
+        Row(_navmesh("the same, with everyone spread over it", 10, scattered), usual, 1.5),
+    ]
+    return Case("mesh-changes", "Sounds round a mesh", rows, steps=500, topic="meshes")
+
+
 def _doors_in_python() -> Case:
     title, rows = "Python, 2,025 rooms, 5 pings", _door_rows(history=True)
     return replace(_doors(), name="doors-python", title=title, rows=rows, host="python")
@@ -328,6 +352,7 @@ _IN_THE_TABLE = [
     _guards(),
     _level(),
     _dungeon(),
+    _mesh(),
     _night(),
     _at_rest(),
     _static(),
@@ -348,6 +373,7 @@ _SUMMED_UP = [
     _doors_in_python(),
     _dungeon_changes(),
     _dungeon_loading(),
+    _mesh_changes(),
     _idle(),
     _loading(),
     _loading_in_python(),

@@ -5,7 +5,7 @@ from typing import cast
 
 import numpy as np
 
-from benchmarks import dungeon, night
+from benchmarks import dungeon, dungeon_mesh, night
 from benchmarks.fort import for_godot, fort_of
 from benchmarks.godot_project import GodotProject
 from benchmarks.level import ROOM_SIZE, level_of
@@ -35,6 +35,8 @@ def _describe(contender: Contender) -> dict[str, object]:
         options["ends"] = [pairs.ping.searchsorted(pings, "right") for pairs in frames]
         options["listeners"] = [pairs.listener for pairs in frames]
         options["attenuations"] = [pairs.attenuation for pairs in frames]
+    elif contender.kind in ("navmesh", "navigation_server"):
+        options |= dungeon_mesh.for_godot(workload, cast("int", options["area"]))
     elif "area" in options:
         options |= dungeon.for_godot(workload, cast("int", options["area"]))
     elif contender.kind == "rooms":

@@ -10,7 +10,7 @@ from ...tables.meshes import Doors as DoorTable
 from ...tables.scene import Scene
 from .box_tree import Shelf
 
-# A door is a little thinner than its box, so that a knock on its face is on that side of it, and
+# A leaf is a little thinner than its box, so that a knock on its face is on that side of it, and
 # a little wider, so that no crack is left between two leaves.
 _THINNER = 0.9
 _WIDER = 0.04
@@ -64,7 +64,7 @@ class Door:
         self.slabs, thinnest = [], min(lengths)
         if thinnest > 0 and math.isfinite(sum(lengths) + sum(centre)):
             for axis, length in enumerate(lengths):
-                is_thinnest = axis == lengths.index(thinnest)
+                is_thinnest = 2 * length < sorted(lengths)[1]
                 half = length * _THINNER if is_thinnest else length + min(length * _WIDER, thinnest)
                 self.slabs.append(Slab(centre, halves[axis], length, max(half, _THINNEST_HALF)))
         reach = [
