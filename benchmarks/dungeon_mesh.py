@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 from benchmarks import dungeon
 from benchmarks.workload import Workload
 
-# Quads of this many rows are two triangles, which brings 256 x 256 cells to 5,000 polygons.
-_SPLIT_FROM = 7
+# Quads of this many rows are two triangles, which brings 256 x 256 cells to 4,913 polygons.
+_SPLIT_FROM = 4
 
 _Rectangle = tuple[int, int, int, int]
 """Its first column and row, and those after its last."""
