@@ -70,7 +70,8 @@ def doors_of(workload: Workload) -> list[tuple[int, int]]:
     along_x, along_z = (np.roll(is_open, 1, axis) | np.roll(is_open, -1, axis) for axis in (1, 0))
     is_free = is_open & (along_x != along_z)
     for places in (scene.listeners, scene.pings):
-        is_free[places[..., 2].astype(np.int64), places[..., 0].astype(np.int64)] = False
+        taken = places.astype(np.int64).clip(max=len(is_open) - 1)  # Some lie in a larger one.
+        is_free[taken[..., 2], taken[..., 0]] = False
     cells = np.argwhere(is_free)[:, ::-1]
     nearest = [np.abs(cells - first[::2]).sum(1).argmin() for first in scene.pings[:, 0]]
     return [(column, row) for column, row in cells[nearest].tolist()]
