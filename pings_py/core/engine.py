@@ -16,6 +16,7 @@ from .asking.light import light_at
 from .asking.preview import preview
 from .asking.stats import stats
 from .minds.revising import clear_mind, revise_mind
+from .minds.search.points import search_points
 from .minds.wording import raised_by, why_aware
 from .planning.rays import AsksHost
 from .senses.falloff import attenuation_at
@@ -64,11 +65,14 @@ class Engine:
             m.DescribeReports: lambda rows: beliefs.describe(rows, state.now),
             m.ReviseMind: lambda order: revise_mind(beliefs, order, state.now),
             m.ClearMind: lambda order: clear_mind(beliefs, order, state.now),
+            m.SearchFor: lambda order: self._start(
+                search_points(state.searches, beliefs, state.scene, state.pings, order, state.now)
+            ),
             m.TakeChanges: lambda _: beliefs.take_changes(state.now),
             m.AskTraces: lambda ask: beliefs.states(ask.mind, state.now),
             m.AskRaisedBy: lambda ask: raised_by(beliefs, ask.trace, state.now),
             m.AskWhyAware: lambda ask: why_aware(
-                beliefs, state.scene.entities, ask.mind, state.now
+                beliefs, state.searches, state.scene.entities, ask.mind, state.now
             ),
             m.AskMindProblems: m.problems_of,
             c.AskAttenuation: lambda ask: attenuation_at(ask.ping, ask.point, ask.listener_radius),

@@ -19,7 +19,7 @@ def idle_until(state: State) -> int:
     if state.has_activation() and state.waking.has_work():
         return 0
     if state.beliefs.is_used:
-        until = min(until, state.beliefs.idle_until())
+        until = min(until, state.beliefs.idle_until(), state.searches.idle_until())
     return min(until, state.now + _LONGEST_IDLE, MAX_TIME)
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from ..protocol.clock import MAX_TIME, TICKS_PER_SECOND, to_ticks
 from ..protocol.columns import Ints, all_true, wrap
 from ..protocol.commands import Cancel, Emit, Respond, Send, Step
-from ..protocol.replies import Deliveries, DeliveryTable, Runs
+from ..protocol.replies import Deliveries, DeliveryTable, Locate, Runs
 from ..protocol.typed import Bool, Int, int32s, int64s, native, new_int32s
 from .minds.contacts import drop_lapsed
 from .minds.feeding import Feeding, think
@@ -61,7 +61,8 @@ def step(state: State, command: Step) -> AsksHost[DeliveryTable]:
     followers = schedule.followers()
     if followers and not command.has_followed:
         others.append(followers.polled)
-    if question := positions_needed(scene, planner.placed_audiences() if planner else [], others):
+    question = positions_needed(scene, planner.placed_audiences() if planner else [], others)
+    if question := _with_lookouts(state, question, planner is not None):
         yield question
     if followers:
         table.followed = followers.move()
@@ -88,6 +89,7 @@ def step(state: State, command: Step) -> AsksHost[DeliveryTable]:
             note_watchers(planner.scene, planner.pulses, plan.rows, waiting, state.pings, ran)
         runs.last = schedule.end_step(due, carried, plan.pulse_count, now)
     if state.beliefs.is_used:
+        state.searches.note_looks(now)
         table.trace_changes = think(state.beliefs, schedule, feeding, before, now)
     if waking:
         waking.tell(table, now)
@@ -119,6 +121,13 @@ def _plan_with_rays(state: State, planner: Planner) -> AsksHost[Plan]:
     beliefs, most = state.beliefs, state.settings.max_deliveries
     aware = partial(beliefs.awareness_of, now=state.now) if beliefs.is_used else None
     return plan_through_walls(planner, state.schedule.ray_queue, most, aware)
+
+
+@native
+def _with_lookouts(state: State, question: Locate | None, has_pulses: Bool) -> Locate | None:
+    if not state.beliefs.is_used:
+        return question
+    return state.searches.with_lookouts(question, state.now, has_pulses)
 
 
 @native

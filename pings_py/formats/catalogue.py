@@ -289,6 +289,8 @@ CATALOGUE: dict[str, dict[str, Any]] = {
         "stages": (),
         "decay": 0.1,
         "same_place": 2.0,
+        "search_speed": 4.0,
+        "search_radius": 24.0,
     },
     "PutNoises": {
         "id": 0,
@@ -515,6 +517,8 @@ CATALOGUE: dict[str, dict[str, Any]] = {
         "ambient_light": 1.0,
         "mind_traces": {},
         "contacts": {},
+        "searches": {},
+        "looks": {},
     },
     "Restore.activators": {
         "id": 0,
@@ -534,6 +538,12 @@ CATALOGUE: dict[str, dict[str, Any]] = {
         "cause": "",
         "leads": False,
     },
+    "Restore.looks": {
+        "time": 0,
+        "listener": 0,
+        "position": 0,
+        "facing": 0,
+    },
     "Restore.mind_traces": {
         "id": 0,
         "mind": 0,
@@ -550,6 +560,9 @@ CATALOGUE: dict[str, dict[str, Any]] = {
         "velocity": 0,
         "moved_at": 0,
         "moved_by": "",
+        "search": 0,
+        "errand": 0,
+        "goal": 0,
     },
     "Restore.observers": {
         "id": 0,
@@ -606,6 +619,16 @@ CATALOGUE: dict[str, dict[str, Any]] = {
         "id": 0,
         "dice": 0,
     },
+    "Restore.searches": {
+        "id": 0,
+        "since": 0,
+        "ticks": 0,
+        "start": 0,
+        "velocity": 0,
+        "speed": 0,
+        "radius": 0,
+        "places": (),
+    },
     "Restore.traces": {
         "id": 0,
         "peak": 0,
@@ -627,6 +650,10 @@ CATALOGUE: dict[str, dict[str, Any]] = {
         "id": 0,
         "awareness": nan,
         "is_noticed": -1,
+    },
+    "SearchFor": {
+        "trace": ...,
+        "count": 1,
     },
     "Send": {
         "ping": ...,
@@ -690,6 +717,7 @@ CATALOGUE: dict[str, dict[str, Any]] = {
         "next_lapse": 0,
         "ambient_light": 1.0,
         "beliefs": {},
+        "searches": {},
     },
     "Snapshot.beliefs": {
         "serial": 0,
@@ -735,6 +763,9 @@ CATALOGUE: dict[str, dict[str, Any]] = {
         "velocity": 0,
         "moved_at": 0,
         "moved_by": "",
+        "search": 0,
+        "errand": 0,
+        "goal": 0,
     },
     "Snapshot.beliefs.untold": {
         "id": 0,
@@ -895,6 +926,8 @@ CATALOGUE: dict[str, dict[str, Any]] = {
         "stages": (),
         "decay": 0.1,
         "same_place": 2.0,
+        "search_speed": 4.0,
+        "search_radius": 24.0,
     },
     "Snapshot.roster.noises": {
         "id": 0,
@@ -972,6 +1005,27 @@ CATALOGUE: dict[str, dict[str, Any]] = {
     "Snapshot.roster.visibles": {
         "id": 0,
         "visibility": 1.0,
+    },
+    "Snapshot.searches": {
+        "searches": {},
+        "looks": {},
+        "next_look": 0,
+    },
+    "Snapshot.searches.looks": {
+        "time": 0,
+        "listener": 0,
+        "position": 0,
+        "facing": 0,
+    },
+    "Snapshot.searches.searches": {
+        "id": 0,
+        "since": 0,
+        "ticks": 0,
+        "start": 0,
+        "velocity": 0,
+        "speed": 0,
+        "radius": 0,
+        "places": (),
     },
     "Snapshot.settings": {
         "seed": 0,
@@ -1152,6 +1206,8 @@ CATALOGUE: dict[str, dict[str, Any]] = {
     "save.added_state": {
         "ambient_light": 1.0,
         "mind_traces": [],
+        "searches": [],
+        "looks": {},
     },
     "save.chance": {
         "seed": ...,
@@ -1188,6 +1244,9 @@ CATALOGUE: dict[str, dict[str, Any]] = {
         "velocity": [0.0, 0.0, 0.0],
         "moved_at": 0,
         "moved_by": "",
+        "search": 0,
+        "errand": 0,
+        "goal": [0.0, 0.0, 0.0],
     },
     "save.mind_traces.contacts": {
         "ping": ...,
@@ -1258,6 +1317,16 @@ CATALOGUE: dict[str, dict[str, Any]] = {
         "friends_only": False,
         "trail": (),
         "lasts": 60.0,
+    },
+    "save.searches": {
+        "places": ...,
+        "id": ...,
+        "since": ...,
+        "ticks": ...,
+        "start": ...,
+        "velocity": [0.0, 0.0, 0.0],
+        "speed": ...,
+        "radius": ...,
     },
     "save.traces": {
         "memory": ...,

@@ -17,6 +17,8 @@ SAME_PLACE = 2.0
 """Noises with no source this near to each other, in metres, are one thing to a mind."""
 SAME_PLACE_2D = 64.0
 """The same in pixels."""
+SEARCH_2D = 32.0
+"""The pixels that stand for a metre in a search's usual speed and radius."""
 DEEPEST_LAMP = 100
 """In skins: a lamp that lies deeper in a wall is buried, and dark."""
 BROAD_WALL = 50

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .columns import Bools, Floats, Identified, Ints, Objects, column
+from .columns import Bools, Columns, Floats, Identified, Ints, Objects, column
 from .ids import NO_ID
 
 
@@ -35,3 +35,9 @@ class TraceChanges(TraceStates):
     """If above 0, the host has the mind report the trace."""
     report_occluded: Bools = column(bool, False)
     is_forgotten: Bools = column(bool, False)
+
+
+class SearchPoints(Columns):
+    """The likeliest first. The answer is None instead if the game has no map."""
+
+    position: Floats = column(np.float32, width=3)

@@ -38,6 +38,18 @@ class PutMinds(Identified):
     """Noises with no source that are this near to each other share a trace.
     Godot: 0 stands for 2 m, or 64 px.
     """
+    search_speed: Floats = field(
+        np.float64, 4.0, checks.finite_amount, slider(10, 0.1, "/s"), godot_default=0.0
+    )
+    """How fast it takes a lost target to run. Its search points are a second's run apart.
+    Godot: 0 stands for 4 m, or 128 px.
+    """
+    search_radius: Floats = field(
+        np.float64, 24.0, checks.finite_amount, slider(100, 0.1), godot_default=0.0
+    )
+    """How far from the last known position it searches, along the way.
+    Godot: 0 stands for 24 m, or 768 px.
+    """
 
     class Stage:
         name = Field("", checks.text)
@@ -115,6 +127,14 @@ class ClearMind:
     """Answered as `TakeChanges` is."""
 
     mind: int
+
+
+@dataclass(frozen=True, slots=True)
+class SearchFor:
+    """Answered by `SearchPoints`, after any questions that a step might ask."""
+
+    trace: int
+    count: int = 1
 
 
 @dataclass(frozen=True, slots=True)

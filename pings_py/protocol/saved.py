@@ -94,6 +94,32 @@ class SavedMindTraces(Identified):
     velocity: Floats = saved(np.float32, width=3)
     moved_at: Ints = saved(np.int64, TIME)
     moved_by: Objects = saved(object, default="")
+    search: Ints = saved(np.int64, COUNT)
+    errand: Ints = saved(np.int32, (0, 4))
+    goal: Floats = saved(np.float32, width=3)
+
+
+class SavedSearches(Columns):
+    id: Ints = saved(np.int64, COUNT, required=True)
+    since: Ints = saved(np.int64, TIME, required=True)
+    """When the target was at `start`."""
+    ticks: Ints = saved(np.int64, (0, 1 << 32), required=True)
+    """Its own, for which it has spread."""
+    start: Floats = saved(np.float32, width=3, required=True)
+    velocity: Floats = saved(np.float32, width=3)
+    speed: Floats = saved(np.float64, AMOUNT, required=True)
+    radius: Floats = saved(np.float64, AMOUNT, required=True)
+    places: Objects = column(object, ())
+    """For each in turn: x, y, z, and the chances that he is running there and lurking there."""
+
+
+class SavedLooks(Columns):
+    """Where listeners have been, oldest first."""
+
+    time: Ints = column(np.int64)
+    listener: Ints = column(np.int64)
+    position: Floats = column(np.float32, width=3)
+    facing: Floats = column(np.float32, width=3)
 
 
 class SavedContacts(Columns):
@@ -158,6 +184,8 @@ class Restore:
     ambient_light: float = saved_value(1.0)
     mind_traces: SavedMindTraces = field(default_factory=SavedMindTraces)
     contacts: SavedContacts = field(default_factory=SavedContacts)
+    searches: SavedSearches = field(default_factory=SavedSearches)
+    looks: SavedLooks = field(default_factory=SavedLooks)
     kept: Sequence[int] = ()
     """The ids of live pings that go on as they are, on the new clock."""
     afresh: bool = False

@@ -16,6 +16,7 @@ from ..protocol.clock import to_seconds
 from ..protocol.columns import Ints
 from ..protocol.enums import Outcome
 from ..protocol.ids import INDEX_BITS, INDEX_MASK, NO_ID
+from ..protocol.minds import SearchFor
 from ..protocol.replies import CastRays, DeliveryTable, Locate
 from ..protocol.saved import Restore
 from .changes import Changes
@@ -24,6 +25,7 @@ from .player import Player, Turn
 from .recorded_answers import RecordedAnswers, calls_of, respond
 from .timeline_builder import events_since, names_of
 
+_NOT_PASSED_ON = (c.Send, c.Respond, c.Report, c.RayResults, c.RayHits, SearchFor)
 _LOST_CAUSE = "a responder emitted it in answer to a ping that has lost a delivery; it is kept"
 
 
@@ -71,7 +73,7 @@ class WhatIf:
             question = reply if isinstance(reply, (Locate, CastRays)) else question
             if isinstance(command, c.Step):
                 step = command
-            elif not isinstance(command, (c.Send, c.Respond, c.Report, c.RayResults, c.RayHits)):
+            elif not isinstance(command, _NOT_PASSED_ON):
                 self._tell(self._changed(command))
             if isinstance(reply, DeliveryTable):
                 work = self._changed(command) if isinstance(command, c.Send) else step

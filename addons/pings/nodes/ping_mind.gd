@@ -106,6 +106,21 @@ func report(trace: PingMindTrace, radius := INF, occluded := false) -> PingRepor
 	return _mind.report(trace, radius, occluded)
 
 
+## Up to [param count] places where a lost target can be by now, the likeliest first. The first is
+## this mind's until its squad has seen it, and no other mind is given it. The level needs a
+## [PingPaths3D]. It casts rays, so call it in the physics tick, as when he has arrived.
+func search_points(trace: PingMindTrace, count := 1) -> PackedVector3Array:
+	return _mind.search(trace, count)
+
+
+## Like [method search_points], for a level with a [PingPaths2D].
+func search_points_2d(trace: PingMindTrace, count := 1) -> PackedVector2Array:
+	var points := PackedVector2Array()
+	for point in _mind.search(trace, count):
+		points.append(Vector2(point.x, point.y))
+	return points
+
+
 ## Its traces as text, each with what raised it and by how much.
 func why() -> String:
 	return _mind.why()

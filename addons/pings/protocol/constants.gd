@@ -158,6 +158,8 @@ const SKIN_2D := 0.5
 const SAME_PLACE := 2.0
 ## The same in pixels.
 const SAME_PLACE_2D := 64.0
+## The pixels that stand for a metre in a search's usual speed and radius.
+const SEARCH_2D := 32.0
 ## In skins: a lamp that lies deeper in a wall is buried, and dark.
 const DEEPEST_LAMP := 100
 ## In skins: a body round a lamp whose face goes on this far is a wall, and no lantern.

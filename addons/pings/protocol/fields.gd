@@ -49,7 +49,7 @@ const KINDS: Dictionary[String, Dictionary] = {
 	"Links": {},
 	"Meshes": {},
 	"Polygons": {},
-	"Minds": {decay = 0.1, same_place = 0.0},
+	"Minds": {decay = 0.1, same_place = 0.0, search_speed = 0.0, search_radius = 0.0},
 	"Senses": {rate = 0.0, gain = 0.0, cap = 1.0, relations = 6},
 	"Noises": {radius = 8.0, level = 0.5, enabled = true},
 	"BodyPoints": {},

@@ -33,4 +33,17 @@ const _Checks := preload("../protocol/checks.gd")
 		if _Checks.amount("same_place", value):
 			same_place = value
 			emit_changed()
+## How fast it takes a lost target to run. Its search points are a second's run apart. 0 stands for
+## 4 m, or 128 px.
+@export_range(0.0, 10.0, 0.1, "or_greater", "suffix:/s") var search_speed := 0.0:
+	set(value):
+		if _Checks.finite_amount("search_speed", value):
+			search_speed = value
+			emit_changed()
+## How far from the last known position it searches, along the way. 0 stands for 24 m, or 768 px.
+@export_range(0.0, 100.0, 0.1, "or_greater") var search_radius := 0.0:
+	set(value):
+		if _Checks.finite_amount("search_radius", value):
+			search_radius = value
+			emit_changed()
 #endregion

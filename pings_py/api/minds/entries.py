@@ -1,15 +1,17 @@
 """A mind's rows in the core, and what a `World` does with the changes of its traces."""
 
 import math
+from collections.abc import Callable
 from typing import Any
 
+from ...protocol.checks import Point
 from ...protocol.clock import to_seconds
 from ...protocol.constants import DEEPEST_SEND
 from ...protocol.enums import Falloff, Relation
 from ...protocol.field import fields_of
 from ...protocol.ids import INDEX_MASK
-from ...protocol.mind_replies import TraceChanges
-from ...protocol.minds import AskTraces, DescribeReports, PutMinds, PutSenses, ReviseMind
+from ...protocol.mind_replies import SearchPoints, TraceChanges
+from ...protocol.minds import AskTraces, DescribeReports, PutMinds, PutSenses, ReviseMind, SearchFor
 from ..anchor import inner_source
 from ..report import Report
 from ..signal import Signal
@@ -90,8 +92,7 @@ class MindEntry(Entry[Any]):
             "name": actor.name,
             "anchor": actor.id,
             "stages": [vars(stage) for stage in mind.stages],
-            "decay": mind.decay,
-            "same_place": mind.same_place,
+            **{name: getattr(mind, name) for name in fields_of(PutMinds)},
         }
 
     def actor(self) -> AnchorEntry:
@@ -156,8 +157,9 @@ class MindEntry(Entry[Any]):
 class Minds:
     """All of one world."""
 
-    def __init__(self, live: LivePings) -> None:
-        self.live, self._host = live, live.host
+    def __init__(self, live: LivePings, work: Callable[[object], Any]) -> None:
+        """`work` sends a command, casts its rays and returns its reply."""
+        self.live, self._host, self._work = live, live.host, work
         live.host.minds = self
         self.is_used = False
         self.version = 0
@@ -172,6 +174,17 @@ class Minds:
         self.take_in(self._host.tell(command))
         self.fire()
         self._host.raise_failures()
+
+    def search(self, trace: MindTraceEntry, count: int) -> list[Point]:
+        self._host.flush()
+        points: SearchPoints | None = self._work(SearchFor(trace.id, count))
+        self._host.raise_failures()
+        if points is None:
+            raise RuntimeError(
+                "search_points needs a map of the open space: call world.add_tiles or "
+                "world.add_navmesh first"
+            )
+        return [(x, y, z) for x, y, z in points.position.tolist()]
 
     def describe(self, emission: WorldEmission, report: Report) -> None:
         about = inner_source(report.about)

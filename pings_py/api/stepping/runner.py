@@ -28,7 +28,7 @@ class Runner:
         self.occluder = occluder
         self._workers = Workers()
         self._updates = Updates(live.host)
-        self._minds = Minds(live)
+        self._minds = Minds(live, self._work)
         self._send_depth = 0
         self._send_overflowed = False
 

@@ -37,6 +37,7 @@ def revise_mind(beliefs: Beliefs, order: ReviseMind, now: int) -> TraceChanges |
 def _revise(trace: Trace, order: ReviseMind, place: list[float], now: int) -> None:
     if order.position is not None:
         trace.move(place[0], place[1], place[2], "", now)
+        trace.search = 0
     if order.strength is not None:
         trace.strength = order.strength
     if order.is_noticed is not None:

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Mapping, Sequence
+from enum import IntEnum
 from typing import Any
 
 from ...protocol.clock import FOREVER, TICKS_PER_SECOND, to_ticks
@@ -25,6 +26,18 @@ _FOREVER: Int = FOREVER
 _INFINITY: float = math.inf
 # Two places that are further apart in time than this say nothing of a speed.
 _LONGEST_STRIDE: Int = 2 * TICKS_PER_SECOND
+_NOWHERE = [0.0, 0.0, 0.0]
+
+
+class Errand(IntEnum):
+    """What came of a trace's last question to its search."""
+
+    NONE = 0
+    SENT = 1
+    DONE = 2
+    """Its goal has been seen since."""
+    NOWHERE_LEFT = 3
+    OFF_THE_MAP = 4
 
 
 @native
@@ -159,19 +172,25 @@ class Trace:
     """The type that gave its position, if that was the source's true one."""
     leader: Contact | None
     """The watched ping that did, beside which nothing else moves it."""
+    search: Int
+    """The id of its squad's, or 0."""
+    errand: Int
+    goal: list[float]
+    """The first point that its search last gave it."""
     rise: float
     """What it gains in a second, until it is due."""
-    _goal: float
+    _aimed_at: float
     """The awareness when it is due."""
 
     def __init__(self, own_id: Int, mind: Mind, source: Int, now: Int) -> None:
         self.id, self.mind, self.source, self.stage = own_id, mind, source, mind.stages[0]
         self.since = self.held_from = self.sensed_at = self.moved_at = now
-        self.level = self.strength = self.rise = self._goal = 0.0
+        self.level = self.strength = self.rise = self._aimed_at = 0.0
         self.watched, self.raised_by, self.due, self.is_aimed = {}, {}, _FOREVER, True
         self.told_by, self.is_noticed, self.is_forgotten = 0, False, False
         self.x = self.y = self.z = self.speed_x = self.speed_y = self.speed_z = 0.0
         self.moved_by, self.leader = "", None
+        self.search, self.errand, self.goal = 0, 0, _NOWHERE
         mind.traces[own_id] = self
         if source:
             mind.by_source[source] = self
@@ -182,7 +201,7 @@ class Trace:
             return self.level
         if len(self.watched):
             seconds = max(now - self.since, 0) / _TICKS_PER_SECOND
-            return min(self.level + self.rise * seconds, self._goal)
+            return min(self.level + self.rise * seconds, self._aimed_at)
         return decayed(self.level, self.mind.decay, max(now - self.falls_at(), 0))
 
     def raised_by_then(self, now: Int) -> dict[str, float]:
@@ -199,7 +218,7 @@ class Trace:
         """Go through all that is due by now, which may be its end."""
         while self.due <= now:
             time, is_falling = self.due, not len(self.watched)
-            self._reach(self._goal, time)
+            self._reach(self._aimed_at, time)
             if is_falling and not self.stage.rank:
                 self.forget(time)
             else:
@@ -214,11 +233,11 @@ class Trace:
 
     @native
     def aim(self) -> None:
-        self.is_aimed, self.rise, self._goal, self.due = True, 0.0, self.level, _FOREVER
+        self.is_aimed, self.rise, self._aimed_at, self.due = True, 0.0, self.level, _FOREVER
         if self.is_forgotten:
             return
         if not len(self.watched):
-            self._goal = max(self.stage.at - _BRINK, 0.0)
+            self._aimed_at = max(self.stage.at - _BRINK, 0.0)
             if self.level <= 0:
                 self.due = self.since
             elif self.mind.decay > 0:
@@ -231,7 +250,7 @@ class Trace:
                 self.rise += contact.rate
                 goal = min(goal, contact.cap)
         if self.rise > 0:
-            self._goal = goal
+            self._aimed_at = goal
             self.due = _later(self.since, (goal - _LEEWAY - self.level) / self.rise)
 
     @native

@@ -1,5 +1,7 @@
 """What a mind made of a pulse, and why it is as aware as it is."""
 
+from collections.abc import Sequence
+
 from ...protocol.clock import FOREVER, to_seconds
 from ...protocol.ids import INDEX_MASK
 from ..senses.minds import NO_SENSE, senses_by_handler
@@ -8,7 +10,8 @@ from ..tables.minds import Effect, Effects
 from ..tables.pairs import Pairs
 from ..tables.scene import Scene
 from .beliefs import Beliefs
-from .trace import Trace
+from .search.searches import Searches
+from .trace import Errand, Trace
 
 _WORDS = {
     Effect.NONE: "took no notice of so weak a pulse",
@@ -19,6 +22,13 @@ _WORDS = {
     Effect.TOLD: "was told of it, which added {change:.2f} to its awareness, now {after:.2f}",
     Effect.OLD_NEWS: "learnt nothing new from it",
     Effect.NO_CONCERN: "ignored it, being about itself or a side that it doesn't mind",
+}
+_ERRANDS = {
+    Errand.NONE: "",
+    Errand.SENT: ", and sent to {goal}",
+    Errand.DONE: ", and {goal} has been looked at",
+    Errand.NOWHERE_LEFT: ", but every place is in view, ruled out or another's",
+    Errand.OFF_THE_MAP: ", which is on no map",
 }
 
 
@@ -43,24 +53,44 @@ def raised_by(beliefs: Beliefs, trace_id: int, now: int) -> dict[str, float]:
     return dict(sorted(amounts.items(), key=lambda item: -item[1]))
 
 
-def why_aware(beliefs: Beliefs, entities: Entities, mind_id: int, now: int) -> str:
+def why_aware(
+    beliefs: Beliefs, searches: Searches, entities: Entities, mind_id: int, now: int
+) -> str:
     if mind_id not in beliefs.minds:
         return "The mind is on no listener."
     name, is_2d = (entities.minds.read(each)[mind_id & INDEX_MASK] for each in ("name", "is_2d"))
     lines = []
     for trace_id in beliefs.states(mind_id, now).id.tolist():
         trace = beliefs.traces[trace_id]
-        place = ", ".join(f"{x:z.1f}" for x in (trace.x, trace.y, trace.z)[: 2 if is_2d else 3])
+        place = _point((trace.x, trace.y, trace.z), is_2d)
         stage = f" ({trace.stage.name})" if trace.stage.rank else ""
         told = f", told by {_name_of(entities, trace.told_by)}" if trace.told_by else ""
         causes = raised_by(beliefs, trace_id, now).items()
         lines.append(
             f"{name} is {trace.awareness(now):.2f} aware{stage} of "
             f"{_name_of(entities, trace.source)}, {_course(trace, now)}. "
-            f"Last at ({place}), {to_seconds(now - trace.sensed_at):.1f} s ago{told}. "
+            f"Last at {place}, {to_seconds(now - trace.sensed_at):.1f} s ago{told}. "
             f"Raised by {', '.join(f'{cause} {by:.2f}' for cause, by in causes) or 'nothing yet'}."
+            + _of_search(beliefs, searches, trace, is_2d)
         )
     return "\n".join(lines) or f"{name} is aware of nothing."
+
+
+def _of_search(beliefs: Beliefs, searches: Searches, trace: Trace, is_2d: bool) -> str:
+    search = searches.by_id.get(trace.search)
+    if search is None or search.since < trace.sensed_at:
+        return ""
+    others = sum(each.search == search.id for each in beliefs.traces.values()) - 1
+    company = f" with {others} other{'s' * (others > 1)}" if others else ""
+    errand = _ERRANDS[Errand(trace.errand)].format(goal=_point(trace.goal, is_2d))
+    return (
+        f" Searching{company} up to {search.front(search.ticks):.1f} {'px' if is_2d else 'm'} "
+        f"from {_point(search.start, is_2d)}{errand}."
+    )
+
+
+def _point(point: Sequence[float], is_2d: bool) -> str:
+    return f"({', '.join(f'{x:z.1f}' for x in point[: 2 if is_2d else 3])})"
 
 
 def _course(trace: Trace, now: int) -> str:

@@ -53,6 +53,7 @@ def restore_save(state: State, save: Restore) -> None:
     _overwrite(scene.entities.responders, save.responders)
     _overwrite(state.traces, save.traces)
     state.beliefs.load(save.mind_traces, save.contacts, state.now)
+    state.searches.load(save.searches, save.looks, state.now)
     for name in BY_ANCHOR:
         _overwrite(getattr(state.tables, name), getattr(save, name))
     state.activators.woken_by[:] = NO_ID

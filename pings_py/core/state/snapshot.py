@@ -12,6 +12,7 @@ from typing import Annotated, Any, get_type_hints
 from ...protocol.columns import NO_INTS, Ints
 from ...protocol.commands import Configure
 from ..minds.beliefs import HeldBeliefs
+from ..minds.search.searches import HeldSearches
 from ..tables.entities import Entities
 from ..tables.pair_set import PairSet
 from ..timing.hub import Category
@@ -53,6 +54,7 @@ class Snapshot:
     next_lapse: Annotated[int, "memories.next_lapse"] = 0
     beliefs: Annotated[HeldBeliefs, "beliefs.held"] = field(default_factory=HeldBeliefs)
     ambient_light: Annotated[float, "ambient_light"] = 1.0
+    searches: Annotated[HeldSearches, "searches.held"] = field(default_factory=HeldSearches)
 
 
 _PATHS = {

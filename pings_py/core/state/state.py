@@ -9,6 +9,7 @@ from ...protocol.typed import Bool, Int, native
 from ..activation.tables import Activators, Components, Observers
 from ..activation.waking import Waking
 from ..minds.beliefs import Beliefs
+from ..minds.search.searches import Searches
 from ..minds.sleep import Sleep
 from ..senses.light.lamps import Lamps
 from ..senses.memory import Memories, Traces
@@ -48,6 +49,7 @@ class State:
     lamps: Lamps
     beliefs: Beliefs
     sleep: Sleep
+    searches: Searches
     schedule: Schedule
     waking: Waking
     history: History | None
@@ -71,6 +73,7 @@ class State:
         self.schedule = Schedule(self.scene, self.pings)
         self.waking = Waking(self.scene, self.activators, self.observers, self.components)
         self.beliefs, self.sleep = Beliefs(self.scene), Sleep(self.scene, self.waking)
+        self.searches = Searches(self.scene, self.beliefs)
         self.history = None
         self.table_count = 0
         self.last_deliveries = 0

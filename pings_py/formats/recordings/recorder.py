@@ -9,6 +9,7 @@ from ...core.engine import Engine
 from ...core.state.snapshot import take_snapshot
 from ...protocol import commands as c
 from ...protocol.lights import AskLight, LightsRead
+from ...protocol.minds import SearchFor
 from ...protocol.replies import DeliveryTable
 from .entries import END, is_question, write_entry, write_results
 from .frames import FrameReader, FrameWriter
@@ -74,7 +75,7 @@ class Recorder:
         """A preview's rays are forgotten with it, but the positions that it asks for stay."""
         is_asking = is_question(type(command))
         is_its_ray = self._in_preview and isinstance(command, _ANSWERS)
-        if isinstance(command, (c.AskPreview, AskLight, c.Step)):
+        if isinstance(command, (c.AskPreview, AskLight, c.Step, SearchFor)):
             self._in_preview = is_asking
         return is_asking or is_its_ray
 

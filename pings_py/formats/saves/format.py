@@ -9,6 +9,7 @@ from ...protocol import checks, saved
 from ...protocol.clock import MAX_TIME
 from ...protocol.columns import Columns
 from ...protocol.commands import Emit
+from ...protocol.constants import FLOAT32_OVERFLOW
 from ...protocol.enums import Response
 from ...protocol.field import Field, added_fields, fields_of
 from ..codec import codec_of
@@ -77,6 +78,24 @@ def _trail(place: str, numbers: list[float]) -> list[float]:
     return numbers
 
 
+def _places(place: str, numbers: list[float]) -> list[float]:
+    chances = numbers[3::5] + numbers[4::5]
+    if len(numbers) % 5 or not (_are_singles(numbers) and all(0 <= x <= 1 for x in chances)):
+        raise ValueError(f"{place} must have x, y, z and two chances from 0 to 1 for each place")
+    return numbers
+
+
+def _looks(place: str, numbers: list[float]) -> list[float]:
+    times = numbers[::7]
+    if len(numbers) % 7 or not (_are_singles(numbers) and all(0 <= x <= MAX_TIME for x in times)):
+        raise ValueError(f"{place} must have a time, a position and a facing for each look")
+    return numbers
+
+
+def _are_singles(numbers: list[float]) -> bool:
+    return all(abs(each) < FLOAT32_OVERFLOW for each in numbers)
+
+
 _BUILT_IN = record(
     "save.pings.built_in", Emit, **{name: _field(each) for name, each in fields_of(Emit).items()}
 )
@@ -123,6 +142,12 @@ _MIND_TRACE = record(
     contacts=usually([], list_of(_CONTACT)),
     **_columns(saved.SavedMindTraces),
 )
+_SEARCH = record(
+    "save.searches",
+    saved.SavedSearches,
+    places=checked(list_of(FLOAT), _places),
+    **_columns(saved.SavedSearches),
+)
 _STORED_NAMES = {name: each.stored_name for name, each in codec_of(saved.Restore).fields.items()}
 _TABLES = {
     name: by_name(record(f"save.{_STORED_NAMES[name]}", kind, **_columns(kind)))
@@ -134,6 +159,8 @@ _ADDED = {
     if _STORED_NAMES[name] not in ("activators", "observers")
 } | {name: usually(default, _BY_TYPE[type(default)]) for name, default in saved.VALUES.items()}
 _ADDED["mind_traces"] = usually([], list_of(_MIND_TRACE))
+_ADDED["searches"] = usually([], list_of(_SEARCH))
+_ADDED["looks"] = usually({}, by_name(checked(list_of(FLOAT), _looks)))
 # A game may keep keys of its own beside these, so one from a newer Pings would pass unnoticed.
 # Whatever else a save comes to hold goes in `added_state`.
 _PARTS = {

@@ -12,7 +12,7 @@ from ...protocol.enums import Pairing
 from ...protocol.ids import NO_ID
 from .directory import Directory
 from .format import Save
-from .minds import traces_to_load
+from .minds import looks_to_load, traces_to_load
 
 # An id that the core doesn't know counts as a source that is gone.
 _GONE = -1
@@ -91,6 +91,8 @@ def restore_command(
         traces=saved.SavedTraces.from_rows(traces),
         mind_traces=mind_traces,
         contacts=contacts,
+        searches=saved.SavedSearches.from_rows(save["searches"]),
+        looks=looks_to_load(save["looks"], directory),
         **tables,
         **{name: save[name] for name in saved.VALUES},
     )

@@ -1,10 +1,11 @@
-"""Minds' traces on their way into a save and out of one."""
+"""Minds' traces and searches on their way into a save and out of one."""
 
 from collections import defaultdict
+from operator import itemgetter
 from typing import Any
 
 from ...core.state.state import State
-from ...protocol.saved import SavedContacts, SavedMindTraces, saved_columns
+from ...protocol.saved import SavedContacts, SavedLooks, SavedMindTraces, saved_columns
 from .directory import Directory
 
 _OF_A_TRACE = (*saved_columns(SavedMindTraces), "raised_by")
@@ -45,3 +46,22 @@ def traces_to_load(
                     contact | {"trace": number, "ping": ping["id"], "listener": listener}
                 )
     return SavedMindTraces.from_rows(traces), SavedContacts.from_rows(contacts)
+
+
+def searches_to_save(state: State, directory: Directory) -> dict[str, Any]:
+    held, looks = state.searches.held, defaultdict(list)
+    for row in held.looks.to_rows():
+        if (key := directory.listener_keys.get(row["listener"])) is not None:
+            looks[key] += [row["time"], *row["position"], *row["facing"]]
+    return {"searches": list(held.searches.to_rows()), "looks": looks}
+
+
+def looks_to_load(saved: dict[str, list[float]], directory: Directory) -> SavedLooks:
+    rows = [
+        {"time": int(numbers[at]), "listener": listener}
+        | {"position": numbers[at + 1 : at + 4], "facing": numbers[at + 4 : at + 7]}
+        for key, numbers in saved.items()
+        if (listener := directory.listener(key))
+        for at in range(0, len(numbers), 7)
+    ]
+    return SavedLooks.from_rows(sorted(rows, key=itemgetter("time")))

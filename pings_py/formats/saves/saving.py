@@ -17,7 +17,7 @@ from ...protocol.saved import BY_ANCHOR, VALUES, SavedPings, SavedTraces, saved_
 from .directory import Directory
 from .format import write
 from .forms import Numbering
-from .minds import traces_to_save
+from .minds import searches_to_save, traces_to_save
 from .values import map_leaves
 
 _OF_A_PING = (*saved_columns(SavedPings), *added_fields(Emit), "echo", "source", "placed", "is_2d")
@@ -84,6 +84,7 @@ def write_save(
             for trace, row in zip(host["traces"], traces.to_rows(*_OF_A_TRACE), strict=True)
         ],
         "mind_traces": traces_to_save(state, directory, of_minds, index_of),
+        **searches_to_save(state, directory),
         **{name: _by_anchor(state, name, directory) for name in BY_ANCHOR},
         **{name: getattr(state, name) for name in VALUES},
     }

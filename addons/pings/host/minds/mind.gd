@@ -13,6 +13,10 @@ const _Settings := preload("settings.gd")
 const _States := preload("states.gd")
 
 const _ON_A_CLIENT := "%s has no effect on a client, since %s is the server's. Do it there."
+const _NO_MAP: PackedStringArray = [
+	"search_points needs a map: add a PingPaths3D under the NavigationRegion3D or GridMap.",
+	"search_points needs a map: add a PingPaths2D under the TileMapLayer or NavigationRegion2D.",
+]
 
 static var _no_values := _Settings.read(PingMindSettings.new())
 
@@ -139,14 +143,23 @@ func clear() -> void:
 func report(trace: PingMindTrace, radius: float, occluded: bool) -> PingReport:
 	if not (_may_decide("report") and _Checks.amount("radius", radius)):
 		return null
-	var belief: _Belief = trace.get_meta(&"_state", null) if trace else null
-	if not (belief and belief.mind == self):
-		_Checks.fail("trace is null, forgotten or another mind's: report one of get_traces().")
-	elif not is_in_tree:
-		_Checks.fail("%s can't report, since it is not in the tree." % node.name)
-	else:
-		return _Reports.emit(registry.host, belief, _body(), head(), radius, occluded)
-	return null
+	var belief := _own(trace, "report")
+	if not belief:
+		return null
+	return _Reports.emit(registry.host, belief, _body(), head(), radius, occluded)
+
+
+func search(trace: PingMindTrace, count: int) -> PackedVector3Array:
+	var can_ask := _may_decide("search_points") and _Checks.whole("count", count, 1)
+	var belief := _own(trace, "search") if can_ask else null
+	if not belief:
+		return []
+	registry.host.stepper.flush(false)
+	var order := {trace = belief.id, count = count}
+	var points: Variant = registry.host.stepper.work("SearchFor", order, false)
+	if points == null and tables.wire.reply_name:
+		_Checks.fail(_NO_MAP[int(_is_2d)])
+	return points.position if points else []
 
 
 ## Where it is: its first listener with a place, or else its actor. Null if that has none either.
@@ -257,6 +270,18 @@ func _forget(belief: _Belief) -> void:
 	if belief.is_noticed:
 		registry.owe(self, node.forgotten, [belief.shown])
 	_drop(belief)
+
+
+# Null after an error.
+func _own(trace: PingMindTrace, verb: String) -> _Belief:
+	var belief: _Belief = trace.get_meta(&"_state", null) if trace else null
+	if not (belief and belief.mind == self):
+		_Checks.fail("trace is null, forgotten or another mind's: pass one of get_traces().")
+	elif not is_in_tree:
+		_Checks.fail("%s can't %s, since it is not in the tree." % [node.name, verb])
+	else:
+		return belief
+	return null
 
 
 func _drop(belief: _Belief) -> void:

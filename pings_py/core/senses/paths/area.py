@@ -17,6 +17,8 @@ class Spread(NamedTuple):
     """Of the longest way."""
     least_share: float = 0.0
     """It crosses only what lets more than this pass. Just under 1, every door stops it."""
+    keeps_to_grids: bool = False
+    """Whether, from a start on a grid, the open space round the grids is left out."""
 
 
 class Places(Columns):

@@ -118,7 +118,9 @@ class Gaze:
     # Of the eyes in hand.
     _listener: Int
     _watchers: Sequence[int]
-    _at: Int
+    _from_x: float
+    _from_y: float
+    _from_z: float
     _x: float
     _y: float
     _z: float
@@ -137,11 +139,17 @@ class Gaze:
     @native
     def turn_to(self, listener: Int, watchers: Sequence[int]) -> None:
         """`watchers` are the sorted ids of the eyes that were watching the body."""
-        self._listener, self._watchers = listener, watchers
-        at = self._at = 3 * (self._anchor_of[listener] & _INDEX_MASK)
-        x: float = self._facings[at]
-        y: float = self._facings[at + 1]
-        z: float = self._facings[at + 2]
+        self.pose(listener, self._places, self._facings, self._anchor_of[listener] & _INDEX_MASK)
+        self._watchers = watchers
+
+    @native
+    def pose(self, listener: Int, places: Float32s, facings: Float32s, row: Int) -> None:
+        """As if the eyes were at one of these places, and watched nobody."""
+        self._listener, self._watchers, at = listener, (), 3 * row
+        self._from_x, self._from_y, self._from_z = places[at], places[at + 1], places[at + 2]
+        x: float = facings[at]
+        y: float = facings[at + 1]
+        z: float = facings[at + 2]
         length, level = sqrt(x * x + y * y + z * z), sqrt(x * x + z * z)
         scale = 1 / length if length > 0 else 0.0
         self._x, self._y, self._z = x * scale, y * scale, z * scale
@@ -155,9 +163,9 @@ class Gaze:
         x: float = points[3 * point]
         y: float = points[3 * point + 1]
         z: float = points[3 * point + 2]
-        x -= self._places[self._at]
-        y -= self._places[self._at + 1]
-        z -= self._places[self._at + 2]
+        x -= self._from_x
+        y -= self._from_y
+        z -= self._from_z
         distance = self.distance = sqrt(x * x + y * y + z * z)
         self.ahead = x * self._x + y * self._y + z * self._z
         self.aside = x * self._right_x + z * self._right_z

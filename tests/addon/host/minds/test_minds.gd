@@ -165,7 +165,7 @@ func test_mistakes_are_named() -> void:
 	mind.raise_awareness(self, 1.0, "here")
 	expect_error("amount must be 0 or more")
 	mind.raise_awareness(self, NAN)
-	expect_error("report one of get_traces()", 2)
+	expect_error("pass one of get_traces()", 2)
 	check_eq([mind.report(null), mind.report(other.strongest)], [null, null])
 	expect_error("stage is read-only")
 	mind.stage = &"angry"

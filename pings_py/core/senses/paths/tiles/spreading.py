@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from .....protocol.tiles import OfKind
-from .....protocol.typed import Int, native, sqrt
+from .....protocol.typed import Bool, Int, native, sqrt
 from ...tiles.grid import Grid
 from ...tiles.level import Level
 from ..area import Area, Places, Spread
@@ -27,7 +27,7 @@ def cells_within(level: Level, axis: Int, spread: Spread) -> Area:
     grid: Grid = level.near[0]
     for other in level.near:
         grid = other if other.cell_area < grid.cell_area * 0.99 else grid
-    flood: _Flood = _Flood(level, grid, spread)
+    flood: _Flood = _Flood(level, grid, spread, axis)
     for each in range(level.find_feet(spread.start[0], spread.start[axis], _WAY, True)):
         flood.start(level.feet[2 * each], level.feet[2 * each + 1])
     flood.run()
@@ -64,13 +64,17 @@ class _Flood:
     _grid: Grid
     _longest: float
     _least_share: float
+    _is_confined: Bool
     _best: dict[int, tuple[float, float]]
     _heap: Heap
 
-    def __init__(self, level: Level, grid: Grid, spread: Spread) -> None:
+    def __init__(self, level: Level, grid: Grid, spread: Spread, axis: Int) -> None:
         self._level, self._grid = level, grid
         self._longest, self._least_share = spread.length, spread.least_share
         self.row_of, self.lengths, self.shares, self._best, self._heap = {}, [], [], {}, Heap()
+        self._is_confined = spread.keeps_to_grids and self._is_on_a_grid(
+            spread.start[0], spread.start[axis]
+        )
 
     def start(self, x: float, y: float) -> None:
         if (share := self._level.share_at(x, y, _WAY)) > 0:
@@ -129,8 +133,20 @@ class _Flood:
     def _share_to(self, x: float, y: float, u: Int, v: Int) -> float:
         """0 if it is too little to cross."""
         grid = self._grid
-        share = self._level.straight_share(x, y, grid.x_at(u, v), grid.y_at(u, v), _WAY, True)
+        to_x, to_y = grid.x_at(u, v), grid.y_at(u, v)
+        if self._is_confined and not self._is_on_a_grid(to_x, to_y):
+            return 0.0
+        share = self._level.straight_share(x, y, to_x, to_y, _WAY, True)
         return share if share > self._least_share else 0.0
+
+    @native
+    def _is_on_a_grid(self, x: float, y: float) -> Bool:
+        grid: Grid
+        for grid in self._level.near:
+            grid.find_cell(grid.u_at(x, y), grid.v_at(x, y))
+            if grid.low_u <= grid.u <= grid.high_u and grid.low_v <= grid.v <= grid.high_v:
+                return True
+        return False
 
 
 @native
