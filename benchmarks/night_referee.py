@@ -50,11 +50,11 @@ class _Minds:
         falling = np.where(rise > 0, 0, (now - self._held_until[pairs]).clip(0, _STEP))
         level = np.minimum(level + rise * _STEP, 1) - _DECAY * falling
         rank += (rise > 0) & (level >= _AT[rank + 1])
-        # Awareness that falls out of a stage stops at its edge, and holds there.
+        # Awareness that falls out of a stage holds at its edge, if there is a stage below.
         drops = (level < _AT[rank]) & (rank > 0)
         dropped_at = now - (_AT[rank] - level) / _DECAY
         self._held_until[pairs[drops]] = (dropped_at + _HOLD[rank - 1])[drops]
-        self._level[pairs] = np.maximum(level, _AT[rank])
+        self._level[pairs] = np.maximum(level, np.where(rank > 1, _AT[rank], 0))
         rises = rank > self._rank[pairs]
         self._held_until[pairs[rises]] += (_HOLD[rank] - _HOLD[rank - 1])[rises]
         self._rank[pairs] = rank - drops

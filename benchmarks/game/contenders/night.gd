@@ -34,12 +34,16 @@ func set_up(description: Dictionary) -> void:
 		mind.settings = settings
 		_stage.guards[index].add_child(mind)
 		_stage.watch(index, mind.stage_changed)
+	for intruder in _stage.intruders:
+		var body := PingVisible3D.new()
+		body.points = Stage.POINTS
+		body.ping = PingSight.new()
+		body.ping.delay = Stage.FIRST_LOOK / 60.0
+		intruder.add_child(body)
 
 
 func move(step_number: int) -> void:
 	_stage.move(step_number)
-	if step_number == Stage.FIRST_LOOK:
-		_add_bodies()
 
 
 func step() -> void:
@@ -48,10 +52,3 @@ func step() -> void:
 
 func take_tally() -> Array:
 	return _stage.take_tally()
-
-
-func _add_bodies() -> void:
-	for intruder in _stage.intruders:
-		var body := PingVisible3D.new()
-		body.points = Stage.POINTS
-		intruder.add_child(body)

@@ -7,6 +7,7 @@ extends "../../tables/node_entry.gd"
 
 const _Bodies := preload("../bodies.gd")
 const _BodyPoint := preload("body_point.gd")
+const _Emitting := preload("../../timing/emitting.gd")
 const _Kinds := preload("../../tables/node_kinds.gd")
 const _LivePings := preload("../../timing/live_pings.gd")
 const _OpenHosts := preload("../../base/open_hosts.gd")
@@ -15,6 +16,7 @@ const _Places := preload("../../tables/places.gd")
 
 var sight: PingSight
 
+var _emitting: _Emitting
 var _source: Node
 var _type: Script
 # The nodes that its points are at.
@@ -116,6 +118,10 @@ func pulse_changed() -> void:
 		_emit()  # Before another node of the same body can.
 
 
+func _entered() -> void:
+	_emitting = _OpenHosts.newest().emitting
+
+
 func _exiting() -> void:
 	_end_sight()
 	_drop_points()
@@ -135,7 +141,7 @@ func _look() -> void:
 	_put_points()
 	if sight and sight.is_live:
 		return
-	for ping: Ping in _OpenHosts.newest().live.matching(_type, _source):
+	for ping: Ping in _emitting.live.matching(_type, _source):
 		if ping.get_script() == _type and ping.duration == INF and not ping.peer_id:
 			_keep(ping)
 			return
@@ -143,11 +149,10 @@ func _look() -> void:
 
 
 func _emit() -> void:
-	var emitting: RefCounted = _OpenHosts.newest().emitting
-	var ping: PingSight = emitting.presets.copy(node.ping) if node.ping else PingSight.new()
+	var ping: PingSight = _emitting.presets.copy(node.ping) if node.ping else PingSight.new()
 	if not ping:
 		return
-	if emitting.emit_prepared(set_up(ping, node), _source, _LivePings.Where.AT_SOURCE, null):
+	if _emitting.emit_prepared(set_up(ping, node), _source, _LivePings.Where.AT_SOURCE, null):
 		_keep(ping)
 	else:
 		_look_soon()
