@@ -47,10 +47,10 @@ func build(plan: Dictionary) -> void:
 		lamp.light_energy = 2.0
 		level.add_child(lamp)
 		lamps.append(lamp)
-	for _pose: Vector3 in plan.guards[0]:
-		guards.append(_add_person())
-	for _pose: Vector3 in plan.intruders[0]:
-		intruders.append(_add_person())
+	for pose: Vector3 in plan.guards[0]:
+		guards.append(_add_person(pose))
+	for pose: Vector3 in plan.intruders[0]:
+		intruders.append(_add_person(pose))
 
 
 func move(step: int) -> void:
@@ -99,9 +99,10 @@ func _add_wall(low: Vector3, high: Vector3) -> void:
 	level.add_child(wall)
 
 
-func _add_person() -> CharacterBody3D:
+func _add_person(pose: Vector3) -> CharacterBody3D:
 	var person: CharacterBody3D = preload("../fort/person.tscn").instantiate()
 	person.get_node(^"Shape").position.y = 0.875
+	person.position = Vector3(pose.x, 0, pose.y)
 	level.add_child(person)
 	return person
 
