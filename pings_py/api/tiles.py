@@ -92,8 +92,8 @@ class _TilesEntry(Entry[Tiles]):
 
     def row(self) -> dict[str, object]:
         plain, sight, scent = np.array(self._shares, np.float64).T
-        middle = np.zeros(len(plain), np.float64)
-        kinds = np.stack([plain, plain, sight, scent, plain, middle, middle], 1)
+        no_outline = np.zeros(len(plain), np.float64)
+        kinds = np.stack([plain, plain, sight, scent, plain, no_outline, no_outline], 1)
         return self.fixed | {"name": "the grid", "kinds": kinds.ravel()}
 
     def _new_kind(self, shares: _Shares) -> int:

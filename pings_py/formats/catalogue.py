@@ -360,6 +360,7 @@ CATALOGUE: dict[str, dict[str, Any]] = {
         "tile_keys": (),
         "layout": (),
         "tile_kinds": (),
+        "outlines": (),
     },
     "PutTraces": {
         "id": 0,
@@ -995,6 +996,7 @@ CATALOGUE: dict[str, dict[str, Any]] = {
         "high_u": -1073741824,
         "high_v": -1073741824,
         "tile_kinds": (),
+        "outlines": (),
     },
     "Snapshot.roster.types": {
         "id": 0,

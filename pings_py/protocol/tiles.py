@@ -20,9 +20,9 @@ class OfKind(IntEnum):
     SCENT = 3
     AT_MOST = 4
     """Of a straight line through its cell: 1 if its collider fills only a part of that."""
-    MIDDLE_U = 5
-    """Where that collider lies, in cells from the cell's centre."""
-    MIDDLE_V = 6
+    OUTLINE_START = 5
+    """Such a collider is the rows of `outlines` from this up to the next."""
+    OUTLINE_END = 6
 
 
 class PutTiles(Identified):
@@ -38,6 +38,10 @@ class PutTiles(Identified):
     skin: Floats = column(np.float64)
     kinds: Objects = column(object, ())
     """The numbers of `OfKind`, for one kind after another."""
+    outlines: Objects = column(object, ())
+    """Points, in cells from a cell's centre. Each polygon turns from u towards v, repeats its first
+    point, and ends with NaN.
+    """
     tile_keys: Objects = column(object, ())
     """For `ReadTileMaps`: those of the tiles that aren't open, in rising order. From its high bits
     down, a key has a tile's source, atlas x and atlas y in 16 bits each, its alternative in 12 and

@@ -32,8 +32,8 @@ _KIND_MASK: Int = (1 << KIND_BITS) - 1
 _NUMBERS: Int = len(OfKind)
 _WAY: Int = OfKind.WAY
 _AT_MOST: Int = OfKind.AT_MOST
-_MIDDLE_U: Int = OfKind.MIDDLE_U
-_MIDDLE_V: Int = OfKind.MIDDLE_V
+_OUTLINE_START: Int = OfKind.OUTLINE_START
+_OUTLINE_END: Int = OfKind.OUTLINE_END
 _INFINITY: float = math.inf
 _THIRD: float = 1 / 3
 
@@ -86,6 +86,7 @@ class Grid:
     _given_kinds: object
     _kind_table: Floats
     _corner_table: Floats
+    _outlines: Floats
 
     def __init__(self) -> None:
         self.window, self.work, self.crossings, self._given_kinds = Window(), 0, None, None
@@ -105,6 +106,7 @@ class Grid:
             self._given_kinds = tiles.kinds[index]
             table = self._kind_table = np.array(self._given_kinds, np.float64).reshape(-1, _NUMBERS)
             self.kinds = float64s(table)
+            self._outlines = np.array(tiles.read("outlines")[index], np.float64)
             self.has_partial_tiles = bool((table[:, _WAY] != table[:, _AT_MOST]).any())
         chunks = tiles.chunks[index]
         self.has_walls = len(chunks) > 0
@@ -181,17 +183,12 @@ class Grid:
         is_partial: Bool = self.number(own_u, own_v, _WAY) != self.number(own_u, own_v, _AT_MOST)
         is_partial &= goes_deep
         deepest = _INFINITY if is_partial or (goes_deep and own == 0) else self.skin
-        away_u = u - own_u - self.number(own_u, own_v, _MIDDLE_U) if is_partial else 0.0
-        away_v = v - own_v - self.number(own_u, own_v, _MIDDLE_V) if is_partial else 0.0
         found = []
         for each in range(9):
             step_u: Int = each % 3 - 1
             step_v: Int = each // 3 - 1
             cell_u, cell_v = own_u + step_u, own_v + step_v
-            # The way out of a partial tile leads away from its collider, and never across it.
-            if step_u * away_u < 0 or step_v * away_v < 0 or (h and step_u == step_v):
-                continue
-            if self.number(cell_u, cell_v, which) > own:
+            if self.number(cell_u, cell_v, which) > own and not (h and step_u == step_v):
                 off_u, off_v = u - cell_u, v - cell_v
                 off_u -= _excess(2 * off_u + h * off_v)
                 off_v -= _excess(h * off_u + 2 * off_v)
@@ -202,8 +199,30 @@ class Grid:
                 if (depth := sqrt(gap_x * gap_x + gap_y * gap_y)) <= deepest:
                     factor = self.inward(off_u, off_v)
                     off_u, off_v = cell_u + off_u * factor, cell_v + off_v * factor
-                    found.append((depth, self.x_at(off_u, off_v), self.y_at(off_u, off_v)))
+                    if not self._meets_collider(own_u, own_v, u, v, off_u, off_v):
+                        found.append((depth, self.x_at(off_u, off_v), self.y_at(off_u, off_v)))
         return found
+
+    @native
+    def _meets_collider(
+        self, cell_u: Int, cell_v: Int, u: float, v: float, end_u: float, end_v: float
+    ) -> Bool:
+        """Whether a line runs into that of a partial tile, from outside it or from its skin."""
+        along_u, along_v, points = end_u - u, end_v - v, float64s(self._outlines)
+        skin = self.skin / self.cell_size / max(abs(along_u), abs(along_v), _CLEARANCE)
+        first = floor(self.number(cell_u, cell_v, _OUTLINE_START))
+        for at in range(first, floor(self.number(cell_u, cell_v, _OUTLINE_END)) - 1):
+            off_u, off_v = cell_u + points[2 * at] - u, cell_v + points[2 * at + 1] - v
+            edge_u = points[2 * at + 2] - points[2 * at]
+            edge_v = points[2 * at + 3] - points[2 * at + 1]
+            inwards = edge_u * along_v - edge_v * along_u
+            if (
+                inwards > 0
+                and -skin <= (edge_u * off_v - edge_v * off_u) / inwards <= 1
+                and 0 <= (along_u * off_v - along_v * off_u) / inwards <= 1
+            ):
+                return True
+        return False
 
     @native
     def share_along(

@@ -243,6 +243,19 @@ func test_one_who_stands_in_a_thin_wall_s_cell_stays_on_his_side() -> void:
 	check_near(way(Vector2(1.5, 2.7), Vector2(1.5, 3.5)), -1.0)
 
 
+func test_a_hollow_tile_lets_sound_out_only_by_its_open_sides() -> void:
+	var layer := put_layer("####### #.....# #--.### ####### #######")
+	var tile: TileData = layer.tile_set.get_source(3).get_tile_data(Vector2i(4, 0), 0)
+	tile.add_collision_polygon(0)
+	var ledge := [Vector2(-8, 2), Vector2(-8, 8), Vector2(8, 8), Vector2(8, 2)]
+	tile.set_collision_polygon_points(0, 1, ledge)
+	add(PingPaths2D.new(), {}, layer)
+	await physics_ticks(2)
+	check_near(way(Vector2(1.5, 2.25), LEFT), -1.0)
+	for depth: float in [2.25, 2.17]:
+		check_near(hear(Vector2(2.5, depth), LEFT).origin_2d, Vector2(48, 32))
+
+
 func test_only_enabled_collision_on_the_wall_mask_is_a_wall() -> void:
 	var layer := put_house()
 	for change: Array in [
@@ -286,6 +299,14 @@ func test_a_large_layer_with_a_script_is_followed_late_unless_it_tells() -> void
 		paint(layer, "#", Vector2i(3, 1))
 		layer.get_node("Paths").refresh()
 		check_near(way(), ROUND)
+
+
+func test_a_door_that_is_a_body_shuts_the_doorway_despite_a_crack() -> void:
+	put_house()
+	var door := muffle(put_solid("StaticBody", at(3.5, 3.5), at(0.2, 0.9)), 0.25)
+	check_near(hear(LEFT, RIGHT).attenuation, 0.25 * (1.0 - ROUND / 20.0))
+	door.free()
+	check_near(hear(LEFT, RIGHT).attenuation, 1.0 - ROUND / 20.0)
 
 
 func test_a_layer_past_the_limit_is_refused() -> void:

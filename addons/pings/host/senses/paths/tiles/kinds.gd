@@ -11,17 +11,17 @@ const _TileShares := preload("../../walls/tile_shares.gd")
 const IS_WALL := "ping_wall"
 
 const _MOST := 65535
-# A collider that covers this much of its cell is taken to fill it.
-const _NEARLY_ALL := 0.95
 
 var lattice: _Lattice
 var keys := PackedInt64Array()
 var kinds := PackedInt64Array()
 var numbers: PackedFloat64Array = [1.0, 1.0, 1.0, 1.0, 1.0, 0.0, 0.0]
+var outlines := PackedVector2Array()
 
 var _physics_layers: Array[int] = []
 var _fallbacks: Array[float]
-var _by_key: Dictionary[int, PackedFloat64Array] = {}
+var _kind_of_key: Dictionary[int, int] = {}
+var _kind_of_numbers: Dictionary[Array, int] = {}
 
 
 ## [param fallbacks] are the shares, by RaySense, of a wall that has none of its own.
@@ -36,17 +36,12 @@ func _init(layer: TileMapLayer, wall_mask: int, fallbacks: Array[float]) -> void
 		var source_id := tiles.get_source_id(index)
 		if tiles.get_source(source_id) is TileSetAtlasSource:
 			_read_atlas(tiles.get_source(source_id), source_id)
-	_by_key.sort()
-	var kind_of: Dictionary[PackedFloat64Array, int] = {}
-	for key in _by_key:
-		if not kind_of.has(_by_key[key]):
-			kind_of[_by_key[key]] = kind_of.size() + 1
-			numbers.append_array(_by_key[key])
-		kinds.append(kind_of[_by_key[key]])
-	if kind_of.size() > _MOST:
+	if _kind_of_numbers.size() > _MOST:
 		_Checks.fail("the TileSet of %s has over %d kinds of wall." % [layer.name, _MOST])
-	else:
-		keys = _by_key.keys()
+		return
+	_kind_of_key.sort()
+	keys = _kind_of_key.keys()
+	kinds = _kind_of_key.values()
 
 
 func _read_atlas(atlas: TileSetAtlasSource, source_id: int) -> void:
@@ -59,39 +54,65 @@ func _read_atlas(atlas: TileSetAtlasSource, source_id: int) -> void:
 
 
 func _read_tile(tile: TileData, key: int) -> void:
-	var weighed := _weigh_collision(tile)
+	var polygons: Array[PackedVector2Array] = []
+	for layer in _physics_layers:
+		for index in tile.get_collision_polygons_count(layer):
+			var points := tile.get_collision_polygon_points(layer, index)
+			if points.size() >= 3:
+				polygons.append(points)
 	var is_marked: bool = tile.has_custom_data(IS_WALL) and tile.get_custom_data(IS_WALL)
-	if weighed.z == 0.0:
+	if polygons.is_empty():
 		# Godot gives 0 for a number that was never painted, so 0 alone makes no wall.
 		if is_marked or _TileShares.share_of(tile, 0, 0.0) > 0.0:
-			var own := [_share(tile, 0), _share(tile, 1), _share(tile, 2)]
-			_by_key[key] = [own[0], own[0], own[1], own[2], own[0], 0.0, 0.0]
-		return
-	var share := _share(tile, 0)
-	if is_marked or weighed.z >= _NEARLY_ALL * absf(lattice.to_local.determinant()):
-		_by_key[key] = [share, 1.0, 1.0, 1.0, share, 0.0, 0.0]
-		return
-	var to_cells := lattice.to_local.affine_inverse()
-	for flips in 8:
-		var middle := Vector2(weighed.y, weighed.x) if flips & 4 else Vector2(weighed.x, weighed.y)
-		middle *= Vector2(-1 if flips & 1 else 1, -1 if flips & 2 else 1) / weighed.z
-		middle = to_cells.basis_xform(middle)
-		_by_key[key | flips] = [share, 1.0, 1.0, 1.0, 1.0, middle.x, middle.y]
+			var own := _share(tile, 0)
+			_add(key, [own, own, _share(tile, 1), _share(tile, 2), own])
+	elif is_marked or _fill_the_cell(polygons):
+		_add(key, [_share(tile, 0), 1.0, 1.0, 1.0, _share(tile, 0)])
+	else:
+		for flips in 8:
+			_add(key | flips, [_share(tile, 0), 1.0, 1.0, 1.0, 1.0], _outline_of(polygons, flips))
+
+
+func _add(key: int, shares: PackedFloat64Array, outline := PackedVector2Array()) -> void:
+	var described := [shares, outline.to_byte_array()]
+	if not _kind_of_numbers.has(described):
+		_kind_of_numbers[described] = _kind_of_numbers.size() + 1
+		numbers.append_array(shares)
+		numbers.append_array([outlines.size(), outlines.size() + outline.size()])
+		outlines.append_array(outline)
+	_kind_of_key[key] = _kind_of_numbers[described]
 
 
 func _share(tile: TileData, sense: int) -> float:
 	return _TileShares.share_of(tile, sense, _fallbacks[sense])
 
 
-# The area of its collision as z, and as x and y that times the centre of it.
-func _weigh_collision(tile: TileData) -> Vector3:
-	var total := Vector3.ZERO
-	for layer in _physics_layers:
-		for index in tile.get_collision_polygons_count(layer):
-			var points := tile.get_collision_polygon_points(layer, index)
-			var own := Vector3.ZERO
-			for corner in points.size():
-				var middle := (points[corner - 1] + points[corner]) / 3
-				own += Vector3(middle.x, middle.y, 1) * points[corner - 1].cross(points[corner]) / 2
-			total += own * signf(own.z)
-	return total
+func _outline_of(polygons: Array[PackedVector2Array], flips: int) -> PackedVector2Array:
+	var flipped := (
+		Transform2D(Vector2.DOWN, Vector2.RIGHT, Vector2.ZERO) if flips & 4 else Transform2D()
+	)
+	flipped = flipped.scaled(Vector2(-1 if flips & 1 else 1, -1 if flips & 2 else 1))
+	var to_cells := (
+		Transform2D(lattice.to_local.x, lattice.to_local.y, Vector2.ZERO).affine_inverse()
+	)
+	var outline := PackedVector2Array()
+	for polygon in polygons:
+		var points := to_cells * flipped * polygon
+		if Geometry2D.is_polygon_clockwise(points):
+			points.reverse()
+		outline.append_array(points + points.slice(0, 1))
+		outline.append(Vector2(NAN, NAN))
+	return outline
+
+
+# Judged by the cell's centre, and eight points near its edge.
+func _fill_the_cell(polygons: Array[PackedVector2Array]) -> bool:
+	for index in 9:
+		var offset := Vector2(index % 3 - 1, floori(index / 3.0) - 1)
+		var point := lattice.to_local.basis_xform(offset * (0.3 if lattice.is_hex else 0.45))
+		var is_covered := false
+		for polygon in polygons:
+			is_covered = is_covered or Geometry2D.is_point_in_polygon(point, polygon)
+		if not is_covered:
+			return false
+	return true

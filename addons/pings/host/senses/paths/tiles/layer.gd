@@ -56,6 +56,7 @@ func row() -> Dictionary:
 		is_hex = kinds.lattice.is_hex,
 		skin = _Constants.SKIN_2D,
 		kinds = kinds.numbers,
+		outlines = kinds.outlines,
 		tile_keys = kinds.keys,
 		tile_kinds = kinds.kinds,
 		layout = kinds.lattice.layout,
