@@ -262,7 +262,7 @@ func test_a_mesh_or_csg_is_a_door_unless_it_has_a_hole() -> void:
 	check_passes(left(), right(), 1.0)
 
 
-func test_among_many_doors_a_change_is_seen_within_a_few_steps() -> void:
+func test_among_many_doors_a_change_is_seen_at_once() -> void:
 	put_level_3d()
 	var door := muffle(put_block(DOORWAY), 0.3)
 	for other in 150:
@@ -270,8 +270,10 @@ func test_among_many_doors_a_change_is_seen_within_a_few_steps() -> void:
 	await bake()
 	check_passes(left(), right(), 0.3)
 	door.get_child(0).disabled = true
-	check_passes(left(), left(), 1.0)
-	check_eq(way(left(), right()).share, 1.0)
+	check_passes(left(), right(), 1.0)
+	door.get_child(0).free()
+	add_box(door, spot(0.1, 2, 3))
+	check_passes(left(), right(), 0.3)
 
 
 func test_without_its_paths_a_level_has_only_its_rays() -> void:

@@ -9,9 +9,11 @@ const _OpenHosts := preload("../../../base/open_hosts.gd")
 const _Places := preload("../../../tables/places.gd")
 const _Rays := preload("../../rays.gd")
 const _Row := preload("row.gd")
+const _Sentry := preload("sentry.gd")
 
 var _rays: _Rays = _OpenHosts.newest().senses.rays
 var _doorways: _Doorways
+var _sentry := _Sentry.new()
 var _mask := 1
 # Every collider in the tree, with where it was when it came.
 var _colliders: Dictionary[Node, Variant] = {}
@@ -22,6 +24,7 @@ var _rows: Dictionary[Node, Array] = {}
 
 func _init(own_tables: _Tables, scopes: Dictionary[Node, Node]) -> void:
 	super(own_tables, scopes)
+	looks_a_tick = 8  # The sentry sees all but a shape's change of size.
 	_doorways = _Doorways.new(tables, _rays, _rows)
 	_rays.wall_changed.connect(_on_wall_changed)
 
@@ -56,6 +59,8 @@ func poll() -> void:
 	if _unsorted:
 		_unsorted.keys().map(_sort)
 		_unsorted.clear()
+	for door in _sentry.changed_among(_rows):
+		look_soon(door)
 	super()
 	_doorways.bridge(_mask)
 
@@ -113,6 +118,8 @@ func _sort(collider: Node) -> void:
 		return
 	if not _rows.has(collider):
 		_rows[collider] = []
+		_sentry.is_stale = true
+		collider.child_order_changed.connect(_on_shapes_changed)
 		# A game may open it as it starts, so this is most likely where it was baked.
 		_doorways.note(collider, _colliders[collider])
 		_doorways.note(collider, collider.get_global_transform())
@@ -135,11 +142,19 @@ func _is_door(collider: Node) -> bool:
 
 
 func _drop(door: Node) -> void:
+	if not _rows.has(door):
+		return
 	super.remove(door)
-	for row: _Row in _rows.get(door, []):
+	_sentry.is_stale = true
+	door.child_order_changed.disconnect(_on_shapes_changed)
+	for row: _Row in _rows[door]:
 		row.remove()
 	_rows.erase(door)
 	_doorways.forget(door)
+
+
+func _on_shapes_changed() -> void:
+	_sentry.is_stale = true
 
 
 func _on_wall_changed(parent: Node) -> void:

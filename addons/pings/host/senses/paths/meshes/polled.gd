@@ -5,9 +5,9 @@ extends "../reader.gd"
 
 const _Constants := preload("../../../../protocol/constants.gd")
 
-const _LOOKS_A_TICK := 64
 const _TICK := int(_Constants.TICKS_PER_SECOND / 60.0)
 
+var looks_a_tick := 64
 ## What each watched node was last like.
 var states: Dictionary[Node, Array] = {}
 
@@ -41,6 +41,10 @@ func watch(node: Node) -> void:
 	_lively[node] = true
 
 
+func look_soon(node: Node) -> void:
+	_lively.get_or_add(node, false)
+
+
 func remove(node: Node) -> void:
 	states.erase(node)
 	_lively.erase(node)
@@ -55,7 +59,7 @@ func refresh(map: Node, _cells: Variant) -> void:
 func poll() -> void:
 	var due := _lively
 	_lively = {}
-	var looks := _LOOKS_A_TICK * ticks_passed()
+	var looks := looks_a_tick * ticks_passed()
 	if looks >= states.size():
 		_unseen.clear()
 	for _look in mini(looks, states.size()):
