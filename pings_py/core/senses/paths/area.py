@@ -27,8 +27,7 @@ class Places(Columns):
     key: Ints = column(np.int64)
     """The same from one answer to the next, while the map keeps its shape."""
     position: Floats = column(np.float32, width=3)
-    size: Floats = column(np.float64)
-    """Its area."""
+    area: Floats = column(np.float64)
     length: Floats = column(np.float64)
     """Of the shortest way to it, roughly."""
     transmission: Floats = column(np.float64, 1.0)

@@ -317,15 +317,15 @@ class TestArea:
 
     def test_it_spreads_round_walls_in_places_of_a_few_metres(self):
         area = self.area(level(*HOUSE), 100)
-        assert area.places.size.sum() == pytest.approx(102)
-        assert area.places.size.max() == 4
+        assert area.places.area.sum() == pytest.approx(102)
+        assert area.places.area.max() == 4
         assert area.places.end[-1] == len(area.outlines)
         [far] = (area.places.position == (9, 0, 1)).all(axis=1).nonzero()[0]
         assert area.places.length[far] == pytest.approx(5 + 1 + math.hypot(3, 5))
         ends = area.places.position[area.neighbours]
         assert np.linalg.norm(ends[:, 0] - ends[:, 1], axis=1).max() == 2
         assert sorted(area.places.length) == area.places.length.tolist()
-        assert len(set(area.places.key.tolist())) == area.places.size.size
+        assert len(set(area.places.key.tolist())) == area.places.size
 
     def test_it_ends_at_its_length_and_at_a_shut_door(self):
         world = level(*HOUSE)

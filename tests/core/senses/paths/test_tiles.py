@@ -319,7 +319,7 @@ def test_the_area_follows_the_open_cells_and_stops_at_a_door():
     assert len(near.neighbours) == 7
     assert sorted(near.outlines[:4, ::2].tolist()) == [[1, 1], [1, 2], [2, 1], [2, 2]]
     whole = area_of(scene, Spread(0, LEFT, 20)).places
-    assert (whole.size.sum(), whole.transmission[-1]) == (13, 0.3)
+    assert (whole.area.sum(), whole.transmission[-1]) == (13, 0.3)
     assert ROUND <= whole.length[-1] < ROUND + 2
     assert area_of(scene, Spread(0, (100, 0, 100), 5)) is None
 

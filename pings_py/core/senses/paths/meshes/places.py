@@ -51,7 +51,7 @@ def area_on(ground: Ground, spread: Spread) -> Area | None:
     places = Places(
         key=[cell.key for cell in place_of],
         position=[ground.swapped(ears[row].x, ears[row].y, ears[row].z) for row in rows],
-        size=[cell.area for cell in place_of],
+        area=[cell.area for cell in place_of],
         length=[lengths[row] for row in rows],
         transmission=[shares[row] for row in rows],
         end=np.cumsum([len(cell.outline) for cell in place_of], dtype=np.int32),

@@ -37,7 +37,7 @@ def cells_within(level: Level, axis: Int, spread: Spread) -> Area:
     places = Places(
         key=keys,
         position=_in_world(grid, cells, axis, spread),
-        size=np.full(len(keys), grid.cell_area, np.float64),
+        area=np.full(len(keys), grid.cell_area, np.float64),
         length=flood.lengths,
         transmission=flood.shares,
         end=np.arange(1, len(keys) + 1, dtype=np.int32) * len(shape),
