@@ -1,14 +1,16 @@
 extends PingResponder
-## Draws each pulse of a [VisiblePing] as a ring that grows to the ping's radius.
+## Draws each pulse of a type of ping as a ring that grows to the ping's radius.
 
 @export var ring_scene: PackedScene
+## It needs a [code]color[/code].
+@export var type: Script = VisiblePing
 
 
 func _ready() -> void:
-	on(VisiblePing, _on_pulse)
+	on(type, _on_pulse)
 
 
-func _on_pulse(ping: VisiblePing, _locality: PingLocality) -> void:
+func _on_pulse(ping: Ping, _locality: PingLocality) -> void:
 	var ring: MeshInstance3D = ring_scene.instantiate()
 	ring.position = Vector3(ping.position.x, 0.08, ping.position.z)
 	ring.scale = Vector3(ping.radius, 1.0, ping.radius)

@@ -1,10 +1,7 @@
-class_name YardDoor
 extends AnimatableBody3D
-## A sliding door. Its portal opens with it, so a shut door muffles what it doesn't stop.
+## A sliding door. While it is shut its PingWall muffles sound, and stops sight and light.
 
-const SLIDE := Vector3(-2.3, 0, 0)
-
-@export var portal: PingPortal3D
+const SLIDE := Vector3(-2.2, 0, 0)
 
 var is_open := false
 
@@ -12,10 +9,13 @@ var is_open := false
 
 
 func _physics_process(delta: float) -> void:
-	portal.openness = move_toward(portal.openness, float(is_open), delta * 2.5)
-	position = _shut_at + SLIDE * portal.openness
+	position = position.move_toward(_shut_at + SLIDE * float(is_open), delta * 6.0)
 
 
 func _on_handle_pinged(_wish: Ping, _locality: PingLocality) -> void:
 	is_open = not is_open
 	StoryPing.tell("The door opens." if is_open else "The door shuts.")
+
+
+func _on_doorway_body_entered(body: Node3D) -> void:
+	is_open = is_open or body is Guard

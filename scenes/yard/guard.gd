@@ -1,133 +1,68 @@
 class_name Guard
 extends CharacterBody3D
-## Keeps a post or walks a beat, until its senses give it something to look at or walk to.
+## A guard's legs. His eyes, ears and mind are nodes with no script; this only follows the stage.
 
-enum State { ON_DUTY, LOOKING, INVESTIGATING, CHASING, SEARCHING, RETURNING }
+const SEARCH_SPEED := 2.2
+const CHASE_SPEED := 4.4
+const TURN_SPEED := 5.0
 
-const CALM_SPEED := 1.7
-const ALERT_SPEED := 2.8
-const LOOK_SECONDS := 2.0
-const INVESTIGATE_SECONDS := 5.0
+## A closed path, which he walks from its start.
+@export var patrol: Path3D
+## On patrol, in metres a second.
+@export var speed := 1.5
 
-## From its post to the far end of its beat. With zero it stands still.
-@export var beat := Vector3.ZERO
+var _progress := 0.0
 
-var state := State.ON_DUTY
-
-var _spot := Vector3.ZERO
-var _patience := 0.0
-var _is_outbound := true
-# The way that it came, so that it gets back round walls.
-var _trail: Array[Vector3] = []
-
-@onready var title := name.capitalize()
-@onready var _post := global_transform
-@onready var _badge: Badge = $Badge
-@onready var _figure: Figure = $Figure
+@onready var _mind: PingMind = $Mind
+@onready var _agent: NavigationAgent3D = $Agent
 
 
 func _physics_process(delta: float) -> void:
-	velocity = Vector3.ZERO
-	match state:
-		State.ON_DUTY:
-			_keep_post(delta)
-		State.LOOKING:
-			_face(_spot - global_position, delta)
-			_lose_patience(delta)
-		State.INVESTIGATING:
-			_follow_lead(2.0, delta)
-			_lose_patience(delta)
-		State.CHASING:
-			_follow_lead(0.9, delta)
-		State.SEARCHING:
-			if global_position.distance_to(_spot) > 0.6:
-				_follow_lead(0.0, delta)
-			else:
-				rotate_y(delta * 2.0)
-		State.RETURNING:
-			if _trail.is_empty():
-				state = State.ON_DUTY
-			elif _approach(_trail[-1], 0.9, CALM_SPEED, delta):
-				_trail.pop_back()
-	if move_and_slide() and get_last_slide_collision().get_collider() is YardDoor:
-		get_last_slide_collision().get_collider().is_open = true
-	_figure.stride(velocity.length(), delta)
+	var from := global_position
+	match _mind.stage:
+		&"suspicious":
+			_face(_mind.strongest.position, delta)
+		&"searching":
+			_walk_to(_guess(_mind.strongest), SEARCH_SPEED, delta)
+		&"alerted":
+			_walk_to(_guess(_mind.strongest), CHASE_SPEED, delta)
+		_:
+			_keep_patrol(delta)
+	$Figure.stride(from.distance_to(global_position) / delta, delta)
 
 
-func look_towards(spot: Vector3) -> void:
-	_attend(State.LOOKING, spot, LOOK_SECONDS)
-	_badge.pop("?", StoryPing.WARY)
+## The last known place, and as that grows stale a spiral round it, a different one for each guard.
+func _guess(trace: PingMindTrace) -> Vector3:
+	var way := Vector3.FORWARD.rotated(Vector3.UP, trace.age * 0.7 + get_index() * 1.6)
+	return trace.position + way * minf(trace.age * 0.4, 2.5)
 
 
-func investigate(spot: Vector3) -> void:
-	if not is_hunting():
-		_attend(State.INVESTIGATING, spot, INVESTIGATE_SECONDS)
-		_badge.pop("!", StoryPing.BAD)
-
-
-func chase(spot: Vector3) -> void:
-	_attend(State.CHASING, spot, INF)
-	_badge.pop("!!", StoryPing.BAD)
-
-
-## Goes on to where the chase was leading, and looks round there until [method give_up].
-func search() -> void:
-	state = State.SEARCHING
-	_badge.pop("?", StoryPing.BAD)
-
-
-func give_up() -> void:
-	if state != State.LOOKING:
-		StoryPing.tell("%s gives up and goes back." % title)
-	state = State.RETURNING
-	_badge.text = ""
-
-
-func is_hunting() -> bool:
-	return state in [State.CHASING, State.SEARCHING]
-
-
-## Shows how loud a noise would be to this guard; with 0, nothing.
-func show_forecast(attenuation: float) -> void:
-	$Forecast.text = "%d%%" % ceili(attenuation * 100) if attenuation else ""
-
-
-func _follow_lead(gap: float, delta: float) -> void:
-	if _trail.is_empty() or global_position.distance_to(_trail[-1]) > 1.0:
-		_trail.append(global_position)
-	_approach(_spot, gap, ALERT_SPEED, delta)
-
-
-func _attend(new_state: State, spot: Vector3, seconds: float) -> void:
-	state = new_state
-	_spot = Vector3(spot.x, 0.0, spot.z)
-	_patience = seconds
-
-
-func _lose_patience(delta: float) -> void:
-	_patience -= delta
-	if _patience <= 0.0:
-		give_up()
-
-
-func _keep_post(delta: float) -> void:
-	var goal := _post.origin + beat if _is_outbound else _post.origin
-	if global_position.distance_to(goal) > 0.2:
-		_approach(goal, 0.0, CALM_SPEED, delta)
-	elif beat:
-		_is_outbound = not _is_outbound
+func _keep_patrol(delta: float) -> void:
+	if global_position.distance_to(_place_on_patrol()) > 0.2:
+		_walk_to(_place_on_patrol(), speed, delta)
 	else:
-		_face(-_post.basis.z, delta)
+		_progress = fmod(_progress + speed * delta, patrol.curve.get_baked_length())
+		_face(_place_on_patrol(), delta)
+		global_position = _place_on_patrol()
 
 
-## Returns whether it is already within [param gap] of the goal.
-func _approach(goal: Vector3, gap: float, speed: float, delta: float) -> bool:
-	var way := goal - global_position
-	_face(way, delta)
-	if way.length() > gap:
-		velocity = way.normalized() * speed
-	return way.length() <= gap
+func _place_on_patrol() -> Vector3:
+	return patrol.to_global(patrol.curve.sample_baked(_progress))
 
 
-func _face(way: Vector3, delta: float) -> void:
-	rotation.y = lerp_angle(rotation.y, atan2(-way.x, -way.z), delta * 8.0)
+func _walk_to(goal: Vector3, pace: float, delta: float) -> void:
+	_agent.target_position = goal
+	var next := _agent.get_next_path_position().slide(Vector3.UP)
+	_face(next, delta)
+	global_position = global_position.move_toward(next, pace * delta)
+
+
+func _face(place: Vector3, delta: float) -> void:
+	var way := (place - global_position).slide(Vector3.UP)
+	if way.length() > 0.001:
+		rotation.y = rotate_toward(rotation.y, atan2(-way.x, -way.z), TURN_SPEED * delta)
+
+
+func _on_grasp_body_entered(body: Node3D) -> void:
+	if body is Thief:
+		body.caught.emit(self)

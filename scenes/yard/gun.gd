@@ -2,9 +2,12 @@ extends Node3D
 ## A gun that obeys whoever it is a child of. The player and the guards carry the same scene.
 ##
 ## Every gun in range hears a wish. Its Grip responder has Ancestors Only set, so it takes only its
-## holder's. Its Loose responder answers with Claim, so that only the nearest gun is picked up.
+## holder's. Its Loose responder answers with Claim, so that only the nearest thing is used.
 
 const CAPACITY := 6
+
+@export var shot: GunPing
+@export var reload: GunPing
 
 var _rounds := 0
 var _dropped: Ping
@@ -22,7 +25,7 @@ func _on_grip_pinged(wish: Ping, _locality: PingLocality) -> void:
 		_drop()
 
 
-func _on_loose_pinged(wish: WantsPickUpPing, _locality: PingLocality) -> void:
+func _on_loose_pinged(wish: WantsUsePing, _locality: PingLocality) -> void:
 	reparent(wish.source)
 	transform = _in_hand
 	_loose.enabled = false
@@ -33,7 +36,7 @@ func _on_loose_pinged(wish: WantsPickUpPing, _locality: PingLocality) -> void:
 func _reload() -> void:
 	_rounds = CAPACITY
 	_tell("reloads")
-	$Reload.emit().rounds = _rounds
+	Pings.emit(reload, get_parent()).rounds = _rounds
 
 
 func _fire() -> void:
@@ -42,8 +45,20 @@ func _fire() -> void:
 		return
 	_rounds -= 1
 	_tell("fires")
-	$Shot.emit().rounds = _rounds
+	Pings.emit(shot, get_parent()).rounds = _rounds
+	_send_bullet()
 	create_tween().tween_property($Flash, ^"light_energy", 0.0, 0.2).from(6.0)
+
+
+func _send_bullet() -> void:
+	var aim: RayCast3D = $Aim
+	aim.force_raycast_update()
+	var end := aim.get_collision_point() if aim.is_colliding() else to_global(aim.target_position)
+	var flight := create_tween().set_process_mode(Tween.TWEEN_PROCESS_PHYSICS)
+	$Bullet.global_position = global_position
+	$Bullet.show()
+	flight.tween_property($Bullet, ^"global_position", end, $Bullet.emit().duration)
+	flight.tween_callback($Bullet.hide)
 
 
 func _drop() -> void:

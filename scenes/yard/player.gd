@@ -1,29 +1,33 @@
+class_name Thief
 extends CharacterBody3D
-## Turns keys into movement and pings. It knows nothing of guns, guards or the HUD.
+## Turns keys into movement and pings. It knows nothing of guns, lamps or the HUD.
 
-const SNEAK_SPEED := 1.8
+@warning_ignore("unused_signal")
+signal caught(by: Node)
+
+const SNEAK_SPEED := 2.0
 const WALK_SPEED := 3.4
-const RUN_SPEED := 6.0
+const RUN_SPEED := 5.6
 const STEP_LENGTH := 1.4
+const CROUCHED := 0.6
 
 var _since_step := 0.0
 
-@onready var _start := position
 @onready var _figure: Figure = $Figure
+@onready var _visible: PingVisible3D = $Figure/Visible
 @onready var _wishes: Dictionary[StringName, PingEmitter3D] = {
+	&"use": $WantsUse,
 	&"reload": $WantsReload,
 	&"fire": $WantsFire,
 	&"drop": $WantsDrop,
-	&"pick_up": $WantsPickUp,
-	&"door": $WantsDoor,
 }
-@onready var _sight: Ping = $Sight.emit()
 
 
 func _physics_process(delta: float) -> void:
 	var is_sneaking := Input.is_action_pressed(&"sneak")
-	_figure.scale.y = move_toward(_figure.scale.y, 0.8 if is_sneaking else 1.0, delta * 2.0)
-	_sight.radius = $Sight.ping.radius * (0.5 if is_sneaking else 1.0)
+	# The points by which he is seen are under the figure, so they duck with it.
+	_figure.scale.y = move_toward(_figure.scale.y, CROUCHED if is_sneaking else 1.0, delta * 3.0)
+	_visible.visibility = _figure.scale.y
 	if is_sneaking:
 		_move(SNEAK_SPEED, $SneakStep, delta)
 	elif Input.is_action_pressed(&"run"):
@@ -38,14 +42,9 @@ func _unhandled_input(event: InputEvent) -> void:
 			_wishes[action].emit()
 
 
-func start_again() -> void:
-	position = _start
-
-
 func _move(speed: float, footstep: PingEmitter3D, delta: float) -> void:
 	var keys := Input.get_vector(&"left", &"right", &"up", &"down")
-	var view_yaw := get_viewport().get_camera_3d().global_rotation.y
-	velocity = Vector3(keys.x, 0.0, keys.y).rotated(Vector3.UP, view_yaw) * speed
+	velocity = Vector3(keys.x, 0.0, keys.y) * speed
 	if keys:
 		rotation.y = lerp_angle(rotation.y, atan2(-velocity.x, -velocity.z), delta * 14.0)
 	move_and_slide()

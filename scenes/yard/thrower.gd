@@ -1,12 +1,12 @@
 extends Node3D
 ## Aims a bottle while the key is held, shows who would hear it, and throws it on release.
 
-const RANGE := 7.0
+const RANGE := 8.0
 const FLIGHT_SECONDS := 0.7
 
-@export var smash: NoisePing
+@export var smash: SmashPing
 
-var _hearers: Array[Guard] = []
+var _forecasts: Array[Label3D] = []
 
 @onready var _target: Node3D = $Target
 @onready var _bottle: Node3D = $Bottle
@@ -15,8 +15,8 @@ var _hearers: Array[Guard] = []
 func _physics_process(_delta: float) -> void:
 	var was_aiming := _target.visible
 	_target.visible = Input.is_action_pressed(&"throw") and not _bottle.visible
-	for guard in _hearers:
-		guard.show_forecast(0.0)
+	for forecast in _forecasts:
+		forecast.text = ""
 	if _target.visible:
 		_aim()
 	elif was_aiming:
@@ -29,17 +29,16 @@ func _aim() -> void:
 	var hit := get_world_3d().direct_space_state.intersect_ray(query)
 	var landing: Vector3 = hit.position + hit.normal * 0.4 if hit else far
 	_target.global_position = Vector3(landing.x, 0.0, landing.z)
-	_hearers.clear()
+	_forecasts.clear()
 	for pair in Pings.preview(smash, _target):
-		var guard := pair[0].get_parent() as Guard
-		if guard:
-			guard.show_forecast(pair[1].attenuation)
-			_hearers.append(guard)
+		if pair[0].owner is Guard:
+			_forecasts.append(pair[0].owner.get_node("Forecast"))
+			_forecasts[-1].text = "%d%%" % ceili(pair[1].attenuation * 100)
 
 
 func _throw() -> void:
-	StoryPing.tell("Player throws a bottle that %d will hear." % _hearers.size())
-	_hearers.clear()
+	StoryPing.tell("Player throws a bottle that %d will hear." % _forecasts.size())
+	_forecasts.clear()
 	_bottle.show()
 	var flight := create_tween().set_process_mode(Tween.TWEEN_PROCESS_PHYSICS)
 	flight.tween_method(_fly.bind(global_position), 0.0, 1.0, FLIGHT_SECONDS)
@@ -54,4 +53,4 @@ func _fly(share: float, from: Vector3) -> void:
 
 func _land() -> void:
 	_bottle.hide()
-	Pings.emit(smash, _target)
+	Pings.emit_at(smash, _target.global_position)  # With no source, so no guard links it to anyone.

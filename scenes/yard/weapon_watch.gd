@@ -1,7 +1,7 @@
 extends PingResponder
-## Sends the guard to a dropped weapon, once.
+## Sends the guard to a dropped weapon that he sees, once.
 
-@export var guard: Guard
+@export var mind: PingMind
 
 
 func _ready() -> void:
@@ -9,7 +9,6 @@ func _ready() -> void:
 
 
 func _on_dropped_weapon(ping: DroppedWeaponPing, _locality: PingLocality) -> Ping.Response:
-	StoryPing.tell("%s notices the dropped gun." % guard.title, ping.color)
-	guard.investigate(ping.position)
+	mind.raise_awareness(ping.source, 0.6)
 	# The ping goes on pulsing for the others, but never reaches this responder again.
 	return Ping.Response.ACKNOWLEDGE

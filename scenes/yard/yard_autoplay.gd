@@ -1,111 +1,86 @@
 extends Autoplay
-## Plays the yard through the same input actions as the keyboard.
+## Plays the yard twice, by the same actions as the keyboard: carelessly, and then with care.
 
-const WEST := Vector3(-9, 0, 3)
-const EAST := Vector3(-3, 0, 3)
-const BESIDE_THE_GATE_GUARD := Vector3(7, 0, 3.4)
-const MIDDLE := Vector3(1, 0, 1)
-const DOORSTEP := Vector3(-6, 0, -2)
-const HIDEOUT := Vector3(-6, 0, 8)
-
-@export var player: Node3D
-@export var clerk: Guard
-@export var ammo_count: Label
+var _player: Thief
+var _first_tick := 0
 
 
 func play() -> void:
-	player.start_again()
-	await _go(WEST, &"sneak")
-	StoryPing.tell("Player sneaks past the store.")
-	await _go(EAST, &"sneak")
-	StoryPing.tell("Player walks past the store.")
-	await _go(WEST)
-	StoryPing.tell("Player runs past the store.")
-	await _go(Vector3(-1, 0, 4.5), &"run")
+	await _begin("A careless run.")
+	await _blunder()
+	await _begin("A sneaky run.")
+	await _sneak()
 
-	StoryPing.tell("Player sneaks up to the gate.")
-	await _go(BESIDE_THE_GATE_GUARD, &"sneak")
-	_read_hud()
+
+func _blunder() -> void:
 	await tap(&"reload")
-	_read_hud()
-
-	StoryPing.tell("Player runs to the middle of the yard.")
-	await _go(MIDDLE, &"run")
+	await _go([Vector2(7.4, 8.2), Vector2(7.4, 7.4)])
+	await _throw()
+	await _go([Vector2(4, 7.5)], &"sneak")
+	await _wait_until(16.0)
 	await tap(&"fire")
-	_read_hud()
 	await tap(&"drop")
-	await _go(HIDEOUT, &"sneak")
-	await wait(6.0)
-	for ping in Pings.get_live(DroppedWeaponPing):
-		var facts := [ping.age, ping.acknowledgements.size()]
-		StoryPing.tell("After %d seconds the gun still pulses, and %d guards know of it." % facts)
-	await _go(MIDDLE, &"sneak")
-	await tap(&"pick_up")
-	StoryPing.tell("%d dropped guns are pulsing." % Pings.get_live(DroppedWeaponPing).size())
-	StoryPing.tell("Player aims behind the corner of the store.")
-	await _go(Vector3(0.5, 0, -0.5), &"sneak")
-	await _throw()
-	await _go(HIDEOUT, &"sneak")
-	await _break_in()
-	await _slip_away()
+	await _go([Vector2(0, 7.8), Vector2(-2.6, 4.6), Vector2(-4, 1.5)], &"run")
+	await _wait_until(25.0)
 
 
-func _break_in() -> void:
-	StoryPing.tell("Player creeps round to the store.")
-	await _go(Vector3(-11, 0, 5), &"sneak")
-	await _go(Vector3(-10.5, 0, 0), &"sneak")
-	await _go(Vector3(-9, 0, 0.6), &"sneak")
-	await _throw()
-	await _go(DOORSTEP, &"sneak")
-	await tap(&"door")
-	StoryPing.tell("Player walks in.")
-	var deadline := Pings.time + 4.0
-	await _go(Vector3(-6, 0, -3.8))
-	while not (clerk.is_hunting() or is_over or Pings.time > deadline):
-		await wait(0.05)
-	StoryPing.tell("Player runs away.")
-	await _go(DOORSTEP, &"run")
-	await _go(Vector3(-12, 0, 1), &"run")
-	await _go(Vector3(-11, 0, 8.5), &"run")
-	await _go(Vector3(-5, 0, 8.5), &"run")
+## The patrols keep time, so the moments to move are the same in every run.
+func _sneak() -> void:
+	await _wait_until(3.3)
+	await _go([Vector2(2, 7.4), Vector2(-0.4, 8)], &"sneak")
+	await tap(&"use")
+	await _go(
+		[Vector2(-4.6, 7.2), Vector2(-8, 5.4), Vector2(-12.2, 5), Vector2(-13.2, 0.4)], &"sneak"
+	)
+	await _wait_until(20.8)
+	await _go([Vector2(-11.5, -2), Vector2(-6, -1.9)], &"sneak")
+	await tap(&"use")
+	await _go([Vector2(-6, -3.8), Vector2(-8, -4.4), Vector2(-8.6, -6), Vector2(-10, -7)], &"sneak")
+	await tap(&"use")
+	await _go([Vector2(-10.9, -6.8)], &"sneak")
+	await tap(&"use")
+	await _go([Vector2(-8.4, -6.2), Vector2(-6.5, -8.2), Vector2(-1.2, -7.8)], &"sneak")
+	await _go([Vector2(-0.8, -9)], &"sneak")
+	await _wait_until(43.7)
+	await _go(
+		[Vector2(3.6, -8.8), Vector2(4.4, -7.8), Vector2(6.2, -7.8), Vector2(9.2, -8.9)], &"sneak"
+	)
+	await _wait_until(50.5)
+	await _go([Vector2(12.4, -8.1), Vector2(14.2, -6.5)], &"sneak")
+	await wait(1.5)
 
 
-func _slip_away() -> void:
-	await _go(Vector3(2, 0, 8.2), &"sneak")
-	await wait(4.0)
-	StoryPing.tell("Player runs behind the low wall.")
-	await _go(Vector3(5.5, 0, 8.2), &"run")
-	await _go(Vector3(7.8, 0, 8.2), &"sneak")
-	StoryPing.tell("Player runs behind the tent.")
-	await _go(Vector3(10.6, 0, 8.2), &"run")
-	await wait(1.0)
+func _begin(title: String) -> void:
+	Input.action_release(&"sneak")
+	Input.action_release(&"run")
+	_first_tick = Engine.get_physics_frames()
+	await tap(&"restart")
+	_player = $"../Heist/Player"
+	StoryPing.tell(title)
+
+
+func _wait_until(seconds: float) -> void:
+	var ticks := Engine.get_physics_frames() - _first_tick
+	await wait(seconds - float(ticks) / Engine.physics_ticks_per_second)
 
 
 func _throw() -> void:
 	Input.action_press(&"throw")
-	await wait(1.0)
+	await wait(0.7)
 	Input.action_release(&"throw")
-	await wait(1.0)
 
 
-func _read_hud() -> void:
-	StoryPing.tell('The HUD reads "%s".' % ammo_count.text)
-
-
-## Gives up after a while, in case a guard is in the way.
-func _go(goal: Vector3, gait := &"") -> void:
+## The gait stays held afterwards. It gives up on a place that it can't reach.
+func _go(places: Array[Vector2], gait := &"") -> void:
+	Input.action_release(&"sneak")
+	Input.action_release(&"run")
 	if gait:
 		Input.action_press(gait)
-	var deadline := Pings.time + 10.0
-	while player.position.distance_to(goal) > 0.2 and Pings.time < deadline and not is_over:
-		_steer(player.position.direction_to(goal))
-		await get_tree().physics_frame
-	_steer(Vector3.ZERO)
-	if gait:
-		Input.action_release(gait)
-	await wait(0.1)
-
-
-func _steer(way: Vector3) -> void:
-	var keys := way.rotated(Vector3.UP, -get_viewport().get_camera_3d().global_rotation.y)
-	steer(Vector2(keys.x, keys.z))
+	for place in places:
+		for tick in 10 * Engine.physics_ticks_per_second:
+			var way := place - Vector2(_player.position.x, _player.position.z)
+			if way.length() < 0.1 or is_over or not _player.can_process():
+				break
+			steer(way.normalized())
+			await get_tree().physics_frame
+	steer(Vector2.ZERO)

@@ -1,3 +1,4 @@
+import json
 import re
 import shutil
 from pathlib import Path
@@ -6,12 +7,23 @@ import pytest
 
 from tests.demos.conftest import YARD
 from tests.demos.story import between, mentioning
+from tests.harness import shared
 from tests.harness.game import Game
+
+HERE = Path(__file__).parent
+CARELESS, SNEAKY = "A careless run.", "A sneaky run."
 
 NAME_THE_PHYSICS = """extends Node3D
 func _ready():
 	print(get_world_3d().direct_space_state.get_class())
 	add_child(load("%s").instantiate())
+"""
+
+PLAY_AS = """extends Node
+func _ready():
+	var yard = load("%s").instantiate()
+	yard.get_node("Autoplay").set_script(load("%s"))
+	add_child(yard)
 """
 
 
@@ -28,96 +40,128 @@ def test_the_story_is_the_same_on_each_physics_engine_and_transport(
     [physics] = mentioning(lines, "DirectSpaceState3D")
     assert physics.startswith(engine[:4])
     story = lines[lines.index(physics) + 1 :]
-    assert story == first_round(long_play)
+    assert story == [CARELESS, *between(long_play.story, CARELESS, CARELESS)]
 
 
-def first_round(long_play):
-    opening = "Player sneaks past the store."
-    return [opening, *between(long_play.story, opening, opening)]
-
-
-def test_the_yard_tells_its_story(long_play):
-    story = first_round(long_play)
-
-    # The same stretch at three gaits: only the ping's radius differs.
-    assert between(story, "Player sneaks past", "Player walks past") == []
-    [walking] = between(story, "Player walks past", "Player runs past")
-    assert re.fullmatch(r"Store Guard hears footsteps at \d+% and looks round\.", walking)
-    [running, _] = between(story, "Player runs past", "Player sneaks up")
-    assert re.fullmatch(r"Store Guard hears footsteps at \d+% and investigates\.", running)
-
-    assert mentioning(story, "reloads") == ["Player's gun reloads."]
-    reload = between(story, 'The HUD reads "Not loaded"', 'The HUD reads "6 rounds"')
-    assert len(mentioning(reload, "Gate Guard hears a reload")) == 1
-    shot = between(story, "Player's gun fires", 'The HUD reads "5 rounds"')
-    assert len(mentioning(shot, "hears a shot")) == 4
-
-    assert sorted(mentioning(story, "notices the dropped gun")) == [
-        "Gate Guard notices the dropped gun.",
-        "Patrol Guard notices the dropped gun.",
-        "Store Guard notices the dropped gun.",
+def test_the_careless_run_is_caught(long_play):
+    story = between(long_play.story, CARELESS, SNEAKY)
+    assert between(story, "Player throws a bottle", "Player's gun fires") == [
+        "Gate Guard hears a bottle and is searching.",
+        "Yard Guard hears a bottle and is searching.",
+        "Gate Guard gives up.",
+        "Yard Guard gives up.",
     ]
-    assert mentioning(story, "the gun still pulses, and 3 guards know of it")
-    assert between(story, "Player's gun is back", "Player aims") == ["0 dropped guns are pulsing."]
-    assert "Store Guard catches the player, who must start again." in story
+    shot = between(story, "Player's gun fires", "Player's gun drops")
+    assert len(mentioning(shot, "hears a gun")) == 4
+    assert shot[-1] == "South Lamp goes out."
+    alarm = story.index("Store Guard spots the player and raises the alarm.")
+    assert story[alarm + 1] == "Clerk is told by Store Guard and is searching."
+    assert story[-1] == "Store Guard catches the player."
 
-    bottle = between(story, "Player throws a bottle that 3 will hear", "The door opens")
-    assert len(mentioning(bottle, "hears a bottle")) == 3
-    assert "via a door" in mentioning(bottle, "Clerk")[0]
-    assert mentioning(story[story.index("The door opens.") :], "Clerk")[-3:] == [
-        "Clerk spots the player.",
-        "Clerk searches where the player was last.",
-        "Clerk gives up and goes back.",
+
+def test_the_sneaky_run_wins_unseen(long_play):
+    # It follows a restart, so the lamp that was shot out is lit again.
+    assert between(long_play.story, SNEAKY, CARELESS) == [
+        "South Lamp goes out.",
+        "The door opens.",
+        "Vault Lamp goes out.",
+        "Player has the strongbox.",
+        "Player gets away unseen!",
     ]
 
-    assert between(story, "Player aims behind", "Patrol Guard hears a bottle") == [
-        "Player throws a bottle that 1 will hear."
+
+def test_it_can_be_won_unseen_by_timing_alone(demos):
+    ghost = demos.write("scratch/yard_ghost.gd", (HERE / "yard_ghost.gd").read_text())
+    lines = demos.run_script(PLAY_AS % (YARD, ghost), "--autoplay").lines
+    assert lines[-3:] == ["A ghost's run.", "Player has the strongbox.", "Player gets away unseen!"]
+
+
+@pytest.fixture
+def staged(demos, pytestconfig):
+    def play():
+        return json.loads(demos.run_script((HERE / "yard_stage.gd").read_text()).lines[-1])
+
+    return shared.once(pytestconfig, "situations in the yard", play)
+
+
+def test_patrols_are_on_the_navigation_mesh_and_keep_a_steady_speed(staged):
+    assert staged["off_the_mesh"] < 0.01
+    assert staged["walked"] == pytest.approx(10, abs=0.05)
+
+
+def test_the_gate_is_no_way_out_without_the_strongbox(staged):
+    assert staged["empty_handed"] == []
+
+
+@pytest.mark.parametrize(
+    ("situation", "words"),
+    [
+        ("standing", "It saw 1 of 3 points"),
+        ("crouching", "Level/Walls"),
+        ("glass", "It saw 3 of 3 points"),
+        ("door", "Doorway/Door"),
+        ("tent", "Level/Tent"),
+        ("thicket", "walls 0.15"),
+    ],
+)
+def test_what_hides_the_player(staged, situation, words):
+    why = staged[situation]["why"]
+    assert words in why
+    assert (" got " in why) == (situation in ("standing", "glass", "thicket"))
+
+
+def test_a_lamp_goes_out_for_the_guards_and_for_the_gem(staged):
+    def summary(look):
+        return float(re.search(r"light (\d\.\d\d)", look["why"])[1]), look["gem"], look["prompt"]
+
+    assert summary(staged["lit"]) == (1, "Lit", "Put out the lamp")
+    assert summary(staged["dark"]) == (0.1, "Dark", "")
+
+
+def test_the_shut_door_muffles_a_step(staged):
+    shut, opened = staged["clerk_hears"]
+    assert shut == pytest.approx(0.3 * opened)
+
+
+def test_the_camera_radios_every_guard_and_can_be_shot(staged):
+    story = staged["camera"]
+    assert "Security Camera spots the player and raises the alarm." in story
+    assert len(mentioning(story, "is told by Security Camera and is searching")) == 4
+    assert story[-1] == "The security camera is shot down."
+
+
+def test_only_the_ancestor_filter_keeps_the_guards_gun_from_reloading(staged):
+    assert mentioning(staged["guns"], "reloads") == [
+        *["Player's gun reloads."] * 2,
+        "Store Guard's gun reloads.",
     ]
-    [muffled] = story[story.index("Player runs behind the tent.") + 1 :]
-    assert re.fullmatch(r"Gate Guard hears footsteps at \d+% and looks round\.", muffled)
-    assert between(story, "Player runs behind the low wall", "Player runs behind the tent") == []
 
 
-def test_an_open_door_lets_more_through_and_the_strongbox_can_be_taken(demos):
-    script = """extends Node
-func _ready():
-	var yard = load("%s").instantiate()
-	add_child(yard)
-	var player = yard.get_node("Player")
-	player.position = Vector3(-9, 0, -1.5)
-	var smash = player.get_node("Thrower").smash
-	for is_open in [false, true]:
-		yard.get_node("Level/Store/Door").is_open = is_open
-		await get_tree().create_timer(1).timeout
-		for pair in Pings.preview(smash, player):
-			if pair[0].get_parent().name == "Clerk":
-				print("clerk ", pair[1].attenuation, " ", pair[1].origin)
-	player.position = Vector3(-11, 0, -5.5)
-	player.get_node("WantsPickUp").emit()
-	await get_tree().create_timer(0.2).timeout
-	get_tree().quit()
-"""
-    lines = demos.run_script(script % YARD).lines
-    shut, opened = (line.split(" ", 2) for line in mentioning(lines, "clerk "))
-    assert float(shut[1]) == pytest.approx(0.3 * float(opened[1]))
-    assert shut[2] == opened[2] == "(-5.95, 1.0, -2.95)"
-    assert mentioning(lines, "has the strongbox")
+def test_a_dropped_gun_lures_a_guard_once(staged):
+    assert between(staged["guns"], "Player's gun drops", "Player's gun is back") == [
+        "Store Guard finds a gun and is searching.",
+        "Store Guard gives up.",
+    ]
+    assert (staged["still_pulsing"], staged["pulsing_in_hand"]) == (1, 0)
 
 
-def test_only_the_ancestor_filter_keeps_the_guards_gun_from_reloading(demos):
-    script = """extends Node
-func _ready():
-	var yard = load("%s").instantiate()
-	yard.get_node("GateGuard/Gun/Listener/Grip").ancestors_only = false
-	add_child(yard)
-"""
-    story = demos.run_script(script % YARD, "--autoplay", "--seconds=15").lines
-    assert mentioning(story, "reloads") == ["Player's gun reloads.", "Gate Guard's gun reloads."]
+def test_a_guard_chases_searches_and_goes_back_to_his_patrol(staged):
+    assert mentioning(staged["escape"], "Yard Guard ")[:3] == [
+        "Yard Guard sees something and is suspicious.",
+        "Yard Guard sees something and is searching.",
+        "Yard Guard spots the player and raises the alarm.",
+    ]
+    assert [line for line in staged["escape"] if line.startswith("Yard Guard")][3:] == [
+        "Yard Guard has lost the player.",
+        "Yard Guard gives up.",
+    ]
+    assert staged["chased_to"] < 1
+    assert staged["off_patrol"] < 0.01
 
 
 def test_with_seconds_it_plays_on(long_play):
     story = long_play.story
-    assert story.count("Player sneaks past the store.") == 2
+    assert story.count(CARELESS) == 2
     assert story[-1] == "Played for 100.0 seconds."
 
 
@@ -126,34 +170,10 @@ def test_seconds_must_be_a_positive_number(demos):
     demos.run_scene(YARD, "--autoplay", "--seconds=soon", expect=[complaint], exit_code=2)
 
 
-def test_the_floors_have_colliders_at_foot_level_and_the_stores_walls_stop_the_player(demos):
-    script = """extends Node
-func _ready():
-	var yard = load("%s").instantiate()
-	var player = yard.get_node("Player")
-	player.position = Vector3(-12, 0, -5)
-	add_child(yard)
-	yard.get_node("CameraRig").rotation.y = 0
-	Input.action_press("down")
-	await get_tree().create_timer(2).timeout
-	for foot in [player.position, Vector3(0.5, 0, 0.5)]:
-		var down = PhysicsRayQueryParameters3D.create(foot + Vector3.UP, foot + Vector3.DOWN, 1)
-		var hit = yard.get_world_3d().direct_space_state.intersect_ray(down)
-		print(hit.collider.name, " ", absf(hit.position.y - foot.y) < 0.001)
-	print(player.position.z)
-	get_tree().quit()
-"""
-    # The front wall's inner face is at z = -3.2, and the player's radius is 0.42.
-    lines = demos.run_script(script % YARD).lines
-    assert float(lines[-1]) == pytest.approx(-3.62, abs=0.02)
-    assert lines[-3:-1] == ["Building true", "Paving true"]
-
-
 def test_the_main_scene_answers_real_keys(demos, display):
     if not shutil.which("xdotool"):
         pytest.skip("needs xdotool")
-    typist = Path(__file__).with_name("typist.gd").read_text()
-    story = demos.run_script(typist, display=display).lines
+    story = demos.run_script((HERE / "typist.gd").read_text(), display=display).lines
     assert mentioning(story, "Player's gun") == [
         "Player's gun is empty.",
         "Player's gun reloads.",
@@ -162,7 +182,8 @@ def test_the_main_scene_answers_real_keys(demos, display):
         "Player's gun is back in hand.",
     ]
     assert mentioning(story, "Step of") == [
-        "Step of radius 1.5, going right.",
-        "Step of radius 5.0, going left.",
-        "Step of radius 10.0, going right.",
+        "Step of radius 1.0, going left.",
+        "Step of radius 5.0, going right.",
+        "Step of radius 10.0, going left.",
     ]
+    assert "Restarted." in story

@@ -11,7 +11,7 @@ func _ready() -> void:
 	# Drawing in software would take most of the time, and keys don't depend on it.
 	RenderingServer.render_loop_enabled = false
 	add_child(load(ProjectSettings.get_setting("application/run/main_scene")).instantiate())
-	_player = get_child(0).get_node("Player")
+	_player = get_child(0).get_node("Heist/Player")
 	var listener := PingGlobalListener.new()
 	add_child(listener)
 	listener.on(Ping, _on_ping)
@@ -23,14 +23,17 @@ func _ready() -> void:
 	for key in ["space", "r", "space", "g", "e"]:
 		_xdotool(["key", key])
 		await told
-	await _walk(["c", "d"])
-	await _walk(["Left"])
-	await _walk(["Shift_L", "Right"])
+	await _walk(["c", "a"])
+	await _walk(["Right"])
+	await _walk(["Shift_L", "Left"])
+	_xdotool(["key", "Return"])
+	await _player.tree_exited
+	print("Restarted.")
 	get_tree().quit()
 
 
 func _on_ping(ping: Ping, _locality: PingLocality) -> void:
-	if ping.source == _player and ping is NoisePing:
+	if ping.source == _player and ping is NoisePing and ping is not GunPing:
 		stepped.emit(ping.radius)
 	elif ping is StoryPing and ping.text.begins_with("Player's gun"):
 		told.emit()

@@ -170,7 +170,7 @@ def test_it_tells_the_editors_story_with_no_file_of_its_python(
 
     assert story(run)[1:] == editors_story[1:]
     assert story(run)[:2] == [f"transport: {transport}", "orders: hold"]
-    assert any("hears a shot" in line for line in story(run))
+    assert "Player gets away unseen!" in story(run)
     assert "uncompiled" not in run.output
     files = touched_files(strace)
     assert bundle / "lib/standard.zip" in files

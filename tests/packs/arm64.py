@@ -88,6 +88,6 @@ def test_the_exported_yard_tells_this_machines_story(yard, exported, root, trans
     there = play(exported, "--autoplay", env=env, wrapper=[root / "emulate"], timeout=SECONDS)
     there.check()
     told = story(there, f"{transport} on arm64")
-    assert any("hears a shot" in line for line in told)
+    assert "Player gets away unseen!" in told
     assert told == story(here, "process on x86_64")
     assert "uncompiled" not in there.output

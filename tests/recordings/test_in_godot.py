@@ -50,10 +50,10 @@ def test_a_long_play_in_the_yard_replays_exactly(long_play):
     assert replay.deliveries > 2 * long_play.seconds
 
     # Apart from the recording, the game has printed each line of the story that reached its feed.
-    first_round = Recording(file, end=30)
-    told = [call.ping.payload["text"] for call in first_round.deliveries("Feed")]
+    calls = Recording(file, end=30).deliveries()
+    told = [call.ping.payload["text"] for call in calls if call.listener == "Feed/Listener"]
     start = story.index(told[0])
-    assert len(told) > 20
+    assert len(told) > 15
     assert story[start : start + len(told)] == told
 
 
@@ -66,7 +66,8 @@ def test_a_quieter_yard_is_worked_out_on_the_recorded_movements(long_play):
         reach = 3 + ears[call.listener_id]
         return call.distance > reach or 1 - call.distance / reach < call.threshold
 
-    noises = [call for call in recording.deliveries() if call.ping.type in ("NoisePing", "GunPing")]
+    types = ("NoisePing", "GunPing", "SmashPing")
+    noises = [call for call in recording.deliveries() if call.ping.type in types]
     expected = [(call.ping.number, call.listener) for call in noises if is_too_faint(call)]
     assert len(expected) > 5
     lost = recording.replay({"NoisePing.radius": 3}).lost

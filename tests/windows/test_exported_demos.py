@@ -42,7 +42,8 @@ def story(run):
     return [line for line in run.lines if line and not line.startswith(("Pings:", "Godot"))]
 
 
-@pytest.mark.parametrize("demo", ["topdown", "yard"])
+# The yard needs navigation, which this Godot is built without.
+@pytest.mark.parametrize("demo", ["topdown", "convoy"])
 def test_it_tells_the_story_that_it_tells_on_linux(project, demo, transport):
     scene = f"res://scenes/{demo}/{demo}.tscn"
     command = [wine.WINE, program_of(project), "--headless", "--fixed-fps", "60", scene]

@@ -1,4 +1,4 @@
 @tool
 class_name DroppedWeaponPing
-extends VisiblePing
-## A weapon lies here. It pulses until someone picks it up.
+extends PingSight
+## The sight of a weapon on the ground. It pulses until someone picks that up.

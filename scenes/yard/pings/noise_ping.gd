@@ -1,7 +1,7 @@
 @tool
 class_name NoisePing
-extends VisiblePing
-## Anything that a guard can hear.
+extends PingSound
+## Anything that a guard can hear, such as a footstep.
 
-## What a guard would call it, such as "footsteps".
-@export var description := "a noise"
+## Of the ring that shows how far it carries.
+@export var color := Color.WHITE
