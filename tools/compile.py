@@ -6,7 +6,8 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
-from tools.compiler import CompileError, NoToolchainError, building, sources, toolchain
+from tools.compiler import NoToolchainError, building, sources, toolchain
+from tools.programs import ToolError
 
 
 def main() -> None:
@@ -26,7 +27,7 @@ def main() -> None:
         if options.into != sources.NAMES["FOLDER"]:
             sys.exit(str(error))
         print(f"The engine will run uncompiled, and so slowly, because {error}.", file=sys.stderr)
-    except CompileError as error:
+    except ToolError as error:
         sys.exit(str(error))
 
 

@@ -1,10 +1,8 @@
 """Build each desktop editor's zip, each platform's runtime pack, the plain zip and the wheel."""
 
 import argparse
-import os
 import shlex
 import shutil
-import subprocess
 import sys
 import tempfile
 from collections.abc import Iterable
@@ -15,12 +13,11 @@ from pings_py.cli.addon_copy import copy_addon
 from pings_py.cli.files import ADDON, read_tree, write_atomically
 from pings_py.compiled.names import is_binary
 from pings_py.export import macho, pack
-from tools.compiler import CompileError, building, cache, cross
-from tools.downloads import DownloadError
-from tools.godot_builds import BuildError
-from tools.packs import Files, PackError
+from tools.compiler import building, cache, cross
+from tools.packs import Files
 from tools.packs.archive import write_archive
 from tools.packs.desktop import DESKTOPS, write_desktop_pack
+from tools.programs import ToolError, run
 from tools.web.pack import write_web_pack
 from tools.wheel import write_wheel
 
@@ -104,14 +101,8 @@ def _build_binaries(target: str, binaries: Path) -> None:
 
 def _compile_library(target: str, platform: str, folder: Path) -> Path:
     script = ROOT / ADDON / "native/build.py"
-    build = subprocess.run(
-        [sys.executable, str(script), "--strict", "--target", target, "--output-dir", str(folder)],
-        env=os.environ | {"CC": shlex.join(cross.zig_cc(platform))},
-        stdout=subprocess.DEVNULL,
-        check=False,
-    )
-    if build.returncode != 0:
-        raise CompileError(f"the library for {platform} didn't build, for the reason above")
+    env = {"CC": shlex.join(cross.zig_cc(platform))}
+    run(sys.executable, script, "--strict", "--target", target, "--output-dir", folder, env=env)
     return next(folder.iterdir())
 
 
@@ -129,7 +120,7 @@ def main() -> None:
         parser.error(f"there is no platform {min(unknown)}; choose from {names}")
     try:
         build(options.platform, options.output)
-    except (BuildError, CompileError, DownloadError, PackError) as error:
+    except ToolError as error:
         sys.exit(f"package.py: {error}")
 
 

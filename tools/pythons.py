@@ -10,6 +10,9 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
+from tools.downloads import conda_create
+from tools.programs import ToolError, run
+
 ROOT = Path(__file__).resolve().parents[1]
 TESTS = "tests/export/test_exported_game.py"
 
@@ -17,18 +20,18 @@ _VERSIONS = "import numpy, sys; print('Python', sys.version.split()[0], 'numpy',
 
 
 def venv_from(python: Path, folder: Path) -> Path:
-    subprocess.run([python, "-m", "venv", folder], check=True)
-    made = folder / "bin/python"
-    subprocess.run([made, "-m", "pip", "install", "-q", "numpy"], check=True)
-    return made
+    run(python, "-m", "venv", folder)
+    return _with_numpy(folder)
 
 
 def from_conda_forge(python: str, folder: Path) -> Path:
-    create = ["micromamba", "create", "-q", "-y", "--override-channels", "-c", "conda-forge"]
-    subprocess.run([*create, "-p", str(folder), *python.split(), "pip"], check=True)
-    made = folder / "bin/python"
-    subprocess.run([made, "-m", "pip", "install", "-q", "numpy"], check=True)
-    return made
+    conda_create(folder, *python.split(), "pip")
+    return _with_numpy(folder)
+
+
+def _with_numpy(folder: Path) -> Path:
+    run(folder / "bin/python", "-m", "pip", "install", "-q", "numpy")
+    return folder / "bin/python"
 
 
 def at_hand() -> Iterator[tuple[str, Callable[[Path], Path]]]:
@@ -38,20 +41,17 @@ def at_hand() -> Iterator[tuple[str, Callable[[Path], Path]]]:
     pyenv = Path(os.environ.get("PYENV_ROOT") or Path.home() / ".pyenv", "versions")
     if versions := sorted(pyenv.glob("3.1[1-9].*")):
         yield "a venv of pyenv's newest", partial(venv_from, versions[-1] / "bin/python")
-    if shutil.which("micromamba"):
-        yield "conda-forge's 3.11", partial(from_conda_forge, "python=3.11")
-        # Its 3.15 has no libpython yet, so that one can't be embedded.
-        yield "conda-forge's 3.14", partial(from_conda_forge, "python=3.14 libpython")
-    else:
-        print("Without micromamba, conda-forge's Pythons are left out.")
+    yield "conda-forge's 3.11", partial(from_conda_forge, "python=3.11")
+    # Its 3.15 has no libpython yet, so that one can't be embedded.
+    yield "conda-forge's 3.14", partial(from_conda_forge, "python=3.14 libpython")
 
 
 def try_out(make: Callable[[Path], Path]) -> tuple[bool, str]:
     with tempfile.TemporaryDirectory() as folder:
         try:
             python = make(Path(folder, "python"))
-            versions = subprocess.check_output([python, "-c", _VERSIONS], text=True).strip()
-        except (OSError, subprocess.CalledProcessError) as error:
+            versions = run(python, "-c", _VERSIONS)
+        except (OSError, ToolError) as error:
             return False, str(error)
         env = os.environ | {"PINGS_TEST_PYTHON": str(python), "CI": "true"}
         command = [sys.executable, "-m", "pytest", "-q", "-s", TESTS, f"--basetemp={folder}/tests"]

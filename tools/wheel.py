@@ -1,8 +1,6 @@
 """The release's wheel. It has every platform's binaries, so it needs no compiler anywhere."""
 
-import os
 import re
-import subprocess
 import sys
 from pathlib import Path
 
@@ -11,6 +9,7 @@ from pings_py.cli.files import ADDON
 from pings_py.compiled import names
 from tools.build_hook import PREBUILT
 from tools.compiler import CompileError, cross
+from tools.programs import run
 
 ROOT = Path(__file__).resolve().parents[1]
 
@@ -30,19 +29,7 @@ def binaries_of_a_release() -> list[str]:
 def write_wheel(output: Path, binaries: Path) -> Path:
     if missing := [name for name in binaries_of_a_release() if not (binaries / name).is_file()]:
         raise CompileError(f"the wheel would lack {missing[0]}, which isn't in {binaries}")
-    build = [
-        sys.executable,
-        "-m",
-        "hatchling",
-        "build",
-        "-t",
-        "wheel",
-        "-d",
-        str(output.absolute()),
-    ]
-    env = os.environ | {PREBUILT: str(binaries.absolute())}
-    env.pop("HATCH_BUILD_NO_HOOKS", None)
-    result = subprocess.run(build, cwd=ROOT, env=env, capture_output=True, text=True, check=False)
-    if result.returncode != 0:
-        raise CompileError(f"the wheel didn't build:\n{result.stderr}")
+    env = {PREBUILT: str(binaries.absolute()), "HATCH_BUILD_NO_HOOKS": "false"}
+    options = ["-t", "wheel", "-d", str(output.absolute())]
+    run(sys.executable, "-m", "hatchling", "build", *options, cwd=ROOT, env=env)
     return output / f"godot_pings-{__version__}-py3-none-any.whl"

@@ -23,9 +23,6 @@ jobs:
       - uses: actions/setup-node@v4
         with:
           node-version: "22"
-      - uses: mamba-org/setup-micromamba@v2
-        with:
-          init-shell: none
       - name: Check that the tag is the version
         if: github.ref_type == 'tag'
         run: grep -Fx "__version__ = \"${GITHUB_REF_NAME#v}\"" pings_py/__init__.py

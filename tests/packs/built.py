@@ -1,6 +1,5 @@
 """This machine's pack and zip, built once for a run of the tests."""
 
-import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -21,8 +20,8 @@ tools.package.build([sys.argv[1]], output, output / "binaries")
 
 def built_pack(config, platform=None):
     """The editor's zip lies beside it: `.with_suffix(".zip")`."""
-    if sys.platform != "linux" or not shutil.which("micromamba"):
-        pytest.skip("building a pack needs Linux and micromamba")
+    if sys.platform != "linux":
+        pytest.skip("building a pack needs Linux")
     platform = platform or this_platform()
 
     def build():

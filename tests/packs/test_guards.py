@@ -2,6 +2,7 @@
 
 import hashlib
 import io
+import sys
 import zipfile
 
 import pytest
@@ -54,3 +55,12 @@ def test_a_binary_that_needs_a_newer_glibc_is_refused(monkeypatch):
     monkeypatch.setattr(promises, "Elf", lambda _: type("Elf", (), {"oldest_glibc": (2, 29)}))
     with pytest.raises(PackError, match=r"a\.so needs glibc 2\.29"):
         promises.check_files("linux-x86_64", {"a.so": b""})
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="packs are built on Linux")
+def test_with_no_micromamba_on_path_the_pinned_one_is_fetched(tmp_path, monkeypatch):
+    monkeypatch.setenv("PATH", str(tmp_path))
+    downloads.conda_create(
+        tmp_path / "empty", "--offline", MAMBA_ROOT_PREFIX=str(tmp_path / "root")
+    )
+    assert (tmp_path / "empty/conda-meta").is_dir()

@@ -11,6 +11,7 @@ from tests.compiled.support import python, require_compiled
 from tools.compiler import CompileError, building
 from tools.compiler.natives import Module
 from tools.compiler.translation import Translation
+from tools.programs import ToolError
 
 SAMPLE = '''"""Sums that C would get wrong."""
 
@@ -153,7 +154,7 @@ def test_no_compiler_is_one_line_and_no_failure(checkout):
 def test_a_misused_view_is_refused_with_its_place(tmp_path, line, cause):
     source = tmp_path / "sample.py"
     source.write_text(f"from .typed import int64s\ndef first(array, other):\n    {line}\n")
-    with pytest.raises(CompileError, match=rf"sample\.py:( line )?3:.*{cause}"):
+    with pytest.raises(ToolError, match=rf"sample\.py:( line )?3:.*{cause}"):
         building.c_of("pings_py.sample", source)
 
 

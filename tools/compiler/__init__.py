@@ -1,7 +1,9 @@
 """Compiles the engine's hot modules: Python to Cython's dialect, that to C, and C to binaries."""
 
+from tools.programs import ToolError
 
-class CompileError(Exception):
+
+class CompileError(ToolError):
     """A module can't be compiled. The message says why."""
 
 

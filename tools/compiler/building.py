@@ -10,6 +10,7 @@ from pathlib import Path
 from tools.compiler import CompileError, cache, sources
 from tools.compiler.sources import NAMES, SHARED
 from tools.compiler.toolchain import Toolchain
+from tools.programs import run
 
 _MAKERS_OF_C = [Path(__file__).with_name(name) for name in ("run_cython.py", "sources.py")]
 
@@ -35,7 +36,7 @@ def build(toolchain: Toolchain, parent: Path) -> None:
 def binary_of(module: str, source: Path | None, toolchain: Toolchain) -> bytes:
     def compile_c(output: Path) -> None:
         output.with_name("module.c").write_bytes(c_of(module, source))
-        sources.run(toolchain.command("module.c", output.name), output.parent)
+        run(*toolchain.command("module.c", output.name), cwd=output.parent)
 
     inputs = [*_inputs(module, sources.files_for(module, source)), *toolchain.identity()]
     return cache.cached(inputs, compile_c, "module.binary")

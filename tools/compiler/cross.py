@@ -5,8 +5,8 @@ from pathlib import Path
 
 from pings_py.compiled.names import this_platform
 from tools import downloads
-from tools.compiler.sources import run
 from tools.compiler.toolchain import Toolchain
+from tools.programs import run
 
 # The oldest systems that Godot 4.6 runs on.
 GLIBC = "2.28"
@@ -51,5 +51,5 @@ def _import_library(stable_abi: Path, platform: str) -> Path:
             listing = draft.with_name("python3.def")
             listing.write_bytes(b"\n".join([b"LIBRARY python3.dll\nEXPORTS", *names]))
             options = ["-m", machine, "-d", listing.name, "-l", draft.name]
-            run([_zig(), "dlltool", *options], draft.parent)
+            run(_zig(), "dlltool", *options, cwd=draft.parent)
     return library

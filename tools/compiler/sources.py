@@ -2,7 +2,6 @@
 
 import re
 import runpy
-import subprocess
 import sys
 from pathlib import Path
 
@@ -10,6 +9,7 @@ from tools.compiler import CompileError
 from tools.compiler.declarations import Declarations
 from tools.compiler.natives import ROOT, Module, module_named
 from tools.compiler.translation import Translation
+from tools.programs import run
 
 # Importing it would import the whole engine, and with it the binaries that are to be replaced.
 NAMES = runpy.run_path(str(ROOT / "pings_py/compiled/names.py"))
@@ -62,26 +62,16 @@ def write_c(module: str, files: dict[str, str], output: Path) -> None:
     """`output` lies in a folder of its own."""
     command = [*_CYTHON, "-3", "-X", _DIRECTIVES, "--module-name", module]
     if not files:
-        run([*command, "--generate-shared", output.name], output.parent)
+        run(*command, "--generate-shared", output.name, cwd=output.parent)
         return
     for path, text in files.items():
         (output.parent / path).parent.mkdir(parents=True, exist_ok=True)
         (output.parent / path).write_text(text, "utf-8")
     command += ["--shared", SHARED, "-I", ".", "-o", output.name, next(iter(files))]
-    remarks = run(command, output.parent).splitlines()
+    remarks = run(*command, cwd=output.parent).splitlines()
     if slow := [line for line in remarks if "Index should be typed" in line]:
         raise CompileError("\n".join(slow))
     code = output.read_bytes()
     for written, better in _MENDS.items():
         code = code.replace(written, better)
     output.write_bytes(code)
-
-
-def run(command: list[str], folder: Path) -> str:
-    result = subprocess.run(
-        command, cwd=folder, capture_output=True, text=True, errors="replace", check=False
-    )
-    output = f"{result.stdout}{result.stderr}".strip()
-    if result.returncode != 0:
-        raise CompileError(output or f"{command[0]} failed")
-    return output

@@ -1,11 +1,10 @@
 """What pins.toml names, for each platform: fetched, checked, unpacked and kept."""
 
 import hashlib
-import os
 import shutil
 import stat
-import subprocess
 import sys
+import tarfile
 import tempfile
 import tomllib
 import zipfile
@@ -16,6 +15,8 @@ from pathlib import Path
 from filelock import FileLock
 
 from pings_py.cli.godot import cache_folder
+from pings_py.compiled.names import this_platform
+from tools.programs import ToolError, run
 
 PINS: dict[str, dict[str, str]] = tomllib.loads(Path(__file__).with_name("pins.toml").read_text())
 PYTHON = "3.13"
@@ -31,7 +32,7 @@ _CONDA_PLATFORMS = {
 _ANY_SYSTEM = {"CONDA_OVERRIDE_OSX": "11.0", "CONDA_OVERRIDE_GLIBC": "2.28"}
 
 
-class DownloadError(Exception):
+class DownloadError(ToolError):
     """A file can't be had, or is not the one that is pinned."""
 
 
@@ -45,6 +46,14 @@ def package(platform: str, name: str) -> Path:
 def conda_packages(platform: str) -> list[Path]:
     """Unpacked and not installed, so that they hold no path of this machine."""
     return _unpacked(platform, [file for file in PINS[platform] if file.endswith(".conda")])
+
+
+def conda_create(prefix: Path, *arguments: str, platform: str = "", **variables: str) -> None:
+    """`micromamba create` from conda-forge alone. The arguments are packages and options."""
+    source = ["--override-channels", "-c", "conda-forge"]
+    if platform:
+        source += ["--platform", _CONDA_PLATFORMS[platform]]
+    run(_micromamba(), "create", "-q", "-y", "-p", prefix, *source, *arguments, env=variables)
 
 
 @contextmanager
@@ -61,7 +70,9 @@ def _unpacked(platform: str, files: list[str]) -> list[Path]:
     home.mkdir(parents=True, exist_ok=True)
     # By checksum, so that another pin never finds what an earlier one left.
     folders = {file: home / f"{_parts(file)[0]}-{PINS[platform][file][:16]}" for file in files}
-    with FileLock(home / ".lock"), tempfile.TemporaryDirectory(dir=home) as scratch:
+    # One for each kind of file, since the client for one kind may have to be fetched on the way.
+    lock = FileLock(home / f"{Path(files[0]).suffix}.lock")
+    with lock, tempfile.TemporaryDirectory(dir=home) as scratch:
         if missing := [file for file in files if not folders[file].is_dir()]:
             print(f"Downloading {', '.join(missing)}", flush=True)
             _download(platform, missing, Path(scratch))
@@ -77,12 +88,16 @@ def _download(platform: str, files: list[str], folder: Path) -> None:
         name, version, *_, tags = Path(files[0]).stem.split("-")
         options = ["--platform", tags.split(".")[0], "--python-version", PYTHON, "-d", str(folder)]
         pip = [sys.executable, "-m", "pip", "download", "-q", "--no-deps", "--only-binary=:all:"]
-        _run([*pip, *options, f"{name}=={version}"])
-        return
-    create = ["create", "-y", "--download-only", "--no-deps", "-p", str(folder / "unused")]
-    source = ["--override-channels", "-c", "conda-forge", "--platform", _CONDA_PLATFORMS[platform]]
-    wanted = ["{}=={}={}".format(*_parts(file)) for file in files]
-    _run([_micromamba(), *create, *source, *wanted], CONDA_PKGS_DIRS=str(folder), **_ANY_SYSTEM)
+        run(*pip, *options, f"{name}=={version}")
+    elif _parts(files[0])[0] == "micromamba":
+        script = Path(__file__).with_name("with_rattler.py")
+        env = {"PYTHONPATH": str(package(platform, "py_rattler"))}
+        run(sys.executable, script, _CONDA_PLATFORMS[platform], files[0], cwd=folder, env=env)
+    else:
+        wanted = ["{}=={}={}".format(*_parts(file)) for file in files]
+        options = ["--download-only", "--no-deps"]
+        variables = {"CONDA_PKGS_DIRS": str(folder), **_ANY_SYSTEM}
+        conda_create(folder / "unused", *options, *wanted, platform=platform, **variables)
 
 
 def _checked(folder: Path, name: str, pinned: str) -> Path:
@@ -95,7 +110,12 @@ def _checked(folder: Path, name: str, pinned: str) -> Path:
 
 def _unpack(archive: Path, folder: Path) -> None:
     if archive.suffix == ".conda":
-        _run([_micromamba(), "package", "extract", str(archive), str(folder)])
+        run(_micromamba(), "package", "extract", archive, folder)
+        return
+    if archive.suffix == ".bz2":
+        with tarfile.open(archive) as packed:
+            packed.extraction_filter = getattr(tarfile, "data_filter", None)  # from Python 3.11.4
+            packed.extractall(folder)
         return
     with zipfile.ZipFile(archive) as wheel:
         for entry in wheel.infolist():
@@ -107,18 +127,9 @@ def _unpack(archive: Path, folder: Path) -> None:
 
 def _parts(file: str) -> list[str]:
     """Its name comes first. For a conda package the version and the build follow."""
-    stem = Path(file).stem
+    stem = Path(file).stem.removesuffix(".tar")
     return stem.split("-") if file.endswith(".whl") else stem.rsplit("-", 2)
 
 
-def _micromamba() -> str:
-    if not (program := shutil.which("micromamba")):
-        raise DownloadError("micromamba must be on PATH, to fetch Python from conda-forge")
-    return program
-
-
-def _run(command: list[str], **variables: str) -> None:
-    env = os.environ | variables
-    result = subprocess.run(command, env=env, capture_output=True, text=True, check=False)
-    if result.returncode != 0:
-        raise DownloadError(f"{' '.join(command)} failed:\n{result.stdout}{result.stderr}")
+def _micromamba() -> str | Path:
+    return shutil.which("micromamba") or package(this_platform(), "micromamba") / "bin/micromamba"

@@ -2,7 +2,8 @@
 
 from pathlib import Path
 
-from tools.compiler import cache, cross, sources
+from tools.compiler import cache, cross
+from tools.programs import run
 
 _HERE = Path(__file__).parent
 
@@ -28,6 +29,6 @@ def _compiled(platform: str, source: str, name: str, options: list[str]) -> byte
 
     def make(output: Path) -> None:
         output.with_name(source).write_bytes(text)
-        sources.run(command, output.parent)
+        run(*command, cwd=output.parent)
 
     return cache.cached([text, repr(command).encode()], make, name)
