@@ -9,7 +9,7 @@ import zipfile
 import zlib
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
 from pings_py import __version__
 from pings_py.export.target import ExportError
@@ -96,8 +96,8 @@ def _is_among(name: str, families: Iterable[str]) -> bool:
     return any(f"{name}.".startswith(f"{family}.") for family in families)
 
 
-def _inside(name: str) -> PurePosixPath:
-    path = PurePosixPath(name)
-    if path.is_absolute() or ".." in path.parts or {"\\", ":"} & set(name):
+def _inside(name: str) -> str:
+    """The same as in pack_archive.gd, since the addon unpacks before it has a Python."""
+    if name.startswith("/") or ".." in name.split("/") or "\\" in name or ":" in name:
         raise ValueError(f"{name} leads out of the pack")
-    return path
+    return name

@@ -11,6 +11,7 @@ import pytest
 from pings_py.compiled.names import this_platform
 from pings_py.export.pack import FOLDER, FORMAT, how_to_get, pack_name
 from tests.bridge.bare_game import IDENTIFY, addon_version, make_venv
+from tests.export.test_pack import LEADING_OUT
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="uses shell scripts as interpreters")
 
@@ -117,8 +118,9 @@ def test_one_that_is_unfit_says_so_and_leaves_nothing(game):
         assert ".pack): it is damaged" in complaint_of(game)
     game.pack.write_bytes(whole.replace(b"the content", b"the c0ntent"))
     assert "if it is damaged, get it again" in complaint_of(game, "CRC error")
-    write_pack(game, {"base/../../x": ""})
-    assert ".pack): it is damaged" in complaint_of(game)
+    for name in LEADING_OUT:
+        write_pack(game, {f"base/{name}": ""})
+        assert ".pack): it is damaged" in complaint_of(game)
     write_pack(game, pings="0.0.1")
     assert ".pack): it is a pack of Pings 0.0.1" in complaint_of(game)
     assert list(game.unpacked.parent.iterdir()) == []

@@ -24,6 +24,7 @@ FILES = {
     "extras/numpy.linalg/lib/blas.so": b"large",
     "extras/ssl/lib/ssl.so": b"",
 }
+LEADING_OUT = ["../out", "lib/../../out", r"..\out", "C:out", "/dev/null/out"]
 
 
 def written(folder, files=FILES, **facts):
@@ -77,7 +78,7 @@ def test_a_damaged_pack_is_refused(tmp_path):
             Pack(file)
 
 
-@pytest.mark.parametrize("name", ["../out", "lib/../../out", r"..\out", "C:out"])
+@pytest.mark.parametrize("name", LEADING_OUT)
 def test_a_pack_writes_only_into_its_folder(tmp_path, name):
     with pytest.raises(ExportError, match="leads out of the pack"):
         Pack(written(tmp_path, {f"base/{name}": b""})).unpack(tmp_path / "folder")

@@ -90,8 +90,9 @@ func _laid_over(extras: Array) -> Dictionary[String, String]:
 	return entries
 
 
+# The same as in pack.py. A colon names a drive or a hidden stream on Windows.
 static func _leads_out(inside: String) -> bool:
-	return ".." in inside.split("/") or inside.is_absolute_path() or inside.contains("\\")
+	return inside.begins_with("/") or ".." in inside.split("/") or "\\" in inside or ":" in inside
 
 
 static func _store(path: String, content: PackedByteArray, is_runnable: bool) -> bool:
