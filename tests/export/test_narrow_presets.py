@@ -116,6 +116,7 @@ def presets(game, folder):
         "no template again": ("windows/game.exe", "", no_template, "Windows Desktop"),
         "mac": ("mac/Game.app", "", mac, "macOS"),
         "mac zip": ("mac/Game.zip", "", mac, "macOS"),
+        "mac unsigned": ("mac/Unsigned.app", "", mac | {"codesign/codesign": 2}, "macOS"),
         "mac refused": ("failed/Game.app", "", mac | no_python, "macOS"),
         "android": ("failed/game.apk", "", {}, "Android"),
         "ios": ("failed/game.ipa", "", {"application/app_store_team_id": "TEAM"}, "iOS"),
@@ -216,6 +217,12 @@ def test_a_mac_game_is_signed_throughout_and_its_python_may_be_run(folder, told)
     with zipfile.ZipFile(folder / "mac/Game.zip") as archive:
         (python,) = (each for each in archive.infolist() if each.filename.endswith("python3.bin"))
     assert python.external_attr >> 16 == 0o100755
+
+
+def test_a_failure_to_sign_is_named_and_not_what_godot_always_says_of_rcodesign(told):
+    assert "doesn't support signing" in "".join(told["mac unsigned"][1])
+    assert told["mac unsigned"][1][-1].startswith("The game is not signed")
+    assert "rcodesign path is not set" in told["mac unsigned"][1][-1]
 
 
 def test_only_the_filter_that_matches_nothing_is_named(told):

@@ -5,6 +5,7 @@ import zipfile
 
 import pytest
 
+from tests.export import foreign
 from tests.export.support import (
     HEAR,
     MAIN_SCENE,
@@ -48,3 +49,25 @@ def test_with_no_python_in_the_editor_the_export_fails(small_game, tmp_path):
     problems = {"expect": ["found no Python to bundle", *FAILED], "exit_code": 1}
     export(small_game, tmp_path / "built/game", env={"PINGS_PYTHON": "/gone"}, **problems)
     assert list((tmp_path / "built").iterdir()) == []
+
+
+def test_a_mac_game_that_godot_cant_sign_fails_the_export_in_any_language(small_game, tmp_path):
+    project = small_game.path / "project.godot"
+    textures = "[rendering]\ntextures/vram_compression/import_etc2_astc=true"
+    project.write_text(project.read_text().replace("[rendering]", textures))
+    options = {
+        "custom_template/release": foreign.mac_template(tmp_path / "macos.zip"),
+        "binary_format/architecture": "universal",
+        "application/bundle_identifier": "org.example.game",
+        "codesign/codesign": 1,
+        "codesign/entitlements/custom_file": small_game.path / "gone.plist",
+        "pings/runtime_folder": foreign.mac_framework(tmp_path / "python"),
+        "pings/numpy_wheel": foreign.numpy_wheel(tmp_path, foreign.MAC_WHEEL, foreign.universal()),
+    }
+    write_preset(small_game, options, "macOS")
+    command = ["--language", "de", "--export-release", "Game", tmp_path / "Game.app"]
+    run = small_game.run_unchecked(*command, timeout=240)
+    assert run.exit_code == 1, run.output
+    (error,) = (line for line in run.lines if line.startswith("ERROR: Pings"))
+    assert "The game is not signed" in error
+    assert "CodeSign" in error

@@ -4,6 +4,7 @@ extends EditorExportPlugin
 
 const _Boot := preload("../../bridge/boot.gd")
 const _Connector := preload("../../bridge/connector.gd")
+const _MacSigning := preload("mac_signing.gd")
 const _Needs := preload("needs.gd")
 const _Probe := preload("../../bridge/probe.gd")
 const _PythonFinder := preload("../../bridge/python_finder.gd")
@@ -42,6 +43,7 @@ var _preset: EditorExportPreset
 var _platform: EditorExportPlatform
 # Whether this is "Export PCK/ZIP".
 var _is_pack := false
+var _first_message := 0
 var _added: Dictionary[String, bool] = {}
 var _stage: DirAccess
 var _bundled := {}
@@ -88,6 +90,7 @@ func _get_export_options_overrides(_for: EditorExportPlatform) -> Dictionary:
 func _export_begin(features: PackedStringArray, debug: bool, path: String, _flags: int) -> void:
 	_preset = get_export_preset()
 	_platform = get_export_platform()
+	_first_message = _platform.get_message_count()
 	# These zip a whole game only afterwards, or never, so a plugin never sees the archive's name.
 	var zips_later := _platform.get_os_name() in ["Linux", "Windows", "Web"]
 	var extension := path.get_extension().to_lower()
@@ -131,8 +134,12 @@ func _export_file(path: String, _type: String, _features: PackedStringArray) -> 
 
 
 func _export_end() -> void:
+	var unsigned := _MacSigning.failure(_platform, _first_message)
 	if _refusal:
 		_report_refusal()
+	elif unsigned:
+		_say(EditorExportPlatform.EXPORT_MESSAGE_ERROR, unsigned)
+		_MacSigning.fail_the_command()
 	elif _bundled.has("unsettled"):
 		var answer := _ask("settle", _bundled.unsettled)
 		if answer.has("problem"):
