@@ -1,4 +1,4 @@
-"""A game exported from the pack for Linux arm64, in Debian's template, under qemu-user.
+"""The zip and the pack for Linux arm64, in Debian's editor and template, under qemu-user.
 
 `python tools/dev.py arm64` runs this file, which is not collected otherwise.
 """
@@ -13,10 +13,12 @@ from pathlib import Path
 import pytest
 
 from pings_py.cli.godot import cache_folder
-from pings_py.export.pack import Pack
+from pings_py.export.pack import FOLDER, Pack
 from tests.export.support import export, play, write_preset
 from tests.harness.game import ROOT, Game
 from tests.packs.built import built_pack
+from tests.packs.test_unzip_and_go import unzipped
+from tools.packs.archive import write_archive
 
 YARD = "res://scenes/yard/yard.tscn"
 SECONDS = 900
@@ -64,11 +66,23 @@ def exported(yard, root):
 
 
 def emulate(program, root):
-    """Put a script in its place, since what an emulated program starts is not emulated."""
-    real = program.rename(program.with_name(f"{program.name}-arm64"))
-    command = shlex.join(map(str, [root / "emulate", "-0", program, real]))
-    program.write_text(f'#!/bin/sh\nexec {command} "$@"\n')
+    program.rename(program.with_name(f"{program.name}-arm64.exe"))
+    program.write_text(emulating_script(root))
     program.chmod(0o755)
+
+
+def emulate_in_the_pack(pack, root):
+    with zipfile.ZipFile(pack) as archive:
+        files = {name: archive.read(name) for name in archive.namelist()}
+    # The writer gives the run bit by name.
+    files["base/bin/python3-arm64.exe"] = files["base/bin/python3"]
+    files["base/bin/python3"] = emulating_script(root).encode()
+    write_archive(pack, files)
+
+
+def emulating_script(root):
+    """Takes a program's place, since what an emulated program starts is not emulated."""
+    return f'#!/bin/sh\nexec {shlex.quote(str(root / "emulate"))} -0 "$0" "$0-arm64.exe" "$@"\n'
 
 
 def story(run, first_line):
@@ -91,3 +105,21 @@ def test_the_exported_yard_tells_this_machines_story(yard, exported, root, trans
     assert any("hears a shot" in line for line in told)
     assert told == story(here, "process on x86_64")
     assert "uncompiled" not in there.output
+
+
+def test_the_readmes_example_prints_from_the_zip_in_the_editors_binary(
+    new_game, pack, root, tmp_path
+):
+    only_bash = tmp_path / "bin"
+    only_bash.mkdir()
+    (only_bash / "bash").symlink_to(shutil.which("bash"))
+    game = unzipped(new_game, pack)
+    emulate_in_the_pack(game.path / FOLDER / pack.name, root)
+    game.command = lambda: [root / "emulate", root / "usr/bin/godot", "--path", game.path]
+    options = {"env": {"PATH": only_bash}, "timeout": SECONDS}
+    game.run_editor("--", "enable", **options)
+    shutil.copytree(game.path.with_name("example"), game.path, dirs_exist_ok=True)
+    for transport in ("embedded", "process"):
+        run = game.run_scene("res://main.tscn", transport=transport, **options)
+        assert {"Heard at 0.5", f"transport: {transport}"} <= {*run.lines}
+        assert "uncompiled" not in run.output

@@ -30,16 +30,22 @@ def no_python(tmp_path):
     return {"PATH": tmp_path / "bin", "PYTHONHOME": "/gone", "PYTHONPATH": "/gone"}
 
 
-def test_the_readmes_example_prints_for_its_author_and_for_a_teammate(
-    pytestconfig, new_game, display, no_python, tmp_path
-):
-    pack = built_pack(pytestconfig)
+def unzipped(new_game, pack):
+    """The README's example lies beside it, for the driver to copy in."""
     game = driven_game(new_game, HEADLESS_PLAY)
     with zipfile.ZipFile(pack.with_suffix(".zip")) as archive:
         archive.extractall(game.path)
     ((example, name),) = NAMED_BLOCK.findall((ROOT / "README.md").read_text("utf-8"))
     for file, text in {name: example, "end.gd": END, "main.tscn": MAIN}.items():
         game.write(f"../example/{file}", text)
+    return game
+
+
+def test_the_readmes_example_prints_for_its_author_and_for_a_teammate(
+    pytestconfig, new_game, display, no_python, tmp_path
+):
+    pack = built_pack(pytestconfig)
+    game = unzipped(new_game, pack)
     options = {"display": display, "env": no_python, "timeout": 240}
 
     run = game.run_editor("--disable-render-loop", "--", "enable_and_play", **options)
