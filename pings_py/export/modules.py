@@ -19,6 +19,7 @@ LEFT_OUT = _SCREENS | _TERMINALS | _DEVELOPMENT | _RARE_LIBRARIES | _THIS_MACHIN
 _TEST_AIDS = ("_test", "xx", "_xxtest", "_ctypes_test", "config-", "__phello")
 _NOT_IN_NUMPY = frozenset(("tests", "f2py", "distutils", "_pyinstaller", "_examples", "include"))
 _NUMPYS_TEST_AIDS = ("_simd", "_umath_tests", "_rational_tests", "_flag_tests", "conftest")
+_NO_F2PY = b'"""Left out of a game. This is here for `from numpy import *` to find."""\n'
 _NOT_IN_THE_ENGINE = frozenset(("cli", "export", "godot_project", "__main__.py"))
 
 
@@ -64,13 +65,19 @@ def copy_numpy(site: Path, folder: Path, compiler: Compiler | None) -> list[Path
             continue
         if is_library(file):
             binaries.append(name)
-        elif file.suffix == ".py" and compiler:
-            write(
-                folder / name.with_suffix(".pyc"), compiler.run(file.read_bytes(), name.as_posix())
-            )
-        elif file.suffix == ".py" or name.parts[0] == "numpy.libs":
+        elif file.suffix == ".py":
+            _write_module(folder, name, file.read_bytes(), compiler)
+        elif name.parts[0] == "numpy.libs":
             write(folder / name, file.read_bytes())
+    _write_module(folder, Path("numpy/f2py.py"), _NO_F2PY, compiler)
     return binaries
+
+
+def _write_module(folder: Path, name: Path, source: bytes, compiler: Compiler | None) -> None:
+    if compiler:
+        write(folder / name.with_suffix(".pyc"), compiler.run(source, name.as_posix()))
+    else:
+        write(folder / name, source)
 
 
 def copy_engine(folder: Path, compiler: Compiler | None) -> None:

@@ -53,6 +53,7 @@ def test_a_windows_game_gets_the_named_python_trimmed_and_the_dlls_that_it_needs
         *("_ctypes.pyd", "libffi-8.dll", "lib/python3.99/os.py"),
         *("lib/standard.zip", "no-bytecode.txt"),
         *(f"{packages}/numpy/__init__.py", f"{packages}/numpy/_core/_multiarray_umath.pyd"),
+        f"{packages}/numpy/f2py.py",
         *("native/pings.gdextension", "native/bin/libpings.windows.x86_64.dll"),
         *("licences/Pings.txt", "licences/Python.txt", "licences/numpy.txt"),
     }

@@ -96,6 +96,7 @@ def test_a_named_wheel_replaces_the_packs_numpy(order, named, tmp_path):
     assert names_in(result.folder) - ALWAYS == {
         *("game/guard.py", "licences/numpy.txt", f"{PACKAGES}/numpy/__init__.py"),
         *("no-bytecode.txt", f"{PACKAGES}/numpy/_core/_multiarray_umath.pyd"),
+        f"{PACKAGES}/numpy/f2py.py",
     }
     for_mac = foreign.numpy_wheel(tmp_path, foreign.MAC_WHEEL, foreign.mac_binary())
     assert "is for macOS arm64, not for Windows" in refusal(replace(order, numpy_wheel=for_mac))

@@ -1,8 +1,10 @@
 """This machine's pack, unpacked and run with nothing of the machine's Python."""
 
 import re
+import shutil
 import subprocess
 import zipfile
+from collections import defaultdict
 from pathlib import Path
 
 import pytest
@@ -20,6 +22,15 @@ for module in pkgutil.walk_packages(pings_py.__path__, "pings_py."):
         importlib.import_module(module.name)
 pings_py.World().step(0.1)
 assert sys.modules["pings_py.protocol.columns"].__file__.endswith(".so")
+"""
+QUIETLY = "import warnings; warnings.simplefilter('ignore')"
+ALL_MODULES = f"""{QUIETLY}
+import contextlib, pkgutil
+for module in pkgutil.walk_packages():
+    if module.name != "this" and not module.name.endswith("__main__"):
+        with contextlib.suppress(ImportError):
+            __import__(module.name)
+            print(module.name)
 """
 WORK = {
     "numpy.linalg": "import numpy as np; np.linalg.inv(np.eye(2)); np.polynomial.Polynomial([1])",
@@ -82,6 +93,27 @@ def test_lapack_says_how_to_get_it_in_an_error_that_importing_numpy_on_macos_pas
     assert "write `import numpy.linalg`" in error
 
 
+def test_all_of_numpy_can_be_imported_and_a_missing_part_says_how_to_get_it(base):
+    error = run(base, "from numpy import *; print(arange(2)); random.rand()")
+    assert error.stdout == "[0 1]\n"
+    assert "exported without it; write `import numpy.random`" in error.stderr
+
+
+def test_time_zones_are_looked_for_where_the_system_has_them(base):
+    assert output(base, "import zoneinfo; print(zoneinfo.TZPATH[0])") == "/usr/share/zoneinfo\n"
+
+
+def test_each_module_that_the_editor_can_import_gets_the_extras_it_needs(pack, tmp_path):
+    pack.unpack(tmp_path / "editor", [*extras.EXTRAS])
+    groups = defaultdict(list)
+    for name in output(tmp_path / "editor", ALL_MODULES).split():
+        groups[tuple(pack.extras_for([name]))].append(name)
+    for needed, names in groups.items():
+        pack.unpack(tmp_path / "game", needed)
+        output(tmp_path / "game", f"{QUIETLY}\nfor name in {names}: __import__(name)")
+        shutil.rmtree(tmp_path / "game")
+
+
 def test_what_is_exempt_works_in_the_base(base):
     calls = {"LinAlgError": "", "multi_dot": "[a, a, a]", "outer": "a[0], a[1]"}
     calls |= dict.fromkeys(("cross", "matmul", "tensordot", "vecdot"), "a, a")
@@ -93,7 +125,7 @@ def test_what_is_exempt_works_in_the_base(base):
 def test_each_extra_is_needed_and_is_enough(pack, base, tmp_path, extra):
     assert run(base, WORK[extra]).returncode != 0
     pack.unpack(tmp_path, pack.extras if extra == "editor" else [extra])
-    output(tmp_path, WORK[extra])
+    output(tmp_path, f"from numpy import *\n{WORK[extra]}")
 
 
 def test_every_listed_module_imports_with_only_the_packs_libraries(pack, tmp_path):

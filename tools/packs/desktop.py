@@ -21,7 +21,11 @@ DESKTOPS = {
 
 _SOURCES = f"lib/python{downloads.PYTHON}"
 _PACKAGES = f"{_SOURCES}/site-packages"
-_LAPACK = f"{_PACKAGES}/numpy/linalg/_umath_linalg.pyc"
+# What stands in for each in the base. Where the real module lies beside it, Python prefers that.
+_STAND_INS = {
+    "linalg/_umath_linalg": "no_lapack",
+    **dict.fromkeys(("fft", "polynomial", "random", "testing"), "no_extra"),
+}
 _ENGINE = "addons/pings/engine"
 # The modules inside libpython, but for private ones that no game has a use for.
 _BUILT_IN = "_thread atexit builtins errno faulthandler gc itertools marshal sys time"
@@ -45,15 +49,16 @@ def write_desktop_pack(file: Path, desktop: str, addon: Files) -> None:
 
 
 def _files_for(platform: str, addon: Files) -> Files:
-    # It goes in as the game's own code, to come out as bytecode.
-    no_lapack = {"no_lapack.py": Path(__file__).with_name("no_lapack.py").read_bytes()}
-    whole = whole_bundle(platform, addon | no_lapack)
+    # They go in as the game's own code, to come out as bytecode.
+    sources = [Path(__file__).with_name(f"{name}.py") for name in _STAND_INS.values()]
+    whole = whole_bundle(platform, addon | {file.name: file.read_bytes() for file in sources})
     game = {name: whole.pop(name) for name in list(whole) if name.startswith("game/")}
     blas = next(name for name in whole if "openblas" in name and is_binary(name))
     base, layers = extras.split(whole, cut=blas)
     base[blas] = own_binaries.small_blas(platform, PurePosixPath(blas).name)
-    # Where the real module lies beside it, Python prefers that.
-    (base[_LAPACK],) = (content for name, content in game.items() if name.endswith(".pyc"))
+    for module, stand_in in _STAND_INS.items():
+        (bytecode,) = (name for name in game if name.startswith(f"game/__pycache__/{stand_in}."))
+        base[f"{_PACKAGES}/numpy/{module}.pyc"] = game[bytecode]
     layers["editor"] = {
         _PACKAGES + name.removeprefix(_ENGINE): content
         for name, content in addon.items()

@@ -22,7 +22,7 @@ EXTRAS = {
         "linalg/_umath_linalg.* linalg/lapack_lite.* numpy/polynomial/* numpy/testing/*",
         """numpy.linalg numpy.polynomial numpy.testing numpy.matlib numpy.matrix numpy.asmatrix
         numpy.bmat numpy.polyfit numpy.ma.polyfit numpy.poly numpy.poly1d numpy.roots
-        numpy.random.multivariate_normal""",
+        numpy.ma.testutils numpy.random.multivariate_normal""",
     ),
     "numpy.random": Extra("numpy/random/*", "numpy.random numpy.matlib numpy.testing"),
     "numpy.fft": Extra("numpy/fft/*", "numpy.fft"),
@@ -34,8 +34,12 @@ EXTRAS = {
         asyncio.open_connection""",
     ),
     "sqlite3": Extra("_sqlite3.*", "sqlite3 _sqlite3 dbm shelve"),
-    "xml": Extra("pyexpat.* _elementtree.*", "xml xmlrpc plistlib pyexpat platform.mac_ver"),
-    "compression": Extra("_bz2.* _lzma.*", "bz2 lzma _bz2 _lzma tarfile zipfile shutil"),
+    "xml": Extra(
+        "pyexpat.* _elementtree.*", "xml xmlrpc plistlib pyexpat _elementtree platform.mac_ver"
+    ),
+    "compression": Extra(
+        "_bz2.* _lzma.*", "bz2 lzma _bz2 _lzma tarfile zipfile shutil encodings.bz2_codec"
+    ),
     "decimal": Extra("_decimal.*", "decimal _decimal"),
 }
 _WITHOUT_LAPACK = """LinAlgError cross diagonal matmul matrix_transpose multi_dot norm outer

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import tempfile
 from pathlib import Path
@@ -13,6 +14,8 @@ from pings_py.export import modules
 from tools import downloads
 from tools.packs import Files, PackError, own_binaries
 
+# Python's own default. conda's build looks only in the place where it is installed.
+_TIME_ZONES = b"/usr/share/zoneinfo:/usr/lib/zoneinfo:/usr/share/lib/zoneinfo:/etc/zoneinfo"
 _EXPORT = """
 import sys
 from pathlib import Path
@@ -65,6 +68,8 @@ def _python_in(prefix: Path, platform: str) -> Path:
             os.link(source, file, follow_symlinks=False)
             if file.name.startswith("libcrypto.") and entry.get("file_mode") == "binary":
                 _replace(file, _with_the_systems_certificates(file, entry["prefix_placeholder"]))
+            if file.name.startswith("_sysconfigdata"):
+                _replace(file, re.sub(rb"(?<='TZPATH': ')[^']*", _TIME_ZONES, file.read_bytes()))
         record = {"files": [e["_path"] for e in entries], "extracted_package_dir": str(package)}
         modules.write(prefix / f"conda-meta/{package.name}.json", json.dumps(record).encode())
     if not platform.startswith("windows"):
