@@ -1,12 +1,9 @@
 import os
-import shutil
-from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
 
 from tests.harness import shared
-from tests.harness.game import ROOT, Game
 
 YARD = "res://scenes/yard/yard.tscn"
 # Into the second round of the story. `python tools/dev.py soak` plays ten minutes.
@@ -14,18 +11,14 @@ SECONDS = int(os.environ.get("PINGS_SOAK_YARD_SECONDS", "100"))
 
 
 @pytest.fixture(scope="session")
-def demos(godot, pytestconfig, tmp_path_factory):
+def demos(godot, pytestconfig):
     """An imported copy of the demo project, shared by all tests."""
 
-    def build():
-        game = Game(godot, tmp_path_factory.mktemp("demos") / "project")
-        shutil.copytree(ROOT / "scenes", game.path / "scenes")
-        shutil.copy(ROOT / "project.godot", game.path)
+    def prepare(game):
         game.install()
         game.import_files(timeout=180)
-        return str(game.path)
 
-    return Game(godot, Path(shared.once(pytestconfig, "demo project", build)))
+    return shared.demo_game(pytestconfig, "demo-project", prepare)
 
 
 @pytest.fixture(scope="session")

@@ -68,6 +68,20 @@ def blank_game(config):
     return game
 
 
+def demo_game(config, name, prepare):
+    """A copy of the demo project, with no addon until `prepare(game)` has run, once."""
+    game = Game(require_godot(), run_folder(config) / name / "project")
+
+    def build():
+        shutil.rmtree(game.path, ignore_errors=True)
+        shutil.copytree(ROOT / "scenes", game.path / "scenes")
+        shutil.copy(ROOT / "project.godot", game.path)
+        prepare(game)
+
+    once(config, name, build)
+    return game
+
+
 def run_folder(config):
     # Items that aren't Python functions can't ask for the tmp_path_factory fixture.
     folder = config._tmp_path_factory.getbasetemp()
