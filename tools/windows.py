@@ -10,9 +10,9 @@ import zipfile
 from pathlib import Path
 
 from pings_py import __version__
-from tools.godot_builds import BuildError, wine
-from tools.godot_builds.debian import run
+from tools.godot_builds import wine
 from tools.godot_builds.windows import build_godot
+from tools.programs import ToolError, run
 
 ROOT = Path(__file__).resolve().parents[1]
 PLATFORM = "windows-x86_64"
@@ -47,7 +47,7 @@ def test_godot(addon: Path, arguments: list[str]) -> int:
 
 def build_zip() -> Path:
     folder = ROOT / "build/windows"
-    run(sys.executable, ROOT / "tools/package.py", PLATFORM, "--output", folder)
+    run(sys.executable, ROOT / "tools/package.py", PLATFORM, "--output", folder, is_shown=True)
     return folder / f"pings-{__version__}-{PLATFORM}.zip"
 
 
@@ -64,10 +64,10 @@ def main() -> int:
         addon = options.zip.absolute() if options.zip else build_zip()
         with wine.running():
             codes = {part(addon, arguments) for part in chosen}
-    except BuildError as error:
+    except ToolError as error:
         sys.exit(f"windows.py: {error}")
-    # `-k` may choose nothing of one part.
-    return max(codes - {_NO_TESTS} or codes)
+    # `-k` may choose nothing of one part. A signal gives a negative code.
+    return max(codes - {_NO_TESTS} or codes, key=abs)
 
 
 if __name__ == "__main__":

@@ -2,6 +2,7 @@
 
 import hashlib
 import io
+import json
 import sys
 import zipfile
 
@@ -37,8 +38,31 @@ def test_only_the_pinned_file_is_kept_and_it_is_fetched_once(tmp_path, monkeypat
     assert fetched == [WHEEL, WHEEL]
 
 
+def test_an_environment_is_checked_before_it_is_installed_and_follows_its_pins(
+    tmp_path, monkeypatch
+):
+    name, prefix, installed = "toy-1-0.conda", tmp_path / "toy", []
+
+    def micromamba(table, _files, cache, _prefix, option):
+        (cache / name).write_bytes(b"toy")
+        if option != "--download-only":
+            installed.append(table)
+            (prefix / "conda-meta").mkdir(parents=True)
+            record = {"fn": name, "sha256": downloads.PINS[table][name]}
+            (prefix / "conda-meta/toy.json").write_text(json.dumps(record))
+
+    monkeypatch.setattr(downloads, "_conda_exactly", micromamba)
+    monkeypatch.setitem(downloads.PINS, "toy", {name: hashlib.sha256(b"toy").hexdigest()})
+    for _ in range(2):
+        downloads.install("toy", prefix)
+    downloads.PINS["toy"][name] = "0" * 64
+    with pytest.raises(downloads.DownloadError, match="has the checksum"):
+        downloads.install("toy", prefix)
+    assert installed == ["toy"]
+
+
 def test_every_platform_has_pins():
-    assert set(downloads.PINS) == set(cross.PLATFORMS)
+    assert set(downloads.PINS) == {*cross.PLATFORMS, "web", "emscripten", "wine", "windows-godot"}
 
 
 def test_a_base_that_is_too_large_is_refused():

@@ -49,7 +49,7 @@ def project(godot, tmp_path_factory):
 
 
 def exported(project, name, threads=False, how="--export-release", file="index.html"):
-    options = {"custom_template/release": web_template(), "variant/thread_support": threads}
+    options = {"custom_template/release": web_template(threads=False), "variant/thread_support": threads}
     options["pings/extra_files"] = "tests/*.txt"
     project.write("export_presets.cfg", preset(project, options, "Web", ""))
     export(project, project.path.with_name(name) / file, how)

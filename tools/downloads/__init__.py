@@ -1,6 +1,7 @@
-"""What pins.toml names, for each platform: fetched, checked, unpacked and kept."""
+"""What pins.toml names, for each platform or tool: fetched, checked, unpacked and kept."""
 
 import hashlib
+import json
 import shutil
 import stat
 import sys
@@ -28,6 +29,11 @@ _CONDA_PLATFORMS = {
     "macos-x86_64": "osx-64",
     "macos-arm64": "osx-arm64",
 }
+_PLATFORM_OF_TOOL = {
+    "emscripten": "linux-x86_64",
+    "windows-godot": "linux-x86_64",
+    "wine": "windows-x86_64",
+}
 # micromamba would judge a package for another system by this machine.
 _ANY_SYSTEM = {"CONDA_OVERRIDE_OSX": "11.0", "CONDA_OVERRIDE_GLIBC": "2.28"}
 
@@ -38,9 +44,16 @@ class DownloadError(ToolError):
 
 def package(platform: str, name: str) -> Path:
     """The unpacked files of one package, such as "python" or "numpy". A wheel lies among them."""
-    if not (files := [file for file in PINS.get(platform, ()) if _parts(file)[0] == name]):
-        raise DownloadError(f"pins.toml has no {name} for {platform}")
-    return _unpacked(platform, files)[0]
+    return _unpacked(platform, [_file_of(platform, name)])[0]
+
+
+def version(platform: str, name: str) -> str:
+    return _parts(_file_of(platform, name))[1]
+
+
+def wheels(platform: str) -> list[Path]:
+    """Each unpacked, as by `package`."""
+    return [_unpacked(platform, [file])[0] for file in PINS[platform] if file.endswith(".whl")]
 
 
 def conda_packages(platform: str) -> list[Path]:
@@ -48,12 +61,30 @@ def conda_packages(platform: str) -> list[Path]:
     return _unpacked(platform, [file for file in PINS[platform] if file.endswith(".conda")])
 
 
+def install(tool: str, prefix: Path) -> None:
+    """Make `prefix` a conda environment of just the pinned packages, unless it is one."""
+    pins, packages = PINS[tool], Path(f"{prefix}.packages")
+    prefix.parent.mkdir(parents=True, exist_ok=True)
+    with FileLock(f"{prefix}.lock"):
+        records = [json.loads(file.read_bytes()) for file in prefix.glob("conda-meta/*.json")]
+        if {record["fn"]: record.get("sha256") for record in records} == pins:
+            return
+        print(f"Installing the packages for {tool}", flush=True)
+        for folder in (prefix, packages):
+            shutil.rmtree(folder, ignore_errors=True)
+        packages.mkdir()
+        _download(tool, list(pins), packages)
+        for file, pinned in pins.items():
+            _checked(packages, file, pinned)
+        _conda_exactly(tool, list(pins), packages, prefix, "--offline")
+
+
 def conda_create(prefix: Path, *arguments: str, platform: str = "", **variables: str) -> None:
     """`micromamba create` from conda-forge alone. The arguments are packages and options."""
     source = ["--override-channels", "-c", "conda-forge"]
     if platform:
         source += ["--platform", _CONDA_PLATFORMS[platform]]
-    run(_micromamba(), "create", "-q", "-y", "-p", prefix, *source, *arguments, env=variables)
+    run(_micromamba(), "create", "-y", "-p", prefix, *source, *arguments, env=variables)
 
 
 @contextmanager
@@ -63,6 +94,12 @@ def drafted(path: Path) -> Iterator[Path]:
     with tempfile.TemporaryDirectory(dir=path.parent) as scratch:
         yield Path(scratch, "draft")
         Path(scratch, "draft").replace(path)
+
+
+def _file_of(platform: str, name: str) -> str:
+    if not (files := [file for file in PINS.get(platform, ()) if _parts(file)[0] == name]):
+        raise DownloadError(f"pins.toml has no {name} for {platform}")
+    return files[0]
 
 
 def _unpacked(platform: str, files: list[str]) -> list[Path]:
@@ -85,19 +122,28 @@ def _unpacked(platform: str, files: list[str]) -> list[Path]:
 
 def _download(platform: str, files: list[str], folder: Path) -> None:
     if files[0].endswith(".whl"):
-        name, version, *_, tags = Path(files[0]).stem.split("-")
-        options = ["--platform", tags.split(".")[0], "--python-version", PYTHON, "-d", str(folder)]
+        name, release, _, abi, tags = _parts(files[0])
+        python = abi.removeprefix("cp") if abi.startswith("cp") else PYTHON
+        options = ["--platform", tags.split(".")[0], "--python-version", python, "-d", str(folder)]
         pip = [sys.executable, "-m", "pip", "download", "-q", "--no-deps", "--only-binary=:all:"]
-        run(*pip, *options, f"{name}=={version}")
+        run(*pip, *options, f"{name}=={release}")
+    elif files[0].endswith(".tgz"):
+        run("npm", "pack", "--silent", "@".join(_parts(files[0])), cwd=folder)
     elif _parts(files[0])[0] == "micromamba":
         script = Path(__file__).with_name("with_rattler.py")
         env = {"PYTHONPATH": str(package(platform, "py_rattler"))}
         run(sys.executable, script, _CONDA_PLATFORMS[platform], files[0], cwd=folder, env=env)
     else:
-        wanted = ["{}=={}={}".format(*_parts(file)) for file in files]
-        options = ["--download-only", "--no-deps"]
-        variables = {"CONDA_PKGS_DIRS": str(folder), **_ANY_SYSTEM}
-        conda_create(folder / "unused", *options, *wanted, platform=platform, **variables)
+        _conda_exactly(platform, files, folder, folder / "unused", "--download-only")
+
+
+def _conda_exactly(table: str, files: list[str], cache: Path, prefix: Path, option: str) -> None:
+    wanted = ["{}=={}={}".format(*_parts(file)) for file in files]
+    # A tool is to run on this machine, and may need a newer system than a game may.
+    system = {} if table in _PLATFORM_OF_TOOL else _ANY_SYSTEM
+    variables = {"CONDA_PKGS_DIRS": str(cache), **system}
+    platform = _PLATFORM_OF_TOOL.get(table, table)
+    conda_create(prefix, option, "--no-deps", *wanted, platform=platform, **variables)
 
 
 def _checked(folder: Path, name: str, pinned: str) -> Path:
@@ -112,7 +158,7 @@ def _unpack(archive: Path, folder: Path) -> None:
     if archive.suffix == ".conda":
         run(_micromamba(), "package", "extract", archive, folder)
         return
-    if archive.suffix == ".bz2":
+    if archive.suffix in (".bz2", ".tgz"):
         with tarfile.open(archive) as packed:
             packed.extraction_filter = getattr(tarfile, "data_filter", None)  # from Python 3.11.4
             packed.extractall(folder)
@@ -126,7 +172,7 @@ def _unpack(archive: Path, folder: Path) -> None:
 
 
 def _parts(file: str) -> list[str]:
-    """Its name comes first. For a conda package the version and the build follow."""
+    """Its name and its version come first. For a conda package the build follows."""
     stem = Path(file).stem.removesuffix(".tar")
     return stem.split("-") if file.endswith(".whl") else stem.rsplit("-", 2)
 

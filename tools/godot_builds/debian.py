@@ -11,6 +11,7 @@ from filelock import FileLock
 
 from pings_py.cli.godot import cache_folder
 from tools.godot_builds import BuildError
+from tools.programs import run
 
 _APT_HELPER = "/usr/lib/apt/apt-helper"
 
@@ -53,12 +54,3 @@ def mirror() -> str:
     if not (match := re.search(r"^(.*/debian(\.list)?)/?$", addresses, re.MULTILINE)):
         raise BuildError("apt knows no Debian mirror")
     return match[1]
-
-
-def run(*command: str | Path, cwd: Path | None = None, env: dict[str, str] | None = None) -> None:
-    try:
-        subprocess.run(command, cwd=cwd, env=env, check=True)
-    except FileNotFoundError:
-        raise BuildError(f"this needs {command[0]}") from None
-    except subprocess.CalledProcessError:
-        raise BuildError(f"{Path(command[0]).name} failed, for the reason above") from None

@@ -9,9 +9,10 @@ from pathlib import Path
 from filelock import FileLock
 
 from pings_py.cli.godot import cache_folder
-from tools.godot_builds import BuildError
-from tools.godot_builds.debian import DebianFile, run
+from tools import downloads
+from tools.godot_builds.debian import DebianFile
 from tools.godot_builds.source import SCONS_OPTIONS, prepare_source
+from tools.programs import ToolError, run
 
 FOLDER = cache_folder() / "windows"
 GODOT = FOLDER / "godot.exe"
@@ -38,7 +39,6 @@ _MINGW = (
         "cfa1773c2d0184819050138e587a81606d04a5f92e278b521b72b776d2c256c1",
     ),
 )
-_CONDA_TOOLS = ("clang-20=20.1.8", "lld=20.1.8", "llvm-tools=20.1.8", "scons=4.10.1")
 
 _MODULES = (
     *("gdscript", "godot_physics_2d", "godot_physics_3d", "csg", "gridmap"),
@@ -80,7 +80,8 @@ def build_godot() -> None:
 def _build(source: Path) -> Path:
     prepare_source(source, ["enet", "libwebp"])
     _leave_out_unused(source)
-    tools, mingw = _conda_tools(), _mingw()
+    downloads.install("windows-godot", FOLDER / "llvm")
+    tools, mingw = FOLDER / "llvm/bin", _mingw()
     _write_wrappers(tools, mingw)
     enet = source / "thirdparty/enet"
     run(mingw / f"bin/{_TARGET}-clang", "-c", "-w", "-Iinclude", *enet.glob("*.c"), cwd=enet)
@@ -94,7 +95,7 @@ def _build(source: Path) -> Path:
         f"-j{os.cpu_count()}",
         "--keep-going",
     ]
-    run(*scons, *_OPTIONS, *flags, cwd=source, env=os.environ | {"MINGW_PREFIX": str(mingw)})
+    run(*scons, *_OPTIONS, *flags, cwd=source, env={"MINGW_PREFIX": str(mingw)}, is_shown=True)
     return next(source.glob("bin/godot.windows.*.exe"))
 
 
@@ -113,14 +114,6 @@ def _leave_out_unused(source: Path) -> None:
     for name in ("scene/register_scene_types.cpp", "servers/register_server_types.cpp"):
         file = source / name
         file.write_text(re.sub(calls, "", file.read_text(), flags=re.MULTILINE))
-
-
-def _conda_tools() -> Path:
-    prefix = FOLDER / "llvm"
-    if not (prefix / "bin/scons").exists():
-        create = ["micromamba", "create", "-q", "-y", "-p", str(prefix)]
-        run(*create, "--override-channels", "-c", "conda-forge", *_CONDA_TOOLS)
-    return prefix / "bin"
 
 
 def _mingw() -> Path:
@@ -157,6 +150,6 @@ def _write_wrappers(tools: Path, mingw: Path) -> None:
 if __name__ == "__main__":
     try:
         build_godot()
-    except BuildError as error:
+    except ToolError as error:
         sys.exit(f"windows.py: {error}")
     print(GODOT)

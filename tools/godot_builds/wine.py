@@ -1,17 +1,16 @@
 """Debian 13's Wine with a Windows Python, in a private folder: no root, and older systems too."""
 
-import os
 import shutil
-import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from importlib.metadata import version
 from pathlib import Path
 
 from filelock import FileLock
 
-from tools.godot_builds.debian import DebianFile, run
+from tools import downloads
+from tools.godot_builds.debian import DebianFile
 from tools.godot_builds.windows import FOLDER
+from tools.programs import run
 
 # Only what programs with no window need.
 _PACKAGES = (
@@ -53,50 +52,53 @@ VARIABLES = {
     "LC_ALL": "C.UTF-8",
 }
 
-_CONDA_PACKAGES = ("python=3.13.15", "ucrt=10.0.26100.0")
-_WHEELS = ("numpy", "pytest", "pytest-xdist", "hypothesis", "filelock")
+_PLATFORM = "windows-x86_64"
+_STAMP = _ROOT / "installed-from"
 
 
 @contextmanager
 def running() -> Iterator[None]:
     """Keeps Wine's server up, which spares each program a boot, and ends all that it still runs."""
     FOLDER.mkdir(parents=True, exist_ok=True)
-    env = os.environ | VARIABLES
+    pins = repr([_PACKAGES, downloads.PINS[_PLATFORM], downloads.PINS["wine"]])
     with FileLock(FOLDER / "wine.lock"):
-        if not (_ROOT / "complete").exists():
-            _install(env)
-        run(SERVER, "--persistent", env=env)
+        if not _STAMP.exists() or _STAMP.read_text() != pins:
+            _install()
+            _STAMP.write_text(pins)
+        _run(SERVER, "--persistent")
         try:
-            run(WINE, "wineboot", env=env)
+            _run(WINE, "wineboot")
             yield
         finally:
-            run(SERVER, "--kill", env=env)
+            _run(SERVER, "--kill")
 
 
 def windows_path(path: Path) -> str:
     return f"Z:{path.absolute()}".replace("/", "\\")
 
 
-def _install(env: dict[str, str]) -> None:
+def _run(*command: str | Path) -> None:
+    # Shown, since Wine's lasting processes would hold a pipe open.
+    run(*command, env=VARIABLES, is_shown=True)
+
+
+def _install() -> None:
     shutil.rmtree(_ROOT, ignore_errors=True)
     _unpack()
     _install_python()
-    run(WINE, "wineboot", "--init", env=env)
-    run(SERVER, "--wait", env=env)
+    _run(WINE, "wineboot", "--init")
+    _run(SERVER, "--wait")
     # Wine's own C runtime lacks functions that numpy calls. Windows comes with this one.
     shutil.copy(PYTHON.with_name("ucrtbase.dll"), _ROOT / "prefix/drive_c/windows/system32")
-    (_ROOT / "complete").touch()
 
 
 def _install_python() -> None:
-    """With the versions of numpy and pytest that this Python has."""
-    create = ["micromamba", "create", "-q", "-y", "-p", str(PYTHON.parent), "--platform", "win-64"]
-    run(*create, "--override-channels", "-c", "conda-forge", *_CONDA_PACKAGES)
-    pip = [sys.executable, "-m", "pip", "install", "-q", "--no-compile", "--only-binary=:all:"]
-    target = ["--target", str(PYTHON.with_name("Lib") / "site-packages"), "--upgrade"]
-    # pip judges by this system whether pytest needs colorama.
-    wheels = [*(f"{name}=={version(name)}" for name in _WHEELS), "colorama==0.4.6"]
-    run(*pip, *target, "--platform", "win_amd64", "--python-version", "3.13", *wheels)
+    """What the pack is cut from, whole, with pytest."""
+    for table in (_PLATFORM, "wine"):
+        for package in downloads.conda_packages(table):
+            shutil.copytree(package, PYTHON.parent, dirs_exist_ok=True)
+        for wheel in downloads.wheels(table):
+            shutil.copytree(wheel, PYTHON.parent / "Lib/site-packages", dirs_exist_ok=True)
 
 
 def _unpack() -> None:

@@ -23,5 +23,5 @@ def toolchain(scratch: Path) -> Toolchain:
     shutil.copytree(programs.parent / f"include/python{pyodide.PYTHON}", scratch / "python")
     settings = scratch / "python/pyconfig.h"
     settings.write_text(re.sub(rf"((SIZE|ALIGN)OF_({_WORDS})) 8", r"\1 4", settings.read_text()))
-    headers = [scratch / "python", pyodide.folder() / "numpy/_core/include", emscripten.HEADERS]
+    headers = [scratch / "python", pyodide.site() / "numpy/_core/include", emscripten.HEADERS]
     return Toolchain(PLATFORM, [str(programs / "clang"), *_FLAGS], headers)

@@ -1,30 +1,29 @@
-"""conda-forge's Emscripten, which builds the compiled modules and the template for the web."""
+"""conda-forge's Emscripten, which builds the compiled modules and the templates for the web."""
 
+import functools
 import os
 from pathlib import Path
 
-from filelock import FileLock
-
 from pings_py.cli.godot import cache_folder
-from tools.godot_builds.debian import run
+from pings_py.compiled.names import this_platform
+from tools import downloads
+from tools.programs import ToolError
 
-_VERSION = "4.0.9"
-_PACKAGES = (f"emscripten={_VERSION}", "clang=21.1.8", "scons=4.10.1", "python=3.14")
+_VERSION = downloads.version("emscripten", "emscripten")
 _PREFIX = cache_folder() / f"emscripten-{_VERSION}"
 
 HEADERS = _PREFIX / f"lib/emscripten-{_VERSION}/cache/sysroot/include"
 
 
+@functools.cache
 def programs() -> Path:
-    """The folder of emcc, clang and scons. The first time, this installs them."""
-    with FileLock(f"{_PREFIX}.lock"):
-        if not (_PREFIX / "bin/emcc").exists():
-            create = ["micromamba", "create", "-q", "-y", "-p", str(_PREFIX)]
-            run(*create, "--override-channels", "-c", "conda-forge", *_PACKAGES)
+    """The folder of emcc, clang, scons and zstd. The first time, this installs them."""
+    if this_platform() != "linux-x86_64":
+        raise ToolError("building for the web needs Linux on x86-64")
+    downloads.install("emscripten", _PREFIX)
     return _PREFIX / "bin"
 
 
-def environment() -> dict[str, str]:
+def variables() -> dict[str, str]:
     # emcc starts once for each file, and without its bytecode takes twice as long to.
-    path = f"{programs()}{os.pathsep}{os.environ['PATH']}"
-    return os.environ | {"PATH": path, "PYTHONDONTWRITEBYTECODE": ""}
+    return {"PATH": f"{programs()}{os.pathsep}{os.environ['PATH']}", "PYTHONDONTWRITEBYTECODE": ""}

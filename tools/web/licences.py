@@ -19,7 +19,7 @@ def licences() -> bytes:
     sources = next(prefix.glob("lib/emscripten-*"))
     files = {
         "Pings": [_ROOT / "LICENSE"],
-        "numpy": sorted(pyodide.folder().glob("numpy-*.dist-info/licenses/**/*")),
+        "numpy": sorted(pyodide.site().glob("numpy-*.dist-info/licenses/**/*")),
         "Emscripten": [sources / "LICENSE"],
         "musl": [sources / "system/lib/libc/musl/COPYRIGHT"],
     }

@@ -40,7 +40,7 @@ def _add_bytecode(root: Path) -> list[str]:
 
 
 def _add_pyodide(folder: Path) -> None:
-    package = pyodide.folder() / "package"
+    package = pyodide.home()
     for name in _AS_THEY_ARE:
         shutil.copyfile(package / name, folder / name)
     # With no packages listed, nothing can make Pyodide fetch one.

@@ -3,7 +3,7 @@
 import { pathToFileURL } from "node:url";
 
 const { home, folders, arguments: argv, variables } = JSON.parse(process.argv[2]);
-const { loadPyodide } = await import(pathToFileURL(`${home}/package/pyodide.mjs`));
+const { loadPyodide } = await import(pathToFileURL(`${home}/pyodide.mjs`));
 const pyodide = await loadPyodide({ env: variables });
 // A folder inside another is mounted with it.
 for (const folder of folders.filter((one) => !folders.some((other) => one.startsWith(`${other}/`)))) {
