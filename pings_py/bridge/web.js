@@ -6,6 +6,11 @@ globalThis.PingsPython = class PingsPython {
   static #START_SECONDS = 120;
   static #TAR_BLOCK = 512;
   static #OWN_FOLDER = "pyodide/";
+  static #UNZSTD = `
+from compression.zstd import decompress
+from pyodide.ffi import to_js
+to_js(decompress(packed.to_bytes()))
+`;
   static #OPEN = `
 from pyodide.ffi import to_js
 from pings_py.bridge.web import open_session
@@ -45,7 +50,7 @@ open_session(write, to_js)
     const unpacked = await Promise.all(this.#archives.splice(0).map(PingsPython.#unpack));
     const files = new Map(unpacked.flat());
     const pyodide = await PingsPython.#loadPyodide(files);
-    for (const [path, bytes] of files) {
+    for (const [path, bytes] of [...PingsPython.#packages(pyodide, files), ...files]) {
       if (!path.startsWith(PingsPython.#OWN_FOLDER)) {
         pyodide.FS.mkdirTree(`/${path.slice(0, path.lastIndexOf("/"))}`);
         pyodide.FS.writeFile(`/${path}`, bytes);
@@ -81,13 +86,25 @@ open_session(write, to_js)
     }
   }
 
-  // Gives [path, bytes] for each file of a ustar archive.
+  // What Python needs only once it runs is in Zstandard, which makes it a third smaller than gzip.
+  static #packages(pyodide, files) {
+    const packed = files.get(`${PingsPython.#OWN_FOLDER}packages.tar.zst`);
+    if (!packed) return []; // the first packs have them loose
+    const globals = pyodide.toPy({});
+    globals.set("packed", packed);
+    return PingsPython.#untar(pyodide.runPython(PingsPython.#UNZSTD, { globals }));
+  }
+
   static async #unpack(archive) {
     const text = atob(archive);
     const packed = new Uint8Array(text.length);
     for (let at = 0; at < text.length; at++) packed[at] = text.charCodeAt(at);
     const stream = new Blob([packed]).stream().pipeThrough(new DecompressionStream("gzip"));
-    const tar = new Uint8Array(await new Response(stream).arrayBuffer());
+    return PingsPython.#untar(new Uint8Array(await new Response(stream).arrayBuffer()));
+  }
+
+  // Gives [path, bytes] for each file of a ustar archive.
+  static #untar(tar) {
     const decoder = new TextDecoder();
     const field = (at, size) => decoder.decode(tar.subarray(at, at + size)).split("\0")[0];
     const block = PingsPython.#TAR_BLOCK;

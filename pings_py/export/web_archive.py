@@ -16,7 +16,12 @@ def site_packages(python: str) -> str:
 
 
 def archive_of(root: Path) -> bytes:
-    """A .tar.gz with no dates, owners or folders. Browsers can unpack gzip by themselves."""
+    """A .tar.gz, which browsers can unpack by themselves."""
+    return gzip.compress(tar_of(root), mtime=0)
+
+
+def tar_of(root: Path) -> bytes:
+    """With no dates, owners or folders."""
     tar = io.BytesIO()
     with tarfile.open(fileobj=tar, mode="w", format=tarfile.USTAR_FORMAT, encoding="utf-8") as out:
         for file in sorted(filter(Path.is_file, root.rglob("*"))):
@@ -26,4 +31,4 @@ def archive_of(root: Path) -> bytes:
                 out.addfile(entry, io.BytesIO(file.read_bytes()))
             except ValueError as error:
                 raise ExportError(f"{entry.name} is too long a path for the web") from error
-    return gzip.compress(tar.getvalue(), mtime=0)
+    return tar.getvalue()

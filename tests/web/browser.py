@@ -11,7 +11,7 @@ from tests.recordings.browser import Browser
 HOST = "127.0.0.1"
 _OPTIONS = (f"--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE {HOST}", "--enable-unsafe-swiftshader")
 # What a game with threads needs of its server.
-_ISOLATION = {
+ISOLATION = {
     "Cross-Origin-Opener-Policy": "same-origin",
     "Cross-Origin-Embedder-Policy": "require-corp",
 }
@@ -20,6 +20,9 @@ _ISOLATION = {
 class Player(Browser):
     def __init__(self, binary, profile):
         super().__init__(binary, profile, *_OPTIONS)
+        # With no GPU, drawing is most of the work.
+        size = {"width": 640, "height": 400, "deviceScaleFactor": 1, "mobile": False}
+        self.call("Emulation.setDeviceMetricsOverride", **size)
 
     def wait_for(self, text, seconds=180):
         """Return the console's first line with it."""
@@ -33,7 +36,7 @@ class Player(Browser):
 
 class _Handler(SimpleHTTPRequestHandler):
     def end_headers(self):
-        for header in _ISOLATION.items() if self.server.is_isolated else ():
+        for header in self.server.added_headers.items():
             self.send_header(*header)
         super().end_headers()
 
@@ -42,10 +45,10 @@ class _Handler(SimpleHTTPRequestHandler):
 
 
 @contextlib.contextmanager
-def served(folder, *, is_isolated=False):
+def served(folder, headers=None):
     """Gives the folder's address, which is not at the server's root."""
     with ThreadingHTTPServer((HOST, 0), partial(_Handler, directory=folder.parent)) as server:
-        server.is_isolated = is_isolated
+        server.added_headers = headers or {}
         threading.Thread(target=server.serve_forever, daemon=True).start()
         try:
             yield f"http://{HOST}:{server.server_port}/{folder.name}/"

@@ -1,22 +1,24 @@
-"""Exported games in a browser. `python tools/dev.py web` builds the template and runs these."""
+"""Exported games in a browser. `python tools/dev.py web` builds the templates and runs these."""
 
 import base64
 import gzip
 import json
+import re
 import shutil
 import time
+import zipfile
 
 import pytest
 
-from pings_py.export.pack import FOLDER, pack_name
+from pings_py.export.pack import FOLDER
 from tests.compiled.test_pyodide import same_bytes_under_pyodide
 from tests.export.support import export, preset
 from tests.harness.game import ROOT, Game
-from tests.web.browser import Player, served
+from tests.packs.built import built_pack
+from tests.web.browser import ISOLATION, Player, served
 from tools.compiler import building
 from tools.godot_builds.web import web_template
 from tools.web import compiler
-from tools.web.pack import write_web_pack
 
 GAMES = "res://tests/web/games"
 TOP_DOWN = "res://scenes/topdown/topdown.tscn"
@@ -30,10 +32,21 @@ FOR_THE_TEMPLATE = """textures/lossless_compression/force_png=true
 [physics]
 3d/physics_engine="Dummy"
 """
+NO_PYTHON = {"PATH": "/gone"}
+# The least that docs/web.md asks for. Godot itself needs what is inline, and the images.
+POLICY = {
+    "Content-Security-Policy": "default-src 'self'; style-src 'unsafe-inline'; "
+    "img-src 'self' blob:; connect-src 'self' blob:; "
+    "script-src 'self' 'unsafe-inline' 'unsafe-eval' blob:"
+}
+with_and_without_threads = pytest.mark.parametrize(
+    "threads", [False, True], ids=["plain", "threads"]
+)
 
 
 @pytest.fixture(scope="module")
-def project(godot, tmp_path_factory):
+def project(godot, pytestconfig, tmp_path_factory):
+    """Its editor has the zip and the web's pack, and no other Python."""
     game = Game(godot, tmp_path_factory.mktemp("web") / "project")
     for folder in ("scenes/topdown", "scenes/shared"):
         shutil.copytree(ROOT / folder, game.path / folder)
@@ -42,23 +55,35 @@ def project(godot, tmp_path_factory):
     game.write("main.tscn", MAIN)
     settings = (ROOT / "project.godot").read_text().replace("scenes/yard/yard", "main")
     game.write("project.godot", settings + FOR_THE_TEMPLATE)
-    game.install()
-    write_web_pack(game.path / FOLDER / pack_name("web"))
-    game.import_files(timeout=300)
+    with zipfile.ZipFile(built_pack(pytestconfig).with_suffix(".zip")) as archive:
+        archive.extractall(game.path)
+    shutil.copy(built_pack(pytestconfig, "web"), game.path / FOLDER)
+    game.import_files(env=NO_PYTHON, timeout=300)
     return game
 
 
-def exported(project, name, threads=False, how="--export-release", file="index.html"):
-    options = {"custom_template/release": web_template(threads=False), "variant/thread_support": threads}
-    options["pings/extra_files"] = "tests/*.txt"
-    project.write("export_presets.cfg", preset(project, options, "Web", ""))
-    export(project, project.path.with_name(name) / file, how)
-    return project.path.with_name(name)
+def exported(project, name, threads=False, how="--export-release", file="index.html", more=None):
+    """The folder, exported when it is first asked for."""
+    folder = project.path.with_name(name)
+    if not (folder / file).exists():
+        options = {
+            "custom_template/release": web_template(threads=threads),
+            "variant/thread_support": threads,
+            "pings/extra_files": "tests/*.txt",
+        }
+        project.write("export_presets.cfg", preset(project, options | (more or {}), "Web", ""))
+        export(project, folder / file, how, env=NO_PYTHON)
+    return folder
 
 
-@pytest.fixture(scope="module")
-def site(project):
-    return exported(project, "site")
+@pytest.fixture
+def threads():
+    return False
+
+
+@pytest.fixture
+def site(project, threads):
+    return exported(project, "threads" if threads else "plain", threads)
 
 
 @pytest.fixture
@@ -68,11 +93,15 @@ def player(tmp_path):
     player.close()
 
 
-def play(player, folder, address, *arguments):
-    page = (folder / "index.html").read_text()
+def give_arguments(folder, *arguments):
+    page = folder / "index.html"
     given = f'"args":{json.dumps(["--audio-driver", "Dummy", "--", *arguments])}'
-    (folder / "play.html").write_text(page.replace('"args":[]', given))
-    player.visit(address + "play.html")
+    page.write_text(re.sub(r'"args":\[.*?]', given, page.read_text()))
+
+
+def play(player, folder, address, *arguments):
+    give_arguments(folder, *arguments)
+    player.visit(address + "index.html")
 
 
 def said(player):
@@ -83,6 +112,7 @@ def said(player):
 
 def check_it_was_quiet(player, address):
     assert not [problem for problem in player.problems if "exceptionDetails" in problem]
+    assert not [problem for problem in player.problems if "Content Security" in str(problem)]
     assert [url for url in player.requests if not url.startswith((address, "blob:"))] == []
 
 
@@ -94,13 +124,14 @@ def test_the_compiled_engine_gives_the_same_bytes_in_node(tmp_path):
         shutil.rmtree(ROOT / "pings_py/compiled" / compiler.PLATFORM)
 
 
-def test_the_top_down_demo_gives_the_desktops_log(project, site, player):
-    desktop = project.run_scene(TOP_DOWN, "--autoplay").lines
+@with_and_without_threads
+def test_the_top_down_demo_gives_the_desktops_log(project, site, player, threads):
+    desktop = project.run_scene(TOP_DOWN, "--autoplay", env=NO_PYTHON).lines
     story = desktop[desktop.index("The thief runs along the concrete.") :]
-    with served(site) as address:
+    with served(site, ISOLATION if threads else None) as address:
         play(player, site, address, TOP_DOWN, "--autoplay")
         player.wait_for("spots the thief")
-        picture = ROOT / "build/web.png"
+        picture = ROOT / f"build/web-{site.name}.png"
         picture.parent.mkdir(exist_ok=True)
         picture.write_bytes(base64.b64decode(player.call("Page.captureScreenshot")["data"]))
         player.wait_for(story[-1])
@@ -108,12 +139,11 @@ def test_the_top_down_demo_gives_the_desktops_log(project, site, player):
     check_it_was_quiet(player, address)
 
 
-@pytest.mark.parametrize("threads", [False, True])
-def test_all_that_a_game_does_while_python_loads_has_its_effect(project, site, player, threads):
-    """With threads only the preset and the server differ: the template has none."""
-    folder = exported(project, "threads", threads) if threads else site
-    with served(folder, is_isolated=threads) as address:
-        play(player, folder, address, f"{GAMES}/first.gd")
+@with_and_without_threads
+def test_all_that_a_game_does_while_python_loads_has_its_effect(site, player, threads):
+    """Under a policy that refuses every other host, which also binds the threads."""
+    with served(site, POLICY | ISOLATION if threads else POLICY) as address:
+        play(player, site, address, f"{GAMES}/first.gd")
         player.wait_for("The end.")
         assert player.ask("crossOriginIsolated") == threads
     lines = said(player)
@@ -122,10 +152,27 @@ def test_all_that_a_game_does_while_python_loads_has_its_effect(project, site, p
             *("starting: true", "Python says grüß dich", "numpy [0.5, 0]", "waited: true"),
             *("started: web", "Heard at 0.5", "threaded", "after it", "inline [4.0]"),
             *("awaited []", "lost: []", "loaded: []", "The end."),
+            f"on a thread of its own: {json.dumps(threads)}",
         ]
     )
     assert lines[lines.index("threaded") + 1] == "after it"
     check_it_was_quiet(player, address)
+
+
+def test_a_progressive_web_app_has_threads_on_any_server_and_then_plays_with_none(project, player):
+    folder = exported(project, "app", threads=True, more={"progressive_web_app/enabled": True})
+    give_arguments(folder, f"{GAMES}/first.gd")
+    install = "navigator.serviceWorker.register('index.service.worker.js')"
+    with served(folder) as address:
+        # Godot's page would do this itself, but waits only two seconds for it.
+        player.visit(address + "index.offline.html")
+        ready = f"{install}.then(() => navigator.serviceWorker.ready)"
+        player.call("Runtime.evaluate", expression=ready, awaitPromise=True)
+        player.visit(address + "index.html")
+        player.wait_for("The end.")
+    player.visit(address + "index.html")
+    player.wait_for("The end.")
+    assert {"started: web", "lost: []", "on a thread of its own: true"} <= {*player.console}
 
 
 def test_a_damaged_python_is_one_error_and_the_game_goes_on(site, player, tmp_path):
@@ -149,9 +196,10 @@ def test_python_adds_at_most_12_mb_and_a_pack_alone_has_it_too(project, site):
     assert size < 12e6
 
 
-def test_the_start_and_the_steps_are_measured(project, site, player):
-    desktop = project.run_scene("res://main.tscn", f"{GAMES}/steps.gd").lines[-3:-1]
-    with served(site) as address:
+@with_and_without_threads
+def test_the_start_and_the_steps_are_measured(project, site, player, threads):
+    desktop = project.run_scene("res://main.tscn", f"{GAMES}/steps.gd", env=NO_PYTHON).lines[-3:-1]
+    with served(site, ISOLATION if threads else None) as address:
         began = time.monotonic()
         play(player, site, address, f"{GAMES}/steps.gd")
         player.wait_for("Python took")

@@ -5,11 +5,12 @@ import shutil
 import tempfile
 from pathlib import Path
 
-from pings_py.export.web_archive import PLATFORM, archive_of, site_packages
+from pings_py.export.web_archive import PLATFORM, archive_of, site_packages, tar_of
 from tools.compiler import building
 from tools.packs import PackError
 from tools.packs.archive import write_pack
-from tools.web import compiler, pyodide
+from tools.programs import run
+from tools.web import compiler, emscripten, pyodide
 from tools.web.licences import licences
 
 _AS_THEY_ARE = ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm")
@@ -22,9 +23,11 @@ def write_web_pack(file: Path) -> None:
         _add_pyodide(root / "pyodide")
         compiled = root / site_packages(pyodide.PYTHON) / "pings_py/compiled"
         building.build(compiler.toolchain(Path(scratch)), compiled)
+        names = sorted(file.name for file in compiled.glob(f"{PLATFORM}/*"))
+        _compress_packages(root, Path(scratch, "packages"))
         files = {
             "python.tar.gz": archive_of(root),
-            "compiled": "\n".join(sorted(f.name for f in compiled.glob(f"{PLATFORM}/*"))).encode(),
+            "compiled": "\n".join(names).encode(),
             "licences": licences(),
         }
     facts = {"python": pyodide.PYTHON, "numpy": pyodide.NUMPY, "modules": modules}
@@ -37,6 +40,15 @@ def _add_bytecode(root: Path) -> list[str]:
     if result.returncode != 0:
         raise PackError(f"Pyodide failed:\n{result.stderr}")
     return list[str](json.loads(result.stdout))
+
+
+def _compress_packages(root: Path, scratch: Path) -> None:
+    """Zstandard finds what the compiled modules have in common. gzip's window is too short."""
+    scratch.mkdir()
+    (root / "lib").rename(scratch / "lib")
+    tar = root / "pyodide/packages.tar"
+    tar.write_bytes(tar_of(scratch))
+    run(emscripten.programs() / "zstd", "-19", "--quiet", "--rm", tar)
 
 
 def _add_pyodide(folder: Path) -> None:

@@ -2,6 +2,7 @@ import asyncio
 from pathlib import Path
 
 import numpy as np
+from numpy import *  # noqa: F403 - which needs each of its packages
 
 from pings_py import Component, Ping, responds_to
 

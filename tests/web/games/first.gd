@@ -3,6 +3,8 @@ extends Node3D
 
 const BRAIN := "res://tests/web/games/brain.py"
 
+var _has_left_the_main_thread := false
+
 
 func _ready() -> void:
 	print("starting: ", Pings.is_starting)
@@ -36,11 +38,21 @@ func _count_while_it_starts() -> Array:
 	ears.on(Ping, func(ping, _locality): unheard.erase(ping.get_meta(&"number", -1)))
 	var count := 0
 	while Pings.is_starting:
-		count += 1
-		var ping := Ping.new()
-		ping.set_meta(&"number", count)
-		unheard.append(count)
-		Pings.emit_at_2d(ping, Vector2.ZERO)
+		count += 2
+		unheard.append_array([count - 1, count])
+		_emit(count - 1)
+		var task := WorkerThreadPool.add_task(_emit.bind(count))
 		await get_tree().process_frame
+		while not WorkerThreadPool.is_task_completed(task):  # a browser's main thread mustn't wait
+			await get_tree().process_frame
+		WorkerThreadPool.wait_for_task_completion(task)
 	print("waited: ", count > 0)
+	print("on a thread of its own: ", _has_left_the_main_thread)
 	return unheard
+
+
+func _emit(number: int) -> void:
+	_has_left_the_main_thread = _has_left_the_main_thread or not Thread.is_main_thread()
+	var ping := Ping.new()
+	ping.set_meta(&"number", number)
+	Pings.emit_at_2d(ping, Vector2.ZERO)
