@@ -71,7 +71,7 @@ class BareGame(Game):
         """Like `play`, but hands back the running Godot."""
         script = self.write("scenario.gd", _source(scenario))
         main = "extends SceneTree\nfunc _init():\n\troot.add_child(load('%s').new())\n"
-        command = [self.godot, "--headless", "-s", self.write("main.gd", main % script)]
+        command = [*self.command(), "--headless", "-s", self.write("main.gd", main % script)]
         env = self.environment(PINGS_TRANSPORT=transport)
         return subprocess.Popen(command, cwd=self.path, env=env, stdin=subprocess.DEVNULL)
 

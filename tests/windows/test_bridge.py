@@ -1,11 +1,14 @@
 """What the transports do differently on Windows."""
 
+import contextlib
 import shutil
+import socket
 
 import pytest
 
 from tests.bridge.bare_game import IDENTIFY, BareGame
-from tests.harness.wine import WindowsGame, unzip_addon
+from tests.harness.process import TIMEOUT
+from tests.harness.wine import SLOWNESS, WindowsGame, unzip_addon
 from tools.godot_builds.windows import GODOT
 from tools.godot_builds.wine import PYTHON, VARIABLES, windows_path
 
@@ -90,6 +93,22 @@ def test_a_child_that_dies_or_hangs_leaves_its_last_words_and_no_error(bare, fau
     )
     assert run.told == [f"the Python process {failure}"]
     assert "last words" in run.lines
+
+
+def test_a_busy_child_ends_when_godot_is_killed(bare):
+    """Its socket closes with it."""
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        server.settimeout(TIMEOUT * SLOWNESS)
+        busy = f"import socket, time; s = socket.create_connection({server.getsockname()})"
+        godot = bare.start(f'ask(Connector.open(), "{busy}; time.sleep(1000)")', "process")
+        try:
+            child, _ = server.accept()
+        finally:
+            godot.kill()
+            godot.wait()
+    with child, contextlib.suppress(ConnectionResetError):
+        child.settimeout(TIMEOUT)
+        assert child.recv(1) == b""
 
 
 def test_a_big_request_crosses_the_small_pipes(bare):

@@ -1,14 +1,12 @@
 """The demos, exported on Linux from the Windows pack, and played under Wine."""
 
-import shutil
 import sys
-from pathlib import Path
 
 import pytest
 
 from tests.export.support import export, size_of, write_preset
 from tests.harness import shared
-from tests.harness.game import ROOT, Game
+from tests.harness.game import ROOT
 from tests.harness.process import TIMEOUT, run_process
 from tests.harness.wine import SLOWNESS, unzip_addon
 from tools.godot_builds import wine
@@ -18,19 +16,15 @@ EDITORS_PYTHON = {"PINGS_PYTHON": sys.executable}
 
 
 @pytest.fixture(scope="session")
-def project(godot, pytestconfig, tmp_path_factory):
-    def build():
-        game = Game(godot, tmp_path_factory.mktemp("demos") / "project")
-        shutil.copytree(ROOT / "scenes", game.path / "scenes")
-        shutil.copy(ROOT / "project.godot", game.path)
+def project(pytestconfig):
+    def prepare(game):
         unzip_addon(game, pytestconfig)
         options = {"custom_template/debug": GODOT, "application/modify_resources": False}
         write_preset(game, options | {"binary_format/architecture": "x86_64"}, "Windows Desktop")
         game.import_files(env=EDITORS_PYTHON, timeout=300)
         export(game, program_of(game), "--export-debug", env=EDITORS_PYTHON)
-        return str(game.path)
 
-    return Game(godot, Path(shared.once(pytestconfig, "Windows demos", build)))
+    return shared.demo_game(pytestconfig, "windows-demos", prepare)
 
 
 def program_of(game):
@@ -58,6 +52,12 @@ def test_its_small_blas_multiplies_as_numpy_does(project):
     python = program_of(project).with_name("pings_windows_x86_64") / "python.exe"
     command = [wine.WINE, python, wine.windows_path(ROOT / "tests/packs/products.py")]
     run_process(command, project.environment(**wine.VARIABLES), TIMEOUT * SLOWNESS).check()
+
+
+def test_it_has_bytecode_though_the_editors_python_is_of_another_version(project):
+    engine = next(program_of(project).parent.glob("pings_windows_x86_64/**/pings_py"))
+    sources = list(engine.glob("*.py"))
+    assert len(list(engine.glob("__pycache__/*.pyc"))) == len(sources) > 0
 
 
 def test_it_adds_at_most_35_mb(project):
