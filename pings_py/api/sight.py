@@ -123,7 +123,8 @@ class _VisibleEntry(Entry[Visible]):
         """A load brings back the ping that the game had when it was saved."""
         kind = type(self._preset)
         for emission in self._live.matching(kind, self._anchor):
-            if isinstance(ping := emission.ping, Sight) and type(ping) is kind and ping.duration:
+            ping = emission.ping
+            if isinstance(ping, Sight) and type(ping) is kind and ping.duration == math.inf:
                 self.sight = ping
                 ping.ended.connect(self.update)
                 self.update()

@@ -38,7 +38,7 @@ from .wording import Glimpse, word_seen, word_unseen
 
 _INDEX_MASK: Int = INDEX_MASK
 _SIGHT = np.array([RaySense.SIGHT], np.int32)
-_NOT_CAST = np.array([math.nan])
+_NOT_CAST = np.array([math.nan], np.float64)
 _NONE = np.array([-1], np.int64)
 _ZERO = np.zeros(1)
 
