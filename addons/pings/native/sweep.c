@@ -22,6 +22,8 @@ typedef enum { COUNTS, COUNTS_IF_SOLID, COUNTS_IF_FAR, IN_DOUBT, NOTHING } Verdi
 
 /* A hit takes as long as it takes to tell a query of this many bodies. */
 enum { BODIES_A_HIT = 64 };
+/* Reading a box takes as long as two hits, which fewer rays seldom win back. */
+enum { RAYS_FOR_BLOCKERS = 64 };
 /* As in `is_floor` of caster.gd. */
 static const float FLOOR_COSINE = 0.5f;
 
@@ -38,6 +40,7 @@ typedef struct {
     const int64_t *spaces, *masks, *sources, *lights;
     const int32_t *listeners, *senses;
     const uint8_t *from_portal;
+    int64_t size;
     Column probes;
     GdVector3 nudge, up;
     float skin, clearance, margin, reach, tie;
@@ -191,6 +194,7 @@ static bool has_arrived(const Goal *goal, const Hit *hit) {
 }
 
 static void note_blocker(const Sweep *run, const Hit *hit, const GdVariant *collider) {
+    if (run->size < RAYS_FOR_BLOCKERS) return;
     GdVariant box = remembered(run, run->boxes, &hit->collider_id, &names.box_of, collider);
     if (gd.variant_booleanize(&box)) blockers_add(run->blockers, hit, godot_column_of(&box).data);
     gd.variant_destroy(&box);
@@ -411,6 +415,7 @@ void sweep(const GdVariant *const *arguments, GdVariant *result) {
         .no_bodies = values_item(tools, NO_BODIES),
         .seats = values_item(tools, SEATS),
         .boxes = values_item(tools, BOXES),
+        .size = godot_column_of(values_item(rays, START)).size,
         .starts = items_at(rays, START),
         .ends = items_at(rays, END),
         .spaces = items_at(rays, SPACE),
@@ -437,7 +442,7 @@ void sweep(const GdVariant *const *arguments, GdVariant *result) {
         run.spans[column] = values_item(arguments[4], column);
     }
     int64_t opening = godot_int_of(arguments[6]), latest = -1;
-    int64_t size = godot_column_of(values_item(rays, START)).size, first_of_others = size;
+    int64_t size = run.size, first_of_others = size;
     for (int64_t first = opening, last; first < size; first = last) {
         last = first + 1;
         if (!share_space(&run, first, opening)) {

@@ -14,6 +14,15 @@ const _Placement := preload("walls/placement.gd")
 const _SpanColumns := preload("walls/span_columns.gd")
 const _Sweep := preload("walls/sweep.gd")
 
+# The columns of CastRays that the core may leave out.
+const _OPTIONAL := {
+	"source": TYPE_PACKED_INT64_ARRAY,
+	"listener": TYPE_PACKED_INT32_ARRAY,
+	"from_portal": TYPE_PACKED_BYTE_ARRAY,
+	"sense": TYPE_PACKED_INT32_ARRAY,
+	"light": TYPE_PACKED_INT64_ARRAY,
+}
+
 var builders := _Builders.new()
 ## Takes a lamp's id, and gives its node.
 var lamp_of: Callable
@@ -114,20 +123,15 @@ func cast(
 
 # In the sweep's order. Those that the core has left out are added to [param rays].
 static func _columns_of(rays: Dictionary) -> Array:
-	var blanks := {
-		source = PackedInt64Array(),
-		listener = PackedInt32Array(),
-		from_portal = PackedByteArray(),
-		sense = PackedInt32Array(),
-		light = PackedInt64Array(),
-	}
 	var columns := [rays.start, rays.end, rays.space, rays.mask]
-	for name: String in blanks:
-		if not rays.has(name):
-			blanks[name].resize(rays.space.size())
-			blanks[name].fill(_Constants.NO_LISTENER if name == "listener" else 0)
-			rays[name] = blanks[name]
-		columns.append(rays[name])
+	for column: String in _OPTIONAL:
+		if not rays.has(column):
+			var blank: Variant = type_convert([], _OPTIONAL[column])
+			blank.resize(columns[0].size())
+			if column == "listener":
+				blank.fill(_Constants.NO_LISTENER)
+			rays[column] = blank
+		columns.append(rays[column])
 	return columns
 
 

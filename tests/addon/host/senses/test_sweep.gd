@@ -18,7 +18,7 @@ func test_rays_near_all_kinds_of_wall_get_the_surveys_answers() -> void:
 			var prop: Node = put("Node", at(0))
 			var bodies := _put_walls(prop)
 			var sources: Array[Node] = []
-			for index in 40:
+			for index in 70:
 				var parent: Node = [level, prop, bodies[index % bodies.size()]][index % 3]
 				put_ears(_place(), parent)
 				if index < 15:
@@ -98,14 +98,16 @@ func test_boxes_that_are_turned_and_scaled_stop_the_rays_that_the_survey_says() 
 				var body := add_box(put("StaticBody", anywhere.call()), at(1, 0.3, 1), at(0.4, 0.2))
 				body.rotation = _random.randf() * 3 if flat else Vector3(index, _random.randf(), 1)
 				body.scale *= 1 + index % 2
-			for _index in 50:
+			for _index in 80:  # Enough rays for the library to keep the boxes.
 				put_ears(anywhere.call())
 			await physics_ticks(2)
-			for _index in 4:
+			var reached := 0
+			for _index in 6:
 				var source: Node = put("Marker", anywhere.call())
 				var shares := _shares(source, true)
-				check(shares.size() in range(5, 48), "%d got it" % shares.size())
+				reached += shares.size()
 				check_eq(shares, _shares(source, false))
+			check(reached in range(48, 432), "%d of 480 got it" % reached)
 	)
 
 
