@@ -18,6 +18,8 @@ class Bend:
     foot_y: float
     length: float
     transmission: float
+    is_followed: Bool
+    """Until its last leg has been followed, that is taken to lose nothing."""
     heading_x: float
     """With the next, the direction in which it arrives; 0 if it has come no way yet."""
     heading_y: float
@@ -64,7 +66,7 @@ class Bend:
     def go_on(self, x: float, y: float, foot_x: float, foot_y: float) -> "Bend":
         """The caller gives it the rest: its corner, its transmission and its shadow's last edge."""
         bend: Bend = Bend.__new__(Bend)
-        bend.before, bend.slack = self, self.slack
+        bend.before, bend.slack, bend.is_followed = self, self.slack, False
         bend.x, bend.y, bend.foot_x, bend.foot_y = x, y, foot_x, foot_y
         along_x, along_y = foot_x - self.foot_x, foot_y - self.foot_y
         leg = sqrt(along_x * along_x + along_y * along_y)

@@ -9,6 +9,8 @@ from .bends import Bend
 
 _INFINITY: float = math.inf
 _AS_GOOD: float = 1 + 1e-9
+# Where length takes nothing off a sound, it still breaks ties.
+_TIES: float = 1e-12
 
 
 @native
@@ -46,7 +48,7 @@ class Frontier:
     goals: Goal | None
     """The first of them."""
     heap: Heap
-    """Of indices of `bends`, by the least length that each could end with."""
+    """Of indices of `bends`, by their ranks."""
     bends: list[Bend]
 
     def __init__(self) -> None:
@@ -69,16 +71,25 @@ class Frontier:
         return goal.transmission == 0 or self.ways.is_better(goal.ear, length, transmission)
 
     @native
-    def least_length(self, x: float, y: float, length: float, transmission: float) -> float:
-        """Of the ways on from a point that could be the loudest to a goal. Infinite if none can."""
+    def rank(self, x: float, y: float, length: float, transmission: float) -> float:
+        """Of a way that has come to a point: the louder it could end, the lower.
+
+        It is infinite if the way can be the loudest to no goal.
+        """
         least: float = _INFINITY
+        ear: Int = -1
         goal: Goal | None = self.goals
         while goal is not None:
             whole = goal.length_from(x, y, length)
             if whole < least and self.is_of_use(goal, whole, transmission):
-                least = whole
+                least, ear = whole, goal.ear
             goal = goal.next
-        return least
+        return least if ear < 0 else least * _TIES - self.ways.loudness_of(ear, least, transmission)
+
+    @native
+    def queue(self, bend: Bend, rank: float) -> None:
+        self.heap.push(rank, len(self.bends))
+        self.bends.append(bend)
 
     @native
     def extent(self, bend: Bend, x: float, y: float) -> float:
@@ -123,13 +134,12 @@ class Frontier:
         if (along_x == 0 and along_y == 0) or not before.leads_to(x + off_x, y + off_y):
             return
         transmission = before.left_towards(x, y, self.ways.corner_loss)
-        least = self.least_length(x, y, before.length + before.distance_to(x, y), transmission)
-        if least < _INFINITY and corner != before.corner:
+        rank = self.rank(x, y, before.length + before.distance_to(x, y), transmission)
+        if rank < _INFINITY and corner != before.corner:
             bend: Bend = before.go_on(x, y, x + off_x, y + off_y)
             bend.corner, bend.transmission = corner, transmission
             bend.turn = 1.0 if left + right > 0 else -1.0
             bend.last_x, bend.last_y = right_x, right_y
             if along_x * left_x + along_y * left_y > along_x * right_x + along_y * right_y:
                 bend.last_x, bend.last_y = left_x, left_y
-            self.heap.push(least, len(self.bends))
-            self.bends.append(bend)
+            self.queue(bend, rank)

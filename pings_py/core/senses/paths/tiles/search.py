@@ -65,8 +65,7 @@ class Search:
             self._go_on(start)
         while frontier.heap.size:
             bend: Bend = frontier.bends[frontier.heap.pop()]
-            least = frontier.least_length(bend.x, bend.y, bend.length, bend.transmission)
-            if least < _INFINITY and self._arrives(bend):
+            if self._rank(bend) < _INFINITY and self._arrives(bend):
                 self._go_on(bend)
                 if self._work() > most_work:
                     break
@@ -93,15 +92,23 @@ class Search:
         return self._level.share_along(bend.foot_x, bend.foot_y, foot_x, foot_y, _WAY, True)
 
     @native
+    def _rank(self, bend: Bend) -> float:
+        return self._frontier.rank(bend.x, bend.y, bend.length, bend.transmission)
+
+    @native
     def _arrives(self, bend: Bend) -> Bool:
-        """Follows its last leg, which so far was taken to lose nothing, and may keep it."""
+        """Whether it is kept. One that turns out to be muffled waits its turn again."""
         kept = self._kept.get(bend.corner)
-        if kept is not None and self._is_beaten(bend, kept):
-            return False
-        assert bend.before is not None
-        bend.transmission *= self._share_to(bend.before, bend.foot_x, bend.foot_y)
         if bend.transmission < _FAINTEST or (kept is not None and self._is_beaten(bend, kept)):
             return False
+        if not bend.is_followed:
+            assert bend.before is not None
+            share = self._share_to(bend.before, bend.foot_x, bend.foot_y)
+            bend.is_followed, bend.transmission = True, bend.transmission * share
+            if share < 1:
+                if share > 0:
+                    self._frontier.queue(bend, self._rank(bend))
+                return False
         if kept is None:
             self._kept[bend.corner] = [bend]
         else:
