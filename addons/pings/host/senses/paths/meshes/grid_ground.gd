@@ -62,17 +62,28 @@ func set_cell(key: Array, item: _Item, at: Transform3D) -> void:
 
 
 func bake() -> void:
+	var filled: Array[Vector2i] = []
+	var meshes: Array[Resource] = []
 	for chunk in _stale:
-		if _chunks[chunk].is_empty() == _floors.has(chunk):
-			_is_ground_stale = true
+		_is_ground_stale = _is_ground_stale or _chunks[chunk].is_empty() == _floors.has(chunk)
 		if _chunks[chunk]:
-			_bake(chunk)
+			filled.append(chunk)
+			meshes.append(ClassDB.instantiate("NavigationMesh"))
 		else:
 			_chunks.erase(chunk)
 			if _floors.has(chunk):
 				_floors[chunk].remove()
 				_floors.erase(chunk)
 	_stale.clear()
+	if filled:
+		var work := func(index: int) -> void: _bake(filled[index], meshes[index])
+		var group := WorkerThreadPool.add_group_task(work, filled.size(), -1, true)
+		WorkerThreadPool.wait_for_group_task_completion(group)
+	for index in filled.size():
+		var own: _Floor = _floors.get_or_add(filled[index], _Floor.new(_tables))
+		var corner := _corner_of(filled[index]) + Vector3.DOWN * _VOXEL_HEIGHT
+		own.read(meshes[index])
+		own.place(_space, Transform3D(Basis.IDENTITY, corner), _settings)
 	if _is_ground_stale:
 		_is_ground_stale = false
 		_lay_ground()
@@ -93,14 +104,17 @@ func _chunks_under(bounds: AABB) -> Array[Vector2i]:
 	return chunks
 
 
-func _bake(chunk: Vector2i) -> void:
+func _corner_of(chunk: Vector2i) -> Vector3:
+	return Vector3(chunk.x * _side, _lowest, chunk.y * _side)
+
+
+# On any thread.
+func _bake(chunk: Vector2i, mesh: Resource) -> void:
 	var border := _voxel * _BORDER_VOXELS
-	var corner := Vector3(chunk.x * _side, _lowest, chunk.y * _side)
-	var to_chunk := Transform3D(Basis.IDENTITY, -corner)
+	var to_chunk := Transform3D(Basis.IDENTITY, -_corner_of(chunk))
 	var source: Resource = ClassDB.instantiate("NavigationMeshSourceGeometryData3D")
-	var ground := PlaneMesh.new()
-	ground.size = Vector2.ONE * 3.0 * _side
-	source.add_faces(ground.get_faces(), Transform3D.IDENTITY)
+	var ground := [Vector3(-1, 0, -1), Vector3(4, 0, -1), Vector3(-1, 0, 4)]
+	source.add_faces(ground, Transform3D.IDENTITY.scaled(Vector3.ONE * _side))
 	var highest := 0.0
 	for key: Array in _chunks[chunk]:
 		var cell := _cells[key]
@@ -109,7 +123,6 @@ func _bake(chunk: Vector2i) -> void:
 		highest = maxf(highest, bounds.end.y)
 		if cell[0].is_block:
 			_fill(source, cell[0].bounds, to_chunk * cell[1])
-	var mesh: Resource = ClassDB.instantiate("NavigationMesh")
 	mesh.cell_size = _voxel
 	mesh.cell_height = _VOXEL_HEIGHT
 	mesh.border_size = border
@@ -123,9 +136,6 @@ func _bake(chunk: Vector2i) -> void:
 	var size := Vector3(_side + 2.0 * border, highest + 3.0, _side + 2.0 * border)
 	mesh.filter_baking_aabb = AABB(Vector3(-border, -1.0, -border), size)
 	Engine.get_singleton("NavigationServer3D").bake_from_source_geometry_data(mesh, source)
-	var own: _Floor = _floors.get_or_add(chunk, _Floor.new(_tables))
-	own.read(mesh)
-	own.place(_space, Transform3D(Basis.IDENTITY, corner + Vector3.DOWN * _VOXEL_HEIGHT), _settings)
 
 
 # Keeps baking out of a block that stands upright, but not off its top.
