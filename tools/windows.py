@@ -19,6 +19,8 @@ PLATFORM = "windows-x86_64"
 
 _PYTEST = ("-m", "pytest", "-n", "auto", "--maxprocesses", "2")
 _NO_TESTS = 5
+# That Godot is built without it.
+_NEED_NAVIGATION = ("test_regions.gd", "test_grid_maps.gd")
 
 
 def test_engine(addon: Path, arguments: list[str]) -> int:
@@ -40,7 +42,8 @@ def test_engine(addon: Path, arguments: list[str]) -> int:
 def test_godot(addon: Path, arguments: list[str]) -> int:
     """From this Python, which starts the Windows Godot."""
     build_godot()
-    suites = sorted(map(str, ROOT.glob("tests/**/test_*.gd")))
+    found = ROOT.glob("tests/**/test_*.gd")
+    suites = sorted(str(each) for each in found if each.name not in _NEED_NAVIGATION)
     command = [sys.executable, *_PYTEST, f"--wine={addon}", "tests/windows", *suites, *arguments]
     return subprocess.run(command, cwd=ROOT, check=False).returncode
 

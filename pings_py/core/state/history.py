@@ -12,6 +12,7 @@ from ...protocol.enums import Ending
 from ...protocol.replies import Links
 from ...protocol.typed import Int, byte_count, native
 from ..tables.entities import Entities
+from ..tables.meshes import Polygons
 from ..tables.minds import Effects
 from ..tables.pair_set import PairSet
 from ..tables.pairs import Pairs, Pulses
@@ -110,6 +111,8 @@ class _Freezer:
         for column, values in vars(copy).items():
             if not earlier or values is not vars(earlier).get(column):
                 self.new_bytes += values.nbytes
+        if isinstance(table, Polygons):
+            self.new_bytes += table.nbytes_apart_from(earlier)
         self._versions[name], self._entities = (
             table.version,
             _with_table(self._entities, name, copy),

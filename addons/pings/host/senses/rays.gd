@@ -76,6 +76,11 @@ func has_wall(node: Node) -> bool:
 	return _transmissions[_Constants.RaySense.PLAIN].has(node.get_instance_id())
 
 
+## Those that have a PingWall.
+func areas() -> Array:
+	return _areas.keys().map(instance_from_id)
+
+
 ## What the nearest PingWall at or above a node lets through of a RaySense, or 0 with none.
 func share_of(node: Node, sense: int) -> float:
 	while node and not _transmissions[sense].has(node.get_instance_id()):

@@ -310,6 +310,17 @@ def test_work_follows_the_radius_and_a_change_costs_what_is_near():
     assert cells_made(20)[1] < 10
 
 
+def test_history_counts_the_meshes_that_it_keeps_alive():
+    world, (vertices, polygons) = World(), floor(*HOUSE)
+    for _ in range(8):  # 12 MB each
+        mesh = world.add_navmesh(np.resize(vertices, (10**6, 3)), polygons)
+        world.emit(Ping(position=LEFT))
+        world.step(0.1)
+        mesh.remove()
+    history = world._host.engine.state.history
+    assert len(history.events) < history.event_count
+
+
 class TestArea:
     def area(self, world, length, least_share=0.0):
         world.step(0.1)

@@ -262,6 +262,31 @@ func test_a_mesh_or_csg_is_a_door_unless_it_has_a_hole() -> void:
 	check_passes(left(), right(), 1.0)
 
 
+func test_an_area_is_a_curtain_while_it_has_a_wall() -> void:
+	await in_both(
+		func() -> void:
+			var curtain := muffle(put_block(DOORWAY, 0.0, 3.0, "Area"), 0.8)
+			put_house()
+			await bake()
+			check_passes(left(), right(), 0.8)
+			curtain.get_child(1).free()
+			check_passes(left(), right(), 1.0)
+			muffle(curtain, 0.5)
+			check_passes(left(), right(), 0.5)
+	)
+
+
+func test_it_follows_a_mesh_that_is_baked_on_a_thread() -> void:
+	put_level_3d()
+	await bake()
+	check_passes(left(), right(), 1.0)
+	put_block(DOORWAY, 0.0, 3.0, "StaticBody", region)
+	region.bake_navigation_mesh(true)
+	await region.bake_finished
+	await physics_ticks(2)
+	check_passes(left(), right(), 0.0)
+
+
 func test_among_many_doors_a_change_is_seen_at_once() -> void:
 	put_level_3d()
 	var door := muffle(put_block(DOORWAY), 0.3)

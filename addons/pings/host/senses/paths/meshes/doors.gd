@@ -15,7 +15,7 @@ var _rays: _Rays = _OpenHosts.newest().senses.rays
 var _doorways: _Doorways
 var _sentry := _Sentry.new()
 var _mask := 1
-# Every collider in the tree, with where it was when it came.
+# Every body in the tree and each area with a PingWall, with where it was when it came.
 var _colliders: Dictionary[Node, Variant] = {}
 # Those that may have become doors, or stopped being ones.
 var _unsorted: Dictionary[Node, bool] = {}
@@ -27,10 +27,12 @@ func _init(own_tables: _Tables, scopes: Dictionary[Node, Node]) -> void:
 	looks_a_tick = 8  # The sentry sees all but a shape's change of size.
 	_doorways = _Doorways.new(tables, _rays, _rows)
 	_rays.wall_changed.connect(_on_wall_changed)
+	_rays.areas().map(add)
 
 
+## Areas come and go with their PingWalls instead, since every listener is one.
 static func takes(node: Node) -> bool:
-	return node is CollisionObject3D or node is CollisionObject2D or _Kinds.is_csg(node)
+	return _Kinds.is_body(node) or _Kinds.is_csg(node)
 
 
 static func reads_maps() -> bool:
@@ -59,6 +61,8 @@ func poll() -> void:
 	if _unsorted:
 		_unsorted.keys().map(_sort)
 		_unsorted.clear()
+	if _rows.is_empty():
+		return
 	for door in _sentry.changed_among(_rows):
 		look_soon(door)
 	super()
@@ -66,6 +70,7 @@ func poll() -> void:
 
 
 func close() -> void:
+	_colliders.keys().map(remove)
 	_doorways.close()
 
 
@@ -128,7 +133,7 @@ func _sort(collider: Node) -> void:
 
 func _is_door(collider: Node) -> bool:
 	if _Kinds.is_area(collider):
-		return _rays.has_wall(collider)
+		return true
 	if _Kinds.is_csg(collider) and not collider.is_root_shape():
 		return false
 	var above := collider
@@ -158,6 +163,10 @@ func _on_shapes_changed() -> void:
 
 
 func _on_wall_changed(parent: Node) -> void:
+	if _Kinds.is_area(parent) and not _rays.has_wall(parent):
+		remove(parent)
+	elif _Kinds.is_area(parent) and not _colliders.has(parent):
+		add(parent)
 	for node: Node in [parent] + parent.find_children("*", "", true, false):
 		if _colliders.has(node):
 			_unsorted[node] = true

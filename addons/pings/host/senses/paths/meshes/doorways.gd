@@ -26,8 +26,9 @@ var _doors: Dictionary[Node, Array]
 # Where each door has stood still, and those places that have yet to get their strips.
 var _places: Dictionary[Node, Array] = {}
 var _waiting: Dictionary[Node, Array] = {}
-# By a door's parent, since the doorway is still there when the door has been blown up.
-var _strips: Dictionary[Node, Array] = {}
+# By a door's parent, since the doorway is still there when the door has been blown up; and then
+# by their rough place and direction, so that doors that come and go don't pile strips up.
+var _strips: Dictionary[Node, Dictionary] = {}
 # The widest agent radius in each space that has a region.
 var _radii: Dictionary[int, float] = {}
 var _meshes_seen := 0
@@ -105,14 +106,14 @@ func _lay_strip(door: Node, box: Transform3D, space: int, mask: int) -> void:
 		depths.append(_free_depth(door, frame, Vector2(width, side * reach), mask))
 	if 0.0 in depths:
 		return
-	var strip := _Floor.new(_tables)
-	strip.shape_as([Rect2(-width / 2.0, depths[0], width, depths[1] - depths[0])])
-	strip.place(space, frame, {is_2d = is_2d, margin = stride / 2.0, hover = 2.0 * _LIFT})
 	var parent := door.get_parent()
 	if not _strips.has(parent):
-		_strips[parent] = []
+		_strips[parent] = {}
 		parent.tree_exiting.connect(_on_parent_exiting.bind(parent))
-	_strips[parent].append(strip)
+	var key := [frame.origin.snappedf(stride / 4.0), frame.basis.x.snappedf(0.25)]
+	var strip: _Floor = _strips[parent].get_or_add(key, _Floor.new(_tables))
+	strip.shape_as([Rect2(-width / 2.0, depths[0], width, depths[1] - depths[0])])
+	strip.place(space, frame, {is_2d = is_2d, margin = stride / 2.0, hover = 2.0 * _LIFT})
 
 
 # How much of a strip's depth, along the frame's z, has no wall in it.
@@ -161,6 +162,6 @@ func _meets_a_wall(space: Object, query: RefCounted, door: Node) -> bool:
 
 func _on_parent_exiting(parent: Node) -> void:
 	parent.tree_exiting.disconnect(_on_parent_exiting)
-	for strip: _Floor in _strips[parent]:
+	for strip: _Floor in _strips[parent].values():
 		strip.remove()
 	_strips.erase(parent)

@@ -57,6 +57,8 @@ func refresh(map: Node, _cells: Variant) -> void:
 
 
 func poll() -> void:
+	if states.is_empty():
+		return
 	var due := _lively
 	_lively = {}
 	var looks := looks_a_tick * ticks_passed()

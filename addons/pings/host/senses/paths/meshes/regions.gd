@@ -67,6 +67,8 @@ func refresh(map: Node, _cells: Variant) -> void:
 
 
 func poll() -> void:
+	if _floors.is_empty():
+		return
 	if _are_maps_stale:
 		_find_maps()
 	super()
@@ -90,7 +92,8 @@ func update(region: Node) -> void:
 	if not (region.enabled and _maps.has(map) and region.get_global_transform().is_finite()):
 		own.lift()
 		return
-	if not _read.has(region):
+	# While a thread bakes, the vertices may belong to other polygons.
+	if not (_read.has(region) or own.is_registered and region.is_baking()):
 		_read[region] = true
 		_read_polygons(region)
 	var mesh := _mesh_of(region)
