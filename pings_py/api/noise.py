@@ -2,7 +2,7 @@
 """Background noise, which hides sounds."""
 
 from ..protocol import checks
-from ..protocol.commands import PutNoises
+from ..protocol.noises import PutNoises
 from .anchor import Anchor, AnchorSpec
 from .setting import Setting
 from .tables.host import Entry, Host

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...protocol.columns import NO_INTS, Bools, Floats, Ints
+from ...protocol.columns import NO_INTS, Bools, Floats, Ints, kept
 from ...protocol.ids import INDEX_MASK
 from ...protocol.replies import Explanation
 from ...protocol.typed import (
@@ -84,7 +84,7 @@ def polled_noises(scene: Scene) -> Ints:
     """The anchors that the host must locate before a sound is planned."""
     running: Running = scene.kept(Running)
     running.catch_up(scene.entities)
-    return running.anchors[take_rows(scene.entities.anchors.polled, running.anchors)]
+    return kept(running.anchors, take_rows(scene.entities.anchors.polled, running.anchors))
 
 
 @native

@@ -7,6 +7,7 @@ import numpy as np
 from ...protocol import commands as c
 from ...protocol.columns import Bools, Ints, column
 from ...protocol.ids import INDEX_MASK
+from ...protocol.noises import PutNoises
 from .anchors import Anchors
 from .meshes import Doors, Meshes, MeshLinks, Polygons
 from .minds import Minds, Senses
@@ -42,7 +43,7 @@ class Forwards(c.PutForwards, Table):
     pass
 
 
-class Noises(c.PutNoises, Table):
+class Noises(PutNoises, Table):
     pass
 
 

@@ -47,7 +47,7 @@ class ByFreshness(Gate):
     def passes(self, scene: Scene, pulses: Pulses, pairs: Pairs) -> None:
         if not len(rows := _of_noses(scene, pulses, pairs)):
             return
-        sniffed = np.full(len(rows), -1, np.int64)
+        sniffed: Ints = np.full(len(rows), -1, np.int64)
         if scene.rays is not None and RaySense.SCENT in scene.rays.volleys:
             sniffs, first = scene.rays.volleys[RaySense.SCENT]
             sniffed = scene.rays.of(pulses.id[pairs.pulse[rows]], pairs.listener[rows])

@@ -110,7 +110,8 @@ class Sniffs(Volley):
 
     def describe(self, case: Case, row: int) -> str:
         strongest, share, freshest = smelt(self.marks[row], self.through(row))
-        where, on = (case.point(np.array(m.point), case.listener) for m in (strongest, freshest))
+        points = np.array([strongest.point, freshest.point], np.float64)
+        where, on = (case.point(point, case.listener) for point in points)
         text = f" It smelt the trail at {where}, {strongest.age:.1f} s old: freshness"
         text += f" {strongest.freshness:.2f}, falloff {strongest.falloff:.2f}"
         if share < strongest.freshness:

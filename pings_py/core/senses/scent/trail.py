@@ -97,7 +97,7 @@ def reach_over_trails(scene: Scene, pulses: Pulses, radii: Floats) -> None:
 
 def _extended(trail: Floats, mark: list[float], closest: float, lasts: float) -> Floats:
     marks = np.asarray(trail, np.float64).reshape(-1, 4)
-    marks = marks[marks[:, 3].searchsorted(mark[3] - lasts, "right") :]
+    marks = marks[marks[:, 3] > mark[3] - lasts]
     last = len(marks) - 1
     if last > 0 and math.dist(marks[last, :3], marks[last - 1, :3]) <= closest:
         marks = marks[:last]
