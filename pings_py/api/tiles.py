@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ..protocol import checks
-from ..protocol.columns import as_int64s
+from ..protocol.columns import Ints, as_int64s
 from ..protocol.constants import MOST_CELLS, SKIN
 from ..protocol.tiles import PaintTiles, PutTiles
 from .tables.host import Entry, Host
@@ -183,7 +183,7 @@ def _as_kinds(grids: list[NDArray[Any]]) -> tuple[NDArray[np.uint16], list[_Shar
     is_rare = (plain > 0) & (plain < 1)
     for grid in others:
         is_rare |= grid != plain
-    codes = np.zeros(np.count_nonzero(is_rare), np.int64)
+    codes: Ints = np.zeros(np.count_nonzero(is_rare), np.int64)
     for grid in (plain, *others):
         values = np.unique(grid[is_rare])
         codes = codes * len(values) + as_int64s(values.searchsorted(grid[is_rare]))

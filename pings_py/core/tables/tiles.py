@@ -56,9 +56,7 @@ class Tiles(PutTiles, JournaledTable):
             names = "tile_keys", "tile_kinds", "layout"
             keys, kinds, layout = (np.array(self.read(name)[index], np.int64) for name in names)
             edit = _Edit(self, index, row["is_whole"])
-            edit.read(
-                np.frombuffer(row["data"][_HEADER_BYTES:], np.int32), keys, kinds, layout
-            )
+            edit.read(np.frombuffer(row["data"][_HEADER_BYTES:], np.int32), keys, kinds, layout)
             edit.finish()
 
 

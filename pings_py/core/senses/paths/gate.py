@@ -14,7 +14,7 @@ from ....protocol.typed import (
     new_float64s,
 )
 from ...tables.pairs import Pairs, Pulses, origins
-from ...tables.rays import pair_key
+from ...tables.rays import Rays, pair_key
 from ...tables.scene import Scene
 from ..cones import InCone
 from ..gate import Case, Gate, Stage
@@ -66,7 +66,7 @@ class ThroughOrRound(Gate):
         wanted, passed, shares = (
             of_sounds(pulses, pairs),
             new_flags(pairs.size),
-            _rays(scene, pulses, pairs),
+            _through(scene.rays, pulses, pairs),
         )
         is_wanted, passes, through = flags(wanted), flags(passed), float64s(shares)
         is_settled = flags(pairs.is_settled)
@@ -114,10 +114,10 @@ class InConeOfWay(InCone):
 
 
 @native
-def _rays(scene: Scene, pulses: Pulses, pairs: Pairs) -> Floats:
+def _through(rays: Rays, pulses: Pulses, pairs: Pairs) -> Floats:
     """What each pair's ray let pass: 0 if it needed none, and not 0 or more if it still waits."""
     shares = new_float64s(pairs.size)
-    through, cast, ids = float64s(shares), float64s(scene.rays.transmissions), int64s(pulses.id)
+    through, cast, ids = float64s(shares), float64s(rays.transmissions), int64s(pulses.id)
     pulse, listener, is_settled = (
         int64s(pairs.pulse),
         int64s(pairs.listener),
@@ -126,7 +126,7 @@ def _rays(scene: Scene, pulses: Pulses, pairs: Pairs) -> Floats:
     for row in range(len(pulse)):
         through[row] = 0.0
         if not is_settled[row]:
-            ray = scene.rays.index.row_of(pair_key(ids[pulse[row]], listener[row]))
+            ray = rays.index.row_of(pair_key(ids[pulse[row]], listener[row]))
             through[row] = cast[ray] if ray >= 0 else -1.0
     return shares
 

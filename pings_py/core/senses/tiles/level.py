@@ -55,7 +55,7 @@ class Level:
         """Returns whether there is any grid."""
         if self._seen != tiles.version:
             for index in tiles.changed_since(self._seen).tolist():
-                grid: Grid = self._by_index.pop(index, None) or Grid()
+                grid: Grid = self._by_index.pop(index) if index in self._by_index else Grid()
                 if index < tiles.size and tiles.id[index] and grid.read(tiles, index):
                     self._by_index[index] = grid
             self._seen, self._by_space = tiles.version, {}
