@@ -1,60 +1,98 @@
-extends Node2D
-## Turns towards what it hears, keeps its eyes on whom it has seen, and turns back on forgetting.
+class_name Sentry
+extends CharacterBody2D
+## The legs of a guard or a dog. The senses and the mind are nodes; this only follows the stage.
 
-const RAYS := 32
-const CALM := Color(1.0, 0.93, 0.6, 0.2)
-const ALERT := Color(1.0, 0.25, 0.15, 0.45)
-const LISTENING_SECONDS := 3.0
+signal caught_thief
+## He has found nobody where he last sensed the thief, and goes on to another place.
+signal searched_on(place: Vector2)
 
-var _heading: float
-var _listens_until := 0.0
+const SEARCH_SPEED := 95.0
+const CHASE_SPEED := 175.0
+const TURN_SPEED := 5.0
+const REACH := 22.0
+const LOOK_SECONDS := 0.7
 
-@onready var _title := name.capitalize()
-@onready var _post := rotation
-@onready var _cone: Polygon2D = $Cone
-@onready var _eyes: PingListener2D = $Eyes
-@onready var _memory: PingMemory = $Eyes/Memory
+@export var walk_map: WalkMap
+## A closed path, which he walks from its start. With none he stands where he is put.
+@export var patrol: Path2D
+## On patrol, in pixels a second.
+@export var speed := 60.0
+## Off, he stays where he lost the thief.
+@export var searches := true
+
+var goal: Vector2
+
+var _last_known: Vector2
+var _looked := 0.0
+var _progress := 0.0
+
+@onready var mind: PingMind = $Mind
+@onready var _post := global_transform
 
 
 func _physics_process(delta: float) -> void:
-	var traces := _memory.get_traces()
-	if traces and traces[0].is_noticed:
-		_heading = global_position.angle_to_point(traces[0].position_2d)
-	elif Pings.time >= _listens_until:
-		_heading = _post
-	rotation = lerp_angle(rotation, _heading, delta * 4.0)
-	_paint_cone(traces[0].awareness if traces else 0.0)
+	var trace := mind.strongest
+	match mind.stage:
+		&"suspicious":
+			_turn(global_position.angle_to_point(trace.position_2d), delta)
+		&"searching":
+			_hunt(trace, SEARCH_SPEED, delta)
+		&"alerted":
+			_hunt(trace, CHASE_SPEED, delta)
+			if global_position.distance_to(trace.source.global_position) < REACH:
+				caught_thief.emit()
+		_:
+			_keep_watch(delta)
 
 
-func _paint_cone(awareness: float) -> void:
-	var outline := PackedVector2Array([Vector2.ZERO])
-	for ray in RAYS + 1:
-		var angle := deg_to_rad(_eyes.cone_angle) * (float(ray) / RAYS - 0.5)
-		outline.append(_reach(Vector2.from_angle(angle)))
-	_cone.polygon = outline
-	_cone.color = CALM.lerp(ALERT, awareness)
+func begin() -> void:
+	global_transform = _post
+	_progress = 0.0
+	mind.clear()
 
 
-func _reach(way: Vector2) -> Vector2:
-	var query := PhysicsRayQueryParameters2D.create(
-		global_position, to_global(way * _eyes.max_range), 1
-	)
-	var hit := get_world_2d().direct_space_state.intersect_ray(query)
-	return to_local(hit.position) if hit else way * _eyes.max_range
+func _hunt(trace: PingMindTrace, pace: float, delta: float) -> void:
+	# Where he saw the thief, the corner that a sound came round, or a fresher part of the trail.
+	if trace.position_2d != _last_known:
+		_last_known = trace.position_2d
+		goal = _last_known
+		_looked = 0.0
+	if global_position.distance_to(goal) > REACH / 2.0 and _walk_to(goal, pace, delta):
+		return
+	_looked += delta
+	rotation += cos(_looked * TAU / LOOK_SECONDS) * TURN_SPEED * delta
+	if searches and _looked >= LOOK_SECONDS:
+		_looked = 0.0
+		for place in mind.search_points_2d(trace):
+			goal = place
+			searched_on.emit(place)
 
 
-func _on_hearing_pinged(_step: Ping, locality: PingLocality) -> void:
-	if Pings.time >= _listens_until:
-		StoryPing.tell(
-			"%s hears steps at %d%%." % [_title, locality.attenuation * 100], StoryPing.WARY
-		)
-	_listens_until = Pings.time + LISTENING_SECONDS
-	_heading = global_position.angle_to_point(locality.origin_2d)
+func _keep_watch(delta: float) -> void:
+	_last_known = Vector2.INF
+	if not global_position.is_equal_approx(_place_on_watch()):
+		_walk_to(_place_on_watch(), speed, delta)
+	elif patrol:
+		_progress = fmod(_progress + speed * delta, patrol.curve.get_baked_length())
+		_turn(global_position.angle_to_point(_place_on_watch()), delta)
+		global_position = _place_on_watch()
+	else:
+		_turn(_post.get_rotation(), delta)
 
 
-func _on_memory_noticed(_trace: PingTrace) -> void:
-	StoryPing.tell("%s spots the thief." % _title, StoryPing.BAD)
+func _place_on_watch() -> Vector2:
+	return patrol.to_global(patrol.curve.sample_baked(_progress)) if patrol else _post.origin
 
 
-func _on_memory_forgotten(_trace: PingTrace) -> void:
-	StoryPing.tell("%s forgets the thief." % _title)
+# False if he can get no nearer, as at a shut door.
+func _walk_to(place: Vector2, pace: float, delta: float) -> bool:
+	var next := walk_map.next_place(global_position, place)
+	if next == global_position:
+		return false
+	_turn(global_position.angle_to_point(next), delta)
+	global_position = global_position.move_toward(next, pace * delta)
+	return true
+
+
+func _turn(heading: float, delta: float) -> void:
+	rotation = rotate_toward(rotation, heading, TURN_SPEED * delta)

@@ -1,11 +1,19 @@
 extends CharacterBody2D
-## Walks or runs, and leaves footsteps. Its Sight emitter lets it be seen.
+## Walks or runs, and leaves footsteps and a scent. He knows nothing of who may notice.
+
+signal stepped(step: Ping)
 
 const WALK_SPEED := 130.0
-const RUN_SPEED := 260.0
-const STEP_LENGTH := 60.0
+const RUN_SPEED := 240.0
+const STEP_LENGTH := 48.0
+
+var scent: PingScent
 
 var _since_step := 0.0
+
+
+func _ready() -> void:
+	begin()
 
 
 func _physics_process(delta: float) -> void:
@@ -18,9 +26,14 @@ func _physics_process(delta: float) -> void:
 	_since_step += get_real_velocity().length() * delta
 	if _since_step >= STEP_LENGTH:
 		_since_step = 0.0
-		($RunStep if is_running else $WalkStep).emit()
+		stepped.emit(($RunStep if is_running else $WalkStep).emit())
 
 
 func _unhandled_input(event: InputEvent) -> void:
-	if event.is_action_pressed(&"fire"):
-		Pings.show_overlay = not Pings.show_overlay
+	if event.is_action_pressed(&"use"):
+		$Hand.emit()
+
+
+func begin() -> void:
+	_since_step = 0.0
+	scent = $Scent.emit()

@@ -127,10 +127,10 @@ def test_the_compiled_engine_gives_the_same_bytes_in_node(tmp_path):
 @with_and_without_threads
 def test_the_top_down_demo_gives_the_desktops_log(project, site, player, threads):
     desktop = project.run_scene(TOP_DOWN, "--autoplay", env=NO_PYTHON).lines
-    story = desktop[desktop.index("The thief runs along the concrete.") :]
+    story = desktop[desktop.index("The thief creeps past the doorway.") :]
     with served(site, ISOLATION if threads else None) as address:
         play(player, site, address, TOP_DOWN, "--autoplay")
-        player.wait_for("spots the thief")
+        player.wait_for("picks up a trail")
         picture = ROOT / f"build/web-{site.name}.png"
         picture.parent.mkdir(exist_ok=True)
         picture.write_bytes(base64.b64decode(player.call("Page.captureScreenshot")["data"]))

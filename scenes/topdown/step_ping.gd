@@ -1,8 +1,0 @@
-@tool
-class_name StepPing
-extends Ping
-## A footstep, which walls muffle.
-
-
-func _init() -> void:
-	occluded = true
