@@ -1,8 +1,10 @@
 """The loudest ways over convex cells, by brute force: every line between every two corners."""
 
 import numpy as np
-from scipy.sparse import bmat, csr_array
-from scipy.sparse.csgraph import dijkstra
+import pytest
+
+sparse = pytest.importorskip("scipy.sparse")
+dijkstra = pytest.importorskip("scipy.sparse.csgraph").dijkstra
 
 MOST_HALVINGS = 9
 
@@ -54,10 +56,10 @@ def loudest(polygons, shares, source, ears, reach):
     layers = range(MOST_HALVINGS + 1 if passing.any() else 1)
     shape = len(points), len(points)
     steps = [
-        csr_array((lengths[costs == n], (starts[costs == n], ends[costs == n])), shape)
+        sparse.csr_array((lengths[costs == n], (starts[costs == n], ends[costs == n])), shape)
         for n in layers
     ]
-    graph = bmat([[steps[to - at] if to >= at else None for to in layers] for at in layers])
+    graph = sparse.bmat([[steps[to - at] if to >= at else None for to in layers] for at in layers])
     shortest = dijkstra(graph.tocsr(), indices=0).reshape(len(layers), -1)[:, 1 : len(ears) + 1]
     own = passing[spans(walls, points[:1], points[:1] + 1e-9)[0][0] == 0].prod()
     return (own * (1 - shortest / reach).clip(min=0) * 0.5 ** np.array(layers)[:, None]).max(0)
