@@ -76,7 +76,7 @@ def _neighbours_together(boxes: Floats) -> Ints:
 
 @native
 class _Item:
-    thing: object
+    thing: Any
     room: tuple[float, ...]
     """The larger box under which it is filed, so that a door can swing without a new tree."""
     x0: float

@@ -18,6 +18,9 @@ _HEIGHT_COST: float = 0.4
 # A smaller patch of mesh may be the top of a table, which sound simply falls from.
 _SMALLEST_ROOM: float = 12.0
 _LOWEST_TABLE: float = 0.2
+# No ray checks a link's end, so it reaches less far than a sound does.
+_LINK_REACH: float = 1.0
+_LINK_REACH_2D: float = 16.0
 _MOST_FOOTINGS: Int = 5
 _MOST_KEPT: Int = 4096
 
@@ -85,7 +88,8 @@ def link_footing(ground: Ground, x: float, y: float, z: float) -> Footing | None
     """The nearest, above or below, as Godot joins a link."""
     best: Footing | None = None
     footing: Footing
-    for footing in _nearest_points(ground, x, y, z, ground.margin):
+    reach = min(ground.margin, _LINK_REACH_2D if ground.is_2d else _LINK_REACH)
+    for footing in _nearest_points(ground, x, y, z, reach):
         footing.cost = footing.aside + abs(y - footing.y)
         if y - footing.y <= _HEADROOM and (best is None or footing.cost < best.cost):
             best = footing

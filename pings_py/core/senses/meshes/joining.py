@@ -74,7 +74,8 @@ def join(ground: Ground, cell: Cell) -> list[Side]:
 @native
 def _openings(cell: Cell, edge: Side, near: list[Cell]) -> list[_Opening]:
     """In order along the edge. None overlaps another."""
-    found, kept, skin = [], [], cell.floor.skin
+    found, skin = [], cell.floor.skin
+    kept: list[_Opening] = []
     other: Cell
     opening: _Opening | None
     for other in near:

@@ -148,6 +148,14 @@ class TestFloors:
         assert heard(world, *ends) is None
 
 
+def test_a_link_whose_floor_has_gone_does_not_reach_for_another():
+    world = level(WEST, EAST, margin=2)
+    link = world.add_navlink(LEFT, (11.9, 0, 2))
+    assert heard(world, LEFT, RIGHT)
+    link.end = (12.5, 0, 2)
+    assert heard(world, LEFT, RIGHT) is None
+
+
 class TestOffTheMesh:
     # A wall of 10 cm lies at x = 5, and baking has kept half a metre from it.
     ROOM, HALL = (0.5, 0.5, 4.5, 4.5), (5.6, -5, 10, 10)
