@@ -23,7 +23,7 @@ class Noise(Anchor):
     def __init__(self, host: Host, spec: AnchorSpec, **settings: object) -> None:
         Setting.fill(self, **settings)
         super().__init__(host, spec)
-        self._anchor.role = _NoiseEntry(host, self, anchor=self._anchor.id)
+        self._anchor.role = _NoiseEntry(host, self, name=self.name, anchor=self._anchor.id)
 
 
 class _NoiseEntry(Entry[Noise]):

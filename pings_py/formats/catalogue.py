@@ -298,6 +298,7 @@ CATALOGUE: dict[str, dict[str, Any]] = {
         "radius": 8.0,
         "level": 0.5,
         "enabled": True,
+        "name": "",
     },
     "PutObservers": {
         "id": 0,
@@ -936,6 +937,7 @@ CATALOGUE: dict[str, dict[str, Any]] = {
         "radius": 8.0,
         "level": 0.5,
         "enabled": True,
+        "name": "",
     },
     "Snapshot.roster.polygons": {
         "id": 0,

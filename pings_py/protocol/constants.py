@@ -49,5 +49,5 @@ OUTCOME_NAMES = tuple(
     for name in ["NONE", *Outcome.__members__]
 )
 """What people are shown for each Outcome, by its number."""
-NATIVE_REVISION = 8
+NATIVE_REVISION = 9
 """Raise it whenever a method of the native library comes or changes."""

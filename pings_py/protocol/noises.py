@@ -3,12 +3,13 @@
 import numpy as np
 
 from . import checks
-from .columns import Bools, Floats, Identified, Ints, column
+from .columns import Bools, Floats, Identified, Ints, Objects, column
 from .field import REDRAW, SHARE, field, slider
 from .ids import NO_ID
 
 
 class PutNoises(Identified):
+    name: Objects = column(object, "")
     anchor: Ints = column(np.int64, NO_ID)
     radius: Floats = field(
         np.float32,

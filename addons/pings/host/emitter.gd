@@ -42,6 +42,10 @@ static func warnings(emitter: Node) -> PackedStringArray:
 	var found := PackedStringArray()
 	if preset.duration > 0.0 and preset.interval == 0.0:
 		found.append("Its ping lasts, and will pulse on every step. Give the ping an Interval.")
+	if emitter is Node2D and (preset is PingSound or preset is PingScent) and preset.radius <= 2.0:
+		found.append(
+			"Its ping's radius is only %s px. In 2D, give it one in pixels." % preset.radius
+		)
 	var trouble := _PingTypes.preset_trouble(preset.get_script())
 	if trouble:
 		found.append(trouble)

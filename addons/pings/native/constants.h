@@ -21,7 +21,7 @@
 #define TO_SERVER (-1)
 #define TO_CLIENTS (0)
 #define CONTROL_CHANNEL (0)
-#define NATIVE_REVISION (8)
+#define NATIVE_REVISION (9)
 #define NO_LINK (-1)
 #define NO_LISTENER (-1)
 #define SLOT_FLAGS (15)

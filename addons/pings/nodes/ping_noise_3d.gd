@@ -41,4 +41,4 @@ func _notification(what: int) -> void:
 
 
 func _row() -> Dictionary:
-	return {anchor = _entry.anchor_id_of(self)}
+	return {name = "%s/%s" % [get_parent().name, name], anchor = _entry.anchor_id_of(self)}

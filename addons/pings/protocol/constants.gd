@@ -199,7 +199,7 @@ const OUTCOME_NAMES := [
 	&"skipped: cut off"
 ]
 ## Raise it whenever a method of the native library comes or changes.
-const NATIVE_REVISION := 8
+const NATIVE_REVISION := 9
 const NO_LINK := -1
 const NO_LISTENER := -1
 const SLOT_FLAGS := 15

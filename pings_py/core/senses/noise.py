@@ -89,7 +89,7 @@ def polled_noises(scene: Scene) -> Ints:
 
 @native
 def _loudest(scene: Scene, pulses: Pulses, pairs: Pairs) -> tuple[Floats, Ints]:
-    """For each pair, the level of the loudest noise at its listener, and that one's anchor."""
+    """For each pair, the level of the loudest noise at its listener, and that one's index."""
     entities, running = scene.entities, scene.kept(Running)
     running.catch_up(entities)
     noises, anchors = entities.noises, entities.anchors
@@ -111,7 +111,7 @@ def _loudest(scene: Scene, pulses: Pulses, pairs: Pairs) -> tuple[Floats, Ints]:
     pulse, ear, row_of, noise_of = int64s(pairs.pulse), int64s(ears), int64s(rows), int64s(near)
     anchor_of, radius, at_centre = int64s(noises.anchor), float32s(radii), float64s(at_centres)
     place, space = float32s(anchors.position), int64s(anchors.space)
-    level, anchor_of_loudest = float64s(levels), int64s(loudest)
+    level, loudest_of = float64s(levels), int64s(loudest)
     for found in range(len(row_of)):
         row, noise = row_of[found], noise_of[found]
         anchor = anchor_of[noise] & _INDEX_MASK
@@ -124,10 +124,10 @@ def _loudest(scene: Scene, pulses: Pulses, pairs: Pairs) -> tuple[Floats, Ints]:
             if sqrt(squared) < radius[noise]:
                 here = at_centre[noise] * (1 - sqrt(squared) / radius[noise])
                 if here > level[row]:
-                    level[row], anchor_of_loudest[row] = here, anchor
+                    level[row], loudest_of[row] = here, noise
     return levels, loudest
 
 
 def _name(case: Case, listener: int) -> str:
-    _, anchors = _loudest(case.scene, case.pulse, Pairs(pulse=[0], listener=[listener]))
-    return str(case.scene.entities.anchors.name[anchors[0]])
+    _, noises = _loudest(case.scene, case.pulse, Pairs(pulse=[0], listener=[listener]))
+    return str(case.scene.entities.noises.name[noises[0]])

@@ -17,7 +17,7 @@ func test_noise_is_taken_off_a_sound_wherever_it_moves() -> void:
 			var masked := _step_at(at(5))
 			check_eq(share_of(ears), 0.0)
 			check_eq(Pings.explain(masked, ears).reason, "noise")
-			check("Generator" in Pings.explain(masked, ears).text)
+			check("Level/Generator" in Pings.explain(masked, ears).text)
 			noise.enabled = false
 			_step_at(at(5))
 			check_near(share_of(ears), 0.5)
@@ -32,6 +32,13 @@ func test_a_noise_refuses_a_level_above_one() -> void:
 	expect_error("level must be 0 to 1")
 	var noise: PingNoise3D = add(PingNoise3D.new(), {level = 2})
 	check_eq(noise.level, 0.5)
+
+
+func test_an_emitter_in_2d_warns_of_a_radius_in_metres() -> void:
+	var emitter: PingEmitter2D = add(PingEmitter2D.new(), {ping = PingScent.new()})
+	check("in pixels" in emitter._get_configuration_warnings()[0])
+	emitter.ping.radius = 48
+	check_eq(emitter._get_configuration_warnings(), [])
 
 
 func test_a_dog_follows_a_trail_as_far_as_the_water() -> void:
