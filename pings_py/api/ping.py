@@ -98,7 +98,8 @@ class _Fields:
         has_own_init = "__init__" in vars(cls)
         dataclasses.dataclass(cls, kw_only=True, eq=False)
         if cls.__module__.startswith("pings_py.api."):
-            fields = fields_of(Emit, "" if cls.__bases__ == (_Fields,) else cls.__name__)
+            added = {name: each for name, each in added_fields(Emit).items() if name in own}
+            fields = fields_of(Emit) if cls.__bases__ == (_Fields,) else added
             cls._pings_checks = cls._pings_checks | {name: fields[name].check for name in fields}
             cls._pings_defaults = cls._pings_defaults | {name: vars(cls)[name] for name in fields}
         cls._pings_values = attrgetter(

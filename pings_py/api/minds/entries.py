@@ -131,16 +131,15 @@ class MindEntry(Entry[Any]):
         self.minds.tell(ReviseMind(self.id, **fields))
 
     def report(self, trace: MindTraceEntry, radius: float, occluded: bool) -> Report:
-        listener, shown, is_radio = (
-            self.seats[0].responder.listener,
-            trace.owner,
-            math.isinf(radius),
-        )
+        anchors = (seat.responder.listener.anchor for seat in self.seats)
+        mouth = next((each for each in anchors if each.placed), self.actor())
+        shown, is_radio = trace.owner, math.isinf(radius)
         report = Report(
-            position=listener.anchor.position,
+            position=mouth.position,
             radius=radius,
             falloff=Falloff.CONSTANT,
             occluded=occluded,
+            goes_round=occluded,
             friends_only=is_radio,
             about=shown.source,
             last_position=shown.position,

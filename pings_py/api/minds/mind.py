@@ -125,7 +125,7 @@ class Mind:
             self._entry.minds.tell(ClearMind(self._entry.id))
 
     def report(self, trace: MindTrace, radius: float = math.inf, occluded: bool = False) -> Report:
-        """Tell those within `radius` of its first listener. At infinity, radio its own team."""
+        """Tell those within `radius` of its first placed listener. At infinity, radio its team."""
         entry = self._attached()
         return entry.report(self._own(trace), checks.radius("radius", radius), occluded)
 

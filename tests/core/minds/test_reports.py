@@ -4,9 +4,9 @@ import math
 
 import pytest
 
-from pings_py import BoxOccluder, Relation, Report, Sense, Stage, World
+from pings_py import BoxOccluder, Mind, Relation, Report, Sense, Stage, World
 from pings_py.testing import Spy, assert_not_heard
-from tests.core.minds.support import NEAR, Glow, Guard, Noise, make, run, scene
+from tests.core.minds.support import NEAR, SENSES, Glow, Guard, Noise, make, run, scene
 
 
 def alarmed(**options):
@@ -136,3 +136,30 @@ def test_a_forgotten_trace_cant_be_reported():
     guard.mind.clear()
     with pytest.raises(ValueError, match="forgotten"):
         guard.mind.report(trace)
+
+
+def test_an_occluded_shout_goes_round_corners_as_far_as_its_radius_unless_noise_drowns_it():
+    def believed(radius, noise=0.0, make_report=None):
+        world, guard, _ = alarmed()
+        world.add_tiles([[0], [0], [0], [0], [0], [0]], origin=(1, -3))
+        other = Guard(world, 3)
+        world.add_noise((3, 0, 0), radius=5, level=noise)
+        if make_report:
+            world.emit(make_report(radius=radius, occluded=True))
+        else:
+            guard.mind.report(guard.mind.strongest, radius, occluded=True)
+        world.step(0.1)
+        return other.mind.awareness
+
+    way = 1 + 2 * math.hypot(1, 3)
+    assert [believed(way + 0.1), believed(way - 0.1), believed(20, noise=1)] == [0.8, 0, 0]
+    assert [believed(20, noise=0.9), believed(20, make_report=Report)] == [0.8, 0.8]
+
+
+def test_a_shout_comes_from_his_ears_and_not_from_his_radio():
+    world = World()
+    body, mind = world.add_anchor((100, 0, 0)), Mind(SENSES)
+    world.add_listener(radius=math.inf).attach(mind)
+    world.add_listener(parent=body).attach(mind)
+    mind.raise_awareness(None, 1, NEAR)
+    assert mind.report(mind.strongest, 5).position == (100, 0, 0)

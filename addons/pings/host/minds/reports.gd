@@ -17,6 +17,7 @@ static func emit(
 	report.radius = radius
 	report.falloff = Ping.Falloff.CONSTANT
 	report.occluded = occluded
+	report.goes_round = occluded
 	report.friends_only = radius == INF
 	report.about = belief.shown.source
 	report.last_position = belief.position
