@@ -19,22 +19,28 @@ _Rectangle = tuple[int, int, int, int]
 def for_godot(workload: Workload, area: int) -> dict[str, object]:
     """A door is its cell, and whether its corridor runs along x. Those of the frames come first."""
     is_open = dungeon.open_cells(dungeon.blocks_for(workload.pings, area))
-    index_of: dict[tuple[int, int], int] = {}
-    polygons = [
-        [index_of.setdefault(corner, len(index_of)) for corner in corners]
-        for corners in _polygons([*_rectangles(is_open)])
-    ]
+    vertices, polygons = mesh_of(is_open)
     along_x, along_z = (np.roll(is_open, 1, axis) | np.roll(is_open, -1, axis) for axis in (1, 0))
     corridors = np.argwhere(is_open & (along_x != along_z))[:, ::-1].tolist()
     # The others, about one for each room, stand open.
     doors = [*dungeon.doors_of(workload), *corridors[::12]]
     return dungeon.for_godot(workload, area) | {
         "tiles": None,
-        "vertices": np.array([(x, 0, z) for x, z in index_of], np.float32),
+        "vertices": vertices,
         "polygons": polygons,
         "walls": [*_rectangles(~is_open)],
         "doors": [(column, row, bool(along_x[row, column])) for column, row in doors],
     }
+
+
+def mesh_of(is_open: NDArray[np.bool_]) -> tuple[NDArray[np.float32], list[list[int]]]:
+    """Its vertices and polygons."""
+    index_of: dict[tuple[int, int], int] = {}
+    polygons = [
+        [index_of.setdefault(corner, len(index_of)) for corner in corners]
+        for corners in _polygons([*_rectangles(is_open)])
+    ]
+    return np.array([(x, 0, z) for x, z in index_of], np.float32), polygons
 
 
 def _rectangles(cells: NDArray[np.bool_]) -> Iterator[_Rectangle]:

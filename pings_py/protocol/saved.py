@@ -95,7 +95,7 @@ class SavedMindTraces(Identified):
     moved_at: Ints = saved(np.int64, TIME)
     moved_by: Objects = saved(object, default="")
     search: Ints = saved(np.int64, COUNT)
-    errand: Ints = saved(np.int32, (0, 4))
+    errand: Ints = saved(np.int32, (0, 5))
     goal: Floats = saved(np.float32, width=3)
 
 

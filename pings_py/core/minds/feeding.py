@@ -28,7 +28,8 @@ from ...protocol.typed import (
 )
 from ..senses.filters import FromAnotherObject
 from ..senses.memory import ROUNDING, decayed
-from ..senses.minds import NO_SENSE, senses_by_handler
+from ..senses.minds import NO_SENSE, senses_by_handler, visible_sources
+from ..senses.scent.trail import age_of, distance_to, trail_of
 from ..senses.teams import Teams
 from ..tables.minds import Effect, Effects
 from ..tables.pairs import Pairs, Pulses, origins
@@ -48,6 +49,7 @@ _INFINITY: float = math.inf
 _LINGERING: Int = Phase.LINGERING
 _ADDED: Int = Effect.ADDED
 _RISING: Int = Effect.RISING
+_TOO_BRIEF: Int = Effect.TOO_BRIEF
 _COUNTED: Int = Effect.COUNTED
 _TOLD: Int = Effect.TOLD
 _OLD_NEWS: Int = Effect.OLD_NEWS
@@ -113,6 +115,8 @@ class Feeding:
     _is_placed: Flags
     # Of the pulse that is being fed.
     _source: Int
+    _owner: Int
+    """Whose trace it feeds."""
     _count: Int
     _cause: str
     _is_live: Bool
@@ -189,6 +193,7 @@ class Feeding:
         pulses, pings = self._pulses, self._schedule.pings
         sources, counts, types = pulses.peek("source"), pulses.peek("count"), pulses.type
         self._source, self._count = int64s(sources)[pulse], int64s(counts)[pulse]
+        self._owner = _owner_of(self._scene, self._source)
         self._cause = self._scene.entities.types.name_of(int64s(types)[pulse])
         ids, index = int64s(pings.id), self._ping[pulse] & _INDEX_MASK
         self._is_live = holds(ids, self._ping[pulse])
@@ -217,7 +222,9 @@ class Feeding:
         self._after[row] = trace.level
         if self._is_placed[self._pulse[row]] and (trace.leader is None or trace.leader is contact):
             self._locate(trace, contact, row)
-        return _RISING if self._rate[sense] > 0 else _ADDED
+        if not self._rate[sense] > 0:
+            return _ADDED
+        return _RISING if self._lasts else _TOO_BRIEF
 
     @native
     def _contact(self, mind: Mind, row: Int, fleeting: list[Contact]) -> Contact:
@@ -231,7 +238,7 @@ class Feeding:
             if not contact.trace.is_forgotten:
                 return contact
         x, y, z = origin[3 * row], origin[3 * row + 1], origin[3 * row + 2]
-        trace: Trace = beliefs.trace_of(mind, self._source, x, y, z, self._now)
+        trace: Trace = beliefs.trace_of(mind, self._owner, x, y, z, self._now)
         if contact is None:
             contact = mind.contacts[ping] = Contact(trace, ping, self._cause)
             (beliefs.contacts if self._is_live else fleeting).append(contact)
@@ -245,7 +252,8 @@ class Feeding:
         is_true = x == centre[at] and y == centre[at + 1] and z == centre[at + 2]
         # Two noises with no source needn't come from one thing.
         is_tracked = is_true and (trace.source != 0 or contact.rate > 0)
-        trace.move(x, y, z, self._cause if is_tracked else "", self._now)
+        age: Int = 0 if is_true else _age_of_mark(self._pulses, self._pulse[row], x, y, z)
+        trace.move(x, y, z, self._cause if is_tracked else "", self._now - age)
         trace.leader = contact if is_true and contact.rate > 0 else None
 
     @native
@@ -272,7 +280,7 @@ class Feeding:
             trace.sensed_at, trace.strength = report.sensed_at, self._strength[row]
             trace.held_from = max(trace.held_from, report.sensed_at)
             if trace.leader is None:
-                trace.move(x, y, z, "", now)
+                trace.move(x, y, z, "", report.sensed_at)
                 trace.speed_x, trace.speed_y, trace.speed_z = report.velocity
         if level + _ROUNDING >= trace.stage.ends_at:
             trace.held_from = trace.sensed_at
@@ -305,6 +313,34 @@ class Feeding:
             (sides & chosen != 0) & FromAnotherObject().accepts(scene, suspects, rows)
         ).tolist()
         return concerns
+
+
+@native
+def _age_of_mark(pulses: Pulses, pulse: Int, x: float, y: float, z: float) -> Int:
+    """In ticks, of the newest at that point. It is 0 for a pulse with no trail."""
+    if pulses.has("trail"):
+        marks = trail_of(pulses, pulse)
+        mark = float64s(marks)
+        for at in range(len(mark) // 4 - 1, -1, -1):
+            if distance_to(mark, at, x, y, z) == 0:
+                return to_ticks(age_of(mark, at))
+    return 0
+
+
+@native
+def _owner_of(scene: Scene, source: Int) -> Int:
+    """The nearest visible thing that it is part of, so that a thief's boot is no second thief."""
+    bodies, anchors = scene.cached(visible_sources), scene.entities.anchors
+    parents = anchors.peek("parent")
+    ids, parent, anchor = int64s(anchors.id), int64s(parents), source
+    # The bound ends the climb even if a damaged file made the parents a cycle.
+    for _ in range(len(ids) if bodies else 0):
+        if not holds(ids, anchor):
+            break
+        if anchor in bodies:
+            return anchor
+        anchor = parent[anchor & _INDEX_MASK]
+    return source
 
 
 @native

@@ -38,6 +38,7 @@ class Errand(IntEnum):
     """Its goal has been seen since."""
     NOWHERE_LEFT = 3
     OFF_THE_MAP = 4
+    SHUT_OUT = 5
 
 
 @native
@@ -168,6 +169,7 @@ class Trace:
     speed_y: float
     speed_z: float
     moved_at: Int
+    """When the source was at that position, which for a report or a scent is a while ago."""
     moved_by: str
     """The type that gave its position, if that was the source's true one."""
     leader: Contact | None

@@ -18,6 +18,8 @@ _WORDS = {
     Effect.ADDED: "added {change:.2f} to its awareness, now {after:.2f}{capped}",
     Effect.RISING: "adds {rate:.2f} a second to its awareness while it keeps arriving, now "
     "{after:.2f}{capped}",
+    Effect.TOO_BRIEF: "added nothing for it, since a rate counts only until a ping's last pulse. "
+    "For single pulses, give the sense a gain",
     Effect.COUNTED: "had counted it already, through another listener",
     Effect.TOLD: "was told of it, which added {change:.2f} to its awareness, now {after:.2f}",
     Effect.OLD_NEWS: "learnt nothing new from it",
@@ -29,6 +31,7 @@ _ERRANDS = {
     Errand.DONE: ", and {goal} has been looked at",
     Errand.NOWHERE_LEFT: ", but every place is in view, ruled out or another's",
     Errand.OFF_THE_MAP: ", which is on no map",
+    Errand.SHUT_OUT: ", but no open way leads there",
 }
 
 
@@ -78,7 +81,7 @@ def why_aware(
 
 def _of_search(beliefs: Beliefs, searches: Searches, trace: Trace, is_2d: bool) -> str:
     search = searches.by_id.get(trace.search)
-    if search is None or search.since < trace.sensed_at:
+    if search is None or search.since < trace.moved_at:
         return ""
     others = sum(each.search == search.id for each in beliefs.traces.values()) - 1
     company = f" with {others} other{'s' * (others > 1)}" if others else ""

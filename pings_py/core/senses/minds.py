@@ -55,6 +55,11 @@ def minds_by_listener(entities: Entities) -> dict[int, list[int]]:
     return found
 
 
+def visible_sources(entities: Entities) -> set[int]:
+    points = entities.body_points
+    return set(points.read("source")[points.used_indices()].tolist())
+
+
 def not_overruled(entities: Entities, handlers: Ints) -> Bools:
     """Of the handlers that match one type: all but a mind's less specific senses and ignored ones.
 

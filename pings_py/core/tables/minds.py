@@ -29,6 +29,8 @@ class Effect(IntEnum):
     OLD_NEWS = 5
     NO_CONCERN = 6
     """A report about its own actor, or about a side that its sense ignores."""
+    TOO_BRIEF = 7
+    """The last pulse of a ping, or its only one, to a sense with a rate."""
 
 
 class Effects(Columns):

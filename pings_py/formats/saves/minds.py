@@ -49,7 +49,8 @@ def traces_to_load(
 
 
 def searches_to_save(state: State, directory: Directory) -> dict[str, Any]:
-    held, looks = state.searches.held, defaultdict(list)
+    held = state.searches.held
+    looks: dict[str, list[float]] = defaultdict(list)
     for row in held.looks.to_rows():
         if (key := directory.listener_keys.get(row["listener"])) is not None:
             looks[key] += [row["time"], *row["position"], *row["facing"]]

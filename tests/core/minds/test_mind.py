@@ -376,3 +376,21 @@ def test_a_stage_can_hold_for_ever():
 def test_a_bad_value_says_what_to_do(make_it, advice):
     with pytest.raises((ValueError, TypeError, RuntimeError), match=advice):
         make_it()
+
+
+def test_a_part_of_something_visible_feeds_the_trace_of_the_nearest_such_thing():
+    world, guard, cart = scene()
+    horse = world.add_visible(parent=cart, name="horse")
+    rider = world.add_visible(parent=horse, name="rider")
+    boot = world.add_anchor(parent=world.add_anchor(parent=rider))
+    for source in (boot, rider, world.add_anchor(parent=horse), cart):
+        make(world, Noise(), source)
+    found = {trace.source: trace.awareness for trace in guard.mind.get_traces()}
+    assert found == {rider: 0.6, horse: 0.3, cart: 0.3}
+
+
+def test_explain_says_why_a_single_pulse_is_nothing_to_a_rate():
+    world, guard, thief = scene()
+    flash = make(world, Glow(duration=0), thief)
+    assert guard.mind.awareness == 0
+    assert "give the sense a gain" in str(world.explain(flash, guard.ears))

@@ -5,7 +5,7 @@ from itertools import combinations
 
 import pytest
 
-from pings_py import Mind, Sense, ViewZone, World
+from pings_py import Mind, Scent, Sense, ViewZone, World
 from tests.core.minds.hunts import KINDS, Clatter, Hunt
 
 CORRIDOR = f"{'#' * 41} #{'.' * 39}# {'#' * 41}"
@@ -77,6 +77,35 @@ def test_nothing_is_behind_a_shut_door_until_it_opens_or_after_it_shuts(kind):
     assert max(columns(hunt.ask(guard, 50))) > 9
     hunt.doors[0].transmission = 0
     assert max(columns(hunt.ask(guard, 50))) <= 7
+
+
+@every_map
+def test_a_guard_is_given_nothing_that_a_door_shuts_him_out_of(kind):
+    hunt = Hunt(TWO_ROOMS, kind)
+    outside, inside = hunt.guard((2, 1)), hunt.guard((17, 1))
+    hunt.lose(10, 3)
+    hunt.wait(1)
+    assert hunt.ask(outside) == []
+    assert outside.why().endswith("but no open way leads there.")
+    assert hunt.ask(inside)[0][0] > 7
+    hunt.doors[0].transmission = 1
+    assert hunt.ask(outside)
+
+
+def test_an_old_scent_is_no_news_to_those_who_have_heard_him_since():
+    hunt = Hunt(CORRIDOR)
+    guard, dog = hunt.guard(), Mind([Sense(Scent, rate=1)])
+    hunt.world.add_listener(hunt.point(10, 1)).attach(dog)
+    hunt.thief.position = hunt.point(10, 1)
+    hunt.world.emit(Scent(radius=1), hunt.thief)
+    hunt.wait(1)
+    hunt.thief.position = hunt.point(30, 1)
+    hunt.wait(5)
+    guard.raise_awareness(hunt.thief, 1)
+    hunt.wait(1)
+    assert dog.strongest.age < guard.strongest.age
+    assert abs(hunt.cell(dog.strongest.position)[0] - 10) <= 1
+    assert min(columns(hunt.ask(guard, 20))) >= 25
 
 
 def test_a_tile_that_is_built_shuts_a_place_off():
@@ -194,7 +223,8 @@ def test_a_guard_who_keeps_asking_finishes_one_way_before_he_takes_the_other():
         steps.append(x)
     turns = sum((b - a) * (c - b) < 0 for a, b, c in zip(steps, steps[1:], steps[2:], strict=False))
     assert turns == 1
-    assert min(steps) <= 5 and max(steps) >= 30
+    assert min(steps) <= 5
+    assert max(steps) >= 30
 
 
 def test_a_real_chase_ends_round_the_corner():
@@ -206,7 +236,8 @@ def test_a_real_chase_ends_round_the_corner():
     assert guard.strongest.age > 0
     hunt.wait(2)
     x, y = hunt.ask(guard)[0]
-    assert x == 12 and y > 17
+    assert x == 12
+    assert y > 17
 
 
 def test_a_new_noise_starts_it_afresh_for_the_whole_squad():

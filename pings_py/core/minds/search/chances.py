@@ -13,6 +13,7 @@ from .terrain import Terrain
 HOPS = 4
 """Those of lurkers in a tick."""
 _HOPS: Int = HOPS
+_NEXT_TO_NOTHING = 1e-200
 
 
 @native
@@ -35,7 +36,7 @@ class Chances:
         for old, point in enumerate(self.position.tolist()):
             if (row := row_of.get(tuple(point))) is not None:
                 running[row], lurking[row] = self.running[old], self.lurking[old]
-        if not (running.any() or lurking.any()):
+        if max(running.max(), lurking.max()) < _NEXT_TO_NOTHING:
             running[0] = 1.0
         return Chances(terrain.position, running, lurking)
 

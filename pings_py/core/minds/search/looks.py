@@ -20,7 +20,9 @@ MEMORY = 30 * TICKS_PER_SECOND
 
 def lookouts_by_mind(entities: Entities) -> dict[int, list[int]]:
     """The indices of each mind's eyes or, if it has none, of its first placed listener."""
-    listeners, eyes, others = entities.listeners, {}, {}
+    listeners = entities.listeners
+    eyes: dict[int, list[int]] = {}
+    others: dict[int, list[int]] = {}
     are_eyes = Views(entities).are_eyes.tolist()
     placed = entities.anchors.read("placed")[listeners.read("anchor") & INDEX_MASK].tolist()
     for listener, minds in minds_by_listener(entities).items():
@@ -63,4 +65,4 @@ def looks_of(scene: Scene, lookouts: Ints, now: int) -> SavedLooks:
         position=anchors.read("position")[at],
         facing=anchors.read("facing")[at],
     )
-    return looks.keep(np.isfinite(looks.position).all(axis=1))
+    return looks.keep(np.isfinite(looks.position.sum(axis=1, dtype=np.float64)))

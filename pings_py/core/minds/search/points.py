@@ -27,6 +27,7 @@ from .viewing import IN_VIEW, Target, survival_of
 _LEAST_SHARE = 1e-4
 _CHEST_HEIGHT = 1.0
 _FIRST_BATCH = 16
+_FIRST_LOOKS = 8
 
 
 def search_points(
@@ -52,6 +53,10 @@ def search_points(
     ]
     if question := locate(scene, lookouts):
         yield question
+    head = looks_of(scene, own_lookouts, now).position[:1].tolist()
+    if head and search.is_shut_to(scene, space, terrain, tuple(head[0])):
+        own.errand = Errand.SHUT_OUT
+        return SearchPoints(position=[])
     height = 0.0 if terrain.is_flat else _CHEST_HEIGHT
     mask = _wall_mask(scene, pings, own.source)
     target = Target(own.source, space, mask, height, search.speed / 2)
@@ -81,10 +86,10 @@ def _join(
     searches: Searches, squad: list[Trace], own: Trace, speed: float, radius: float
 ) -> Search:
     """The one that goes by the squad's latest news. All who had an older one come along."""
-    lead = max(squad, key=lambda each: (each.sensed_at, each.strength))
+    lead = max(squad, key=lambda each: (each.moved_at, each.strength))
     known = [searches.by_id[each.search] for each in (own, *squad) if each.search in searches.by_id]
     search = max(known, key=lambda each: each.since, default=None)
-    if search is None or search.since < lead.sensed_at:
+    if search is None or search.since < lead.moved_at:
         search = searches.begin(lead, speed, radius)
     for each in squad:
         theirs = searches.by_id.get(each.search)
@@ -99,7 +104,7 @@ def _wall_mask(scene: Scene, pings: Pings, source: int) -> int:
     rows = rows[scene.entities.types.read("sense")[pings.type[rows] & INDEX_MASK] == RaySense.SIGHT]
     masks = pings.read("wall_mask")
     candidates = [*masks[rows[pings.read("source")[rows] == source]], *masks[rows[:1]]]
-    return int(candidates[0] if candidates else Pings.declared["wall_mask"].default)
+    return int((candidates or Pings.declared["wall_mask"].blank)[0])
 
 
 def _call_off(squad: list[Trace], seen: Floats) -> None:
@@ -123,6 +128,7 @@ class _Choice:
     ) -> None:
         self._scene, self._target, self._looks = scene, target, looks
         self._search, self._own = search, own
+        self._is_hidden: dict[tuple[float, ...], bool] = {}
         self._taken = [
             each.goal for each in squad if each.errand == Errand.SENT and each is not own
         ]
@@ -165,8 +171,8 @@ class _Choice:
         self, terrain: Terrain, order: Ints, taken: list[list[float]], spacing: float, count: int
     ) -> AsksHost[list[list[float]]]:
         """The first of some places that are out of view, apart from each other and the taken."""
-        points, batch = [], _FIRST_BATCH
-        places = terrain.position[order]
+        points: list[list[float]] = []
+        places, batch = terrain.position[order], _FIRST_BATCH
         while len(points) < count and len(places := _away_from(places, taken, spacing)):
             tried, places, batch = places[:batch], places[batch:], 4 * batch
             hidden, taken = tried[(yield from self._are_hidden(tried))], []
@@ -177,11 +183,19 @@ class _Choice:
         return points
 
     def _are_hidden(self, places: Floats) -> AsksHost[Bools]:
-        looks = self._looks
-        counts, groups = np.full(looks.size, len(places), np.int64), np.zeros(looks.size, np.int64)
-        survival = yield from survival_of(self._scene, self._target, looks, places, counts, groups)
-        hidden: Bools = survival[0] > IN_VIEW
-        return hidden
+        """In a crowd a few looks see most places, so the others are spared those."""
+        keys, known = list(map(tuple, places.tolist())), self._is_hidden
+        left = places[np.array([key not in known for key in keys], bool)]
+        known.update(dict.fromkeys(map(tuple, left.tolist()), False))
+        first, count = 0, _FIRST_LOOKS
+        while len(left) and first < self._looks.size:
+            rows = np.arange(first, min(first + count, self._looks.size), dtype=np.int64)
+            counts, groups = np.full(len(rows), len(left), np.int64), np.zeros_like(rows)
+            looks, target = self._looks.take(rows), self._target
+            survival = yield from survival_of(self._scene, target, looks, left, counts, groups)
+            left, first, count = left[survival[0] > IN_VIEW], first + count, 2 * count
+        known.update(dict.fromkeys(map(tuple, left.tolist()), True))
+        return np.array([known[key] for key in keys], bool)
 
 
 def _ranked(chance: Floats, least: float, favour: Floats | float = 1.0) -> Ints:

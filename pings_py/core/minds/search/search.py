@@ -10,7 +10,7 @@ from ....protocol.clock import to_seconds
 from ....protocol.columns import Floats, Ints, as_int64s
 from ....protocol.saved import SavedLooks, SavedSearches
 from ...senses.casting import AsksHost
-from ...senses.paths.area import Spread
+from ...senses.paths.area import Area, Spread
 from ...senses.paths.maps import area_of
 from ...tables.scene import Scene
 from .chances import HOPS, Chances
@@ -25,6 +25,7 @@ _MOST_TICKS = 2 * MEMORY // TICK
 # Of more, one call takes an even share, so that its rays have a bound.
 _MOST_LOOKS = 128
 _LOOK_LASTS = 2 * TICK
+_ENDLESS = 1 << 100
 
 
 class Search:
@@ -42,6 +43,7 @@ class Search:
         places = np.array(row["places"], np.float64).reshape(-1, 5)
         self.chances = Chances(places[:, :3].astype(np.float32), *places[:, 3:].T.copy())
         self._terrains: dict[float, Terrain | None] = {}
+        self._keys: dict[Terrain, set[int]] = {}
         self._made_of: tuple[int, ...] = ()
 
     def row(self) -> dict[str, Any]:
@@ -59,17 +61,28 @@ class Search:
         entities = scene.entities
         maps = (entities.tiles, entities.meshes, entities.links, entities.doors)
         if self._made_of != (made_of := (space, *(table.version for table in maps))):
-            self._made_of, self._terrains = made_of, {}
+            self._made_of, self._terrains, self._keys = made_of, {}, {}
         needed = self.front(ticks) + self.radius / 8
         length = next((self.radius / n for n in (4, 2) if needed <= self.radius / n), self.radius)
         if length not in self._terrains:
-            area = area_of(scene, Spread(space, self.start, length, _ANY_DOOR, keeps_to_grids=True))
-            self._terrains[length] = (
-                Terrain(area, self._heading(), self.radius, self.speed * _SECONDS / HOPS)
-                if area and len(area.places.length)
-                else None
-            )
+            self._terrains[length] = None
+            if area := _area(scene, space, self.start, length):
+                hop = self.speed * _SECONDS / HOPS
+                terrain = self._terrains[length] = Terrain(area, self._heading(), self.radius, hop)
+                self._keys[terrain] = set(area.places.key.tolist())
         return self._terrains[length]
+
+    def is_shut_to(self, scene: Scene, space: int, terrain: Terrain, point: Point) -> bool:
+        """Whether no open way leads here from a point nearby. A far one isn't worth finding out."""
+        if math.dist(point, self.start) > self.radius:
+            return False
+        for length in (0.0, self.radius / 2, self.radius):
+            if length == self.radius:
+                terrain = self.terrain(scene, space, _ENDLESS) or terrain
+            area = _area(scene, space, point, length)
+            if not (area and self._keys[terrain].isdisjoint(area.places.key.tolist())):
+                return False
+        return True
 
     def catch_up(
         self, scene: Scene, target: Target, terrain: Terrain, looks: SavedLooks, ticks: int
@@ -108,18 +121,23 @@ class Search:
         return x / scale, y / scale, z / scale
 
 
+def _area(scene: Scene, space: int, start: Point, length: float) -> Area | None:
+    area = area_of(scene, Spread(space, start, length, _ANY_DOOR, keeps_to_grids=True))
+    return area if area and len(area.places.key) else None
+
+
 def _match(looks: SavedLooks, times: Ints) -> tuple[SavedLooks, Ints, Ints]:
     """The looks that count at some times, with the group of each and of each time.
 
     A group is the looks of one moment, and a time takes the nearest. Group 0 has none.
     """
-    moments, sizes = np.unique(looks.time, return_counts=True)
+    moments = np.unique(looks.time)
     if not (len(moments) and len(times)):
         return SavedLooks(), looks.time[:0], np.zeros(len(times), np.int64)
     apart = abs(times[:, None] - moments)
     nearest, is_near = as_int64s(apart.argmin(axis=1)), apart.min(axis=1) <= _LOOK_LASTS
     wanted = np.unique(nearest[is_near])
-    stride = max(math.ceil(int(sizes[wanted].sum(dtype=np.int64)) / _MOST_LOOKS), 1)
+    stride = max(math.ceil(np.count_nonzero(np.isin(looks.time, moments[wanted])) / _MOST_LOOKS), 1)
     taken = moments[wanted[::-stride][::-1]]
     looks = looks.keep(np.isin(looks.time, taken))
     of_time = np.where(is_near, as_int64s(taken.searchsorted(moments[nearest])) + 1, 0)

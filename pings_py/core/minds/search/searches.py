@@ -64,10 +64,11 @@ class Searches:
             [(lead.x, lead.y, lead.z), (lead.speed_x, lead.speed_y, lead.speed_z)], np.float32
         ).tolist()
         self._drop_unnamed()
-        row = {"id": max(self.by_id, default=0) + 1, "since": lead.sensed_at, "ticks": 0}
-        row |= {"start": start, "velocity": velocity, "speed": speed, "radius": radius}
-        search = self.by_id[row["id"]] = Search(row | {"places": ()})
-        return search
+        own_id = max(self.by_id, default=0) + 1
+        news = {"since": lead.moved_at, "start": start, "velocity": velocity}
+        settings = {"speed": speed, "radius": radius}
+        self.by_id[own_id] = Search({"id": own_id, "ticks": 0, "places": (), **news, **settings})
+        return self.by_id[own_id]
 
     def looks_since(self, time: int) -> SavedLooks:
         """It may have some from before."""
@@ -96,7 +97,7 @@ class Searches:
         trace: Trace
         for trace in self._beliefs.traces.values():
             if not len(trace.watched):
-                minds[trace.mind.id], needed_from = True, min(needed_from, trace.sensed_at)
+                minds[trace.mind.id], needed_from = True, min(needed_from, trace.moved_at)
         self._drop_looks_before(max(needed_from, now - MEMORY))
         if not minds:
             return question

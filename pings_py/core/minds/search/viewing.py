@@ -81,14 +81,14 @@ def survival_of(
 
 
 def _light(scene: Scene, target: Target, places: Floats, wanted: Ints) -> AsksHost[Floats]:
-    distinct, among = np.unique(wanted, return_inverse=True)
+    distinct = np.unique(wanted)
     points = places[distinct] + np.array([0, target.height, 0], np.float32)
     spaces, sources = (
         np.full(len(points), each, np.int64) for each in (target.space, target.source)
     )
     lighting = yield from light_on(scene, points, spaces, sources)
     through = yield from _through(scene, lighting.rays)
-    return take_rows(lighting.levels(through), as_int64s(among))
+    return take_rows(lighting.levels(through), as_int64s(distinct.searchsorted(wanted)))
 
 
 def _through(scene: Scene, rays: CastRays) -> AsksHost[Floats]:

@@ -40,3 +40,28 @@ func test_a_game_emits_or_sends_a_report_of_its_own() -> void:
 	take_heard()
 	Pings.send(with(PingReport.new(), {awareness = 0.6}), mind.get_node("../Ears"))
 	check_eq([take_heard(), mind.awareness], [["Ann noticed", "Ann >wary"], 0.3])
+
+
+func test_an_occluded_shout_goes_round_a_wall() -> void:
+	start_level(true)
+	add(PingPaths2D.new(), {}, put_map(cells_in(Rect2i(1, -3, 1, 6))))
+	var minds := [put_guard(), put_guard("Bob", 3)]
+	await physics_ticks(2)
+	minds[0].raise_awareness(put_person("Thief", -30), 1.0)
+	for radius: float in [7.0, 8.0]:
+		minds[0].report(minds[0].strongest, radius * PIXELS, true)
+		step(0)
+		check_eq(minds[1].awareness, 0.5 if radius > 1 + 2 * sqrt(10) else 0.0)
+	minds[1].clear()
+	var bell: PingReport = with(PingReport.new(), {radius = 8 * PIXELS, occluded = true})
+	Pings.emit(bell, minds[0].get_parent())
+	step(0)
+	check_eq(minds[1].awareness, 0.5)
+
+
+func test_an_emitter_under_a_visible_thief_feeds_his_trace() -> void:
+	var mind := put_guard()
+	var thief := put_person("Thief", 1)
+	add(PingVisible3D.new(), {}, thief)
+	bang(put("Node", at(1), thief))
+	check_eq(mind.get_traces().map(func(trace: PingTrace): return trace.source), [thief])

@@ -85,3 +85,28 @@ func test_with_no_map_it_says_what_to_add() -> void:
 			check_eq(mind.search_points(mind.strongest, 0), [])
 			check_eq(mind.search_points_2d(null), [])
 	)
+
+
+func test_on_a_navigation_mesh_his_view_and_a_door_rule_places_out() -> void:
+	var mesh := NavigationMesh.new()
+	mesh.vertices = [Vector3.ZERO, Vector3(40, 0, 0), Vector3(40, 0, 2), Vector3(0, 0, 2)]
+	mesh.add_polygon([0, 1, 2, 3])
+	add(PingPaths3D.new(), {}, with(put("NavigationRegion"), {navigation_mesh = mesh}))
+	put_solid("StaticBody", at(20, -0.5, 1), at(40, 1, 2))
+	var door := muffle(put_solid("StaticBody", at(27, 1, 1), at(0.2, 2, 3)), 0.3)
+	var body := put_person("Guard")
+	body.position = at(3, 0, 1)
+	body.look_at(at(40, 0, 1))
+	add(PingEyes3D.new(), {position = Vector3(0, 1.6, 0)}, body)
+	settings.stages = [with(stage(&"wary", 0.25), {hold = INF})]
+	var mind := give_mind(body)
+	await physics_ticks(3)
+	mind.raise_awareness(put_person("Thief", 900), 1.0, at(24, 0, 1))
+	wait(4)
+	var points := Array(mind.search_points(mind.strongest, 20))
+	check(points and points.all(func(p: Vector3): return p.x > 22 and p.x < 27), str(points))
+	door.free()
+	await physics_ticks(3)
+	wait(6)
+	points = Array(mind.search_points(mind.strongest, 20))
+	check(points.any(func(p: Vector3): return p.x > 27), str(points))
