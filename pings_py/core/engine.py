@@ -6,6 +6,7 @@ from typing import Any
 
 from ..protocol import commands as c
 from ..protocol import minds as m
+from ..protocol import pictures as p
 from ..protocol.lights import AskLight, LightsRead, SetAmbientLight, StirLights
 from ..protocol.saved import Restore
 from ..protocol.tiles import PaintTiles, ReadTileMaps
@@ -13,6 +14,9 @@ from . import stepping
 from .activation.why import why_awake
 from .asking.explain import explain
 from .asking.light import light_at
+from .asking.pictures.searches import searches_in
+from .asking.pictures.sounds import area_reached, ways_of
+from .asking.pictures.trails import trails_in
 from .asking.preview import preview
 from .asking.stats import stats
 from .minds.revising import clear_mind, revise_mind
@@ -78,6 +82,10 @@ class Engine:
             c.AskAttenuation: lambda ask: attenuation_at(ask.ping, ask.point, ask.listener_radius),
             c.AskPreview: lambda ask: self._start(preview(state, ask.ping)),
             c.AskExplanation: partial(explain, state),
+            p.AskWays: partial(ways_of, state),
+            p.AskArea: partial(area_reached, state.scene),
+            p.AskTrails: partial(trails_in, state),
+            p.AskSearches: partial(searches_in, state),
             c.AskWhyAwake: lambda ask: why_awake(state.waking, ask.activator, state.now),
             c.AskRegions: lambda _: state.waking.regions(),
             c.AskStats: lambda _: stats(state),

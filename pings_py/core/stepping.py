@@ -169,6 +169,8 @@ def _fill(
     handlers: Handlers = scene.entities.handlers
     if rows.size and handlers.has("wakes_for"):
         state.waking.wake(pulses, rows, state.now)
+    if rows.has("origin"):
+        state.last_bent = scene, pulses, rows
     state.table_count += 1
     if state.history:
         table.number = state.table_count

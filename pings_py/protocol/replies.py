@@ -134,6 +134,22 @@ class Preview(Columns):
     forwarder: Ints = column(np.int32, -1)
 
 
+@dataclass(frozen=True, slots=True)
+class Patch:
+    """Shaded triangles."""
+
+    points: Floats
+    shades: Floats
+    """Two numbers for each point: its level, up to 1, and one that is 0 at the edge of a reach.
+
+    Both run evenly across a triangle, which is drawn where both are above 0.
+    """
+    triangles: Ints
+    """Three indices of points for each."""
+    is_cut: bool = False
+    """Whether there was more than had been asked for."""
+
+
 class Regions(Columns):
     """Where the observers' regions are now."""
 

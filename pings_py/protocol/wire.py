@@ -9,14 +9,14 @@ from __future__ import annotations
 import dataclasses
 from typing import Any
 
-from . import commands, entities, lights, meshes, minds, replies, saved, sight, tiles
+from . import commands, entities, lights, meshes, minds, pictures, replies, saved, sight, tiles
 from .columns import Columns, rows_from
 from .typed import native
 from .variant import WireError
 
 COMMANDS: dict[str, type] = {
     name: kind
-    for module in (commands, entities, lights, meshes, minds, saved, sight, tiles)
+    for module in (commands, entities, lights, meshes, minds, pictures, saved, sight, tiles)
     for name, kind in vars(module).items()
     if isinstance(kind, type) and kind.__module__ == module.__name__
     if issubclass(kind, Columns) or dataclasses.is_dataclass(kind)

@@ -34,6 +34,8 @@ def preview(state: State, ping: Emit) -> AsksHost[Preview]:
         yield from cast_rays(planner, planner.pairs_for_rays())
     plan = planner.plan(NO_LIMIT)
     rows, links = plan.rows, plan.links
+    if rows.has("origin"):
+        state.last_bent = planner.scene, pulses, rows
     rows = rows.take(np.sort(as_int64s(np.unique(rows.listener, return_index=True)[1])))
     forwarders = np.append(links.forwarder if links else NO_INTS, NO_LINK)
     return Preview(

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...protocol.columns import NO_INTS, Bools, Floats, Ints, kept
+from ...protocol.columns import NO_INTS, Bools, Floats, Ints, indices_where, kept
 from ...protocol.ids import INDEX_MASK
 from ...protocol.replies import Explanation
 from ...protocol.typed import (
@@ -21,7 +21,7 @@ from ..tables.entities import Entities
 from ..tables.grid import Spheres, find_near
 from ..tables.pairs import Pairs, Pulses
 from ..tables.scene import Scene
-from .falloff import weaken
+from .falloff import squared_distances, weaken
 from .gate import Case, Gate, Stage
 
 _INDEX_MASK: Int = INDEX_MASK
@@ -56,6 +56,26 @@ def describe_noise(case: Case, row: Pairs) -> str:
     if not (row.has("noise") and row.noise[0]):
         return ""
     return f" The noise of {_name(case, int(row.head[0]))} took {row.noise[0]:.2f} off it."
+
+
+def noise_on(scene: Scene, space: int, points: Floats) -> Floats:
+    """The level of the loudest noise at each of some points, which lie near one another."""
+    noises, anchors = scene.entities.noises, scene.entities.anchors
+    levels = np.zeros(len(points), np.float64)
+    rows = noises.used_indices()
+    rows = rows[noises.read("enabled")[rows]]
+    own = noises.read("anchor")[rows] & INDEX_MASK
+    centres, radii = anchors.read("position")[own], noises.read("radius")[rows]
+    apart = squared_distances(centres, centres.clip(points.min(axis=0), points.max(axis=0)))
+    level = float64s(levels)
+    for near in indices_where((anchors.read("space")[own] == space) & (np.sqrt(apart) < radii)):
+        squares = squared_distances(centres[near], points)
+        squared = float64s(squares)
+        at_centre: float = noises.read("level")[rows[near]].item()
+        radius: float = radii[near].item()
+        for row in range(len(level)):
+            level[row] = max(level[row], _faded(at_centre, sqrt(squared[row]), radius))
+    return levels
 
 
 @native
@@ -121,11 +141,15 @@ def _loudest(scene: Scene, pulses: Pulses, pairs: Pairs) -> tuple[Floats, Ints]:
             for axis in range(3):
                 offset = place[3 * anchor + axis] - place[3 * ear[row] + axis]
                 squared += offset * offset
-            if sqrt(squared) < radius[noise]:
-                here = at_centre[noise] * (1 - sqrt(squared) / radius[noise])
-                if here > level[row]:
-                    level[row], loudest_of[row] = here, noise
+            here = _faded(at_centre[noise], sqrt(squared), radius[noise])
+            if here > level[row]:
+                level[row], loudest_of[row] = here, noise
     return levels, loudest
+
+
+@native
+def _faded(level: float, distance: float, radius: float) -> float:
+    return level * (1 - distance / radius) if distance < radius else 0.0
 
 
 def _name(case: Case, listener: int) -> str:

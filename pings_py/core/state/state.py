@@ -15,6 +15,7 @@ from ..senses.light.lamps import Lamps
 from ..senses.memory import Memories, Traces
 from ..tables.entities import Entities
 from ..tables.lights import Glows, Lights
+from ..tables.pairs import Pairs, Pulses
 from ..tables.pings import Pings
 from ..tables.scene import Scene
 from ..timing.schedule import Schedule
@@ -53,6 +54,8 @@ class State:
     schedule: Schedule
     waking: Waking
     history: History | None
+    last_bent: tuple[Scene, Pulses, Pairs] | None
+    """The latest plan whose ways could bend, with its rows, for drawing them."""
     table_count: Int
     last_deliveries: Int
     warnings: list[str]
@@ -74,7 +77,7 @@ class State:
         self.waking = Waking(self.scene, self.activators, self.observers, self.components)
         self.beliefs, self.sleep = Beliefs(self.scene), Sleep(self.scene, self.waking)
         self.searches = Searches(self.scene, self.beliefs)
-        self.history = None
+        self.history = self.last_bent = None
         self.table_count = 0
         self.last_deliveries = 0
         self.warnings = []

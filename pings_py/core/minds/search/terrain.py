@@ -31,6 +31,9 @@ class Terrain:
     Place n has the steps from `first[n]` up to `first[n + 1]`, which all lead to later places.
     """
 
+    area: Area
+    rows: Ints
+    """Of its places in the area."""
     position: Floats
     length: Floats
     is_flat: Bool
@@ -47,6 +50,7 @@ class Terrain:
         self.is_flat = bool((area.outlines[:, 2] == area.outlines[0, 2]).all())
         first, beside = _neighbours(area.neighbours, len(area.places.length))
         order = self._put_in_order(area.places.length, first, beside)
+        self.area, self.rows = area, order
         self.position = take_rows(area.places.position, order)
         self._find_steps(order, first, beside, hop)
         x, y, z = heading

@@ -19,6 +19,7 @@ class Spread(NamedTuple):
     """It crosses only what lets more than this pass. Just under 1, every door stops it."""
     keeps_to_grids: bool = False
     """Whether, from a start on a grid, the open space round the grids is left out."""
+    most_places: int = 1 << 18
 
 
 class Places(Columns):
@@ -42,3 +43,5 @@ class Area(NamedTuple):
     """(n, 2) rows of `places` between which one can step. Each pair is listed once."""
     outlines: Floats
     """(n, 3) corners."""
+    is_cut: bool = False
+    """Whether it stops short, at `most_places`."""

@@ -6,7 +6,8 @@ import numpy as np
 
 from ....protocol.checks import Point
 from ....protocol.typed import Int
-from ...tables.pairs import Pairs
+from ...tables.pairs import Pairs, Pulses
+from ...tables.scene import Scene
 from ..gate import Case
 from ..walls import describe_way, walls_on
 from .maps import maps_of
@@ -64,12 +65,16 @@ def word_silence(case: Case, pairs: Pairs) -> tuple[str, float]:
 
 def way_to(case: Case, listener: Int, reach: float) -> Ways:
     """What the maps make of the pulse and one ear, with the route."""
-    pair = Pairs(pulse=[0], listener=[listener], reach=[reach])
+    return ways_to(case.scene, case.pulse, Pairs(pulse=[0], listener=[listener], reach=[reach]))
+
+
+def ways_to(scene: Scene, pulses: Pulses, pairs: Pairs) -> Ways:
+    """The same for several pairs of one pulse."""
     sounds: Sounds = Sounds()
-    sounds.begin(case.scene, case.pulse, pair, of_sounds(case.pulse, pair))
+    sounds.begin(scene, pulses, pairs, of_sounds(pulses, pairs))
     sounds.advance()
     sounds.ways.routes = {}
-    for each in maps_of(case.scene):
+    for each in maps_of(scene):
         each.find_ways(sounds.ways)
     return sounds.ways
 

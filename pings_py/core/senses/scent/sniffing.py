@@ -18,7 +18,7 @@ from ..casting import AsksHost, Volley
 from ..crossings import crossings_on
 from ..falloff import attenuate
 from ..gate import Case, not_delivered
-from .trail import age_of, distance_to, trail_of
+from .trail import age_of, distance_to, freshness_of, trail_of
 
 # The marks that get a ray lie at least this share of the reach apart, which bounds their number.
 _APART: float = 1 / 3
@@ -52,7 +52,7 @@ def marks_near(scene: Scene, pulses: Pulses, pairs: Pairs, row: Int) -> list[Mar
         distance = distance_to(mark, at, x, y, z)
         if distance <= reach:
             age, falloff = age_of(mark, at), attenuate(distance, reach, curve)
-            freshness = 1 - age / lasts if age > 0 else 1.0
+            freshness = freshness_of(age, lasts)
             point = (mark[4 * at], mark[4 * at + 1], mark[4 * at + 2])
             near = Mark(point, distance, age, freshness, falloff)
             if _is_apart(point, spread, _APART * reach):

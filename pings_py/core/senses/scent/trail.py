@@ -66,6 +66,11 @@ def age_of(mark: Float64s, at: Int) -> float:
 
 
 @native
+def freshness_of(age: float, lasts: float) -> float:
+    return 1 - age / lasts if age > 0 else 1.0
+
+
+@native
 def leave_marks(scene: Scene, pulses: Pulses, pings: Pings, indices: Ints, now: Int) -> None:
     """Add a mark to the trail of each scent that pulses. The pings are at these indices."""
     if (scents := scents_among(scene, pulses)) is None:

@@ -64,14 +64,19 @@ def area_on(ground: Ground, spread: Spread) -> Area | None:
     }
     outlines = [_on(ground, cell, x, z) for cell in place_of for x, z in cell.outline]
     neighbours = np.array(sorted(pairs), np.int64).reshape(-1, 2)
-    return Area(places, neighbours, np.array(outlines, np.float32))
+    return Area(
+        places, neighbours, np.array(outlines, np.float32), len(cells) >= spread.most_places
+    )
 
 
 def _cells_near(ground: Ground, starts: list[Footing], spread: Spread) -> dict[Cell, list[Cell]]:
     """Each with its neighbours. Those that hold the start come first."""
     beside: dict[Cell, list[Cell]] = {}
     cells, x, z = [cell for start in starts for cell in start.cells], starts[0].x, starts[0].z
+    own_count = len(cells)
     for cell in cells:
+        if len(beside) >= max(spread.most_places, own_count):
+            break
         aside, ahead = max(cell.x0 - x, x - cell.x1, 0), max(cell.z0 - z, z - cell.z1, 0)
         is_near = aside * aside + ahead * ahead <= spread.length * spread.length
         if cell not in beside and (is_near or any(cell in start.cells for start in starts)):

@@ -12,7 +12,6 @@ from ..area import Area, Places, Spread
 from ..heap import Heap
 
 _WAY: Int = OfKind.WAY
-_MOST_PLACES: Int = 1 << 18
 # Cells are numbered from this far before the first, so that none is negative.
 _MIDDLE: Int = 1 << 20
 # With the knight's moves, a length over squares is within 3% in the open.
@@ -43,7 +42,8 @@ def cells_within(level: Level, axis: Int, spread: Spread) -> Area:
         end=np.arange(1, len(keys) + 1, dtype=np.int32) * len(shape),
     )
     outlines = _in_world(grid, (cells[:, None] + shape).reshape(-1, 2), axis, spread)
-    return Area(places, np.array(flood.neighbours(), np.int64).reshape(-1, 2), outlines)
+    neighbours = np.array(flood.neighbours(), np.int64).reshape(-1, 2)
+    return Area(places, neighbours, outlines, len(keys) >= spread.most_places)
 
 
 def _in_world(grid: Grid, cells: np.ndarray, axis: int, spread: Spread) -> np.ndarray:
@@ -64,12 +64,13 @@ class _Flood:
     _grid: Grid
     _longest: float
     _least_share: float
+    _most: Int
     _is_confined: Bool
     _best: dict[int, tuple[float, float]]
     _heap: Heap
 
     def __init__(self, level: Level, grid: Grid, spread: Spread, axis: Int) -> None:
-        self._level, self._grid = level, grid
+        self._level, self._grid, self._most = level, grid, spread.most_places
         self._longest, self._least_share = spread.length, spread.least_share
         self.row_of, self.lengths, self.shares, self._best, self._heap = {}, [], [], {}, Heap()
         self._is_confined = spread.keeps_to_grids and self._is_on_a_grid(
@@ -87,7 +88,7 @@ class _Flood:
 
     def run(self) -> None:
         grid = self._grid
-        while self._heap.size and len(self.lengths) < _MOST_PLACES:
+        while self._heap.size and len(self.lengths) < self._most:
             key: Int = self._heap.pop()
             if key not in self.row_of:
                 length, share = self._best[key]

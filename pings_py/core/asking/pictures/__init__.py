@@ -1,0 +1,1 @@
+"""The shapes that the gizmos and the overlay draw."""
