@@ -4,10 +4,10 @@ extends RefCounted
 ## The core takes milliseconds to shape one, so they wait their turn, and take a bounded share of
 ## the time.
 
+const _Host := preload("../host/host.gd")
 const _LivePings := preload("../host/timing/live_pings.gd")
 const _Painter := preload("painter.gd")
 const _Patches := preload("patches.gd")
-const _Host := preload("../host/host.gd")
 
 const _MOST_PLACES := 1500
 const _MOST_MARKS := 4096
@@ -22,8 +22,7 @@ const _LASTING_EVERY := 0.25
 var share_of_time := 0.1
 
 var _host: _Host
-# Each is a painter, a question and its fields, a look, and a deadline or INF; by its painter's id
-# and its patch's key. A sound's also has what to do if it gets no area.
+# Sounds, by the keys of their patches.
 var _waiting: Dictionary[Array, Dictionary] = {}
 var _next_turn := 0.0
 var _next_lasting := 0.0
@@ -35,7 +34,8 @@ func _init(host: _Host) -> void:
 	_host = host
 
 
-## [param instead] is called if the sound is on no map, or its turn doesn't come in time.
+## [param instead] is called if the sound is on no map, if its turn doesn't come in time, or if
+## its area is too large to show whole.
 func add_sound(painter: _Painter, space: int, sound: Ping, instead: Callable) -> void:
 	# A walker's next step takes the place of his last, or their shades would add up.
 	var source := sound.source.get_instance_id() if sound.source else _LivePings.id_of(sound)

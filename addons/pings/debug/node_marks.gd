@@ -1,16 +1,19 @@
 extends RefCounted
-## The overlay's picture of sight: the zones of all eyes, and the points of all bodies.
+## The overlay's picture of the zones of all eyes, the points of all bodies, and running noises.
 ##
 ## Unlike a pulse's marks these last, so each is a node below what it shows.
 
 const _Eyes := preload("../host/senses/sight/eyes.gd")
+const _Palette := preload("palette.gd")
 const _Tables := preload("../host/tables/tables.gd")
 const _Visible := preload("../host/senses/sight/visible.gd")
 const _ZoneLines := preload("zone_lines.gd")
 
 const _ZONE_ALPHA := 0.6
+const _RINGS := 4
+const _DASHES := 48
 
-## By the entry of the eyes or the visible node.
+## By the entry of the node.
 var marks: Dictionary[RefCounted, Variant] = {}
 
 var _tables: _Tables
@@ -52,6 +55,14 @@ func _update() -> void:
 		var mesh := ArrayMesh.new()
 		_add_lines(mesh, _ZoneLines.of_points(entry.node), _ZoneLines.POINT)
 		_mark_of(entry).mesh = mesh
+	for entry: RefCounted in _tables.registries.Noises.registered():
+		var noise: Node = entry.node
+		var mark := _mark_of(entry)
+		if mark.get_meta(&"look", []) != [noise.radius, noise.level]:
+			mark.set_meta(&"look", [noise.radius, noise.level])
+			mark.mesh = _noise_mesh(noise)
+		mark.visible = noise.enabled and noise.level > 0.0
+		mark.position = noise.global_position
 
 
 func _mark_of(entry: RefCounted) -> Node:
@@ -82,6 +93,22 @@ static func _zones_mesh(eyes: Node) -> Mesh:
 	for index in mini(zones.size(), RenderingServer.MAX_MESH_SURFACES):
 		var colour := Color(_ZoneLines.colour_of(index), _ZONE_ALPHA)
 		_add_lines(mesh, _ZoneLines.of(zones[index], eyes, true), colour)
+	return mesh
+
+
+# Dashed rings, whose dashes are longer where it is louder.
+static func _noise_mesh(noise: Node) -> Mesh:
+	var lines := PackedVector3Array()
+	var axis := Vector3.BACK if noise is Node2D else Vector3.UP
+	for ring in range(1, _RINGS + 1) if noise.radius < INF else []:
+		var share := float(ring) / _RINGS
+		var arm: Vector3 = Vector3.RIGHT * noise.radius * share
+		var dash: float = 0.3 + 0.7 * noise.level * (1.0 - share)
+		for step in _DASHES:
+			lines.append(arm.rotated(axis, TAU * step / _DASHES))
+			lines.append(arm.rotated(axis, TAU * (step + dash) / _DASHES))
+	var mesh := ArrayMesh.new()
+	_add_lines(mesh, lines, _Palette.NOISE.lightened(0.3))
 	return mesh
 
 

@@ -1,9 +1,11 @@
 @tool
 extends CanvasLayer
-## Draws spheres, lines and labels in its viewport's 3D or 2D world.
+## Draws spheres, lines, patches and labels in its viewport's 3D or 2D world.
 ##
 ## Spheres and lines are each one MultiMesh, in which new ones replace the oldest. The shader fades
 ## them by [member now], so a frame costs nothing for those that are already there.
+
+const _Patches := preload("patches.gd")
 
 const LIFETIME := 0.6
 const MOST_SPHERES := 2048
@@ -16,7 +18,9 @@ var now := 0.0:
 	set(value):
 		now = value
 		_material.set_shader_parameter(&"now", value)
+		patches.set_time(value)
 		_text.queue_redraw()
+var patches: _Patches
 var sphere_count := 0
 var line_count := 0
 ## The newest last: each has its text, place (or null for a corner of the screen), colour and time.
@@ -43,6 +47,8 @@ func _init(is_2d: bool) -> void:
 	}
 	for property: String in shape:
 		ball.set(property, shape[property])
+	patches = _Patches.new(is_2d)
+	add_child(patches)
 	_spheres = _add_multimesh(ball, MOST_SPHERES)
 	_lines = _add_multimesh(_unit_line(), MOST_LINES)
 	_text.draw.connect(_draw_labels)
@@ -66,6 +72,24 @@ func add_line(from: Vector3, to: Vector3, colour: Color) -> void:
 	line_count += 1
 
 
+func add_way(points: PackedVector3Array, colour: Color) -> void:
+	for leg in points.size() - 1:
+		add_line(points[leg], points[leg + 1], colour)
+
+
+## Whether any of a sphere may be on the screen.
+func shows(at: Vector3, radius: float) -> bool:
+	if not is_inside_tree():
+		return true
+	if _is_2d:
+		var viewport := get_viewport()
+		var seen := viewport.canvas_transform.affine_inverse() * viewport.get_visible_rect()
+		return radius == INF or seen.grow(radius).has_point(Vector2(at.x, at.y))
+	var camera := get_viewport().get_camera_3d()
+	var is_beyond := func(side: Plane) -> bool: return side.distance_to(at) > radius
+	return not (camera and camera.get_frustum().any(is_beyond))
+
+
 func add_label(text: String, at: Variant, colour: Color) -> void:
 	labels.append([text, at, colour, now])
 	if labels.size() > _MOST_LABELS:
@@ -79,6 +103,7 @@ func clear() -> void:
 	_spheres.visible_instance_count = 0
 	_lines.visible_instance_count = 0
 	labels.clear()
+	patches.clear()
 	_text.queue_redraw()
 
 

@@ -3,6 +3,11 @@ extends RefCounted
 ## The colours of ping types and responses, which are the same in the overlay and in the editor.
 
 const SOURCE := Color(1.0, 0.85, 0.3)
+const FAINT := Color(1.0, 0.45, 0.35)
+const LOUD := Color(0.4, 1.0, 0.45)
+const NOISE := Color(0.5, 0.55, 1.0)
+const SCENT := Color(0.95, 0.6, 1.0)
+const SEARCH := Color(0.15, 0.6, 1.0)
 const _RESPONSES: Array[Color] = [
 	Color(0.95, 0.95, 0.95),
 	Color(0.3, 0.95, 0.4),

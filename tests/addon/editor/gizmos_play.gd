@@ -2,6 +2,7 @@
 extends "driver.gd"
 
 const Outline := preload("res://addons/pings/editor/gizmos/outline.gd")
+const SoundLevel := preload("sound_level.gd")
 
 
 func play() -> void:
@@ -10,6 +11,8 @@ func play() -> void:
 	await _pick_a_type()
 	await _sight("3D")
 	await _sight("2D")
+	for kind: String in ["tiles", "mesh", "grid"]:
+		await _sound(kind)
 	var debug_menu: PopupMenu = get_tree().root.find_children("Debug", "PopupMenu", true, false)[0]
 	tell("menu", debug_menu.get_item_text(debug_menu.item_count - 1))
 	tell("templates", DirAccess.get_directories_at("res://script_templates"))
@@ -114,6 +117,66 @@ func _sight(kind: String) -> void:
 			values[-1].append(handle.value() == before)
 	tell("dragged " + kind, values)
 	await shoot("sight-" + kind)
+
+
+func _sound(kind: String) -> void:
+	EditorInterface.open_scene_from_path("res://%s.tscn" % kind)
+	EditorInterface.set_main_screen_editor("2D" if kind == "tiles" else "3D")
+	await pause()
+	var scene := EditorInterface.get_edited_scene_root()
+	var house := SoundLevel.new(scene, kind)
+	var gizmos := find_part("gizmos/gizmos.gd")
+	var viewport := EditorInterface.get_editor_viewport_2d()
+	var to_screen: Callable = gizmos.canvas.to_screen
+	if kind != "tiles":
+		viewport = EditorInterface.get_editor_viewport_3d()
+		viewport.get_camera_3d().look_at_from_position(Vector3(8, 12, 10), Vector3(8, 0, 6.5))
+		to_screen = viewport.get_camera_3d().unproject_position
+	await select(house.bell)
+	var painter: Node = gizmos.preview.painter(kind == "tiles")
+	await until(func() -> bool: return not painter.labels.is_empty())
+	await shoot("sound-" + kind)
+	tell("drawn " + kind, [painter.patches.by_key.size(), painter.line_count])
+	var wall: Node = house.door.get_node("Wall")
+	var edits := [
+		func() -> void: house.noise.enabled = false,
+		func() -> void: wall.transmission = 0.0,
+		func() -> void: house.door.position = house.at(1.5, 1.5),
+		func() -> void: _dig(house, kind),
+		func() -> void: house.map.get_node("Paths").free(),
+	]
+	var seen := [_labels(painter)]
+	for edit: Callable in edits:
+		if edit == edits[-1]:
+			EditorInterface.save_scene()
+			tell("lent " + kind, "watcher" in FileAccess.get_file_as_string(scene.scene_file_path))
+		painter.clear()
+		edit.call()
+		await get_tree().process_frame
+		get_undo_redo().create_action("Edit", UndoRedo.MERGE_DISABLE, scene)
+		get_undo_redo().add_do_property(scene, &"name", scene.name)
+		get_undo_redo().commit_action()
+		await until(func() -> bool: return not painter.labels.is_empty())
+		seen.append(_labels(painter))
+	tell("sound " + kind, seen)
+	if kind != "grid":
+		await select(house.noise)
+		var handle: RefCounted = Outline.new(house.noise).handles[0]
+		var goal: Vector3 = handle.origin + handle.direction * 1.5 * house.unit()
+		await drag(viewport.get_parent(), to_screen.call(handle.place()), to_screen.call(goal))
+		tell("noise " + kind, house.noise.radius / house.unit())
+
+
+# A way through the wall, straight from the bell to the clerk.
+func _dig(house: SoundLevel, kind: String) -> void:
+	if kind == "tiles":
+		house.map.erase_cell(Vector2i(7, 6))
+	elif kind == "grid":
+		house.map.set_cell_item(Vector3i(7, 0, 6), GridMap.INVALID_CELL_ITEM)
+	else:
+		var link: Node = house.add(NavigationLink3D.new(), "Tube")
+		link.start_position = Vector3(6.5, 0.5, 6.5)
+		link.end_position = Vector3(8.5, 0.5, 6.5)
 
 
 func _pick_a_type() -> void:

@@ -97,6 +97,7 @@ LEVEL_3D = scene(
         ("Camera", "Node3D", "observer_3d", at(-5, 3), "radius = 1.5"),
         ("Lamp", "OmniLight3D", None, at(4, 4)),
         ("Lamp/Counts", "Node3D", "light_3d"),
+        ("Pump", "Node3D", "noise_3d", at(6, 1), "radius = 1.0"),
         ("Hall", "Node3D", "room_3d", at(0, -6)),
         ("Door", "Node3D", "portal_3d", at(0, -4), 'room_a = NodePath("../Hall")'),
     ],
@@ -192,6 +193,10 @@ FILES = {
     "mind.tscn": scene(
         [("Guard", "Node3D", None), ("Head", "Node3D", None), ("Mind", "Node", "mind")]
     ),
+    **{
+        f"{kind}.tscn": scene([("Level", root, None)])
+        for kind, root in [("tiles", "Node2D"), ("mesh", "Node3D"), ("grid", "Node3D")]
+    },
     "story.gd": STORY,
     "story.tscn": scene([("Thief", "Node3D", "res://story.gd")]),
     "flood.gd": FLOOD,

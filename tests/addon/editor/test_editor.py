@@ -34,7 +34,7 @@ def play(new_game, display, tmp_path):
             "knock_ping.gd": (ROOT / "tests/addon/support/knock_ping.gd").read_text(),
             "addons/driver/plugin.cfg": f'[plugin]\nname="Driver"\nscript="{script}"\n',
             **{
-                f"addons/driver/{name}": (HERE / name).read_text() for name in ("driver.gd", script)
+                f"addons/driver/{name}": (HERE / name).read_text() for name in ("driver.gd", "sound_level.gd", script)
             },
         }
         for name, text in files.items():
@@ -70,6 +70,26 @@ def test_gizmos_are_drawn_dragged_and_undone_and_an_emitter_is_previewed(play):
     points, angle = ["points", True, True], ["angle", True]
     assert told["dragged 3D"] == [points, ["range", True], angle, ["height", True]]
     assert told["dragged 2D"] == [points, angle]
+    for kind in ("tiles", "grid"):
+        # Of a reach of 16, the way by the door is 8.2 long, that round by the cook 13.8, and the
+        # one that is dug 6. The door lets half pass, and the pump takes 0.2 off the cook's.
+        assert [labels[:-1] for labels in told[f"sound {kind}"]] == [
+            ["Clerk 24%", "Cook 33%"],
+            ["Clerk 24%", "Cook 53%"],
+            ["Clerk 14%", "Cook 53%"],
+            ["Clerk 49%", "Cook 53%"],
+            ["Clerk 63%", "Cook 53%"],
+            ["Clerk 63%"],
+        ]
+        assert told[f"drawn {kind}"] == [1, 5]
+    # The mesh keeps its ways a little off the walls, and gets a link in place of the hole.
+    *heard, unmapped = told["sound mesh"]
+    clerk, cook = ([int(labels[at][-3:-1]) for labels in heard] for at in (0, 1))
+    assert cook == pytest.approx([33, 53, 53, 53, 53], abs=3)
+    assert clerk == pytest.approx([24, 24, 8, 49, 63], abs=5)
+    assert (unmapped, told["drawn mesh"][0]) == (["Heard by 0"], 1)
+    assert not told["lent tiles"]
+    assert [told["noise tiles"], told["noise mesh"]] == pytest.approx([1.5, 1.5], abs=0.1)
     assert told["types"][:2] == ["Ping", "KnockPing"]
     assert {"PingSight", "PingSound"} < set(told["types"])
     assert told["picked"] == [["KnockPing"], []]

@@ -30,6 +30,7 @@ func _enter_tree() -> void:
 	_plugin.add_node_3d_gizmo_plugin(_spatial)
 	_plugin.set_force_draw_over_forwarding_enabled()
 	_plugin.scene_changed.connect(_go_stale.unbind(1))
+	_plugin.scene_changed.connect(preview.forget_maps.unbind(1))
 	EditorInterface.get_editor_undo_redo().version_changed.connect(_go_stale)
 	EditorInterface.get_editor_undo_redo().history_changed.connect(_go_stale)
 	start(_REFRESH_SECONDS)
@@ -45,6 +46,8 @@ func _refresh_if_stale() -> void:
 	# A drag changes no history until it ends.
 	var selection := selected.map(_look_of)
 	if _is_stale or selection != _selection_seen:
+		if _is_stale or not _is_lone_drag(selected):
+			preview.note_edit()
 		_is_stale = false
 		_selection_seen = selection
 		_refresh(selected)
@@ -55,6 +58,13 @@ func _refresh_if_stale() -> void:
 
 func _go_stale() -> void:
 	_is_stale = true
+
+
+# Whether only the emitter is being dragged, which leaves the maps as they are.
+func _is_lone_drag(selected: Array[Node]) -> bool:
+	if selected.size() != 1 or _selection_seen.size() != 1 or selected[0].get_child_count():
+		return false
+	return _selection_seen[0][0] == selected[0].get_instance_id() and _has_preview(selected[0])
 
 
 func _look_of(node: Node) -> Array:

@@ -9,6 +9,7 @@ const _Forward := preload("../../host/planning/forward.gd")
 const _Handle := preload("handle.gd")
 const _Kinds := preload("../../host/tables/node_kinds.gd")
 const _LampReadings := preload("../../host/senses/lights/readings.gd")
+const _Palette := preload("../../debug/palette.gd")
 const _PlacedListener := preload("../../host/planning/placed_listener.gd")
 const _Places := preload("../../host/tables/places.gd")
 const _SightHandles := preload("sight_handles.gd")
@@ -22,7 +23,8 @@ const SHIELD := Color(1.0, 0.4, 0.4)
 const OBSERVER := Color(0.75, 0.55, 1.0)
 const ROOM := Color(1.0, 0.95, 0.5)
 const LAMP := Color(1.0, 0.5, 0.85)
-const COLOURS: Array[Color] = [LISTENER, EMITTER, FORWARD, SHIELD, OBSERVER, ROOM, LAMP]
+const NOISE := _Palette.NOISE
+const COLOURS: Array[Color] = [LISTENER, EMITTER, FORWARD, SHIELD, OBSERVER, ROOM, LAMP, NOISE]
 const _SEGMENTS := 64
 # The method that draws each node and its twin, by their class name without the 3D or 2D.
 const _DRAWERS: Dictionary[String, StringName] = {
@@ -34,6 +36,7 @@ const _DRAWERS: Dictionary[String, StringName] = {
 	PingRoom = &"_add_room",
 	PingPortal = &"_add_portal",
 	PingLight = &"_add_lamp",
+	PingNoise = &"_add_noise",
 }
 
 ## Pairs of points, by colour.
@@ -94,6 +97,11 @@ func _add_emitter() -> void:
 
 func _add_observer() -> void:
 	_add_radius(_node, OBSERVER)
+
+
+func _add_noise() -> void:
+	_add_ball(_unit, NOISE)
+	_add_radius(_node, NOISE)
 
 
 func _add_portal() -> void:

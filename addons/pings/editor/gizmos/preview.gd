@@ -1,19 +1,42 @@
 @tool
 extends "../viewport_picture.gd"
-## Shows who would hear the selected emitter or see the selected body, and how strongly. The core
-## decides, as in a game.
+## Shows who would hear the selected emitter or see the selected body, and how strongly; and of a
+## sound, its ways and its area. The core decides, as in a game.
 
 const _EditorEngine := preload("../editor_engine.gd")
 const _Emitter := preload("../../host/emitter.gd")
 const _Kinds := preload("../../host/tables/node_kinds.gd")
 const _Outline := preload("outline.gd")
+const _Palette := preload("../../debug/palette.gd")
+const _Patches := preload("../../debug/patches.gd")
 const _Places := preload("../../host/tables/places.gd")
+const _SceneMaps := preload("scene_maps.gd")
 const _SceneRows := preload("scene_rows.gd")
 
-const _FAINT := Color(1.0, 0.45, 0.35)
-const _LOUD := Color(0.4, 1.0, 0.45)
+const _MOST_PLACES := 10_000
+const _MOST_WAYS := 256
+const _CUT := "Only the nearest %d places are shaded"
 
 var _engine := _EditorEngine.new()
+# Null until the first preview.
+var _maps: _SceneMaps
+var _are_maps_stale := false
+
+
+func _notification(what: int) -> void:
+	if what == NOTIFICATION_EXIT_TREE:
+		forget_maps()
+
+
+## More may have changed than the emitter's place and radius.
+func note_edit() -> void:
+	_are_maps_stale = true
+
+
+func forget_maps() -> void:
+	if _maps:
+		_maps.close()
+		_maps = null
 
 
 ## With no emitter it shows nothing. [param nodes] are all of the scene's.
@@ -25,8 +48,14 @@ func show_for(emitter: Node, nodes: Array[Node]) -> void:
 	var at := _Places.position_of(emitter)
 	var wire := _engine.wire()
 	if not wire:
-		marks.add_label("No preview. " + _EditorEngine.absence(), at, _FAINT)
+		marks.add_label("No preview. " + _EditorEngine.absence(), at, _Palette.FAINT)
 		return
+	if not (_maps and _maps.fits(wire, nodes)):
+		forget_maps()
+		_maps = _SceneMaps.new(wire, nodes)
+	elif _are_maps_stale:
+		_maps.catch_up(nodes)
+	_are_maps_stale = false
 	var scene := _SceneRows.new(wire, nodes)
 	var is_seen := _Kinds.is_visible_body(emitter)
 	var rows: Variant = (
@@ -35,17 +64,29 @@ func show_for(emitter: Node, nodes: Array[Node]) -> void:
 		else scene.preview(emitter.ping, emitter, _Emitter.source_of(emitter))
 	)
 	if rows == null:
-		marks.add_label("No preview: " + wire.refusal, at, _FAINT)
-		return
+		marks.add_label("No preview: " + wire.refusal, at, _Palette.FAINT)
+	else:
+		_draw_answer(emitter, scene, rows)
+	scene.remove()
+
+
+func _draw_answer(emitter: Node, scene: _SceneRows, rows: Dictionary) -> void:
+	var marks := painter(emitter is CanvasItem)
+	var at := _Places.position_of(emitter)
+	var ways := scene.ways(_MOST_WAYS) if emitter.ping is PingSound else {}
+	var area: Variant = scene.area(_MOST_PLACES) if emitter.ping is PingSound else null
+	marks.patches.put(&"area", area, _Patches.AREA)
 	# The painter keeps its newest labels, and the nearest listeners matter most.
 	for row in range(rows.listener.size() - 1, -1, -1):
 		var listener := scene.listeners[rows.listener[row]]
-		var colour := _FAINT.lerp(_LOUD, rows.attenuation[row])
+		var colour := _Palette.FAINT.lerp(_Palette.LOUD, rows.attenuation[row])
 		var text := "%s %d%%" % [scene.name_of(listener), roundi(100 * rows.attenuation[row])]
 		var to: Variant = _Places.position_of(listener) if _Places.has_place(listener) else null
 		marks.add_label(text, to, colour)
 		if to != null and rows.forwarder[row] < 0:
-			marks.add_line(at, rows.origin[row], colour)
-			marks.add_line(rows.origin[row], to, colour)
-	var verb := "Seen" if is_seen else "Heard"
+			var way: PackedVector3Array = ways.get(rows.listener[row], [at, rows.origin[row], to])
+			marks.add_way(way, Color.WHITE if area else colour)
+	if area and area.is_cut:
+		marks.add_label(_CUT % _MOST_PLACES, at, _Palette.FAINT)
+	var verb := "Seen" if _Kinds.is_visible_body(emitter) else "Heard"
 	marks.add_label("%s by %d" % [verb, rows.listener.size()], at, _Outline.EMITTER)

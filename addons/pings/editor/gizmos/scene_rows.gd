@@ -1,6 +1,6 @@
 @tool
 extends RefCounted
-## Tells a blank core of the edited scene, whose nodes don't register themselves in the editor.
+## Tells the core of the edited scene for one preview, since nodes don't register in the editor.
 ##
 ## Handlers that scripts add can't be known here. So a responder that has a script or lists no type,
 ## and a listener with no responder, are taken to answer every type. Nobody misses by chance.
@@ -18,6 +18,7 @@ const _Kinds := preload("../../host/tables/node_kinds.gd")
 const _Lamp := preload("../../host/senses/lights/lamp.gd")
 const _LampReadings := preload("../../host/senses/lights/readings.gd")
 const _Listener := preload("../../host/planning/listener.gd")
+const _NodeEntry := preload("../../host/tables/node_entry.gd")
 const _Outline := preload("outline.gd")
 const _PingFields := preload("../../host/tables/ping_fields.gd")
 const _PingTypes := preload("../../host/tables/ping_types.gd")
@@ -26,6 +27,11 @@ const _Rays := preload("../../host/senses/rays.gd")
 const _Rooms := preload("../../host/senses/rooms.gd")
 const _Visible := preload("../../host/senses/sight/visible.gd")
 const _Wire := preload("../../bridge/wire.gd")
+
+const _PING_ID := 1 << _Constants.INDEX_BITS
+
+# The core knows a row that has changed by its id, so none is used twice.
+static var _serial := 0
 
 ## By index.
 var listeners: Array[Node] = []
@@ -39,11 +45,12 @@ var _anchor_ids: Dictionary[Node, int] = {}
 var _ids: Dictionary[Node, int] = {}
 var _glow_ids: Dictionary[Texture2D, int] = {}
 var _lamps: Dictionary[int, Node] = {}
+var _ping := {}
 
 
 func _init(wire: _Wire, nodes: Array[Node]) -> void:
 	_wire = wire
-	wire.queue("session.reset", {})
+	wire.queue("SetAmbientLight", {level = 1.0})
 	_types = _PingTypes.new(wire)
 	var lamps := _lamps  # The rays keep the function, which must not keep this object in turn.
 	_rays.lamp_of = func(id: int) -> Node: return lamps[id]
@@ -58,6 +65,9 @@ func _init(wire: _Wire, nodes: Array[Node]) -> void:
 			_add("Members", {anchor = _anchor_of(node.get_parent()), team = node.team})
 		elif node is PingLight3D or node is PingLight2D:
 			_add_lamp(node, node.get_parent())
+		elif node is PingNoise3D or node is PingNoise2D:
+			var row := _NodeEntry.properties_of(node, "Noises")
+			_add("Noises", row.merged({anchor = _anchor_of(node)}))
 		elif node is PingAmbientLight:
 			wire.queue("SetAmbientLight", {level = node.level})
 		elif node is PingWall:
@@ -78,7 +88,7 @@ func name_of(listener: Node) -> String:
 ## The core's answer, or null if it refused. Call it once.
 func preview(ping: Ping, emitter: Node, source: Node) -> Variant:
 	var row := _PingFields.built_in(ping).merged(_AddedFields.columns("Emit", ping))
-	row.id = 1 << _Constants.INDEX_BITS
+	row.id = _PING_ID
 	row.type = _types.id_of(ping.get_script())
 	row.source = _anchor_of(source)
 	row.is_2d = emitter is CanvasItem
@@ -92,7 +102,8 @@ func preview(ping: Ping, emitter: Node, source: Node) -> Variant:
 	var source_of := func(_id: int) -> Node: return source
 	var nodes := listeners
 	var listener_of := func(index: int) -> Node: return nodes[index]
-	var reply: Variant = _wire.ask("AskPreview", {ping = _Wire.to_columns([row])})
+	_ping = _Wire.to_columns([row])
+	var reply: Variant = _wire.ask("AskPreview", {ping = _ping})
 	while _wire.reply_name == "CastRays":
 		reply = _wire.ask("RayHits", _rays.cast(reply, source_of, listener_of))
 	return reply
@@ -104,9 +115,28 @@ func preview_sight(visible: Node) -> Variant:
 	return preview(_Visible.set_up(sight, visible), visible, _Visible.source_of(visible))
 
 
+## After a preview: the points of a sound's ways, by the index of each listener.
+func ways(most: int) -> Dictionary:
+	var found: Variant = _wire.ask("AskWays", {ping = _PING_ID, most = most})
+	return found if found else {}
+
+
+## After a preview: the patch that a sound reaches, or null.
+func area(most: int) -> Variant:
+	return _wire.ask("AskArea", {ping = _ping, most = most})
+
+
+## Takes its rows out of the core.
+func remove() -> void:
+	for kind in _rows:
+		var ids := _rows[kind].map(func(row: Dictionary) -> int: return row.id)
+		_wire.queue("Remove" + kind, {id = PackedInt64Array(ids)})
+
+
 func _add(kind: String, row: Dictionary) -> int:
 	var index: int = _rows.get_or_add(kind, []).size()
-	row.id = (index + 1) << _Constants.INDEX_BITS | index
+	_serial += 1
+	row.id = _serial << _Constants.INDEX_BITS | index
 	_rows[kind].append(row)
 	return row.id
 

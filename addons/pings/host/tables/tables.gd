@@ -18,9 +18,9 @@ const _Registry := preload("registry.gd")
 const _Tables := preload("tables.gd")
 const _Wire := preload("../../bridge/wire.gd")
 
-var wire := _Wire.new()
+var wire: _Wire
 var clock := _Clock.new()
-var types := _PingTypes.new(wire)
+var types: _PingTypes
 var anchors := _Anchors.new()
 var moving_parents := _MovingParents.new()
 ## By kind, in the schema's order: making a row can change responders and portals, and add anchors.
@@ -37,7 +37,9 @@ var _due_bits := 0
 var _urgent_bits := 0
 
 
-func _init() -> void:
+func _init(own_wire: _Wire = null) -> void:
+	wire = own_wire if own_wire else _Wire.new()
+	types = _PingTypes.new(wire)
 	for kind in _Fields.KINDS:
 		use(_Registry.new(kind))
 	use(anchors)

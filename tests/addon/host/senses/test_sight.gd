@@ -194,7 +194,7 @@ func test_the_overlay_keeps_zones_and_points_on_their_nodes() -> void:
 			Pings.show_overlay = true
 			eyes.get_parent().position = at(1)
 			step()
-			var marks: Array = Pings._overlay.sight.marks.values()
+			var marks: Array = Pings._overlay.nodes.marks.values()
 			check_eq(marks.map(func(mark: Node) -> Node: return mark.get_parent()), [eyes, visible])
 			check_near(marks[0].global_position, at(1))
 			check_near(marks[0].mesh.get_aabb().end.x, at(20).x, 0.1 * at(1).x)

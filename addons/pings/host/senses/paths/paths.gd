@@ -2,7 +2,9 @@
 extends RefCounted
 ## While a game has a PingPaths, hands the nodes that come and go to the readers that take them.
 
+const _OpenHosts := preload("../../base/open_hosts.gd")
 const _Paths := preload("paths.gd")
+const _Rays := preload("../rays.gd")
 const _Reader := preload("reader.gd")
 const _Tables := preload("../../tables/tables.gd")
 
@@ -22,6 +24,7 @@ const _NO_MAP := (
 var readers: Array[_Reader] = []
 
 var _tables: _Tables
+var _root: Node
 var _nodes: Array[Node] = []
 var _scopes: Dictionary[Node, Node] = {}
 var _reader_of: Dictionary[Node, _Reader] = {}
@@ -31,14 +34,16 @@ var _is_rescoped := false
 var _tree := Engine.get_main_loop() as SceneTree
 
 
-func _init(tables: _Tables) -> void:
+## It reads what is at or below [param root].
+func _init(tables: _Tables, rays: _Rays, root: Node) -> void:
 	_tables = tables
+	_root = root
 	for kind in _READERS:
-		readers.append(kind.new(tables, _scopes))
+		readers.append(kind.new(tables, rays, _scopes))
 	tables.polls.append(poll)
 	_tree.node_added.connect(_on_node_added)
 	_tree.node_removed.connect(_on_node_removed)
-	for node in _tree.root.find_children("*", "", true, false):
+	for node: Node in [root] + root.find_children("*", "", true, false):
 		if _reader_for.get(node.get_class(), true):
 			_on_node_added(node)
 
@@ -52,7 +57,8 @@ static func join(node: Node) -> _Paths:
 	for each in tables.polls:
 		if each.get_object() is _Paths:
 			paths = each.get_object()
-	paths = paths if paths else _Paths.new(tables)
+	if not paths:
+		paths = _Paths.new(tables, _OpenHosts.newest().senses.rays, node.get_tree().root)
 	paths.enter(node)
 	return paths
 
@@ -83,12 +89,21 @@ func leave(node: Node) -> void:
 		_scopes[other.get_parent()] = other
 	rescope()
 	if _nodes.is_empty():
-		_reader_of.keys().map(_on_node_removed)
-		for reader in readers:
-			reader.close()
-		_tree.node_added.disconnect(_on_node_added)
-		_tree.node_removed.disconnect(_on_node_removed)
-		_tables.polls.erase(poll)
+		close()
+
+
+func close() -> void:
+	_reader_of.keys().map(_on_node_removed)
+	for reader in readers:
+		reader.close()
+	_tree.node_added.disconnect(_on_node_added)
+	_tree.node_removed.disconnect(_on_node_removed)
+	_tables.polls.erase(poll)
+
+
+func forget_the_past() -> void:
+	for reader in readers:
+		reader.forget_the_past()
 
 
 func rescope() -> void:
@@ -114,9 +129,15 @@ func _on_node_added(node: Node) -> void:
 	if not _reader_for.has(kind):
 		var takers := readers.filter(func(each: _Reader) -> bool: return each.takes(node))
 		_reader_for[kind] = takers[0] if takers else null
-	if _reader_for[kind] and node.is_inside_tree() and not _reader_of.has(node):
+	if _reader_for[kind] and _is_within(node) and not _reader_of.has(node):
 		_reader_of[node] = _reader_for[kind]
 		_reader_of[node].add(node)
+
+
+func _is_within(node: Node) -> bool:
+	if not (is_instance_valid(_root) and node.is_inside_tree()):
+		return false
+	return node == _root or _root.is_ancestor_of(node)
 
 
 func _on_node_removed(node: Node) -> void:

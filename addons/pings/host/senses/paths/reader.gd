@@ -2,16 +2,19 @@
 extends RefCounted
 ## Tells the core of one kind of node that a sound's way depends on. A host has one of each kind.
 
+const _Rays := preload("../rays.gd")
 const _Tables := preload("../../tables/tables.gd")
 
 var tables: _Tables
+var rays: _Rays
 
 # Each PingPaths, by its parent.
 var _scopes: Dictionary[Node, Node]
 
 
-func _init(own_tables: _Tables, scopes: Dictionary[Node, Node]) -> void:
+func _init(own_tables: _Tables, own_rays: _Rays, scopes: Dictionary[Node, Node]) -> void:
 	tables = own_tables
+	rays = own_rays
 	_scopes = scopes
 
 
@@ -52,6 +55,11 @@ func refresh(_map: Node, _cells: Variant) -> void:
 
 ## Comes right before the core hears of changes: in a step that isn't idle, a preview or a send.
 func poll() -> void:
+	pass
+
+
+## For the editor: it is to be as in a game that starts now.
+func forget_the_past() -> void:
 	pass
 
 

@@ -5,13 +5,10 @@ extends "polled.gd"
 const _Boxes := preload("door_boxes.gd")
 const _Doorways := preload("doorways.gd")
 const _Kinds := preload("../../../tables/node_kinds.gd")
-const _OpenHosts := preload("../../../base/open_hosts.gd")
 const _Places := preload("../../../tables/places.gd")
-const _Rays := preload("../../rays.gd")
 const _Row := preload("row.gd")
 const _Sentry := preload("sentry.gd")
 
-var _rays: _Rays = _OpenHosts.newest().senses.rays
 var _doorways: _Doorways
 var _sentry := _Sentry.new()
 var _mask := 1
@@ -22,12 +19,12 @@ var _unsorted: Dictionary[Node, bool] = {}
 var _rows: Dictionary[Node, Array] = {}
 
 
-func _init(own_tables: _Tables, scopes: Dictionary[Node, Node]) -> void:
-	super(own_tables, scopes)
+func _init(own_tables: _Tables, own_rays: _Rays, scopes: Dictionary[Node, Node]) -> void:
+	super(own_tables, own_rays, scopes)
 	looks_a_tick = 8  # The sentry sees all but a shape's change of size.
-	_doorways = _Doorways.new(tables, _rays, _rows)
-	_rays.wall_changed.connect(_on_wall_changed)
-	_rays.areas().map(add)
+	_doorways = _Doorways.new(tables, rays, _rows)
+	rays.wall_changed.connect(_on_wall_changed)
+	rays.areas().map(add)
 
 
 ## Areas come and go with their PingWalls instead, since every listener is one.
@@ -69,6 +66,13 @@ func poll() -> void:
 	_doorways.bridge(_mask)
 
 
+func forget_the_past() -> void:
+	_doorways.close()
+	for door in _rows:
+		_doorways.forget(door)
+		settle(door)
+
+
 func close() -> void:
 	_colliders.keys().map(remove)
 	_doorways.close()
@@ -97,7 +101,7 @@ func update(door: Node) -> void:
 	var columns := {
 		name = str(door.name) if _Places.is_level(parent) else "%s/%s" % [parent.name, door.name],
 		space = _Places.space_of(door, door is Node2D),
-		transmission = _rays.share_of(door, _Constants.RaySense.PLAIN),
+		transmission = rays.share_of(door, _Constants.RaySense.PLAIN),
 	}
 	for index in rows.size():
 		if index < boxes.size():
@@ -138,7 +142,7 @@ func _is_door(collider: Node) -> bool:
 		return false
 	var above := collider
 	while above and not _Kinds.is_character(above):
-		if _rays.has_wall(above):
+		if rays.has_wall(above):
 			return true
 		above = above.get_parent()
 	if above or collider is not AnimatableBody3D and collider is not AnimatableBody2D:
@@ -163,7 +167,7 @@ func _on_shapes_changed() -> void:
 
 
 func _on_wall_changed(parent: Node) -> void:
-	if _Kinds.is_area(parent) and not _rays.has_wall(parent):
+	if _Kinds.is_area(parent) and not rays.has_wall(parent):
 		remove(parent)
 	elif _Kinds.is_area(parent) and not _colliders.has(parent):
 		add(parent)

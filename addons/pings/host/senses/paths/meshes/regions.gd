@@ -123,6 +123,8 @@ func _read_polygons(region: Node) -> void:
 			_Checks.fail("the navigation mesh of %s %s." % [region.get_path(), fault])
 		return
 	_read.erase(region)
+	if Engine.is_editor_hint():  # The PingPaths has a configuration warning.
+		return
 	if _scopes.has(region) and not region.is_baking() and not _warned.has(region):
 		_warned[region] = true
 		push_warning("Pings: " + _UNBAKED % region.get_path())

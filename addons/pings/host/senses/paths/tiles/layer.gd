@@ -89,7 +89,8 @@ func poll() -> Dictionary:
 		return _read_whole()
 	if layer.get_script() != _Watcher:
 		var ticks := Engine.get_physics_frames() - _read_at
-		if not _tells_of_changes and (ticks + 1) * _CELLS_A_TICK > _cell_count:
+		var is_due := (ticks + 1) * _CELLS_A_TICK > _cell_count or Engine.is_editor_hint()
+		if is_due and not _tells_of_changes:
 			return _read_whole()
 	elif not layer.tile_set.get_physics_layers_count():
 		layer.update_internals()  # With bodies to build, that isn't safe at every moment.
@@ -147,13 +148,13 @@ func _read_changed() -> Dictionary:
 
 # Not before the first read, or Godot would list every cell of a new layer for it.
 func _watch() -> void:
-	if not layer.get_script():
+	if not layer.get_script() and not Engine.is_editor_hint():  # It would be saved.
 		layer.set_script(_Watcher)
 	if layer.get_script() == _Watcher and not layer.is_connected(&"cells_updated", _note_cells):
 		layer.connect(&"cells_updated", _note_cells)
 
 
 func _warn_if_slow() -> void:
-	if _cell_count > _TOO_LARGE_TO_COMPARE and not _has_warned:
+	if _cell_count > _TOO_LARGE_TO_COMPARE and not (_has_warned or Engine.is_editor_hint()):
 		_has_warned = true
 		push_warning(_SILENT % layer.get_path())

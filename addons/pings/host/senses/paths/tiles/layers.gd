@@ -4,8 +4,6 @@ extends "../reader.gd"
 
 const _Kinds := preload("kinds.gd")
 const _Layer := preload("layer.gd")
-const _OpenHosts := preload("../../../base/open_hosts.gd")
-const _Rays := preload("../../rays.gd")
 const _Wire := preload("../../../../bridge/wire.gd")
 
 const _NO_WALLS := (
@@ -13,7 +11,6 @@ const _NO_WALLS := (
 	+ " custom data layer named ping_wall, of type bool, and tick it for them."
 )
 
-var _rays: _Rays = _OpenHosts.newest().senses.rays
 # Every layer in the tree, with what its kinds of tile were last read from.
 var _settings: Dictionary[Node, Array] = {}
 var _unsettled: Dictionary[Node, bool] = {}
@@ -22,9 +19,9 @@ var _entries: Dictionary[Node, _Layer] = {}
 var _kinds: Dictionary[Array, _Kinds] = {}
 
 
-func _init(own_tables: _Tables, scopes: Dictionary[Node, Node]) -> void:
-	super(own_tables, scopes)
-	_rays.wall_changed.connect(_on_wall_changed)
+func _init(own_tables: _Tables, own_rays: _Rays, scopes: Dictionary[Node, Node]) -> void:
+	super(own_tables, own_rays, scopes)
+	rays.wall_changed.connect(_on_wall_changed)
 
 
 static func takes(node: Node) -> bool:
@@ -89,7 +86,7 @@ func _settle(layer: TileMapLayer) -> void:
 	var settings := []
 	var fallbacks: Array[float] = []
 	if paths and layer.enabled and layer.tile_set:
-		fallbacks = [_rays.share_of(layer, 0), _rays.share_of(layer, 1), _rays.share_of(layer, 2)]
+		fallbacks = [rays.share_of(layer, 0), rays.share_of(layer, 1), rays.share_of(layer, 2)]
 		settings = [layer.tile_set, paths.wall_mask, layer.collision_enabled, fallbacks]
 	if settings == _settings[layer]:
 		return
