@@ -5,7 +5,7 @@ extends Node
 const _Palette := preload("palette.gd")
 
 ## The shader's parameters for each kind of patch.
-const AREA := {low = Color(_Palette.FAINT, 0.22), high = Color(_Palette.LOUD, 0.45), bands = 5.0}
+const AREA := {low = Color(1.0, 0.2, 0.1, 0.25), high = Color(0.1, 0.9, 0.2, 0.5), bands = 5.0}
 const TRAIL := {low = Color(_Palette.SCENT, 0.1), high = _Palette.SCENT}
 const SEARCH := {low = Color(_Palette.SEARCH, 0.08), high = Color(_Palette.SEARCH, 0.6)}
 

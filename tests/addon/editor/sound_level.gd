@@ -109,7 +109,10 @@ func _make_mesh(walls: Array[Vector2i]) -> Node:
 	var region: NavigationRegion3D = add(NavigationRegion3D.new(), "Floor")
 	var boxes := [AABB(Vector3(0, -1, 0), Vector3(16, 1, 12))]
 	for cell in walls:
-		boxes.append(AABB(Vector3(cell.x, 0, cell.y), Vector3(1, 2, 1)))
+		if cell + Vector2i.LEFT in walls:
+			boxes[-1].size.x += 1.0
+		else:
+			boxes.append(AABB(Vector3(cell.x, 0, cell.y), Vector3(1, 2, 1)))
 	for box: AABB in boxes:
 		var body := add(StaticBody3D.new(), "Block", region)
 		body.position = box.get_center()

@@ -32,7 +32,7 @@ func of_the_addon() -> Array[String]:
 		var is_run := file.begins_with(_ADDON) and not file.begins_with(_ADDON + "editor/")
 		return (
 			is_run
-			and file.get_extension() in ["gd", "gdshader", "tres"]
+			and file.get_extension() in ["gd", "gdshader", "gdshaderinc", "tres"]
 			and not _selection.has(file)
 		)
 	return _files.filter(is_needed)

@@ -15,6 +15,8 @@ const _SceneRows := preload("scene_rows.gd")
 
 const _MOST_PLACES := 10_000
 const _MOST_WAYS := 256
+# It shows on the area, over a white level as over a dark one.
+const _WAY := Color(0.0, 0.45, 1.0)
 const _CUT := "Only the nearest %d places are shaded"
 
 var _engine := _EditorEngine.new()
@@ -85,7 +87,7 @@ func _draw_answer(emitter: Node, scene: _SceneRows, rows: Dictionary) -> void:
 		marks.add_label(text, to, colour)
 		if to != null and rows.forwarder[row] < 0:
 			var way: PackedVector3Array = ways.get(rows.listener[row], [at, rows.origin[row], to])
-			marks.add_way(way, Color.WHITE if area else colour)
+			marks.add_way(way, _WAY if area else colour)
 	if area and area.is_cut:
 		marks.add_label(_CUT % _MOST_PLACES, at, _Palette.FAINT)
 	var verb := "Seen" if _Kinds.is_visible_body(emitter) else "Heard"
