@@ -18,7 +18,7 @@ from .tables.host import Entry, Host
 _FIELDS = fields_of(PutEyes.Zone)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class ViewZone:
     """One part of a field of view. Any number of eyes can share it."""
 
@@ -49,7 +49,7 @@ class ViewZone:
 
 
 ZONES = tuple(
-    ViewZone(angle, height, reach, gain, name=name)
+    ViewZone(angle=angle, height=height, range=reach, gain=gain, name=name)
     for name, angle, height, reach, gain in USUAL_ZONES
 )
 

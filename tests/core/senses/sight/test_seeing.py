@@ -240,7 +240,11 @@ def test_a_crowd_agrees_with_a_plain_loop(seed):
     random, post = np.random.default_rng(seed), Post()
     post.ambient_light = 0.25
     post.walls.add((-30, -30, 0), (30, 30, 0.001), transmission=0.5)
-    zones = [ViewZone(50, 0, 18), ViewZone(200, 70, 9, 0.4, FLAT), ViewZone(360, 0, 4, 0.3)]
+    zones = [
+        ViewZone(angle=50, range=18),
+        ViewZone(angle=200, height=70, range=9, gain=0.4, falloff=FLAT),
+        ViewZone(angle=360, range=4, gain=0.3),
+    ]
     guards = random.uniform(-15, 15, (30, 2, 3)) * (1, 0.2, 1)
     for number, (place, facing) in enumerate(guards):
         post.guard(str(number), place, zones, facing=facing)
@@ -273,6 +277,7 @@ def test_a_crowd_agrees_with_a_plain_loop(seed):
         ("range must be above 0", lambda _: ViewZone(range=0)),
         ("angle must be above 0", lambda _: ViewZone(angle=0)),
         ("angle", lambda _: ViewZone(angle=361)),
+        ("positional", lambda _: ViewZone(60, 20)),
         ("height", lambda _: ViewZone(height=181)),
         ("gain", lambda _: ViewZone(gain=math.nan)),
         ("falloff", lambda _: ViewZone(falloff=0)),
