@@ -82,14 +82,15 @@ func get_trace(source: Object) -> PingMindTrace:
 
 
 ## Adds to its awareness of a source, as when he is shot, past every sense's cap. The last known
-## place becomes [param position], a [Vector3] or a [Vector2], or else the source's own. The signals
-## fire at once.
+## place becomes [param position], a [Vector3] or a [Vector2], or else the source's own. One of its
+## traces can stand for the source. The signals fire at once.
 func raise_awareness(source: Object, amount: float, position: Variant = null) -> void:
 	if _Checks.finite_amount("amount", amount):
 		_mind.raise(source, amount, position)
 
 
-## Takes from its awareness of a source, as when he is bribed. The signals fire at once.
+## Takes from its awareness of a source, or from a trace, as when he is bribed. The signals fire at
+## once.
 func lower_awareness(source: Object, amount: float) -> void:
 	if _Checks.finite_amount("amount", amount):
 		_mind.lower(source, amount)

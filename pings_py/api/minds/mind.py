@@ -101,6 +101,7 @@ class Mind:
         """Add to it as a sense would, past any cap. It needn't have sensed the source before.
 
         `position` is the source's own unless given. With no source, it stands for a place.
+        A trace can stand for its source, and then keeps its position unless one is given.
         """
         entry, amount = self._attached(), checks.finite_amount("amount", amount)
         if isinstance(source, Anchor):
@@ -110,13 +111,16 @@ class Mind:
             position = checks.point("position", position)
         elif source is None:
             raise ValueError("raise_awareness needs a source, or else a position")
-        if amount:
+        if isinstance(source, MindTrace):
+            entry.revise(trace=self._own(source).id, change=amount, position=position)
+        elif amount:
             entry.revise(source=entry.minds.borrow(source), change=amount, position=position)
 
     def lower_awareness(self, source: object, amount: float) -> None:
-        """Take from it, if there is a trace of the source. At 0 that is forgotten."""
+        """Take from a trace, or from that of a source if it has one. At 0 that is forgotten."""
         amount = checks.finite_amount("amount", amount)
-        if amount and (trace := self.get_trace(source)):
+        trace = self._own(source).owner if isinstance(source, MindTrace) else self.get_trace(source)
+        if amount and trace:
             trace.awareness -= amount
 
     def clear(self) -> None:

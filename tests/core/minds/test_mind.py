@@ -201,6 +201,22 @@ def test_a_game_raises_lowers_and_clears():
     assert mind.get_traces() == []
 
 
+def test_a_trace_can_stand_for_its_source():
+    world, guard, _ = scene()
+    mind = guard.mind
+    mind.raise_awareness(None, 0.5, position=NEAR)
+    mind.raise_awareness(None, 0.2, position=FAR)
+    near, far = mind.get_traces()
+    mind.raise_awareness(far, 0.6)
+    mind.lower_awareness(near, 0.25)
+    assert mind.get_traces() == [far, near]
+    assert (far.awareness, far.position, near.awareness) == (pytest.approx(0.8), FAR, 0.25)
+    other = Guard(world, name="other").mind
+    for call in (other.raise_awareness, other.lower_awareness):
+        with pytest.raises(ValueError, match="another mind's"):
+            call(far, 0.1)
+
+
 def test_any_object_can_be_a_source_and_is_let_go_of():
     world, guard, _ = scene()
     anchors, ghost = world.get_stats().anchors, object()

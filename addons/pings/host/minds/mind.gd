@@ -119,13 +119,16 @@ func raise(source: Object, amount: float, position: Variant) -> void:
 			"raise_awareness needs a source, or a position that is a Vector3 or a Vector2."
 		)
 	elif amount and (position == null or _Checks.point("position", position)):
-		var fields := {source = anchor_id_of(source), change = amount, position = position}
-		revise("raise_awareness", fields)
+		var fields := {change = amount, position = position}
+		if source is not PingMindTrace:
+			revise("raise_awareness", fields.merged({source = anchor_id_of(source)}))
+		elif _own(source):
+			revise("raise_awareness", fields.merged({trace = _own(source).id}))
 
 
 func lower(source: Object, amount: float) -> void:
-	var trace := trace_of(source)
-	if trace and amount and _may_decide("lower_awareness"):
+	var trace: PingMindTrace = source if source is PingMindTrace else trace_of(source)
+	if trace and amount and _may_decide("lower_awareness") and _own(trace):
 		trace.awareness -= amount
 
 
@@ -143,7 +146,7 @@ func clear() -> void:
 func report(trace: PingMindTrace, radius: float, occluded: bool) -> PingReport:
 	if not (_may_decide("report") and _Checks.amount("radius", radius)):
 		return null
-	var belief := _own(trace, "report")
+	var belief := _own_in_tree(trace, "report")
 	if not belief:
 		return null
 	return _Reports.emit(registry.host, belief, _body(), head(), radius, occluded)
@@ -151,7 +154,7 @@ func report(trace: PingMindTrace, radius: float, occluded: bool) -> PingReport:
 
 func search(trace: PingMindTrace, count: int) -> PackedVector3Array:
 	var can_ask := _may_decide("search_points") and _Checks.whole("count", count, 1)
-	var belief := _own(trace, "search") if can_ask else null
+	var belief := _own_in_tree(trace, "search") if can_ask else null
 	if not belief:
 		return []
 	registry.host.stepper.flush(false)
@@ -273,15 +276,19 @@ func _forget(belief: _Belief) -> void:
 
 
 # Null after an error.
-func _own(trace: PingMindTrace, verb: String) -> _Belief:
+func _own(trace: PingMindTrace) -> _Belief:
 	var belief: _Belief = trace.get_meta(&"_state", null) if trace else null
-	if not (belief and belief.mind == self):
-		_Checks.fail("trace is null, forgotten or another mind's: pass one of get_traces().")
-	elif not is_in_tree:
-		_Checks.fail("%s can't %s, since it is not in the tree." % [node.name, verb])
-	else:
+	if belief and belief.mind == self:
 		return belief
+	_Checks.fail("trace is null, forgotten or another mind's: pass one of get_traces().")
 	return null
+
+
+func _own_in_tree(trace: PingMindTrace, verb: String) -> _Belief:
+	var belief := _own(trace)
+	if belief and not is_in_tree:
+		_Checks.fail("%s can't %s, since it is not in the tree." % [node.name, verb])
+	return belief if is_in_tree else null
 
 
 func _drop(belief: _Belief) -> void:

@@ -97,6 +97,23 @@ func test_a_game_raises_lowers_and_clears_with_the_signals_at_once() -> void:
 	check_eq([take_heard().count("Ann forgot"), mind.get_traces()], [2, []])
 
 
+func test_a_trace_can_stand_for_its_source() -> void:
+	var mind := put_guard()
+	mind.raise_awareness(null, 0.5, Vector3.RIGHT)
+	mind.raise_awareness(null, 0.25, Vector3(9, 0, 0))
+	var near := mind.get_traces()[0]
+	var far := mind.get_traces()[1]
+	mind.raise_awareness(far, 0.5)
+	mind.lower_awareness(near, 0.25)
+	check_eq(mind.get_traces(), [far, near])
+	check_eq([far.awareness, far.position, near.awareness], [0.75, Vector3(9, 0, 0), 0.25])
+	var other := put_guard("Bob")
+	expect_error("another mind's", 2)
+	other.raise_awareness(far, 0.1)
+	other.lower_awareness(far, 0.1)
+	check_eq([other.get_traces(), far.awareness], [[], 0.75])
+
+
 func test_a_callback_may_change_its_mind_or_free_the_guard() -> void:
 	var thief := put_person("Thief", 3)
 	var hothead := put_guard()
