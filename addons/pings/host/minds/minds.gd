@@ -21,7 +21,6 @@ var _by_actor: Dictionary[int, Array] = {}
 # Each has a mind's entry, its node's signal and the arguments.
 var _signals: Array[Array] = []
 var _is_firing := false
-var _have_all_changed := false
 var _were_put := false
 # For one flush, in which many minds share their settings.
 var _read: Dictionary[PingMindSettings, Dictionary] = {}
@@ -33,7 +32,7 @@ func _init(own_host: _Host) -> void:
 	states = _States.new(host.tables)
 	states.are_remote = host.is_client
 	host.tables.use(self)
-	host.tables.body_named.connect(_change_all)
+	host.tables.body_named.connect(_on_body_named)
 	host.stepper.delivering.connect(_on_delivering)
 	host.stepper.delivered.connect(fire)
 	host.role_changed.connect(_on_role_changed)
@@ -41,10 +40,6 @@ func _init(own_host: _Host) -> void:
 
 
 func flush(wire: _Wire, may_recycle: bool) -> void:
-	if _have_all_changed:
-		_have_all_changed = false
-		for mind in registered():
-			mind.changed()
 	super(wire, may_recycle)
 	_read.clear()
 	_were_put = true
@@ -143,16 +138,19 @@ func _on_node_added(node: Node) -> void:
 		_change_those_above(node)
 
 
+# It may be another actor's now, and so may a mind that is under it.
+func _on_body_named(listener: Node) -> void:
+	_change_those_above(listener)
+	for below in listener.find_children("*", "", true, false):
+		if by_node.has(below.get_instance_id()):
+			by_node[below.get_instance_id()].changed()
+
+
 func _change_those_above(node: Node) -> void:
 	while node:
 		for mind: _Entry in _by_actor.get(node.get_instance_id(), []):
 			mind.changed()
 		node = node.get_parent()
-
-
-func _change_all() -> void:
-	_have_all_changed = true
-	is_due = true
 
 
 # What a machine believed by itself is no part of the server's game, nor the other way round.
@@ -164,5 +162,6 @@ func _on_role_changed() -> void:
 			take_in(host.wire.ask("ClearMind", {mind = mind.id}))
 	states.are_remote = host.is_client
 	states.expire()
-	_change_all()
+	for mind in registered():
+		mind.changed()
 	fire()

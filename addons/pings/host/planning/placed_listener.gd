@@ -56,7 +56,7 @@ func may_set_radius() -> bool:
 func body_changed() -> void:
 	changed()
 	if tables:
-		tables.body_named.emit()
+		tables.body_named.emit(node)
 
 
 func validate_property(property: Dictionary) -> void:

@@ -33,7 +33,8 @@ func _init(own_node: Node = null) -> void:
 
 ## Returns null after an error.
 func add_handler(type: Variant, callable: Callable, options: Dictionary) -> _Handler:
-	_tables = _tables if _tables else _Tables.find()
+	if not _tables:
+		_tables = listener.tables if listener and listener.is_registered else _Tables.find()
 	if not (_tables and _Checks.main_thread("on")):
 		return null
 	_all_handlers = _tables.registries.Handlers

@@ -18,5 +18,5 @@ func _init(tables: _Tables) -> void:
 	memories = tables.use(_Memories.new(tables.clock))
 	lights = tables.use(_Lights.new(tables))
 	rays.lamp_of = lights.node_of
-	tables.body_named.connect(rays.forget_actors)
+	tables.body_named.connect(rays.forget_actors.unbind(1))
 	(Engine.get_main_loop() as SceneTree).node_added.connect(rays.builders.note)

@@ -6,7 +6,7 @@ extends RefCounted
 ## A step is over.
 signal stepped
 ## The [code]body[/code] of a listener has been set.
-signal body_named
+signal body_named(listener: Node)
 
 const _Anchors := preload("anchors.gd")
 const _Clock := preload("../../protocol/clock.gd")

@@ -28,6 +28,20 @@ func test_it_takes_ears_that_come_later_and_leaves_those_that_go() -> void:
 	check(not _hears(mind))
 
 
+func test_it_stays_with_its_own_host_when_a_newer_one_opens() -> void:
+	var mind := put_guard()
+	var newer: Node = load("res://addons/pings/runtime/pings.gd").new()
+	check(_hears(mind))
+	newer.free()
+
+
+func test_naming_one_guards_body_leaves_the_others_alone() -> void:
+	var minds := [put_guard(), put_guard("Bob")]
+	step()
+	minds[0].get_node("../Ears").body = _thief
+	check_eq(minds.map(func(mind): return mind._mind.is_changed), [true, false])
+
+
 func test_two_ears_hear_one_noise_once_and_not_their_own() -> void:
 	var guard: Node = with(put("Node"), {name = "Ann"})
 	for _ear in 2:

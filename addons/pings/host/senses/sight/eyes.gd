@@ -94,12 +94,17 @@ func row() -> Dictionary:
 
 
 func _entered() -> void:
-	tables.body_named.connect(changed)
+	tables.body_named.connect(_on_body_named)
 
 
 func _exiting() -> void:
-	tables.body_named.disconnect(changed)
+	tables.body_named.disconnect(_on_body_named)
 	super()
+
+
+func _on_body_named(listener: Node) -> void:
+	if listener == node:
+		changed()
 
 
 func _on_zone_changed() -> void:

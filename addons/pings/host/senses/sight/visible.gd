@@ -218,7 +218,8 @@ static func _is_placed_like(other: Node, visible: Node) -> bool:
 
 # An instanced level or room is no object, though it looks like one from below.
 static func _is_scenery(holder: Node) -> bool:
-	for part in holder.find_children("*", "", true, false):
-		if _Kinds.moves_freely(part) or _Kinds.is_map(part):
+	for index in holder.get_child_count(true):
+		var part := holder.get_child(index, true)
+		if _Kinds.moves_freely(part) or _Kinds.is_map(part) or _is_scenery(part):
 			return true
 	return false
