@@ -32,7 +32,11 @@ PLAY = """extends Node3D
 func _ready():
 	await get_tree().create_timer(0.1).timeout
 	print("turned: ", rotation.y > 0)
-	Pings.emit(SightPing.new(), $Guard)
+	var hum := Ping.new()
+	hum.radius = 20
+	hum.duration = INF
+	hum.interval = 0.2
+	Pings.emit(hum, $Guard)
 	$Lever.call_server(&"pull", 2.0)
 	$Saves.save_game()
 	Pings.clear()
