@@ -35,7 +35,7 @@ from ..tables.rays import Rays, pair_keys
 from ..tables.scene import Scene
 from ..timing.ray_queue import RayQueue, Waiting
 from .planner import Plan, Planner
-from .urgency import Awareness, rank
+from .urgency import Awareness, rank, share_light
 
 __all__ = ["AsksHost", "cast_rays", "plan_through_walls"]
 
@@ -106,7 +106,8 @@ def plan_through_walls(
         fresh = take_rows(~pulses.carried, pairs.pulse)
         wanted = _as_waiting(scene, pulses, pairs)
         rank(wanted, scene, pulses, pairs, awareness)
-        in_front = pairs.take(queue.line_up(pulses.id, wanted, fresh))
+        line = queue.line_up(pulses.id, wanted, fresh, share_light(scene, pulses, pairs))
+        in_front = pairs.take(line)
         queue.drop_served((yield from cast_rays(planner, in_front, queue.budget)))
     elif _has_nan((rays := (yield from cast_rays(planner, pairs))).transmissions):
         queue.waiting = _as_waiting(scene, pulses, pairs)

@@ -4,11 +4,20 @@ from __future__ import annotations
 
 import numpy as np
 
-from ...protocol.columns import NO_INTS, Bools, Columns, Floats, Ints, as_int64s, column
+from ...protocol.columns import (
+    NO_INTS,
+    Bools,
+    Columns,
+    Floats,
+    Ints,
+    as_int64s,
+    column,
+    indices_where,
+)
 from ...protocol.constants import NO_BUDGET
 from ...protocol.ids import NO_ID
 from ...protocol.saved import PLAIN_URGENCY
-from ...protocol.typed import Int, native
+from ...protocol.typed import Int, flags, int64s, native, new_flags
 from ..tables.rays import KeyIndex, Rays, pair_keys
 
 
@@ -52,24 +61,29 @@ class RayQueue:
         front = self.waiting.ping[: None if self.budget == NO_BUDGET else 2 * self.budget]
         return np.unique(front)
 
-    def line_up(self, looked_at: Ints, wanted: Waiting, fresh: Bools) -> Ints:
+    def line_up(
+        self, looked_at: Ints, wanted: Waiting, fresh: Bools, share_rays: Bools | None = None
+    ) -> Ints:
         """Bring the queue up to date, and return the rows of `wanted` that get a ray now.
 
         `wanted` is every pair that needs a ray among the pings `looked_at`. Those of a `fresh`
-        pulse join unless they wait already; the others only keep their places.
+        pulse join unless they wait already; the others only keep their places. Those that
+        `share_rays` with their ping's other pairs go together, or each step would cast them again.
         """
         row_of = self.waiting.rows_in(wanted)
-        stays = ~np.isin(self.waiting.ping, looked_at) | (row_of >= 0)
+        stays = ~_among(self.waiting.ping, looked_at) | (row_of >= 0)
         joins = fresh.copy()
         joins[row_of[row_of >= 0]] = False
         self.waiting = Waiting.join([self.waiting.keep(stays), wanted.keep(joins)])
-        rows = np.concatenate([row_of[stays], as_int64s(joins.nonzero()[0])])
+        rows = np.concatenate([row_of[stays], indices_where(joins)])
         if wanted.has("urgency"):
             self.waiting.urgency[rows >= 0] = wanted.urgency[rows[rows >= 0]]
         if self.waiting.has("urgency"):
             order = self.waiting.by_turn()
             self.waiting, rows = self.waiting.take(order), rows[order]
-        unseen = as_int64s((rows < 0).nonzero()[0])  # Nobody may overtake these.
+        if share_rays is not None:
+            _bring_together(rows, wanted.ping, share_rays)
+        unseen = indices_where(rows < 0)  # Nobody may overtake these.
         rows = rows[: unseen[0]] if len(unseen) else rows
         return rows if self.budget == NO_BUDGET else rows[: self.budget]
 
@@ -90,11 +104,34 @@ class RayQueue:
         self.waiting = Waiting.join([before.keep(old), waiting.keep(waiting.rows_in(before) < 0)])
 
     def remove(self, keys: Ints) -> None:
-        self.waiting = self.waiting.keep(~np.isin(self.waiting.keys(), keys))
+        self.waiting = self.waiting.keep(~_among(self.waiting.keys(), keys))
 
     def forget_pings(self, ids: Ints) -> None:
-        self.waiting = self.waiting.keep(~np.isin(self.waiting.ping, ids))
+        self.waiting = self.waiting.keep(~_among(self.waiting.ping, ids))
 
     def hold_up(self, ids: Ints) -> Bools:
         """Which of these pings have pairs that wait."""
-        return np.isin(ids, self.waiting.ping)
+        return _among(ids, self.waiting.ping)
+
+
+@native
+def _among(values: Ints, others: Ints) -> Bools:
+    """`np.isin` takes longer to start than this takes for a usual queue."""
+    known, found = set(others.tolist()), new_flags(len(values))
+    value, is_found = int64s(values), flags(found)
+    for row in range(len(value)):
+        is_found[row] = value[row] in known
+    return found
+
+
+@native
+def _bring_together(line: Ints, pings: Ints, may_move: Bools) -> None:
+    """Rows of one ping follow the first of them. Those that may not move keep their places."""
+    row, ping, moves = int64s(line), int64s(pings), flags(may_move)
+    by_ping: dict[int, list[int]] = {}
+    places = []
+    for place in range(len(row)):
+        if row[place] >= 0 and moves[row[place]]:
+            by_ping.setdefault(ping[row[place]], []).append(row[place])
+            places.append(place)
+    line[places] = [each for rows in by_ping.values() for each in rows]

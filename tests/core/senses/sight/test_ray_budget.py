@@ -38,6 +38,19 @@ def test_shadow_rays_count_once_for_all_who_look():
     assert (list(post.look()), post.rays) == (["0", "1"], [3])
 
 
+def test_a_bodys_pairs_go_together_so_that_its_light_is_cast_once():
+    post = CountingPost()
+    post.ambient_light = 0
+    for name, x in (("a", 0), ("b", 1000)):
+        post.add_light((x, 1, 0), range=9)
+        post.add_visible((x, 0, 0), interval=10)
+        for way in (1, 50) if name == "a" else (2, 60):
+            post.guard(f"{name}{way}", (x + way, 0, 0), WIDE)
+    post.set_ray_budget(3)
+    assert [sorted(post.look()) for _ in range(3)] == [["a1", "a50"], ["b2", "b60"], []]
+    assert post.rays == [3, 3]
+
+
 def test_the_near_are_looked_at_more_often_and_nobody_starves():
     post, _, _ = crowd([1] * 10 + [99] * 10, budget=2)
     counts = turns(post, 100)
@@ -52,6 +65,17 @@ def test_the_aware_are_looked_at_more_often():
     guards[7].attach(Mind([Sense(Sight, gain=1)], [Stage("alert", at=1, hold=99)]))
     counts = turns(post, 100)
     assert counts.pop("7") > 2 * max(counts.values())
+
+
+def test_a_noise_keeps_its_place_among_sights_that_go_together():
+    post, guards, _ = crowd([90] * 10, budget=-1)
+    post.add_light((0, 1, 0), range=9)
+    guards[7].attach(Mind([Sense(Sight, gain=1)], [Stage("alert", at=1, hold=99)]))
+    post.add_listener((1, 0, 0)).on(Ping, lambda *_: post.seen.append(("ears", 1)))
+    post.look()
+    post.set_ray_budget(2)
+    post.emit(Ping(radius=9, occluded=True))
+    assert sorted(post.look()) == ["7", "ears"]
 
 
 def test_a_noise_does_not_wait_behind_far_sights():
