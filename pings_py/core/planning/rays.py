@@ -23,6 +23,7 @@ from ...protocol.typed import (
     native,
     new_flags,
     new_int32s,
+    new_int64s,
     new_points,
     take_rows,
 )
@@ -31,7 +32,7 @@ from ..senses.paths.meshes.footholds import with_footholds
 from ..senses.scent.sniffing import aim_at_marks
 from ..senses.sight.sighting import aim_at_bodies
 from ..tables.pairs import Pairs, Pulses, origins
-from ..tables.rays import Rays, pair_keys
+from ..tables.rays import Rays, pair_key, pair_keys
 from ..tables.scene import Scene
 from ..timing.ray_queue import RayQueue, Waiting
 from .planner import Plan, Planner
@@ -53,8 +54,19 @@ def cast_rays(planner: Planner, pairs: Pairs, budget: int = NO_BUDGET) -> AsksHo
     """Gives the planner the results, for as many of the first pairs as the budget has rays for."""
     scene, pulses = planner.scene, planner.pulses
     if not pairs.size:
-        planner.scene = scene.with_rays(_NO_RAYS)
-        return _NO_RAYS
+        rays = _NO_RAYS
+    elif scene.entities.types.has("sense") or pulses.has("goes_round") or 0 <= budget < pairs.size:
+        rays = yield from _cast_volleys(scene, pulses, pairs, budget)
+    else:  # A game with plain pings alone doesn't pay for sorting rays by sense.
+        through, spans = yield from cast(scene, _question(scene, pulses, pairs))
+        if len(through) < pairs.size:
+            through = np.append(through, np.full(pairs.size - len(through), np.nan))
+        rays = Rays(_keys_of(pulses, pairs), through, spans, {})
+    planner.scene = scene.with_rays(rays)
+    return rays
+
+
+def _cast_volleys(scene: Scene, pulses: Pulses, pairs: Pairs, budget: int) -> AsksHost[Rays]:
     parts = []
     for sense, rows, own in _by_sense(scene, pulses, pairs):
         aim = AIMS.get(sense)
@@ -81,13 +93,11 @@ def cast_rays(planner: Planner, pairs: Pairs, budget: int = NO_BUDGET) -> AsksHo
         last_ray = first_ray + volley.rays.size
         volley.asked_as = asked_as[first_ray:last_ray]
         shares.append(volley.shares(through[first_ray:last_ray]))
-        keys.append(pair_keys(take_rows(pulses.id, own.pulse), own.listener))
+        keys.append(_keys_of(pulses, own))
         if type(volley) is not _Straight:
             volleys[sense] = volley, first_pair
         first_ray, first_pair = last_ray, first_pair + own.size
-    cast_ones = Rays(_joined(keys), _joined(shares), results.spans, volleys)
-    planner.scene = scene.with_rays(cast_ones)
-    return cast_ones
+    return Rays(_joined(keys), _joined(shares), results.spans, volleys)
 
 
 def plan_through_walls(
@@ -97,12 +107,12 @@ def plan_through_walls(
     scene, pulses, before = planner.scene, planner.pulses, queue.waiting
     listeners = scene.entities.listeners
     pairs: Pairs = planner.pairs_for_rays()
-    may_not_fit = (
+    may_not_fit = queue.budget != NO_BUDGET and (
         queue.budget < pairs.size
         or scene.entities.types.has("sense")
         or scene.entities.meshes.has("polygons")
     )
-    if before.size or (queue.budget != NO_BUDGET and may_not_fit):
+    if before.size or may_not_fit:
         fresh = take_rows(~pulses.carried, pairs.pulse)
         wanted = _as_waiting(scene, pulses, pairs)
         rank(wanted, scene, pulses, pairs, awareness)
@@ -136,6 +146,16 @@ class _Straight(Volley):
 
     def shares(self, through: Floats) -> Floats:
         return through
+
+
+@native
+def _keys_of(pulses: Pulses, pairs: Pairs) -> Ints:
+    keys = new_int64s(pairs.size)
+    key, ids = int64s(keys), int64s(pulses.id)
+    pulse, listener = int64s(pairs.pulse), int64s(pairs.listener)
+    for row in range(len(key)):
+        key[row] = pair_key(ids[pulse[row]], listener[row])
+    return keys
 
 
 @native

@@ -14,15 +14,6 @@ const _Placement := preload("walls/placement.gd")
 const _SpanColumns := preload("walls/span_columns.gd")
 const _Sweep := preload("walls/sweep.gd")
 
-# The columns of CastRays that the core may leave out.
-const _OPTIONAL := {
-	"source": TYPE_PACKED_INT64_ARRAY,
-	"listener": TYPE_PACKED_INT32_ARRAY,
-	"from_portal": TYPE_PACKED_BYTE_ARRAY,
-	"sense": TYPE_PACKED_INT32_ARRAY,
-	"light": TYPE_PACKED_INT64_ARRAY,
-}
-
 var builders := _Builders.new()
 ## Takes a lamp's id, and gives its node.
 var lamp_of: Callable
@@ -37,6 +28,11 @@ var _sweeps_2d: Dictionary[int, _Sweep] = {}
 var _areas: Dictionary[int, bool] = {}
 var _has_warned := false
 var _spans := _SpanColumns.new()
+# For the columns of CastRays that the core leaves out. They may be longer than the others.
+var _no_ids := PackedInt64Array()
+var _no_flags := PackedByteArray()
+var _plain := PackedInt32Array()
+var _nobody := PackedInt32Array()
 
 
 func _init() -> void:
@@ -104,40 +100,50 @@ func cast(
 	var columns := _columns_of(rays)
 	var spaces: PackedInt64Array = rays.space
 	var masks: PackedInt64Array = rays.mask
-	var senses: PackedInt32Array = rays.sense
+	var senses: PackedInt32Array = rays.get("sense", _plain)
+	# The worlds and the kinds of ray that are over. Most questions have one kind, and note nothing.
 	var done := {}
 	var count := 0 if builders.must_wait() and may_wait else spaces.size()
 	var first := 0
 	while first < count:
-		var kind := [spaces[first], masks[first], senses[first]]
-		var world := null if done.has(kind) else instance_from_id(spaces[first]) as Resource
-		if not world:
+		var world := instance_from_id(spaces[first]) as Resource
+		if not world or done and done.has([spaces[first], masks[first], senses[first]]):
 			first += 1
 			continue
 		if not _may_cast(world is World3D):
 			break
 		if not done.has(world):
 			_Caster.take_in_new_shapes(world is World3D)
-		done[kind] = true
-		done[world] = true
 		var sweep := _sweep_for(world is World3D, senses[first])
 		sweep.open(world, masks[first], not _areas.is_empty(), columns, source_of, listener_of)
-		first = sweep.add(first)
+		var next := sweep.add(first)
+		if next < count:
+			done[world] = true
+			done[[spaces[first], masks[first], senses[first]]] = true
+		first = next
 	return {cast = first, spans = _spans.to_fields()}
 
 
-# In the sweep's order. Those that the core has left out are added to [param rays].
-static func _columns_of(rays: Dictionary) -> Array:
-	var columns := [rays.start, rays.end, rays.space, rays.mask]
-	for column: String in _OPTIONAL:
-		if not rays.has(column):
-			var blank: Variant = type_convert([], _OPTIONAL[column])
-			blank.resize(columns[0].size())
-			if column == "listener":
-				blank.fill(_Constants.NO_LISTENER)
-			rays[column] = blank
-		columns.append(rays[column])
-	return columns
+# In the sweep's order.
+func _columns_of(rays: Dictionary) -> Array:
+	var size: int = rays.start.size()
+	if size > _no_ids.size():
+		_no_ids.resize(size)
+		_no_flags.resize(size)
+		_plain.resize(size)
+		_nobody.resize(size)
+		_nobody.fill(_Constants.NO_LISTENER)
+	return [
+		rays.start,
+		rays.end,
+		rays.space,
+		rays.mask,
+		rays.get("source", _no_ids),
+		rays.get("listener", _nobody),
+		rays.get("from_portal", _no_flags),
+		rays.get("sense", _plain),
+		rays.get("light", _no_ids),
+	]
 
 
 func _sweep_for(in_3d: bool, sense: int) -> _Sweep:
