@@ -58,8 +58,7 @@ def step(state: State, command: Step) -> AsksHost[DeliveryTable]:
     planner: Planner | None = Planner(scene, schedule.pulses(due, carried)) if len(due) else None
 
     others = waking.polled_anchors() if waking else []
-    followers = schedule.followers()
-    if followers and not command.has_followed:
+    if followers := schedule.followers():
         others.append(followers.polled)
     question = positions_needed(scene, planner.placed_audiences() if planner else [], others)
     if question := _with_lookouts(state, question, planner is not None):

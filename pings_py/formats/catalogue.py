@@ -1176,7 +1176,6 @@ CATALOGUE: dict[str, dict[str, Any]] = {
     },
     "Step": {
         "dt": ...,
-        "has_followed": False,
     },
     "StirLights": {
         "id": 0,

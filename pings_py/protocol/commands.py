@@ -219,8 +219,6 @@ class SetBudget:
 @dataclass(slots=True)  # A frozen one takes twice as long to make.
 class Step:
     dt: float
-    has_followed: bool = False
-    """Whether the sources of following pings have just been located, which may spare a `Locate`."""
 
 
 @dataclass(frozen=True, slots=True)

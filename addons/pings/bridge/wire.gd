@@ -70,11 +70,6 @@ func queue(command: String, fields: Dictionary) -> void:
 	_outbox.append([command, fields])
 
 
-## Whether [member followers] are still all that the core has.
-func knows_followers() -> bool:
-	return followers != null and _outbox.is_empty()
-
-
 ## Whether a step that ends at [param time] needs no exchange. If so, the next one tells of it.
 func idle_to(time: int) -> bool:
 	if time >= _idle_until or _outbox:
@@ -104,7 +99,6 @@ func ask(command: String, fields := {}, name_in_errors := command) -> Variant:
 	_idle_until = 0
 	if _idle_steps:
 		commands.push_front(["session.idle", _take_idle_steps()])
-	followers = null
 	if not transport:
 		return null
 	var request := var_to_bytes(commands)

@@ -220,12 +220,7 @@ func _step_core(dt: float, time: int) -> bool:
 	if _tables.moving_parents.parents:
 		_tables.moving_parents.poll()
 	_queue_changes(_live.table.count > 0)
-	var order := {dt = dt}
-	if _wire.knows_followers():
-		var sources: PackedInt32Array = _wire.followers.index
-		_wire.queue("MoveAnchors", {index = sources, position = _anchors.gather(sources)})
-		order.has_followed = true
-	var table: Variant = work("Step", order)
+	var table: Variant = work("Step", {dt = dt})
 	if table != null:
 		_clock.ticks = table.time
 		_live.admitted(_clock.ticks)

@@ -99,16 +99,6 @@ func test_a_ping_follows_its_source_through_them() -> void:
 	check_eq(_transport.count, 0)
 
 
-func test_a_step_that_needs_only_the_followers_sources_takes_one_exchange() -> void:
-	var runner := _add_runner()
-	var ping := Pings.emit(with(endless(), {interval = 10.0, follows_source = true}), runner)
-	step()
-	_transport.count = 0
-	runner.position.x = 1.0
-	step(2.0)  # Too long to be idle.
-	check_eq([ping.position, _transport.count], [runner.position, 1])
-
-
 func test_the_engine_learns_where_they_left_a_ping_whose_source_is_gone() -> void:
 	var runner := _add_runner()
 	runner.position.x = 500.0
