@@ -111,7 +111,7 @@ class Mind:
             position = checks.point("position", position)
         elif source is None:
             raise ValueError("raise_awareness needs a source, or else a position")
-        if isinstance(source, MindTrace):
+        if amount and isinstance(source, MindTrace):
             entry.revise(trace=self._own(source).id, change=amount, position=position)
         elif amount:
             entry.revise(source=entry.minds.borrow(source), change=amount, position=position)

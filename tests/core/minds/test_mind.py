@@ -208,6 +208,7 @@ def test_a_trace_can_stand_for_its_source():
     mind.raise_awareness(None, 0.2, position=FAR)
     near, far = mind.get_traces()
     mind.raise_awareness(far, 0.6)
+    mind.raise_awareness(far, 0, position=NEAR)
     mind.lower_awareness(near, 0.25)
     assert mind.get_traces() == [far, near]
     assert (far.awareness, far.position, near.awareness) == (pytest.approx(0.8), FAR, 0.25)
