@@ -40,7 +40,6 @@ func set_up(description: Dictionary) -> void:
 		body.ping = PingSight.new()
 		body.ping.delay = Stage.FIRST_LOOK / 60.0
 		intruder.add_child(body)
-	_pings.get_stats()  # Has the minds join their eyes now, while this host is the newest.
 
 
 func move(step_number: int) -> void:

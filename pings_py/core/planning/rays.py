@@ -36,7 +36,7 @@ from ..tables.rays import Rays, pair_key, pair_keys
 from ..tables.scene import Scene
 from ..timing.ray_queue import RayQueue, Waiting
 from .planner import Plan, Planner
-from .urgency import Awareness, rank, share_light
+from .urgency import Awareness, rank
 
 __all__ = ["AsksHost", "cast_rays", "plan_through_walls"]
 
@@ -116,8 +116,7 @@ def plan_through_walls(
         fresh = take_rows(~pulses.carried, pairs.pulse)
         wanted = _as_waiting(scene, pulses, pairs)
         rank(wanted, scene, pulses, pairs, awareness)
-        line = queue.line_up(pulses.id, wanted, fresh, share_light(scene, pulses, pairs))
-        in_front = pairs.take(line)
+        in_front = pairs.take(queue.line_up(pulses.id, wanted, fresh))
         queue.drop_served((yield from cast_rays(planner, in_front, queue.budget)))
     elif _has_nan((rays := (yield from cast_rays(planner, pairs))).transmissions):
         queue.waiting = _as_waiting(scene, pulses, pairs)

@@ -1,13 +1,12 @@
-"""Under a ray budget: which pairs move up the queue faster than others, and which go together."""
+"""Under a ray budget: how much faster than others a pair moves up the queue."""
 
 from collections.abc import Callable
 from typing import TypeAlias
 
 import numpy as np
 
-from ...protocol.columns import Bools, Floats, Ints
+from ...protocol.columns import Floats, Ints
 from ...protocol.saved import PLAIN_URGENCY
-from ..senses.light.lamps import Lamps
 from ..senses.sight.bodies import sights_among
 from ..senses.sight.views import Views
 from ..tables.pairs import Pairs, Pulses
@@ -35,13 +34,3 @@ def rank(
     if awareness:
         aware = awareness(pairs.listener, pulses.read("source")[pairs.pulse])
         waiting.urgency += PLAIN_URGENCY * aware
-
-
-def share_light(scene: Scene, pulses: Pulses, pairs: Pairs) -> Bools | None:
-    """Which pairs may need the same shadow rays as the others of their pulse, or None for none."""
-    sights = sights_among(scene, pulses)
-    if sights is None:
-        return None
-    lamps: Lamps = scene.kept(Lamps)
-    lamps.catch_up()
-    return sights[pairs.pulse] if lamps.count else None

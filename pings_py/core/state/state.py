@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 from ...protocol.commands import Configure
@@ -13,6 +14,7 @@ from ..minds.search.searches import Searches
 from ..minds.sleep import Sleep
 from ..senses.light.lamps import Lamps
 from ..senses.memory import Memories, Traces
+from ..senses.sight.bodies import count_points
 from ..tables.entities import Entities
 from ..tables.lights import Glows, Lights
 from ..tables.pairs import Pairs, Pulses
@@ -74,6 +76,7 @@ class State:
         self.lamps = self.scene.kept(Lamps)
         self.lamps.lights, self.lamps.glows = tables.lights, tables.glows
         self.schedule = Schedule(self.scene, self.pings)
+        self.schedule.ray_queue.count_points = partial(count_points, self.scene, self.pings)
         self.waking = Waking(self.scene, self.activators, self.observers, self.components)
         self.beliefs, self.sleep = Beliefs(self.scene), Sleep(self.scene, self.waking)
         self.searches = Searches(self.scene, self.beliefs)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 import numpy as np
 
 from ...protocol.columns import (
@@ -47,9 +49,11 @@ class Waiting(Columns):
 class RayQueue:
     budget: Int
     waiting: Waiting
+    count_points: Callable[[Ints], Ints]
+    """From pings' ids to how many points their bodies have: 0 for one that is no body's sight."""
 
     def __init__(self) -> None:
-        self.budget = NO_BUDGET
+        self.budget, self.count_points = NO_BUDGET, np.zeros_like
         self.waiting = Waiting(ping=NO_INTS, listener=NO_INTS)
 
     def set_budget(self, rays: int) -> None:
@@ -57,18 +61,20 @@ class RayQueue:
 
     def pings_in_front(self) -> Ints:
         """The ids of the pings whose pairs may get a ray now."""
-        # Twice the budget, because some pairs will turn out to need none any more.
-        front = self.waiting.ping[: None if self.budget == NO_BUDGET else 2 * self.budget]
+        front = self.waiting.ping
+        if self.budget != NO_BUDGET:
+            # Twice the budget, because some pairs will turn out to need none any more. A point
+            # counts once more for its light.
+            front = front[: 2 * self.budget]
+            rays = np.maximum(2 * self.count_points(front), 1)
+            front = front[np.cumsum(rays, dtype=np.int64) - rays < 2 * self.budget]
         return np.unique(front)
 
-    def line_up(
-        self, looked_at: Ints, wanted: Waiting, fresh: Bools, share_rays: Bools | None = None
-    ) -> Ints:
+    def line_up(self, looked_at: Ints, wanted: Waiting, fresh: Bools) -> Ints:
         """Bring the queue up to date, and return the rows of `wanted` that get a ray now.
 
         `wanted` is every pair that needs a ray among the pings `looked_at`. Those of a `fresh`
-        pulse join unless they wait already; the others only keep their places. Those that
-        `share_rays` with their ping's other pairs go together, or each step would cast them again.
+        pulse join unless they wait already; the others only keep their places.
         """
         row_of = self.waiting.rows_in(wanted)
         stays = ~_among(self.waiting.ping, looked_at) | (row_of >= 0)
@@ -79,10 +85,8 @@ class RayQueue:
         if wanted.has("urgency"):
             self.waiting.urgency[rows >= 0] = wanted.urgency[rows[rows >= 0]]
         if self.waiting.has("urgency"):
-            order = self.waiting.by_turn()
+            order = self._in_turn(self.waiting)
             self.waiting, rows = self.waiting.take(order), rows[order]
-        if share_rays is not None:
-            _bring_together(rows, wanted.ping, share_rays)
         unseen = indices_where(rows < 0)  # Nobody may overtake these.
         rows = rows[: unseen[0]] if len(unseen) else rows
         return rows if self.budget == NO_BUDGET else rows[: self.budget]
@@ -95,7 +99,7 @@ class RayQueue:
         if self.waiting.has("urgency"):
             waiting = self.waiting.alias()
             waiting.waited = waiting.waited + 1
-            self.waiting = waiting.take(waiting.by_turn())
+            self.waiting = waiting.take(self._in_turn(waiting))
 
     def put_back(self, ids: Ints, before: Waiting) -> None:
         """Undo `line_up` for pings that didn't fit into the step after all."""
@@ -113,6 +117,11 @@ class RayQueue:
         """Which of these pings have pairs that wait."""
         return _among(ids, self.waiting.ping)
 
+    def _in_turn(self, waiting: Waiting) -> Ints:
+        order = waiting.by_turn()
+        _bring_together(order, waiting.ping, self.count_points(waiting.ping))
+        return order
+
 
 @native
 def _among(values: Ints, others: Ints) -> Bools:
@@ -125,13 +134,17 @@ def _among(values: Ints, others: Ints) -> Bools:
 
 
 @native
-def _bring_together(line: Ints, pings: Ints, may_move: Bools) -> None:
-    """Rows of one ping follow the first of them. Those that may not move keep their places."""
-    row, ping, moves = int64s(line), int64s(pings), flags(may_move)
+def _bring_together(line: Ints, pings: Ints, point_counts: Ints) -> None:
+    """Move a body's pairs up behind the first of them. Other pings' pairs keep their places.
+
+    Each step that serves any of a body's pairs plans them all, and casts its light.
+    """
+    row, ping, points = int64s(line), int64s(pings), int64s(point_counts)
     by_ping: dict[int, list[int]] = {}
-    places = []
     for place in range(len(row)):
-        if row[place] >= 0 and moves[row[place]]:
+        if points[row[place]]:
             by_ping.setdefault(ping[row[place]], []).append(row[place])
-            places.append(place)
-    line[places] = [each for rows in by_ping.values() for each in rows]
+    together = iter([each for rows in by_ping.values() for each in rows])
+    for place in range(len(row)):
+        if points[row[place]]:
+            row[place] = next(together)

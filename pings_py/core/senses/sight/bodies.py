@@ -26,6 +26,7 @@ from ....protocol.typed import (
 )
 from ...tables.entities import Entities
 from ...tables.pairs import Pulses
+from ...tables.pings import Pings
 from ...tables.scene import Scene
 
 _INDEX_MASK: Int = INDEX_MASK
@@ -56,6 +57,17 @@ def anchors_of_points(entities: Entities, type_id: int) -> Ints:
     indices = anchors.indices_of(points.anchor[used[points.type[used] == type_id]])
     polled: Ints = indices[anchors.polled[indices]]
     return polled
+
+
+def count_points(scene: Scene, pings: Pings, ids: Ints) -> Ints:
+    """For each of these live pings: those of the body whose sight it is, or 0."""
+    by_body, counts = scene.cached(_points_by_body), new_int64s(len(ids))
+    sources, types = pings.peek("source"), pings.peek("type")
+    source, type_of, ping, count = int64s(sources), int64s(types), int64s(ids), int64s(counts)
+    for row in range(len(count)):
+        index = ping[row] & _INDEX_MASK
+        count[row] = len(by_body.get((source[index], type_of[index]), ())) if by_body else 0
+    return counts
 
 
 @native

@@ -51,6 +51,17 @@ def test_a_bodys_pairs_go_together_so_that_its_light_is_cast_once():
     assert post.rays == [3, 3]
 
 
+def test_a_step_plans_only_the_waiting_bodies_that_it_has_rays_for():
+    post = CountingPost()
+    for x in range(0, 20_000, 1000):
+        post.add_visible((x, 0, 0), points=BODY, interval=10)
+        post.guard(str(x), (x + 1, 0, 0), WIDE)
+    post.set_ray_budget(6)
+    post.look()
+    assert len(post._host.engine.state.schedule.ray_queue.pings_in_front()) == 2
+    assert (len(turns(post, 9)), post.rays) == (18, [6] * 10)
+
+
 def test_the_near_are_looked_at_more_often_and_nobody_starves():
     post, _, _ = crowd([1] * 10 + [99] * 10, budget=2)
     counts = turns(post, 100)
