@@ -105,7 +105,8 @@ class Door:
 
     def __init__(self, host: Host, name: object, **settings: object) -> None:
         Setting.fill(self, **settings)
-        self._entry = _DoorEntry(host, self, name=checks.name("name", name), stops_rays=True)
+        name = "a door" if name is None else checks.name("name", name)
+        self._entry = _DoorEntry(host, self, name=name, stops_rays=True)
 
     def remove(self) -> None:
         """Leave the doorway open for good."""

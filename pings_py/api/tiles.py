@@ -13,6 +13,7 @@ from .tables.host import Entry, Host
 
 _Shares: TypeAlias = tuple[float, ...]
 """What a cell lets pass: its transmission, and its shares of sight and of scent."""
+_OF_SENSES = ("sight_transmission", "scent_transmission")
 
 _OPEN, _SOLID = (1.0, 1.0, 1.0), (0.0, 0.0, 0.0)
 _MOST_KINDS = 1 << 16
@@ -49,16 +50,20 @@ class Tiles:
         row: int,
         transmission: float,
         *,
-        sight: float | None = None,
-        scent: float | None = None,
+        sight_transmission: float | None = None,
+        scent_transmission: float | None = None,
     ) -> None:
-        """Change one cell. `sight` and `scent` are its `transmission`, unless they are given."""
+        """Change one cell. Its shares of sight and scent are its `transmission`, unless given."""
         rows, columns = self._entry.kinds.shape
         column = checks.whole("column", column, 0, columns - 1)
         row = checks.whole("row", row, 0, rows - 1)
         plain = checks.share("transmission", transmission)
-        sight = plain if sight is None else checks.share("sight", sight)
-        scent = plain if scent is None else checks.share("scent", scent)
+        sight, scent = (
+            plain if share is None else checks.share(field, share)
+            for field, share in zip(
+                _OF_SENSES, (sight_transmission, scent_transmission), strict=True
+            )
+        )
         self._entry.set_cell(column, row, (plain, sight, scent))
 
     def remove(self) -> None:
@@ -140,7 +145,7 @@ def _is_upright(host: Host, plane: object) -> bool:
 def _as_grids(given: dict[str, ArrayLike | None]) -> list[NDArray[Any]]:
     plain = _as_grid("transmission", given["transmission"])
     grids = [plain]
-    for field in ("sight", "scent"):
+    for field in _OF_SENSES:
         grids.append(plain if given[field] is None else _as_grid(field, given[field]))
         if grids[-1].shape != plain.shape:
             raise ValueError(

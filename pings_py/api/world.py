@@ -328,14 +328,18 @@ class World:
         origin: Sequence[float] = (0, 0),
         *,
         plane: str = "xz",
-        sight: ArrayLike | None = None,
-        scent: ArrayLike | None = None,
+        sight_transmission: ArrayLike | None = None,
+        scent_transmission: ArrayLike | None = None,
     ) -> Tiles:
         """Add walls, which a `Sound` goes round. `transmission[row][column]` is 1 for open, 0 for
-        solid, and between for a door; `sight` and `scent` are the same unless given. From `origin`,
+        solid, and between for a door; the other two grids are the same unless given. From `origin`,
         the grid's corner, columns run along x, and rows along z or, with `plane="xy"`, along y.
         """
-        grids = {"transmission": transmission, "sight": sight, "scent": scent}
+        grids = {
+            "transmission": transmission,
+            "sight_transmission": sight_transmission,
+            "scent_transmission": scent_transmission,
+        }
         return Tiles(self._host, grids, cell_size, origin, plane)
 
     def add_navmesh(
@@ -365,7 +369,7 @@ class World:
         size: Sequence[float],
         transmission: float = 0.0,
         *,
-        name: str = "a door",
+        name: str | None = None,
     ) -> Door:
         """Add a box, by its centre, that stands on a navigation mesh or on tiles."""
         return Door(self._host, name, position=position, size=size, transmission=transmission)

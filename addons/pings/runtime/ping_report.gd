@@ -61,6 +61,19 @@ const _GOES_ROUND: int = preload("../protocol/fields.gd").SOUND_BITS.goes_round
 			friends_only = value
 #endregion
 
+## [member last_position] for 2D games.
+var last_position_2d: Vector2:
+	get:
+		return Vector2(last_position.x, last_position.y)
+	set(value):
+		last_position = Vector3(value.x, value.y, last_position.z)
+## [member velocity] for 2D games.
+var velocity_2d: Vector2:
+	get:
+		return Vector2(velocity.x, velocity.y)
+	set(value):
+		velocity = Vector3(value.x, value.y, velocity.z)
+
 var _about_id := 0
 var _told_by_id := 0
 @warning_ignore("unused_private_class_variable")

@@ -5,7 +5,7 @@ import math
 
 import pytest
 
-from pings_py import BoxOccluder, Mind, Scent, Sense, Stage, World
+from pings_py import BoxOccluder, Mind, Scent, Sense, Sight, Stage, World
 from pings_py.testing import Recording
 
 DT = 0.25
@@ -87,6 +87,20 @@ def test_a_door_of_tiles_breaks_it_while_it_is_shut():
     assert hunt.sniff((9, 0, 0)).origin == (9, 0, 0)
     door.set_cell(0, 0, 1)
     assert hunt.sniff((9, 0, 0)).origin == (11, 0, 0)
+
+
+def test_a_tile_of_water_stops_scent_and_one_of_glass_lets_sight_pass():
+    hunt = Hunt().walk(20)
+    tiles = hunt.world.add_tiles([[1]], origin=(9.5, -0.5), scent_transmission=[[0]])
+    hunt.world.add_eyes((9, 0, 0), facing=(1, 0, 0)).on(Sight, lambda *_: None)
+    body = hunt.world.add_visible((12, 0, 0))
+    assert hunt.sniff((9, 0, 0)).origin == (9, 0, 0)
+    assert hunt.world.preview(body.sight)
+    tiles.set_cell(0, 0, 0, sight_transmission=1)
+    assert hunt.world.preview(body.sight)
+    tiles.set_cell(0, 0, 0, scent_transmission=1)
+    assert hunt.sniff((9, 0, 0)).origin == (11, 0, 0)
+    assert not hunt.world.preview(body.sight)
 
 
 def test_one_that_is_not_occluded_ignores_walls_and_still_fades():
