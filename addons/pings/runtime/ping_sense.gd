@@ -63,3 +63,10 @@ var relations: int = Relation.ENEMIES | Relation.NEUTRALS:
 			wakes_for = value
 			emit_changed()
 #endregion
+## A weaker pulse goes unnoticed: it neither gives away the place nor renews the hold. About 0.05
+## for sight lets darkness and bushes shake off a guard.
+@export_range(0.0, 1.0, 0.01) var min_attenuation := 0.0:
+	set(value):
+		if _Checks.share("min_attenuation", value):
+			min_attenuation = value
+			emit_changed()

@@ -19,7 +19,7 @@ from ..tables.anchors import AnchorEntry
 from ..tables.host import Entry
 from ..tables.listeners import Handler, ResponderEntry
 from ..tables.live_pings import LivePings, WorldEmission
-from .senses import Sense
+from .senses import HANDLER_OPTIONS, Sense
 from .traces import MindTraceEntry, Row, anchor_with
 
 
@@ -46,7 +46,8 @@ class Seat:
         for sense in senses:
             # A report's relations are those of whom it is about, which the core checks.
             sides = Relation.ALL if issubclass(sense.type, Report) else sense.relations
-            options = {"ignore_own": True, "relations": sides, "wakes_for": sense.wakes_for}
+            options = {"ignore_own": True, "relations": sides}
+            options |= {name: getattr(sense, name) for name in HANDLER_OPTIONS}
             handler = Handler(self.responder, _never_called, sense.type, options)
             values = {name: getattr(sense, name) for name in fields_of(PutSenses)}
             self._senses.append(

@@ -13,7 +13,10 @@ from ...protocol.minds import AskMindProblems, PutMinds, PutSenses, problems_of
 from ..ping import Ping, ping_type
 from ..report import Report
 
-_OF_A_SENSE = fields_of(PutSenses) | {"wakes_for": fields_of(PutHandlers)["wakes_for"]}
+HANDLER_OPTIONS = ("wakes_for", "min_attenuation")
+_OF_A_SENSE = fields_of(PutSenses) | {
+    each: fields_of(PutHandlers)[each] for each in HANDLER_OPTIONS
+}
 
 
 @dataclass(frozen=True)
@@ -37,6 +40,8 @@ class Sense:
     # endregion
     wakes_for: float = 0.0
     """Above 0 it senses even in sleep, and keeps its object awake for this many seconds."""
+    min_attenuation: float = 0.0
+    """A weaker pulse goes unnoticed: it neither gives away the place nor renews the hold."""
 
     def __post_init__(self) -> None:
         ping_type("the type of a Sense", self.type)

@@ -61,6 +61,7 @@ func _sit_on(listener: _Listener, mind: _NodeEntry) -> Array[_Entry]:
 	var entries: Array[_Entry] = []
 	for sense: Dictionary in _senses:
 		var options := {ignore_own = true, wakes_for = sense.wakes_for}
+		options.min_attenuation = sense.min_attenuation
 		# A report's relations are those of whom it is about, which the core checks.
 		if not _PingTypes.inherits(sense.type, PingReport):
 			options.relations = sense.relations
@@ -77,7 +78,7 @@ func _sit_on(listener: _Listener, mind: _NodeEntry) -> Array[_Entry]:
 
 
 static func _handler_of(sense: Dictionary) -> Array:
-	return [sense.type, sense.relations, sense.wakes_for]
+	return [sense.type, sense.relations, sense.wakes_for, sense.min_attenuation]
 
 
 # The core keeps a mind's deliveries.
