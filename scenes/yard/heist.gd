@@ -21,7 +21,7 @@ func _on_stage_changed(trace: PingMindTrace, _before: StringName, after: StringN
 
 func _on_strongbox_taken() -> void:
 	_has_strongbox = true
-	$Hud.show_goal("Get out by the gate.")
+	$Hud.show_goal("It is heavy. Get out by the gate.")
 	%Exit.show()
 	StoryPing.tell("Player has the strongbox.", StoryPing.GOOD)
 

@@ -11,6 +11,9 @@ const RUN_SPEED := 5.6
 const STEP_LENGTH := 1.4
 const CROUCHED := 0.6
 
+## Less while he carries something heavy.
+var top_speed := RUN_SPEED
+
 var _since_step := 0.0
 
 @onready var _figure: Figure = $Figure
@@ -44,7 +47,7 @@ func _unhandled_input(event: InputEvent) -> void:
 
 func _move(speed: float, footstep: PingEmitter3D, delta: float) -> void:
 	var keys := Input.get_vector(&"left", &"right", &"up", &"down")
-	velocity = Vector3(keys.x, 0.0, keys.y) * speed
+	velocity = Vector3(keys.x, 0.0, keys.y) * minf(speed, top_speed)
 	if keys:
 		rotation.y = lerp_angle(rotation.y, atan2(-velocity.x, -velocity.z), delta * 14.0)
 	move_and_slide()

@@ -17,11 +17,11 @@ func _blunder() -> void:
 	await _go([Vector2(7.4, 8.2), Vector2(7.4, 7.4)])
 	await _throw()
 	await _go([Vector2(4, 7.5)], &"sneak")
-	await _wait_until(16.0)
+	await _wait_until(18.0)
 	await tap(&"fire")
 	await tap(&"drop")
 	await _go([Vector2(0, 7.8), Vector2(-2.6, 4.6), Vector2(-4, 1.5)], &"run")
-	await _wait_until(25.0)
+	await _wait_until(24.5)
 
 
 ## The patrols keep time, so the moments to move are the same in every run.

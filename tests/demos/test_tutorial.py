@@ -147,7 +147,8 @@ def test_the_guard_in_python_has_the_values_of_the_ready_resource(played, in_pyt
         "senses": [values(sense) for sense in mind.senses],
         "stages": [values(stage) for stage in mind.stages],
         "decay": mind.decay,
-        "same_place": 0,  # Which stands for Python's default.
+        # Each 0 stands for Python's default.
+        **dict.fromkeys(["same_place", "search_speed", "search_radius"], 0),
     }
 
 

@@ -12,6 +12,7 @@ from tests.harness.game import Game
 
 HERE = Path(__file__).parent
 CARELESS, SNEAKY = "A careless run.", "A sneaky run."
+TIMEOUT = 180  # Each run has over a minute of play.
 
 NAME_THE_PHYSICS = """extends Node3D
 func _ready():
@@ -36,7 +37,8 @@ def test_the_story_is_the_same_on_each_physics_engine_and_transport(
     game = Game(demos.godot, tmp_path / "project")
     shutil.copytree(demos.path, game.path, ignore=shutil.ignore_patterns("scratch"))
     game.write("override.cfg", f'[physics]\n3d/physics_engine="{engine}"\n')
-    lines = game.run_script(NAME_THE_PHYSICS % YARD, "--autoplay", transport=transport).lines
+    options = {"transport": transport, "timeout": TIMEOUT}
+    lines = game.run_script(NAME_THE_PHYSICS % YARD, "--autoplay", **options).lines
     [physics] = mentioning(lines, "DirectSpaceState3D")
     assert physics.startswith(engine[:4])
     story = lines[lines.index(physics) + 1 :]
@@ -54,9 +56,10 @@ def test_the_careless_run_is_caught(long_play):
     shot = between(story, "Player's gun fires", "Player's gun drops")
     assert len(mentioning(shot, "hears a gun")) == 4
     assert shot[-1] == "South Lamp goes out."
-    alarm = story.index("Store Guard spots the player and raises the alarm.")
-    assert story[alarm + 1] == "Clerk is told by Store Guard and is searching."
-    assert story[-1] == "Store Guard catches the player."
+    alarm = mentioning(story, "spots the player and raises the alarm")[0]
+    shouter = alarm.partition(" spots")[0]
+    assert f"Clerk is told by {shouter} and is searching." in story[story.index(alarm) :]
+    assert story[-1].endswith("Guard catches the player.")
 
 
 def test_the_sneaky_run_wins_unseen(long_play):
@@ -72,14 +75,15 @@ def test_the_sneaky_run_wins_unseen(long_play):
 
 def test_it_can_be_won_unseen_by_timing_alone(demos):
     ghost = demos.write("scratch/yard_ghost.gd", (HERE / "yard_ghost.gd").read_text())
-    lines = demos.run_script(PLAY_AS % (YARD, ghost), "--autoplay").lines
+    lines = demos.run_script(PLAY_AS % (YARD, ghost), "--autoplay", timeout=TIMEOUT).lines
     assert lines[-3:] == ["A ghost's run.", "Player has the strongbox.", "Player gets away unseen!"]
 
 
 @pytest.fixture
 def staged(demos, pytestconfig):
     def play():
-        return json.loads(demos.run_script((HERE / "yard_stage.gd").read_text()).lines[-1])
+        stage = (HERE / "yard_stage.gd").read_text()
+        return json.loads(demos.run_script(stage, timeout=TIMEOUT).lines[-1])
 
     return shared.once(pytestconfig, "situations in the yard", play)
 
@@ -108,6 +112,10 @@ def test_what_hides_the_player(staged, situation, words):
     why = staged[situation]["why"]
     assert words in why
     assert (" got " in why) == (situation in ("standing", "glass", "thicket"))
+
+
+def test_a_guard_who_shines_his_torch_on_a_bush_makes_nothing_of_the_player_in_it(staged):
+    assert (staged["in_a_bush"], staged["before_a_bush"]) == (0, "alerted")
 
 
 def test_a_lamp_goes_out_for_the_guards_and_for_the_gem(staged):

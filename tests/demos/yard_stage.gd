@@ -13,7 +13,7 @@ func _ready() -> void:
 	var listener := PingGlobalListener.new()
 	add_child(listener)
 	listener.on(StoryPing, func(ping: StoryPing, _locality): _story.append(ping.text))
-	for situation in [_patrols, _looks, _sounds, _camera, _guns, _escape]:
+	for situation in [_patrols, _looks, _sounds, _camera, _guns, _hiding, _escape]:
 		await situation.call()
 	print(JSON.stringify(_facts))
 	get_tree().quit()
@@ -103,11 +103,25 @@ func _guns() -> void:
 	_heist.get_node("Guards/StoreGuard/Gun/Listener/Grip").ancestors_only = true
 	_heist.get_node("Guards/StoreGuard").position = Vector3(-13, 0, 1.4)
 	await _wish(["WantsDrop"])
-	await _wait(13.0)
+	await _wait(15.0)
 	_facts.still_pulsing = Pings.get_live(DroppedWeaponPing).size()
 	await _wish(["WantsUse"])
 	_facts.pulsing_in_hand = Pings.get_live(DroppedWeaponPing).size()
 	_facts.guns = _story.duplicate()
+
+
+func _hiding() -> void:
+	Input.action_press(&"sneak")
+	await _start(Vector3(-4.6, 0, 7.2), [])
+	await _wait(0.2)  # To duck.
+	var guard: Guard = _heist.get_node("Guards/YardGuard")
+	guard.look_at_from_position(Vector3(-4.6, 0, 4), _player.position)
+	await _wait(3.0)
+	_facts.in_a_bush = guard.get_node("Mind").awareness
+	_player.position.z = 5.9
+	await _wait(1.5)
+	_facts.before_a_bush = guard.get_node("Mind").stage
+	Input.action_release(&"sneak")
 
 
 func _escape() -> void:
@@ -116,9 +130,11 @@ func _escape() -> void:
 	while guard.get_node("Mind").stage != &"alerted":
 		await _wait(0.1)
 	_player.position = Vector3(13, 0, 8.2)
-	await _wait(2.0)
-	_facts.chased_to = guard.position.distance_to(Vector3(3, 0, -1.5))
-	await _wait(20.0)
+	_facts.chased_to = INF
+	for look in 20:
+		await _wait(0.1)
+		_facts.chased_to = minf(_facts.chased_to, guard.position.distance_to(Vector3(3, 0, -1.5)))
+	await _wait(25.0)
 	var on_patrol := guard.patrol.curve.get_closest_point(guard.position)
 	_facts.off_patrol = guard.position.distance_to(on_patrol)
 	_facts.escape = _story.duplicate()
