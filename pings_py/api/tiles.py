@@ -58,11 +58,9 @@ class Tiles:
         column = checks.whole("column", column, 0, columns - 1)
         row = checks.whole("row", row, 0, rows - 1)
         plain = checks.share("transmission", transmission)
+        given = zip(_OF_SENSES, (sight_transmission, scent_transmission), strict=True)
         sight, scent = (
-            plain if share is None else checks.share(field, share)
-            for field, share in zip(
-                _OF_SENSES, (sight_transmission, scent_transmission), strict=True
-            )
+            plain if share is None else checks.share(field, share) for field, share in given
         )
         self._entry.set_cell(column, row, (plain, sight, scent))
 

@@ -1,6 +1,12 @@
 extends "res://tests/addon/support/barracks.gd"
 
 
+func test_a_report_has_its_place_in_2d_too() -> void:
+	var values := {last_position_2d = Vector2(3, 4), velocity = Vector3(1, 2, 0)}
+	var report: PingReport = with(PingReport.new(), values)
+	check_eq([report.last_position, report.velocity_2d], [Vector3(3, 4, 0), Vector2(1, 2)])
+
+
 func test_a_shout_tells_those_near_where_and_who_told_them() -> void:
 	await in_both(
 		func() -> void:
