@@ -161,6 +161,8 @@ class Recording:
         result.steps, result.seconds = player.steps, player.time - player.start_time
         result.mismatch = player.mismatch
         result.notices = [notice for notice in player.notices if notice != player.mismatch]
+        if what_if and (stages := what_if.word_stages()):
+            result.notices.append(stages)
         if not player.mismatch:
             checked.check_types(player.engine.state.scene.entities.types)
         return result, player

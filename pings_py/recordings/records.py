@@ -7,7 +7,7 @@ from ..protocol.enums import Ending
 from ..protocol.ids import INDEX_BITS
 from .timeline import DeliveryRows, Timeline
 
-_AS_IN_THE_ROWS = ("time", "table", "responder", "distance", "attenuation", "threshold")
+_AS_IN_THE_ROWS = ("time", "table", "responder", "distance", "attenuation", "threshold", "effect")
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,6 +56,8 @@ class RecordedDelivery:
     """The handler's `min_attenuation`."""
     response: str
     """The name of a `Response`."""
+    effect: str = ""
+    """What a mind made of it, in a few words."""
 
 
 def pings_of(timeline: Timeline) -> dict[int, RecordedPing]:

@@ -69,6 +69,10 @@ class DeliveryRows(Rows):
     attenuation: Floats = column(np.float64)
     threshold: Floats = column(np.float64)
     outcome: Ints = column(np.int32)
+    effect: Objects = column(object, "")
+    """What a mind made of it, in a few words. Empty for any other responder."""
+    origin: Floats = column(np.float32, width=3)
+    """Where it seemed to come from: its last corner, a scent's mark, or the pulse's own place."""
 
     def were_called(self) -> Bools:
         called: Bools = self.outcome < Outcome.SKIPPED_DISABLED

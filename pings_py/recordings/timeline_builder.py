@@ -5,10 +5,12 @@ from itertools import islice
 
 import numpy as np
 
+from ..core.minds.wording import brief_effects
 from ..core.planning.planner import Planner
 from ..core.state.history import Emitted, Event, History, Planned
 from ..core.state.state import State
 from ..core.tables.entities import Entities
+from ..core.tables.pairs import origins
 from ..core.tables.table import Table
 from ..protocol.clock import to_seconds
 from ..protocol.columns import NO_INTS, Bools, Ints, Objects, as_int64s
@@ -181,6 +183,8 @@ def deliveries_of(planned: Planned) -> DeliveryRows:
         attenuation=rows.attenuation,
         threshold=entities.handlers.read("min_attenuation")[rows.handler],
         outcome=outcome,
+        effect=brief_effects(planned.effects, rows.size),
+        origin=origins(planned.pulses, rows),
     )
 
 

@@ -23,6 +23,7 @@ from .changes import Changes
 from .differences import Difference, Replay
 from .player import Player, Turn
 from .recorded_answers import RecordedAnswers, calls_of, respond
+from .stages import StageChange, changes_in, word_differences
 from .timeline_builder import events_since, names_of
 
 _NOT_PASSED_ON = (c.Send, c.Respond, c.Report, c.RayResults, c.RayHits, SearchFor)
@@ -62,6 +63,12 @@ class WhatIf:
         self._planned: Planned | None = None
         # A responder's emit reaches the core within its own turn or the next.
         self._deprived: deque[set[int]] = deque(maxlen=2)
+        self._recorded_stages: list[StageChange] = []
+        self._stages: list[StageChange] = []
+
+    def word_stages(self) -> str:
+        """How the minds' changes of stage have differed so far, if they have."""
+        return word_differences(self._recorded_stages, self._stages)
 
     def follow(self, turn: Turn) -> None:
         plans = {each.number: each for each in turn.events if isinstance(each, Planned)}
@@ -79,9 +86,11 @@ class WhatIf:
                 work = self._changed(command) if isinstance(command, c.Send) else step
                 self._run(work, answers, plans.get(reply.number or 0))
                 answers, question = RecordedAnswers(), None
+            self._recorded_stages += changes_in(reply, self._engine.state.scene.entities)
 
     def _tell(self, command: object) -> Any:
         reply = self._engine.handle(command)
+        self._stages += changes_in(reply, self._engine.state.scene.entities)
         events, self._events_seen = events_since(self._engine.state.history, self._events_seen)
         for event in events:
             if isinstance(event, Ended):

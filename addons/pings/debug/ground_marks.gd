@@ -101,7 +101,7 @@ func _show_area(key: Array) -> void:
 		_give_up(sound)
 	if is_instance_valid(sound.painter):
 		sound.painter.patches.put(key, patch, _Patches.AREA)
-		sound.painter.patches.fade(key, sound.painter.now + _AREA_LASTS, _AREA_LASTS / 2.0)
+		sound.painter.patches.fade(key, sound.painter.now, _AREA_LASTS)
 
 
 func _give_up(sound: Dictionary) -> void:

@@ -94,7 +94,8 @@ func _draw_pulse(painter: _Painter, ping: Ping) -> void:
 	if not _colours.has(type):
 		_colours[type] = _Palette.of_type(type_name)
 	var is_placed := _LivePings.is_placed(ping)
-	painter.add_label(type_name, ping.position if is_placed else null, _colours[type])
+	var at: Variant = ping.position if is_placed else null
+	painter.add_label(type_name, at, _colours[type], _LivePings.id_of(ping))
 	if is_placed:
 		var add_sphere := painter.add_sphere.bind(ping.position, ping.radius, _colours[type])
 		if _goes_round(ping) and painter.shows(ping.position, ping.radius):

@@ -23,7 +23,8 @@ var now := 0.0:
 var patches: _Patches
 var sphere_count := 0
 var line_count := 0
-## The newest last: each has its text, place (or null for a corner of the screen), colour and time.
+## The newest last: each has its text, place (or null for a corner of the screen), colour, time
+## and key.
 var labels: Array[Array] = []
 
 var _is_2d: bool
@@ -32,6 +33,7 @@ var _lead := 1.0 if Engine.is_editor_hint() else 0.0
 var _material := ShaderMaterial.new()
 var _spheres: MultiMesh
 var _lines: MultiMesh
+var _labels_by_key: Dictionary[int, Array] = {}
 var _text := Node2D.new()
 
 
@@ -90,10 +92,15 @@ func shows(at: Vector3, radius: float) -> bool:
 	return not (camera and camera.get_frustum().any(is_beyond))
 
 
-func add_label(text: String, at: Variant, colour: Color) -> void:
-	labels.append([text, at, colour, now])
+## It takes the place of any with the same [param key], unless that is 0.
+func add_label(text: String, at: Variant, colour: Color, key := 0) -> void:
+	if key and _labels_by_key.has(key):
+		labels.erase(_labels_by_key[key])
+	labels.append([text, at, colour, now, key])
+	if key:
+		_labels_by_key[key] = labels[-1]
 	if labels.size() > _MOST_LABELS:
-		labels.pop_front()
+		_drop_oldest_label()
 	_text.queue_redraw()
 
 
@@ -103,8 +110,13 @@ func clear() -> void:
 	_spheres.visible_instance_count = 0
 	_lines.visible_instance_count = 0
 	labels.clear()
+	_labels_by_key.clear()
 	patches.clear()
 	_text.queue_redraw()
+
+
+func _drop_oldest_label() -> void:
+	_labels_by_key.erase(labels.pop_front()[4])
 
 
 func _put(marks: MultiMesh, number: int, place: Transform3D, colour: Color) -> void:
@@ -150,7 +162,7 @@ func _unit_line() -> Mesh:
 
 func _draw_labels() -> void:
 	while labels and labels[0][3] < now - LIFETIME:
-		labels.pop_front()
+		_drop_oldest_label()
 	var camera := get_viewport().get_camera_3d()
 	var to_screen := _text.get_global_transform_with_canvas()
 	if _is_2d and Engine.is_editor_hint():

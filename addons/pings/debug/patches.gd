@@ -9,6 +9,10 @@ const AREA := {low = Color(1.0, 0.2, 0.1, 0.25), high = Color(0.1, 0.9, 0.2, 0.5
 const TRAIL := {low = Color(_Palette.SCENT, 0.1), high = _Palette.SCENT}
 const SEARCH := {low = Color(_Palette.SEARCH, 0.08), high = Color(_Palette.SEARCH, 0.6)}
 
+# Those that fade may overlap, and must leave the game to be seen.
+const _MOST_FADING := 6
+const _FADING_OPACITY := 0.6
+
 ## The mesh instances, the oldest first.
 var by_key: Dictionary[Variant, Node] = {}
 
@@ -33,7 +37,8 @@ func put(key: Variant, patch: Variant, look: Dictionary) -> void:
 	arrays[Mesh.ARRAY_INDEX] = patch.triangles
 	var material := ShaderMaterial.new()
 	material.shader = preload("patch_2d.gdshader") if _is_2d else preload("patch_3d.gdshader")
-	material.render_priority = -1  # Under the lines.
+	var depth := -2 if look == AREA else -1  # All are under the lines.
+	material.render_priority = depth
 	for parameter: StringName in look:
 		material.set_shader_parameter(parameter, look[parameter])
 	var instance: Node = MeshInstance2D.new() if _is_2d else MeshInstance3D.new()
@@ -41,22 +46,25 @@ func put(key: Variant, patch: Variant, look: Dictionary) -> void:
 	instance.mesh.add_surface_from_arrays(Mesh.PRIMITIVE_TRIANGLES, arrays)
 	instance.set(&"material" if _is_2d else &"material_override", material)
 	instance.set(&"cast_shadow", GeometryInstance3D.SHADOW_CASTING_SETTING_OFF)
-	instance.set(&"z_index", -1)
+	instance.set(&"z_index", depth)
 	add_child(instance)
 	by_key[key] = instance
 
 
-## Has a patch fade out over the last [param seconds] before [param end].
-func fade(key: Variant, end: float, seconds: float) -> void:
+## Has a patch last so many seconds, and fade in the second half of them.
+func fade(key: Variant, now: float, seconds: float) -> void:
 	if by_key.has(key):
-		_fades[key] = Vector2(end, seconds)
+		_fades[key] = Vector2(now + seconds, seconds / 2.0)
+		set_time(now)
+	if _fades.size() > _MOST_FADING:
+		erase(_fades.keys()[0])
 
 
 func set_time(now: float) -> void:
 	for key: Variant in _fades.keys():
 		var opacity := minf((_fades[key].x - now) / _fades[key].y, 1.0)
 		var material: Material = by_key[key].get(&"material" if _is_2d else &"material_override")
-		material.set_shader_parameter(&"opacity", opacity)
+		material.set_shader_parameter(&"opacity", opacity * _FADING_OPACITY)
 		if opacity <= 0.0:
 			erase(key)
 

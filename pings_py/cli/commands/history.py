@@ -19,6 +19,7 @@ from pings_py.protocol.ids import INDEX_BITS
 from pings_py.recordings.page import render_page
 from pings_py.recordings.recording import Recording
 from pings_py.recordings.records import RecordedPing
+from pings_py.recordings.stages import stage_changes
 
 HELP = "Say what happened in a recording and why, or write it as a web page."
 
@@ -30,6 +31,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_mutually_exclusive_group().add_argument
     add("--pings", metavar="TYPE", nargs="?", const="", help="list the pings, or those of a type")
     add("--listener", metavar="NAME", help="list all that one listener got")
+    add("--minds", metavar="NAME", nargs="?", const="", help="list the minds' changes of stage")
     add(
         "--explain",
         metavar=("PING", "LISTENER"),
@@ -72,6 +74,8 @@ def run(arguments: argparse.Namespace) -> int:
             _explain(recording, *arguments.explain)
         elif arguments.listener is not None:
             _print_listener(recording, arguments.listener)
+        elif arguments.minds is not None:
+            _print_minds(arguments)
         elif arguments.pings is not None:
             _print_pings(recording, arguments.pings)
         else:
@@ -156,11 +160,28 @@ def _print_listener(recording: Recording, listener: str) -> None:
                 *_about(call.ping),
                 *(f"{getattr(call, name):.2f}" for name in measures),
                 call.responder,
-                call.response,
+                call.effect or call.response,
             ]
             for call in recording.deliveries(listener)
         ],
     )
+
+
+def _print_minds(arguments: argparse.Namespace) -> None:
+    with progress_line("Reading") as progress:
+        changes = stage_changes(arguments.file, arguments.start, arguments.end, progress)
+    name = arguments.minds
+    chosen = [each for each in changes if not name or f"/{name}/" in f"/{each.mind}/"]
+    if not changes:
+        say("No mind changed its stage.")
+    elif not chosen:
+        minds = ", ".join(sorted({each.mind for each in changes})[:_MOST_IN_SUMMARY])
+        raise ValueError(f"no mind {name!r} changed its stage; these did: {minds}")
+    else:
+        print_table(
+            [">time", "mind", "source", "from", "to", "told by"],
+            [[f"{time:.3f}", *(word or "-" for word in words)] for time, *words in chosen],
+        )
 
 
 def _explain(recording: Recording, which: str, listener: str) -> None:

@@ -2,7 +2,10 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+
 from ...protocol.clock import FOREVER, to_seconds
+from ...protocol.columns import Objects, indices_where
 from ...protocol.ids import INDEX_MASK
 from ..senses.minds import NO_SENSE, senses_by_handler
 from ..tables.entities import Entities
@@ -24,6 +27,14 @@ _WORDS = {
     Effect.TOLD: "was told of it, which added {change:.2f} to its awareness, now {after:.2f}",
     Effect.OLD_NEWS: "learnt nothing new from it",
     Effect.NO_CONCERN: "ignored it, being about itself or a side that it doesn't mind",
+}
+_BRIEF_WORDS = {
+    Effect.ADDED: "awareness {after:.2f} ({change:+.2f})",
+    Effect.RISING: "awareness {after:.2f}, sensing",
+    Effect.COUNTED: "counted already",
+    Effect.TOLD: "awareness {after:.2f} ({change:+.2f}), told",
+    Effect.OLD_NEWS: "old news",
+    Effect.NO_CONCERN: "no concern",
 }
 _ERRANDS = {
     Errand.NONE: "",
@@ -48,6 +59,19 @@ def word_effect(scene: Scene, rows: Pairs, effects: Effects, row: int) -> str:
         rate=rate * rows.attenuation[row],
         capped=f" (that sense's cap is {cap:.2f})" if cap <= after and cap < 1 else "",
     )
+
+
+def brief_effects(effects: Effects | None, size: int) -> Objects:
+    """For each row of a plan, as a list shows it. Empty where no mind took notice."""
+    words = np.full(size, "", object)
+    if effects:
+        rows = indices_where(effects.effect != Effect.NONE)
+        columns = (each[rows].tolist() for each in (effects.effect, effects.before, effects.after))
+        words[rows] = [
+            _BRIEF_WORDS[effect].format(after=after, change=after - before)
+            for effect, before, after in zip(*columns, strict=True)
+        ]
+    return words
 
 
 def raised_by(beliefs: Beliefs, trace_id: int, now: int) -> dict[str, float]:

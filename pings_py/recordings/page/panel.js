@@ -91,7 +91,7 @@ function deliveryTable(ping) {
       [each.listener_name, dim(each.responder, "div")],
       `${decimal(each.distance, 1)} ${unitOf(ping.is_2d)}`,
       [decimal(each.attenuation, 2), dim(each.threshold ? `needs ${each.threshold.toFixed(2)}` : "", "div")],
-      [dot(outcomeColour(each.outcome)), data.outcomes[each.outcome].toLowerCase().replace("_", " ")],
+      [dot(outcomeColour(each.outcome)), each.effect || data.outcomes[each.outcome].toLowerCase().replace("_", " ")],
     ]),
   );
   const heads = rows.length ? ["time", "listener", "distance", "attenuation", "response"] : ["Nobody got it."];

@@ -68,6 +68,19 @@ func test_a_walkers_area_takes_the_place_of_his_last() -> void:
 		ring()
 		step(0.1)
 	check_eq(painter().patches.by_key.size(), 1)
+	for x in 9:
+		ring(put("Node", house.at(2 + x, 9.5)))
+		step(0.01)
+	check_eq(painter().patches.by_key.size(), 6, "a crowd's areas would hide the game")
+
+
+func test_a_lasting_ping_keeps_one_label_as_it_moves() -> void:
+	await build("tiles")
+	Pings.emit(PingScent.new(), house.bell)
+	for x in 4:
+		house.bell.position = house.at(2 + x, 2)
+		step(0.25)
+	check_eq(painter().labels.size(), 1)
 
 
 func test_a_noise_shows_while_it_runs() -> void:

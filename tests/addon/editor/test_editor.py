@@ -34,7 +34,8 @@ def play(new_game, display, tmp_path):
             "knock_ping.gd": (ROOT / "tests/addon/support/knock_ping.gd").read_text(),
             "addons/driver/plugin.cfg": f'[plugin]\nname="Driver"\nscript="{script}"\n',
             **{
-                f"addons/driver/{name}": (HERE / name).read_text() for name in ("driver.gd", "sound_level.gd", script)
+                f"addons/driver/{name}": (HERE / name).read_text()
+                for name in ("driver.gd", "sound_level.gd", script)
             },
         }
         for name, text in files.items():

@@ -58,9 +58,10 @@ func _add_pulse(root: TreeItem, event: _LogEvent) -> void:
 	for span in event.spans:
 		var rows: Dictionary = span[0]
 		for row in range(span[1], mini(span[2], span[1] + _MOST_DELIVERIES - count)):
+			var effect: String = rows.effect[row]
 			var facts := [
 				rows.listener_name[row],
-				_Constants.OUTCOME_NAMES[rows.outcome[row]],
+				effect if effect else _Constants.OUTCOME_NAMES[rows.outcome[row]],
 				rows.distance[row],
 				rows.attenuation[row],
 				rows.threshold[row],

@@ -232,7 +232,9 @@ func _draw_event(event: _LogEvent) -> void:
 		for row in range(span[1], mini(span[2], span[1] + _MOST_LINES - painter.line_count)):
 			if rows.placed[row]:
 				var answered := _Palette.of_outcome(rows.outcome[row])
-				painter.add_line(event.position, rows.position[row], answered)
+				if rows.origin[row] != event.position:
+					painter.add_line(event.position, rows.origin[row], Color(answered, 0.3))
+				painter.add_line(rows.origin[row], rows.position[row], answered)
 
 
 func _list(events: Array[_LogEvent]) -> void:

@@ -7,6 +7,7 @@ import numpy as np
 
 from ....protocol.checks import Point
 from ....protocol.columns import Floats, indices_where
+from ....protocol.enums import Falloff
 from ....protocol.ids import INDEX_MASK
 from ....protocol.pictures import AskArea, AskWays
 from ....protocol.replies import Patch
@@ -68,9 +69,11 @@ def area_reached(scene: Scene, ask: AskArea) -> Patch | None:
     if (area := area_of(scene, spread)) is None or not area.places.size:
         return None
     middles = area.places.position
-    found = _loudest_ways(scene, sound, middles, radius)
+    # A search costs by its reach, so that of an area that is cut goes little further than it.
+    reach = min(radius, _RIM * float(area.places.length.max())) if area.is_cut else radius
+    found = _loudest_ways(scene, sound, middles, reach)
     if len(rim := indices_where(found[:, 4] == 0)):
-        found[rim] = _loudest_ways(scene, sound, middles[rim], radius * _RIM)
+        found[rim] = _loudest_ways(scene, sound, middles[rim], reach * _RIM)
     level, spare = _at_corners(area, found, radius, int(sound.read("falloff")[0]))
     level -= noise_on(scene, space, area.outlines)
     patch = patch_of(area.outlines, corner_counts(area.places.end), level, spare)
@@ -83,6 +86,8 @@ def _loudest_ways(scene: Scene, sound: Pulses, points: Floats, reach: float) -> 
     start: Point = sound.read("position")[0].tolist()
     ways.x, ways.y, ways.z = start
     ways.space, ways.falloff = int(sound.read("space")[0]), int(sound.read("falloff")[0])
+    if 2 * reach < sound.read("radius")[0]:
+        ways.falloff = int(Falloff.CONSTANT)  # Nearer the truth than one that ends at this reach.
     ways.wall_mask = int(sound.read("wall_mask")[0])
     ways.corner_loss = float(sound.read("corner_loss")[0])
     point, ways_found = float32s(points), np.zeros((len(points), 5), np.float64)
