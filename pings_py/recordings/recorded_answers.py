@@ -1,6 +1,7 @@
 """Answers for the game that a replay with changed values doesn't have, from what it said then."""
 
 from collections.abc import Iterator
+from itertools import takewhile
 
 import numpy as np
 
@@ -28,6 +29,7 @@ class RecordedAnswers:
         self._located: Ints = NO_INTS
         self._faced: Ints = NO_INTS
         self._rays: dict[tuple[object, ...], float] = {}
+        self._put_off: set[tuple[object, ...]] = set()
         self._unplaced: Ints = NO_INTS
         self._uncast: list[tuple[bytes, int, int]] = []
 
@@ -37,7 +39,9 @@ class RecordedAnswers:
             self._faced = NO_INTS if question.facing_index is None else question.facing_index
         elif isinstance(question, CastRays) and isinstance(answer, (c.RayResults, c.RayHits)):
             shares = transmissions_of(answer, question.size)
-            self._rays.update(zip(_keys(question), shares.tolist(), strict=False))
+            keys = _keys(question)
+            self._rays.update(zip(keys, shares.tolist(), strict=False))
+            self._put_off.update(keys[len(shares) :])
 
     def answer(self, question: object) -> object:
         """An unknown place is in range of nothing, and an unknown ray is blocked."""
@@ -50,7 +54,9 @@ class RecordedAnswers:
         if isinstance(question, ReadLights):
             return LightsRead()
         assert isinstance(question, CastRays)
-        shares = [self._rays.get(key) for key in _keys(question)]
+        # From a ray that had to wait, as for new colliders, all wait again.
+        keys = takewhile(lambda key: key not in self._put_off, _keys(question))
+        shares = [self._rays.get(key) for key in keys]
         self._uncast += [
             (question.start[row].tobytes(), int(question.source[row]), int(question.listener[row]))
             for row, share in enumerate(shares)

@@ -3,6 +3,9 @@
 import pytest
 
 from pings_py import Mind, Report, Scent, Sense, Sight, Sound, Stage, ViewZone, World
+from pings_py.protocol import commands
+from pings_py.protocol.replies import CastRays
+from pings_py.recordings.recorded_answers import RecordedAnswers
 from pings_py.testing import Recording
 from tests.recordings.support import command
 
@@ -81,3 +84,10 @@ def test_a_replay_says_when_a_changed_value_moves_a_change_of_stage(heist):
         "Guard goes from calm to wary about Thief: at 0.700 s, recorded at 0.100 s. "
         "Guard goes from wary to alerted about Thief: at 2.200 s, recorded at 1.462 s."
     )
+
+
+def test_a_ray_that_waited_for_new_colliders_waits_in_a_replay_and_is_not_blocked():
+    rays = CastRays(start=[(0, 0, 0)] * 2, end=[(1, 0, 0), (2, 0, 0)])
+    answers = RecordedAnswers()
+    answers.learn(rays, commands.RayResults(transmission=[0.5]))
+    assert answers.answer(rays).transmission.tolist() == [0.5]

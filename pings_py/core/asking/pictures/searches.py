@@ -9,7 +9,7 @@ from ...minds.search.looks import lookouts_of
 from ...state.state import State
 from .patches import corner_counts, patch_of
 
-# A place with less than this share of the likeliest one's chance, for its size, is left blank.
+# A place with less than this share of the likeliest one's chance is left blank.
 _LEAST_SHOWN = 0.005
 
 
@@ -20,10 +20,9 @@ def searches_in(state: State, ask: AskSearches) -> Patch | None:
         if not (terrain := search.terrain(state.scene, ask.space, search.ticks)):
             continue
         places = terrain.area.places
-        density = np.zeros(places.size, np.float64)
-        density[terrain.rows] = search.foresee(terrain, search.ticks)
-        density /= np.maximum(places.area, 1e-9)
-        share, own = density / density.max(), corner_counts(places.end)
+        chance = np.zeros(places.size, np.float64)
+        chance[terrain.rows] = search.foresee(terrain, search.ticks)
+        share, own = chance / chance.max(), corner_counts(places.end)
         is_shown = share > _LEAST_SHOWN
         corners.append(terrain.area.outlines[np.repeat(is_shown, own)])
         counts.append(own[is_shown])
