@@ -29,7 +29,8 @@ class StageChange(NamedTuple):
 def stage_changes(
     path: Path, start: float, end: float, progress: Callable[[float], None]
 ) -> list[StageChange]:
-    player, found = Player(path), []
+    player = Player(path)
+    found: list[StageChange] = []
     while not player.is_done:
         with player.guarded():
             for turn in player.advance():
