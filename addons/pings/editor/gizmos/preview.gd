@@ -13,7 +13,7 @@ const _Places := preload("../../host/tables/places.gd")
 const _SceneMaps := preload("scene_maps.gd")
 const _SceneRows := preload("scene_rows.gd")
 
-const _MOST_PLACES := 5000
+const _MOST_PLACES := 3000
 const _MOST_WAYS := 256
 # It shows on the area, over a white level as over a dark one.
 const _WAY := Color(0.0, 0.45, 1.0)
