@@ -19,7 +19,10 @@ class Bend:
     length: float
     transmission: float
     is_followed: Bool
-    """Until its last leg has been followed, that is taken to lose nothing."""
+    """Until its last leg has been followed, `transmission` leaves that out."""
+    hope: float
+    """The most that is left of it by that leg or, once followed, by any leg yet to be found."""
+    has_gone_on: Bool
     heading_x: float
     """With the next, the direction in which it arrives; 0 if it has come no way yet."""
     heading_y: float
@@ -64,9 +67,10 @@ class Bend:
 
     @native
     def go_on(self, x: float, y: float, foot_x: float, foot_y: float) -> "Bend":
-        """The caller gives it the rest: its corner, its transmission and its shadow's last edge."""
+        """The caller gives it the rest: its corner, transmission, hope and shadow's last edge."""
         bend: Bend = Bend.__new__(Bend)
-        bend.before, bend.slack, bend.is_followed = self, self.slack, False
+        bend.before, bend.slack = self, self.slack
+        bend.is_followed = bend.has_gone_on = False
         bend.x, bend.y, bend.foot_x, bend.foot_y = x, y, foot_x, foot_y
         along_x, along_y = foot_x - self.foot_x, foot_y - self.foot_y
         leg = sqrt(along_x * along_x + along_y * along_y)
@@ -85,4 +89,5 @@ def start_at(x: float, y: float, foot_x: float, foot_y: float, slack: float) -> 
     start.x, start.y, start.foot_x, start.foot_y = x, y, foot_x, foot_y
     start.before, start.corner, start.slack, start.transmission = None, -1, slack, 1.0
     start.length = start.heading_x = start.heading_y = start.turn = 0.0
+    start.hope, start.has_gone_on = 1.0, False
     return start

@@ -2,6 +2,7 @@
 
 Only the middle line of each row of cells casts a shadow, which holds for hexagons as for squares.
 So a few hidden corners are found too, and the search follows the line to each before it counts.
+A tile that lets some sound pass only dims a beam. Dim beams wait until the search needs them.
 """
 
 import numpy as np
@@ -23,6 +24,7 @@ _KIND_BITS: Int = KIND_BITS
 _KIND_MASK: Int = (1 << KIND_BITS) - 1
 # Widens a shadow, so that one which runs along a wall has any width at all.
 _SLOPE_SLACK: float = 1e-6
+_BEAM: Int = 5
 
 
 @native
@@ -31,24 +33,33 @@ class Corners:
     passed for each row. If the quarter `_is_turned`, its rows are those of one u.
     """
 
+    put_off: float
+    """The most that was left of any beam that was too dim to follow, since this was set to 0."""
     _frontier: Frontier
     _from: Bend
     _grid: Grid
     _window: Window
     _number: Int
-    _opaque: float
+    _dimmest: float
     _own: float
     _is_turned: Bool
     _step: Int
     _column: float
+    _low: float
+    """With the next three, the beam that is being cast: its least and most slope, what is left of
+    it at most, and the share of the tile that it is in.
+    """
+    _high: float
+    _left: float
+    _medium: float
     _waiting: Int
-    """How many numbers `_beam` holds: for each beam its next row, and its least and most slope."""
+    """How many numbers `_beam` holds: for each beam its next row, and those four."""
     _beams: Floats
     _beam: Float64s
 
     def __init__(self, frontier: Frontier) -> None:
         self._frontier, self._waiting = frontier, 0
-        self._beams = np.empty(96, np.float64)
+        self._beams = np.empty(32 * _BEAM, np.float64)
         self._beam = float64s(self._beams)
 
     @native
@@ -61,6 +72,7 @@ class Corners:
             short_x, short_y = face * door.short_x / short, face * door.short_y / short
             self._frontier.offer_corner(
                 bend,
+                1.0,
                 -2 - 4 * number - corner,
                 door.x + end * door.long_x + face * door.short_x,
                 door.y + end * door.long_y + face * door.short_y,
@@ -73,11 +85,11 @@ class Corners:
             )
 
     @native
-    def of_grid(self, bend: Bend, grid: Grid, number: Int, opaque: float) -> None:
-        """A tile casts a shadow if it lets no more than `opaque` pass, unless the way is in it."""
+    def of_grid(self, bend: Bend, grid: Grid, number: Int, dimmest: float) -> None:
+        """Offers those in the beams that have more than `dimmest` left, and at most its `hope`."""
         self._from, self._grid, self._window = bend, grid, grid.window
-        self._number, self._opaque = number, opaque
-        self._own = grid.share_at(bend.foot_x, bend.foot_y, _WAY) if opaque > 0 else 1.0
+        self._number, self._dimmest = number, dimmest
+        self._own = grid.share_at(bend.foot_x, bend.foot_y, _WAY) or 1.0
         u, v = grid.u_at(bend.foot_x, bend.foot_y), grid.v_at(bend.foot_x, bend.foot_y)
         low_u = max(u - self._extent(-grid.down_y, grid.down_x), grid.low_u - 0.9)
         high_u = min(u + self._extent(grid.down_y, -grid.down_x), grid.high_u + 0.9)
@@ -115,16 +127,17 @@ class Corners:
             elif inside < 0:
                 return
         if low <= high:
-            self._add_beam(0, low, high)
+            self._add_beam(0, low, high, 1.0, self._own)
 
     @native
-    def _add_beam(self, row: float, low: float, high: float) -> None:
+    def _add_beam(self, row: float, low: float, high: float, left: float, medium: float) -> None:
         at = self._waiting
         if at == len(self._beam):
             self._beams = np.resize(self._beams, 2 * at)
             self._beam = float64s(self._beams)
         self._beam[at], self._beam[at + 1], self._beam[at + 2] = row, low, high
-        self._waiting += 3
+        self._beam[at + 3], self._beam[at + 4] = left, medium
+        self._waiting += _BEAM
 
     @native
     def _cast(self, row: float, low_row: float, high_row: float, first: float, last: float) -> None:
@@ -136,27 +149,27 @@ class Corners:
         near = min(max(row, low_row), high_row)
         self._beam[0] = floor(near) + 1 if step > 0 else -floor(-near) - 1
         while self._waiting:
-            self._waiting -= 3
+            self._waiting -= _BEAM
             at = floor(self._beam[self._waiting])
-            low, high = self._beam[self._waiting + 1], self._beam[self._waiting + 2]
+            self._low, self._high = self._beam[self._waiting + 1], self._beam[self._waiting + 2]
+            self._left, self._medium = self._beam[self._waiting + 3], self._beam[self._waiting + 4]
             depth = step * (at - row)
-            while low <= high and 0 < depth < deepest:
-                before = max(depth - 1, 0.0)
+            while self._low <= self._high and 0 < depth < deepest:
+                before, low, high = max(depth - 1, 0.0), self._low, self._high
                 left = max(column + min(low * before, low * depth), first)
                 right = min(column + max(high * before, high * depth), last)
                 if left <= right:
-                    low = self._sweep(at, floor(left), floor(right), depth, low, high)
+                    self._sweep(at, floor(left), floor(right), depth)
                 at += step
                 depth = step * (at - row)
 
     @native
-    def _sweep(
-        self, row: Int, first: Int, last: Int, depth: float, low: float, high: float
-    ) -> float:
-        """Offers the corners on the near side of a row, and parts the beam at the row's shadows.
-
-        Returns the least slope of its last part.
+    def _sweep(self, row: Int, first: Int, last: Int, depth: float) -> None:
+        """Offers the corners on the near side of a row, and parts the beam where the row's share
+        changes. It goes on as its last part.
         """
+        is_new: Bool = self._left <= self._from.hope
+        run: float = self._medium
         stride: Int = _SIDE if self._is_turned else 1
         behind: Int = 1 if self._step > 0 else 0
         # The four cells round a corner are named by the one with the least u and v.
@@ -172,19 +185,38 @@ class Corners:
                     else self._window.find(column, row)
                 )
             cell = self._window.cells[at]
-            if cell & mark and column <= last:
+            if cell & mark and column <= last and is_new:
                 if self._is_turned:
                     self._among(row - behind, column)
                 else:
                     self._among(column, row - behind)
-            if cell & _KIND_MASK:
-                share = self._grid.kinds[(cell & _KIND_MASK) * _NUMBERS + _WAY]
-                start = column - 0.5 - self._column
-                if share <= self._opaque and share != self._own and start <= high * depth:
-                    if start > (low + _SLOPE_SLACK / 10) * depth:
-                        self._add_beam(row + self._step, low, start / depth)
-                    low = max(low, (start + 1) / depth)
-        return low
+            share = self._grid.kinds[(cell & _KIND_MASK) * _NUMBERS + _WAY]
+            if share != run and (start := column - 0.5 - self._column) <= self._high * depth:
+                self._part(row, start / depth, run)
+                run = share
+        # Beyond the columns that count, it is taken to meet nothing.
+        if run != self._medium and (end := (last + 1.5 - self._column) / depth) < self._high:
+            self._part(row, end, run)
+        elif run != self._medium:
+            self._left, self._medium = self._left_in(run), run
+            if self._left == 0:
+                self._low = self._high + 1
+
+    @native
+    def _part(self, row: Int, slope: float, share: float) -> None:
+        """Splits off the beam up to a slope, where it meets tiles with this share."""
+        if slope > self._low + _SLOPE_SLACK / 10 and (left := self._left_in(share)) > 0:
+            self._add_beam(row + self._step, self._low, slope, left, share)
+        self._low = max(self._low, slope)
+
+    @native
+    def _left_in(self, share: float) -> float:
+        """Of the beam, in a tile with this share; 0 if it is too dim to follow for now."""
+        left = self._left if share == self._medium else self._left * share
+        if left > self._dimmest:
+            return left
+        self.put_off = max(self.put_off, left)
+        return 0.0
 
     @native
     def _among(self, u: Int, v: Int) -> None:
@@ -202,6 +234,7 @@ class Corners:
                 at = 8 * corner
                 self._frontier.offer_corner(
                     self._from,
+                    self._left,
                     self._number << 43 | (v & 0xFFFFF) << 23 | (u & 0xFFFFF) << 3 | corner,
                     grid.x_at(u, v) + grid.corner[at],
                     grid.y_at(u, v) + grid.corner[at + 1],

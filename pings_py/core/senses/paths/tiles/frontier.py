@@ -113,6 +113,7 @@ class Frontier:
     def offer_corner(
         self,
         before: Bend,
+        hope: float,
         corner: Int,
         x: float,
         y: float,
@@ -134,10 +135,10 @@ class Frontier:
         if (along_x == 0 and along_y == 0) or not before.leads_to(x + off_x, y + off_y):
             return
         transmission = before.left_towards(x, y, self.ways.corner_loss)
-        rank = self.rank(x, y, before.length + before.distance_to(x, y), transmission)
+        rank = self.rank(x, y, before.length + before.distance_to(x, y), transmission * hope)
         if rank < _INFINITY and corner != before.corner:
             bend: Bend = before.go_on(x, y, x + off_x, y + off_y)
-            bend.corner, bend.transmission = corner, transmission
+            bend.corner, bend.transmission, bend.hope = corner, transmission, hope
             bend.turn = 1.0 if left + right > 0 else -1.0
             bend.last_x, bend.last_y = right_x, right_y
             if along_x * left_x + along_y * left_y > along_x * right_x + along_y * right_y:

@@ -25,6 +25,11 @@ _FAINTEST: float = 1e-3
 # Where nearly every cell has a share of its own, the search stops at this many looks at each cell
 # within reach, with the loudest ways so far.
 _MOST_LOOKS: float = 400.0
+# After this many looks in all, ways to one corner are compared whatever their directions, since a
+# `corner_loss` would otherwise keep one for each.
+_EXACT_LOOKS: Int = 50_000
+# Beams that are nearly as loud are cast together.
+_NEARLY: float = 0.95
 
 
 @native
@@ -35,6 +40,7 @@ class Search:
     _ways: Ways
     _axis: Int
     _height: float
+    _is_exact: Bool
     _starts: list[Bend]
     _kept: dict[int, list[Bend]]
     """By corner."""
@@ -60,14 +66,15 @@ class Search:
                 self._add_goal(ear, x, y, level.feet[2 * each], level.feet[2 * each + 1])
         if frontier.goals is None:
             return
-        most_work, self._kept = self._allow_work(reach), {}
+        most_work, self._kept, self._is_exact = self._allow_work(reach), {}, True
         for start in self._starts:
             self._go_on(start)
         while frontier.heap.size:
             bend: Bend = frontier.bends[frontier.heap.pop()]
-            if self._rank(bend) < _INFINITY and self._arrives(bend):
+            if self._rank(bend) < _INFINITY and (bend.has_gone_on or self._arrives(bend)):
                 self._go_on(bend)
-                if self._work() > most_work:
+                self._is_exact = (work := self._work()) <= _EXACT_LOOKS
+                if work > most_work:
                     break
 
     @native
@@ -93,21 +100,23 @@ class Search:
 
     @native
     def _rank(self, bend: Bend) -> float:
-        return self._frontier.rank(bend.x, bend.y, bend.length, bend.transmission)
+        return self._frontier.rank(bend.x, bend.y, bend.length, bend.transmission * bend.hope)
 
     @native
     def _arrives(self, bend: Bend) -> Bool:
         """Whether it is kept. One that turns out to be muffled waits its turn again."""
         kept = self._kept.get(bend.corner)
-        if bend.transmission < _FAINTEST or (kept is not None and self._is_beaten(bend, kept)):
+        if kept is not None and self._is_beaten(bend, kept):
             return False
         if not bend.is_followed:
             assert bend.before is not None
             share = self._share_to(bend.before, bend.foot_x, bend.foot_y)
             bend.is_followed, bend.transmission = True, bend.transmission * share
-            if share < 1:
-                if share > 0:
-                    self._frontier.queue(bend, self._rank(bend))
+            hope, bend.hope = bend.hope, 1.0
+            if bend.transmission < _FAINTEST:
+                return False
+            if share != hope:
+                self._frontier.queue(bend, self._rank(bend))
                 return False
         if kept is None:
             self._kept[bend.corner] = [bend]
@@ -117,42 +126,49 @@ class Search:
 
     @native
     def _is_beaten(self, bend: Bend, others: list[Bend]) -> Bool:
+        transmission = bend.transmission * bend.hope
+        corner_loss = self._ways.corner_loss if self._is_exact else 0.0
         other: Bend
         for other in others:
             if other.length <= bend.length * _AS_GOOD:
                 # The other may have further to turn.
                 cosine = other.first_x * bend.first_x + other.first_y * bend.first_y
-                left = left_after_turn(self._ways.corner_loss, cosine * _AS_GOOD)
-                if other.transmission * left * _AS_GOOD >= bend.transmission:
+                left = left_after_turn(corner_loss, cosine * _AS_GOOD)
+                if other.transmission * left * _AS_GOOD >= transmission:
                     return True
         return False
 
     @native
     def _go_on(self, bend: Bend) -> None:
-        """To the goals in sight, and to corners as far off and as muffled as could be of use."""
+        """To the goals, and to the corners in clear sight. It is queued again for those behind
+        tiles that muffle, the loudest first, and so seldom has to look for them.
+        """
         ways, level, frontier = self._ways, self._level, self._frontier
         is_of_use: Bool = False
-        opaque: float = 1.0
+        at_best = bend.transmission * bend.hope
         goal: Goal | None = frontier.goals
         while goal is not None:
             length = goal.length_from(bend.x, bend.y, bend.length)
-            if bend.turn != 0 and bend.leads_to(goal.foot_x, goal.foot_y):
+            if bend.turn != 0 and not bend.has_gone_on and bend.leads_to(goal.foot_x, goal.foot_y):
                 left = bend.left_towards(goal.x, goal.y, ways.corner_loss)
                 if frontier.is_of_use(goal, length, left):
                     self._offer(bend, goal, left * self._share_to(bend, goal.foot_x, goal.foot_y))
                     frontier.note(goal)
             goal.spare = -1.0
-            if frontier.is_of_use(goal, length, bend.transmission):
-                is_of_use, goal.spare = True, goal.longest(bend.transmission) - bend.length
-                at_best = ways.loudness_of(goal.ear, length, bend.transmission) if opaque > 0 else 0
-                opaque = min(opaque, ways.loudness[goal.ear] / at_best if at_best > 0 else 0.0)
+            if frontier.is_of_use(goal, length, at_best):
+                is_of_use, goal.spare = True, goal.longest(at_best) - bend.length
             goal = goal.next
         if not is_of_use:
             return
+        corners = self._corners
+        corners.put_off = 0.0
         for number in range(len(level.walls)):
-            self._corners.of_grid(bend, level.walls[number], number, max(opaque, 0) * 0.999)
-        for number in range(len(level.doors)):
-            self._corners.of_door(bend, level.doors[number], number, _CLEARANCE * level.cell_size)
+            corners.of_grid(bend, level.walls[number], number, bend.hope * _NEARLY)
+        for number in range(0 if bend.has_gone_on else len(level.doors)):
+            corners.of_door(bend, level.doors[number], number, _CLEARANCE * level.cell_size)
+        bend.has_gone_on, bend.hope = True, corners.put_off
+        if bend.transmission * bend.hope >= _FAINTEST:
+            frontier.queue(bend, self._rank(bend))
 
     @native
     def _offer(self, bend: Bend, goal: Goal, transmission: float) -> None:
