@@ -108,6 +108,7 @@ class _Freezer:
     def _copy_table(self, name: str, table: Table) -> None:
         earlier = getattr(self._entities, name) if name in self._versions else None
         copy = table.frozen(earlier) if isinstance(table, JournaledTable) else table.copy()
+        copy.version = table.version  # By that, what is kept for past scenes tells them apart.
         for column, values in vars(copy).items():
             if not earlier or values is not vars(earlier).get(column):
                 self.new_bytes += values.nbytes

@@ -56,6 +56,18 @@ def test_a_masked_sound_is_not_delivered_and_explain_names_the_noise(world, ears
     assert world.explain(near, ears).text.endswith("The noise of Generator took 0.60 off it.")
 
 
+def test_explain_knows_the_noises_as_they_were_at_each_pulse(world, ears):
+    Spy(ears)
+    world.add_noise((0, 0, 0), level=0.1, name="Fan")
+    before = world.emit(Footstep(position=(5, 0, 0)))
+    world.step(0.1)
+    world.add_noise((0, 0, 0), level=0.9, name="Generator")
+    after = world.emit(Footstep(position=(5, 0, 0)))
+    world.step(0.1)
+    for step, name in [(before, "Fan"), (after, "Generator"), (before, "Fan")]:
+        assert f"noise of {name}" in world.explain(step, ears).text
+
+
 def test_it_follows_its_switch_its_place_and_its_removal(world, ears):
     step, noise = Footstep(position=(5, 0, 0)), world.add_noise((0, 0, 0), radius=4, level=0.5)
     assert heard(world, ears, step) == []
