@@ -57,10 +57,10 @@ class Tiles:
         rows, columns = self._entry.kinds.shape
         column = checks.whole("column", column, 0, columns - 1)
         row = checks.whole("row", row, 0, rows - 1)
-        plain = checks.share("transmission", transmission)
+        plain = _share("transmission", transmission)
         given = zip(_OF_SENSES, (sight_transmission, scent_transmission), strict=True)
         sight, scent = (
-            plain if share is None else checks.share(field, share) for field, share in given
+            plain if share is None else _share(field, share) for field, share in given
         )
         self._entry.set_cell(column, row, (plain, sight, scent))
 
@@ -121,6 +121,11 @@ class _TilesEntry(Entry[Tiles]):
         u, v, _ = zip(*unsent, strict=True)
         width, cells = zip(*unsent.values(), strict=True)
         self.host.tell(PaintTiles(id=[self.id] * len(u), u=u, v=v, width=width, cells=cells))
+
+
+def _share(field: str, value: object) -> float:
+    """As in a grid, True is open and False is solid."""
+    return float(value) if isinstance(value, bool | np.bool_) else checks.share(field, value)
 
 
 def _pair(field: str, value: Any) -> tuple[float, float]:

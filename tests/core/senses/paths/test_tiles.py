@@ -9,6 +9,7 @@ from pings_py import BoxOccluder, Falloff, Ping, Sound, World
 from pings_py.core.engine import Engine
 from pings_py.core.senses.paths.area import Spread
 from pings_py.core.senses.paths.maps import area_of
+from pings_py.core.senses.tiles.level import Level
 from pings_py.core.state.snapshot import Snapshot, restore, take_snapshot
 from pings_py.formats.codec import codec_of
 from pings_py.protocol.variant import decode, encode
@@ -359,3 +360,22 @@ def test_a_bad_grid_is_refused_and_changes_nothing(arguments, error, words):
 def test_a_bad_cell_is_refused(cell, words):
     with pytest.raises(ValueError, match=words):
         level()[1].set_cell(*cell)
+
+
+def test_a_cell_takes_a_bool_as_a_grid_does():
+    world, tiles = level()
+    tiles.set_cell(3, 3, False)
+    assert heard(world, LEFT, RIGHT) is None
+    tiles.set_cell(3, 3, np.True_)
+    assert heard(world, LEFT, RIGHT).distance == pytest.approx(ROUND)
+
+
+def test_walls_that_muffle_are_not_all_looked_through():
+    shares = np.ones((49, 49))
+    shares[::8], shares[:, ::8] = 0.3, 0.3
+    shares[4::8], shares[:, 4::8] = 1, 1  # Each room has four doorways.
+    world = World()
+    world.add_tiles(shares)
+    assert heard(world, (2.5, 0, 1.5), (46.5, 0, 38.5), radius=200).attenuation > 0.65
+    (grid,) = world._host.engine.state.scene.kept(Level).walls
+    assert grid.work < 10 * shares.size
