@@ -371,11 +371,10 @@ def test_a_cell_takes_a_bool_as_a_grid_does():
 
 
 def test_walls_that_muffle_are_not_all_looked_through():
-    shares = np.ones((49, 49))
-    shares[::8], shares[:, ::8] = 0.3, 0.3
-    shares[4::8], shares[:, 4::8] = 1, 1  # Each room has four doorways.
+    shares = np.where(np.random.default_rng(0).random((40, 40)) > 0.25, 1, 0.3)
+    shares[0, 0] = shares[-1, -1] = 1
     world = World()
     world.add_tiles(shares)
-    assert heard(world, (2.5, 0, 1.5), (46.5, 0, 38.5), radius=200).attenuation > 0.65
+    assert heard(world, (0.5, 0, 0.5), (39.5, 0, 39.5), radius=200).attenuation > 0.6
     (grid,) = world._host.engine.state.scene.kept(Level).walls
     assert grid.work < 10 * shares.size

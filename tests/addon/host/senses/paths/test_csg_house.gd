@@ -15,9 +15,7 @@ func carve(house: Node, from: Vector3, to: Vector3, adds := false) -> void:
 
 func test_doors_stairs_a_post_and_a_save() -> void:
 	start_level()
-	var colliders := NavigationMesh.PARSED_GEOMETRY_STATIC_COLLIDERS
-	var mesh: Resource = with(NavigationMesh.new(), {geometry_parsed_geometry_type = colliders})
-	var region: Node = add(NavigationRegion3D.new(), {navigation_mesh = mesh}, level)
+	var region: Node = add(NavigationRegion3D.new(), {}, level)
 	var house: Node = add(ClassDB.instantiate("CSGCombiner3D"), {use_collision = true}, region)
 	carve(house, Vector3(-0.2, -0.2, -0.2), Vector3(16.2, 6, 10.2), true)
 	carve(house, Vector3(0, 0, 0), Vector3(5.9, 2.8, 10))
@@ -28,9 +26,14 @@ func test_doors_stairs_a_post_and_a_save() -> void:
 	for stair in 15:
 		carve(house, Vector3(8 + stair * 0.4, 0, 0), Vector3(14, 0.2 + stair * 0.2, 2), true)
 	carve(house, Vector3(2.95, 0, 3.95), Vector3(3.05, 2.8, 4.05), true)
-	add(PingPaths3D.new(), {}, region)
 	await physics_ticks(3)
-	region.bake_navigation_mesh(false)
+	# Left to parse CSG by itself in a running game, Godot warns.
+	var source := NavigationMeshSourceGeometryData3D.new()
+	source.add_faces(house.get_meshes()[1].get_faces(), Transform3D())
+	var mesh := NavigationMesh.new()
+	NavigationServer3D.bake_from_source_geometry_data(mesh, source)
+	region.navigation_mesh = mesh
+	add(PingPaths3D.new(), {}, region)
 	await physics_ticks(2)
 
 	check_passes(Vector3(2, 1, 4), Vector3(4, 1, 4), 1.0, "the post")
