@@ -131,8 +131,10 @@ def _shortest(is_open: NDArray[np.bool_], source: Floats, ears: Floats) -> Float
         is_done[at := left.argmin()] = True
         along = points - points[at]
         with np.errstate(divide="ignore"):
-            times = (np.stack([lows, highs])[:, None] - points[at]) / along[:, None]
-        enters, leaves = times.min(0).max(2).clip(min=0), times.max(0).min(2).clip(max=1)
+            # By axis, then by line, then by wall: numpy is slow over a short last axis.
+            times = [(each - points[at]).T[:, None] / along.T[..., None] for each in (lows, highs)]
+        enters = np.maximum(*np.minimum(*times)).clip(min=0)
+        leaves = np.minimum(*np.maximum(*times)).clip(max=1)
         legs = np.where((enters < leaves).any(1), np.inf, np.hypot(*along.T))
         lengths = np.minimum(lengths, lengths[at] + legs)
     return lengths[1 : len(ears) + 1]
