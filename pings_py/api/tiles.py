@@ -59,9 +59,7 @@ class Tiles:
         row = checks.whole("row", row, 0, rows - 1)
         plain = _share("transmission", transmission)
         given = zip(_OF_SENSES, (sight_transmission, scent_transmission), strict=True)
-        sight, scent = (
-            plain if share is None else _share(field, share) for field, share in given
-        )
+        sight, scent = (plain if share is None else _share(field, share) for field, share in given)
         self._entry.set_cell(column, row, (plain, sight, scent))
 
     def remove(self) -> None:
