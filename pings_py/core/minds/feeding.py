@@ -309,9 +309,11 @@ class Feeding:
         suspects = Pulses(source=abouts)
         sides = scene.cached(Teams).relations(entities, suspects, rows)
         chosen: Ints = entities.senses.relations[self._arrays[0]]
-        concerns: list[bool] = (
-            (sides & chosen != 0) & FromAnotherObject().accepts(scene, suspects, rows)
-        ).tolist()
+        is_taken = (sides & chosen != 0) & FromAnotherObject().accepts(scene, suspects, rows)
+        # With both its suspect and its teller gone, it is left over from a level that was replaced.
+        anchors = entities.anchors
+        is_current = (abouts == 0) | anchors.holds(abouts) | anchors.holds(self._pulses.source)
+        concerns: list[bool] = (is_taken & is_current[rows.pulse]).tolist()
         return concerns
 
 

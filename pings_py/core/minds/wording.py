@@ -26,7 +26,7 @@ _WORDS = {
     Effect.COUNTED: "had counted it already, through another listener",
     Effect.TOLD: "was told of it, which added {change:.2f} to its awareness, now {after:.2f}",
     Effect.OLD_NEWS: "learnt nothing new from it",
-    Effect.NO_CONCERN: "ignored it, being about itself or a side that it doesn't mind",
+    Effect.NO_CONCERN: "ignored it, being about itself, a side it doesn't mind or a past level",
 }
 _BRIEF_WORDS = {
     Effect.ADDED: "awareness {after:.2f} ({change:+.2f})",

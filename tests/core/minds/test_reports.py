@@ -163,3 +163,16 @@ def test_a_shout_comes_from_his_ears_and_not_from_his_radio():
     world.add_listener(parent=body).attach(mind)
     mind.raise_awareness(None, 1, NEAR)
     assert mind.report(mind.strongest, 5).position == (100, 0, 0)
+
+
+@pytest.mark.parametrize(
+    ("removed", "stage"), [("teller", "searching"), ("thief", "searching"), ("teller thief", "")]
+)
+def test_the_last_shout_of_a_level_alarms_nobody_in_the_next(removed, stage):
+    world, first, thief = alarmed()
+    first.mind.report(first.mind.strongest, 20)
+    for name in removed.split():
+        {"teller": first.body, "thief": thief}[name].remove()
+    second = Guard(world, name="second")
+    world.step(0.1)
+    assert second.mind.stage == stage
