@@ -51,7 +51,7 @@ class Tone(Ping):
 }
 SENSE = {
     "pings_py/protocol/entities.py": (
-        "\n\nclass PutResponders",
+        "\n\nclass PutMembers",
         textwrap.indent(FIELD, "    "),
     ),
     "pings_py/core/senses/pitch.py": (None, GATE),

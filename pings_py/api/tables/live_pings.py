@@ -169,7 +169,9 @@ class LivePings:
         """Remove a plain source's anchor, unless a live ping or a mind needs it."""
         key = id(source)
         if key in self._plain_sources and not (key in self._by_source or key in self._holds):
-            self._plain_sources.pop(key).remove()
+            anchor = self._plain_sources.pop(key)
+            anchor.remove()
+            anchor.owner = None  # Its registry keeps it until the next flush.
 
     def own_emission(self, ping: Ping) -> WorldEmission | None:
         """The ping's latest, if that was in this world."""
