@@ -320,3 +320,13 @@ func test_it_warns_if_no_tile_is_a_wall() -> void:
 	check_eq(paths._get_configuration_warnings(), [])
 	paths.get_parent().tile_set = TileSet.new()
 	check("No tile is a wall" in paths._get_configuration_warnings()[0])
+
+
+func test_the_last_paths_may_outlive_a_layer_and_its_tile_set() -> void:
+	var layer := put_house()
+	var paths: Node = add(PingPaths2D.new(), {}, level)
+	check_near(way(), ROUND)
+	var tiles: WeakRef = weakref(layer.tile_set)
+	layer.free()
+	paths.free()
+	check_eq(tiles.get_ref(), null)

@@ -53,6 +53,10 @@ func remove(node: Node) -> void:
 	_drop(node)
 
 
+func close() -> void:
+	_kinds.keys().map(_forget_kinds)
+
+
 func rescope() -> void:
 	_settings.keys().map(_unsettle)
 
@@ -122,14 +126,22 @@ func _drop(layer: TileMapLayer) -> void:
 func _forget_unused_kinds() -> void:
 	for settings: Array in _kinds.keys():
 		if _settings.find_key(settings) == null:
-			_kinds.erase(settings)
+			_forget_kinds(settings)
+
+
+# This may hold the last reference to the TileSet, which emits `changed` as it is freed.
+func _forget_kinds(settings: Array) -> void:
+	var tile_set: TileSet = settings[0]
+	_kinds.erase(settings)
+	if not _kinds.keys().any(func(other: Array) -> bool: return other[0] == tile_set):
+		tile_set.changed.disconnect(_on_tiles_changed)
 
 
 func _on_tiles_changed() -> void:
-	for layer in _settings if _kinds else {}:
+	for layer in _settings:
 		_settings[layer] = [null]
 		_unsettle(layer)
-	_kinds.clear()
+	_kinds.keys().map(_forget_kinds)
 
 
 func _on_wall_changed(parent: Node) -> void:
