@@ -22,6 +22,7 @@ func _ready() -> void:
 				sample.free()
 	_add_script("Pings", Pings)
 	_add_settings()
+	_add_ready_minds()
 	for option: String in Exporter._OPTIONS:
 		_names["export option pings/" + option] = "option"
 	for option: String in Fields.HANDLER:
@@ -110,6 +111,13 @@ func _variables(sample: Object) -> Dictionary:
 			var value := " = " + _text(sample.get(about.name)) if is_default else ""
 			members[about.name] = "%s %s%s" % [kind, _type(about), value]
 	return members
+
+
+func _add_ready_minds() -> void:
+	for file in DirAccess.get_files_at(ADDON + "minds"):
+		var path := ADDON + "minds/" + file
+		var uid := ResourceUID.id_to_text(ResourceLoader.get_resource_uid(path))
+		_names["ready mind " + path] = "%s %s" % [load(path).get_script().get_global_name(), uid]
 
 
 func _add_settings() -> void:

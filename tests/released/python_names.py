@@ -3,6 +3,7 @@
 Each name has a description, or for something that is called, the list of its parameters.
 """
 
+import dataclasses
 import enum
 import importlib
 import inspect
@@ -12,13 +13,14 @@ import typing
 
 import pings_py
 from pings_py import testing
+from pings_py.api.ping import defaults_of
 from pings_py.bridge import godot_types
 from pings_py.cli.files import ADDON, source_project
 from pings_py.cli.main import _parser
 
 # Users get the other classes from a `World` or a `Recording`.
 MADE_BY_USERS = {"World", "Ping", "Component", "Memory", "BoxOccluder", "Locality", "Spy"}
-MADE_BY_USERS |= {"Recording", *vars(godot_types)}
+MADE_BY_USERS |= {"Mind", "Sense", "Stage", "ViewZone", "Recording", *vars(godot_types)}
 DUNDERS = ("__call__", "__iter__", "__str__")
 
 
@@ -51,6 +53,8 @@ def _of_class(name, kind):
     for base in kind.__mro__[1:-1]:
         if not base.__name__.startswith("_"):
             names[f"{name} is a {base.__name__}"] = "base"
+    if pings_py.Ping in kind.__mro__[1:]:
+        names |= {f"{name}().{key}": f"= {_text(each)}" for key, each in defaults_of(kind).items()}
     for base in reversed(kind.__mro__):
         if base.__module__.startswith("pings_py"):
             names |= {f"{name}.{key}": about for key, about in _members(base).items()}
@@ -90,7 +94,13 @@ def _parameters(function):
 
 
 def _text(default):
-    """With no mention of the module that a class is defined in."""
+    """With no mention of the module that a class is defined in, or of a field that it may gain."""
+    if isinstance(default, tuple) and any(map(dataclasses.is_dataclass, default)):
+        return f"({', '.join(map(_text, default))})"
+    if dataclasses.is_dataclass(default) and not inspect.isclass(default):
+        values = [(each, getattr(default, each.name)) for each in dataclasses.fields(default)]
+        given = (f"{each.name}={value!r}" for each, value in values if value != each.default)
+        return f"{type(default).__name__}({', '.join(given)})"
     return re.sub(r"<class '[\w.]*\.(\w+)'>", r"\1", repr(default))
 
 

@@ -13,8 +13,10 @@ from pings_py.testing import Recording
 HERE = Path(__file__).resolve().parent
 TESTS = HERE.parent
 RELEASES = sorted(HERE.glob("[0-9]*"))
+WITH_VAULT = [each for each in RELEASES if tuple(map(int, each.name.split("."))) >= (0, 5)]
 CHECKSUMS = HERE / "checksums.txt"
 KEEP = "res://tests/released/game/keep.gd"
+VAULT = "res://tests/released/game/vault.gd"
 ENDING = "THE ENDING"
 
 _PING = ("number", "time", "type", "category", "source", "payload", "position", "radius", "is_2d")
@@ -43,6 +45,10 @@ def godot_names(game):
 
 def story_of(run):
     return [line[6:] for line in run.lines if line.startswith("story ")]
+
+
+def ending_of(story):
+    return story[story.index(ENDING) + 1 :]
 
 
 def contents_of(file):

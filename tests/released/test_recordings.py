@@ -6,19 +6,41 @@ from pings_py.protocol.commands import AskRegions
 from pings_py.recordings.player import Player
 from pings_py.testing import Recording
 from tests.recordings.support import frames_of
-from tests.released.support import HERE, contents_of, history_of, page_of, read
+from tests.released.support import (
+    HERE,
+    RELEASES,
+    WITH_VAULT,
+    contents_of,
+    history_of,
+    page_of,
+    read,
+)
 
-each_keep = pytest.mark.parametrize(
-    "name", ["python-whole", "python-midway", "godot-whole", "godot-midway"]
+each_recording = pytest.mark.parametrize(
+    "file",
+    [
+        release / f"recordings/{host}{game}-{part}.pings"
+        for game, releases in (("", RELEASES), ("-vault", WITH_VAULT))
+        for release in releases
+        for host in ("python", "godot")
+        for part in ("whole", "midway")
+    ],
+    ids=lambda file: f"{file.parts[-3]}-{file.stem}",
 )
 
 # A question changes nothing, so no recording has one. The keep's story, which test_saves.py holds,
 # has the answers to all but AskRegions.
 QUESTIONS = {"AskAttenuation", "AskExplanation", "AskPreview", "AskRegions", "AskStats"}
 QUESTIONS |= {"AskWhyAwake"}
-ANSWERS = {"CategoryStats", "Explanation", "Preview", "Regions", "Stats"}
+# The vault's story has the answers to these.
+QUESTIONS |= {"AskLight", "AskRaisedBy", "AskTraces"}
+# These bring only words and pictures.
+QUESTIONS |= {"AskMindProblems", "AskWhyAware", "AskArea", "AskSearches", "AskTrails", "AskWays"}
+ANSWERS = {"CategoryStats", "Explanation", "Preview", "Regions", "Stats", "Patch", "TraceStates"}
 # A file holds the parts of each DeliveryTable. A replay computes the other replies again.
-PARTS = {"rows": "Deliveries", "ended": "DeliveryTable"}
+PARTS = {"rows": "Deliveries", "ended": "DeliveryTable", "trace_changes": "TraceChanges"}
+# Only a game has lamps that change unannounced, their textures, and TileMapLayers.
+OF_GODOT = {"ReadLights", "LightsRead", "StirLights", "PutGlows", "RemoveGlows", "ReadTileMaps"}
 
 
 def replies_in(file):
@@ -43,21 +65,22 @@ def test_the_recordings_hold_every_command_and_reply(release):
     assert len(wanted & {*known["commands"]}) >= 41
     # A World tells positions unasked and puts a door's whole row, and a game sends its settings
     # before it can record.
-    assert wanted ^ held["python"] == {"Locate", *(wanted & {"OpenPortals"})}
-    # Where there are RayHits, a game answers with nothing else.
-    assert wanted ^ held["godot"] == {"Configure", *(["RayResults"] * ("RayHits" in wanted))}
+    assert wanted ^ held["python"] == {"Locate", *(wanted & {"OpenPortals", *OF_GODOT})}
+    # Where there are RayHits, a game answers with nothing else. Its tiles come as ReadTileMaps.
+    unsent = {"Configure", *(["RayResults"] * ("RayHits" in wanted)), *(wanted & {"PaintTiles"})}
+    assert wanted ^ held["godot"] == unsent
 
 
-@each_keep
-def test_every_delivery_matches(release, name):
-    replay = Recording(release / f"recordings/{name}.pings").replay()
+@each_recording
+def test_every_delivery_matches(file):
+    replay = Recording(file).replay()
     assert (replay.matches, replay.mismatch, replay.notices) == (True, "", [])
     assert replay.deliveries > 25
 
 
-@each_keep
-def test_pings_deliveries_and_explanations_are_as_they_were(release, name):
-    file, frozen = release / f"recordings/{name}.pings", read(release / f"recordings/{name}.json")
+@each_recording
+def test_pings_deliveries_and_explanations_are_as_they_were(file):
+    frozen = read(file.with_suffix(".json"))
     for part, values in contents_of(file).items():
         assert values == frozen[part], part
     # Where a release had no answer, there may be one.
@@ -68,9 +91,9 @@ def test_pings_deliveries_and_explanations_are_as_they_were(release, name):
     assert told == list(reasons)
 
 
-@each_keep
-def test_history_and_its_page_say_all_that_they_did(release, name, tmp_path):
-    file, frozen = release / f"recordings/{name}.pings", read(release / f"recordings/{name}.json")
+@each_recording
+def test_history_and_its_page_say_all_that_they_did(file, tmp_path):
+    frozen = read(file.with_suffix(".json"))
     assert history_of(file) + history_of(file, "--pings") == frozen["history"]
     page = page_of(file, tmp_path)
     assert len(frozen["page"]["deliveries.attenuation"]) > 25

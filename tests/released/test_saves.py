@@ -5,7 +5,7 @@ import json
 import pytest
 
 from tests.released.game.keep import Keep
-from tests.released.support import ENDING, HERE, KEEP, read, story_of
+from tests.released.support import ENDING, HERE, KEEP, ending_of, read, story_of
 
 MATHS = {"Vector2", "Vector3", "Vector4", "Vector2i", "Vector3i", "Vector4i", "Color", "Plane"}
 MATHS |= {"Quaternion", "Rect2", "Rect2i", "AABB", "Basis", "Transform2D", "Transform3D"}
@@ -14,10 +14,6 @@ TAGS = MATHS | {"Projection", "PackedStringArray", "float", "int", "object", "pa
 
 def whole_story(release, host):
     return read(release / f"saves/{host}-story.json")["story"]
-
-
-def ending_of(story):
-    return story[story.index(ENDING) + 1 :]
 
 
 def ending_in_python(save):

@@ -21,9 +21,9 @@ def test_the_scenes_give_every_stored_property_a_value_and_connect_every_signal(
     signals = {name for name, about in names.items() if str(about).startswith("signal")}
     # A scene stores no connection of the autoload, or of a resource.
     signals.discard("Pings.started")
-    assert {name for name in signals if f'"{name.replace(".", " ")}"' not in scene} == {
-        "Ping.ended"
-    }
+    of_pings = {f"Ping{kind}.ended" for kind in ("", "Report", "Scent", "Sight", "Sound")}
+    unconnected = {name for name in signals if f'"{name.replace(".", " ")}"' not in scene}
+    assert unconnected == signals & of_pings
     assert "_set_back = {" in scene
     assert "_physics_turned_on = {" in scene
     assert scene.count("[ext_resource ") == scene.count(' uid="uid://') - 1

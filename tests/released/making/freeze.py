@@ -13,12 +13,13 @@ from pathlib import Path
 from pings_py import Memory, Ping, __version__
 from pings_py.cli.godot import find_godot
 from pings_py.cli.project_file import ProjectFile
-from pings_py.protocol import replies, saved
+from pings_py.protocol import mind_replies, replies, saved
 from pings_py.protocol.wire import COMMANDS
 from pings_py.testing import Recording
 from tests.harness.game import PROJECT, Game
 from tests.released import python_api, support
 from tests.released.game.keep import MOST_PINGS, Keep
+from tests.released.game.vault import Vault
 from tests.released.python_names import python_names
 
 SETTINGS = f"\n[pings]\n\nlimits/max_live_pings={MOST_PINGS}\n"
@@ -48,28 +49,38 @@ def classes_in(module):
     return [name for name, kind in found if kind.__module__ == module.__name__]
 
 
-def play_in_python(folder):
+def play_in_python(folder, stem, kind, finish):
     for name in ("whole", "midway"):
-        file = folder / f"recordings/python-{name}.pings"
-        keep = Keep(before_building=partial(start, file)) if name == "whole" else Keep()
-        keep.opening()
-        opening, save = keep.story, keep.save_state()
+        file = folder / f"recordings/{stem}-{name}.pings"
+        world = kind(before_building=partial(start, file)) if name == "whole" else kind()
+        world.opening()
+        opening, save = world.story, world.save_state()
         if name == "midway":
-            keep.start_recording(file)
-        story = [*opening, support.ENDING, *keep.ending()]
-        keep.load_state(save)
-        keep.step(0.25)
-        keep.step(2.5)
-        keep.demolition()
-        send_the_other_commands(keep)
-        keep.stop_recording()
-    (folder / "saves/python.json").write_bytes(f"{json.dumps(save)}\n".encode())
-    write(folder / "saves/python-story.json", {"story": story})
+            world.start_recording(file)
+        story = [*opening, support.ENDING, *world.ending()]
+        world.load_state(save)
+        finish(world)
+        world.stop_recording()
+    (folder / f"saves/{stem}.json").write_bytes(f"{json.dumps(save)}\n".encode())
+    write(folder / f"saves/{stem}-story.json", {"story": story})
 
 
-def send_the_other_commands(keep):
+def finish_the_vault(vault):
+    """With the commands that its story doesn't send."""
+    vault.minds["Rover"].raise_awareness(vault.dog, 0.5)
+    vault.minds["Sentry"].clear()
+    vault.tiles.set_cell(6, 3, 0.25, sight_transmission=0.5, scent_transmission=0)
+    vault.step(0.25)
+    vault.demolition()
+
+
+def finish_the_keep(keep):
+    """With the commands that its story doesn't send."""
+    keep.step(0.25)
+    keep.step(2.5)
+    keep.demolition()
     keep.clear()
-    keep._runner._occluder = None  # Boxes answer with RayHits, and all else with RayResults.
+    keep._runner.occluder = None  # Boxes answer with RayHits, and all else with RayResults.
     memory = Memory([Ping])
     keep.add_listener((0, 0, -900)).attach(memory)
     keep.emit(Ping(position=(0.5, 0, -900), occluded=True))
@@ -84,13 +95,13 @@ def start(file, world):
     world._host.tell(replace(world._host.engine.state.settings, max_deliveries=1000))
 
 
-def play_in_godot(game, folder):
-    script, save = "res://tests/released/making/keep.gd", folder / "saves/godot.json"
-    whole, midway = (folder / f"recordings/godot-{name}.pings" for name in ("whole", "midway"))
-    game.run_script(script, save, env={"PINGS_RECORD": whole}, expect=["was refused"])
-    run = game.run_script(script, save, midway, expect=["was refused"])
+def play_in_godot(game, folder, stem, maker, expect=()):
+    script, save = f"res://tests/released/making/{maker}", folder / f"saves/{stem}.json"
+    whole, midway = (folder / f"recordings/{stem}-{name}.pings" for name in ("whole", "midway"))
+    game.run_script(script, save, env={"PINGS_RECORD": whole}, expect=expect)
+    run = game.run_script(script, save, midway, expect=expect)
     run.output = run.output.partition("the end")[0]
-    write(folder / "saves/godot-story.json", {"story": support.story_of(run)})
+    write(folder / f"saves/{stem}-story.json", {"story": support.story_of(run)})
 
 
 def save_scenes(game, folder):
@@ -109,7 +120,7 @@ def explanations(file, page):
     places = dict(zip(page["listeners.id"], page["listeners.position"], strict=True))
     for ping in recording.pings():
         for ears, place in places.items():
-            if ping.position and math.dist(ping.position, place) < 30:
+            if ping.position and math.dist(ping.position, place) < (200 if ping.is_2d else 30):
                 found.setdefault(recording.explain(ping, f"#{ears}").reason, [ping.number, ears])
     return found
 
@@ -128,11 +139,14 @@ def freeze(folder, scratch):
     write(folder / "names/griffe.json", python_api.dump(python_api.read_source()))
     # WallSpans are only the rows inside RayHits.
     sent = sorted(COMMANDS.keys() - {"WallSpans", *classes_in(saved)})
-    messages = {"commands": [*sent, "Restore"], "replies": classes_in(replies)}
+    answered = classes_in(replies) + classes_in(mind_replies)
+    messages = {"commands": [*sent, "Restore"], "replies": answered}
     write(folder / "names/messages.json", messages)
     save_scenes(game, folder)
-    play_in_python(folder)
-    play_in_godot(game, folder)
+    play_in_python(folder, "python", Keep, finish_the_keep)
+    play_in_python(folder, "python-vault", Vault, finish_the_vault)
+    play_in_godot(game, folder, "godot", "keep.gd", expect=["was refused"])
+    play_in_godot(game, folder, "godot-vault", "vault.gd")
     for file in sorted(folder.glob("recordings/*.pings")):
         history = support.history_of(file) + support.history_of(file, "--pings")
         page = support.page_of(file, scratch)
