@@ -133,7 +133,9 @@ def test_xcode_signs_with_the_presets_identity_what_godot_leaves_out(mac, tmp_pa
     of_modules, of_the_interpreter = log.read_text().splitlines()
     options = "--timestamp --options runtime --keychain k -f -s Developer ID: Zoë "
     assert of_modules.startswith(options)
-    assert of_modules.count(".so") == len(list(folder.rglob("*.so")))
+    assert sum(word.endswith(".so") for word in of_modules.split()) == len(
+        list(folder.rglob("*.so"))
+    )
     assert re.fullmatch(f"{options}--entitlements .*/python3.bin", of_the_interpreter)
 
 
