@@ -16,6 +16,8 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
+AS_WRITTEN, BARE = 0, 2
+"""Python's levels of optimisation. The second leaves out docstrings and asserts."""
 _CHECKED_HASH = 0b11
 _VERSION = f"{sys.version_info.major}.{sys.version_info.minor}"
 
@@ -23,8 +25,8 @@ _VERSION = f"{sys.version_info.major}.{sys.version_info.minor}"
 @dataclass(frozen=True)
 class Compiler:
     version: str
-    run: Callable[[bytes, str], bytes]
-    """Makes a .pyc file out of a source and its name."""
+    run: Callable[[bytes, str, int], bytes]
+    """Makes a .pyc file out of a source, its name, and AS_WRITTEN or BARE."""
 
     @property
     def tag(self) -> str:
@@ -32,11 +34,11 @@ class Compiler:
         return "cpython-" + self.version.replace(".", "")
 
 
-def _compiled(source: bytes, name: str) -> bytes:
+def _compiled(source: bytes, name: str, level: int) -> bytes:
     """A .pyc file that holds no path or time of this machine."""
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
-        code = compile(source, name, "exec", dont_inherit=True, optimize=0)
+        code = compile(source, name, "exec", dont_inherit=True, optimize=level)
     header = importlib.util.MAGIC_NUMBER + _CHECKED_HASH.to_bytes(4, "little")
     return header + importlib.util.source_hash(source) + marshal.dumps(code)
 
@@ -76,10 +78,10 @@ def _serving(command: list[str]) -> Iterator[subprocess.Popen[bytes] | None]:
             child.communicate()
 
 
-def _ask(child: subprocess.Popen[bytes], source: bytes, name: str) -> bytes:
+def _ask(child: subprocess.Popen[bytes], source: bytes, name: str, level: int) -> bytes:
     assert child.stdin
     assert child.stdout
-    child.stdin.write(pickle.dumps((source, name)))
+    child.stdin.write(pickle.dumps((source, name, level)))
     child.stdin.flush()
     try:
         answer: bytes | SyntaxError = pickle.load(child.stdout)

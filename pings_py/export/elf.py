@@ -3,7 +3,7 @@
 import re
 import struct
 from collections.abc import Mapping, Sequence
-from dataclasses import astuple, dataclass
+from dataclasses import astuple, dataclass, replace
 
 MAGIC = b"\x7fELF\x02\x01"
 
@@ -66,6 +66,27 @@ class Elf:
         struct.pack_into("<HH", data, 60, 0, 0)
         if renamed or list(search_path) != self.search_path:
             self._relink(data, search_path, renamed)
+        return Elf(bytes(data))._without_holes()
+
+    def _without_holes(self) -> bytes:
+        """patchelf leaves the symbols between two segments. Only whole pages can be cut out."""
+        data, page = bytearray(self._data), max(s.alignment for s in self._of_kind(_LOAD)) or 1
+        used = [(0, 64), (self._table, len(self._segments) * _SEGMENT.size)]
+        used += [(segment.offset, segment.file_size) for segment in self._segments]
+        end, holes = 0, []
+        for start, size in sorted(used):
+            holes.append((end, max(start - end, 0) // page * page))
+            end = max(end, start + size)
+
+        def moved(offset: int) -> int:
+            return offset - sum(size for start, size in holes if start < offset)
+
+        for index, row in enumerate(self._segments):
+            fields = astuple(replace(row, offset=moved(row.offset)))
+            _SEGMENT.pack_into(data, self._table + index * _SEGMENT.size, *fields)
+        struct.pack_into("<Q", data, 32, moved(self._table))
+        for start, size in reversed(holes):
+            del data[start : start + size]
         return bytes(data)
 
     def _relink(self, data: bytearray, path: Sequence[str], renamed: Mapping[str, str]) -> None:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from pings_py.compiled.names import is_binary
 from pings_py.export.binaries import is_library
-from pings_py.export.bytecode import Compiler
+from pings_py.export.bytecode import AS_WRITTEN, BARE, Compiler
 
 _SCREENS = {"tkinter", "_tkinter", "turtle", "turtledemo", "idlelib"}
 _TERMINALS = {"curses", "_curses", "_curses_panel", "readline"}
@@ -47,11 +47,11 @@ def copy_standard_library(
         for file in files:
             name, content = file.as_posix(), (source / file).read_bytes()
             if compiler:
-                name, content = name + "c", compiler.run(content, name)
+                name, content = name + "c", compiler.run(content, name, BARE)
             # Python imports those before it can be told not to write bytecode into the game.
             if compiler or file.parts[0] == "encodings":
                 # With a fixed date the same export gives the same bytes, and a patch stays small.
-                zipped.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
+                zipped.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED, 9)
             else:
                 write(folder / file, content)
 
@@ -75,7 +75,7 @@ def copy_numpy(site: Path, folder: Path, compiler: Compiler | None) -> list[Path
 
 def _write_module(folder: Path, name: Path, source: bytes, compiler: Compiler | None) -> None:
     if compiler:
-        write(folder / name.with_suffix(".pyc"), compiler.run(source, name.as_posix()))
+        write(folder / name.with_suffix(".pyc"), compiler.run(source, name.as_posix(), BARE))
     else:
         write(folder / name, source)
 
@@ -84,7 +84,8 @@ def copy_engine(folder: Path, compiler: Compiler | None) -> None:
     package = Path(__file__).resolve().parents[1]
     for file in _walk(package, ()):
         name = file.relative_to(package.parent)
-        if name.parts[1] not in _NOT_IN_THE_ENGINE and not is_binary(name):
+        is_built = is_binary(name) or name.suffix == ".pyc"
+        if name.parts[1] not in _NOT_IN_THE_ENGINE and not is_built:
             copy_with_source(file, folder, name, compiler)
 
 
@@ -94,7 +95,7 @@ def copy_with_source(file: Path, folder: Path, name: Path, compiler: Compiler | 
     write(folder / name, content)
     if compiler and name.suffix == ".py":
         cache = f"__pycache__/{name.stem}.{compiler.tag}.pyc"
-        write(folder / name.parent / cache, compiler.run(content, name.as_posix()))
+        write(folder / name.parent / cache, compiler.run(content, name.as_posix(), AS_WRITTEN))
 
 
 def write(file: Path, content: bytes) -> None:

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from pings_py.export import bytecode
-from pings_py.export.bytecode import OUR_COMPILER, compiler_for
+from pings_py.export.bytecode import AS_WRITTEN, BARE, OUR_COMPILER, compiler_for
 
 
 def test_a_child_of_the_right_version_compiles_and_others_are_passed_over(monkeypatch, tmp_path):
@@ -16,8 +16,11 @@ def test_a_child_of_the_right_version_compiles_and_others_are_passed_over(monkey
         assert compiler is not OUR_COMPILER
         assert compiler.tag == sys.implementation.cache_tag
         with pytest.raises(SyntaxError):
-            compiler.run(b"def", "broken.py")
+            compiler.run(b"def", "broken.py", AS_WRITTEN)
         source = f"long = {'é' * 100_000!r}".encode()
-        assert compiler.run(source, "a.py")[:1000] == OUR_COMPILER.run(source, "a.py")[:1000]
+        ours, theirs = (each.run(source, "a.py", AS_WRITTEN) for each in (OUR_COMPILER, compiler))
+        assert ours[:1000] == theirs[:1000]
+        assert b"Words" in compiler.run(b'"Words"', "a.py", AS_WRITTEN)
+        assert b"Words" not in compiler.run(b'"Words"', "a.py", BARE)
     with compiler_for("3.99", interpreters) as compiler:
         assert compiler is None

@@ -35,7 +35,15 @@ def toolchain_for(platform: str) -> Toolchain:
         downloads.package(platform, "numpy") / "numpy/_core/include",
     ]
     library = _import_library(python / "python3.dll", platform) if is_windows else None
-    return Toolchain(platform, zig_cc(platform), headers, library)
+    return Toolchain(platform, [*zig_cc(platform), *_smaller(platform)], headers, library)
+
+
+def _smaller(platform: str) -> list[str]:
+    """Code that runs once is made small. Linux needs no tables to unwind what never throws."""
+    flags = ["-DCYTHON_SMALL_CODE=__attribute__((cold,minsize))"]
+    if platform.startswith("linux"):
+        flags += ["-fno-asynchronous-unwind-tables", "-fno-unwind-tables", "-fomit-frame-pointer"]
+    return flags
 
 
 def _zig() -> str:

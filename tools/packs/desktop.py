@@ -5,6 +5,7 @@ import re
 import zipfile
 from pathlib import Path, PurePosixPath
 
+from pings_py.compiled.names import hot_modules
 from pings_py.export import macho
 from tools import downloads
 from tools.packs import Files, extras, own_binaries, promises
@@ -64,12 +65,32 @@ def _files_for(platform: str, addon: Files) -> Files:
         for name, content in addon.items()
         if name.startswith(f"{_ENGINE}/pings_py/export/")
     }
+    layers["editor"] |= _take_spare_forms(base)
     promises.check_size(platform, base)
     files = {f"base/{name}": content for name, content in base.items()}
     for extra, layer in layers.items():
         files |= {f"extras/{extra}/{name}": content for name, content in layer.items()}
     promises.check_files(platform, files)
     return files
+
+
+def _take_spare_forms(base: Files) -> Files:
+    """Leave a game one form of each of the engine's modules. Returns the others, for the editor.
+
+    A compiled one keeps its source, which Python runs if the binary can't load. The rest keep
+    their bytecode.
+    """
+    hot = {f"{_PACKAGES}/{module.replace('.', '/')}.py" for module in hot_modules()}
+    spare = {}
+    for name in list(base):
+        if name.startswith(f"{_PACKAGES}/pings_py/") and name.endswith(".py"):
+            folder, _, stem = name.removesuffix(".py").rpartition("/")
+            cached = f"{folder}/__pycache__/{stem}.cpython-{downloads.PYTHON.replace('.', '')}.pyc"
+            bytecode = base.pop(cached)
+            if name not in hot:
+                base[f"{name}c"] = spare[cached] = bytecode
+                spare[name] = base.pop(name)
+    return spare
 
 
 def _universal(parts: list[Files]) -> Files:

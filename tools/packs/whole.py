@@ -44,6 +44,7 @@ def whole_bundle(platform: str, game: Files) -> Files:
         prefixes = {name: _python_in(Path(scratch, name), name) for name in {host, platform}}
         # Only the same version of Python can write the bundle's bytecode.
         python = [prefixes[host] / f"bin/python{downloads.PYTHON}", "-B", "-P", "-s", "-X", "utf8"]
+        python += ["-X", "no_debug_ranges"]  # Columns in tracebacks would take a tenth of it.
         path = [project / ADDON / "engine", downloads.package(host, "numpy")]
         env = {"PYTHONPATH": os.pathsep.join(map(str, path)), "PYTHONHASHSEED": "0"}
         wheel = next(downloads.package(platform, "numpy").glob("*.whl"))
