@@ -93,11 +93,15 @@ def _parameters(function):
     return listed
 
 
+def _is_record(value):
+    return dataclasses.is_dataclass(value) and not inspect.isclass(value)
+
+
 def _text(default):
     """With no mention of the module that a class is defined in, or of a field that it may gain."""
-    if isinstance(default, tuple) and any(map(dataclasses.is_dataclass, default)):
+    if isinstance(default, tuple) and any(map(_is_record, default)):
         return f"({', '.join(map(_text, default))})"
-    if dataclasses.is_dataclass(default) and not inspect.isclass(default):
+    if _is_record(default):
         values = [(each, getattr(default, each.name)) for each in dataclasses.fields(default)]
         given = (f"{each.name}={value!r}" for each, value in values if value != each.default)
         return f"{type(default).__name__}({', '.join(given)})"

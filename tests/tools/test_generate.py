@@ -116,7 +116,9 @@ def test_the_reference_has_every_released_member(language, prefix):
     members = [each.groups() for each in members if each and not each[2].startswith("__")]
     assert len(members) > 200
     for kind, member in members:
-        assert re.search(rf"\n\| `(@export )?(\w+ )?{member}\b", _with_inherited(sections, kind))
+        # A view zone's Falloff is Ping's own, under a second name.
+        text = _with_inherited(sections, "Ping" if member.startswith("Falloff.") else kind)
+        assert re.search(rf"\n\| `(@export )?(\w+ )?{member}\b", text), f"{kind}.{member}"
 
 
 def test_the_table_of_settings_has_every_released_setting_and_variable():
