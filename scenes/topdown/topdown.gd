@@ -7,6 +7,10 @@ extends Node2D
 func _ready() -> void:
 	for sentry in get_tree().get_nodes_in_group(&"sentries"):
 		sentry.caught_thief.connect(_end.bind("%s catches the thief." % sentry.name, StoryPing.BAD))
+	if Pings.is_starting:  # On the web, the sentries would walk their rounds deaf and blind.
+		get_tree().paused = true
+		await Pings.started
+		get_tree().paused = false
 
 
 func _physics_process(_delta: float) -> void:

@@ -107,7 +107,9 @@ def play(player, folder, address, *arguments):
 def said(player):
     """The game's lines, which follow Godot's own."""
     last_of_godots = player.wait_for("Build configuration")
-    return player.console[player.console.index(last_of_godots) + 1 :]
+    lines = player.console[player.console.index(last_of_godots) + 1 :]
+    # Emscripten's own, once, when Godot first waits for one of its threads.
+    return [line for line in lines if not line.startswith("Blocking on the main thread")]
 
 
 def check_it_was_quiet(player, address):
