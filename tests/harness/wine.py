@@ -20,6 +20,7 @@ _BEYOND_THAT_GODOT = (
     "released/test_scenes.gd",  # uses RegEx
     "test_an_instance_can_turn_physics_off_again",  # instantiates as only an editor can
     "test_a_preset_fills_no_more_columns_than_a_new_ping",  # a template saves default values too
+    "test_zones_are_shared_and_survive_in_a_scene",  # likewise, and then mixes up empty arrays
 )
 _ENABLED = '\n[autoload]\n\nPings="*res://addons/pings/runtime/pings.gd"\n'
 

@@ -57,8 +57,8 @@ def test_its_small_blas_multiplies_as_numpy_does(project):
 
 def test_it_has_bytecode_though_the_editors_python_is_of_another_version(project):
     engine = next(program_of(project).parent.glob("pings_windows_x86_64/**/pings_py"))
-    sources = list(engine.glob("*.py"))
-    assert len(list(engine.glob("__pycache__/*.pyc"))) == len(sources) > 0
+    assert (engine / "__init__.pyc").is_file()
+    assert list(engine.glob("*.py")) == []
 
 
 def test_it_adds_at_most_35_mb(project):

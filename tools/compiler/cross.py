@@ -43,6 +43,8 @@ def _smaller(platform: str) -> list[str]:
     flags = ["-DCYTHON_SMALL_CODE=__attribute__((cold,minsize))"]
     if platform.startswith("linux"):
         flags += ["-fno-asynchronous-unwind-tables", "-fno-unwind-tables", "-fomit-frame-pointer"]
+    if platform.startswith("macos"):
+        flags += ["-Wl,-dead_strip", "-Wl,-x"]  # There, -s leaves the local symbols in.
     if platform == "windows-x86_64":
         flags += ["-rtlib=none", str(Path(__file__).with_name("stack_probe.s"))]
     return flags
