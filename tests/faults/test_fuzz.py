@@ -13,9 +13,9 @@ import numpy as np
 import pytest
 
 from pings_py import SaveError
+from pings_py.pages.history import render_page
 from pings_py.protocol.variant import WireError, decode, encode
 from pings_py.protocol.wire import to_command
-from pings_py.recordings.page import render_page
 from pings_py.testing import Recording, RecordingError
 from tests.recordings.support import frames_of, write_frames
 from tests.recordings.test_reading import SAMPLE

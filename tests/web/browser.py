@@ -6,7 +6,7 @@ import time
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
-from tests.recordings.browser import Browser
+from tests.pages.browser import Browser
 
 HOST = "127.0.0.1"
 _OPTIONS = (f"--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE {HOST}", "--enable-unsafe-swiftshader")
@@ -21,8 +21,7 @@ class Player(Browser):
     def __init__(self, binary, profile):
         super().__init__(binary, profile, *_OPTIONS)
         # With no GPU, drawing is most of the work.
-        size = {"width": 640, "height": 400, "deviceScaleFactor": 1, "mobile": False}
-        self.call("Emulation.setDeviceMetricsOverride", **size)
+        self.resize(640, 400)
 
     def wait_for(self, text, seconds=180):
         """Return the console's first line with it."""

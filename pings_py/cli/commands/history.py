@@ -15,8 +15,8 @@ from pings_py.cli.terminal import (
     refusing_bad_input,
     say,
 )
+from pings_py.pages.history import render_page
 from pings_py.protocol.ids import INDEX_BITS
-from pings_py.recordings.page import render_page
 from pings_py.recordings.recording import Recording
 from pings_py.recordings.records import RecordedPing
 from pings_py.recordings.stages import stage_changes

@@ -1,29 +1,16 @@
 """The page of `pings history --html`, in real Chromium."""
 
 import math
-import shutil
-import sys
 
 import pytest
 
 from pings_py import Ping, Response
-from tests.recordings.browser import Browser
 from tests.recordings.support import Alarm, Footstep, command, guard, record_a_walk, recorded, run
 
 MARKUP = (
     "</script><script>document.title='ran'</script><!--<script>"
     "<img src=missing.png onerror=\"document.title='ran'\"> &amp; $script \u2028 𝄞"
 )
-
-
-@pytest.fixture(scope="module")
-def chromium(tmp_path_factory):
-    binary = shutil.which("chromium") or shutil.which("chromium-browser")
-    if not binary or sys.platform == "win32":
-        pytest.skip("needs Chromium, from the package chromium")
-    browser = Browser(binary, tmp_path_factory.mktemp("chromium"))
-    yield browser
-    browser.close()
 
 
 @pytest.fixture

@@ -1,5 +1,6 @@
 """Headless Chromium on a local file, driven through the pipes of its DevTools protocol."""
 
+import base64
 import json
 import os
 import select
@@ -19,6 +20,12 @@ _OPTIONS = (
     "--no-proxy-server",
     "--host-resolver-rules=MAP * ~NOTFOUND",
 )
+
+_MODIFIERS = {"Alt": 1, "Control": 2, "Shift": 8}
+# Chromium's own handling of a key, such as a Tab's, goes by these codes.
+_KEY_CODES = {"Backspace": 8, "Tab": 9, "Enter": 13, "Escape": 27, "PageUp": 33, "PageDown": 34}
+_KEY_CODES |= {"End": 35, "Home": 36, "ArrowLeft": 37, "ArrowUp": 38, "ArrowRight": 39}
+_KEY_CODES |= {"ArrowDown": 40, " ": 32}
 
 
 class Browser:
@@ -51,8 +58,20 @@ class Browser:
         self._session = self.call("Target.attachToTarget", **target, flatten=True)
         for domain in ("Page", "Runtime", "Log", "Network"):
             self.call(f"{domain}.enable")
-        size = {"width": 1280, "height": 800, "deviceScaleFactor": 1, "mobile": False}
+        self.resize(1280, 800)
+
+    def resize(self, width, height):
+        size = {"width": width, "height": height, "deviceScaleFactor": 1, "mobile": False}
         self.call("Emulation.setDeviceMetricsOverride", **size)
+
+    def settle(self):
+        """Wait until the page has been drawn."""
+        frames = "new Promise((go) => requestAnimationFrame(() => requestAnimationFrame(go)))"
+        self.call("Runtime.evaluate", expression=frames, awaitPromise=True)
+
+    def screenshot(self, path):
+        self.settle()
+        path.write_bytes(base64.b64decode(self.call("Page.captureScreenshot")["data"]))
 
     def open(self, path, fragment=""):
         self.visit(path.as_uri() + fragment)
@@ -79,13 +98,36 @@ class Browser:
             f"document.querySelector({json.dumps(selector)}).getBoundingClientRect().toJSON()"
         )
 
-    def click(self, selector):
+    def click(self, selector, count=1):
+        self.ask(
+            f"document.querySelector({json.dumps(selector)}).scrollIntoView({{block: 'nearest'}})"
+        )
         box = self.box(selector)
-        self.click_at(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+        self.click_at(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2, count)
 
-    def click_at(self, x, y):
-        for kind in ("mousePressed", "mouseReleased"):
-            self.call("Input.dispatchMouseEvent", type=kind, x=x, y=y, button="left", clickCount=1)
+    def click_at(self, x, y, count=1):
+        for nth in range(1, count + 1):
+            for kind in ("mousePressed", "mouseReleased"):
+                self.mouse(kind, x, y, button="left", clickCount=nth)
+
+    def drag(self, start, end):
+        self.mouse("mousePressed", *start, button="left", clickCount=1)
+        self.mouse("mouseMoved", *end, button="left", buttons=1)
+        self.mouse("mouseReleased", *end, button="left", clickCount=1)
+
+    def mouse(self, kind, x, y, **details):
+        self.call("Input.dispatchMouseEvent", type=kind, x=x, y=y, **details)
+
+    def press(self, *keys):
+        """Each is a character or a name, such as "Tab" or "Shift+ArrowLeft"."""
+        for each in keys:
+            *held, key = each.split("+") if len(each) > 1 else [each]
+            event = {"key": key, "modifiers": sum(_MODIFIERS[name] for name in held)}
+            event["code"] = f"Key{key.upper()}" if len(key) == 1 and key.isalpha() else key
+            event["windowsVirtualKeyCode"] = _KEY_CODES.get(key, 0)
+            text = key if len(key) == 1 else "\r" * (key == "Enter")
+            self.call("Input.dispatchKeyEvent", type="keyDown", text=text, **event)
+            self.call("Input.dispatchKeyEvent", type="keyUp", **event)
 
     def call(self, method, **params):
         self._last_id += 1

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from ...protocol.constants import OUTCOME_NAMES
 from ...protocol.enums import Ending
 from ...protocol.ids import INDEX_BITS
-from ..recording import Recording
+from ...recordings.recording import Recording
 
 _SCRIPTS = ("model.js", "map.js", "lanes.js", "panel.js", "main.js")
 _ID_COLUMNS = ("id", "ping", "cause", "listener")
