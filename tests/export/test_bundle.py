@@ -47,6 +47,7 @@ def test_a_windows_game_gets_the_named_python_trimmed_and_the_dlls_that_it_needs
     packages = "lib/python3.99/site-packages"
     assert f"{packages}/pings_py/core/engine.py" in names
     assert f"{packages}/pings_py/cli/main.py" not in names
+    assert not [name for name in names if "/pings_py/pages/" in name]
     assert {name for name in names if "pings_py" not in name} == {
         *(".gdignore", "README.txt", "bundle.json", "game/.gdignore"),
         *("python.exe", "python._pth", "python399.dll", "python3.dll", "VCRUNTIME140.dll"),
