@@ -1,0 +1,1 @@
+"""Level files: a scene as the lab needs it, with no code."""
