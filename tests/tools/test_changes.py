@@ -44,10 +44,7 @@ class Tone(Ping):
     # endregion
 """,
     ),
-    "pings_py/__init__.py": (
-        *("from .api.world", "from .api.tone import Tone\n"),
-        *('    "Stats",', '    "Tone",\n'),
-    ),
+    "pings_py/api/public.py": ("from .world", "from .tone import Tone\n"),
 }
 SENSE = {
     "pings_py/protocol/entities.py": (

@@ -44,7 +44,8 @@ class Toolchain:
         """What sets its binaries apart. Where the headers lie doesn't: pip's differ each time."""
         settings = (folder / name for folder in self.headers for name in _SETTINGS)
         command = replace(self, headers=[]).command("", "")
-        return [repr(command).encode(), *(file.read_bytes() for file in settings if file.exists())]
+        read = [*settings, *(Path(flag) for flag in self.compiler if flag.endswith(".s"))]
+        return [repr(command).encode(), *(file.read_bytes() for file in read if file.exists())]
 
 
 def this_machines() -> Toolchain:

@@ -3,11 +3,13 @@
 `which` picks the fields, as in `chosen`.
 """
 
+import ast
 import dataclasses
 import math
 import textwrap
 from collections.abc import Iterator
 from enum import Enum
+from pathlib import Path
 
 from pings_py.protocol import checks
 from pings_py.protocol.constants import ALL_LAYERS
@@ -54,6 +56,12 @@ def methods(tell: str) -> Iterator[str]:
         yield f"def {method}({', '.join(declared)}) -> None:"
         yield textwrap.indent(_docstring(doc_of(command), 92), "    ")
         yield f"    {tell}(c.{command.__name__}({', '.join(checked)}))"
+
+
+def public_names() -> Iterator[str]:
+    source = Path(checks.__file__).parents[1].joinpath("api/public.py").read_text("utf-8")
+    imports = (node for node in ast.parse(source).body if isinstance(node, ast.ImportFrom))
+    yield f"__all__ = {sorted(each.name for node in imports for each in node.names)}"
 
 
 def _docstring(doc: str, width: int = 96) -> str:

@@ -58,7 +58,9 @@ def godot(addon: Path) -> str:
 
 
 def python(root: Path) -> str:
-    package: Any = griffe.load("pings_py", search_paths=[root], try_relative_path=False)
+    package: Any = griffe.load(
+        "pings_py", search_paths=[root], try_relative_path=False, resolve_aliases=True
+    )
     paths = dict.fromkeys(["World", "Ping", *map(str, package.exports), *_UNEXPORTED])
     sections = {}
     for path in [*paths, *(f"testing.{name}" for name in package["testing"].exports)]:

@@ -2,7 +2,7 @@
 extends RefCounted
 ## The addon's version. It only talks to a [code]pings_py[/code] of exactly the same one.
 
-const VERSION := "0.5.0"
+const VERSION := "0.6.0"
 
 
 ## Returns why an engine of that version can't be used, or an empty string if it can.

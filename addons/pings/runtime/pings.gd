@@ -13,19 +13,14 @@ signal started
 const _Checks := preload("../protocol/checks.gd")
 const _ComponentTypes := preload("../host/activation/component_types.gd")
 const _Constants := preload("../protocol/constants.gd")
-const _DebuggerLink := preload("../debug/debugger_link.gd")
 const _EarlyTick := preload("../host/activation/early_tick.gd")
 const _Host := preload("../host/host.gd")
 const _Listener := preload("../host/planning/listener.gd")
 const _LivePings := preload("../host/timing/live_pings.gd")
-const _Loading := preload("../saves/loading.gd")
 const _Monitors := preload("../debug/monitors.gd")
-const _Overlay := preload("../debug/overlay.gd")
 const _PingTypes := preload("../host/tables/ping_types.gd")
 const _Places := preload("../host/tables/places.gd")
 const _Recording := preload("../debug/recording.gd")
-const _Restoring := preload("../saves/restoring.gd")
-const _Saving := preload("../saves/saving.gd")
 const _Settings := preload("../protocol/settings.gd")
 
 ## Whether it steps by itself: last in each physics tick, or in each frame if the setting
@@ -76,14 +71,15 @@ var show_overlay: bool:
 		if value == show_overlay or not _Checks.main_thread("show_overlay"):
 			return
 		if value:
-			_overlay = _Overlay.new(_host)
+			_overlay = _on_demand("debug/overlay.gd").new(_host)
 		else:
 			_overlay.close()
 			_overlay = null
 
 var _host := _Host.new()
 var _is_starting := _host.wire.is_starting
-var _overlay: _Overlay
+var _overlay: RefCounted
+var _loaded: Dictionary[String, Script] = {}
 var _live := _host.live
 var _emitting := _host.emitting
 var _emit := _host.emit
@@ -103,7 +99,9 @@ func _init() -> void:
 	if OS.is_debug_build():
 		add_child(_Monitors.new(_host), false, Node.INTERNAL_MODE_BACK)
 	if EngineDebugger.is_active():
-		add_child(_DebuggerLink.new(_host, self), false, Node.INTERNAL_MODE_BACK)
+		add_child(
+			_on_demand("debug/debugger_link.gd").new(_host, self), false, Node.INTERNAL_MODE_BACK
+		)
 	if not OS.get_environment("PINGS_RECORD").is_empty():
 		start_recording(OS.get_environment("PINGS_RECORD"))
 	_set_budgets_of_settings()
@@ -239,7 +237,7 @@ func clear() -> void:
 ## Starts afresh, as between tests: no live pings, memories, history or wakings, the clock at 0, the
 ## budgets of the settings, and dice that don't depend on what ran before. Listeners stay.
 func reset(chance_seed: int = _Settings.read(_Settings.SEED)) -> void:
-	if _Restoring.reset(_host, chance_seed):
+	if _on_demand("saves/restoring.gd").reset(_host, chance_seed):
 		_set_budgets_of_settings()
 
 
@@ -295,7 +293,7 @@ func stop_recording() -> void:
 ## a trip through JSON. Objects are named by node path; give a spawned node the metadata
 ## [code]ping_key[/code], and a lambda the option [code]key[/code]. Empty after an error.
 func save_state() -> Dictionary:
-	return _Saving.save(_host)
+	return _on_demand("saves/saving.gd").save(_host)
 
 
 ## Replaces the live pings and the clock with those of [method save_state]. Returns an array of the
@@ -303,7 +301,7 @@ func save_state() -> Dictionary:
 ## [signal Ping.ended] and [signal PingMemory.forgotten] for what it replaces, and then
 ## [signal PingMemory.noticed] for loaded traces.
 func load_state(data: Variant) -> Variant:
-	return _Loading.new(_host).load_save(data)
+	return _on_demand("saves/loading.gd").new(_host).load_save(data)
 
 
 ## Gives a component a name to be spawned by. [param type] is a script that extends [PingComponent],
@@ -320,6 +318,13 @@ func spawn_component(component_name: StringName, parent: Node) -> PingComponent:
 ## The ping type that a Python file declares, for [code]on[/code] and [code]new[/code].
 func get_python_type(file: String, type_name: String) -> Script:
 	return _host.python.find_type(file, type_name)
+
+
+# Godot compiles all that is preloaded before the game starts.
+func _on_demand(script: String) -> Variant:
+	if not _loaded.has(script):
+		_loaded[script] = load("res://addons/pings/" + script)
+	return _loaded[script]
 
 
 func _set_budgets_of_settings() -> void:
