@@ -1,0 +1,1 @@
+"""The safest way through the patrols: searched by estimate, and judged by playing it."""
