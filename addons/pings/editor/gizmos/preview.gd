@@ -59,24 +59,28 @@ func show_for(emitter: Node, nodes: Array[Node]) -> void:
 		_maps.catch_up(nodes)
 	_are_maps_stale = false
 	var scene := _SceneRows.new(wire, nodes)
-	var is_seen := _Kinds.is_visible_body(emitter)
-	var rows: Variant = (
-		scene.preview_sight(emitter)
-		if is_seen
-		else scene.preview(emitter.ping, emitter, _Emitter.source_of(emitter))
+	var ping := (
+		scene.sight_columns(emitter)
+		if _Kinds.is_visible_body(emitter)
+		else scene.ping_columns(emitter.ping, emitter, _Emitter.source_of(emitter))
 	)
+	var rows: Variant = scene.ask("AskPreview", {ping = ping})
 	if rows == null:
 		marks.add_label("No preview: " + wire.refusal, at, _Palette.FAINT)
 	else:
-		_draw_answer(emitter, scene, rows)
+		_draw_answer(emitter, scene, ping, rows)
 	scene.remove()
 
 
-func _draw_answer(emitter: Node, scene: _SceneRows, rows: Dictionary) -> void:
+func _draw_answer(emitter: Node, scene: _SceneRows, ping: Dictionary, rows: Dictionary) -> void:
 	var marks := painter(emitter is CanvasItem)
 	var at := _Places.position_of(emitter)
-	var ways := scene.ways(_MOST_WAYS) if emitter.ping is PingSound else {}
-	var area: Variant = scene.area(_MOST_PLACES) if emitter.ping is PingSound else null
+	var ways: Variant = {}
+	var area: Variant = null
+	if emitter.ping is PingSound:
+		ways = scene.ask("AskWays", {ping = _SceneRows.PING_ID, most = _MOST_WAYS})
+		ways = ways if ways else {}
+		area = scene.ask("AskArea", {ping = ping, most = _MOST_PLACES})
 	marks.patches.put(&"area", area, _Patches.AREA)
 	# The painter keeps its newest labels, and the nearest listeners matter most.
 	for row in range(rows.listener.size() - 1, -1, -1):

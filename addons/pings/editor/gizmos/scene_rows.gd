@@ -1,10 +1,12 @@
 @tool
 extends RefCounted
-## Tells the core of the edited scene for one preview, since nodes don't register in the editor.
+## Tells the core of the edited scene, since nodes don't register in the editor, and asks about it.
 ##
 ## Handlers that scripts add can't be known here. So a responder that has a script or lists no type,
-## and a listener with no responder, are taken to answer every type. Nobody misses by chance.
+## and a listener with no responder and no mind, are taken to answer every type. Nobody misses by
+## chance.
 
+const _Actors := preload("../../host/minds/actors.gd")
 const _AddedFields := preload("../../host/tables/added_fields.gd")
 const _Anchor := preload("../../host/tables/anchor.gd")
 const _Bodies := preload("../../host/senses/bodies.gd")
@@ -18,6 +20,7 @@ const _Kinds := preload("../../host/tables/node_kinds.gd")
 const _Lamp := preload("../../host/senses/lights/lamp.gd")
 const _LampReadings := preload("../../host/senses/lights/readings.gd")
 const _Listener := preload("../../host/planning/listener.gd")
+const _MindSettings := preload("../../host/minds/settings.gd")
 const _NodeEntry := preload("../../host/tables/node_entry.gd")
 const _Outline := preload("outline.gd")
 const _PingFields := preload("../../host/tables/ping_fields.gd")
@@ -25,27 +28,34 @@ const _PingTypes := preload("../../host/tables/ping_types.gd")
 const _Places := preload("../../host/tables/places.gd")
 const _Rays := preload("../../host/senses/rays.gd")
 const _Rooms := preload("../../host/senses/rooms.gd")
+const _Seats := preload("../../host/minds/seats.gd")
 const _Visible := preload("../../host/senses/sight/visible.gd")
 const _Wire := preload("../../bridge/wire.gd")
 
-const _PING_ID := 1 << _Constants.INDEX_BITS
+const PING_ID := 1 << _Constants.INDEX_BITS
 
 # The core knows a row that has changed by its id, so none is used twice.
 static var _serial := 0
 
 ## By index.
 var listeners: Array[Node] = []
+## By index. Those whose settings the core finds fault with are left out.
+var minds: Array[Node] = []
 
 var _wire: _Wire
 var _types: _PingTypes
 var _rays := _Rays.new()
 # By kind.
 var _rows: Dictionary[String, Array] = {}
+# By kind, how many of those the core has.
+var _sent: Dictionary[String, int] = {}
 var _anchor_ids: Dictionary[Node, int] = {}
+var _anchored: Dictionary[int, Node] = {}
 var _ids: Dictionary[Node, int] = {}
 var _glow_ids: Dictionary[Texture2D, int] = {}
 var _lamps: Dictionary[int, Node] = {}
-var _ping := {}
+var _mind_values: Dictionary[PingMindSettings, Dictionary] = {}
+var _answering: Dictionary[Node, bool] = {}
 
 
 func _init(wire: _Wire, nodes: Array[Node]) -> void:
@@ -62,21 +72,26 @@ func _init(wire: _Wire, nodes: Array[Node]) -> void:
 		elif node is PingRoom3D or node is PingRoom2D:
 			_ids[node] = _add("Rooms", _Rooms.room_columns(node))
 		elif node is PingTeam:
-			_add("Members", {anchor = _anchor_of(node.get_parent()), team = node.team})
+			_add("Members", {anchor = anchor_of(node.get_parent()), team = node.team})
 		elif node is PingLight3D or node is PingLight2D:
 			_add_lamp(node, node.get_parent())
 		elif node is PingNoise3D or node is PingNoise2D:
 			var row := _NodeEntry.properties_of(node, "Noises")
-			_add("Noises", row.merged({anchor = _anchor_of(node)}))
+			_add("Noises", row.merged({anchor = anchor_of(node)}))
 		elif node is PingAmbientLight:
 			wire.queue("SetAmbientLight", {level = node.level})
 		elif node is PingWall:
 			_rays.put_wall(node)
 	for node in nodes:
 		if node is PingPortal3D or node is PingPortal2D:
-			_add("Portals", _Rooms.portal_columns(node, _id_of))
+			_add("Portals", _Rooms.portal_columns(node, id_of))
 		elif node is PingForwarder and node.enabled and _ids.has(_Kinds.listener_above(node)):
 			_add_forward(node)
+		elif node is PingMind:
+			_add_mind(node)
+	for listener in listeners:
+		if not _answering.has(listener):
+			_add_responder(listener, null)
 
 
 func name_of(listener: Node) -> String:
@@ -85,51 +100,70 @@ func name_of(listener: Node) -> String:
 	return str(listener.name) if is_own else "%s/%s" % [body.name, listener.name]
 
 
-## The core's answer, or null if it refused. Call it once.
-func preview(ping: Ping, emitter: Node, source: Node) -> Variant:
+## Of a listener, mind or room; 0 for any other node.
+func id_of(node: Node) -> int:
+	return _ids.get(node, 0)
+
+
+## Its id. The row is made if need be.
+func anchor_of(node: Node) -> int:
+	if not _anchor_ids.has(node):
+		var is_root := node == EditorInterface.get_edited_scene_root() or not node.is_inside_tree()
+		var parent_id := 0 if is_root or not node.get_parent() else anchor_of(node.get_parent())
+		_anchor_ids[node] = _add("Anchors", _Anchor.row_of(node, parent_id, true))
+		_anchored[_anchor_ids[node]] = node
+	return _anchor_ids[node]
+
+
+## The columns of Emit for a ping at the place of [param at]. [param source] may be null.
+func ping_columns(ping: Ping, at: Node, source: Node) -> Dictionary:
 	var row := _PingFields.built_in(ping).merged(_AddedFields.columns("Emit", ping))
-	row.id = _PING_ID
+	row.id = PING_ID
 	row.type = _types.id_of(ping.get_script())
-	row.source = _anchor_of(source)
-	row.is_2d = emitter is CanvasItem
-	row.space = _Places.space_of(emitter, row.is_2d)
-	row.position = _Places.position_of(emitter)
+	row.source = anchor_of(source) if source else 0
+	row.is_2d = at is CanvasItem
+	row.space = _Places.space_of(at, row.is_2d)
+	row.position = _Places.position_of(at)
 	row.radius = _Checks.as_radius(row.radius)
+	return _Wire.to_columns([row])
+
+
+## The same for the sight of the body that a PingVisible belongs to.
+func sight_columns(visible: Node) -> Dictionary:
+	var sight: PingSight = visible.ping.duplicate() if visible.ping else PingSight.new()
+	return ping_columns(_Visible.set_up(sight, visible), visible, _Visible.source_of(visible))
+
+
+## Queues the rows that the core doesn't have yet.
+func put() -> void:
 	for kind in _Fields.KINDS:
-		var rows: Array[Dictionary] = Array(_rows.get(kind, []), TYPE_DICTIONARY, "", null)
+		var rows: Array[Dictionary] = []
+		rows.assign(_rows.get(kind, []).slice(_sent.get(kind, 0)))
 		if rows:
 			_wire.queue("Put" + kind, _Wire.to_columns(rows))
-	var source_of := func(_id: int) -> Node: return source
+			_sent[kind] = _rows[kind].size()
+
+
+## The core's answer, for which this casts the rays; or null if it refused.
+func ask(command: String, fields: Dictionary) -> Variant:
+	put()
+	# The rays keep these functions, which must not keep this object in turn.
+	var anchored := _anchored
 	var nodes := listeners
+	var source_of := func(id: int) -> Node: return anchored.get(id)
 	var listener_of := func(index: int) -> Node: return nodes[index]
-	_ping = _Wire.to_columns([row])
-	var reply: Variant = _wire.ask("AskPreview", {ping = _ping})
+	var reply: Variant = _wire.ask(command, fields)
 	while _wire.reply_name == "CastRays":
 		reply = _wire.ask("RayHits", _rays.cast(reply, source_of, listener_of))
 	return reply
 
 
-## The same for the body that a PingVisible belongs to.
-func preview_sight(visible: Node) -> Variant:
-	var sight: PingSight = visible.ping.duplicate() if visible.ping else PingSight.new()
-	return preview(_Visible.set_up(sight, visible), visible, _Visible.source_of(visible))
-
-
-## After a preview: the points of a sound's ways, by the index of each listener.
-func ways(most: int) -> Dictionary:
-	var found: Variant = _wire.ask("AskWays", {ping = _PING_ID, most = most})
-	return found if found else {}
-
-
-## After a preview: the patch that a sound reaches, or null.
-func area(most: int) -> Variant:
-	return _wire.ask("AskArea", {ping = _ping, most = most})
-
-
 ## Takes its rows out of the core.
 func remove() -> void:
-	for kind in _rows:
-		var ids := _rows[kind].map(func(row: Dictionary) -> int: return row.id)
+	for kind in _sent:
+		var ids := _rows[kind].slice(0, _sent[kind]).map(
+			func(row: Dictionary) -> int: return row.id
+		)
 		_wire.queue("Remove" + kind, {id = PackedInt64Array(ids)})
 
 
@@ -141,20 +175,8 @@ func _add(kind: String, row: Dictionary) -> int:
 	return row.id
 
 
-func _id_of(node: Node) -> int:
-	return _ids.get(node, 0)
-
-
-func _anchor_of(node: Node) -> int:
-	if not _anchor_ids.has(node):
-		var is_root := node == EditorInterface.get_edited_scene_root() or not node.is_inside_tree()
-		var parent_id := 0 if is_root or not node.get_parent() else _anchor_of(node.get_parent())
-		_anchor_ids[node] = _add("Anchors", _Anchor.row_of(node, parent_id, true))
-	return _anchor_ids[node]
-
-
 func _add_listener(node: Node) -> void:
-	var row := _Listener.row_of(node, _anchor_of)
+	var row := _Listener.row_of(node, anchor_of)
 	row.radius = INF if node is PingGlobalListener else _Outline.radius_holder(node).radius
 	_ids[node] = _add("Listeners", row)
 	listeners.append(node)
@@ -163,15 +185,51 @@ func _add_listener(node: Node) -> void:
 	var is_own := func(part: Node) -> bool: return _Kinds.listener_above(part) == node
 	var responders := node.find_children("*", "PingResponder", true, false).filter(is_own)
 	for responder: Node in responders:
+		_answering[node] = true
 		if responder.enabled:
-			_add_responder(_ids[node], responder)
-	if responders.is_empty():
-		_add_responder(_ids[node], null)
+			_add_responder(node, responder)
+
+
+func _add_mind(node: Node) -> void:
+	var own := _Actors.listeners_of(node).filter(id_of)
+	var actor := _Actors.of(node)
+	var is_2d: bool = (own.filter(_Places.has_place) + [actor])[0] is CanvasItem
+	var values := _values_of(node.settings if node.settings else _MindSettings.of_a_guard(is_2d))
+	if values.is_empty():
+		return
+	var body := _Actors.body_of(node, actor)
+	var row := values.merged({name = str(body.name), anchor = anchor_of(body), is_2d = is_2d})
+	row.erase(&"senses")
+	_ids[node] = _add("Minds", row)
+	minds.append(node)
+	for listener: Node in own:
+		_answering[listener] = true
+		if node.enabled:
+			_add_senses(_ids[node], _seat(listener, node.name), values.senses)
+
+
+# Empty if the core finds fault with them.
+func _values_of(settings: PingMindSettings) -> Dictionary:
+	if not _mind_values.has(settings):
+		var values := _MindSettings.read(settings)
+		var problems: Variant = _wire.ask("AskMindProblems", _MindSettings.question(values))
+		_mind_values[settings] = {} if problems == null or problems else values
+	return _mind_values[settings]
+
+
+func _add_senses(mind_id: int, responder_id: int, senses: Array) -> void:
+	for sense: Dictionary in senses:
+		var handler := _Handler.filters_of(null, _Seats.options_of(sense))
+		handler.merge({responder = responder_id, type = _types.id_of(sense.type)})
+		var row := {mind = mind_id, handler = _add("Handlers", handler)}
+		for field: StringName in _Fields.KINDS.Senses:
+			row[field] = sense[field]
+		_add("Senses", row)
 
 
 func _add_visible(node: Node) -> void:
-	var row := {visible = _add("Visibles", _Visible.row_of(node)), anchor = _anchor_of(node)}
-	row.source = _anchor_of(_Visible.source_of(node))
+	var row := {visible = _add("Visibles", _Visible.row_of(node)), anchor = anchor_of(node)}
+	row.source = anchor_of(_Visible.source_of(node))
 	row.type = _types.id_of(_Visible.type_of(node))
 	for point in _Visible.positions_of(node):
 		_add("BodyPoints", row.merged({offset = point - _Places.position_of(node)}))
@@ -187,9 +245,14 @@ func _add_lamp(node: Node, light: Node) -> void:
 	_lamps[_add("Lights", row)] = node
 
 
-func _add_responder(listener_id: int, node: Node) -> void:
+# Returns the id of a new responder.
+func _seat(listener: Node, responder_name: String) -> int:
 	var rank: int = _rows.get("Responders", []).size()
-	var id := _add("Responders", {listener = listener_id, rank = rank})
+	return _add("Responders", {name = responder_name, listener = _ids[listener], rank = rank})
+
+
+func _add_responder(listener: Node, node: Node) -> void:
+	var id := _seat(listener, node.name if node else &"A script")
 	var is_codeless: bool = node and node.get_script() in [PingResponder, PingMemory]
 	for type_id in _type_ids(node.ping_types if is_codeless and node.ping_types else [Ping]):
 		var filters := _Handler.filters_of(node, {by_chance = false})
@@ -199,7 +262,7 @@ func _add_responder(listener_id: int, node: Node) -> void:
 func _add_forward(forwarder: Node) -> void:
 	var row := {
 		listener = _ids[_Kinds.listener_above(forwarder)],
-		targets = PackedInt64Array(_Outline.targets_of(forwarder).map(_id_of)),
+		targets = PackedInt64Array(_Outline.targets_of(forwarder).map(id_of)),
 		types = _type_ids(forwarder.ping_types),
 		shields = forwarder.shields,
 	}

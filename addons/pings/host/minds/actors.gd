@@ -28,6 +28,11 @@ static func is_level(actor: Node) -> bool:
 	return _Places.is_level(actor) and not (_Kinds.is_body(actor) or _is_actor(actor))
 
 
+## Whose pings are a mind's own, and who tells its reports. A whole level is no such body.
+static func body_of(mind: Node, actor: Node) -> Node:
+	return actor if actor and not is_level(actor) else mind
+
+
 ## The mind's own list, or else the listeners below its actor that are no other actor's.
 static func listeners_of(mind: Node) -> Array:
 	if mind.listeners:

@@ -237,9 +237,8 @@ func _exiting() -> void:
 	changed()
 
 
-# Whose pings are its own, and who tells its reports. A whole level is no such body.
 func _body() -> Node:
-	return actor if actor and not _Actors.is_level(actor) else node
+	return _Actors.body_of(node, actor)
 
 
 func _read_settings() -> void:

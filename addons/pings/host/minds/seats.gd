@@ -29,6 +29,16 @@ var _entries: Dictionary[int, Array] = {}
 var _senses := []
 
 
+## Those of a sense's handler.
+static func options_of(sense: Dictionary) -> Dictionary:
+	var options := {ignore_own = true, wakes_for = sense.wakes_for}
+	options.min_attenuation = sense.min_attenuation
+	# A report's relations are those of whom it is about, which the core checks.
+	if not _PingTypes.inherits(sense.type, PingReport):
+		options.relations = sense.relations
+	return options
+
+
 ## Leaves all other listeners. [param senses] are as settings.gd reads them.
 func take(mind: _NodeEntry, nodes: Array, senses: Array) -> void:
 	var wanted: Dictionary[int, _Listener] = {}
@@ -60,12 +70,7 @@ func _sit_on(listener: _Listener, mind: _NodeEntry) -> Array[_Entry]:
 	responder.listener = listener
 	var entries: Array[_Entry] = []
 	for sense: Dictionary in _senses:
-		var options := {ignore_own = true, wakes_for = sense.wakes_for}
-		options.min_attenuation = sense.min_attenuation
-		# A report's relations are those of whom it is about, which the core checks.
-		if not _PingTypes.inherits(sense.type, PingReport):
-			options.relations = sense.relations
-		var handler := responder.add_handler(sense.type, _never_called, options)
+		var handler := responder.add_handler(sense.type, _never_called, options_of(sense))
 		var entry := SenseEntry.new()
 		entry.columns = {mind = mind.id, handler = handler.id}
 		entry.put(sense)
