@@ -17,7 +17,7 @@ from .protocol import checks
 from .protocol.clock import to_seconds
 from .protocol.enums import Response
 from .protocol.replies import Explanation
-from .recordings.differences import Difference, Replay
+from .recordings.differences import Difference, Replay, StageDifference
 from .recordings.recording import Recording
 from .recordings.records import RecordedDelivery, RecordedPing
 
@@ -29,6 +29,7 @@ __all__ = [
     "RecordingError",
     "Replay",
     "Spy",
+    "StageDifference",
     "assert_heard",
     "assert_not_heard",
     "assert_stays",

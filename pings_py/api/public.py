@@ -2,6 +2,18 @@
 # mypy: implicit-reexport
 """The names that users import from `pings_py`."""
 
+from ..formats.saves.forms import SaveError
+from ..protocol.enums import (
+    AiMode,
+    Callers,
+    Condition,
+    Falloff,
+    PrePhysics,
+    Relation,
+    Response,
+    WakeReason,
+)
+from ..protocol.replies import CategoryStats, Explanation, Stats
 from .activator import Activator, Observer
 from .anchor import Anchor
 from .boxes import BoxOccluder
@@ -27,15 +39,3 @@ from .sound import Sound
 from .tiles import Tiles
 from .trace import Trace
 from .world import World
-from ..formats.saves.forms import SaveError
-from ..protocol.enums import (
-    AiMode,
-    Callers,
-    Condition,
-    Falloff,
-    PrePhysics,
-    Relation,
-    Response,
-    WakeReason,
-)
-from ..protocol.replies import CategoryStats, Explanation, Stats

@@ -24,6 +24,20 @@ class Difference:
     """What the recording doesn't tell, for an unknown one."""
 
 
+@dataclass(frozen=True, slots=True)
+class StageDifference:
+    """A mind's change from the stage `before` to `after`, which changed values move in time."""
+
+    mind: str
+    source: str
+    before: str
+    after: str
+    recorded: float | None
+    """The game time at which it came, or None if it never did."""
+    replayed: float | None
+    """The same with the changed values."""
+
+
 @dataclass(slots=True)
 class Replay:
     """What `Recording.replay` found, in this many `steps` and game `seconds`."""
@@ -44,6 +58,8 @@ class Replay:
     """Those that the recording can't decide."""
     counts: dict[Kind, int] = field(default_factory=lambda: {"gained": 0, "lost": 0, "unknown": 0})
     """The whole numbers: each list keeps only its first 100,000."""
+    stages: list[StageDifference] = field(default_factory=list)
+    """The minds' changes of stage that come at another time, or in only one of the two."""
 
     @property
     def matches(self) -> bool:

@@ -81,7 +81,8 @@ class RecordedAnswers:
             if not (follows and source & INDEX_MASK in self._unplaced):
                 anchors = scene.entities.listeners.anchor[heads] & INDEX_MASK
                 heads = heads[np.isin(anchors, self._unplaced)]
-                why = "the listener's position wasn't recorded"
+                what = "facing" if np.isin(self._unplaced, self._located).all() else "position"
+                why = f"the listener's {what} wasn't recorded"
             yield from (((index, listener), why) for listener in heads.tolist())
 
     def _doubts_of_rays(self, planned: Planned) -> Iterator[tuple[tuple[int, int], str]]:

@@ -53,7 +53,9 @@ class Recording:
         """That of the file's format."""
 
     def replay(self, changes: Mapping[str, object] | None = None) -> Replay:
-        """Compute every step again, as it was or with values such as `{"Footstep.radius": 6}`."""
+        """Compute every step again, as it was or with values such as `{"Footstep.radius": 6}`
+        or `{"Clerk/Eyes.angle": 40}`.
+        """
         result, player = self._replay(changes, todays_rules=True)
         if not (player.mismatch and player.is_from_older_rules):
             return result
@@ -147,11 +149,11 @@ class Recording:
     def _replay(
         self, changes: Mapping[str, object] | None, *, todays_rules: bool
     ) -> tuple[Replay, Player]:
-        checked, result = Changes(changes or {}), Replay()
+        checked, result = Changes(changes or {}, self.path), Replay()
         player = Player(self.path, todays_rules=todays_rules)
         with player.guarded():
             what_if = WhatIf(player, checked, result) if changes else None
-        while not (player.is_done or player.mismatch):
+        while not (player.is_done or player.mismatch or checked.characters.problem):
             with player.guarded():
                 for turn in player.advance():
                     result.deliveries += _calls_in(turn)
@@ -161,10 +163,13 @@ class Recording:
         result.steps, result.seconds = player.steps, player.time - player.start_time
         result.mismatch = player.mismatch
         result.notices = [notice for notice in player.notices if notice != player.mismatch]
-        if what_if and (stages := what_if.word_stages()):
-            result.notices.append(stages)
+        if what_if:
+            with player.guarded():
+                what_if.finish()
+        if checked.characters.problem:
+            raise ValueError(checked.characters.problem)
         if not player.mismatch:
-            checked.check_types(player.engine.state.scene.entities.types)
+            checked.check_names(player.engine.state.scene.entities.types)
         return result, player
 
     @cached_property

@@ -9,6 +9,7 @@ from ..core.tables.entities import Entities
 from ..protocol.clock import to_seconds
 from ..protocol.mind_replies import TraceChanges
 from ..protocol.replies import DeliveryTable
+from .differences import StageDifference
 from .player import Player
 from .timeline_builder import names_of
 
@@ -56,20 +57,30 @@ def changes_in(reply: object, entities: Entities) -> Iterator[StageChange]:
     )
 
 
-def word_differences(recorded: list[StageChange], replayed: list[StageChange]) -> str:
-    """Empty if there are none."""
+def differences(recorded: list[StageChange], replayed: list[StageChange]) -> list[StageDifference]:
     then, now = _times_of(recorded), _times_of(replayed)
     differing = [key for key in then | now if then.get(key) != now.get(key)]
     differing.sort(key=lambda key: min(each[key] for each in (then, now) if key in each))
+    return [StageDifference(*key[:4], then.get(key), now.get(key)) for key in differing]
+
+
+def word_differences(found: list[StageDifference], replayed: list[StageChange]) -> Iterator[str]:
     parts = []
-    for key in differing[:_MOST_TOLD]:
-        mind, source, before, after, _ = key
-        old, new = (f"at {each[key]:.3f} s" if key in each else "never" for each in (then, now))
-        change = f"{before or 'calm'} to {after or 'calm'}{f' about {source}' if source else ''}"
-        parts.append(f"{mind} goes from {change}: {new}, recorded {old}.")
-    if len(differing) > _MOST_TOLD:
-        parts.append(f"And {len(differing) - _MOST_TOLD:,} more.")
-    return f"Changes of stage differ. {' '.join(parts)}" if parts else ""
+    for each in found[:_MOST_TOLD]:
+        about = f" about {each.source}" if each.source else ""
+        change = f"{each.before or 'calm'} to {each.after or 'calm'}{about}"
+        new, old = _when(each.replayed), _when(each.recorded)
+        parts.append(f"{each.mind} goes from {change}: {new}, recorded {old}.")
+    if len(found) > _MOST_TOLD:
+        parts.append(f"And {len(found) - _MOST_TOLD:,} more.")
+    if parts:
+        yield f"Changes of stage differ. {' '.join(parts)}"
+    if tellers := sorted({each.told_by for each in replayed} & {each.mind for each in found}):
+        yield f"The reports of {', '.join(tellers)} are still made as they were recorded."
+
+
+def _when(time: float | None) -> str:
+    return "never" if time is None else f"at {time:.3f} s"
 
 
 def _times_of(changes: list[StageChange]) -> dict[tuple[str, str, str, str, int], float]:

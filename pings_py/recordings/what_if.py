@@ -13,7 +13,7 @@ from ..core.state.snapshot import take_snapshot
 from ..core.tables.entities import Entities
 from ..protocol import commands as c
 from ..protocol.clock import to_seconds
-from ..protocol.columns import Ints
+from ..protocol.columns import Identified, Ints
 from ..protocol.enums import Outcome
 from ..protocol.ids import INDEX_BITS, INDEX_MASK, NO_ID
 from ..protocol.minds import SearchFor
@@ -23,7 +23,7 @@ from .changes import Changes
 from .differences import Difference, Replay
 from .player import Player, Turn
 from .recorded_answers import RecordedAnswers, calls_of, respond
-from .stages import StageChange, changes_in, word_differences
+from .stages import StageChange, changes_in, differences, word_differences
 from .timeline_builder import events_since, names_of
 
 _NOT_PASSED_ON = (c.Send, c.Respond, c.Report, c.RayResults, c.RayHits, SearchFor)
@@ -65,10 +65,13 @@ class WhatIf:
         self._deprived: deque[set[int]] = deque(maxlen=2)
         self._recorded_stages: list[StageChange] = []
         self._stages: list[StageChange] = []
+        changes.characters.note_all(self._engine.state.scene.entities)
 
-    def word_stages(self) -> str:
-        """How the minds' changes of stage have differed so far, if they have."""
-        return word_differences(self._recorded_stages, self._stages)
+    def finish(self) -> None:
+        """Tell the result how the minds' changes of stage have differed."""
+        self._amend()
+        self._result.stages = differences(self._recorded_stages, self._stages)
+        self._result.notices += word_differences(self._result.stages, self._stages)
 
     def follow(self, turn: Turn) -> None:
         plans = {each.number: each for each in turn.events if isinstance(each, Planned)}
@@ -89,6 +92,17 @@ class WhatIf:
             self._recorded_stages += changes_in(reply, self._engine.state.scene.entities)
 
     def _tell(self, command: object) -> Any:
+        if isinstance(command, Identified) and type(command) in c.REMOVED_BY:
+            command = self._changes.characters.passing(command, self._engine.state.scene.entities)
+        else:
+            self._amend()
+        return self._handle(command)
+
+    def _amend(self) -> None:
+        for rows in self._changes.characters.take_amendments(self._engine.state.scene.entities):
+            self._handle(rows)
+
+    def _handle(self, command: object) -> Any:
         reply = self._engine.handle(command)
         self._stages += changes_in(reply, self._engine.state.scene.entities)
         events, self._events_seen = events_since(self._engine.state.history, self._events_seen)

@@ -78,12 +78,13 @@ def test_history_explains_a_way_and_a_noise(capsys, heist):
 def test_a_replay_says_when_a_changed_value_moves_a_change_of_stage(heist):
     assert Recording(heist).replay({"Sound.radius": 20}).notices == []
     # Without the sound, the sight takes 0.5 s to make him wary, and 2 s to alert him.
-    [notice] = Recording(heist).replay({"Sound.radius": 1}).notices
+    notice, caveat = Recording(heist).replay({"Sound.radius": 1}).notices
     assert notice == (
         "Changes of stage differ. "
         "Guard goes from calm to wary about Thief: at 0.700 s, recorded at 0.100 s. "
         "Guard goes from wary to alerted about Thief: at 2.200 s, recorded at 1.462 s."
     )
+    assert caveat == "The reports of Guard are still made as they were recorded."
 
 
 def test_a_ray_that_waited_for_new_colliders_waits_in_a_replay_and_is_not_blocked():

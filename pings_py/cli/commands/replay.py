@@ -1,4 +1,4 @@
-"""`pings replay FILE [--set TYPE.FIELD=VALUE]`"""
+"""`pings replay FILE [--set NAME.FIELD=VALUE]`"""
 
 import argparse
 from pathlib import Path
@@ -12,8 +12,8 @@ from pings_py.cli.terminal import (
     say,
 )
 from pings_py.protocol.enums import Falloff
-from pings_py.recordings.changes import FIELDS
-from pings_py.recordings.differences import Difference, Replay
+from pings_py.recordings.changes import checked, fields_for
+from pings_py.recordings.differences import Difference, Replay, StageDifference
 from pings_py.recordings.recording import Recording
 
 HELP = "Compute a recording again with no Godot, as it was or with changed values."
@@ -25,11 +25,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("file", metavar="FILE", type=Path, help="a recording")
     parser.add_argument(
         "--set",
-        metavar="TYPE.FIELD=VALUE",
+        metavar="NAME.FIELD=VALUE",
         type=_assignment,
         action="append",
         default=[],
-        help="change a field of a ping type and its subtypes, such as FootstepPing.radius=6",
+        help="change a field of a ping type, a listener or a mind, such as FootstepPing.radius=6, "
+        "Clerk/Eyes.angle=40 or Clerk.PingSight.rate=0.5",
     )
     parser.add_argument(
         "--all", action="store_true", help=f"list more than {_SHOWN} differences of each kind"
@@ -45,9 +46,13 @@ def run(arguments: argparse.Namespace) -> int:
     if replay.mismatch:
         say(replay.mismatch)
     elif replay.matches:
-        say("Every delivery matches.")
+        say(f"Every delivery matches{', but not every stage' if replay.stages else ''}.")
     else:
         _print_differences(replay, None if arguments.all else _SHOWN)
+    if arguments.all and replay.stages:
+        say()
+        heads = ["mind", "source", "from", "to", ">recorded", ">replayed"]
+        print_table(heads, [*map(_stage_row, replay.stages)])
     return 0 if replay.matches else 1
 
 
@@ -71,15 +76,17 @@ def _row(each: Difference) -> list[str]:
     return [f"{each.time:.3f}", f"#{each.ping}", *who, *last]
 
 
+def _stage_row(each: StageDifference) -> list[str]:
+    times = ("never" if time is None else f"{time:.3f}" for time in (each.recorded, each.replayed))
+    return [*(name or "-" for name in (each.mind, each.source, each.before, each.after)), *times]
+
+
 def _assignment(text: str) -> tuple[str, object]:
     target, equals, value = (part.strip() for part in text.partition("="))
-    type_name, _, field = target.rpartition(".")
-    if not (equals and type_name and field in FIELDS):
-        raise argparse.ArgumentTypeError(
-            f"{text!r} must be like FootstepPing.radius=6; the fields are {', '.join(FIELDS)}"
-        )
+    if not equals:
+        raise argparse.ArgumentTypeError(f"{text!r} must be like FootstepPing.radius=6")
     try:
-        return target, FIELDS[field].check(field, _parse(value, FIELDS[field].default))
+        return target, checked(target, _parse(value, fields_for(target)[0].default))
     except (TypeError, ValueError) as error:
         raise argparse.ArgumentTypeError(f"{text!r}: {error}") from None
 
@@ -90,6 +97,8 @@ def _parse(text: str, default: object) -> object:
         choices = {"true": True, "false": False}
     elif isinstance(default, Falloff):
         choices = {each.name.lower(): each for each in Falloff}
+    elif isinstance(default, tuple):
+        return [name.strip() for name in text.split(",") if name.strip()]
     else:
         return type(default)(text) if isinstance(default, (int, float)) else text
     if text.lower() not in choices:
