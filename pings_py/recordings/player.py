@@ -1,7 +1,7 @@
 """Runs a recording's commands through a fresh engine, a frame at a time."""
 
 import copy
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -51,6 +51,8 @@ class Player:
         """The same with no cause."""
         self.matched_tables = 0
         """How many tables of deliveries came ahead of that."""
+        self.watcher: Callable[[object, list[Event]], None] | None = None
+        """Gets each reply and its events at once, while the engine is as they left it."""
         self.reader = FrameReader(path)
         self._has_old_rules = self.is_from_older_rules and not todays_rules
         self._turn = Turn()
@@ -159,6 +161,8 @@ class Player:
             self._compare(recorded, table)
         events, self._events_seen = events_since(self.engine.state.history, self._events_seen)
         self._turn.events += events
+        if self.watcher:
+            self.watcher(reply, events)
 
     def _check_indices(self, rows: Identified) -> None:
         if isinstance(rows, c.Emit) or type(rows).__name__.startswith("Put"):

@@ -15,6 +15,7 @@ from pings_py.cli.terminal import (
     refusing_bad_input,
     say,
 )
+from pings_py.core.senses.gate import decimal
 from pings_py.pages.history import render_page
 from pings_py.protocol.ids import INDEX_BITS
 from pings_py.recordings.recording import Recording
@@ -158,7 +159,7 @@ def _print_listener(recording: Recording, listener: str) -> None:
             [
                 f"{call.time:.3f}",
                 *_about(call.ping),
-                *(f"{getattr(call, name):.2f}" for name in measures),
+                *(decimal(getattr(call, name)) for name in measures),
                 call.responder,
                 call.effect or call.response,
             ]

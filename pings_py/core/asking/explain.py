@@ -19,6 +19,7 @@ from ..state.state import State
 from ..tables.pair_set import PairSet
 from ..tables.pairs import Pairs
 from ..tables.pings import Phase
+from ..tables.scene import Scene
 from .wording import word_ending, word_rows, word_sequel
 
 
@@ -98,9 +99,14 @@ class _Past:
         return None
 
 
-def explain_planned(planned: Planned, index: int, listener_id: int) -> Explanation | None:
-    """Of one pulse of a table. None if the table only served other listeners' rays."""
-    case = _case(planned, index, listener_id)
+def explain_planned(
+    planned: Planned, index: int, listener_id: int, scene: Scene | None = None
+) -> Explanation | None:
+    """Of one pulse of a table. None if the table only served other listeners' rays.
+
+    Many questions about a table are quicker if they share one `planned.scene.uncached()`.
+    """
+    case = _case(planned, index, listener_id, scene)
     carried = planned.pulses.read("carried")[index]
     if not case:
         absent = not_delivered("absent", "The listener wasn't there at the time of that pulse.")
@@ -119,8 +125,11 @@ def explain_planned(planned: Planned, index: int, listener_id: int) -> Explanati
     return obstacle or not_delivered("type", text)
 
 
-def _case(planned: Planned, index: int, listener_id: int) -> Case | None:
-    scene, pulse = planned.scene.uncached(), planned.pulses.take(np.array([index], np.int64))
+def _case(
+    planned: Planned, index: int, listener_id: int, scene: Scene | None = None
+) -> Case | None:
+    scene = scene or planned.scene.uncached()
+    pulse = planned.pulses.take(np.array([index], np.int64))
     listeners = scene.entities.listeners.indices_of(np.array([listener_id], np.int64))
     return Case(scene, pulse, int(listeners[0])) if len(listeners) else None
 

@@ -6,7 +6,7 @@ from ...protocol.columns import Ints
 from ...protocol.enums import Ending, Outcome, Response
 from ...protocol.replies import NO_LINK, Explanation
 from ..minds.wording import word_effect
-from ..senses.gate import Case, not_delivered
+from ..senses.gate import Case, decimal, not_delivered
 from ..senses.noise import describe_noise
 from ..senses.paths.wording import describe_route
 from ..state.history import Planned
@@ -42,9 +42,11 @@ def word_rows(case: Case, planned: Planned, rows: Ints) -> Explanation:
     text = f"{case.who} got {case.what}"
     if row.link[0] != NO_LINK and planned.links:
         text += f", forwarded by {case.listener_name(int(planned.links.forwarder[row.link[0]]))},"
-    text += f" at a distance of {case.length(distance)} and attenuation {row.attenuation[0]:.2f}"
+    text += (
+        f" at a distance of {case.length(distance)} and attenuation {decimal(row.attenuation[0])}"
+    )
     if threshold := case.scene.entities.handlers.min_attenuation[row.handler[0]]:
-        text += f" (threshold {threshold:.2f})"
+        text += f" (threshold {decimal(threshold)})"
     answers: dict[int, str] = {}  # By responder, which may have several handlers.
     for at in called:
         handler = int(planned.rows.handler[rows[at]])

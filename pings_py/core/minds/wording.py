@@ -7,6 +7,7 @@ import numpy as np
 from ...protocol.clock import FOREVER, to_seconds
 from ...protocol.columns import Objects, indices_where
 from ...protocol.ids import INDEX_MASK
+from ..senses.gate import decimal
 from ..senses.minds import NO_SENSE, senses_by_handler
 from ..tables.entities import Entities
 from ..tables.minds import Effect, Effects
@@ -18,21 +19,21 @@ from .trace import Errand, Trace
 
 _WORDS = {
     Effect.NONE: "took no notice of so weak a pulse",
-    Effect.ADDED: "added {change:.2f} to its awareness, now {after:.2f}{capped}",
-    Effect.RISING: "adds {rate:.2f} a second to its awareness while it keeps arriving, now "
-    "{after:.2f}{capped}",
+    Effect.ADDED: "added {change} to its awareness, now {after}{capped}",
+    Effect.RISING: "adds {rate} a second to its awareness while it keeps arriving, now "
+    "{after}{capped}",
     Effect.TOO_BRIEF: "added nothing for it, since a rate counts only until a ping's last pulse. "
     "For single pulses, give the sense a gain",
     Effect.COUNTED: "had counted it already, through another listener",
-    Effect.TOLD: "was told of it, which added {change:.2f} to its awareness, now {after:.2f}",
+    Effect.TOLD: "was told of it, which added {change} to its awareness, now {after}",
     Effect.OLD_NEWS: "learnt nothing new from it",
     Effect.NO_CONCERN: "ignored it, being about itself, a side it doesn't mind or a past level",
 }
 _BRIEF_WORDS = {
-    Effect.ADDED: "awareness {after:.2f} ({change:+.2f})",
-    Effect.RISING: "awareness {after:.2f}, sensing",
+    Effect.ADDED: "awareness {after} (+{change})",
+    Effect.RISING: "awareness {after}, sensing",
     Effect.COUNTED: "counted already",
-    Effect.TOLD: "awareness {after:.2f} ({change:+.2f}), told",
+    Effect.TOLD: "awareness {after} (+{change}), told",
     Effect.OLD_NEWS: "old news",
     Effect.NO_CONCERN: "no concern",
 }
@@ -54,10 +55,10 @@ def word_effect(scene: Scene, rows: Pairs, effects: Effects, row: int) -> str:
     rate, cap = entities.senses.rate[sense], entities.senses.cap[sense]
     before, after = effects.before[row], effects.after[row]
     return _WORDS[Effect(effects.effect[row])].format(
-        change=after - before,
-        after=after,
-        rate=rate * rows.attenuation[row],
-        capped=f" (that sense's cap is {cap:.2f})" if cap <= after and cap < 1 else "",
+        change=decimal(after - before),
+        after=decimal(after),
+        rate=decimal(rate * rows.attenuation[row]),
+        capped=f" (that sense's cap is {decimal(cap)})" if cap <= after and cap < 1 else "",
     )
 
 
@@ -68,7 +69,7 @@ def brief_effects(effects: Effects | None, size: int) -> Objects:
         rows = indices_where(effects.effect != Effect.NONE)
         columns = (each[rows].tolist() for each in (effects.effect, effects.before, effects.after))
         words[rows] = [
-            _BRIEF_WORDS[effect].format(after=after, change=after - before)
+            _BRIEF_WORDS[effect].format(after=decimal(after), change=decimal(after - before))
             for effect, before, after in zip(*columns, strict=True)
         ]
     return words
@@ -92,12 +93,13 @@ def why_aware(
         place = _point((trace.x, trace.y, trace.z), is_2d)
         stage = f" ({trace.stage.name})" if trace.stage.rank else ""
         told = f", told by {_name_of(entities, trace.told_by)}" if trace.told_by else ""
-        causes = raised_by(beliefs, trace_id, now).items()
+        amounts = raised_by(beliefs, trace_id, now).items()
+        causes = ", ".join(f"{cause} {decimal(by)}" for cause, by in amounts)
         lines.append(
-            f"{name} is {trace.awareness(now):.2f} aware{stage} of "
+            f"{name} is {decimal(trace.awareness(now))} aware{stage} of "
             f"{_name_of(entities, trace.source)}, {_course(trace, now)}. "
             f"Last at {place}, {to_seconds(now - trace.sensed_at):.1f} s ago{told}. "
-            f"Raised by {', '.join(f'{cause} {by:.2f}' for cause, by in causes) or 'nothing yet'}."
+            f"Raised by {causes or 'nothing yet'}."
             + _of_search(beliefs, searches, trace, is_2d)
         )
     return "\n".join(lines) or f"{name} is aware of nothing."
@@ -122,7 +124,7 @@ def _point(point: Sequence[float], is_2d: bool) -> str:
 
 def _course(trace: Trace, now: int) -> str:
     if trace.watched:
-        return f"rising by {trace.rise:.2f} a second" if trace.rise else "and still senses it"
+        return f"rising by {decimal(trace.rise)} a second" if trace.rise else "and still senses it"
     if trace.due >= FOREVER:
         return "holding for ever"
     left = to_seconds(trace.falls_at() - now)

@@ -8,7 +8,7 @@ from ...protocol.ids import INDEX_BITS, INDEX_MASK
 from ...protocol.replies import Explanation
 from ..tables.pairs import Pairs, Pulses
 from ..tables.scene import Scene
-from .gate import Case, HandlerFilter
+from .gate import Case, HandlerFilter, decimal
 
 _GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 
@@ -24,7 +24,7 @@ class ByChance(HandlerFilter):
         rolls, odds = _rolls_and_odds(case.scene, case.pulse, pairs)
         return self.stopped(
             f"{case.responder(pairs)} missed {case.what} by chance: "
-            f"it rolled {rolls[0]:.2f}, and needed under {odds[0]:.2f}.",
+            f"it rolled {decimal(rolls[0])}, and needed under {decimal(odds[0])}.",
             margin=float(odds[0] - rolls[0]),
         )
 

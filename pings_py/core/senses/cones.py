@@ -20,7 +20,7 @@ from ...protocol.typed import (
 from ..tables.entities import Entities
 from ..tables.pairs import Pairs, Pulses, origins
 from ..tables.scene import Scene
-from .gate import Case, Gate, Stage
+from .gate import Case, Gate, Stage, decimal
 
 FULL_CIRCLE = 360.0
 _FULL_CIRCLE: float = FULL_CIRCLE
@@ -48,7 +48,7 @@ class InCone(Gate):
 
     def explain(self, case: Case, pairs: Pairs) -> Explanation:
         inside = float(_degrees_inside(case.scene.entities, case.pulse, pairs)[0])
-        text = f"{case.what} was {-inside:.1f} degrees outside the cone of {case.who}."
+        text = f"{case.what} was {decimal(-inside, 1)} degrees outside the cone of {case.who}."
         return self.stopped(text, margin=inside)
 
 

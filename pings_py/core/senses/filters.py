@@ -7,7 +7,7 @@ from ...protocol.typed import Int, flags, int32s, int64s, new_flags
 from ..tables.pairs import Pairs, Pulses
 from ..tables.scene import Scene
 from ..tables.table import holds
-from .gate import Case, Gate, HandlerFilter, Stage
+from .gate import Case, Gate, HandlerFilter, Stage, decimal
 from .minds import actors_by_handler
 from .paths.wording import describe_route
 from .sight.views import bodies_of
@@ -76,7 +76,8 @@ class StrongEnough(HandlerFilter):
         nearest = pairs.take(thresholds.argsort(kind="stable")[:1])
         attenuation, threshold = float(nearest.attenuation[0]), float(thresholds.min())
         return self.stopped(
-            f"{case.responder(nearest)} filtered out {case.what}: attenuation {attenuation:.2f} "
-            f"is under its threshold of {threshold:.2f}.{describe_route(case, nearest)}",
+            f"{case.responder(nearest)} filtered out {case.what}: "
+            f"attenuation {decimal(attenuation)} is under its threshold of {decimal(threshold)}."
+            f"{describe_route(case, nearest)}",
             margin=attenuation - threshold,
         )

@@ -116,5 +116,11 @@ class Case(NamedTuple):
         return "(" + ", ".join(f"{x:z.2f}" for x in point[:axes].tolist()) + ")"
 
 
+def decimal(value: float, digits: int = 2) -> str:
+    """With more digits where those would show 0 for more than an error of rounding."""
+    is_lost = abs(value) > 1e-9 and not round(float(value), digits)
+    return f"{value:.2g}" if is_lost else f"{value:.{digits}f}"
+
+
 def not_delivered(reason: str, text: str, margin: float | None = None) -> Explanation:
     return Explanation(False, reason, text, margin)

@@ -22,7 +22,7 @@ from ..tables.grid import Spheres, find_near
 from ..tables.pairs import Pairs, Pulses
 from ..tables.scene import Scene
 from .falloff import squared_distances, weaken
-from .gate import Case, Gate, Stage
+from .gate import Case, Gate, Stage, decimal
 
 _INDEX_MASK: Int = INDEX_MASK
 _ALL_AT_ONCE: Int = 1 << 62
@@ -46,8 +46,8 @@ class AboveNoise(Gate):
 
     def explain(self, case: Case, pairs: Pairs) -> Explanation:
         left, noise = float(pairs.attenuation[0]), float(pairs.noise[0])
-        text = f"{case.what} reached {case.who} at {left + noise:.2f}, under the noise of"
-        text += f" {_name(case, case.listener)}, which was {noise:.2f} there."
+        text = f"{case.what} reached {case.who} at {decimal(left + noise)}, under the noise of"
+        text += f" {_name(case, case.listener)}, which was {decimal(noise)} there."
         return self.stopped(text, margin=left)
 
 
@@ -55,7 +55,7 @@ def describe_noise(case: Case, row: Pairs) -> str:
     """A sentence to add, if one row's pulse lost some to noise."""
     if not (row.has("noise") and row.noise[0]):
         return ""
-    return f" The noise of {_name(case, int(row.head[0]))} took {row.noise[0]:.2f} off it."
+    return f" The noise of {_name(case, int(row.head[0]))} took {decimal(row.noise[0])} off it."
 
 
 def noise_on(scene: Scene, space: int, points: Floats) -> Floats:

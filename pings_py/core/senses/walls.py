@@ -13,7 +13,7 @@ from ..tables.rays import pair_key
 from ..tables.scene import Scene
 from .casting import Volley
 from .crossings import crossings_on
-from .gate import Case, Gate, Stage, not_delivered
+from .gate import Case, Gate, Stage, decimal, not_delivered
 from .meshes.rays import doors_on
 from .tiles.rays import tiles_on
 
@@ -85,13 +85,13 @@ def describe_way(case: Case, row: Pairs) -> str:
     if volley:
         return volley.describe(case._replace(listener=head), own_row)
     walls = walls_on(case, head, row.origin[0] if row.has("origin") else None)
-    parts = [f"{wall}, which lets {share:.2f} pass" for wall, share in walls[:_MOST_WALLS]]
+    parts = [f"{wall}, which lets {decimal(share)} pass" for wall, share in walls[:_MOST_WALLS]]
     if len(walls) > _MOST_WALLS:
         parts.append(f"{len(walls) - _MOST_WALLS} more")
     if row.has("origin") and (row.origin[0] != case.pulse.position[0]).any():
         share = float(row.transmission[0]) / math.prod(share for _, share in walls)
         last = case.point(row.origin[0], head)
-        parts.insert(0, f"portals, the last at {last}, which let {share:.2f} pass")
+        parts.insert(0, f"portals, the last at {last}, which let {decimal(share)} pass")
     return f" It came through {'; '.join(parts)}." if parts else ""
 
 

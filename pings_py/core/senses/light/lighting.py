@@ -22,6 +22,7 @@ from ....protocol.typed import (
 )
 from ...tables.scene import Scene
 from ..casting import AsksHost
+from ..gate import decimal
 from .lamp import Lamp
 from .lamps import Lamps
 
@@ -103,11 +104,13 @@ class Lighting:
             share = next(shares) if lamp.wall_mask else 1.0
             beams.append((float(self._amounts[beam]) * share, lamp.name))
         beams.sort(key=_strength, reverse=True)
-        parts = [f"{name} {given:.2f}" if given else f"{name} in shadow" for given, name in beams]
+        parts = [
+            f"{name} {decimal(given)}" if given else f"{name} in shadow" for given, name in beams
+        ]
         if len(parts) > _MOST_NAMED:
             parts[_MOST_NAMED:] = [f"{len(parts) - _MOST_NAMED} more"]
-        causes = ", ".join([f"ambient {self._ambient:.2f}", *parts])
-        return f"light {self._levels[point]:.2f} ({causes})"
+        causes = ", ".join([f"ambient {decimal(self._ambient)}", *parts])
+        return f"light {decimal(self._levels[point])} ({causes})"
 
     def nbytes(self) -> int:
         beams: int = 3 * self._amounts.nbytes

@@ -8,7 +8,7 @@ from ....protocol.checks import Point
 from ....protocol.typed import Int
 from ...tables.pairs import Pairs, Pulses
 from ...tables.scene import Scene
-from ..gate import Case
+from ..gate import Case, decimal
 from ..walls import describe_way, walls_on
 from .maps import maps_of
 from .sounds import Sounds, of_sounds
@@ -32,7 +32,7 @@ def describe_route(case: Case, row: Pairs) -> str:
         return describe_way(case, row)
     route = ways.routes[0]
     parts = [
-        f"{loss.what} at {_words(case, loss.point, head)}, which lets {loss.share:.2f} pass"
+        f"{loss.what} at {_words(case, loss.point, head)}, which lets {decimal(loss.share)} pass"
         for loss in route.losses[:_MOST_LISTED]
     ]
     if len(route.losses) > _MOST_LISTED:
@@ -43,7 +43,7 @@ def describe_route(case: Case, row: Pairs) -> str:
     text = f" It went round {_corners(case, route, head)}: {case.length(ways.length[0])}"
     text += f" instead of {case.length(ways.straight(0))}.{through}"
     left = ways.transmission[0] / math.prod(loss.share for loss in route.losses)
-    return text + (f" Its turns let {left:.2f} pass." if left < 0.995 else "")
+    return text + (f" Its turns let {decimal(left)} pass." if left < 0.995 else "")
 
 
 def word_silence(case: Case, pairs: Pairs) -> tuple[str, float]:

@@ -17,7 +17,7 @@ from ...tables.scene import Scene
 from ..casting import AsksHost, Volley
 from ..crossings import crossings_on
 from ..falloff import attenuate
-from ..gate import Case, not_delivered
+from ..gate import Case, decimal, not_delivered
 from .trail import age_of, distance_to, freshness_of, trail_of
 
 # The marks that get a ray lie at least this share of the reach apart, which bounds their number.
@@ -113,9 +113,9 @@ class Sniffs(Volley):
         points = np.array([strongest.point, freshest.point], np.float64)
         where, on = (case.point(point, case.listener) for point in points)
         text = f" It smelt the trail at {where}, {strongest.age:.1f} s old: freshness"
-        text += f" {strongest.freshness:.2f}, falloff {strongest.falloff:.2f}"
+        text += f" {decimal(strongest.freshness)}, falloff {decimal(strongest.falloff)}"
         if share < strongest.freshness:
-            text += f", walls {share / strongest.freshness:.2f}"
+            text += f", walls {decimal(share / strongest.freshness)}"
         return f"{text}. The trail leads on to {on}."
 
     def explain(self, case: Case, row: int) -> Explanation | None:

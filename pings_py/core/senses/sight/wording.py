@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ....protocol.columns import all_true
 from ....protocol.replies import Explanation
 from ....protocol.typed import Int
-from ..gate import Case, not_delivered
+from ..gate import Case, decimal, not_delivered
 from .bodies import Bodies
 from .views import Gaze
 
@@ -49,7 +49,7 @@ def word_out_of_view(case: Case) -> Explanation:
         return not_delivered("view", f"{missed}: {cause}.")
     if in_range := [miss for miss in misses if miss[1] <= 0]:
         zone, _, degrees = min(in_range, key=lambda miss: miss[2])
-        text = f"{missed}: {degrees:.1f} degrees outside its {zone}."
+        text = f"{missed}: {decimal(degrees, 1)} degrees outside its {zone}."
         return not_delivered("view", text, -degrees)
     zone, length, _ = min(misses, key=lambda miss: miss[1])
     return not_delivered("range", f"{missed}: {case.length(length)} beyond its {zone}.", -length)
@@ -69,7 +69,7 @@ def word_seen(case: Case, glimpses: Mapping[int, Glimpse]) -> str:
     }
     factors, before = [f"{len(seen)} of {_count(len(points))}"], float(len(seen))
     for name, total in sums.items():
-        factors.append(f"{name} {total / before:.2f}")
+        factors.append(f"{name} {decimal(total / before)}")
         before = total
     return f" It saw {', '.join(factors)}.{_causes(points, glimpses)}"
 
@@ -101,7 +101,9 @@ def _causes_at(point: _Point, glimpse: Glimpse | None) -> Iterator[str]:
     if glimpse.through < 1:
         names = [name for name, share in glimpse.walls if glimpse.through or not share]
         walls = " and ".join(dict.fromkeys(names if glimpse.through else names[:1])) or "a wall"
-        yield f"through {walls} {glimpse.through:.2f}" if glimpse.through else f"behind {walls}"
+        yield (
+            f"through {walls} {decimal(glimpse.through)}" if glimpse.through else f"behind {walls}"
+        )
     if glimpse.through and glimpse.light < 1:
         yield glimpse.lamps
 
