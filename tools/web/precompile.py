@@ -6,7 +6,6 @@ Usage: python -m tools.web.precompile FOLDER
 import importlib
 import importlib.util
 import json
-import marshal
 import sys
 import warnings
 import zipfile
@@ -16,21 +15,18 @@ import numpy as np
 
 from pings_py.compiled.names import PACKAGE, hot_modules
 from pings_py.export import modules
-from pings_py.export.bytecode import OUR_COMPILER
+from pings_py.export.bytecode import AS_WRITTEN, BARE, OUR_COMPILER
 from pings_py.export.web_archive import site_packages
 
 # They need processes, sockets or a terminal.
 _USELESS = {"multiprocessing", "xmlrpc", "wsgiref", "pdb", "doctest", "mailbox", "imaplib"}
 # The one prints, and the other is only a stand-in.
 _UNLISTED = {"this", "ssl"}
-_UNCHECKED = bytes(12)
 
 
 def lean_bytecode(source: bytes, name: str) -> bytes:
     """With no docstrings, to keep the pack small. Pyodide reads its own."""
-    level = 0 if "pyodide" in name else 2
-    code = compile(source, name, "exec", dont_inherit=True, optimize=level)
-    return importlib.util.MAGIC_NUMBER + _UNCHECKED + marshal.dumps(code)
+    return OUR_COMPILER.run(source, name, AS_WRITTEN if "pyodide" in name else BARE)
 
 
 def is_wanted(name: str) -> bool:

@@ -10,14 +10,11 @@ import numpy as np
 from ....protocol.clock import to_seconds
 from ....protocol.columns import Bools, Floats, Ints, indices_where
 from ....protocol.enums import RaySense
-from ....protocol.ids import INDEX_MASK
 from ....protocol.typed import (
     Float64s,
     Int,
-    flags,
     float32s,
     float64s,
-    int32s,
     int64s,
     native,
     sqrt,
@@ -26,24 +23,17 @@ from ....protocol.typed import (
 from ...tables.pairs import Pulses
 from ...tables.pings import Pings
 from ...tables.scene import Scene
+from ..of_sense import of_sense
 
 # Marks needn't be closer than this share of the radius, so one who stands still piles none up.
 _CLOSEST: float = 0.25
-_INDEX_MASK: Int = INDEX_MASK
 _SCENT: Int = RaySense.SCENT
 
 
 @native
 def scents_among(scene: Scene, pulses: Pulses) -> Bools | None:
     """Which of the pulses have a trail. None if none has."""
-    senses, placed, scents = scene.entities.types.peek("sense"), pulses.peek("placed"), None
-    sense, kind, is_placed = int32s(senses), int64s(pulses.type), flags(placed)
-    for pulse in range(len(kind)):
-        if sense[kind[pulse] & _INDEX_MASK] == _SCENT and is_placed[pulse]:
-            if scents is None:
-                scents = np.zeros(len(kind), bool)
-            scents[pulse] = True
-    return scents
+    return of_sense(scene, pulses, _SCENT)
 
 
 @native

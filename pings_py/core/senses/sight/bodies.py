@@ -6,7 +6,6 @@ from ....protocol.columns import Bools, Floats, Ints
 from ....protocol.enums import RaySense
 from ....protocol.ids import INDEX_MASK
 from ....protocol.typed import (
-    Bool,
     Flags,
     Float32s,
     Float64s,
@@ -15,10 +14,8 @@ from ....protocol.typed import (
     flags,
     float32s,
     float64s,
-    int32s,
     int64s,
     native,
-    new_flags,
     new_float64s,
     new_int64s,
     new_points,
@@ -28,6 +25,7 @@ from ...tables.entities import Entities
 from ...tables.pairs import Pulses
 from ...tables.pings import Pings
 from ...tables.scene import Scene
+from ..of_sense import of_sense
 
 _INDEX_MASK: Int = INDEX_MASK
 _INFINITY: float = math.inf
@@ -37,17 +35,7 @@ _SIGHT: Int = RaySense.SIGHT.value
 @native
 def sights_among(scene: Scene, pulses: Pulses) -> Bools | None:
     """Which pulses are sights with a place, or None if none is."""
-    types = scene.entities.types
-    if not types.has("sense"):
-        return None
-    placed, sights = pulses.peek("placed"), new_flags(pulses.size)
-    sense, type_of = int32s(types.sense), int64s(pulses.type)
-    is_placed, is_sight = flags(placed), flags(sights)
-    has_any: Bool = False
-    for pulse in range(len(is_sight)):
-        is_sight[pulse] = sense[type_of[pulse] & _INDEX_MASK] == _SIGHT and is_placed[pulse]
-        has_any = has_any or is_sight[pulse]
-    return sights if has_any else None
+    return of_sense(scene, pulses, _SIGHT)
 
 
 def anchors_of_points(entities: Entities, type_id: int) -> Ints:
