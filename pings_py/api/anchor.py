@@ -94,6 +94,10 @@ class Anchor:
         self._anchor.role.changed()
 
 
+def anchor_entry(anchor: Anchor) -> AnchorEntry:
+    return anchor._anchor
+
+
 def inner_source(source: object) -> object:
     """A source as the tables know it: an anchor's entry, or any other object itself."""
     return source._anchor if isinstance(source, Anchor) else source

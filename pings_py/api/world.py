@@ -524,3 +524,11 @@ class World:
     def _matching(self, kind: type[Ping] | None, source: object) -> list[WorldEmission]:
         kind = Ping if kind is None else ping_type("type", kind)
         return self._live.matching(kind, inner_source(source))
+
+
+def host_of(world: World) -> Host:
+    return world._host
+
+
+def runner_of(world: World) -> Runner:
+    return world._runner

@@ -20,7 +20,7 @@ _TEST_AIDS = ("_test", "xx", "_xxtest", "_ctypes_test", "config-", "__phello")
 _NOT_IN_NUMPY = frozenset(("tests", "f2py", "distutils", "_pyinstaller", "_examples", "include"))
 _NUMPYS_TEST_AIDS = ("_simd", "_umath_tests", "_rational_tests", "_flag_tests", "conftest")
 _NO_F2PY = b'"""Left out of a game. This is here for `from numpy import *` to find."""\n'
-_NOT_IN_THE_ENGINE = frozenset(("cli", "export", "godot_project", "pages", "__main__.py"))
+_NOT_IN_THE_ENGINE = frozenset(("cli", "export", "godot_project", "lab", "pages", "__main__.py"))
 
 
 def is_wanted(name: str) -> bool:

@@ -25,12 +25,12 @@ _DECLARATION = re.compile(
 _GODOT_INTRO = """The same text is under F1 in the editor. `Pings` is the autoload, and
 [settings.md](settings.md) has the project settings. A 2D node measures in pixels, has circles and
 rectangles for spheres and boxes, and faces +X."""
-_PYTHON_INTRO = """Import these from `pings_py`, or where it says so from `pings_py.testing`.
-`Options` and `Signal` need no import. A `Point` is a tuple of three floats. A `key` is what a save
-knows the object by: see [saving.md](saving.md)."""
+_PYTHON_INTRO = """Import these from `pings_py`, or where it says so from `pings_py.testing` or
+`pings_py.lab`. `Options` and `Signal` need no import. A `Point` is a tuple of three floats. A `key`
+is what a save knows the object by: see [saving.md](saving.md)."""
 # Users meet these, but never import them.
 _UNEXPORTED = ("api.responder.Options", "api.signal.Signal")
-_MADE_BY_USERS = {"World", "Memory", "Mind", "BoxOccluder", "Spy", "Recording"}
+_MADE_BY_USERS = {"World", "Memory", "Mind", "BoxOccluder", "Spy", "Recording", "Level"}
 _ABOUT_SETTINGS = """\
 Godot reads these at start-up, from Project > Project Settings > Pings. A bad value logs an error
 and the default is used, but with a bad transport or timeout the engine doesn't start. `World` takes
@@ -63,7 +63,9 @@ def python(root: Path) -> str:
     )
     paths = dict.fromkeys(["World", "Ping", *map(str, package.exports), *_UNEXPORTED])
     sections = {}
-    for path in [*paths, *(f"testing.{name}" for name in package["testing"].exports)]:
+    for module in ("testing", "lab"):
+        paths |= dict.fromkeys(f"{module}.{name}" for name in package[module].exports)
+    for path in paths:
         thing = package[path]
         title = thing.name if path in _UNEXPORTED else path
         bases = getattr(thing, "bases", ())

@@ -2,10 +2,12 @@
 
 import threading
 import warnings
+from collections.abc import Callable
 from typing import Any
 
 from ...protocol import commands as c
 from ...protocol.checks import Point
+from ...protocol.clock import to_seconds
 from ...protocol.constants import DEEPEST_SEND
 from ...protocol.lights import AskLight
 from ...protocol.replies import PRE_PHYSICS_FLAG, SLOT_FLAGS, CastRays, DeliveryTable, Preview
@@ -24,23 +26,27 @@ from .workers import Workers
 
 class Runner:
     def __init__(self, live: LivePings, occluder: Occluder | None) -> None:
-        self._live, self._host = live, live.host
+        self.live, self._host = live, live.host
         self.occluder = occluder
+        self.before_step: Callable[[float], None] | None = None
+        """Is given the time that a step will end at. The lab moves its guards in it."""
         self._workers = Workers()
         self._updates = Updates(live.host)
-        self._minds = Minds(live, self._work)
+        self._minds = Minds(live, self.work)
         self._send_depth = 0
         self._send_overflowed = False
 
     def step(self, dt: float) -> None:
-        host, live = self._host, self._live
+        host, live = self._host, self.live
         if host.calls_running:
             raise RuntimeError("step can't be called from a responder, a component or a signal")
+        if self.before_step:
+            self.before_step(to_seconds(host.now) + dt)
         if self._updates.ticking:
             self._updates.tick(PRE_PHYSICS_FLAG, dt)
         live.take_in_threads()
         live.flush()
-        table: DeliveryTable = self._work(c.Step(dt))
+        table: DeliveryTable = self.work(c.Step(dt))
         host.now = table.time
         live.admitted(table.time)
         self._deliver(table)
@@ -55,7 +61,7 @@ class Runner:
 
     def send(self, ping: Ping, source: object, target: int, *, to_all: bool = False) -> bool:
         check_emittable(ping)
-        host, live = self._host, self._live
+        host, live = self._host, self.live
         if threading.get_ident() != host.thread:
             raise RuntimeError("send only works on the thread that steps the world; use emit")
         if self._send_overflowed and self._send_depth:
@@ -80,14 +86,14 @@ class Runner:
         return consumed
 
     def preview(self, ping: Ping, source: object) -> list[tuple[Listener, Locality]]:
-        if ping.is_live and not self._live.own_emission(ping):
+        if ping.is_live and not self.live.own_emission(ping):
             raise ValueError(f"ping {type(ping).__name__} is live in another world")
-        row = self._live.row_to_preview(ping, source)
+        row = self.live.row_to_preview(ping, source)
         try:
-            self._live.flush()
-            rows: Preview = self._work(c.AskPreview(emit_of([row])))
+            self.live.flush()
+            rows: Preview = self.work(c.AskPreview(emit_of([row])))
         finally:
-            self._live.let_go(source)
+            self.live.let_go(source)
         self._host.raise_failures()
         names = ("listener", "distance_squared", "attenuation", "forwarder", "origin")
         columns = (rows.read(name).tolist() for name in names)
@@ -102,7 +108,7 @@ class Runner:
 
     def light_at(self, point: Point) -> float:
         self._host.flush()
-        level: float = self._work(AskLight(point))
+        level: float = self.work(AskLight(point))
         self._host.raise_failures()
         return level
 
@@ -115,7 +121,7 @@ class Runner:
             self._host.failures += self._workers.take_failures()
         self._host.raise_failures()
 
-    def _work(self, command: object) -> Any:
+    def work(self, command: object) -> Any:
         """Send a command, and answer the core's questions until it gives its reply."""
         host = self._host
         reply = host.tell(command)
@@ -133,7 +139,7 @@ class Runner:
     def _deliver(self, table: DeliveryTable) -> bool:
         if self._minds.is_used:
             self._minds.take_in(table.trace_changes)
-        delivery = Delivery(self._live, self._workers, self._updates, table)
+        delivery = Delivery(self.live, self._workers, self._updates, table)
         delivery.run()
         if self._host.percepts:
             tell_percepts(self._host)

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager
 from typing import Any, ClassVar, Generic, TypeVar
 
 from ...core.engine import TappedEngine
@@ -70,6 +71,20 @@ class Registry(Generic[_Thing]):
         self.serial += 1
         return self.serial << INDEX_BITS | index
 
+    def reserve(self, ids: Collection[int]) -> None:
+        """Keep these ids, which another engine has given out, for `giving`."""
+        self.serial = max([self.serial, *(each >> INDEX_BITS for each in ids)])
+        size = max((each & INDEX_MASK for each in ids), default=-1) + 1
+        self.by_index += [None] * (size - len(self.by_index))
+
+    @contextmanager
+    def giving(self, thing_id: int) -> Iterator[None]:
+        """The one thing that is added meanwhile gets this id."""
+        serial, self.serial = self.serial, (thing_id >> INDEX_BITS) - 1
+        self._free.append(thing_id & INDEX_MASK)
+        yield
+        self.serial = serial
+
     def release(self, thing_id: int) -> None:
         index = thing_id & INDEX_MASK
         self._released[index], self.by_index[index] = self.by_index[index], None
@@ -118,17 +133,21 @@ class Host(TappedEngine):
         """How many tables and signals are calling into the game's code."""
         self.failures: list[Exception] = []
         self.type_ids: dict[type[Ping], int] = {}
-        self._registries: dict[type[Columns], Registry[Any]] = {
+        self.registries: dict[type[Columns], Registry[Any]] = {
             put: Registry() for put in c.REMOVED_BY
         }
 
     def registry(self, kind: type[_Entry]) -> Registry[_Entry]:
-        return self._registries[kind.put]
+        return self.registries[kind.put]
+
+    def entries(self, put: type[Columns]) -> list[Any]:
+        """All of one table, oldest first."""
+        return sorted(filter(None, self.registries[put].by_index), key=lambda entry: entry.id)
 
     def flush(self) -> None:
         if self.engine.is_busy:
             raise RuntimeError("the world can't be asked or stepped from inside its occluder")
-        for put, registry in self._registries.items():
+        for put, registry in self.registries.items():
             if registry.removed:
                 removed, registry.removed = registry.removed, []
                 self.tell(c.REMOVED_BY[put](id=removed))

@@ -19,6 +19,8 @@ class _Attachment(Protocol):
 
 class ListenerEntry(Entry[Any]):
     put = c.PutListeners
+    given_body: AnchorEntry | None = None
+    """In a level from Godot, its object may be another than its parent."""
 
     def __init__(self, anchor: AnchorEntry) -> None:
         self.responders: dict[int, ResponderEntry] = {}
@@ -31,7 +33,7 @@ class ListenerEntry(Entry[Any]):
 
     @property
     def body(self) -> AnchorEntry:
-        return self.anchor.parent or self.anchor
+        return self.given_body or self.anchor.parent or self.anchor
 
     def row(self) -> dict[str, object]:
         settings = Setting.values(self.owner) | {"max_range": self.owner.max_range or math.inf}

@@ -1,0 +1,153 @@
+"""A level: its one world, and the ways to what is in it."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Sequence, Sized
+from pathlib import Path
+from typing import Any, TypeAlias, cast
+
+from ..api.anchor import Anchor, anchor_entry, member
+from ..api.lights import Light
+from ..api.listener import Listener
+from ..api.meshes import Door
+from ..api.minds.mind import Mind, entry_of
+from ..api.ping import Ping
+from ..api.rooms import Portal, Room
+from ..api.sight import Visible
+from ..api.world import World, host_of
+from ..formats.levels.content import LevelContent
+from ..formats.levels.file import read
+from ..protocol import checks
+from .loading import anchor_paths, world_in
+from .names import Names, listed, unknown
+from .patrols import hang, patrols_of
+from .worlds.copying import minds_of
+from .worlds.ping_types import OURS, classes_of, make_ping
+
+Place: TypeAlias = str | Sequence[float]
+"""A node's path, or a point. In 2D, x and y are enough."""
+
+
+class Level:
+    """A scene's walls, lamps, guards and patrols, with no Godot."""
+
+    def __init__(self, world: World, *, name: str = "level", is_2d: bool = False) -> None:
+        """Wrap a world that was built in Python. A 2D one lies along x and y."""
+        if not isinstance(world, World):
+            raise checks.wrong_type("world", "a World; for a file, call Level.load", world)
+        self.name: str = checks.name("name", name)
+        """What messages and pictures call it: the file's name, without its ending."""
+        self.is_2d: bool = checks.flag("is_2d", is_2d)
+        """Whether it lies in the plane z = 0, in pixels."""
+        self._world = world
+        self._content: LevelContent | None = None
+        self._types = OURS
+        self._names = Names(host_of(world), {}, {})
+
+    @classmethod
+    def load(cls, path: str | os.PathLike[str], *, allow_stale: bool = False) -> Level:
+        """Read a level file. A damaged one raises `LevelError`, as does one whose scene has changed
+        since, unless that is allowed.
+        """
+        content = read(path, allow_stale=allow_stale)
+        types = classes_of(content.ping_types)
+        world = world_in(content, types)
+        level = cls(world, name=Path(path).stem, is_2d=content.is_2d)
+        level._content, level._types = content, types
+        level._names = Names(host_of(world), anchor_paths(content), content.paths_of_rows)
+        return level
+
+    def world(self) -> World:
+        """Its one world, the same on each call. As that is stepped, the guards patrol."""
+        return self._world
+
+    def listener(self, path: str) -> Listener:
+        """The listener or the eyes at a node path from the scene's root, or the only one below."""
+        return cast("Listener", self._names.find(Listener, "listener", path))
+
+    def mind(self, path: str) -> Mind:
+        """A mind, by its own path or its character's."""
+        return cast("Mind", self._names.find(Mind, "mind", path))
+
+    def visible(self, path: str) -> Visible:
+        """A body that can be seen, by the path of its object, such as the player."""
+        return cast("Visible", self._names.find(Visible, "visible body", path))
+
+    def light(self, path: str) -> Light:
+        """A lamp, by the path of its `PingLight` or of a node above only that one."""
+        return cast("Light", self._names.find(Light, "light", path))
+
+    def door(self, path: str) -> Door:
+        """A door, by the path of its body. Set its `transmission` to 1 to open it."""
+        return cast("Door", self._names.find(Door, "door", path))
+
+    def node(self, path: str) -> Any:
+        """What stands for any other node: an `Anchor` of some kind, a `Room` or a `Portal`."""
+        return self._names.find((Anchor, Room, Portal), "anchor, room or portal", path)
+
+    def place(self, place: Place) -> checks.Point:
+        """Where a node is, such as a marker. A point is given back, in 2D with a z of 0."""
+        if not isinstance(place, str):
+            is_pair = self.is_2d and isinstance(place, Sized) and len(place) == 2
+            return checks.point("place", (*place, 0) if is_pair else place)
+        nodes = self._content.nodes.to_rows() if self._content else ()
+        places = {row["path"]: tuple(row["position"]) for row in nodes if row["placed"]}
+        anchors = self._names.things(Anchor)
+        places |= {path: each.position for path, each in anchors if anchor_entry(each).placed}
+        if place not in places:
+            raise unknown("node with a place", place, places)
+        return places[place]
+
+    def ping_type(self, name: str) -> type[Any]:
+        """A subclass of `Ping` with the type's fields and defaults, by its `class_name` or path."""
+        described = self._content.ping_types.items() if self._content else ()
+        keys = {name: key for key, each in described for name in (each.name, each.script)}
+        key = name if checks.name("name", name) in self._types else keys.get(name)
+        if key is None:
+            raise unknown("ping type", name, self._types)
+        return self._types[key]
+
+    def preset(self, path: str) -> Ping:
+        """A new ping with a preset's values, by its res path or by the path of its emitter."""
+        presets = self._content.presets if self._content else {}
+        if not (found := presets.get(checks.name("path", path))):
+            raise unknown("preset", path, presets)
+        return make_ping(self._types[found.type], found.built_in, found.own)
+
+    def set_patrol(
+        self,
+        guard: Anchor | str,
+        points: Iterable[Place],
+        speed: float = 1.0,
+        *,
+        wait: float = 0.0,
+        carries: Iterable[Light] = (),
+    ) -> None:
+        """Have a guard walk from point to point and back to the first, looking where he goes.
+
+        He stops at each for `wait` seconds, and stands still if there is only one. What is below
+        him goes with him, and so do the lights that he `carries`.
+        """
+        host = host_of(self._world)
+        walker = member(host, "guard", self.node(guard) if isinstance(guard, str) else guard)
+        if not (places := checks.list_of("points", points, lambda _, each: self.place(each))):
+            raise ValueError("points must have at least one place")
+        if not checks.finite_amount("speed", speed):
+            raise ValueError("speed must be above 0; to have him stand, give one point")
+        wait = checks.seconds("wait", wait)
+        hang(carries, walker)
+        patrols_of(self._world).add_round(walker, places, speed, wait, self.is_2d)
+
+    def _thief(self, thief: Visible | str | None) -> Visible | None:
+        """The one that is named, or else the only body that is no part of a guard, if any."""
+        if thief is not None:
+            thief = self.visible(thief) if isinstance(thief, str) else thief
+            member(host_of(self._world), "thief", thief, Visible)
+            return thief
+        guards = {entry_of(mind).actor() for mind in minds_of(self._world)}
+        bodies = self._names.things(Visible)
+        free = [(x, body) for x, body in bodies if guards.isdisjoint(anchor_entry(body).lineage())]
+        if len(free) > 1:
+            raise ValueError(f"name the thief: thief= can be {listed(dict(free), ' or ')}")
+        return free[0][1] if free else None

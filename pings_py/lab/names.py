@@ -1,0 +1,88 @@
+"""Finds the things of a world by node path, and says what is near a name that fits nothing."""
+
+import difflib
+from collections.abc import Collection, Mapping
+from typing import Any
+
+from ..api.minds.entries import MindEntry
+from ..api.tables.anchors import AnchorEntry
+from ..api.tables.host import Entry, Host
+from ..protocol import checks
+from ..protocol import commands as c
+from ..protocol.columns import Columns
+from ..protocol.lights import PutLights
+from ..protocol.meshes import PutDoors
+from ..protocol.minds import PutMinds
+
+_TABLES: dict[str, type[Columns]] = {
+    "lights": PutLights,
+    "doors": PutDoors,
+    "rooms": c.PutRooms,
+    "portals": c.PutPortals,
+    "minds": PutMinds,
+}
+_MOST_NAMED = 5
+
+
+class Names:
+    """What was added in Python goes by its name, after those of the anchors above it."""
+
+    def __init__(
+        self, host: Host, anchors: Mapping[int, str], rows: Mapping[str, Mapping[int, str]]
+    ) -> None:
+        """Both have node paths by id, and `rows` for each table."""
+        self._host, self._anchors, self._rows = host, anchors, rows
+
+    def path_of(self, anchor: AnchorEntry) -> str:
+        names = []
+        for each in anchor.lineage():
+            names.append(self._anchors.get(each.id, each.name))
+            if each.id in self._anchors:
+                break
+        return "/".join(reversed(names)).removeprefix("./")
+
+    def things(self, kind: type | tuple[type, ...]) -> list[tuple[str, Any]]:
+        """With their paths."""
+        anchors = self._host.entries(AnchorEntry.put)
+        found = [
+            (self._rows.get(table, {}).get(entry.id) or self._name_of(entry), entry.owner)
+            for table, put in _TABLES.items()
+            for entry in self._host.entries(put)
+            if isinstance(entry.owner, kind)
+        ]
+        return found + [(self.path_of(x), x.owner) for x in anchors if isinstance(x.owner, kind)]
+
+    def find(self, kind: type | tuple[type, ...], what: str, path: object) -> Any:
+        """The one at a path, or else the only one below it."""
+        path, things = checks.name("path", path), self.things(kind)
+        for thing_path, thing in things:
+            if thing_path == path:
+                return thing
+        below = {key: thing for key, thing in reversed(things) if key.startswith(path + "/")}
+        if len(below) > 1:
+            raise ValueError(f"{path!r} has more than one {what}; name one of {listed(below)}")
+        if not below:
+            raise unknown(what, path, dict(things))
+        return below.popitem()[1]
+
+    def _name_of(self, entry: Entry[Any]) -> str:
+        if isinstance(entry, MindEntry):
+            return self.path_of(entry.actor()) + "/Mind"
+        return str(entry.fixed.get("name", ""))
+
+
+def unknown(what: str, name: str, known: Collection[str]) -> ValueError:
+    """The error for a name that isn't among the known ones."""
+    lacks, known = f"the level has no {what} {name!r:.200}", [each for each in known if each]
+    if not known:
+        return ValueError(f"{lacks}, nor any other")
+    wanted = name[:200].lower()
+    near = [each for each in known if wanted in each.lower()]
+    if near := near or difflib.get_close_matches(name[:200], known, 3):
+        return ValueError(f"{lacks}; did you mean {listed(near, ' or ')}?")
+    return ValueError(f"{lacks}; it has {listed(known)}")
+
+
+def listed(names: Collection[str], between: str = ", ") -> str:
+    more = f" ({len(names) - _MOST_NAMED:,} more)" * (len(names) > _MOST_NAMED)
+    return between.join(map(repr, sorted(names)[:_MOST_NAMED])) + more
