@@ -6,13 +6,11 @@ const _Boot := preload("boot.gd")
 const _Bundle := preload("bundle.gd")
 const _EmbeddedTransport := preload("embedded_transport.gd")
 const _ProbeCache := preload("probe_cache.gd")
-const _ProcessTransport := preload("process_transport.gd")
 const _PythonFinder := preload("python_finder.gd")
 const _RuntimePack := preload("runtime_pack.gd")
 const _Settings := preload("../protocol/settings.gd")
 const _Transport := preload("transport.gd")
 const _Version := preload("version.gd")
-const _WebTransport := preload("web_transport.gd")
 
 ## Starting Python from a cold disk takes far longer than any reply.
 const _START_TIMEOUTS := 3.0
@@ -41,7 +39,7 @@ static func open(preferred := "") -> _Transport:
 		push_error("Pings: nothing will be heard. " + obstacle())
 		return null
 	if OS.has_feature("web"):
-		return _WebTransport.new()
+		return load("res://addons/pings/bridge/web_transport.gd").new()
 	var wanted := preferred if preferred else _wanted_transport()
 	if wanted.is_empty():
 		return null
@@ -116,7 +114,8 @@ static func _open_in(python: Dictionary, wanted: String, timeout: float) -> _Tra
 	var embedded: _Transport = null if wanted == "process" else _EmbeddedTransport.new(python)
 	if embedded and (embedded.failure.is_empty() or wanted == "embedded"):
 		return embedded
-	var child := _ProcessTransport.new(python, timeout * _START_TIMEOUTS, timeout)
+	var process: Variant = load("res://addons/pings/bridge/process_transport.gd")
+	var child: _Transport = process.new(python, timeout * _START_TIMEOUTS, timeout)
 	if embedded and child.failure.is_empty():
 		print("Pings: using the process transport, because %s." % embedded.failure)
 	return child

@@ -3,7 +3,6 @@ extends RefCounted
 ## Finds the first Python that can run this addon's engine.
 
 const _Bundle := preload("bundle.gd")
-const _Probe := preload("probe.gd")
 const _ProbeCache := preload("probe_cache.gd")
 const _RuntimePack := preload("runtime_pack.gd")
 const _Version := preload("version.gd")
@@ -99,7 +98,7 @@ func _recall_or_probe(executable: String) -> Dictionary:
 	was_recalled = not python.is_empty()
 	if was_recalled:
 		return python
-	python = _Probe.run(executable, _timeout)
+	python = load("res://addons/pings/bridge/probe.gd").run(executable, _timeout)
 	if python.has("problem"):
 		return python
 	if not _Version.mismatch(python.pings).is_empty():

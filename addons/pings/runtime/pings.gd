@@ -71,7 +71,7 @@ var show_overlay: bool:
 		if value == show_overlay or not _Checks.main_thread("show_overlay"):
 			return
 		if value:
-			_overlay = _on_demand("debug/overlay.gd").new(_host)
+			_overlay = load("res://addons/pings/debug/overlay.gd").new(_host)
 		else:
 			_overlay.close()
 			_overlay = null
@@ -79,7 +79,6 @@ var show_overlay: bool:
 var _host := _Host.new()
 var _is_starting := _host.wire.is_starting
 var _overlay: RefCounted
-var _loaded: Dictionary[String, Script] = {}
 var _live := _host.live
 var _emitting := _host.emitting
 var _emit := _host.emit
@@ -100,7 +99,9 @@ func _init() -> void:
 		add_child(_Monitors.new(_host), false, Node.INTERNAL_MODE_BACK)
 	if EngineDebugger.is_active():
 		add_child(
-			_on_demand("debug/debugger_link.gd").new(_host, self), false, Node.INTERNAL_MODE_BACK
+			load("res://addons/pings/debug/debugger_link.gd").new(_host, self),
+			false,
+			Node.INTERNAL_MODE_BACK
 		)
 	if not OS.get_environment("PINGS_RECORD").is_empty():
 		start_recording(OS.get_environment("PINGS_RECORD"))
@@ -237,7 +238,7 @@ func clear() -> void:
 ## Starts afresh, as between tests: no live pings, memories, history or wakings, the clock at 0, the
 ## budgets of the settings, and dice that don't depend on what ran before. Listeners stay.
 func reset(chance_seed: int = _Settings.read(_Settings.SEED)) -> void:
-	if _on_demand("saves/restoring.gd").reset(_host, chance_seed):
+	if load("res://addons/pings/saves/restoring.gd").reset(_host, chance_seed):
 		_set_budgets_of_settings()
 
 
@@ -293,7 +294,7 @@ func stop_recording() -> void:
 ## a trip through JSON. Objects are named by node path; give a spawned node the metadata
 ## [code]ping_key[/code], and a lambda the option [code]key[/code]. Empty after an error.
 func save_state() -> Dictionary:
-	return _on_demand("saves/saving.gd").save(_host)
+	return load("res://addons/pings/saves/saving.gd").save(_host)
 
 
 ## Replaces the live pings and the clock with those of [method save_state]. Returns an array of the
@@ -301,7 +302,7 @@ func save_state() -> Dictionary:
 ## [signal Ping.ended] and [signal PingMemory.forgotten] for what it replaces, and then
 ## [signal PingMemory.noticed] for loaded traces.
 func load_state(data: Variant) -> Variant:
-	return _on_demand("saves/loading.gd").new(_host).load_save(data)
+	return load("res://addons/pings/saves/loading.gd").new(_host).load_save(data)
 
 
 ## Gives a component a name to be spawned by. [param type] is a script that extends [PingComponent],
@@ -318,13 +319,6 @@ func spawn_component(component_name: StringName, parent: Node) -> PingComponent:
 ## The ping type that a Python file declares, for [code]on[/code] and [code]new[/code].
 func get_python_type(file: String, type_name: String) -> Script:
 	return _host.python.find_type(file, type_name)
-
-
-# Godot compiles all that is preloaded before the game starts.
-func _on_demand(script: String) -> Variant:
-	if not _loaded.has(script):
-		_loaded[script] = load("res://addons/pings/" + script)
-	return _loaded[script]
 
 
 func _set_budgets_of_settings() -> void:
