@@ -10,9 +10,9 @@ from pathlib import Path
 ADDON = Path(__file__).resolve().parents[1] / "addons/pings"
 # From the top down. A script is in the layer of the longest path that fits it.
 LAYERS = """
-editor/ runtime/pings.gd nodes/ debug/ net/ saves/ host/minds/ host/emitter.gd host/host.gd
-host/asking/ host/stepping/ host/components/ host/activation/ host/planning/ host/senses/
-host/timing/ host/tables/ bridge/ runtime/ host/base/ protocol/
+editor/ runtime/pings.gd levels/ nodes/ debug/ net/ saves/ host/minds/ host/emitter.gd
+host/host.gd host/asking/ host/stepping/ host/components/ host/activation/ host/planning/
+host/senses/ host/timing/ host/tables/ bridge/ runtime/ host/base/ protocol/
 """.split()  # noqa: SIM905
 # Godot's convention gives the methods that users override an underscore too.
 OVERRIDABLE = {"_update_slot", "_pre_physics_process", "_activation_changed", "_ai_changed"}

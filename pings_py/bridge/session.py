@@ -16,6 +16,7 @@ from ..protocol.wire import to_command, to_plain
 
 # A command named `service.call` is no business of the core's. Services load on first use.
 _SERVICES = {
+    "level": "pings_py.bridge.level_service",
     "net": "pings_py.bridge.net.service",
     "save": "pings_py.bridge.save_service",
     "script": "pings_py.bridge.components.service",

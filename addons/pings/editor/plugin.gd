@@ -5,6 +5,7 @@ const _Debugger := preload("debugger/debugger_plugin.gd")
 const _Export := preload("export/export_plugin.gd")
 const _Gizmos := preload("gizmos/gizmos.gd")
 const _Inspector := preload("inspector/inspector_plugin.gd")
+const _LevelDialog := preload("levels/export_dialog.gd")
 const _MindChecks := preload("inspector/mind_checks.gd")
 const _Settings := preload("../protocol/settings.gd")
 const _Setup := preload("setup/setup.gd")
@@ -26,6 +27,7 @@ func _enter_tree() -> void:
 	add_export_plugin(_export)
 	add_child(_setup)
 	add_tool_menu_item(_Setup.MENU_ITEM, _setup.open)
+	add_tool_menu_item(_LevelDialog.MENU_ITEM, _LevelDialog.open)
 	_Templates.install()
 	add_inspector_plugin(_inspector)
 	add_child(_mind_checks)
@@ -37,6 +39,7 @@ func _exit_tree() -> void:
 	_debugger.exit(self)
 	remove_inspector_plugin(_inspector)
 	remove_tool_menu_item(_Setup.MENU_ITEM)
+	remove_tool_menu_item(_LevelDialog.MENU_ITEM)
 	remove_export_plugin(_export)
 
 

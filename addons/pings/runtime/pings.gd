@@ -305,6 +305,20 @@ func load_state(data: Variant) -> Variant:
 	return load("res://addons/pings/saves/loading.gd").new(_host).load_save(data)
 
 
+## Writes the current scene, or [param root], as a level file for the lab, and returns whether it
+## did. Await it: it takes three physics ticks, and then [param watch] seconds in which it delivers
+## no pulse and finds the patrols. With 0, those come from paths alone.
+func export_level(path: String, watch := 0.0, root: Node = null) -> bool:
+	if not _Checks.main_thread("export_level"):
+		return false
+	if is_starting:
+		await started
+	var job: Node = load("res://addons/pings/levels/export.gd").new(_host, path, watch, root)
+	add_child(job, false, Node.INTERNAL_MODE_BACK)
+	await job.finished
+	return job.report()
+
+
 ## Gives a component a name to be spawned by. [param type] is a script that extends [PingComponent],
 ## a scene of one, or a Python class as [code]"res://brain.py:Brain"[/code].
 func register_component(component_name: StringName, type: Variant) -> void:

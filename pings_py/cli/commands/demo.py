@@ -5,6 +5,7 @@ import os
 import sys
 from pathlib import Path
 
+from pings_py.cli.arguments import seconds
 from pings_py.cli.demo_project import demo_names, prepare_project
 from pings_py.cli.errors import CommandError
 from pings_py.cli.godot import find_godot
@@ -18,7 +19,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--headless", action="store_true", help="play itself, with no window")
     parser.add_argument(
         "--timeout",
-        type=_seconds,
+        type=seconds,
         default=300,
         metavar="SECONDS",
         help="the most that a headless run may take (default: 300)",
@@ -50,12 +51,3 @@ def run(arguments: argparse.Namespace) -> int:
 def _has_display() -> bool:
     is_set = any(os.environ.get(name) for name in ("DISPLAY", "WAYLAND_DISPLAY"))
     return is_set or sys.platform in ("win32", "darwin")
-
-
-def _seconds(text: str) -> float:
-    try:
-        if float(text) > 0:
-            return float(text)
-    except ValueError:
-        pass
-    raise argparse.ArgumentTypeError(f"{text!r} is not a positive number of seconds")

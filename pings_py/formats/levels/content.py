@@ -90,6 +90,8 @@ class LevelContent:
     endless_pings: Emit = field(default_factory=Emit)
     """The live pings that never end, such as each visible body's sight."""
     own_of_endless_pings: list[dict[str, Any]] = field(default_factory=list)
+    collision_masks: dict[int, int] = field(default_factory=dict)
+    """By its anchor's id, the layers that stop each visible body that physics moves."""
     project: str = ""
     """The way from the file's folder to the game's. Empty if the file was written inside that."""
     sources: dict[str, str] = field(default_factory=dict)

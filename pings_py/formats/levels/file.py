@@ -30,8 +30,15 @@ class LevelError(ValueError):
     """A file that isn't a level, is damaged or stale, or comes from a newer version of Pings."""
 
 
+def check_target(path: Path) -> None:
+    """A slip of the hand must not cost a scene."""
+    if path.exists() and not (path.is_file() and (path.suffix == ".level" or _is_a_level(path))):
+        raise LevelError(f"{path} is there already, and is no level; choose another name")
+
+
 def write(path: Path, content: LevelContent) -> None:
     """Leave either the old file or the new one."""
+    check_target(path)
     path, plain = path.resolve(), encode(CODEC.write(content))
     if len(plain) > MOST_BYTES:
         raise LevelError(f"a level may take {MOST_BYTES >> 20} MB, not {len(plain) >> 20}")
@@ -66,6 +73,11 @@ def read(path: str | os.PathLike[str], *, allow_stale: bool = False) -> LevelCon
             f"written; export {content.scene} again"
         )
     return content
+
+
+def _is_a_level(path: Path) -> bool:
+    with path.open("rb") as file:
+        return file.read(len(MAGIC)) == MAGIC
 
 
 def _unpack(path: Path) -> bytes:

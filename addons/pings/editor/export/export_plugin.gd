@@ -4,6 +4,7 @@ extends EditorExportPlugin
 
 const _Boot := preload("../../bridge/boot.gd")
 const _Connector := preload("../../bridge/connector.gd")
+const _Dependencies := preload("../../host/base/dependencies.gd")
 const _MacSigning := preload("mac_signing.gd")
 const _Needs := preload("needs.gd")
 const _Probe := preload("../../bridge/probe.gd")
@@ -129,7 +130,7 @@ func _begin_customize_resources(_for: EditorExportPlatform, _features: PackedStr
 
 
 func _export_file(path: String, _type: String, _features: PackedStringArray) -> void:
-	if _added.has(_Selection.path_of(path)):
+	if _added.has(_Dependencies.path_of(path)):
 		skip()
 
 
@@ -154,7 +155,7 @@ func _export_end() -> void:
 # Such a pack is loaded into a game that has all that Pings needs.
 func _is_an_extra_pack() -> bool:
 	var main_scene: String = _preset.get_project_setting("application/run/main_scene")
-	return _is_pack and not _Selection.new(_preset).has(_Selection.path_of(main_scene))
+	return _is_pack and not _Selection.new(_preset).has(_Dependencies.path_of(main_scene))
 
 
 func _add_missing_files() -> void:

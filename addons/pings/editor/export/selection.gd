@@ -2,6 +2,8 @@
 extends RefCounted
 ## Which resources Godot exports with a preset. A plugin is told only when it is too late.
 
+const _Dependencies := preload("../../host/base/dependencies.gd")
+
 ## Whether the preset names what to export, and not what to leave out.
 var is_by_choice: bool
 
@@ -27,7 +29,7 @@ func _init(preset: EditorExportPreset) -> void:
 		# An autoload that is named by its uid is stored, but Godot misses what it depends on.
 		if not _chosen.has(path) and not path.begins_with("uid://"):
 			_chosen[path] = true
-			waiting.append_array(dependencies(path))
+			waiting.append_array(_Dependencies.of_resource(path))
 
 
 ## Each is a path or a uid.
@@ -37,24 +39,6 @@ func autoloads() -> Array[String]:
 		if setting.name.begins_with("autoload/"):
 			found.append(str(_preset.get_project_setting(setting.name)).trim_prefix("*"))
 	return found
-
-
-## Those that Godot knows of. It knows none of a script.
-static func dependencies(path: String) -> Array[String]:
-	var found: Array[String] = []
-	if path.get_extension() != "gd" and FileAccess.file_exists(path):
-		for entry in ResourceLoader.get_dependencies(path):
-			var parts := entry.split("::")
-			found.append(path_of(parts[0]) if path_of(parts[0]) else parts[-1])
-	return found
-
-
-## Empty for a uid that no file has.
-static func path_of(path_or_uid: String) -> String:
-	if not path_or_uid.begins_with("uid://"):
-		return path_or_uid
-	var id := ResourceUID.text_to_id(path_or_uid)
-	return ResourceUID.get_id_path(id) if ResourceUID.has_id(id) else ""
 
 
 static func files_in(folder: EditorFileSystemDirectory) -> Array[String]:

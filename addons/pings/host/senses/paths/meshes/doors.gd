@@ -92,9 +92,25 @@ func state_of(door: Node) -> Array:
 
 
 func update(door: Node) -> void:
+	_put(door, _Boxes.of(door) if door.collision_layer & _mask else ([] as Array[Transform3D]))
+
+
+## The rows of each door. From now on, one that has never been shut has them too.
+func put_all() -> Dictionary[Node, Array]:
+	for door in _rows:
+		if _rows[door].is_empty() and (door.collision_layer & _mask or not door.collision_layer):
+			_put(door, _Boxes.of(door, true))
+		update(door)
+	return _rows
+
+
+func settle(door: Node) -> void:
+	_doorways.note(door, door.get_global_transform())
+
+
+func _put(door: Node, boxes: Array[Transform3D]) -> void:
 	var rows := _rows[door]
 	var at := _Boxes.in_3d(door.get_global_transform())
-	var boxes := _Boxes.of(door) if door.collision_layer & _mask else ([] as Array[Transform3D])
 	while rows.size() < boxes.size():
 		rows.append(_Row.new())
 	var parent := door.get_parent()
@@ -115,10 +131,6 @@ func update(door: Node) -> void:
 			# It keeps its place among the core's doors, which is quicker than coming back.
 			var opened: Dictionary = rows[index].columns.merged({transmission = 1.0}, true)
 			rows[index].put(tables.registries.Doors, opened)
-
-
-func settle(door: Node) -> void:
-	_doorways.note(door, door.get_global_transform())
 
 
 func _sort(collider: Node) -> void:
