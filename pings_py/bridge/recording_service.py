@@ -8,6 +8,7 @@ from ..core.engine import TappedEngine
 from ..formats.recordings.recorder import Recorder, copy_whole
 from ..protocol.commands import AskExplanation
 from ..recordings.feed import Feed
+from ..recordings.mind_watch import MindReplay, MindWatch
 from ..recordings.pager import Pager
 
 _Value = TypeVar("_Value")
@@ -22,6 +23,8 @@ class Service:
         self._recorders: dict[str, Recorder] = {}
         self._feed = Feed()
         self._pager: Pager | None = None
+        self._watches: dict[int, MindWatch] = {}
+        self._replay: MindReplay | None = None
 
     def handle(self, call: str, fields: _Fields) -> _Fields:
         match call:
@@ -43,8 +46,29 @@ class Service:
             case "explain":
                 return self._explain(fields)
             case _:
-                raise ValueError(f"there is no call recording.{call}")
+                return self._of_a_mind(call, fields)
         return {}
+
+    def _of_a_mind(self, call: str, fields: _Fields) -> _Fields:
+        match call:
+            case "watch":
+                # The tab numbers its looks, and each begins afresh.
+                look = _field(fields, "look", int)
+                if look not in self._watches:
+                    self._watches = {look: MindWatch(_field(fields, "mind", int))}
+                self._watches[look].look(self._session.engine.state)
+                return self._watches[look].take() | {"look": look}
+            case "open_mind":
+                path = Path(_field(fields, "path", str))
+                self._replay = MindReplay(path, _field(fields, "mind", int))
+                return {}
+            case "mind_page":
+                if self._replay is None:
+                    raise ValueError("no mind is open")
+                page = self._replay.page()
+                self._replay = self._replay if page["more"] else None
+                return page
+        raise ValueError(f"there is no call recording.{call}")
 
     def _start(self, name: str, path: str) -> None:
         if name in self._recorders and not self._recorders[name].failure:

@@ -90,17 +90,16 @@ def why_aware(
     lines = []
     for trace_id in beliefs.states(mind_id, now).id.tolist():
         trace = beliefs.traces[trace_id]
-        place = _point((trace.x, trace.y, trace.z), is_2d)
+        place = word_point((trace.x, trace.y, trace.z), is_2d)
         stage = f" ({trace.stage.name})" if trace.stage.rank else ""
-        told = f", told by {_name_of(entities, trace.told_by)}" if trace.told_by else ""
+        told = f", told by {name_of_anchor(entities, trace.told_by)}" if trace.told_by else ""
         amounts = raised_by(beliefs, trace_id, now).items()
         causes = ", ".join(f"{cause} {decimal(by)}" for cause, by in amounts)
         lines.append(
             f"{name} is {decimal(trace.awareness(now))} aware{stage} of "
-            f"{_name_of(entities, trace.source)}, {_course(trace, now)}. "
+            f"{name_of_anchor(entities, trace.source)}, {course_of(trace, now)}. "
             f"Last at {place}, {to_seconds(now - trace.sensed_at):.1f} s ago{told}. "
-            f"Raised by {causes or 'nothing yet'}."
-            + _of_search(beliefs, searches, trace, is_2d)
+            f"Raised by {causes or 'nothing yet'}." + _of_search(beliefs, searches, trace, is_2d)
         )
     return "\n".join(lines) or f"{name} is aware of nothing."
 
@@ -111,18 +110,18 @@ def _of_search(beliefs: Beliefs, searches: Searches, trace: Trace, is_2d: bool) 
         return ""
     others = sum(each.search == search.id for each in beliefs.traces.values()) - 1
     company = f" with {others} other{'s' * (others > 1)}" if others else ""
-    errand = _ERRANDS[Errand(trace.errand)].format(goal=_point(trace.goal, is_2d))
+    errand = _ERRANDS[Errand(trace.errand)].format(goal=word_point(trace.goal, is_2d))
     return (
         f" Searching{company} up to {search.front(search.ticks):.1f} {'px' if is_2d else 'm'} "
-        f"from {_point(search.start, is_2d)}{errand}."
+        f"from {word_point(search.start, is_2d)}{errand}."
     )
 
 
-def _point(point: Sequence[float], is_2d: bool) -> str:
+def word_point(point: Sequence[float], is_2d: bool) -> str:
     return f"({', '.join(f'{x:z.1f}' for x in point[: 2 if is_2d else 3])})"
 
 
-def _course(trace: Trace, now: int) -> str:
+def course_of(trace: Trace, now: int) -> str:
     if trace.watched:
         return f"rising by {decimal(trace.rise)} a second" if trace.rise else "and still senses it"
     if trace.due >= FOREVER:
@@ -131,7 +130,7 @@ def _course(trace: Trace, now: int) -> str:
     return f"holding for {left:.1f} s" if left > 0 else "falling"
 
 
-def _name_of(entities: Entities, anchor: int) -> str:
+def name_of_anchor(entities: Entities, anchor: int) -> str:
     anchors = entities.anchors
     index = anchor & INDEX_MASK
     is_here = anchor and index < anchors.size and anchors.id[index] == anchor
