@@ -82,6 +82,7 @@ class Engine:
             c.AskAttenuation: lambda ask: attenuation_at(ask.ping, ask.point, ask.listener_radius),
             c.AskPreview: lambda ask: self._start(preview(state, ask.ping)),
             c.AskExplanation: partial(explain, state),
+            p.AskMisses: self._ask_misses,
             p.AskWays: partial(ways_of, state),
             p.AskArea: partial(area_reached, state.scene),
             p.AskTrails: partial(trails_in, state),
@@ -99,6 +100,11 @@ class Engine:
     def handle(self, command: object) -> object:
         """Carry out a command and return its reply, which for most is None."""
         return self._handlers[type(command)](command)
+
+    def _ask_misses(self, ask: p.AskMisses) -> object:
+        from .asking.pictures.misses import misses_of  # Only the editor asks this.
+
+        return self._start(misses_of(self.state, ask))
 
     def _start(self, work: AsksHost[object]) -> object:
         self._work = work

@@ -17,6 +17,7 @@ CATALOGUE: dict[str, dict[str, Any]] = {
         "history": False,
         "visibility_timeout": 5.0,
         "region_interval": 1.0,
+        "layer_names": (),
     },
     "DeliveryTable": {
         "time": ...,
@@ -1037,6 +1038,7 @@ CATALOGUE: dict[str, dict[str, Any]] = {
         "history": False,
         "visibility_timeout": 5.0,
         "region_interval": 1.0,
+        "layer_names": (),
     },
     "Snapshot.tables": {
         "pings": {},

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -195,6 +196,8 @@ class Configure:
     history: bool = False
     visibility_timeout: float = settings.VISIBILITY_TIMEOUT.default
     region_interval: float = settings.REGION_INTERVAL.default
+    layer_names: Sequence[str] = ()
+    """From layer 1 on. One that has no name is empty."""
 
 
 @dataclass(frozen=True, slots=True)

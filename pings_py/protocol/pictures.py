@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from .commands import Emit
@@ -16,6 +17,17 @@ class AskWays:
 
     ping: int
     most: int
+
+
+@dataclass(frozen=True, slots=True)
+class AskMisses:
+    """Why some listeners, given by id, wouldn't get a ping. It asks what `AskPreview` does.
+
+    The answer has, by the id of each that wouldn't, a few words and the whole sentence.
+    """
+
+    ping: Emit
+    listeners: Sequence[int]
 
 
 @dataclass(frozen=True, slots=True)

@@ -22,6 +22,8 @@ class ProjectSetting:
     """The types of a dictionary's keys and values, as Godot's hint has them."""
     in_release: Any = None
     """The default in release builds, if that differs."""
+    numbered: int | None = None
+    """It stands for so many settings, whose paths go on with a number from 1."""
 
 
 STEP_CALLBACK = ProjectSetting(
@@ -42,6 +44,8 @@ CATEGORY_BUDGETS = ProjectSetting("pings/hub/category_budgets", {}, items="Strin
 """The same for each category, by its name."""
 RAY_BUDGET = ProjectSetting("pings/senses/ray_budget", NO_BUDGET, NO_BUDGET, MAX_INT)
 """The most rays of a step. The other pairs wait. -1 is no limit."""
+LAYER_NAME = ProjectSetting("pings/layer_names/layer_", "", numbered=32)
+"""What the inspector and `explain` call that layer of a ping's `layers` and a listener's `mask`."""
 VISIBILITY_TIMEOUT = ProjectSetting("pings/activation/visibility_timeout", 5.0, 0, 3600)
 """The seconds for which an object that has left the screen still counts as visible."""
 REGION_INTERVAL = ProjectSetting("pings/activation/region_interval", 1.0, 0, 3600)

@@ -86,7 +86,8 @@ def settings_page() -> str:
         values = ", ".join(f"`{choice}`" for choice in each.choices or ())
         if each.least is not None:
             values = f"{each.least} to {each.most:,}"
-        lines.append(f"| `{each.path}` | {default} | {values} | {doc_of(settings, name)} |")
+        path = f"`{each.path}1` to `{each.numbered}`" if each.numbered else f"`{each.path}`"
+        lines.append(f"| {path} | {default} | {values} | {doc_of(settings, name)} |")
     lines += [f"| `{name}` | | | {doc} |" for name, doc in settings.ENVIRONMENT.items()]
     return "\n".join(lines) + "\n"
 

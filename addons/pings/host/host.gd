@@ -57,6 +57,7 @@ func _init() -> void:
 		history = _Settings.read(_Settings.HISTORY),
 		visibility_timeout = _Settings.read(_Settings.VISIBILITY_TIMEOUT),
 		region_interval = _Settings.read(_Settings.REGION_INTERVAL),
+		layer_names = _Settings.layer_names(),
 	}
 	wire.queue("Configure", settings)
 

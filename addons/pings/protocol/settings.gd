@@ -13,6 +13,7 @@ const TIMEOUT := "pings/engine/timeout"
 const BUDGET := "pings/hub/budget"
 const CATEGORY_BUDGETS := "pings/hub/category_budgets"
 const RAY_BUDGET := "pings/senses/ray_budget"
+const LAYER_NAME := "pings/layer_names/layer_"
 const VISIBILITY_TIMEOUT := "pings/activation/visibility_timeout"
 const REGION_INTERVAL := "pings/activation/region_interval"
 const REGION_GRID_3D := "pings/activation/region_grid_3d"
@@ -32,6 +33,7 @@ const ALL := {
 	BUDGET: {default = -1, least = -1, most = 0x7FFFFFFF},
 	CATEGORY_BUDGETS: {default = {}, items = "String;int"},
 	RAY_BUDGET: {default = -1, least = -1, most = 0x7FFFFFFF},
+	LAYER_NAME: {default = "", numbered = 32},
 	VISIBILITY_TIMEOUT: {default = 5.0, least = 0, most = 3_600},
 	REGION_INTERVAL: {default = 1.0, least = 0, most = 3_600},
 	REGION_GRID_3D: {default = 2.0, least = 0, most = 10_000},
@@ -50,12 +52,18 @@ const ALL := {
 static func declare() -> void:
 	for setting: String in ALL:
 		var about: Dictionary = ALL[setting]
-		var default: Variant = about.default
-		if not ProjectSettings.has_setting(setting):
-			ProjectSettings.set_setting(setting, {} if default is Dictionary else default)
-		ProjectSettings.set_initial_value(setting, default)
-		ProjectSettings.set_as_basic(setting, true)
-		ProjectSettings.add_property_info(_hint(about).merged({name = setting}))
+		for number: Variant in range(1, about.numbered + 1) if about.has("numbered") else [""]:
+			_declare(setting + str(number), about)
+
+
+## From layer 1 up to the last that has a name.
+static func layer_names() -> Array:
+	var names := []
+	for number in range(ALL[LAYER_NAME].numbered, 0, -1):
+		var given := str(ProjectSettings.get_setting(LAYER_NAME + str(number), "")).strip_edges()
+		if given or names:
+			names.push_front(given)
+	return names
 
 
 ## The setting's value, or after an error its default.
@@ -80,6 +88,15 @@ static func read(setting: String) -> Variant:
 		return value
 	_Checks.fail("the setting %s must be %s, not %s." % [setting, wanted, var_to_str(value)])
 	return about.default
+
+
+static func _declare(setting: String, about: Dictionary) -> void:
+	var default: Variant = about.default
+	if not ProjectSettings.has_setting(setting):
+		ProjectSettings.set_setting(setting, {} if default is Dictionary else default)
+	ProjectSettings.set_initial_value(setting, default)
+	ProjectSettings.set_as_basic(setting, true)
+	ProjectSettings.add_property_info(_hint(about).merged({name = setting}))
 
 
 static func _hint(about: Dictionary) -> Dictionary:

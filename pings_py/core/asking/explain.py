@@ -78,10 +78,11 @@ class _Past:
     def _while_waiting(self, later: list[tuple[Planned, int]]) -> Explanation | None:
         """What took a pair out of the ray queue before its turn."""
         for planned, index in reversed(later):
-            case = _case(planned, index, self._listener)
+            inquest = Inquest(planned, index)
+            case = inquest.case_of(self._listener)
             if not case:
                 return not_delivered("absent", "The listener was removed as it waited for a ray.")
-            if explanation := _first_obstacle(_without_walls(case), planned):
+            if explanation := inquest.first_obstacle(_without_walls(case)):
                 return explanation
         return None
 
@@ -99,39 +100,77 @@ class _Past:
         return None
 
 
-def explain_planned(
-    planned: Planned, index: int, listener_id: int, scene: Scene | None = None
-) -> Explanation | None:
-    """Of one pulse of a table. None if the table only served other listeners' rays.
-
-    Many questions about a table are quicker if they share one `planned.scene.uncached()`.
-    """
-    case = _case(planned, index, listener_id, scene)
-    carried = planned.pulses.read("carried")[index]
-    if not case:
-        absent = not_delivered("absent", "The listener wasn't there at the time of that pulse.")
-        return None if carried else absent
-    rows = indices_where((planned.rows.pulse == index) & (planned.rows.listener == case.listener))
-    if len(rows):
-        return word_rows(case, planned, rows)
-    if had_ray(case) or _membership(case, planned).size:
-        obstacle = _first_obstacle(case, planned)
-    elif carried:
-        return None
-    else:
-        # No ray is cast for a pair that another gate stops, so the others have the first word.
-        obstacle = _first_obstacle(_without_walls(case), planned) or _first_obstacle(case, planned)
-    text = f"{case.who} has no responder for the type of {case.what}, and only forwards it."
-    return obstacle or not_delivered("type", text)
+def explain_planned(planned: Planned, index: int, listener_id: int) -> Explanation | None:
+    return Inquest(planned, index).explain(listener_id)
 
 
-def _case(
-    planned: Planned, index: int, listener_id: int, scene: Scene | None = None
-) -> Case | None:
-    scene = scene or planned.scene.uncached()
-    pulse = planned.pulses.take(np.array([index], np.int64))
-    listeners = scene.entities.listeners.indices_of(np.array([listener_id], np.int64))
-    return Case(scene, pulse, int(listeners[0])) if len(listeners) else None
+class Inquest:
+    """Explains one pulse of a table, and works out only once what all its listeners share."""
+
+    def __init__(self, planned: Planned, index: int, scene: Scene | None = None) -> None:
+        """Those of one table are quicker if they share a `planned.scene.uncached()`."""
+        self._planned, self._index = planned, index
+        self._scene = scene or planned.scene.uncached()
+        self._pulse = planned.pulses.take(np.array([index], np.int64))
+        self._chains: dict[tuple[bool, bool], Pairs] = {}
+
+    def case_of(self, listener_id: int) -> Case | None:
+        listeners = self._scene.entities.listeners.indices_of(np.array([listener_id], np.int64))
+        return Case(self._scene, self._pulse, int(listeners[0])) if len(listeners) else None
+
+    def explain(self, listener_id: int) -> Explanation | None:
+        """None if the table only served other listeners' rays."""
+        case, planned = self.case_of(listener_id), self._planned
+        carried = planned.pulses.read("carried")[self._index]
+        if not case:
+            absent = not_delivered("absent", "The listener wasn't there at the time of that pulse.")
+            return None if carried else absent
+        own = (planned.rows.pulse == self._index) & (planned.rows.listener == case.listener)
+        if len(rows := indices_where(own)):
+            return word_rows(case, planned, rows)
+        if had_ray(case) or self._membership(case).size:
+            obstacle = self.first_obstacle(case)
+        elif carried:
+            return None
+        else:
+            # No ray is cast for a pair that another gate stops, so the others have the first word.
+            obstacle = self.first_obstacle(_without_walls(case)) or self.first_obstacle(case)
+        text = f"{case.who} has no responder for the type of {case.what}, and only forwards it."
+        return obstacle or not_delivered("type", text)
+
+    def first_obstacle(self, case: Case) -> Explanation | None:
+        scene, pulse = case.scene, case.pulse
+        pair = Pairs(pulse=[0], listener=[case.listener])
+        if stopped := explain_gates(Stage.KIND, case, pair):
+            return stopped
+        if (member := self._membership(case)).size:
+            rows = with_handlers(audiences_of(scene, pulse), member)
+            return explain_gates(Stage.HANDLE, case, rows)
+        if self._planned.sent_to is not None:
+            text = f"{case.what} was sent directly, and not to a chain with {case.who} in it."
+            return not_delivered("sent_elsewhere", text)
+        if scene.closed:
+            # Would it have got the pulse through a chain that an earlier pulse closed?
+            reopened = case._replace(scene=scene.copy())
+            reopened.scene.closed = PairSet()
+            if (member := self._membership(reopened)).size:
+                return NotConsumed().explain(case, member)
+        pair = measure(scene, pulse, pair.pulse, pair.listener)
+        return (
+            explain_gates(Stage.HEAD, case, pair)
+            or explain_gates(Stage.HEAR, case, pair)
+            or explain_gates(Stage.RAY, case, pair)
+            or explain_gates(Stage.CHAIN, case, pair)
+        )
+
+    def _membership(self, case: Case) -> Pairs:
+        """The listener's place in a chain, or no row."""
+        # The scenes that it tries differ only in having walls, and closed chains.
+        key = case.scene.rays is not None, bool(case.scene.closed)
+        if key not in self._chains:
+            self._chains[key] = Planner(case.scene, case.pulse, self._planned.sent_to).chains()
+        chains = self._chains[key]
+        return chains.take(indices_where(chains.listener == case.listener))
 
 
 def _without_walls(case: Case) -> Case:
@@ -148,34 +187,3 @@ def _not_yet(state: State, index: int) -> Explanation:
     depth = len(state.schedule.hub.queues[category].waiting)
     text = f'{name} is waiting on the budget, in a queue of {depth} in category "{category}".'
     return not_delivered("budget", text)
-
-
-def _first_obstacle(case: Case, planned: Planned) -> Explanation | None:
-    scene, pulse = case.scene, case.pulse
-    pair = Pairs(pulse=[0], listener=[case.listener])
-    if stopped := explain_gates(Stage.KIND, case, pair):
-        return stopped
-    if (member := _membership(case, planned)).size:
-        return explain_gates(Stage.HANDLE, case, with_handlers(audiences_of(scene, pulse), member))
-    if planned.sent_to is not None:
-        text = f"{case.what} was sent directly, and not to a chain with {case.who} in it."
-        return not_delivered("sent_elsewhere", text)
-    if scene.closed:
-        # Would it have got the pulse through a chain that an earlier pulse closed?
-        reopened = case._replace(scene=scene.copy())
-        reopened.scene.closed = PairSet()
-        if (member := _membership(reopened, planned)).size:
-            return NotConsumed().explain(case, member)
-    pair = measure(scene, pulse, pair.pulse, pair.listener)
-    return (
-        explain_gates(Stage.HEAD, case, pair)
-        or explain_gates(Stage.HEAR, case, pair)
-        or explain_gates(Stage.RAY, case, pair)
-        or explain_gates(Stage.CHAIN, case, pair)
-    )
-
-
-def _membership(case: Case, planned: Planned) -> Pairs:
-    """The listener's place in a chain, or no row."""
-    chains = Planner(case.scene, case.pulse, planned.sent_to).chains()
-    return chains.keep(chains.listener == case.listener)

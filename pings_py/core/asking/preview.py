@@ -9,13 +9,14 @@ from ...protocol.replies import NO_LINK, Preview
 from ..planning.audience import positions_needed
 from ..planning.planner import NO_LIMIT, Planner
 from ..planning.rays import AsksHost, cast_rays
+from ..state.history import Planned
 from ..state.state import State
 from ..tables.pair_set import PairSet
 from ..tables.pairs import Pulses, origins
 from ..timing.following import Followers
 
 
-def preview(state: State, ping: Emit) -> AsksHost[Preview]:
+def plan_ahead(state: State, ping: Emit) -> AsksHost[Planned]:
     """A live ping is taken as at its next pulse, acknowledgements and all."""
     scene = state.scene
     pulses = Pulses.of(ping.size, vars(ping.copy()))
@@ -33,9 +34,14 @@ def preview(state: State, ping: Emit) -> AsksHost[Preview]:
     if pulses.occluded.any():
         yield from cast_rays(planner, planner.pairs_for_rays())
     plan = planner.plan(NO_LIMIT)
-    rows, links = plan.rows, plan.links
+    return Planned(state.now, 0, planner.scene, pulses, plan.rows, plan.links)
+
+
+def preview(state: State, ping: Emit) -> AsksHost[Preview]:
+    planned = yield from plan_ahead(state, ping)
+    pulses, rows, links = planned.pulses, planned.rows, planned.links
     if rows.has("origin"):
-        state.last_bent = planner.scene, pulses, rows
+        state.last_bent = planned.scene, pulses, rows
     rows = rows.take(np.sort(as_int64s(np.unique(rows.listener, return_index=True)[1])))
     forwarders = np.append(links.forwarder if links else NO_INTS, NO_LINK)
     return Preview(

@@ -17,7 +17,6 @@ _INDEX_MASK: Int = INDEX_MASK
 
 class OnSharedLayer(Gate):
     reason, stage, fields = "layers", Stage.HEAR, ("layers", "mask")
-    wording = "The mask of {who} has none of the layers of {what}."
 
     def passes(self, scene: Scene, pulses: Pulses, pairs: Pairs) -> Bools:
         layers, mask = int64s(pulses.layers), int64s(scene.entities.listeners.mask)
@@ -26,6 +25,12 @@ class OnSharedLayer(Gate):
         for row in range(len(pulse)):
             passes[row] = layers[pulse[row]] & mask[listener[row]] != 0
         return passed
+
+    def explain(self, case: Case, pairs: Pairs) -> Explanation:
+        layers, names = int(case.pulse.layers[0]), dict(enumerate(case.scene.layer_names))
+        listed = [str(names.get(bit) or bit + 1) for bit in range(32) if layers >> bit & 1]
+        text = f"The mask of {case.who} has none of the layers of {case.what}"
+        return self.stopped(f"{text}: {', '.join(listed) or 'it is on none'}.")
 
 
 class FromAncestor(HandlerFilter):

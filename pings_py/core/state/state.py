@@ -95,7 +95,7 @@ class State:
 
     def configure(self, settings: Configure) -> None:
         self.settings = settings
-        self.scene.seed = settings.seed
+        self.scene.seed, self.scene.layer_names = settings.seed, settings.layer_names
         self.history = (self.history or History()) if settings.history else None
         self.schedule.on_end = self.history.note_end if self.history else None
 

@@ -1,6 +1,6 @@
 """All that the gates may look at, apart from the pulses themselves."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
 from typing import Any, TypeVar
 
 from ...protocol.typed import Bool, Int, native
@@ -23,6 +23,7 @@ class Scene:
     rays: Rays | None
     """The rays cast for this plan. With none, walls are taken not to be there."""
     seed: int
+    layer_names: Sequence[str]
     dice_offsets: tuple[int, int]
     """Added to the serial numbers of pings and responders, so a loaded game's rolls go on alike."""
     has_old_room_rules: Bool
@@ -37,7 +38,7 @@ class Scene:
     def __init__(self, entities: Entities) -> None:
         self.entities, self.rays, self.cache, self.lasting = entities, None, {}, {}
         self.acknowledged, self.closed, self.served = PairSet(), PairSet(), PairSet()
-        self.seed, self.dice_offsets = 0, (0, 0)
+        self.seed, self.dice_offsets, self.layer_names = 0, (0, 0), ()
         self.has_old_room_rules, self.places_version = False, 0
 
     @native
@@ -48,7 +49,7 @@ class Scene:
         other.cache, other.lasting = self.cache, self.lasting
         other.acknowledged, other.closed, other.served = self.acknowledged, self.closed, self.served
         other.seed, other.dice_offsets = self.seed, self.dice_offsets
-        other.has_old_room_rules = self.has_old_room_rules
+        other.has_old_room_rules, other.layer_names = self.has_old_room_rules, self.layer_names
         other.places_version = self.places_version
         return other
 
