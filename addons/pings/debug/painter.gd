@@ -5,13 +5,16 @@ extends CanvasLayer
 ## Spheres and lines are each one MultiMesh, in which new ones replace the oldest. The shader fades
 ## them by [member now], so a frame costs nothing for those that are already there.
 
+const _Board := preload("labels/board.gd")
+const _Caption := preload("labels/caption.gd")
+const _Layout := preload("labels/layout.gd")
 const _Patches := preload("patches.gd")
 
 const LIFETIME := 0.6
 const MOST_SPHERES := 2048
 const MOST_LINES := 8192
-const _MOST_LABELS := 40
-const _FONT_SIZE := 15
+# In a game, where a flood of one type must not push out the label of a rare one.
+const _MOST_OF_A_TEXT := 32
 
 ## In seconds.
 var now := 0.0:
@@ -19,13 +22,15 @@ var now := 0.0:
 		now = value
 		_material.set_shader_parameter(&"now", value)
 		patches.set_time(value)
-		_text.queue_redraw()
 var patches: _Patches
 var sphere_count := 0
 var line_count := 0
-## The newest last: each has its text, place (or null for a corner of the screen), colour, time
-## and key.
-var labels: Array[Array] = []
+## In the order in which they get room: as they were added, but each text in turn.
+var labels: Array:
+	get:
+		return _Layout.in_turns(_labels.values().map(_values_of))
+## Null outside the tree.
+var board: _Board
 
 var _is_2d: bool
 # The editor's pictures are still: the shader draws in full what is stamped later than `now`.
@@ -33,13 +38,14 @@ var _lead := 1.0 if Engine.is_editor_hint() else 0.0
 var _material := ShaderMaterial.new()
 var _spheres: MultiMesh
 var _lines: MultiMesh
-var _labels_by_key: Dictionary[int, Array] = {}
-var _text := Node2D.new()
+# By text, and then by key.
+var _labels: Dictionary[String, Dictionary] = {}
 
 
 func _init(is_2d: bool) -> void:
 	_is_2d = is_2d
 	layer = 127
+	process_mode = Node.PROCESS_MODE_ALWAYS
 	follow_viewport_enabled = is_2d
 	_material.shader = preload("marks_2d.gdshader") if is_2d else preload("marks_3d.gdshader")
 	_material.set_shader_parameter(&"lifetime", LIFETIME)
@@ -53,13 +59,21 @@ func _init(is_2d: bool) -> void:
 	add_child(patches)
 	_spheres = _add_multimesh(ball, MOST_SPHERES)
 	_lines = _add_multimesh(_unit_line(), MOST_LINES)
-	_text.draw.connect(_draw_labels)
-	add_child(_text)
+
+
+func _enter_tree() -> void:
+	board = _Board.of(get_viewport())
+	board.join(_labels_on_screen)
+
+
+func _exit_tree() -> void:
+	board.leave(_labels_on_screen)
+	board = null
 
 
 func _process(_delta: float) -> void:
-	if labels:  # The camera may have moved.
-		_text.queue_redraw()
+	if _labels and not Engine.is_editor_hint():  # The camera may have moved.
+		board.redraw()
 
 
 func add_sphere(at: Vector3, radius: float, colour: Color) -> void:
@@ -92,16 +106,21 @@ func shows(at: Vector3, radius: float) -> bool:
 	return not (camera and camera.get_frustum().any(is_beyond))
 
 
-## It takes the place of any with the same [param key], unless that is 0.
-func add_label(text: String, at: Variant, colour: Color, key := 0) -> void:
-	if key and _labels_by_key.has(key):
-		labels.erase(_labels_by_key[key])
-	labels.append([text, at, colour, now, key])
-	if key:
-		_labels_by_key[key] = labels[-1]
-	if labels.size() > _MOST_LABELS:
-		_drop_oldest_label()
-	_text.queue_redraw()
+## With null for [param at] it is listed at the screen's edge. It takes the place of any with the
+## same text and [param key], unless that is 0.
+func add_label(text: String, at: Variant, colour: Color, key := 0) -> _Caption:
+	var label := _Caption.new(text, colour)
+	label.place = at
+	label.time = now
+	var alike: Dictionary = _labels.get_or_add(text, {})
+	alike[key if key else label] = label
+	if alike.size() > _MOST_OF_A_TEXT and not Engine.is_editor_hint():
+		for oldest: Variant in alike:
+			alike.erase(oldest)
+			break
+	if board:
+		board.redraw()
+	return label
 
 
 func clear() -> void:
@@ -109,14 +128,14 @@ func clear() -> void:
 	line_count = 0
 	_spheres.visible_instance_count = 0
 	_lines.visible_instance_count = 0
-	labels.clear()
-	_labels_by_key.clear()
 	patches.clear()
-	_text.queue_redraw()
+	clear_labels()
 
 
-func _drop_oldest_label() -> void:
-	_labels_by_key.erase(labels.pop_front()[4])
+func clear_labels() -> void:
+	if _labels and board:
+		board.redraw()
+	_labels.clear()
 
 
 func _put(marks: MultiMesh, number: int, place: Transform3D, colour: Color) -> void:
@@ -160,32 +179,33 @@ func _unit_line() -> Mesh:
 	return mesh
 
 
-func _draw_labels() -> void:
-	while labels and labels[0][3] < now - LIFETIME:
-		_drop_oldest_label()
-	var camera := get_viewport().get_camera_3d()
-	var to_screen := _text.get_global_transform_with_canvas()
-	if _is_2d and Engine.is_editor_hint():
-		to_screen = get_viewport().global_canvas_transform
-	_text.draw_set_transform_matrix(to_screen.affine_inverse())
-	var font := ThemeDB.fallback_font
-	var taken: Dictionary[Rect2, String] = {}
-	for index in range(labels.size() - 1, -1, -1):
-		var label := labels[index]
-		var at := Vector2(12, get_viewport().get_visible_rect().size.y / 2)
-		if label[1] != null and _is_2d:
-			at = to_screen * Vector2(label[1].x, label[1].y)
-		elif label[1] != null:
-			if not camera or camera.is_position_behind(label[1]):
+func _labels_on_screen() -> Array:
+	_drop_old_labels()
+	var viewport := get_viewport()
+	var camera := viewport.get_camera_3d()
+	var is_edited := Engine.is_editor_hint()
+	var view := viewport.global_canvas_transform if is_edited else viewport.canvas_transform
+	var shown := []
+	for label: _Caption in labels:
+		if label.place != null and _is_2d:
+			label.point = view * Vector2(label.place.x, label.place.y)
+		elif label.place != null:
+			if not camera or camera.is_position_behind(label.place):
 				continue
-			at = camera.unproject_position(label[1])
-		var box := Rect2(at + Vector2(6, -6), font.get_string_size(label[0], 0, -1, _FONT_SIZE))
-		var under := taken.keys().filter(box.intersects)
-		while under and taken[under[0]] != label[0]:
-			box.position.y = under[0].end.y
-			under = taken.keys().filter(box.intersects)
-		if under:
-			continue
-		taken[box] = label[0]
-		_text.draw_string_outline(font, box.position, label[0], 0, -1, _FONT_SIZE, 5, Color.BLACK)
-		_text.draw_string(font, box.position, label[0], 0, -1, _FONT_SIZE, label[2].lightened(0.3))
+			label.point = camera.unproject_position(label.place)
+		shown.append(label)
+	return shown
+
+
+func _drop_old_labels() -> void:
+	for text: String in _labels.keys():
+		var alike := _labels[text]
+		for key: Variant in alike.keys():
+			if alike[key].time < now - LIFETIME:
+				alike.erase(key)
+		if alike.is_empty():
+			_labels.erase(text)
+
+
+static func _values_of(alike: Dictionary) -> Array:
+	return alike.values()

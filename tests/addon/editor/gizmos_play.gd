@@ -196,6 +196,6 @@ func _pick_a_type() -> void:
 
 
 func _labels(painter: Node) -> Array:
-	var texts: Array = painter.labels.map(func(label): return label[0])
+	var texts: Array = painter.labels.map(func(label): return label.text)
 	texts.sort()
 	return texts

@@ -19,7 +19,6 @@ const _MOST_LISTED := 100
 const _DRAWN_SECONDS := 0.5
 const _MOST_DRAWN := 200
 const _MOST_LINES := 1000
-const _MOST_LABELS := 20
 const _REFRESH_MSEC := 100
 const _READING_MSEC := 40
 
@@ -225,8 +224,7 @@ func _draw_event(event: _LogEvent) -> void:
 	var painter := picture.painter(ping.is_2d)
 	var colour := _Palette.of_type(ping.type)
 	painter.add_sphere(event.position, event.radius, colour)
-	if painter.labels.size() < _MOST_LABELS:
-		painter.add_label(ping.title(), event.position, colour)
+	painter.add_label(ping.title(), event.position, colour)
 	for span in event.spans:
 		var rows: Dictionary = span[0]
 		for row in range(span[1], mini(span[2], span[1] + _MOST_LINES - painter.line_count)):

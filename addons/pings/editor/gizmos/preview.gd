@@ -82,8 +82,7 @@ func _draw_answer(emitter: Node, scene: _SceneRows, ping: Dictionary, rows: Dict
 		ways = ways if ways else {}
 		area = scene.ask("AskArea", {ping = ping, most = _MOST_PLACES})
 	marks.patches.put(&"area", area, _Patches.AREA)
-	# The painter keeps its newest labels, and the nearest listeners matter most.
-	for row in range(rows.listener.size() - 1, -1, -1):
+	for row: int in rows.listener.size():
 		var listener := scene.listeners[rows.listener[row]]
 		var colour := _Palette.FAINT.lerp(_Palette.LOUD, rows.attenuation[row])
 		var text := "%s %d%%" % [scene.name_of(listener), roundi(100 * rows.attenuation[row])]
