@@ -11,17 +11,6 @@ SECONDS = int(os.environ.get("PINGS_SOAK_YARD_SECONDS", "100"))
 
 
 @pytest.fixture(scope="session")
-def demos(godot, pytestconfig):
-    """An imported copy of the demo project, shared by all tests."""
-
-    def prepare(game):
-        game.install()
-        game.import_files(timeout=180)
-
-    return shared.demo_game(pytestconfig, "demo-project", prepare)
-
-
-@pytest.fixture(scope="session")
 def long_play(demos, pytestconfig):
     """The `story` and the recording's `file` of one run of the yard, which lasts `seconds`."""
     file = demos.path.with_name("yard.pings")

@@ -11,6 +11,9 @@ import pytest
 from tests.harness import shared
 from tests.harness.game import PROJECT, Game
 
+# Just long enough to find each loop.
+_WATCHED = {"yard": 25, "topdown": 20}
+
 
 def pytest_configure(config):
     # The workers inherit it. Without a GPU, compiling the editor's shaders takes seconds.
@@ -36,6 +39,33 @@ def transport(request):
 def game(godot, pytestconfig):
     """The shared game. Other tests run in it at the same time, so change none of its files."""
     return shared.shared_game(pytestconfig)
+
+
+@pytest.fixture(scope="session")
+def demos(godot, pytestconfig):
+    """An imported copy of the demo project, shared by all tests."""
+
+    def prepare(game):
+        game.install()
+        game.import_files(timeout=180)
+
+    return shared.demo_game(pytestconfig, "demo-project", prepare)
+
+
+@pytest.fixture(scope="session")
+def demo_level(demos, pytestconfig):
+    """Gives the path of a demo's level file, such as "yard". Each is exported once."""
+
+    def path_of(name):
+        file = demos.path.with_name(f"{name}.level")
+        scene, watch = f"res://scenes/{name}/{name}.tscn", _WATCHED.get(name, 0)
+        answer = shared.once(
+            pytestconfig, file.name, lambda: demos.export_level(scene, file, watch)
+        )
+        assert not (answer["problem"] or answer["notes"]), answer
+        return file
+
+    return path_of
 
 
 @pytest.fixture

@@ -2,6 +2,7 @@
 
 import atexit
 import functools
+import json
 import os
 import re
 import shutil
@@ -95,6 +96,16 @@ class Game:
         """Run a scene until it quits, at 60 ticks a game second and as fast as it can."""
         __tracebackhide__ = True
         return self.run("--fixed-fps", "60", scene, "--", *user_arguments, **options)
+
+    def export_level(self, scene, file, watch=0, **options):
+        """As `pings level` does, but with no import. Returns its problem, summary and notes."""
+        __tracebackhide__ = True
+        answer = file.with_suffix(".json")
+        script = "res://addons/pings/levels/command.gd"
+        self.run(
+            "--fixed-fps", "60", "--script", script, "--", scene, file, watch, answer, **options
+        )
+        return json.loads(answer.read_text(encoding="utf-8"))
 
     def run_editor(self, *arguments, **options):
         __tracebackhide__ = True
