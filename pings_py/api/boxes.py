@@ -2,18 +2,21 @@
 
 from collections.abc import Sequence
 from itertools import product
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ..core.senses.crossings import transmissions_of
 from ..protocol import checks
 from ..protocol.columns import Bools, Floats, Ints, as_int64s
 from ..protocol.commands import RayHits, WallSpans
 from ..protocol.constants import BROAD_WALL, DEEPEST_LAMP, OFF_CENTRE, SKIN
 from ..protocol.enums import RaySense
 from ..protocol.replies import CastRays
+from .walls import Walls
+
+if TYPE_CHECKING:
+    from ..formats.colliders.rows import Outlines
 
 _CORNERS = np.array(list(product((-SKIN, SKIN), repeat=3)), np.float64)
 # A box that a ray meets for less than this, at one of its ends, is only touched.
@@ -37,7 +40,7 @@ class BoxOccluder:
     """Walls that are boxes along the axes, for `World(occluder=...)`."""
 
     def __init__(self) -> None:
-        self._boxes: list[_Box] = []
+        self._walls = _Boxes()
 
     def add(
         self,
@@ -59,20 +62,45 @@ class BoxOccluder:
         own = {"sight_transmission": sight_transmission, "scent_transmission": scent_transmission}
         others = [plain if each is None else checks.share(key, each) for key, each in own.items()]
         shares = np.array([plain, *others], np.float64)
-        name = f"box {len(self._boxes) + 1}" if name is None else checks.name("name", name)
-        self._boxes.append(_Box(np.sort(corners, axis=0).astype(np.float64), shares, name))
+        boxes = self._walls.boxes
+        name = f"box {len(boxes) + 1}" if name is None else checks.name("name", name)
+        boxes.append(_Box(np.sort(corners, axis=0).astype(np.float64), shares, name))
+        self._walls.version += 1
 
     def __call__(
         self, starts: NDArray[np.float64], ends: NDArray[np.float64]
     ) -> NDArray[np.float64]:
         """The product of the transmissions of the boxes that each segment has a part in."""
-        hits = hits_of(self, starts, ends, CastRays.of(len(starts), {}))
-        return transmissions_of(hits, len(starts)).astype(np.float64)
+        return self._walls(starts, ends)
 
 
-def hits_of(occluder: BoxOccluder, starts: Floats, ends: Floats, rays: CastRays) -> RayHits:
-    """`rays` has all else that is known of the segments."""
-    boxes, senses, from_portal = occluder._boxes, rays.read("sense"), rays.read("from_portal")
+class _Boxes(Walls):
+    def __init__(self) -> None:
+        self.boxes: list[_Box] = []
+
+    def hits(self, rays: CastRays) -> RayHits:
+        return _hits_of(self.boxes, rays)
+
+    def outlines(self, floors: Sequence[float] | None = None, *, is_2d: bool = False) -> "Outlines":
+        from ..formats.colliders.outlines import outlines_of_boxes  # Seldom needed.
+
+        corners = np.array([box.corners for box in self.boxes], np.float64).reshape(-1, 2, 3)
+        shares = np.array([box.shares for box in self.boxes], np.float64).reshape(-1, 3)
+        return outlines_of_boxes(corners, shares, [box.name for box in self.boxes], floors, is_2d)
+
+
+def walls_of(occluder: object) -> Walls | None:
+    """What is behind one of our occluders. None for any other, and for a subclass that answers in
+    its own way.
+    """
+    if isinstance(occluder, BoxOccluder) and type(occluder).__call__ is BoxOccluder.__call__:
+        return occluder._walls
+    return occluder if isinstance(occluder, Walls) else None
+
+
+def _hits_of(boxes: list[_Box], rays: CastRays) -> RayHits:
+    senses, from_portal = rays.read("sense"), rays.read("from_portal")
+    starts, ends = rays.start.astype(np.float64), rays.end.astype(np.float64)
     starts, ends = np.split(_on_open_side(boxes, np.concatenate([starts, ends])), 2)
     fixtures = _seat_lamps(boxes, ends, as_int64s(rays.read("light").nonzero()[0]))
     ways = ends - starts

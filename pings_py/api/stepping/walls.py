@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 from ...protocol import checks
 from ...protocol.commands import RayHits, RayResults
 from ...protocol.replies import CastRays
-from ..boxes import BoxOccluder, hits_of
+from ..boxes import walls_of
 
 Occluder: TypeAlias = Callable[[NDArray[np.float64], NDArray[np.float64]], ArrayLike]
 
@@ -17,11 +17,9 @@ Occluder: TypeAlias = Callable[[NDArray[np.float64], NDArray[np.float64]], Array
 def ask_occluder(occluder: Occluder | None, rays: CastRays) -> RayHits | RayResults:
     if occluder is None:
         return RayResults(transmission=np.ones(rays.size))
-    starts, ends = rays.start.astype(np.float64), rays.end.astype(np.float64)
-    # Boxes can also say what was hit, unless a subclass answers in its own way.
-    if isinstance(occluder, BoxOccluder) and type(occluder).__call__ is BoxOccluder.__call__:
-        return hits_of(occluder, starts, ends, rays)
-    answer = occluder(starts, ends)
+    if walls := walls_of(occluder):
+        return walls.hits(rays)
+    answer = occluder(rays.start.astype(np.float64), rays.end.astype(np.float64))
     try:
         transmissions = np.array(answer, np.float64)
     except (TypeError, ValueError):

@@ -14,6 +14,7 @@ from ...core.state.snapshot import Snapshot
 from ...protocol.columns import Bools, Columns, Floats, Ints, Objects, column
 from ...protocol.commands import Emit
 from ...protocol.ids import NO_ID
+from ..colliders.rows import Colliders
 
 
 class Nodes(Columns):
@@ -79,6 +80,7 @@ class LevelContent:
     """Its res path."""
     is_2d: bool = False
     nodes: Nodes = field(default_factory=Nodes)
+    colliders: Colliders = field(default_factory=Colliders)
     paths_of_rows: dict[str, dict[int, str]] = field(default_factory=dict)
     """By a table's name, such as "lights", the node path of each row that has a node, by its id."""
     patrols: dict[str, Patrol] = field(default_factory=dict)

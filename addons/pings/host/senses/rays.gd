@@ -7,6 +7,7 @@ signal wall_changed(parent: Node)
 
 const _Builders := preload("walls/builders.gd")
 const _Caster := preload("walls/caster.gd")
+const _Collider := preload("walls/collider.gd")
 const _Constants := preload("../../protocol/constants.gd")
 const _Kinds := preload("../tables/node_kinds.gd")
 const _Known := preload("walls/known.gd")
@@ -82,6 +83,11 @@ func share_of(node: Node, sense: int) -> float:
 	while node and not _transmissions[sense].has(node.get_instance_id()):
 		node = node.get_parent()
 	return _transmissions[sense][node.get_instance_id()] if node else 0.0
+
+
+## What a body, an area or a map is to the rays of a RaySense.
+func collider_of(node: Node, sense: int) -> _Collider:
+	return _Collider.new(node, _transmissions[sense], sense)
 
 
 func forget_actors() -> void:

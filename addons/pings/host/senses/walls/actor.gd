@@ -59,6 +59,12 @@ func tie_to(collider: _Collider) -> int:
 	return Tie.RELATED if is_related and not (collider.is_area or collider.is_map) else Tie.NONE
 
 
+## A collider has a tie only if it is at or below one of these, or above [member node].
+func scopes() -> Array[Node]:
+	var tops: Array[Node] = [null if _is_level else _root, null if _is_object else _own_scene()]
+	return tops.filter(is_instance_valid)
+
+
 ## Whether a collider is their own where it encloses them. For a lamp, seats.gd decides that.
 func may_be_inside(collider: _Collider) -> bool:
 	return not _is_lamp and tie_to(collider) == Tie.RELATED
@@ -74,5 +80,9 @@ func may_rest_on(collider: _Collider, point: Vector3) -> bool:
 
 
 func _shares_scene_with(other: Node) -> bool:
-	var scene := node.get_owner()
-	return scene != null and not _Places.is_level(scene) and scene.is_ancestor_of(other)
+	var scene := _own_scene()
+	return scene != null and scene.is_ancestor_of(other)
+
+
+func _own_scene() -> Node:
+	return null if _Places.is_level(node.get_owner()) else node.get_owner()

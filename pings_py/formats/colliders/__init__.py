@@ -1,0 +1,1 @@
+"""A level's colliders as data: their rows, their triangles, and their outlines from above."""

@@ -1,0 +1,5 @@
+"""A level's colliders as an occluder, by the rules of addons/pings/host/senses/walls."""
+
+from .level_walls import LevelWalls
+
+__all__ = ["LevelWalls"]
