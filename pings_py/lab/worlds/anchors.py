@@ -45,9 +45,9 @@ def add_anchors(
     for row_id, row in listeners.items():
         _add_listener(anchors, row_id, row, eyes.get(row_id))
     _add_roles(anchors)
-    visibles = rows.take(PutVisibles)
+    visibles = rows.read(PutVisibles)
     bodies = defaultdict(list)
-    for point in rows.take(PutBodyPoints).values():
+    for point in rows.read(PutBodyPoints).values():
         if (
             point["visible"] in visibles
             and {point["source"], point["anchor"]} <= anchors.given.keys()
@@ -61,7 +61,7 @@ def add_anchors(
         if body is not listener.body:
             listener.given_body = body
         rows.keep(c.PutListeners, row_id, row)
-    for member in reversed(rows.take(c.PutMembers).values()):  # The oldest of an anchor stands.
+    for member in reversed(rows.read(c.PutMembers).values()):  # The oldest of an anchor stands.
         if member["team"] and (anchor := rows.entry(c.PutAnchors, member["anchor"])):
             anchor.join(member["team"])
 
