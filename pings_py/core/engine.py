@@ -87,6 +87,7 @@ class Engine:
             p.AskArea: partial(area_reached, state.scene),
             p.AskTrails: partial(trails_in, state),
             p.AskSearches: partial(searches_in, state),
+            **dict.fromkeys((p.AskPlaces, p.AskSurvey, p.AskHeat), self._ask_of_places),
             c.AskWhyAwake: lambda ask: why_awake(state.waking, ask.activator, state.now),
             c.AskRegions: lambda _: state.waking.regions(),
             c.AskStats: lambda _: stats(state),
@@ -105,6 +106,11 @@ class Engine:
         from .asking.pictures.misses import misses_of  # Only the editor asks this.
 
         return self._start(misses_of(self.state, ask))
+
+    def _ask_of_places(self, ask: object) -> object:
+        from .asking.heat.answering import answer  # No game asks.
+
+        return self._start(answer(self.state.scene, ask))
 
     def _start(self, work: AsksHost[object]) -> object:
         self._work = work

@@ -1,6 +1,7 @@
 """The stealth lab: a game's real levels under pytest, with no Godot."""
 
 from ..formats.levels.file import LevelError
+from .heat.heat_map import HeatMap
 from .level import Level
 
-__all__ = ["Level", "LevelError"]
+__all__ = ["HeatMap", "Level", "LevelError"]

@@ -19,9 +19,12 @@ from ..api.world import World, host_of
 from ..formats.levels.content import LevelContent
 from ..formats.levels.file import read
 from ..protocol import checks
+from .heat.heat_map import HeatMap
+from .heat.making import Mapper, Subject
 from .loading import anchor_paths, world_in
 from .names import Names, listed, unknown
 from .patrols import hang, patrols_of
+from .progress import Progress
 from .worlds.copying import minds_of
 from .worlds.ping_types import OURS, classes_of, make_ping
 
@@ -138,6 +141,46 @@ class Level:
         wait = checks.seconds("wait", wait)
         hang(carries, walker)
         patrols_of(self._world).add_round(walker, places, speed, wait, self.is_2d)
+
+    def noise_map(
+        self,
+        noise: Ping,
+        *,
+        thief: Visible | str | None = None,
+        at: float = 0.0,
+        worst: bool = False,
+        every: float = 0.5,
+        cell: float | None = None,
+        progress: Progress | None = None,
+    ) -> HeatMap:
+        """How well the noise is heard if the thief makes it at each place, `cell` apart.
+
+        The guards stand as `at` seconds into their patrols. With `worst`, each place has its worst
+        over a whole round, looked at `every` so many seconds. `progress(done, total)` is called
+        now and then.
+        """
+        mapper = Mapper(self._subject(thief), at, worst, every, cell, progress)
+        return mapper.of_noise(noise)
+
+    def sight_map(
+        self,
+        *,
+        stage: str | None = None,
+        thief: Visible | str | None = None,
+        at: float = 0.0,
+        worst: bool = False,
+        every: float = 0.5,
+        cell: float | None = None,
+        progress: Progress | None = None,
+    ) -> HeatMap:
+        """The seconds for which the thief can stand at each place before a mind is in that stage,
+        or by default in its first. The other arguments are as for `noise_map`.
+        """
+        mapper = Mapper(self._subject(thief), at, worst, every, cell, progress)
+        return mapper.of_sight(stage)
+
+    def _subject(self, thief: Visible | str | None) -> Subject:
+        return Subject(self._world, self._thief(thief), self.is_2d, 1, self._names.path_of)
 
     def _thief(self, thief: Visible | str | None) -> Visible | None:
         """The one that is named, or else the only body that is no part of a guard, if any."""

@@ -1,11 +1,13 @@
-"""The questions of the gizmos and the overlay, which draw the answers as they are."""
+"""The questions of the gizmos, the overlay and heat maps, which draw the answers as they are."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from .columns import Floats
 from .commands import Emit
+from .ids import NO_ID
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,3 +54,45 @@ class AskSearches:
 
     space: int
     most: int
+
+
+@dataclass(frozen=True, slots=True)
+class AskPlaces:
+    """Where one can walk. Like the next two, it gets None if the host can't cast its rays.
+
+    The answer has each place's `position` and `storey`, the `cell`, the `lift` of the thief's origin
+    and so of the positions above the floor, and the places that are `neighbours`, two by two.
+    """
+
+    space: int = 0
+    is_2d: bool = False
+    cell: float = 0.0
+    """0 stands for 0.5 m or 16 px, or for a tile if that is smaller."""
+    thief: int = NO_ID
+    mask: int = 1
+    """The physics layers that he collides with."""
+    seeds: Floats | None = None
+    """Points that can be reached, besides where he and the listeners are."""
+    with_neighbours: bool = False
+    """Then the cell may come out smaller, and places off the lattice fill narrow ways."""
+    radius: float = 0.0
+    """How far he keeps from the walls, where no navigation mesh says."""
+
+
+@dataclass(frozen=True, slots=True)
+class AskSurvey:
+    """Who would get a ping from each position, if its source stood there."""
+
+    ping: Emit
+    position: Floats
+    is_watched: bool = False
+    """Whether all eyes are taken to be watching him, so that their margins count."""
+
+
+@dataclass(frozen=True, slots=True)
+class AskHeat:
+    """The same, summed up for each position. He is spotted at `stage`, or at a mind's first."""
+
+    ping: Emit
+    position: Floats
+    stage: str = ""

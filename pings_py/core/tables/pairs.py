@@ -24,6 +24,12 @@ class Pulses(Emit):
     """Of a scent: x, y, z and the time of each mark."""
 
 
+class Probes(Pulses):
+    """One ping at many places, for a heat map. A body's points are offsets from the pulse."""
+
+    is_probe: Bools = column(bool, False)
+
+
 class Pairs(Columns):
     """A pulse and a listener, each by index. Later stages add the later columns."""
 

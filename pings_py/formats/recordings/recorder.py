@@ -10,6 +10,7 @@ from ...core.state.snapshot import take_snapshot
 from ...protocol import commands as c
 from ...protocol.lights import AskLight, LightsRead
 from ...protocol.minds import SearchFor
+from ...protocol.pictures import AskHeat, AskPlaces, AskSurvey
 from ...protocol.replies import DeliveryTable
 from .entries import END, is_question, write_entry, write_results
 from .frames import FrameReader, FrameWriter
@@ -17,6 +18,7 @@ from .frames import FrameReader, FrameWriter
 # A game that only sends, or is paused, has no step to end a frame.
 _FULL_FRAME_BYTES = 1 << 16
 _ANSWERS = (c.RayResults, c.RayHits, LightsRead)
+_CAST_RAYS = (c.Step, SearchFor, c.AskPreview, AskLight, AskPlaces, AskSurvey, AskHeat)
 
 
 class Recorder:
@@ -75,7 +77,7 @@ class Recorder:
         """A preview's rays are forgotten with it, but the positions that it asks for stay."""
         is_asking = is_question(type(command))
         is_its_ray = self._in_preview and isinstance(command, _ANSWERS)
-        if isinstance(command, (c.AskPreview, AskLight, c.Step, SearchFor)):
+        if isinstance(command, _CAST_RAYS):
             self._in_preview = is_asking
         return is_asking or is_its_ray
 

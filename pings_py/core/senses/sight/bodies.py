@@ -6,6 +6,7 @@ from ....protocol.columns import Bools, Floats, Ints
 from ....protocol.enums import RaySense
 from ....protocol.ids import INDEX_MASK
 from ....protocol.typed import (
+    Bool,
     Flags,
     Float32s,
     Float64s,
@@ -109,12 +110,15 @@ class Bodies:
         shares = entities.visibles.peek("visibility")
         share, place = float64s(shares), float32s(entities.anchors.position)
         centre = float32s(pulses.position)
+        are_probes: Bool = pulses.has("is_probe")
+        if are_probes:
+            place = centre
         for pulse in range(len(self.is_sight)):
             point: Int = self.first[pulse]
             if bodies[pulse]:
                 row: Int
                 for row in bodies[pulse] or ():
-                    at = 3 * (anchor_of[row] & _INDEX_MASK)
+                    at = 3 * (pulse if are_probes else anchor_of[row] & _INDEX_MASK)
                     for axis in range(3):
                         self.point[3 * point + axis] = place[at + axis] + offset[3 * row + axis]
                     self.visibility[point] = share[visible_of[row] & _INDEX_MASK]

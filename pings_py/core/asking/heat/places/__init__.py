@@ -1,0 +1,1 @@
+"""The places where one can walk: on navigation meshes, among tiles, or on the colliders' floors."""

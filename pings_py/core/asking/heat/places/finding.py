@@ -1,0 +1,126 @@
+"""Lays out a level's places, by the best map that it has."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from .....protocol.columns import Floats, Ints, as_int64s
+from .....protocol.constants import SEARCH_2D
+from .....protocol.pictures import AskPlaces
+from .....protocol.replies import Locate
+from ....senses.casting import AsksHost
+from ....senses.meshes.grounds import Grounds
+from ....senses.tiles.level import Level
+from ....tables.scene import Scene
+from .lattice import Lattice, keys_of
+from .on_a_plane import among_colliders, among_tiles
+from .on_colliders import on_colliders
+from .on_meshes import MeshFloor
+from .walker import UP, Walker
+from .walkways import Walkways
+
+# In metres.
+_USUAL_CELL = 0.5
+_REACH_WITH_NO_MAP = 25.0
+_LOWEST_STOREY = 1.8
+_LOWEST_LIFT, _HIGHEST_LIFT = 0.1, 2.0
+# Places come in squares of 32 x 32 cells, so that any slice of them concerns few listeners.
+_BLOCK_BITS = 5
+_NO_FLOOR = (
+    "the level has no floor to walk on. Add a PingPaths under its navigation region or its tiles "
+    "(add_navmesh or add_tiles in Python), or colliders for its floor with the thief or a guard on it"
+)
+
+
+def find_places(scene: Scene, ask: AskPlaces) -> AsksHost[dict[str, Any]]:
+    """The answer has the fields that `AskPlaces` names."""
+    if not 0 <= ask.cell < math.inf:
+        raise ValueError(f"cell must be a finite size above 0, not {ask.cell}")
+    seeds, thief = yield from _seeds(scene, ask)
+    grounds, level = scene.kept(Grounds), scene.kept(Level)
+    ground = grounds.by_space.get(ask.space) if grounds.catch_up(scene) else None
+    tiles = scene.entities.tiles
+    axis = level.axis_in(ask.space) if tiles.has("frame") and level.catch_up(tiles) else 0
+    is_2d = ground.is_2d if ground else axis == 1 if axis else ask.is_2d
+    walker, metre = Walker(scene, ask, is_2d), SEARCH_2D if ask.is_2d else 1.0
+    cell, ways = ask.cell or _USUAL_CELL * metre, None
+    if ground:
+        floor = MeshFloor(ground, seeds, cell)
+        lattice = floor.lattice
+        ways = Walkways(floor) if ask.with_neighbours and len(lattice.points) else None
+        points = yield from floor.in_the_game(walker, (ways or lattice).points)
+    else:
+        if axis:
+            height = thief.item(0, 3 - axis) if len(thief) else 0.0
+            level.focus(ask.space, -math.inf, -math.inf, math.inf, math.inf)
+            cell = ask.cell or min(cell, level.cell_size)
+            lattice = yield from among_tiles(walker, seeds, cell, height)
+        elif len(seeds):
+            find = among_colliders if is_2d else on_colliders
+            lattice = yield from find(walker, seeds, cell, _REACH_WITH_NO_MAP * metre)
+        else:
+            raise ValueError(_NO_FLOOR)
+        points = lattice.points
+    if not len(points):
+        too_coarse = f"no place is left with a cell of {cell:g}: make it smaller"
+        raise ValueError(too_coarse if ground or axis or cell > metre else _NO_FLOOR)
+
+    order = _in_blocks(lattice, len(points))
+    neighbours = np.empty((0, 2), np.int64)
+    if ask.with_neighbours:
+        neighbours = as_int64s(order.argsort())[ways.neighbours if ways else lattice.steps()]
+    lift = 0.0 if is_2d or not len(thief) else (yield from _lift(walker, thief, points))
+    return {
+        "position": (points[order] + lift * UP).astype(np.float32),
+        "storey": _storeys(lattice, points)[order].astype(np.int32),
+        "neighbours": neighbours.astype(np.int32).ravel(),
+        "cell": lattice.cell,
+        "lift": lift,
+    }
+
+
+def _seeds(scene: Scene, ask: AskPlaces) -> AsksHost[tuple[Floats, Floats]]:
+    """Where the thief and the listeners are, with the given points; and the thief alone, if any."""
+    anchors, listeners = scene.entities.anchors, scene.entities.listeners
+    local = listeners.used_indices()
+    local = local[np.isfinite(listeners.read("radius")[local])]
+    own = anchors.indices_of(np.append(ask.thief, listeners.read("anchor")[local]))
+    own = own[anchors.read("placed")[own] & (anchors.read("space")[own] == ask.space)]
+    if question := Locate.of(own[anchors.read("polled")[own]], own[:0]):
+        yield question
+    own = own[np.isfinite(anchors.position[own]).all(axis=1)]
+    thief = own[anchors.id[own] == ask.thief][:1]
+    given = np.reshape(() if ask.seeds is None else ask.seeds, (-1, 3))
+    places = anchors.position.astype(np.float64)
+    return np.vstack([places[own], given]), places[thief]
+
+
+def _lift(walker: Walker, thief: Floats, points: Floats) -> AsksHost[float]:
+    """How far the thief's origin is above his feet, as in the middle of a capsule."""
+    [floor] = yield from walker.floors_under(thief + _LOWEST_LIFT * UP, _HIGHEST_LIFT)
+    if math.isnan(floor):
+        floor = points[((points - thief) ** 2).sum(axis=1).argmin(), 1]
+    lift = float(thief.item(0, 1) - floor)
+    return lift if _LOWEST_LIFT <= lift <= _HIGHEST_LIFT else 0.0
+
+
+def _in_blocks(lattice: Lattice, count: int) -> Ints:
+    """An order for that many places. Those that aren't on the lattice stay last."""
+    order = as_int64s(keys_of(lattice.columns >> _BLOCK_BITS).argsort(kind="stable"))
+    return np.append(order, np.arange(len(order), count, dtype=np.int64))
+
+
+def _storeys(lattice: Lattice, points: Floats) -> Ints:
+    """From 0 up. A storey is a common height among the places that have another above or below."""
+    heights, keys = points[:, 1], keys_of(lattice.columns)
+    order = as_int64s(keys.argsort(kind="stable"))
+    is_stacked = np.diff(keys[order]) == 0
+    left = heights[np.append(order[:-1][is_stacked], order[1:][is_stacked])]
+    floors = []
+    while len(left):
+        values, counts = np.unique(left.round(1), return_counts=True)
+        floors.append(values[counts.argmax()])
+        left = left[np.abs(left - floors[-1]) >= _LOWEST_STOREY]
+    floors.sort()
+    return as_int64s(np.searchsorted(np.add(floors[1:], floors[:-1]) / 2, heights))
