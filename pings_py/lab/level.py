@@ -180,7 +180,9 @@ class Level:
         return mapper.of_sight(stage)
 
     def _subject(self, thief: Visible | str | None) -> Subject:
-        return Subject(self._world, self._thief(thief), self.is_2d, 1, self._names.path_of)
+        body, masks = self._thief(thief), self._content.collision_masks if self._content else {}
+        mask = masks.get(anchor_entry(body).id, 1) if body else 1
+        return Subject(self._world, body, self.is_2d, mask, self._names.path_of)
 
     def _thief(self, thief: Visible | str | None) -> Visible | None:
         """The one that is named, or else the only body that is no part of a guard, if any."""

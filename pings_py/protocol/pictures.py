@@ -60,8 +60,8 @@ class AskSearches:
 class AskPlaces:
     """Where one can walk. Like the next two, it gets None if the host can't cast its rays.
 
-    The answer has each place's `position` and `storey`, the `cell`, the `lift` of the thief's origin
-    and so of the positions above the floor, and the places that are `neighbours`, two by two.
+    The answer has each place's `position` and `storey`, the `cell`, the `lift` of the thief's
+    origin and so of the positions above the floor, and pairs of places that are `neighbours`.
     """
 
     space: int = 0

@@ -29,7 +29,8 @@ _LOWEST_LIFT, _HIGHEST_LIFT = 0.1, 2.0
 _BLOCK_BITS = 5
 _NO_FLOOR = (
     "the level has no floor to walk on. Add a PingPaths under its navigation region or its tiles "
-    "(add_navmesh or add_tiles in Python), or colliders for its floor with the thief or a guard on it"
+    "(add_navmesh or add_tiles in Python), or give it a floor that collides, and stand the thief "
+    "or a guard on that"
 )
 
 

@@ -127,7 +127,7 @@ class _Plane:
                     )
 
     def _clear_steps(self) -> AsksHost[Bools]:
-        """By point and axis. One ray tries a whole run of free points; if it is stopped, each half."""
+        """By point and axis. A ray tries a whole run of free points, and if stopped each half."""
         width, found = self._strides.item(1), []
         by_rows = np.arange(len(self._points), dtype=np.int64)
         for order in (by_rows, by_rows.reshape(-1, width).T.ravel()):
