@@ -17,7 +17,7 @@ from ..api.rooms import Portal, Room
 from ..api.sight import Visible
 from ..api.world import World, host_of
 from ..formats.levels.content import LevelContent
-from ..formats.levels.file import read
+from ..formats.levels.file import LevelError, read
 from ..protocol import checks
 from .heat.heat_map import HeatMap
 from .heat.making import Mapper, Subject
@@ -54,8 +54,11 @@ class Level:
         since, unless that is allowed.
         """
         content = read(path, allow_stale=allow_stale)
-        types = classes_of(content.ping_types)
-        world = world_in(content, types)
+        try:
+            types = classes_of(content.ping_types)
+            world = world_in(content, types)
+        except (LookupError, TypeError, ValueError) as error:
+            raise LevelError(f"{path} is damaged ({error!r:.200}); export it again") from error
         level = cls(world, name=Path(path).stem, is_2d=content.is_2d)
         level._content, level._types = content, types
         level._names = Names(host_of(world), anchor_paths(content), content.paths_of_rows)

@@ -1,17 +1,19 @@
-"""From what a level file holds to a world with its patrols."""
+"""From what a level file holds to a world with its walls and patrols."""
 
-from collections.abc import Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Mapping
 
-from ..api.anchor import anchor_entry
 from ..api.ping import Ping
-from ..api.tables.anchors import AnchorEntry
 from ..api.world import World, host_of
 from ..formats.levels.content import LevelContent
-from ..protocol.ids import INDEX_MASK, NO_ID
-from ..protocol.lights import PutLights
+from ..protocol.commands import PutAnchors
+from ..protocol.ids import NO_ID
+from ..protocol.meshes import PutDoors
 from .patrols import patrols_of
 from .poses import Walk
+from .walls import LevelWalls
 from .worlds.building import Lasting, world_of
+from .worlds.doors import Doorway
 from .worlds.ping_types import make_ping
 
 
@@ -23,33 +25,24 @@ def world_in(content: LevelContent, classes: Mapping[str, type[Ping]]) -> World:
         for row, own in pings
         if not (row["placed"] and row["space"])
     ]
-    nodes = {row["path"]: row for row in content.nodes.to_rows()}
-    keys = anchor_paths(content)
-    world = world_of(content.snapshot, types, lasting, None, keys, bearers={})
+    paths = anchor_paths(content)
+    ids = {path: anchor_id for anchor_id, path in paths.items()}
+    lamps = content.paths_of_rows.get("lights", {})
+    bearers = {light_id: ids.get(path, NO_ID) for light_id, path in lamps.items()}
+    walls = LevelWalls(content.colliders)
+    world = world_of(content.snapshot, types, lasting, walls, paths, bearers)
     host = host_of(world)
-    anchors = {each.key: each for each in host.entries(AnchorEntry.put) if each.id in keys}
-    for path, patrol in content.patrols.items():
-        origin = nodes[path]["position"]
-        if path not in anchors:  # Such as a searchlight, which has only a lamp.
-            above = next((anchors[x].owner for x in lineage(path) if x in anchors), None)
-            made = world.add_anchor(origin, above, name=path.rpartition("/")[2], key=path)
-            anchors[path] = anchor_entry(made)
-        patrols_of(world).add(anchors[path], Walk(patrol, origin))
-    for light_id, path in content.paths_of_rows.get("lights", {}).items():
-        light = host.registries[PutLights].named_by(light_id & INDEX_MASK)
-        if bearer := next((anchors[x] for x in lineage(path) if x in anchors), None):
-            bearer.attachments[light] = None
+    for anchor in host.entries(PutAnchors):
+        if patrol := content.patrols.get(paths.get(anchor.id, "")):
+            patrols_of(world).add(anchor, Walk(patrol, anchor.position))
+    boxes = defaultdict(list)
+    for door in host.entries(PutDoors):
+        boxes[content.paths_of_rows["doors"][door.id]].append(door.owner)
+    for path, parts in boxes.items():
+        Doorway(parts, walls, path)
     return world
 
 
 def anchor_paths(content: LevelContent) -> dict[int, str]:
     nodes = content.nodes.keep(content.nodes.anchor != NO_ID)
     return dict(zip(nodes.anchor.tolist(), nodes.path, strict=True))
-
-
-def lineage(path: str) -> Iterator[str]:
-    """A node's path, then those of the nodes above it. The scene's root is last."""
-    while path not in ("", "."):
-        yield path
-        path = path.rpartition("/")[0]
-    yield "."

@@ -10,7 +10,7 @@ from ..api.anchor import Anchor, anchor_entry
 from ..api.eyes import Eyes
 from ..api.lights import Light
 from ..api.tables.anchors import AnchorEntry
-from ..api.tables.host import Entry, Host
+from ..api.tables.host import Entry
 from ..api.world import World, host_of, runner_of
 from ..protocol import checks
 from ..protocol.checks import ORIGIN, Point
@@ -18,6 +18,7 @@ from ..protocol.clock import to_seconds
 from ..protocol.ids import INDEX_MASK
 from ..protocol.lights import PutLights
 from .poses import NO_MOVE, Move, Walk, moved, undo, walk_round
+from .walls import LevelWalls
 
 
 class Patrols:
@@ -26,8 +27,8 @@ class Patrols:
     Things are moved on from where they are, so what is added below a guard later goes with him too.
     """
 
-    def __init__(self, host: Host) -> None:
-        self._host = host
+    def __init__(self, world: World) -> None:
+        self._host, self._walls = host_of(world), runner_of(world).occluder
         self._walks: dict[AnchorEntry, Walk] = {}
         self._made: dict[AnchorEntry, Move] = {}
         """How far each walker has moved from where the level had him."""
@@ -76,6 +77,8 @@ class Patrols:
             if move.tobytes() != made.tobytes():
                 self._made[walker] = move
                 _shift(self._carried_by(walker), move @ undo(made))
+                if isinstance(walls := self._walls, LevelWalls) and walls.has(walker.key or ""):
+                    walls.move(walker.key or "", move[:3, 3].tolist(), move[:3, :3])
 
     def track(self, anchor: Anchor, times: ArrayLike) -> NDArray[np.float64]:
         """The positions and the facings that any anchor has at those times, as (2, n, 3)."""
@@ -105,7 +108,7 @@ class Patrols:
 def patrols_of(world: World) -> Patrols:
     runner = runner_of(world)
     if not isinstance(runner.before_step, Patrols):
-        runner.before_step = Patrols(host_of(world))
+        runner.before_step = Patrols(world)
     return runner.before_step
 
 

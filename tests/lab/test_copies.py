@@ -52,7 +52,11 @@ def fort():
     guard = world.add_activator((0, 0, 0), name="Guard")
     guard.team, guard.visible = "guards", True
     mind = Mind(
-        [Sense(Sight, rate=1, min_attenuation=0.01), Sense(Sound, gain=0.3), Sense(Scent, rate=0.1)],
+        [
+            Sense(Sight, rate=1, min_attenuation=0.01),
+            Sense(Sound, gain=0.3),
+            Sense(Scent, rate=0.1),
+        ],
         [Stage("suspicious", 0.3, hold=2), Stage("alerted", 1, report_radius=5)],
         decay=0.2,
     )

@@ -2,6 +2,7 @@
 
 import copy
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from ...api.ping import Ping
@@ -39,14 +40,14 @@ def world_of(
     By id, `types` has the classes, `keys` what saves call each anchor, and `bearers` the anchor
     that each lamp goes with.
     """
-    settings = {name: getattr(snapshot.settings, name) for name in c.Configure.__match_args__}
-    world = World(occluder=occluder, **settings | {"history": True})
+    world = World(occluder=occluder)
+    host, live = host_of(world), runner_of(world).live
+    host.tell(replace(snapshot.settings, history=True))
     world.ambient_light = snapshot.ambient_light
     world.set_ray_budget(snapshot.ray_budget)
     world.set_budget(snapshot.budget)
     for name, category in snapshot.categories.items():
         world.set_budget(category.budget, name)
-    host, live = host_of(world), runner_of(world).live
     for kind in types.values():
         host.type_id(kind)
     rows = Rows(snapshot, host)

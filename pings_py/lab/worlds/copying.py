@@ -11,6 +11,7 @@ from ...api.world import World, host_of, runner_of
 from ...core.state.snapshot import take_snapshot
 from ...protocol.ids import INDEX_MASK, NO_ID
 from ..patrols import lights_on, patrols_of
+from ..walls import LevelWalls
 from .building import Lasting, world_of
 
 _Thing = TypeVar("_Thing", bound=Anchor | Mind)
@@ -19,7 +20,7 @@ _Thing = TypeVar("_Thing", bound=Anchor | Mind)
 def copy_world(world: World, at: float = 0.0) -> World:
     """Its guards are as `at` seconds into their patrols, and walk on from there as it is stepped.
 
-    It shares the occluder and the ping types. Of the live pings it has those that never end.
+    It shares the ping types, and an occluder of the user's own. Of the live pings it has those that never end.
     """
     host, runner = host_of(world), runner_of(world)
     runner.live.flush()
@@ -33,7 +34,7 @@ def copy_world(world: World, at: float = 0.0) -> World:
         take_snapshot(host.engine.state),
         {type_id: kind for kind, type_id in host.type_ids.items()},
         lasting,
-        runner.occluder,
+        runner.occluder.copy() if isinstance(runner.occluder, LevelWalls) else runner.occluder,
         keys={anchor.id: anchor.key for anchor in anchors},
         bearers={light.id: anchor.id for anchor in anchors for light in lights_on(anchor)},
     )

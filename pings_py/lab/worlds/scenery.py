@@ -1,37 +1,22 @@
 """The lamps, doors, rooms and maps of a world that is made of rows."""
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 
 import numpy as np
 
 from ...api.lights import Light
-from ...api.meshes import Door
 from ...api.rooms import Portal, Room
 from ...core.tables.tiles import CHUNK_BITS, Tiles
 from ...protocol import commands as c
 from ...protocol.lights import PutLights
 from ...protocol.meshes import PutDoors
 from ...protocol.tiles import PaintTiles
+from .doors import GivenDoor
 from .rows import Row, Rows, settings_in
 
 _HALVES = ("half_x", "half_y", "half_z")
 _SIDE = 1 << CHUNK_BITS
-
-
-class GivenDoor(Door):
-    """One box of a door that may have more, and colliders too."""
-
-    on_change: Callable[[Door], None] | None = None
-
-    def remove(self) -> None:
-        self.transmission = 1.0
-        super().remove()
-
-    def _setting_changed(self) -> None:
-        super()._setting_changed()
-        if self.on_change:
-            self.on_change(self)
 
 
 def add_lights(rows: Rows, bearers: Mapping[int, int]) -> None:
