@@ -3,5 +3,7 @@
 from ..formats.levels.file import LevelError
 from .heat.heat_map import HeatMap
 from .level import Level
+from .routes.route import Route
+from .sneaking import assert_sneakable
 
-__all__ = ["HeatMap", "Level", "LevelError"]
+__all__ = ["HeatMap", "Level", "LevelError", "Route", "assert_sneakable"]

@@ -25,6 +25,8 @@ from .loading import anchor_paths, world_in
 from .names import Names, listed, unknown
 from .patrols import hang, patrols_of
 from .progress import Progress
+from .routes.planning import RouteFinder, Stop
+from .routes.route import Route
 from .worlds.copying import minds_of
 from .worlds.ping_types import OURS, classes_of, make_ping
 
@@ -181,6 +183,36 @@ class Level:
         """
         mapper = Mapper(self._subject(thief), at, worst, every, cell, progress)
         return mapper.of_sight(stage)
+
+    def safest_route(
+        self,
+        start: Place,
+        goal: Place,
+        *,
+        via: Iterable[Place] = (),
+        noise: Ping | Iterable[Ping] | None = None,
+        speed: float | None = None,
+        stride: float | None = None,
+        radius: float | None = None,
+        stage: str | None = None,
+        thief: Visible | str | None = None,
+        within: float | None = None,
+        cell: float | None = None,
+        progress: Progress | None = None,
+    ) -> Route:
+        """An unseen way through the patrols, by each place of `via`, or else the least exposed.
+
+        The thief makes the `noise` at each `stride`, and waits where that helps. He is noticed once
+        a mind reaches `stage`, by default its first, as the route is played in a copy of the world.
+        It raises `ValueError` if an end is off the floor, or if there is no way at all.
+        """
+        ends = [("the start", start), *checks.list_of("via", via, lambda _, x: ("the stop", x))]
+        stops = [
+            Stop(f"{role} {place!r}" if isinstance(place, str) else role, self.place(place))
+            for role, place in [*ends, ("the goal", goal)]
+        ]
+        options = noise, speed, stride, radius, stage, within, cell, progress
+        return RouteFinder(self._subject(thief), *options).find(stops)
 
     def _subject(self, thief: Visible | str | None) -> Subject:
         body, masks = self._thief(thief), self._content.collision_masks if self._content else {}

@@ -1,0 +1,201 @@
+"""What each watcher would make of the thief at a place and a time, from the core's survey.
+
+Amounts are shares of the watcher's limit. A place is surveyed for a moment only when the search
+gets there, and then only once.
+"""
+
+import math
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from ...api.anchor import anchor_entry
+from ...api.ping import Ping
+from ...api.scent import Scent
+from ...api.sight import Visible
+from ...api.world import World, host_of
+from ...protocol.columns import NO_INTS, Floats, Ints
+from ...protocol.lights import PutLights
+from ..heat.asking import survey
+from ..patrols import lights_on, patrols_of
+from .heist import Bodies, Heist, lasting_pings, listeners_of
+from .playing import STEP
+from .walks import Floor
+
+_MOMENT = 0.25
+"""The seconds between the poses in which the guards are surveyed."""
+_AT_ONCE = 20.0
+"""What a listener with no mind makes of any delivery, in a second or in a step."""
+_DOUBT = 1.25
+"""A watcher who has once noticed more than was thought counts for this much more."""
+
+
+@dataclass
+class _Moment:
+    """Sparse: most places are sensed by nobody."""
+
+    surveyed: Ints = field(default_factory=NO_INTS.copy)
+    """In order."""
+    rows: list[tuple[Ints, Ints, Floats]] = field(default_factory=list)
+    """Places, columns and amounts. The columns are the watchers' rates, and then their steps."""
+    touched: Ints = field(default_factory=NO_INTS.copy)
+    """The places where he would run into a guard."""
+    shunned: Ints = field(default_factory=NO_INTS.copy)
+    """Those where a play has gone wrong."""
+
+
+class Exposure:
+    def __init__(self, heist: Heist, floor: Floor, within: float) -> None:
+        self._heist, self._floor, watchers = heist, floor, heist.watchers
+        self._world, self._thief = heist.copy()
+        self._patrols, self._bodies = patrols_of(self._world), Bodies(self._world, watchers)
+        self._moments: dict[int, _Moment] = {}
+        self._limits = np.array([each.limit for each in watchers], np.float64)
+        self._doubts = np.ones(len(watchers), np.float32)
+        self._of_mind = {each.mind: row for row, each in enumerate(watchers) if each.mind}
+        self._of_listener = {x.listeners[0]: row for row, x in enumerate(watchers) if not x.mind}
+
+        self.beat = beat_of(floor, heist.speed)
+        self.steps_a_beat = np.float32(self.beat * heist.speed / heist.stride)
+        self.decays = (np.array([x.decay for x in watchers]) / self._limits).astype(np.float32)
+        self.rate_caps, self.step_caps = np.zeros((2, len(watchers)), np.float32)
+        """The highest of the senses that have come up so far."""
+
+        _stand_in_for_lanterns(self._world, self._thief)
+        lasting = lasting_pings(self._world, self._thief)
+        self._lasting = [ping for ping in lasting if not isinstance(ping, Scent)]
+        scents = (ping for ping in lasting if isinstance(ping, Scent))
+        self._trails = [(each.lasts, self._passes(each, within)) for each in scents]
+
+    def at(self, beat: int, places: Ints) -> tuple[Floats, Floats, Floats]:
+        """For places in order: what each watcher gains in a second, and by a step; and a hazard.
+
+        That is the share which a trail left there will bring, or 1 where he mustn't be.
+        """
+        seconds, count = beat * self.beat, len(self._limits)
+        moment = self._moment(seconds)
+        if len(missing := np.setdiff1d(places, moment.surveyed, assume_unique=True)):
+            self._survey(moment, seconds, missing)
+        amounts = np.zeros((len(places), 2 * count), np.float32)
+        for where, columns, values in moment.rows:
+            rows, found = _among(places, where)
+            np.add.at(amounts, (rows, columns[found]), values[found])
+        hazards = np.zeros(len(places), np.float32)
+        for lasts, (where, starts, ends, doses) in self._trails:
+            ahead = np.flatnonzero((ends >= seconds) & (starts < seconds + lasts))
+            rows, found = _among(places, where[ahead])
+            freshness = 1 - np.maximum(starts[ahead[found]] - seconds, 0) / lasts
+            np.maximum.at(hazards, rows, (doses[ahead[found]] * freshness).astype(np.float32))
+        hazards[_among(places, np.append(moment.touched, moment.shunned))[0]] += 1
+        return amounts[:, :count] * self._doubts, amounts[:, count:] * self._doubts, hazards
+
+    def learn(self, guard: str, times: list[float], points: Floats) -> None:
+        """A play has shown that the guard senses the thief there and then."""
+        self._doubts[[each.name == guard for each in self._heist.watchers]] *= _DOUBT
+        for time, point in zip(times, points, strict=True):
+            place = np.linalg.norm(self._floor.positions - point, axis=1).argmin()
+            for seconds in (max(time - _MOMENT, 0), time, time + _MOMENT):
+                moment = self._moment(seconds)
+                moment.shunned = np.union1d(moment.shunned, [place])
+
+    def _moment(self, seconds: float) -> _Moment:
+        number = round(seconds / _MOMENT) if self._patrols.longest else 0
+        return self._moments.setdefault(number, _Moment())
+
+    def _survey(self, moment: _Moment, seconds: float, places: Ints) -> None:
+        self._patrols.pose(round(seconds / _MOMENT) * _MOMENT)
+        moment.surveyed = np.sort(np.append(moment.surveyed, places)).astype(np.int32)
+        points, parts = self._floor.positions[places], list(moment.rows)
+        for ping in (*self._lasting, *self._heist.steps):
+            rows, watchers, amounts, caps = self._sensed(ping, points)
+            is_step = ping.duration < math.inf
+            np.maximum.at(self.step_caps if is_step else self.rate_caps, watchers, caps)
+            columns = (watchers + is_step * len(self._limits)).astype(np.int32)
+            parts.append((places[rows].astype(np.int32), columns, amounts))
+        moment.rows = [tuple(map(np.concatenate, zip(*parts, strict=True)))] if parts else []
+        leeway = 0.75 * self._floor.cell
+        touches = self._heist.touching(points, self._bodies.positions(), leeway).any(axis=1)
+        moment.touched = np.append(moment.touched, places[touches])
+
+    def _sensed(self, ping: Ping, points: Floats) -> tuple[Ints, Ints, Floats, Floats]:
+        """Rows of a point, a watcher, what it adds (a second, if it never ends) and the cap."""
+        rows = survey(self._world, ping, self._thief, points)
+        has_mind = rows.mind != 0
+        watchers = np.where(
+            has_mind, _look_up(self._of_mind, rows.mind), _look_up(self._of_listener, rows.listener)
+        )
+        pulses_a_second = 1 / max(ping.interval, STEP)
+        if ping.duration == math.inf:
+            added = rows.rate + rows.gain * pulses_a_second
+        else:
+            pulses = 1 + math.floor(ping.duration * pulses_a_second)
+            added = rows.rate * ping.duration + rows.gain * pulses
+        counts = np.flatnonzero((watchers >= 0) & (rows.strength > 0))
+        watchers, has_mind = watchers[counts], has_mind[counts]
+        limits = self._limits[watchers]
+        amounts = np.where(has_mind, (added * rows.strength)[counts] / limits, _AT_ONCE)
+        caps = np.where(has_mind, rows.cap[counts] / limits, 1)
+        return rows.place[counts], watchers, amounts.astype(np.float32), caps.astype(np.float32)
+
+    def _passes(self, scent: Scent, within: float) -> tuple[Ints, Floats, Floats, Floats]:
+        """Each time that a nose goes by a place: the place, when that starts and ends, and the
+        share that a fresh mark there would bring. So a trail is judged as it is laid.
+        """
+        noses = [
+            listener
+            for watcher in self._heist.watchers
+            if isinstance(scent, watcher.senses)
+            for listener in listeners_of(self._world, watcher)
+        ]
+        positions, count = self._floor.positions, len(self._limits)
+        moment = _MOMENT if self._patrols.longest else within + _MOMENT
+        found = [(NO_INTS, NO_INTS, np.zeros(0), np.zeros(0))]
+        for number in range(math.ceil(within / moment) if noses else 0):
+            self._patrols.pose(number * moment)
+            is_near = np.zeros(len(positions), bool)
+            for nose in noses:
+                reach, away = scent.radius + nose.owner.radius, positions - nose.anchor.position
+                is_near |= np.einsum("ij,ij->i", away, away) <= reach * reach
+            if len(places := np.flatnonzero(is_near)):
+                rows, watchers, rates, caps = self._sensed(scent, positions[places])
+                keys = places[rows] * count + watchers
+                found.append((keys, np.full(len(keys), number), rates * moment, caps))
+        keys, numbers, doses, caps = map(np.concatenate, zip(*found, strict=True))
+        if not len(keys):
+            return keys, doses, doses, doses
+        order = np.lexsort((numbers, keys))
+        keys, numbers = keys[order], numbers[order]
+        firsts = np.flatnonzero(np.append(True, (np.diff(keys) != 0) | (np.diff(numbers) > 1)))
+        ends = (np.maximum.reduceat(numbers, firsts) + 1) * moment
+        doses = np.minimum(np.add.reduceat(doses[order], firsts), caps[order][firsts])
+        return keys[firsts] // count, numbers[firsts] * moment, ends, doses
+
+
+def beat_of(floor: Floor, speed: float) -> float:
+    """The seconds from one place to the next, or less for a slow thief."""
+    return min(floor.cell / speed, _MOMENT)
+
+
+def _stand_in_for_lanterns(world: World, thief: Visible) -> None:
+    """A survey doesn't move what he carries, so the light of that is put everywhere instead."""
+    if lanterns := [x.owner for part in anchor_entry(thief).subtree() for x in lights_on(part)]:
+        middle = np.mean(thief.points or [(0, 0, 0)], axis=0) + thief.position
+        others = [x.owner for x in host_of(world).entries(PutLights) if x.owner.enabled]
+        for lamp in others:
+            lamp.enabled = lamp in lanterns
+        world.ambient_light = world.light_at(middle.tolist())
+        for lamp in others:
+            lamp.enabled = lamp not in lanterns
+
+
+def _among(ordered: Ints, wanted: Ints) -> tuple[Ints, Ints]:
+    """The rows of those that both have: in the one, and in the other."""
+    rows = np.searchsorted(ordered, wanted)
+    found = np.flatnonzero(np.append(ordered, -1)[rows] == wanted)
+    return rows[found], found
+
+
+def _look_up(table: dict[int, int], keys: Ints) -> Ints:
+    """-1 for a key that it lacks."""
+    unique, rows = np.unique(keys, return_inverse=True)
+    return np.array([table.get(key, -1) for key in unique.tolist()], np.int64)[rows]
