@@ -56,6 +56,7 @@ def _write(facts: dict[str, Any]) -> LevelContent:
 
 def _summary(content: LevelContent) -> str:
     counts = {
+        "collider": content.colliders.pieces.size,
         "listener": content.snapshot.entities.listeners.used_count(),
         "mind": content.snapshot.entities.minds.used_count(),
         "light": content.snapshot.tables.lights.used_count(),

@@ -2,20 +2,10 @@
 
 import math
 
-import numpy as np
 import pytest
 
 from pings_py.formats.levels.file import read
-
-
-def pose_at(patrol, time):
-    """The position, and the angle by which it has turned about y or about z."""
-    period = patrol.times[-1] - patrol.loop_from
-    if time > patrol.times[-1]:
-        time = patrol.loop_from + (time - patrol.loop_from) % period
-    columns = np.hstack([patrol.positions, patrol.turns]).T
-    *position, _, y, z, w = (np.interp(time, patrol.times, column) for column in columns)
-    return position, math.remainder(2 * math.atan2(y + z, w), math.tau)
+from tests.levels.poses import pose_at
 
 
 def test_the_camera_pans_as_its_script_says(demo_level):

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from pings_py.formats import names
 from pings_py.formats.catalogue import CATALOGUE
 from pings_py.formats.codec import REQUIRED, StoredFields
+from pings_py.formats.levels import file as level_file
 from pings_py.formats.recordings.entries import CODECS
 from pings_py.formats.saves import format as save_format
 
@@ -50,7 +51,7 @@ def catalogue_source() -> str:
 
 
 def _records() -> dict[str, StoredFields]:
-    parts = [part for codec in CODECS for part in codec.with_parts()]
+    parts = [part for codec in (*CODECS, level_file.CODEC) for part in codec.with_parts()]
     return {each.place: each for each in (*parts, *save_format.RECORDS)}
 
 

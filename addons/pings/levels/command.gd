@@ -70,7 +70,7 @@ func _finalize() -> void:
 func _leave(problem: String) -> void:
 	var notes := _export.notes if _export else PackedStringArray()
 	if problem and _errors.of_scripts:
-		problem = _errors.of_scripts[0]
+		problem = "; ".join(_errors.of_scripts.slice(0, 3))
 	for error in _errors.others:
 		notes.append("Godot logged an error: " + error)
 	var file := FileAccess.open(_arguments[3], FileAccess.WRITE)

@@ -19,7 +19,7 @@ const LONGEST_WATCH := 1800.0
 const _SETTLING_TICKS := 3
 const _MOST_BUILDING_TICKS := 600
 const _NEVER_BUILT := "walls were still being added after %d ticks. Export once the level is built"
-const _NO_ROOT := "the scene is not in the tree. If it isn't the current scene, pass it as root"
+const _LEFT := "the scene left the tree before the export was over"
 
 var problem := ""
 ## How many of each thing the level has.
@@ -59,12 +59,12 @@ func _physics_process(delta: float) -> void:
 	elif _watch:
 		if _watch.tick(delta):
 			_write()
-	elif _is_built():
+	elif not _Watch.is_running and _is_built():
 		_take()
 
 
 func _exit_tree() -> void:
-	stop("the game ended first. Await export_level before quitting")
+	stop("the game quit first. It must run until the export is over")
 
 
 ## What [method Pings.export_level] does with the result.
@@ -101,10 +101,10 @@ func _obstacle() -> String:
 		return "watch must be 0 to %d seconds, not %s" % [LONGEST_WATCH, _seconds]
 	if is_same(_root, null):
 		_root = get_tree().current_scene
+		if not _root:
+			return "there is no current scene. Pass the level's root as the third argument"
 	if not (is_instance_valid(_root) and _root.is_inside_tree()):
-		return (
-			"the scene was left while it was watched. Watch for less time" if _watch else _NO_ROOT
-		)
+		return _LEFT
 	return _NEVER_BUILT % _ticks_building if _ticks_building >= _MOST_BUILDING_TICKS else ""
 
 

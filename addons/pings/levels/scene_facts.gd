@@ -2,6 +2,7 @@ extends RefCounted
 ## What the core doesn't know of a running scene: its nodes' paths and places, and its walls.
 
 const _Doors := preload("../host/senses/paths/meshes/doors.gd")
+const _Gathering := preload("../host/senses/walls/gathering/gathering.gd")
 const _Host := preload("../host/host.gd")
 const _Paths := preload("../host/senses/paths/paths.gd")
 const _Places := preload("../host/tables/places.gd")
@@ -77,10 +78,13 @@ func gather() -> Dictionary:
 	_host.stepper.flush()
 	var sample := _typical_node()
 	var space := _Places.space_of(sample, sample is CanvasItem)
+	var colliders := _Gathering.new(_host.tables, _host.senses).of_level(space, path_of)
+	_host.stepper.flush()
 	return {
 		scene = root.scene_file_path,
 		is_2d = sample is CanvasItem,
 		space = space,
+		colliders = colliders,
 		nodes = _node_columns(),
 		paths_of_rows = _paths_of_rows().merged({doors = doors}, true),
 		collision_masks = _collision_masks(),
@@ -106,11 +110,11 @@ func _typical_node() -> Node:
 	var by_space: Dictionary[int, Array] = {}
 	for node: Node in candidates if candidates else nodes.filter(_is_placed):
 		by_space.get_or_add(_Places.space_of(node, node is CanvasItem), []).append(node)
-	var fullest := [root]
+	var fullest := []
 	for each: Array in by_space.values():
-		if each.size() > fullest.size() or fullest == [root]:
+		if each.size() > fullest.size():
 			fullest = each
-	return fullest[0]
+	return fullest[0] if fullest else root
 
 
 func _node_columns() -> Dictionary:

@@ -9,6 +9,9 @@ const _SceneFacts := preload("scene_facts.gd")
 const _LOOKS_A_SECOND := 20.0
 const _PAUSED := "the game paused itself after %.1f s of being watched. Watch for less time"
 
+## Only one can run, since each changes the game and then changes it back.
+static var is_running := false
+
 ## Why the watching was of no use, if it wasn't.
 var problem := ""
 
@@ -74,6 +77,7 @@ func _init(host: _Host, scene: _SceneFacts, seconds: float, budget: int) -> void
 	_tree = scene.root.get_tree()
 	_budget = budget
 	_ticks_left = _stride * ceili(seconds * Engine.physics_ticks_per_second / _stride)
+	is_running = true
 	_list_movers()
 	for ping in host.live.matching(null, null):
 		_older_pings[ping] = true
@@ -118,6 +122,7 @@ func gather() -> Dictionary:
 
 
 func close() -> void:
+	is_running = false
 	_host.wire.queue("SetBudget", {pulses = _budget})
 	for change in _changed:
 		if is_instance_valid(change[0]):

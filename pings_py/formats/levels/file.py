@@ -61,6 +61,7 @@ def read(path: str | os.PathLike[str], *, allow_stale: bool = False) -> LevelCon
     plain = _unpack(path)
     try:
         content: LevelContent = CODEC.read(decode(plain))
+        content.colliders.check()
         changed = [] if allow_stale else changed_sources(path, content.project, content.sources)
     except UnknownNameError as error:
         raise LevelError(f"{path} {error}; upgrade godot-pings") from None
@@ -70,7 +71,7 @@ def read(path: str | os.PathLike[str], *, allow_stale: bool = False) -> LevelCon
         more = f" and {len(changed) - _MOST_NAMED} more" * (len(changed) > _MOST_NAMED)
         raise LevelError(
             f"{path} is stale: {', '.join(changed[:_MOST_NAMED])}{more} changed after it was "
-            f"written; export {content.scene} again"
+            f"written; export {content.scene or 'the scene'} again"
         )
     return content
 
