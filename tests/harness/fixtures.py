@@ -62,7 +62,7 @@ def demo_level(demos, pytestconfig):
         answer = shared.once(
             pytestconfig, file.name, lambda: demos.export_level(scene, file, watch)
         )
-        assert not (answer["problem"] or answer["notes"]), answer
+        assert (answer["problem"], answer["notes"]) == ("", [])
         return file
 
     return path_of

@@ -14,12 +14,11 @@ const _SceneFacts := preload("scene_facts.gd")
 const _Sources := preload("sources.gd")
 const _Watch := preload("watch.gd")
 
-const LONGEST_WATCH := 1800.0
+const _LONGEST_WATCH := 1800.0
 # Maps and CSG get their colliders in a deferred call, and physics takes those in a tick later.
 const _SETTLING_TICKS := 3
 const _MOST_BUILDING_TICKS := 600
 const _NEVER_BUILT := "walls were still being added after %d ticks. Export once the level is built"
-const _LEFT := "the scene left the tree before the export was over"
 
 var problem := ""
 ## How many of each thing the level has.
@@ -54,8 +53,11 @@ func _ready() -> void:
 
 
 func _physics_process(delta: float) -> void:
-	if _obstacle():
-		stop(_obstacle())
+	if is_same(_root, null):
+		_root = get_tree().current_scene
+	var trouble := _mistake() if _mistake() else _obstacle()
+	if trouble:
+		stop(trouble)
 	elif _watch:
 		if _watch.tick(delta):
 			_write()
@@ -91,21 +93,25 @@ func stop(reason: String) -> void:
 func _obstacle() -> String:
 	if has_failed and has_failed.call():
 		return "a script has failed"
-	if not OS.has_feature("editor"):
-		return "an exported game has no source files. Run the project with Godot's editor build"
 	if not _host.wire.transport:
 		return "the engine isn't running"
+	if not (is_instance_valid(_root) and _root.is_inside_tree()):
+		return "the scene left the tree before the export was over"
+	if _ticks_building >= _MOST_BUILDING_TICKS:
+		return _NEVER_BUILT % _ticks_building
+	return _watch.problem if _watch else ""
+
+
+func _mistake() -> String:
+	if not OS.has_feature("editor"):
+		return "an exported game has no source files. Run the project with Godot's editor build"
 	if _path.get_file().is_empty():
 		return "the path must name a file"
-	if not (_seconds >= 0.0 and _seconds <= LONGEST_WATCH):
-		return "watch must be 0 to %d seconds, not %s" % [LONGEST_WATCH, _seconds]
+	if not (_seconds >= 0.0 and _seconds <= _LONGEST_WATCH):
+		return "watch must be 0 to %d seconds, not %s" % [_LONGEST_WATCH, _seconds]
 	if is_same(_root, null):
-		_root = get_tree().current_scene
-		if not _root:
-			return "there is no current scene. Pass the level's root as the third argument"
-	if not (is_instance_valid(_root) and _root.is_inside_tree()):
-		return _LEFT
-	return _NEVER_BUILT % _ticks_building if _ticks_building >= _MOST_BUILDING_TICKS else ""
+		return "there is no current scene. Pass the level's root as the third argument"
+	return ""
 
 
 func _is_built() -> bool:
@@ -143,9 +149,8 @@ func _take() -> void:
 
 
 func _write() -> void:
-	var obstacle := _watch.problem if _watch and _watch.problem else _obstacle()
-	if obstacle:
-		stop(obstacle)
+	if _obstacle():
+		stop(_obstacle())
 		return
 	_facts.watched = _watch.gather() if _watch else null
 	_facts.path = ProjectSettings.globalize_path(_path)

@@ -5,7 +5,7 @@ Places are in world space, and 2D lies in the plane z = 0. The scene's own world
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from typing import Any
 
 import numpy as np
@@ -98,3 +98,21 @@ class LevelContent:
     """The way from the file's folder to the game's. Empty if the file was written inside that."""
     sources: dict[str, str] = field(default_factory=dict)
     """The digest of each file that the scene is made from, by res path."""
+
+    def check(self) -> None:
+        """Raises ValueError if its parts don't fit together."""
+        blank = LevelContent(self.snapshot)
+        for name in (each.name for each in fields(self)):
+            if not isinstance(getattr(self, name), type(getattr(blank, name))):
+                raise ValueError(f"its {name} is of the wrong type")
+        self.colliders.check()
+        paths = set(self.nodes.path)
+        for path, patrol in self.patrols.items():
+            count = len(patrol.times)
+            fits = (patrol.positions.shape, patrol.turns.shape) == ((count, 3), (count, 4))
+            if not (count and fits and path in paths and 0 <= patrol.loop_from <= patrol.times[-1]):
+                raise ValueError(f"the patrol of {path!r} makes no sense")
+        named = [each.type for each in self.presets.values()]
+        named += [key for each in self.ping_types.values() for key in each.parents]
+        if missing := set(named) - self.ping_types.keys():
+            raise ValueError(f"it lacks the ping type {min(missing)!r}")

@@ -61,7 +61,7 @@ def read(path: str | os.PathLike[str], *, allow_stale: bool = False) -> LevelCon
     plain = _unpack(path)
     try:
         content: LevelContent = CODEC.read(decode(plain))
-        content.colliders.check()
+        content.check()
         changed = [] if allow_stale else changed_sources(path, content.project, content.sources)
     except UnknownNameError as error:
         raise LevelError(f"{path} {error}; upgrade godot-pings") from None

@@ -63,6 +63,8 @@ def test_format_1_opens():
         (BYTES[:12] + zlib.compress(encode([1])), "is damaged"),
         (edited(nodes=3), "is damaged"),
         (edited(sources=3), "is damaged"),
+        (edited(nodes={}), "is damaged .the patrol of 'Square/Follow'"),
+        (edited(ping_types={}), "is damaged .it lacks the ping type"),
         (edited(colliders={"pieces": {"body": [7]}}), "is damaged"),
         (edited(weather="rain"), "holds 'Level.weather', .* upgrade"),
     ],
