@@ -112,7 +112,7 @@ def watchers_in(
         holds = sum(each.hold for each in mind.stages[:rank])
         decay = mind.decay and limit / (limit / mind.decay + holds)
         listeners = tuple(seat.responder.listener.id for seat in entry.seats)
-        actor, senses = name_of(entry.actor()), tuple(sense.type for sense in mind.senses)
+        actor, senses = name_of(entry.actor()), tuple(x.type for x in mind.senses if x.cap)
         watchers.append(Watcher(actor, listeners, entry.id, name, limit, decay, senses))
     minded = {each for watcher in watchers for each in watcher.listeners}
     for listener in host_of(world).entries(ListenerEntry.put):

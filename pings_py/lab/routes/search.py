@@ -49,7 +49,7 @@ class _Labels:
     """The label of the beat before."""
     heading: Ints
     lag: Floats
-    """In beats: how much later he really gets there. Above a half, this beat is spent on the way."""
+    """In beats: how much later he really gets there. Above a half, he is still on the way."""
     cost: Floats
     worry: Floats
     """What his highest awareness will probably cost yet."""
@@ -161,7 +161,7 @@ class Search:
 
         before = np.where(rise > 0, before, np.maximum(before - exposure.decays * seconds, 0))
         watched = _lifted(before, rise, exposure.rate_caps)
-        # Steps add up evenly, but nobody can choose where they fall: each place must bear a whole one.
+        # Steps add up evenly, but he can't choose where they fall: each place must bear one.
         after = _lifted(watched, step * exposure.steps_a_beat, exposure.step_caps)
         peak = _lifted(watched, step, exposure.step_caps)
         stimulus = rise + step * exposure.steps_a_beat
@@ -176,7 +176,7 @@ class Search:
         return after, is_exposed
 
     def _near_misses(self, places: Ints, danger: Floats) -> Floats:
-        """The most danger beside each place, or lately there. It keeps him off the edge of a view."""
+        """The most danger beside each place, or lately there. It keeps him off a view's edge."""
         recent = self._recent_danger
         recent *= np.float32(0.5 ** (self._beat / 0.25))
         recent[places] = np.maximum(recent[places], danger)
@@ -185,7 +185,7 @@ class Search:
         return np.asarray(np.maximum(beside, recent[places]))
 
     def _best_at_each_node(self, labels: _Labels) -> Ints:
-        """Those on the way don't compete, or a fresh start would always beat a crossing half made."""
+        """Those on the way don't compete, or a fresh start would beat each half-made crossing."""
         rows = np.flatnonzero(~labels.is_on_the_way)
         winners = self._lowest_of_each(labels.node[rows], (labels.cost + labels.worry)[rows])
         return np.append(rows[winners], np.flatnonzero(labels.is_on_the_way))

@@ -107,7 +107,7 @@ def test_the_same_level_gives_the_same_route_and_is_left_as_it_was():
 
 def test_the_play_overrules_the_estimate_and_the_search_learns_from_it(monkeypatch):
     level = hall(RING)
-    add_guard(level, 6.5, 0.2, angle=360, range=1.6, sees=4)
+    add_guard(level, 6.5, 0.2, angle=360, range=2, sees=4)
     real = exposure.survey
     monkeypatch.setattr(exposure, "survey", lambda *given: real(*given).take(np.zeros(0, np.int64)))
     route = level.safest_route(WEST, EAST, radius=0.3)
@@ -121,7 +121,7 @@ def test_the_play_overrules_the_estimate_and_the_search_learns_from_it(monkeypat
 def test_of_two_watched_ways_he_takes_the_less_exposed():
     level = hall(RING)
     add_guard(level, 6.5, 0.2, angle=360, range=2.8, name="Keen", sees=2, height=0)
-    add_guard(level, 6.5, 5.8, angle=360, range=2.0, name="Dull", sees=0.6, height=0)
+    add_guard(level, 6.5, 5.8, angle=360, range=2.8, name="Dull", sees=1, height=0)
     route = level.safest_route(WEST, EAST, within=15)
     assert (route.noticed.guard, list(route.awareness)) == ("Dull", ["Dull"])
 
@@ -167,7 +167,7 @@ def test_he_crosses_behind_the_dog_so_that_his_trail_has_faded():
     hasty = dog_in_the_passage().safest_route(WEST, (8.5, 0, 1.5), **options)
     route = dog_in_the_passage().safest_route(WEST, (8.5, 0, 1.5), noise=scent, **options)
     assert (hasty.waits, route.is_unseen) == ([], True)
-    assert every_tenth(route)[:, 0].tolist().index(6.5, 0) if False else route.waits
+    assert route.waits
 
 
 def test_the_thiefs_own_scent_counts_and_a_given_one_takes_its_place():
@@ -233,8 +233,9 @@ def test_guards_who_suspect_each_other_are_not_the_thiefs_doing():
 def test_a_narrow_search_still_finds_a_long_way_round(monkeypatch):
     monkeypatch.setattr(search, "WIDTH", 12)
     level = hall(RING)
-    add_guard(level, 9.5, 0.2, angle=360, range=1.8, sees=4)
-    assert level.safest_route((5.5, 0, 1.5), EAST, within=30).is_unseen
+    add_guard(level, 6.5, 0.2, angle=360, range=2, sees=4)
+    route = level.safest_route((4.5, 0, 1.5), (8.5, 0, 1.5), within=30)
+    assert (route.is_unseen, route.length > 20) == (True, True)
 
 
 def test_in_2d_all_is_in_pixels():
