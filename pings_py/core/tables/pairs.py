@@ -1,5 +1,7 @@
 """The rows that planning works on."""
 
+from typing import Any
+
 import numpy as np
 
 from ...protocol.columns import Bools, Columns, Floats, Ints, Objects, column
@@ -27,7 +29,9 @@ class Pulses(Emit):
 class Probes(Pulses):
     """One ping at many places, for a heat map. A body's points are offsets from the pulse."""
 
-    is_probe: Bools = column(bool, False)
+    def reversible(self, scene: Any, pairs: "Pairs", wanted: Bools) -> Ints:
+        """By listener, those of the wanted rows whose ways may be looked for from their ears."""
+        raise NotImplementedError
 
 
 class Pairs(Columns):

@@ -15,6 +15,7 @@ from ...senses.sight.gates import is_of_sight
 from ...tables.entities import Entities
 from ...tables.pairs import Pairs, Probes
 from ...tables.scene import Scene
+from .probes import SurveyProbes
 from .staging import staged
 from .uncast import UncastError
 
@@ -101,11 +102,11 @@ class Surveyor:
         size = len(points)
         columns = {name: values.repeat(size, 0) for name, values in self._ping.arrays.items()}
         columns["id"] = np.arange(size, dtype=np.int64) | 1 << INDEX_BITS
-        columns["position"], columns["is_probe"] = points, np.ones(size, bool)
+        columns["position"] = points
         if is_watched:
             columns["watchers"] = np.empty(size, object)
             columns["watchers"].fill(self.scene.cached(_all_listeners))
-        return Probes.of(size, columns)
+        return SurveyProbes.of(size, columns)
 
     def _by_mind(self, rows: Pairs, first: int) -> Survey:
         entities = self.scene.entities

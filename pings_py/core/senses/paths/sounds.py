@@ -1,6 +1,6 @@
 """Turns the pairs of sounds and listeners into questions for the maps, a sound at a time."""
 
-from ....protocol.columns import Bools
+from ....protocol.columns import NO_INTS, Bools, Ints
 from ....protocol.ids import INDEX_MASK
 from ....protocol.typed import (
     Bool,
@@ -18,7 +18,7 @@ from ....protocol.typed import (
     native,
     new_flags,
 )
-from ...tables.pairs import Pairs, Pulses
+from ...tables.pairs import Pairs, Probes, Pulses
 from ...tables.scene import Scene
 from .ways import Ways
 
@@ -47,6 +47,9 @@ class Sounds:
     ways: Ways
     """The question of the sound that `advance` came to."""
     _row: Int
+    _reversed: Ints
+    """The rows that are asked last, from their ears: one search then serves many probes."""
+    _reversed_done: Int
     _arrays: tuple[object, ...]
     _is_wanted: Flags
     _pulse: Int64s
@@ -71,6 +74,10 @@ class Sounds:
         spaces, falloffs = pulses.peek("space"), pulses.peek("falloff")
         losses, masks = pulses.peek("corner_loss"), pulses.peek("wall_mask")
         self._row, self._arrays = 0, (scene, pulses, pairs, wanted, spaces, falloffs, losses, masks)
+        self._reversed, self._reversed_done = NO_INTS, 0
+        if isinstance(pulses, Probes):
+            self._reversed = pulses.reversible(scene, pairs, wanted)
+            wanted[self._reversed] = False
         self._is_wanted = flags(wanted)
         self._pulse = int64s(pairs.pulse)
         self._listener = int64s(pairs.listener)
@@ -90,13 +97,10 @@ class Sounds:
         while row < count and not self._is_wanted[row]:
             row += 1
         if row == count:
-            self._arrays = ()
-            return False
+            self._row = row
+            return self._advance_to_an_ear()
         own = self._pulse[row]
-        ways.x, ways.y = self._centre[3 * own], self._centre[3 * own + 1]
-        ways.z, ways.space, ways.count = self._centre[3 * own + 2], self._space[own], 0
-        ways.falloff, ways.corner_loss = self._falloff[own], self._corner_loss[own]
-        ways.wall_mask = self._wall_mask[own]
+        self._ask(own, self._centre, 3 * own)
         while row < count and self._pulse[row] == own:
             if self._is_wanted[row]:
                 at = 3 * (self._anchor[self._listener[row]] & _INDEX_MASK)
@@ -105,3 +109,26 @@ class Sounds:
             row += 1
         self._row = row
         return True
+
+    @native
+    def _advance_to_an_ear(self) -> Bool:
+        rows, done, ways = int64s(self._reversed), self._reversed_done, self.ways
+        if done == len(rows):
+            self._arrays = ()
+            return False
+        listener, centre = self._listener[rows[done]], self._centre
+        self._ask(self._pulse[rows[done]], self._place, 3 * (self._anchor[listener] & _INDEX_MASK))
+        while done < len(rows) and self._listener[rows[done]] == listener:
+            row, at = rows[done], 3 * self._pulse[rows[done]]
+            ways.add_ear(row, centre[at], centre[at + 1], centre[at + 2], self._reach[row])
+            done += 1
+        self._reversed_done, ways.sounds = done, ways.count
+        return True
+
+    @native
+    def _ask(self, pulse: Int, points: Float32s, at: Int) -> None:
+        ways = self.ways
+        ways.x, ways.y, ways.z = points[at], points[at + 1], points[at + 2]
+        ways.space, ways.count, ways.sounds = self._space[pulse], 0, 1
+        ways.falloff, ways.corner_loss = self._falloff[pulse], self._corner_loss[pulse]
+        ways.wall_mask = self._wall_mask[pulse]

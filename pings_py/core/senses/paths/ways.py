@@ -53,6 +53,8 @@ class Ways:
     falloff: Int
     corner_loss: float
     wall_mask: Int
+    sounds: Int
+    """How many it stands for: more than one if it is asked backwards, from an ear."""
 
     count: Int
     """Of the ears. The views below may be longer."""
@@ -98,7 +100,7 @@ class Ways:
         self.is_mapped = flags(is_mapped)
         self.space = self.falloff = self.wall_mask = self.count = 0
         self.x = self.y = self.z = self.corner_loss = 0.0
-        self.routes, self.obstacles = None, []
+        self.routes, self.obstacles, self.sounds = None, [], 1
 
     @native
     def add_ear(self, row: Int, x: float, y: float, z: float, reach: float) -> None:

@@ -23,7 +23,7 @@ from ....protocol.typed import (
     sqrt,
 )
 from ...tables.entities import Entities
-from ...tables.pairs import Pulses
+from ...tables.pairs import Probes, Pulses
 from ...tables.pings import Pings
 from ...tables.scene import Scene
 from ..of_sense import of_sense
@@ -110,7 +110,7 @@ class Bodies:
         shares = entities.visibles.peek("visibility")
         share, place = float64s(shares), float32s(entities.anchors.position)
         centre = float32s(pulses.position)
-        are_probes: Bool = pulses.has("is_probe")
+        are_probes: Bool = isinstance(pulses, Probes)
         if are_probes:
             place = centre
         for pulse in range(len(self.is_sight)):

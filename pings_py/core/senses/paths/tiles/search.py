@@ -225,7 +225,7 @@ class Search:
             grid.work = 0
             whole = (grid.high_u - grid.low_u + 1.0) * (grid.high_v - grid.low_v + 1.0)
             cells += min(whole, 4 * reach * reach / grid.cell_area)
-        return cells * _MOST_LOOKS
+        return cells * _MOST_LOOKS * self._ways.sounds
 
     @native
     def _work(self) -> Int:
