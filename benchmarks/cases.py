@@ -6,7 +6,9 @@ from functools import partial
 from benchmarks.dungeon import a_path_for_each, in_dungeon, round_the_walls
 from benchmarks.fort import TIMED_STEPS
 from benchmarks.fort_referee import Senses
+from benchmarks.heat import Sense, as_previewed
 from benchmarks.level import round_a_shut_door, through_open_doors
+from benchmarks.manor import Floor
 from benchmarks.model import EACH_DELIVERY, LAUNCH, MEAN, MEMORY, TAIL, Case, Contender, Row
 from benchmarks.night_referee import stages_at_night
 from benchmarks.referee import nobody, once_each, through_walls
@@ -19,6 +21,8 @@ _LARGE = Workload(10_000, 1_000)
 _MANY_ROOMS = Workload(8_000, 5, is_static=True)
 _FEW_ROOMS = Workload(720, 5, is_static=True)
 _DUNGEON = Workload(200, 20, in_dungeon)
+# Guards, and rooms of 10 m along a side.
+_MANOR, _LARGE_MANOR = Workload(30, 10), Workload(307, 32)
 _HISTORY_ON = {"pings/debug/history": True, "pings/debug/history.release": True}
 
 
@@ -336,6 +340,30 @@ def _scaling() -> Case:
     return Case("scaling", title, rows, steps=50, host="python", topic="growth")
 
 
+def _heat_map(
+    name: str, floor: Floor, sense: Sense, kind: str = "heat_map", workload: Workload = _MANOR
+) -> Contender:
+    """It plays once for the warm-up, and once for each ten steps."""
+    expected = partial(as_previewed, floor=floor, sense=sense)
+    return Contender(name, kind, workload, {"floor": floor, "sense": sense}, expected, every=10)
+
+
+def _heat(floor: Floor, sense: Sense) -> Case:
+    rival = _heat_map("`preview` at each place", floor, sense, "preview_loop")
+    rows = [Row(_heat_map("Pings", floor, sense), rival, 1 / 20)]
+    title = (
+        f"A {sense} map of 100 x 100 m with 30 guards, on {'a mesh' if floor == 'mesh' else floor}"
+    )
+    return Case(f"{sense}-map-{floor}", title, rows, steps=30, host="python")
+
+
+def _large_heat(floor: Floor, sense: Sense) -> Case:
+    large = _heat_map("320 x 320 m", floor, sense, workload=_LARGE_MANOR)
+    rows = [Row(large, _heat_map("100 x 100 m", floor, sense), 12)]
+    title = f"A {sense} map of ten times the area and guards"
+    return Case(f"{sense}-maps", title, rows, steps=10, host="python", topic="growth")
+
+
 def _in_both_builds(case: Case) -> list[Case]:
     """A case in Godot runs in an exported game too, as players run it."""
     released = replace(case, name=f"{case.name}-release", host="release")
@@ -360,6 +388,10 @@ _IN_THE_TABLE = [
     _process(),
     _python(),
     _discovery(),
+    _heat("mesh", "noise"),
+    _heat("mesh", "sight"),
+    _heat("tiles", "noise"),
+    _heat("tiles", "sight"),
     _launch(),
 ]
 _SUMMED_UP = [
@@ -379,5 +411,7 @@ _SUMMED_UP = [
     _loading_in_python(),
     _scaling(),
     _long_night(),
+    _large_heat("mesh", "noise"),
+    _large_heat("tiles", "sight"),
 ]
 CASES = [each for case in _IN_THE_TABLE + _SUMMED_UP for each in _in_both_builds(case)]

@@ -28,7 +28,7 @@ def for_godot(workload: Workload, area: int) -> dict[str, object]:
         "tiles": None,
         "vertices": vertices,
         "polygons": polygons,
-        "walls": [*_rectangles(~is_open)],
+        "walls": [*rectangles_of(~is_open)],
         "doors": [(column, row, bool(along_x[row, column])) for column, row in doors],
     }
 
@@ -38,12 +38,12 @@ def mesh_of(is_open: NDArray[np.bool_]) -> tuple[NDArray[np.float32], list[list[
     index_of: dict[tuple[int, int], int] = {}
     polygons = [
         [index_of.setdefault(corner, len(index_of)) for corner in corners]
-        for corners in _polygons([*_rectangles(is_open)])
+        for corners in _polygons([*rectangles_of(is_open)])
     ]
     return np.array([(x, 0, z) for x, z in index_of], np.float32), polygons
 
 
-def _rectangles(cells: NDArray[np.bool_]) -> Iterator[_Rectangle]:
+def rectangles_of(cells: NDArray[np.bool_]) -> Iterator[_Rectangle]:
     """Each is the runs of some rows that begin and end alike."""
     began: dict[tuple[int, int], int] = {}
     for row, line in enumerate(np.pad(cells, ((0, 1), (1, 1)))):

@@ -2,7 +2,9 @@
 
 import time
 import tracemalloc
+from typing import Any
 
+from benchmarks.heat import PreviewLoop, WholeMap
 from benchmarks.level import level_of
 from benchmarks.model import MEMORY, WARM_UP, Case, Contender, Record, say
 from benchmarks.python_contenders import KINDS, Player
@@ -24,7 +26,7 @@ def play(case: Case, turns: list[list[int]]) -> list[Record]:
             player.step()
             elapsed = time.perf_counter() - start
             if step >= WARM_UP:
-                record.seconds.append(elapsed)
+                record.seconds.append(elapsed * player.scale)
             record.tallies[step] = player.take_tally()
         if (step + 1) * 4 // len(turns) > step * 4 // len(turns):
             say(f"  step {step + 1} of {len(turns)}")
@@ -32,9 +34,11 @@ def play(case: Case, turns: list[list[int]]) -> list[Record]:
 
 
 def _build(contender: Contender) -> Player:
-    options = dict(contender.options)
+    options: dict[str, Any] = dict(contender.options)
     if contender.kind == "rooms":
         options["level"] = level_of(contender.workload)
+    if of_heat := {"heat_map": WholeMap, "preview_loop": PreviewLoop}.get(contender.kind):
+        return of_heat(contender.workload, **options)
     return KINDS[contender.kind](scene_of(contender.workload), **options)
 
 

@@ -24,6 +24,9 @@ _Point = tuple[float, float, float]
 class Player(ABC):
     """Plays a scene. Only `step` is timed."""
 
+    scale = 1.0
+    """What its time is multiplied by, if it does only a sample of the work."""
+
     @abstractmethod
     def move(self, frame: int) -> None: ...
 
