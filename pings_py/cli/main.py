@@ -7,7 +7,7 @@ import sys
 from collections.abc import Sequence
 
 from pings_py import __version__
-from pings_py.cli.commands import demo, doctor, history, install, level, replay
+from pings_py.cli.commands import demo, doctor, history, install, lab, level, replay
 from pings_py.cli.errors import CommandError
 
 COMMANDS = {
@@ -17,6 +17,7 @@ COMMANDS = {
     "replay": replay,
     "history": history,
     "level": level,
+    "lab": lab,
 }
 
 

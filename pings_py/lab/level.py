@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Sequence, Sized
+from collections.abc import Iterable, Mapping, Sequence, Sized
 from pathlib import Path
 from typing import Any, TypeAlias, cast
 
@@ -27,6 +27,8 @@ from .patrols import hang, patrols_of
 from .progress import Progress
 from .routes.planning import RouteFinder, Stop
 from .routes.route import Route
+from .show.plan import Parts
+from .show.saving import save_picture
 from .worlds.copying import minds_of
 from .worlds.ping_types import OURS, classes_of, make_ping
 
@@ -214,6 +216,26 @@ class Level:
         options = noise, speed, stride, radius, stage, within, cell, progress
         return RouteFinder(self._subject(thief), *options).find(stops)
 
+    def save_picture(
+        self,
+        path: str | os.PathLike[str],
+        *,
+        heat: HeatMap | None = None,
+        route: Route | None = None,
+        marks: Mapping[str, Place] | None = None,
+        at: float | None = None,
+        title: str | None = None,
+    ) -> None:
+        """Write a PNG of the level from above, with a heat map, a route and named places.
+
+        The guards stand as `at` seconds into their patrols: by default as when the thief is
+        noticed, or as the heat map has them.
+        """
+        if not (marks is None or isinstance(marks, Mapping)):
+            raise checks.wrong_type("marks", "a dict of words and places", marks)
+        points = {checks.text("marks", x): self.place(to) for x, to in (marks or {}).items()}
+        save_picture(parts_of(self), path, heat, route, points, at, title)
+
     def _subject(self, thief: Visible | str | None) -> Subject:
         body, masks = self._thief(thief), self._content.collision_masks if self._content else {}
         mask = masks.get(anchor_entry(body).id, 1) if body else 1
@@ -225,9 +247,25 @@ class Level:
             thief = self.visible(thief) if isinstance(thief, str) else thief
             member(host_of(self._world), "thief", thief, Visible)
             return thief
-        guards = {entry_of(mind).actor() for mind in minds_of(self._world)}
-        bodies = self._names.things(Visible)
-        free = [(x, body) for x, body in bodies if guards.isdisjoint(anchor_entry(body).lineage())]
-        if len(free) > 1:
+        if len(free := self._thieves()) > 1:
             raise ValueError(f"name the thief: thief= can be {listed(dict(free), ' or ')}")
         return free[0][1] if free else None
+
+    def _thieves(self) -> list[tuple[str, Visible]]:
+        guards = {entry_of(mind).actor() for mind in minds_of(self._world)}
+        bodies = self._names.things(Visible)
+        return [(x, body) for x, body in bodies if guards.isdisjoint(anchor_entry(body).lineage())]
+
+
+def parts_of(level: Level) -> Parts:
+    """For pictures and the page."""
+    content, thieves = level._content, dict(level._thieves())
+    return Parts(
+        level.name,
+        level._subject(next(iter(thieves.values()), None)),
+        thieves,
+        places=list(content.nodes.keep(content.nodes.placed).path) if content else [],
+        presets=list(content.presets) if content else [],
+        doors=content.paths_of_rows.get("doors", {}) if content else {},
+        types=list(level._types),
+    )

@@ -49,7 +49,7 @@ def _draw(
     if not picture:
         path.with_name(".gdignore").touch()  # Or Godot would import the pictures into the game.
     title = f"{level.name}: {noticed.what} after {noticed.time:.1f} s"
-    level.save_picture(path, route=route, time=noticed.time, title=title)
+    level.save_picture(path, route=route, title=title)
     return path
 
 

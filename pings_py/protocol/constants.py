@@ -1,5 +1,7 @@
 """Numbers and names that more than one language needs. GDScript and C get generated copies."""
 
+import math
+
 from .enums import Outcome
 
 DEFAULT_CATEGORY = "default"
@@ -33,6 +35,26 @@ USUAL_ZONES = (
     ("behind", 360.0, 0.0, 1.5, 0.3),
 )
 """The view zones of new eyes: the name, angle, height, range in metres and gain of each."""
+HEAT_COLOURS = ("#2a3140", "#54309c", "#a0349a", "#dc5a68", "#f9993e", "#f4ea3a")
+"""Of a heat map's bands. Each is lighter than the last, so colour-blind people can read them."""
+HEARD_BANDS = (
+    ("unheard", -1.0),
+    ("up to 20%", 0.0),
+    ("20 to 40%", 0.2),
+    ("40 to 60%", 0.4),
+    ("60 to 80%", 0.6),
+    ("over 80%", 0.8),
+)
+"""An attenuation is in the last band whose number it is above."""
+SPOTTED_BANDS = (
+    ("never", math.inf),
+    ("over 5 s", math.inf),
+    ("2 to 5 s", 5.0),
+    ("1 to 2 s", 2.0),
+    ("0.5 to 1 s", 1.0),
+    ("under 0.5 s", 0.5),
+)
+"""The seconds until a thief is spotted are in the last band whose number they are below, if any."""
 MOST_CELLS = 4096 * 4096
 """In one grid of tiles."""
 MOST_POLYGONS = 1 << 20

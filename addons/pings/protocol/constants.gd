@@ -174,6 +174,26 @@ const USUAL_ZONES := [
 	[&"peripheral", 160.0, 120.0, 10.0, 0.4],
 	[&"behind", 360.0, 0.0, 1.5, 0.3]
 ]
+## Of a heat map's bands. Each is lighter than the last, so colour-blind people can read them.
+const HEAT_COLOURS := [&"#2a3140", &"#54309c", &"#a0349a", &"#dc5a68", &"#f9993e", &"#f4ea3a"]
+## An attenuation is in the last band whose number it is above.
+const HEARD_BANDS := [
+	[&"unheard", -1.0],
+	[&"up to 20%", 0.0],
+	[&"20 to 40%", 0.2],
+	[&"40 to 60%", 0.4],
+	[&"60 to 80%", 0.6],
+	[&"over 80%", 0.8]
+]
+## The seconds until a thief is spotted are in the last band whose number they are below, if any.
+const SPOTTED_BANDS := [
+	[&"never", INF],
+	[&"over 5 s", INF],
+	[&"2 to 5 s", 5.0],
+	[&"1 to 2 s", 2.0],
+	[&"0.5 to 1 s", 1.0],
+	[&"under 0.5 s", 0.5]
+]
 ## In one grid of tiles.
 const MOST_CELLS := 16_777_216
 ## Of one navigation mesh.
