@@ -318,6 +318,17 @@ func _ready() -> void:
 	Pings.step(0.1)
 	print("then ", museum.heard)
 
+	var region := NavigationRegion3D.new()
+	region.navigation_mesh = NavigationMesh.new()
+	region.add_child(StaticBody3D.new())
+	var ground := BoxShape3D.new()
+	ground.size = Vector3(150, 1, 150)
+	region.get_child(0).shape_owner_add_shape(region.get_child(0).create_shape_owner(self), ground)
+	region.position.x = 200.0
+	museum.add_child(region)
+	region.bake_navigation_mesh()
+	print("baked ", await Pings.export_level(out + "baked.level"), " ", get_tree().paused)
+
 	var refused := [await Pings.export_level(""), await Pings.export_level("res://museum.tscn")]
 	refused.append(await Pings.export_level("res://museum.gd/a.level"))
 	refused.append(await Pings.export_level(out + "paths.level", NAN))

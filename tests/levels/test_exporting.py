@@ -45,7 +45,8 @@ def place_of(level, path):
 
 
 def test_each_mistake_is_refused_and_watching_leaves_the_game_as_it_was(played, transport):
-    said = ["paths true", "whole true", "put back true 0 2", "heard 0", "then 1", "refused 6"]
+    said = ["paths true", "whole true", "put back true 0 2", "heard 0", "then 1"]
+    said += ["baked true false", "refused 6"]
     assert [line for line in played(transport) if line in said] == said
 
 
@@ -61,6 +62,11 @@ def test_both_transports_give_the_same_file(museum, played):
 def test_an_export_from_ready_has_the_walls_that_come_late(level):
     paths = level("paths").colliders.bodies.path.tolist()
     assert {"Wall", "@StaticBody3D@1"} <= set(paths)
+
+
+def test_it_waits_for_a_navigation_mesh_that_is_baking(level):
+    meshes = [level(name).snapshot.entities.meshes for name in ("whole", "baked")]
+    assert meshes[1].used_count() == meshes[0].used_count() + 1
 
 
 def test_nodes_are_named_from_the_root_and_keep_their_places(level):

@@ -45,6 +45,9 @@ func _init() -> void:
 	OS.add_logger(_errors)
 	# A large level takes Python longer than any step, and whoever started this has a time limit.
 	ProjectSettings.set_setting(_Settings.TIMEOUT, 0.0)
+	# Or the tick in which an agent first finds his way would differ from run to run.
+	ProjectSettings.set_setting("navigation/world/map_use_async_iterations", false)
+	ProjectSettings.set_setting("navigation/world/region_use_async_iterations", false)
 
 
 func _initialize() -> void:

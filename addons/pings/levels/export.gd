@@ -36,6 +36,7 @@ var _ticks_to_wait := _SETTLING_TICKS
 var _ticks_building := 0
 var _facts := {}
 var _watch: _Watch
+var _is_holding := false
 var _is_over := false
 
 
@@ -84,6 +85,7 @@ func stop(reason: String) -> void:
 	_is_over = true
 	problem = reason
 	set_physics_process(false)
+	_hold(false)
 	if _watch:
 		_watch.close()
 	queue_free()
@@ -122,13 +124,20 @@ func _is_built() -> bool:
 		if each.is_valid():
 			each.call()
 	_host.stepper.flush()
-	if _SceneFacts.is_baking(get_tree().root):
-		_ticks_to_wait = _SETTLING_TICKS
+	if not _is_holding:
+		_ticks_to_wait -= 1
+	# Guards who walked on meanwhile would be somewhere else in each export.
+	var is_baking := _SceneFacts.is_baking(get_tree().root)
+	_hold(is_baking)
+	if is_baking:
 		OS.delay_msec(5)
-		return false
-	_ticks_building += 1
-	_ticks_to_wait -= 1
-	return _ticks_to_wait == 0
+	return _ticks_to_wait <= 0 and not is_baking
+
+
+func _hold(is_on: bool) -> void:
+	if is_on != _is_holding and not (is_on and get_tree().paused):
+		_is_holding = is_on
+		get_tree().paused = is_on
 
 
 func _take() -> void:
@@ -171,5 +180,6 @@ func _ask(call_name: String, fields: Dictionary) -> Dictionary:
 
 
 func _on_node_added(node: Node) -> void:
-	if _Kinds.is_fixed(node):
+	if _Kinds.is_fixed(node) and _ticks_to_wait < _SETTLING_TICKS:
+		_ticks_building += _SETTLING_TICKS - maxi(_ticks_to_wait, 0)
 		_ticks_to_wait = _SETTLING_TICKS

@@ -43,7 +43,8 @@ def _digest(project: Path, res_path: str) -> str:
     file = project / res_path.removeprefix(_RES)
     if not file.is_file():
         return ""
-    content = file.read_bytes().replace(b"\r\n", b"\n")  # A checkout may have either.
+    # A checkout may have either line end, and editors and commit hooks tidy a file's end.
+    content = file.read_bytes().replace(b"\r\n", b"\n").rstrip()
     if file.suffix == ".import":
         content = content.partition(b"[params]")[2]  # The rest differs between machines.
     return hashlib.sha256(content).hexdigest()[:16]

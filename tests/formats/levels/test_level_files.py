@@ -60,6 +60,7 @@ def test_format_1_opens():
         (BYTES[:8] + bytes(4) + BYTES[12:], "is damaged"),
         (BYTES[:-1], "is damaged or cut short"),
         (BYTES + b"\n", "is damaged"),
+        (BYTES.replace(b"\n", b"\r\n"), "is damaged"),
         (BYTES[:12] + zlib.compress(encode([1])), "is damaged"),
         (edited(nodes=3), "is damaged"),
         (edited(sources=3), "is damaged"),
@@ -101,7 +102,7 @@ def test_a_deleted_scene_makes_it_stale(level, tmp_path):
 
 def test_another_machines_checkout_does_not(level, tmp_path):
     game = tmp_path / "game"
-    (game / "vault.tscn").write_bytes(FILES["vault.tscn"].replace(b"\n", b"\r\n"))
+    (game / "vault.tscn").write_bytes(FILES["vault.tscn"].replace(b"\n", b"\r\n")[:-2])
     (game / "rock.glb.import").write_bytes(b'[remap]\r\npath="b"\r\n[params]\r\nscale=1\r\n')
     assert read(level)
     (game / "rock.glb.import").unlink()
