@@ -17,7 +17,7 @@ from .asking.light import light_at
 from .asking.pictures.searches import searches_in
 from .asking.pictures.sounds import area_reached, ways_of
 from .asking.pictures.trails import trails_in
-from .asking.preview import preview
+from .asking.preview import audience_of, preview
 from .asking.stats import stats
 from .minds.revising import clear_mind, revise_mind
 from .minds.search.points import search_points
@@ -82,6 +82,7 @@ class Engine:
             c.AskAttenuation: lambda ask: attenuation_at(ask.ping, ask.point, ask.listener_radius),
             c.AskPreview: lambda ask: self._start(preview(state, ask.ping)),
             c.AskExplanation: partial(explain, state),
+            p.AskAudience: lambda ask: audience_of(state, ask.ping),
             p.AskMisses: self._ask_misses,
             p.AskWays: partial(ways_of, state),
             p.AskArea: partial(area_reached, state.scene),

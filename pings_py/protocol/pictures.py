@@ -22,6 +22,13 @@ class AskWays:
 
 
 @dataclass(frozen=True, slots=True)
+class AskAudience:
+    """For each listener's index: whether it takes pings of this type and category at all."""
+
+    ping: Emit
+
+
+@dataclass(frozen=True, slots=True)
 class AskMisses:
     """Why some listeners, given by id, wouldn't get a ping. It asks what `AskPreview` does.
 

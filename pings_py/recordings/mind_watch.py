@@ -21,7 +21,7 @@ class MindWatch:
     def __init__(self, mind_id: int) -> None:
         self._mind_id = mind_id
         self._looked_at: int | None = None
-        self._was_calm = False
+        self._count = 0
         self._minds: set[int] = set()
         self._minds_seen: tuple[object, int] = (None, 0)
         self._stages: dict[int, str] | None = None
@@ -75,11 +75,12 @@ class MindWatch:
 
     def _sample(self, state: State, *, must_tell: bool) -> None:
         ids = state.beliefs.states(self._mind_id, state.now).id.tolist()
-        if ids or must_tell or not self._was_calm:
+        count = len(ids) if self._mind_id in state.beliefs.minds else -1
+        if ids or must_tell or count != self._count:
             traces = [self._describe(state, each) for each in ids[:_MOST_TRACES]]
-            sample = {"time": to_seconds(state.now), "traces": traces, "count": len(ids)}
+            sample = {"time": to_seconds(state.now), "traces": traces, "count": count}
             self._news["samples"].append(sample)
-        self._was_calm = not ids
+        self._count = count
 
     def _describe(self, state: State, trace_id: int) -> dict[str, Any]:
         trace, entities, now = state.beliefs.traces[trace_id], state.scene.entities, state.now
@@ -114,7 +115,8 @@ class MindReplay:
                 if self._has_more():
                     player.advance()
                 self._watch.look(player.engine.state, is_last=not self._has_more())
-        return self._watch.take() | {"more": self._has_more(), "progress": player.reader.progress}
+        reached = {"time": player.time, "progress": player.reader.progress}
+        return self._watch.take() | reached | {"more": self._has_more()}
 
     def _has_more(self) -> bool:
         return not self._player.is_done and self._player.reader.progress < 1

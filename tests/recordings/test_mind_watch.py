@@ -83,7 +83,7 @@ def test_minds_are_news_when_they_come_and_go_and_for_each_new_look():
     assert (news["came"], len(sample["traces"]), sample["count"]) == ({mind: "Ann"}, 8, 12)
     wire.ask("RemoveMinds", id=[mind])
     news = look(2, mind)
-    assert (news["gone"], news["samples"][0]["traces"]) == ([mind], [])
+    assert (news["gone"], news["samples"][0]["count"]) == ([mind], -1)
 
 
 def test_a_recording_that_still_grows_is_read_as_far_as_it_went(tmp_path):

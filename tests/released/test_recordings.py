@@ -36,7 +36,7 @@ QUESTIONS |= {"AskWhyAwake"}
 QUESTIONS |= {"AskLight", "AskRaisedBy", "AskTraces"}
 # These bring only words and pictures.
 QUESTIONS |= {"AskMindProblems", "AskWhyAware", "AskArea", "AskSearches", "AskTrails", "AskWays"}
-QUESTIONS |= {"AskMisses"}
+QUESTIONS |= {"AskAudience", "AskMisses"}
 QUESTIONS |= {"AskPlaces", "AskSurvey", "AskHeat"}
 ANSWERS = {"CategoryStats", "Explanation", "Preview", "Regions", "Stats", "Patch", "TraceStates"}
 # A file holds the parts of each DeliveryTable. A replay computes the other replies again.

@@ -1,5 +1,5 @@
 extends Node
-## The game's end of the debugger's Pings tab.
+## The game's end of the editor's Pings tab.
 ##
 ## While the tab listens, the game is recorded and its news is sent. A batch goes only when the tab
 ## has taken the last, so Godot's debugger queue can't fill up. Godot may drop a message, though,
@@ -25,6 +25,8 @@ var _batches_sent := 0
 var _next_batch_msec := 0
 var _wait_msec := _FIRST_WAIT_MSEC
 var _recording := ""
+# The fields of `recording.watch`, while the tab shows minds.
+var _watch := {}
 
 
 func _init(host: _Host, front: Node) -> void:
@@ -51,7 +53,8 @@ func _process(_delta: float) -> void:
 			_next_batch_msec = _now_msec() + _wait_msec
 			_wait_msec = mini(2 * _wait_msec, _LONGEST_WAIT_MSEC)
 			_batches_sent += 1
-			_send("news", [news, _recording, _batches_sent])
+			var of_minds: Variant = _host.wire.ask("recording.watch", _watch) if _watch else null
+			_send("news", [news, _recording, _batches_sent, of_minds if of_minds else {}])
 	if _recording and Engine.get_process_frames() % _FRAMES_A_SIZE_CHECK == 0:
 		if FileAccess.get_size(_recording) > _MOST_RECORDED_BYTES:
 			_host.wire.queue("recording.stop", {name = _RECORDER})
@@ -62,6 +65,7 @@ func _process(_delta: float) -> void:
 func _on_message(message: String, data: Array) -> bool:
 	match message:
 		"taken":
+			_watch = data[1]
 			if data[0] == _batches_sent:
 				_stop_waiting()
 		"listen":

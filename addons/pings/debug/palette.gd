@@ -5,6 +5,7 @@ extends RefCounted
 const SOURCE := Color(1.0, 0.85, 0.3)
 const FAINT := Color(1.0, 0.45, 0.35)
 const LOUD := Color(0.4, 1.0, 0.45)
+const MISSED := Color(0.68, 0.72, 0.8)
 const NOISE := Color(0.5, 0.55, 1.0)
 const SCENT := Color(0.95, 0.6, 1.0)
 const SEARCH := Color(0.15, 0.6, 1.0)

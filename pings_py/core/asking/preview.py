@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from ...protocol.columns import NO_INTS, as_int64s, indices_where
+from ...protocol.columns import NO_INTS, Bools, as_int64s, indices_where
 from ...protocol.commands import Emit
 from ...protocol.ids import INDEX_MASK
 from ...protocol.replies import NO_LINK, Preview
-from ..planning.audience import positions_needed
+from ..planning.audience import Audience, audiences_of, positions_needed
 from ..planning.planner import NO_LIMIT, Planner
 from ..planning.rays import AsksHost, cast_rays
 from ..state.history import Planned
@@ -35,6 +35,11 @@ def plan_ahead(state: State, ping: Emit) -> AsksHost[Planned]:
         yield from cast_rays(planner, planner.pairs_for_rays())
     plan = planner.plan(NO_LIMIT)
     return Planned(state.now, 0, planner.scene, pulses, plan.rows, plan.links)
+
+
+def audience_of(state: State, ping: Emit) -> Bools:
+    audience: Audience = audiences_of(state.scene, Pulses.of(ping.size, vars(ping.copy())))[0]
+    return audience.reachable
 
 
 def preview(state: State, ping: Emit) -> AsksHost[Preview]:

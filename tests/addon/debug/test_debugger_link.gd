@@ -11,11 +11,13 @@ class Link:
 	extends "res://addons/pings/debug/debugger_link.gd"
 	var answers := []
 	var batches := []
+	var of_minds := {}
 	var now := 0
 
 	func _send(message: String, data: Array) -> void:
 		if message == "news":
 			batches.append(data[2])
+			of_minds = data[3]
 		else:
 			answers.append(data[1])
 
@@ -63,12 +65,26 @@ func test_a_question_at_a_breakpoint_in_a_responder_is_answered_at_once() -> voi
 func test_a_batch_that_is_never_taken_holds_up_the_next_for_a_while_only() -> void:
 	_link._listen("user://no such folder")
 	check_eq([0, 1.9, 2, 5.9, 6].map(_link.frame_at), [[1], [], [2], [], [3]])
-	_link._on_message("taken", [1])
+	_link._on_message("taken", [1, {}])
 	check_eq(_link.frame_at(7), [], "a late answer lets no second batch out")
-	_link._on_message("taken", [3])
+	_link._on_message("taken", [3, {}])
 	check_eq([7, 8, 9].map(_link.frame_at), [[4], [], [5]])
 	_link._on_message("listen", ["user://no such folder"])
 	check_eq(_link.frame_at(9), [6])
+	_link._listen("")
+
+
+func test_minds_are_told_of_only_while_the_tab_asks() -> void:
+	var mind: PingMind = add(PingMind.new(), {}, get_node("guard"))
+	mind.raise_awareness(add_spot(Vector3(1, 2, 3)), 0.3)
+	_link._listen("user://no such folder")
+	var told := []
+	for question: Dictionary in [{}, {mind = Pings._host.minds.of(mind).id, look = 1}, {}]:
+		_link._on_message("taken", [_link._batches_sent, question])
+		_link.frame_at(0)
+		told.append(_link.of_minds)
+	check_eq([told[0], told[2], told[1].stages.values()], [{}, {}, ["suspicious"]])
+	check_eq(told[1].samples[0].traces[0].place, "(1.0, 2.0, 3.0)")
 	_link._listen("")
 
 

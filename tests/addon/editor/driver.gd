@@ -59,6 +59,21 @@ func select(node: Node) -> void:
 	await pause()
 
 
+## Moves the real mouse to a point of a control, and may click there.
+func point_at(control: Control, at: Vector2, clicks := 0) -> void:
+	for point: Vector2 in [at + Vector2.ONE, at]:
+		var on_screen := Vector2i(control.get_screen_position() + point)
+		OS.execute("xdotool", ["mousemove", str(on_screen.x), str(on_screen.y)])
+		await pause(0.05)
+	if clicks:
+		OS.execute("xdotool", ["click", "--repeat", str(clicks), "1"])
+	await pause(0.2)
+
+
+func click(control: Control) -> void:
+	await point_at(control, control.size / 2, 1)
+
+
 ## Drags the real mouse between two points of a control.
 func drag(control: Control, from: Vector2, to: Vector2) -> void:
 	for step: Variant in [from + Vector2.ONE, from, "mousedown", from.lerp(to, 0.5), to, "mouseup"]:
@@ -95,7 +110,6 @@ func show_tab() -> Control:
 	while dock is not EditorDock:
 		dock = dock.get_parent()
 	dock.make_visible()
-	tab.get_parent().current_tab = tab.get_index()
 	await pause()
 	return tab
 

@@ -66,6 +66,8 @@ func _in_2d() -> void:
 	var painter: Node = gizmos.preview.painter(true)
 	await until(func() -> bool: return not painter.labels.is_empty())
 	tell("preview 2d", _labels(painter))
+	await _reasons(painter, scene)
+	await select(scene.get_node("Bell"))
 	await shoot("gizmos-2d")
 	tell("pixels 2d", count_pixels(get_viewport(), Outline.EMITTER))
 	var ears := scene.get_node("Near")
@@ -77,6 +79,46 @@ func _in_2d() -> void:
 	var radii := [ears.radius]
 	await press(KEY_Z, true)
 	tell("radius 2d", radii + [ears.radius])
+
+
+func _reasons(painter: Node, scene: Node) -> void:
+	var board: RefCounted = painter.board
+	var frame: Control = EditorInterface.get_editor_viewport_2d().get_parent()
+	var is_deaf := func(label: RefCounted) -> bool: return label.text.begins_with("Deaf")
+	ProjectSettings.set_setting("pings/layer_names/layer_1", "Steps: loud, soft")
+	ProjectSettings.set_setting("pings/layer_names/layer_32", "Radio")
+	await until(func() -> bool: return "Steps" in painter.labels.filter(is_deaf)[0].detail)
+	await pause()
+	await point_at(frame, painter.labels.filter(is_deaf)[0].box.get_center())
+	tell("tip", board.tip)
+	var overlaps := []
+	for _zoom in 2:
+		var boxes: Array = board.captions.map(func(label) -> Rect2: return label.box)
+		boxes = boxes.filter(func(box: Rect2) -> bool: return box.has_area())
+		var lies_alone := func(box: Rect2) -> bool: return boxes.filter(box.intersects).size() == 1
+		overlaps.append([boxes.size(), boxes.all(lies_alone), board.captions[0].point])
+		OS.execute("xdotool", ["click", "--repeat", "12", "--delay", "1", "5"])
+		await pause()
+	tell(
+		"zoomed",
+		[overlaps[0].slice(0, 2), overlaps[1].slice(0, 2), overlaps[0][2] != overlaps[1][2]]
+	)
+	OS.execute("xdotool", ["click", "--repeat", "24", "--delay", "1", "4"])
+	var listed := find_part("inspector/verdict_list.gd")
+	await click_item(listed.list, "Dull")
+	tell("listed", [listed.title, listed.sentence.text] + items_of(listed.list))
+
+	var deaf := scene.get_node("Deaf")
+	await select(deaf)
+	var boxes := EditorInterface.get_inspector().find_children("*", "CheckBox", true, false)
+	boxes = boxes.filter(func(box: CheckBox) -> bool: return box.text.left(1).is_valid_int())
+	var masks := [boxes.map(func(box: CheckBox) -> String: return box.text)]
+	boxes[-1].button_pressed = true
+	boxes[-1].pressed.emit()
+	await pause()
+	masks.append(deaf.mask)
+	await press(KEY_Z, true)
+	tell("layers", masks + [deaf.mask])
 
 
 # Each drag goes to where the handle would be if its property had that value.

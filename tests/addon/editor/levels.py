@@ -26,6 +26,16 @@ func _on_knock(_ping, _locality, ears):
 	return Ping.Response.ACKNOWLEDGE
 """
 
+# Ann is alarmed at 0.5 s, and tells Bob. Once the test has looked, Bob finds out for himself.
+GUARDS = """extends Node3D
+func _ready():
+	await get_tree().create_timer(0.5).timeout
+	$Ann/Mind.raise_awareness(self, 1.0, Vector3(1, 0, 2))
+	while not FileAccess.file_exists("res://looked"):
+		await get_tree().process_frame
+	$Bob/Mind.raise_awareness(self, 1.0, Vector3(-2, 0, 0))
+"""
+
 FLOOD = """extends Node3D
 var emitted := 0
 var seconds := float(OS.get_environment("PINGS_SOAK_FLOOD_SECONDS"))
@@ -132,6 +142,10 @@ LEVEL_2D = scene(
         ("Eyes", "Area2D", "listener_2d", "position = Vector2(300, 350)", "cone_angle = 70.0"),
         ("Hall", "Node2D", "room_2d", "position = Vector2(620, 250)"),
         ("Screened", "Area2D", "listener_2d", "position = Vector2(130, 250)"),
+        ("Guard", "CharacterBody2D", None, "position = Vector2(260, 260)"),
+        ("Guard/Ears", "Area2D", "listener_2d"),
+        ("Guard/Mind", "Node", "mind"),
+        ("Deaf", "Area2D", "listener_2d", "position = Vector2(245, 255)", "mask = 2"),
         ("Screened/Luck", "Node", "responder", "by_chance = true", "sensitivity = 0.001"),
         ("Dull", "Area2D", "listener_2d", "position = Vector2(250, 150)"),
         ("Dull/Hearing", "Node", "memory", "min_attenuation = 0.9"),
@@ -153,6 +167,8 @@ SIGHT_3D = scene(
         ("Guard", "CharacterBody3D", None, at(0, 5)),
         ("Guard/Eyes", "Area3D", "eyes_3d", "position = Vector3(0, 1.5, 0)"),
         ("Guard/Ears", "Area3D", "listener_3d"),
+        ("Guard/Mind", "Node", "mind"),
+        ("Sentry", "Area3D", "eyes_3d", at(0, -9)),
         ("Thief", "CharacterBody3D", None, at(0, -5)),
         ("Thief/Body", "Node3D", "visible_3d", "points = PackedVector3Array(0, 0.3, 0)"),
         ("Thief/Body/Head", "Marker3D", None, "position = Vector3(0, 1.5, 0)"),
@@ -199,6 +215,19 @@ FILES = {
     },
     "story.gd": STORY,
     "story.tscn": scene([("Thief", "Node3D", "res://story.gd")]),
+    "guards.gd": GUARDS,
+    "guards.tscn": scene(
+        [("Thief", "Node3D", "res://guards.gd")]
+        + [
+            part
+            for name in ("Ann", "Bob")
+            for part in [
+                (name, "CharacterBody3D", None),
+                (f"{name}/Ears", "Area3D", "listener_3d"),
+                (f"{name}/Mind", "Node", "mind"),
+            ]
+        ]
+    ),
     "flood.gd": FLOOD,
     "flood.tscn": scene([("Flood", "Node3D", "res://flood.gd")]),
 }

@@ -57,17 +57,32 @@ def test_gizmos_are_drawn_dragged_and_undone_and_an_emitter_is_previewed(play):
     assert min(told["pixels 3d"]) > 10
     assert told["pixels 2d"] > 200
     # Near: 1 - 3 / (4 + 2). Far and Eyes get it forwarded. Shaped has a curtain of 0.4 in between.
-    assert told["preview"] == ["Eyes 50%", "Far 50%", "Heard by 4", "Near 50%", "Shaped 20%"]
-    assert told["preview after moving"] == ["Heard by 1", "Shaped 3%"]
+    assert told["preview"] == ["Eyes 50%", "Far 50%", "Heard by 4 of 4", "Near 50%", "Shaped 20%"]
+    # Far is the root of 160 away, with a reach of 4.
+    assert told["preview after moving"] == [
+        *("Eyes: shielded", "Far: 8.6 m too far", "Heard by 1 of 4"),
+        *("Near: 2.0 m too far", "Shaped 3%"),
+    ]
     assert told["preview after leaving"] == []
     assert told["radius of Near"] == pytest.approx([2, 3, 2], abs=0.1)
     assert told["radius of Shaped"] == pytest.approx([2, 3, 2], abs=0.1)
-    assert told["preview 2d"] == ["Heard by 2", "Near 50%", "Screened 10%"]
+    # Dull gets a third, and wants 0.9. The guard's mind has no sense for knocks: he is only a dot.
+    misses = ["Deaf: other layers", "Dull: 57% too faint", "Eyes: 82° outside its cone"]
+    assert told["preview 2d"] == ["", *misses, "Heard by 2 of 5", "Near 50%", "Screened 10%"]
+    assert told["tip"].endswith("none of the layers of KnockPing from Bell: Steps: loud, soft.")
+    assert told["zoomed"] == [[6, True], [6, True], True]
+    title, sentence, *listed = told["listed"]
+    assert (title, listed[2:]) == ("Heard by 2 of 5", [*misses, "Guard/Ears: no responder for it"])
+    assert "attenuation 0.33 is under its threshold of 0.90" in sentence
+    (first, *others), ticked, undone = told["layers"]
+    assert (first[:8], first[-4:], others) == ("1  Steps", "soft", [*"2345678", "32  Radio"])
+    assert (ticked, undone) == (2**31 + 2, 2)
     assert told["radius 2d"] == pytest.approx([120, 50], abs=4)
     # The crate hides one of two points, and the other is halfway to the focus's range. The night
     # and the lamp give it a light of 0.4.
-    assert told["seen 3D"] == ["Guard/Eyes 10%", "Seen by 1"]
-    assert told["seen 2D"] == ["Eyes 20%", "Seen by 1"]
+    assert told["seen 3D"][:2] == ["Guard/Eyes 10%", "Seen by 1 of 2"]
+    assert told["seen 3D"][2].startswith("Sentry: ")
+    assert told["seen 2D"] == ["Eyes 20%", "Seen by 1 of 1"]
     points, angle = ["points", True, True], ["angle", True]
     assert told["dragged 3D"] == [points, ["range", True], angle, ["height", True]]
     assert told["dragged 2D"] == [points, angle]
@@ -80,7 +95,7 @@ def test_gizmos_are_drawn_dragged_and_undone_and_an_emitter_is_previewed(play):
             ["Clerk 14%", "Cook 53%"],
             ["Clerk 49%", "Cook 53%"],
             ["Clerk 63%", "Cook 53%"],
-            ["Clerk 63%"],
+            ["Clerk 63%", "Cook: behind a wall"],
         ]
         assert told[f"drawn {kind}"] == [1, 5]
     # The mesh keeps its ways a little off the walls, and gets a link in place of the hole.
@@ -88,7 +103,8 @@ def test_gizmos_are_drawn_dragged_and_undone_and_an_emitter_is_previewed(play):
     clerk, cook = ([int(labels[at][-3:-1]) for labels in heard] for at in (0, 1))
     assert cook == pytest.approx([33, 53, 53, 53, 53], abs=3)
     assert clerk == pytest.approx([24, 24, 8, 49, 63], abs=5)
-    assert (unmapped, told["drawn mesh"][0]) == (["Heard by 0"], 1)
+    assert unmapped == ["Clerk: behind a wall", "Cook: behind a wall", "Heard by 0 of 2"]
+    assert told["drawn mesh"][0] == 1
     assert not told["lent tiles"]
     assert [told["noise tiles"], told["noise mesh"]] == pytest.approx([1.5, 1.5], abs=0.1)
     assert told["types"][:2] == ["Ping", "KnockPing"]
@@ -109,8 +125,9 @@ def test_a_minds_warnings_follow_its_actor_and_its_settings(play):
     assert told["mended"] == ["", "KnockPing", 0.25]
 
 
-def test_the_tab_lists_explains_scrubs_saves_and_opens(play, tmp_path, transport):
+def test_the_tab_lists_explains_scrubs_saves_opens_and_shows_a_mind(play, tmp_path, transport):
     told = play("tab_play.gd", transport)
+    assert told["found"] == [True, True]
     alarm, knock = "1.03  Ping #2  Near", "0.02  KnockPing #1  Thief"
     for stage in ("live", "stopped", "file"):
         assert told[f"{stage} list"] == [alarm, knock]
@@ -131,6 +148,20 @@ def test_the_tab_lists_explains_scrubs_saves_and_opens(play, tmp_path, transport
     assert "overlay: true" in told["lines"]
     replay = Recording(tmp_path / "saved.pings").replay()
     assert (replay.matches, replay.notices, replay.deliveries) == (True, [], 1)
+
+    if transport == "embedded":  # One more game is enough: the link's own suite runs on both.
+        check_the_mind(told)
+
+
+def check_the_mind(told):
+    # A guard believes 0.8 of what he is told.
+    assert told["roster"] == [{}, 0, "Ann: alerted", "Bob: searching"]
+    for words in ("Thief: 80% searching", "PingReport\xa080%", "Told by Ann", "at (1.0, 0.0, 2.0)"):
+        assert words in told["told"]
+    assert told["marked"] == [["Thief, last known to Bob", -2]]
+    peaks, *stages = told["recorded mind"]
+    assert peaks == ["Ann: up to alerted", "Bob: up to alerted"]
+    assert stages == ["Bob: calm", "Bob: searching", "Bob: alerted"]
 
 
 def test_a_flood_of_1000_pings_a_second_all_reaches_the_tab(play, monkeypatch):

@@ -5,7 +5,7 @@ import pytest
 from pings_py import Ping, Sight, Sound, ViewZone, World
 from pings_py.core.asking import explain
 from pings_py.protocol.commands import AskPreview, Configure
-from pings_py.protocol.pictures import AskMisses
+from pings_py.protocol.pictures import AskAudience, AskMisses
 
 WALL = [[1, 1, 0, 1, 1]] * 7
 
@@ -16,14 +16,19 @@ def ears_at(world, position, kind=Ping, threshold=0.0, **fields):
     return ears
 
 
-def misses(world, ping, source=None):
-    """Asks of every listener, with the columns that a preview sends."""
+def columns_of(world, ping, source=None):
+    """Those that a preview sends."""
     host, sent = world._host, []
     host.tap = lambda command, _: sent.append(command)
     world.preview(ping, source)
     host.tap = None
     [columns] = [each.ping for each in sent if isinstance(each, AskPreview)]
-    listeners = host.engine.state.scene.entities.listeners
+    return columns
+
+
+def misses(world, ping, source=None):
+    columns = columns_of(world, ping, source)
+    listeners = world._host.engine.state.scene.entities.listeners
     ids = listeners.id[listeners.indices_by_age()].tolist()
     return list(world._runner.work(AskMisses(columns, ids)).values())
 
@@ -89,3 +94,12 @@ def test_layers_go_by_their_names(layers, words):
     ping = world.emit(Ping(layers=layers))
     world.step(0.1)
     assert world.explain(ping, ears).text.endswith(f"none of the layers of Ping: {words}.")
+
+
+def test_the_audience_is_those_who_take_that_kind_of_ping_however_far_away():
+    world = World()
+    ears_at(world, (99, 0, 0))
+    ears_at(world, (1, 0, 0), kind=Sound)
+    ears_at(world, (1, 0, 0), categories=["quests"])
+    takes_it = world._host.tell(AskAudience(columns_of(world, Ping())))
+    assert takes_it[:3].tolist() == [True, False, False]

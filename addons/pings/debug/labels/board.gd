@@ -124,7 +124,7 @@ func _draw() -> void:
 	for caption: _Caption in captions:
 		if caption.box.has_area():
 			_draw_caption(caption)
-		else:
+		elif caption.text:
 			left_out += caption.count
 	note = _NOTE % left_out if left_out else ""
 	if note:
@@ -133,6 +133,7 @@ func _draw() -> void:
 	if tip:
 		var size := _measure(tip)
 		var at := (pointer + Vector2(12, 18) * scale).min(screen.end - size).max(screen.position)
+		RenderingServer.canvas_item_add_rect(_item, Rect2(at, size).grow(1), Color.GRAY)
 		_write(tip, Rect2(at, size), Color.WHITE, Color(0.05, 0.05, 0.08))
 
 

@@ -5,6 +5,7 @@ extends RefCounted
 ## The [member point] of one that has no place in the world.
 const NOWHERE := Vector2.INF
 
+## With none, it is only a dot.
 var text: String
 var colour: Color
 ## Shown while it is pointed at.

@@ -5,7 +5,7 @@ extends RefCounted
 const _Caption := preload("caption.gd")
 
 # The rest of the screen is left to the level.
-const _MOST_COVERED := 0.2
+const _MOST_COVERED := 0.15
 const _MOST_TRIED := 256
 # How far up or down a label may go, in its own heights, the best first.
 const _ROWS: Array[int] = [0, 1, -1, 2, -2, 3, -3]
@@ -44,7 +44,8 @@ static func in_turns(lists: Array) -> Array:
 func arrange(captions: Array, size_of: Callable) -> Array:
 	var distinct := _merged(captions)
 	var room := _MOST_COVERED * _screen.get_area()
-	for caption: _Caption in distinct.slice(0, _MOST_TRIED):
+	var has_text := func(caption: _Caption) -> bool: return caption.text != ""
+	for caption: _Caption in distinct.filter(has_text).slice(0, _MOST_TRIED):
 		if room <= 0.0:
 			break
 		var size: Vector2 = size_of.call(caption)

@@ -3,8 +3,11 @@ extends HFlowContainer
 ## The tab's buttons and filters.
 
 signal filters_changed
+signal view_changed
 signal file_chosen(path: String, is_for_saving: bool)
 
+var pings := _add_view("Pings", "What was emitted, who got it, and why not.")
+var minds := _add_view("Minds", "What one guard believes, and what made him.")
 var listen := _add_button(
 	"Listen", "Follow and record the game. When off it costs the game nothing."
 )
@@ -19,6 +22,10 @@ var dialog := EditorFileDialog.new()
 
 
 func _init() -> void:
+	pings.button_group = ButtonGroup.new()
+	minds.button_group = pings.button_group
+	pings.button_pressed = true
+	minds.toggled.connect(_on_view_changed)
 	search.placeholder_text = "Search pings and listeners"
 	search.clear_button_enabled = true
 	search.custom_minimum_size.x = 190 * EditorInterface.get_editor_scale()
@@ -62,6 +69,22 @@ func reset_menus() -> void:
 	for menu: OptionButton in [category, type]:
 		menu.select(0)
 		menu.item_count = 1
+
+
+func _add_view(text: String, tip: String) -> Button:
+	var button := Button.new()
+	button.text = text
+	button.tooltip_text = tip
+	button.toggle_mode = true
+	button.theme_type_variation = &"FlatButton"
+	add_child(button)
+	return button
+
+
+func _on_view_changed(shows_minds: bool) -> void:
+	for filter: Control in [search, category, type]:
+		filter.visible = not shows_minds
+	view_changed.emit()
 
 
 func _add_button(text: String, tip: String) -> Button:

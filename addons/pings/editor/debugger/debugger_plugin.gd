@@ -1,6 +1,7 @@
 @tool
 extends EditorDebuggerPlugin
-## Gives each debugger session a Pings tab, and the Debug menu a switch for the overlay.
+## Gives the bottom panel a Pings tab, with a page for each debugger session, and the Debug menu a
+## switch for the overlay. The debugger's own tabs don't fit a window of ordinary width.
 
 const _Link := preload("../../debug/debugger_link.gd")
 const _Tab := preload("tab.gd")
@@ -8,14 +9,18 @@ const _Tab := preload("tab.gd")
 const MENU_ITEM := "Visible Pings"
 # Far above the editor's own ids.
 const _MENU_ID := 0x71965
+const _AFTER_THE_DEBUGGER := 2
 
 var _tabs: Dictionary[int, _Tab] = {}
+var _dock: EditorDock
+var _pages: TabContainer
 var _menu: PopupMenu
 var _folder := _Tab.runs_folder()
 
 
 func enter(plugin: EditorPlugin) -> void:
 	_delete_old_runs()
+	_add_dock(plugin)
 	plugin.add_debugger_plugin(self)
 	_listen(_recall("listens"))
 	_menu = _find_debug_menu()
@@ -32,9 +37,18 @@ func exit(plugin: EditorPlugin) -> void:
 	for tab: _Tab in _tabs.values():
 		tab.tell_game("listen", [""])
 	plugin.remove_debugger_plugin(self)
+	plugin.remove_dock(_dock)
+	_dock.queue_free()
 	OS.unset_environment(_Link.FOLDER_VARIABLE)
 	OS.unset_environment(_Link.OVERLAY_VARIABLE)
 	_delete_old_runs()
+
+
+## As the last tab it would be the first to be hidden.
+func place_dock() -> void:
+	var panel := _dock.get_parent()
+	if panel is TabContainer:
+		panel.move_child(_dock, mini(_AFTER_THE_DEBUGGER, _dock.get_index(false)))
 
 
 func _has_capture(capture: String) -> bool:
@@ -44,8 +58,9 @@ func _has_capture(capture: String) -> bool:
 func _capture(message: String, data: Array, session_id: int) -> bool:
 	match message.get_slice(":", 1):
 		"news":
-			_tabs[session_id].take_news(data[0], data[1])
-			_tabs[session_id].tell_game("taken", [data[2]])
+			var tab := _tabs[session_id]
+			tab.take_news(data[0], data[1], data[3])
+			tab.tell_game("taken", [data[2], tab.minds.question()])
 		"explanation":
 			_tabs[session_id].take_explanation(data[0], data[1])
 		_:
@@ -59,7 +74,22 @@ func _setup_session(session_id: int) -> void:
 	tab.bar.listen.button_pressed = _recall("listens")
 	tab.bar.listen.toggled.connect(_listen)
 	tab.visibility_changed.connect(_on_tab_shown.bind(tab))
-	tab.session.add_session_tab(tab)
+	tab.name = "Session %d" % (session_id + 1)
+	_pages.add_child(tab)
+	_pages.tabs_visible = _tabs.size() > 1
+
+
+func _add_dock(plugin: EditorPlugin) -> void:
+	_pages = TabContainer.new()
+	_pages.add_theme_stylebox_override(&"panel", StyleBoxEmpty.new())
+	_dock = EditorDock.new()
+	_dock.title = "Pings"
+	_dock.icon_name = &"AudioListener3D"
+	_dock.default_slot = EditorDock.DOCK_SLOT_BOTTOM
+	_dock.available_layouts = EditorDock.DOCK_LAYOUT_HORIZONTAL | EditorDock.DOCK_LAYOUT_FLOATING
+	_dock.add_child(_pages)
+	plugin.add_dock(_dock)
+	place_dock()
 
 
 # Until the user has chosen, looking at the tab is the choice.

@@ -11,7 +11,11 @@ var progress := 0.0
 ## What went wrong last, or what the reader has to say of the file.
 var notice := ""
 
-var _engine := _EditorEngine.new()
+var _engine: _EditorEngine
+
+
+func _init(engine: _EditorEngine) -> void:
+	_engine = engine
 
 
 func open(file: String) -> bool:

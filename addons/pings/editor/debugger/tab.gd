@@ -1,12 +1,14 @@
 @tool
 extends VBoxContainer
-## The debugger's Pings tab, for one run of the game or one recording.
+## The Pings tab, for one run of the game or one recording.
 
 const _Bar := preload("bar.gd")
 const _Details := preload("details.gd")
+const _EditorEngine := preload("../editor_engine.gd")
 const _Filter := preload("filter.gd")
 const _Link := preload("../../debug/debugger_link.gd")
 const _LogEvent := preload("log_event.gd")
+const _MindsView := preload("minds/view.gd")
 const _OpenRecording := preload("open_recording.gd")
 const _Palette := preload("../../debug/palette.gd")
 const _Picture := preload("../viewport_picture.gd")
@@ -29,10 +31,12 @@ var timeline := _Timeline.new()
 var pings := ItemList.new()
 var details := _Details.new()
 var why := _Why.new()
+var minds: _MindsView
 var picture := _Picture.new()
 
 var _filter: _Filter
-var _recording := _OpenRecording.new()
+var _recording: _OpenRecording
+var _panes := HSplitContainer.new()
 # Whether the log shows a file that the user opened, and not a run.
 var _shows_file := false
 # The recording that the game writes, or wrote.
@@ -48,31 +52,41 @@ var _next_refresh := 0
 func _init(own_session: EditorDebuggerSession) -> void:
 	session = own_session
 	session.started.connect(_begin_anew)
-	name = "Pings"
+	var engine := _EditorEngine.new()
+	_recording = _OpenRecording.new(engine)
+	minds = _MindsView.new(engine)
 	auto_translate_mode = Node.AUTO_TRANSLATE_MODE_DISABLED
-	var panes := HSplitContainer.new()
-	panes.size_flags_vertical = Control.SIZE_EXPAND_FILL
-	panes.custom_minimum_size.y = 130 * EditorInterface.get_editor_scale()
+	for view: Control in [_panes, minds]:
+		view.size_flags_vertical = Control.SIZE_EXPAND_FILL
+		view.custom_minimum_size.y = (
+			(170 if view == minds else 130) * EditorInterface.get_editor_scale()
+		)
 	for pane: Control in [pings, details, why]:
 		pane.size_flags_horizontal = Control.SIZE_EXPAND_FILL
 		pane.size_flags_stretch_ratio = 2.0 if pane == details else 1.0
-		panes.add_child(pane)
-	for part: Node in [bar, timeline, panes, picture]:
+		_panes.add_child(pane)
+	for part: Node in [bar, timeline, _panes, minds, picture]:
 		add_child(part)
 	bar.filters_changed.connect(_apply_filter)
+	bar.view_changed.connect(_switch_view)
 	bar.file_chosen.connect(_on_file_chosen)
 	bar.pause.toggled.connect(_go_stale.unbind(1))
 	bar.listen.toggled.connect(_go_stale.unbind(1))
 	timeline.scrubbed.connect(_scrub)
+	minds.chart.scrubbed.connect(_scrub)
+	minds.changed.connect(_go_stale)
 	pings.item_selected.connect(func(index: int) -> void: _choose(pings.get_item_metadata(index)))
 	details.cause_chosen.connect(_go_to_ping)
 	details.pulse_chosen.connect(_on_pulse_chosen)
 	why.listener_chosen.connect(_explain)
 	visibility_changed.connect(_go_stale)
+	_switch_view()
 	_begin_anew()
 
 
 func _process(_delta: float) -> void:
+	var is_live := session.is_active() and bar.listen.button_pressed and not _shows_file
+	minds.follow(_recording.path if _shows_file else _run_file, is_live, session.is_breaked())
 	var began := Time.get_ticks_msec()
 	while _recording.is_reading and Time.get_ticks_msec() < began + _READING_MSEC:
 		var page: Variant = _recording.read()
@@ -101,9 +115,10 @@ func tell_game(message: String, data: Array) -> void:
 
 
 ## [param recording] is the file that the game is writing, or empty.
-func take_news(news: Dictionary, recording: String) -> void:
+func take_news(news: Dictionary, recording: String, of_minds: Dictionary) -> void:
 	if _shows_file:
 		return
+	minds.take_news(of_minds)
 	if _run_file and not recording:
 		_message = "The recording is full. Save keeps the run up to here."
 	_run_file = recording if recording else _run_file
@@ -133,6 +148,7 @@ func _start_log(shows_file: bool) -> void:
 	ping_log = _PingLog.new()
 	_filter = _Filter.new(ping_log)
 	timeline.filter = _filter
+	minds.begin_anew()
 	bar.reset_menus()
 	_apply_filter()
 	_choose(null)
@@ -146,6 +162,13 @@ func _on_file_chosen(path: String, is_for_saving: bool) -> void:
 		_message = "Saved %s." % path if saved else ""
 	elif _recording.open(path):
 		_start_log(true)
+	_go_stale()
+
+
+func _switch_view() -> void:
+	minds.visible = bar.minds.button_pressed
+	timeline.visible = not minds.visible
+	_panes.visible = not minds.visible
 	_go_stale()
 
 
@@ -209,6 +232,9 @@ func _refresh() -> void:
 	_Bar.offer(bar.type, _filter.types.keys())
 	bar.save.disabled = not (_shows_file or _run_file)
 	bar.say(_status())
+	if minds.visible:
+		minds.show_time(_cursor, ping_log.time, picture)
+		return
 	timeline.show_time(_cursor, ping_log.time)
 	_list(_filter.latest(_cursor, -INF, _MOST_LISTED))
 	var events := _filter.latest(_cursor, _cursor - _DRAWN_SECONDS, _MOST_DRAWN)
@@ -249,14 +275,18 @@ func _list(events: Array[_LogEvent]) -> void:
 
 
 func _status() -> String:
-	var words := PackedStringArray([_recording.notice, _message])
+	var words := PackedStringArray(
+		[_recording.notice, _message, minds.notice if minds.visible else ""]
+	)
 	if _recording.is_reading:
 		words.append("Reading: %d%%." % (100 * _recording.progress))
-	elif not ping_log.ping_count and not _shows_file:
-		words.append("Play the game, or open a recording." if bar.listen.button_pressed else "")
+	elif not (bar.listen.button_pressed or _shows_file):
+		words.append("Listen is off.")
+	elif not (ping_log.time or _shows_file):
+		words.append("Play the game, or open a recording.")
 	words.append("%d pings in %.1f s." % [ping_log.ping_count, ping_log.time])
 	if ping_log.lost:
 		words.append("%d events passed before the tab could take them." % ping_log.lost)
 	if ping_log.has_dropped:
 		words.append("The oldest are no longer shown.")
-	return " ".join(words).strip_edges()
+	return " ".join(Array(words).filter(func(each: String) -> bool: return each != ""))

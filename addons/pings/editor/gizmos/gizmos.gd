@@ -33,6 +33,7 @@ func _enter_tree() -> void:
 	_plugin.scene_changed.connect(preview.forget_maps.unbind(1))
 	EditorInterface.get_editor_undo_redo().version_changed.connect(_go_stale)
 	EditorInterface.get_editor_undo_redo().history_changed.connect(_go_stale)
+	ProjectSettings.settings_changed.connect(_go_stale)
 	start(_REFRESH_SECONDS)
 
 
@@ -51,6 +52,8 @@ func _refresh_if_stale() -> void:
 		_is_stale = false
 		_selection_seen = selection
 		_refresh(selected)
+	else:
+		preview.go_on()
 	# In a big scene, refreshing takes no more than a fifth of the editor's time.
 	var took := (Time.get_ticks_msec() - began) / 1000.0
 	start(clampf(5 * took, _REFRESH_SECONDS, 10 * _REFRESH_SECONDS))

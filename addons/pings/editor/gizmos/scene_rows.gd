@@ -29,6 +29,7 @@ const _Places := preload("../../host/tables/places.gd")
 const _Rays := preload("../../host/senses/rays.gd")
 const _Rooms := preload("../../host/senses/rooms.gd")
 const _Seats := preload("../../host/minds/seats.gd")
+const _Settings := preload("../../protocol/settings.gd")
 const _Visible := preload("../../host/senses/sight/visible.gd")
 const _Wire := preload("../../bridge/wire.gd")
 
@@ -60,6 +61,7 @@ var _answering: Dictionary[Node, bool] = {}
 
 func _init(wire: _Wire, nodes: Array[Node]) -> void:
 	_wire = wire
+	wire.queue("Configure", {layer_names = _Settings.layer_names()})
 	wire.queue("SetAmbientLight", {level = 1.0})
 	_types = _PingTypes.new(wire)
 	var lamps := _lamps  # The rays keep the function, which must not keep this object in turn.
@@ -156,6 +158,13 @@ func ask(command: String, fields: Dictionary) -> Variant:
 	while _wire.reply_name == "CastRays":
 		reply = _wire.ask("RayHits", _rays.cast(reply, source_of, listener_of))
 	return reply
+
+
+## Whether a node that it may have to cast rays for has left the scene.
+func has_lost_a_node() -> bool:
+	var is_there := func(node: Variant) -> bool:
+		return is_instance_valid(node) and node.is_inside_tree()
+	return not (_anchored.values() + _lamps.values()).all(is_there)
 
 
 ## Takes its rows out of the core.
