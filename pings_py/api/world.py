@@ -441,14 +441,14 @@ class World:
 
     def start_recording(self, path: str | os.PathLike[str]) -> None:
         """Write everything from now on to a file, for `pings replay` and `pings history`."""
-        from ..formats.recordings.recorder import Recorder  # Slow to import, and seldom needed.
+        from .recording import WorldRecorder  # Slow to import, and seldom needed.
 
         if self._recorder:
             raise RuntimeError("a recording is running; call stop_recording first")
         if self._host.calls_running:
             raise RuntimeError("start_recording can't be called from a responder")
         self._live.flush()
-        self._recorder = Recorder(path, self._host.engine)
+        self._recorder = WorldRecorder(path, self._host.engine, self._runner.occluder)
         self._host.tap = self._recorder.saw
 
     def stop_recording(self) -> None:

@@ -5,6 +5,9 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from ..core.engine import TappedEngine
+from ..formats.codec import codec_of
+from ..formats.colliders.outlines import outlines_of
+from ..formats.colliders.rows import Colliders
 from ..formats.recordings.recorder import Recorder, copy_whole
 from ..protocol.commands import AskExplanation
 from ..recordings.feed import Feed
@@ -14,6 +17,8 @@ from ..recordings.pager import Pager
 _Value = TypeVar("_Value")
 _Fields = dict[str, Any]
 _ROWS_A_BATCH = 4000
+# The game waits while its walls are outlined.
+_MOST_TRIANGLES = 300_000
 
 
 class Service:
@@ -32,6 +37,8 @@ class Service:
                 self._start(_field(fields, "name", str, ""), _field(fields, "path", str))
             case "stop":
                 return self._stop(_field(fields, "name", str, ""))
+            case "walls":
+                return self._walls(_field(fields, "name", str), _field(fields, "colliders", dict))
             case "copy":
                 copy_whole(Path(_field(fields, "path", str)), Path(_field(fields, "to", str)))
             case "news":
@@ -79,6 +86,13 @@ class Service:
     def _saw(self, command: object, reply: object) -> None:
         for recorder in self._recorders.values():
             recorder.saw(command, reply)
+
+    def _walls(self, name: str, gathered: _Fields) -> _Fields:
+        recorder = self._recorders.get(name)
+        if recorder and recorder.takes_outlines:
+            colliders = codec_of(Colliders).read(gathered)
+            recorder.add_outlines(outlines_of(colliders, most_triangles=_MOST_TRIANGLES))
+        return {"takes_more": bool(recorder and recorder.takes_outlines)}
 
     def _stop(self, name: str) -> _Fields:
         if not (recorder := self._recorders.pop(name, None)):

@@ -221,6 +221,17 @@ CATALOGUE: dict[str, dict[str, Any]] = {
         "id": 0,
         "openness": 1.0,
     },
+    "Outlines": {
+        "start": 0,
+        "end": 0,
+        "floor": 0,
+        "transmission": 0,
+        "sight_transmission": 0,
+        "layers": 4294967295,
+        "name": "",
+        "space": 0,
+        "is_2d": False,
+    },
     "PaintTiles": {
         "id": 0,
         "u": 0,

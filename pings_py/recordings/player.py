@@ -13,6 +13,7 @@ from ..core.engine import Engine
 from ..core.state.history import Event
 from ..core.state.snapshot import Snapshot, restore, take_snapshot
 from ..formats.codec import UnknownNameError
+from ..formats.colliders.rows import Outlines
 from ..formats.recordings.entries import END, first_difference, read_entry
 from ..formats.recordings.frames import FrameReader, RecordingError
 from ..protocol import commands as c
@@ -53,6 +54,8 @@ class Player:
         """How many tables of deliveries came ahead of that."""
         self.watcher: Callable[[object, list[Event]], None] | None = None
         """Gets each reply and its events at once, while the engine is as they left it."""
+        self.outlines = Outlines()
+        """Of the host's walls, as they were last recorded."""
         self.reader = FrameReader(path)
         self._has_old_rules = self.is_from_older_rules and not todays_rules
         self._turn = Turn()
@@ -129,7 +132,9 @@ class Player:
             if isinstance(command, c.Step) or is_long:
                 turns.append(self._turn)
                 self._turn = Turn()
-            if command is not None:
+            if isinstance(command, Outlines):
+                self.outlines = command
+            elif command is not None:
                 self._play(command, results[0] if results else None)
         return [*turns, self._turn] if self.is_done else turns
 

@@ -1,1 +1,1 @@
-from tests.demos.conftest import demos, long_play  # noqa: F401
+from tests.demos.conftest import long_play  # noqa: F401

@@ -27,6 +27,7 @@ var _wait_msec := _FIRST_WAIT_MSEC
 var _recording := ""
 # The fields of `recording.watch`, while the tab shows minds.
 var _watch := {}
+var _walls: RefCounted
 
 
 func _init(host: _Host, front: Node) -> void:
@@ -111,6 +112,7 @@ func _listen(folder: String) -> void:
 	_is_listened_to = folder != ""
 	_host.live.describers += 1 if _is_listened_to else -1
 	_recording = ""
+	_walls = null
 	if not _is_listened_to:
 		_host.wire.ask("recording.stop", {name = _RECORDER})
 	elif _Settings.read(_Settings.HISTORY) and DirAccess.dir_exists_absolute(folder):
@@ -118,6 +120,7 @@ func _listen(folder: String) -> void:
 		var path := folder.path_join("%d.pings" % OS.get_process_id())
 		if _host.wire.ask("recording.start", {name = _RECORDER, path = path}) != null:
 			_recording = path
+			_walls = load("res://addons/pings/debug/recorded_walls.gd").new(_host, _RECORDER)
 
 
 func _send(message: String, data: Array) -> void:

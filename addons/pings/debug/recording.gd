@@ -6,6 +6,7 @@ const _Host := preload("../host/host.gd")
 
 var _host: _Host
 var _is_running := false
+var _walls: RefCounted
 
 
 func _init(host: _Host) -> void:
@@ -25,6 +26,8 @@ func start(path: String) -> bool:
 	_host.wire.ask("recording.start", {path = ProjectSettings.globalize_path(path)})
 	_is_running = not _host.wire.reply_name.is_empty()
 	_host.live.describers += int(_is_running)
+	if _is_running:
+		_walls = load("res://addons/pings/debug/recorded_walls.gd").new(_host)
 	return _is_running
 
 
@@ -35,5 +38,6 @@ func stop() -> void:
 		_host.tables.stepped.connect(stop, CONNECT_ONE_SHOT | CONNECT_REFERENCE_COUNTED)
 		return
 	_is_running = false
+	_walls = null
 	_host.live.describers -= 1
 	_host.wire.ask("recording.stop")

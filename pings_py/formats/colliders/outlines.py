@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ...protocol.columns import Bools, Floats, Ints, as_int64s
-from ...protocol.constants import SKIN, SKIN_2D
+from ...protocol.constants import ALL_LAYERS, SKIN, SKIN_2D
 from .placing import Models, frames_of
 from .rows import Bodies, Colliders, Outlines, Pieces, Shapes
 from .shapes import normals_of
@@ -40,15 +40,19 @@ def outlines_of(
     triangles, piece = models.place(pieces.shape, frames)
     normals = normals_of(triangles)
     is_steep = normals[:, 2] ** 2 < _FLAT**2 * (normals**2).sum(axis=1)
+    lows, highs = models.boxes(pieces.shape, frames)
+    low, high = lows[:, 2], highs[:, 2]
+    is_tall = high - low > (highs - lows)[:, :2].min(axis=1) + _STEP
+    is_ground = ~(is_2d | bodies.is_area[pieces.body] | is_tall & models.is_convex[pieces.shape])
     if floors is None:
-        is_solid = ~(is_2d | bodies.is_area[pieces.body])
-        floors = _floors_among(triangles[~is_steep & (normals[:, 2] > 0) & is_solid[piece]])
-    low, high = (corner[:, 2] for corner in models.boxes(pieces.shape, frames))
+        floors = _floors_among(triangles[~is_steep & (normals[:, 2] > 0) & is_ground[piece]])
+        if not any((high > floor + _STEP).any() for floor in floors):
+            floors = [float(low.min()) if len(low) else 0.0]  # Those were the tops of the walls.
     triangles, piece = triangles[is_steep], piece[is_steep]
 
     parts = [Outlines()]
     is_endless = np.array(["boundary" in kind for kind in colliders.shapes.kind], bool)
-    for floor, cuts in _cuts(sorted(floors) or [0.0], low, high, is_2d):
+    for floor, cuts in _cuts(sorted(floors) or [0.0], low, high, is_2d, is_ground):
         ends, row = _cut(triangles, np.where(is_endless[pieces.shape], np.nan, cuts)[piece])
         body = pieces.body[piece[row]]
         is_convex = models.is_convex[pieces.shape[piece[row]]]
@@ -60,6 +64,7 @@ def outlines_of(
             floor=np.full(walls.size, floor, np.float32),
             transmission=walls.transmission,
             sight_transmission=walls.sight_transmission,
+            layers=walls.layers,
             name=walls.path,
             space=walls.space,
             is_2d=walls.is_2d,
@@ -81,6 +86,7 @@ def outlines_of_boxes(
         Shapes(kind=["box"], numbers=[(1, 1, 1)]),
         Pieces(body=rows, origin=corners.mean(axis=1), axis_x=x, axis_y=y, axis_z=z),
     )
+    colliders.bodies.layers[:] = ALL_LAYERS
     return outlines_of(colliders, floors)
 
 
@@ -127,13 +133,13 @@ def _floors_among(triangles: Floats) -> list[float]:
 
 
 def _cuts(
-    floors: list[float], low: Floats, high: Floats, is_2d: Bools
+    floors: list[float], low: Floats, high: Floats, is_2d: Bools, is_ground: Bools
 ) -> list[tuple[float, Floats]]:
     """Each floor, with the height at which each piece is cut for it, or NaN."""
     cuts = [(0.0, np.where(is_2d, 0.0, np.nan))]
     heights = np.array(floors, np.float64)[:, None]
     is_cut = (low < heights + _CUT) & (high > heights + _CUT) & ~is_2d
-    is_floor = (np.abs(high - heights) < _STEP).any(axis=0)
+    is_floor = is_ground & (np.abs(high - heights) < _STEP).any(axis=0)
     # Low cover, and what stands on a slope, is cut through its own middle.
     is_missed = ~(is_cut.any(axis=0) | is_floor | is_2d) & (high - low > _STEP)
     middle = (low + high) / 2

@@ -21,9 +21,14 @@ class Models:
         self.is_convex = np.array([kind not in HOLLOW for kind in shapes.kind], bool)
         self.bounds = np.zeros((len(each), 2, 3), np.float64)
         """The low corner and the high one."""
-        for bounds, triangles in zip(self.bounds, each, strict=True):
-            if len(triangles):
-                bounds[:] = triangles.min(axis=(0, 1)), triangles.max(axis=(0, 1))
+        self.middles = np.zeros((len(each), 3), np.float64)
+        """A point well inside a convex shape, and the middle of another's bounds."""
+        for row, triangles in enumerate(each):
+            if len(points := triangles.reshape(-1, 3)):
+                self.bounds[row] = points.min(axis=0), points.max(axis=0)
+                self.middles[row] = (points if self.is_convex[row] else self.bounds[row]).mean(
+                    axis=0
+                )
 
     def place(self, shapes: Ints, frames: Floats) -> tuple[Floats, Ints]:
         """The triangles of a shape in each frame, and which of those each belongs to."""

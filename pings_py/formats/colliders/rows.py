@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from ...protocol.columns import Bools, Columns, Floats, Ints, Objects, column
+from ...protocol.constants import ALL_LAYERS
 from ...protocol.ids import NO_ID
 
 
@@ -98,6 +99,8 @@ class Outlines(Columns):
     """The height of its storey. 0 in 2D."""
     transmission: Floats = column(np.float32)
     sight_transmission: Floats = column(np.float32)
+    layers: Ints = column(np.int64, ALL_LAYERS)
+    """A ray meets it only if its mask has one of these."""
     name: Objects = column(object, "")
     space: Ints = column(np.int64)
     is_2d: Bools = column(bool, False)

@@ -11,6 +11,7 @@ from ...protocol.replies import DeliveryTable
 from ...protocol.wire import COMMANDS
 from .. import names
 from ..codec import Codec, UnknownNameError, codec_of
+from ..colliders.rows import Outlines
 
 END = ["End", {}]
 
@@ -35,13 +36,13 @@ def _commands() -> list[Codec]:
     return [each for each in codecs if each.kind is Emit or each.kind not in inner]
 
 
-ENTRIES = {each.place: each for each in (codec_of(Snapshot), *_commands())}
+ENTRIES = {each.place: each for each in (codec_of(Snapshot), codec_of(Outlines), *_commands())}
 """By stored name."""
 CODECS = [*ENTRIES.values(), _TABLE]
 
 
 def write_entry(value: Any) -> list[Any]:
-    """Of a command or a snapshot."""
+    """Of a command, a snapshot or outlines."""
     codec = codec_of(value.__class__)
     return [codec.place, codec.write(value)]
 

@@ -5,18 +5,24 @@ import os
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
+
 from ...core.engine import Engine
 from ...core.state.snapshot import take_snapshot
 from ...protocol import commands as c
+from ...protocol.columns import as_int64s
 from ...protocol.lights import AskLight, LightsRead
 from ...protocol.minds import SearchFor
 from ...protocol.pictures import AskHeat, AskPlaces, AskSurvey
 from ...protocol.replies import DeliveryTable
+from ..colliders.rows import Outlines
 from .entries import END, is_question, write_entry, write_results
 from .frames import FrameReader, FrameWriter
 
 # A game that only sends, or is paused, has no step to end a frame.
 _FULL_FRAME_BYTES = 1 << 16
+# Of outlines: at one time, and in all.
+_MOST_LINES, _LINES_A_RECORDING = 50_000, 250_000
 _ANSWERS = (c.RayResults, c.RayHits, LightsRead)
 _CAST_RAYS = (c.Step, SearchFor, c.AskPreview, AskLight, AskPlaces, AskSurvey, AskHeat)
 
@@ -31,6 +37,7 @@ class Recorder:
         self._engine = engine
         self._step_table: int | None = None
         self._in_preview = False
+        self._outlines, self._lines_left = Outlines(), _LINES_A_RECORDING
         self._game_wants_history = engine.state.settings.history
 
         if engine.is_busy:
@@ -55,12 +62,25 @@ class Recorder:
             self._game_wants_history = command.history
             self._set_history(True)
             command = self._engine.state.settings
-        if self._is_only_a_question(command):
-            return
-        try:
-            self._add(command, reply)
-        except (OSError, ValueError) as error:
-            self._give_up(error)
+        if not self._is_only_a_question(command):
+            self._write(command, reply)
+
+    @property
+    def takes_outlines(self) -> bool:
+        return self._lines_left > 0 and not self.failure
+
+    def add_outlines(self, outlines: Outlines) -> None:
+        """The walls from now on, for pictures. Of too many lines it keeps the longest."""
+        if outlines.size > _MOST_LINES:
+            lengths = ((outlines.end - outlines.start) ** 2).sum(axis=1)
+            outlines = outlines.take(as_int64s(np.argsort(-lengths, kind="stable"))[:_MOST_LINES])
+        before, self._outlines = self._outlines, outlines
+        is_same = (
+            np.array_equal(before.read(name), outlines.read(name)) for name in Outlines.declared
+        )
+        if self.takes_outlines and not all(is_same):
+            self._lines_left -= outlines.size
+            self._write(outlines, None)
 
     def close(self) -> None:
         if self.failure:
@@ -80,6 +100,12 @@ class Recorder:
         if isinstance(command, _CAST_RAYS):
             self._in_preview = is_asking
         return is_asking or is_its_ray
+
+    def _write(self, command: object, reply: object) -> None:
+        try:
+            self._add(command, reply)
+        except (OSError, ValueError) as error:
+            self._give_up(error)
 
     def _add(self, command: object, reply: object) -> None:
         entry = write_entry(command)

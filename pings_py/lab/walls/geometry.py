@@ -16,12 +16,6 @@ _SIDES = 32
 class Geometry:
     def __init__(self, colliders: Colliders) -> None:
         self.bodies, self.ties = colliders.bodies, TieTable(colliders)
-        self.shares = self.bodies.shares()
-        self.walls = [
-            np.unique(self.bodies.wall + 1j * shares, return_inverse=True)[1]
-            for shares in self.shares.T
-        ]
-        """By sense and body. Tiles are pieces of one wall only if they have the same share."""
         self.models = models = Models(colliders.shapes, _SIDES)
         pieces = colliders.pieces
         self.rows = models.with_size(pieces.shape, frames_of(pieces))
@@ -42,6 +36,8 @@ class Geometry:
         """The space between a surface and a point that has been moved off it."""
         self.margin = self.clearance / 2
         """A ray stops this short of its ends, which may lie on a wall that has no inside."""
+        self.step = self.skin / (200 if self.is_2d else 50)
+        """How far beyond a face a ray begins to look for the next."""
         self.nudge = np.array([0.031, 0.053, 0.0 if self.is_2d else 0.019]) * self.clearance
         """Takes a ray off seams and edges, to the side that Godot's takes."""
 
@@ -55,15 +51,16 @@ class Geometry:
         """Of two faces in one place, a ray finds only one. So pieces that a ray may go on through
         are a little larger, and not all by as much.
         """
-        may_pass = self.shares.any(axis=1)
+        may_pass = self.bodies.shares().any(axis=1)
         may_pass[expand(colliders.ties.first, colliders.ties.count)] = True
-        growth: Floats = may_pass[self.body] * (2 + self.body % 3) * self.skin / 40
+        growth: Floats = may_pass[self.body] * (2 + self.body % 3) * 1.25 * self.step
         return growth
 
     def _grown(self, frames: Floats) -> Floats:
         low, high = self.models.bounds[self.shape].transpose(1, 0, 2)
         half = (high - low) / 2 * np.linalg.norm(frames[:, :3], axis=2)
         more = self.growth[:, None] / np.maximum(half, self.growth[:, None] + 1e-9)
-        frames[:, 3] -= np.einsum("ni,nij->nj", more * (low + high) / 2, frames[:, :3])
+        middle = self.models.middles[self.shape]
+        frames[:, 3] -= np.einsum("ni,nij->nj", more * middle, frames[:, :3])
         frames[:, :3] *= 1 + more[..., None]
         return frames

@@ -53,6 +53,7 @@ class LevelWalls(Walls):
         self._shared = _Shared(colliders)
         # These are replaced and never changed, so copies can share them.
         self._is_disabled: Bools = colliders.pieces.disabled
+        self._shares: Floats = colliders.bodies.shares()
         self._moves: dict[str, Floats] = {}
         self._sceneries: dict[tuple[int, int], Scenery | None] = {}
 
@@ -61,11 +62,23 @@ class LevelWalls(Walls):
 
     def disable(self, path: str) -> None:
         """Take colliders away, as when a door opens."""
-        self._set_disabled(self._is_disabled | self._pieces_at(path))
+        self._is_disabled = self._is_disabled | self._pieces_at(path)
+        self._changed()
 
     def enable(self, path: str) -> None:
         """Put them back, or put in those whose shapes were disabled in Godot."""
-        self._set_disabled(self._is_disabled & ~self._pieces_at(path))
+        self._is_disabled = self._is_disabled & ~self._pieces_at(path)
+        self._changed()
+
+    def muffle(self, path: str, transmission: float) -> None:
+        """Give them another plain share. Sight and scent follow where they had the same in Godot."""
+        bodies = self._bodies_at(path)
+        exported = self._shared.colliders.bodies.shares()[bodies]
+        follows = exported == exported[:, :1]
+        shares = self._shares.copy()
+        shares[bodies] = np.where(follows, checks.share("transmission", transmission), exported)
+        self._shares = shares
+        self._changed()
 
     def move(self, path: str, shift: Sequence[float], rotation: ArrayLike | None = None) -> None:
         """Put each point `p` that they had in Godot at `rotation @ p + shift`.
@@ -105,10 +118,12 @@ class LevelWalls(Walls):
             0, 1
         )
         pieces.disabled[:] = self._is_disabled
-        return outlines_of(replace(colliders, pieces=pieces), floors)
+        bodies = colliders.bodies.copy()
+        bodies.transmission[:], bodies.sight_transmission[:], _ = self._shares.T
+        return outlines_of(replace(colliders, bodies=bodies, pieces=pieces), floors)
 
-    def _set_disabled(self, is_disabled: Bools) -> None:
-        self._is_disabled, self._sceneries = is_disabled, {}
+    def _changed(self) -> None:
+        self._sceneries = {}
         self.version += 1
 
     def _bodies_at(self, path: str) -> list[int]:
@@ -135,8 +150,8 @@ class LevelWalls(Walls):
     def _scenery(self, mask: int, sense: int) -> Scenery | None:
         """None if nothing can be met."""
         if (mask, sense) not in self._sceneries:
-            geometry = self._shared.geometry()
-            is_wall = (geometry.bodies.layers & mask != 0) & (geometry.shares[:, sense] < 1)
+            geometry, shares = self._shared.geometry(), self._shares[:, sense]
+            is_wall = (geometry.bodies.layers & mask != 0) & (shares < 1)
             is_met = is_wall[geometry.body] & ~self._is_disabled[geometry.rows]
             has_moved = (self._move_of_bodies() >= 0)[geometry.body]
             still, moved = is_met & ~has_moved, np.flatnonzero(is_met & has_moved)
@@ -145,6 +160,6 @@ class LevelWalls(Walls):
                 frames = geometry.frames[moved]
                 self._carry(geometry.body[moved], frames)
                 layers.append(Layer(geometry, moved, frames))
-            scenery = Scenery(geometry, sense, layers) if layers else None
+            scenery = Scenery(geometry, shares, layers) if layers else None
             self._sceneries[mask, sense] = scenery
         return self._sceneries[mask, sense]

@@ -52,12 +52,13 @@ class Layer:
 
 
 class Scenery:
-    def __init__(self, geometry: Geometry, sense: int, layers: list[Layer]) -> None:
+    def __init__(self, geometry: Geometry, shares: Floats, layers: list[Layer]) -> None:
+        """`shares` are by body."""
         self.geometry, self._layers = geometry, layers
-        self.shares = geometry.shares[geometry.body, sense]
+        self.shares = shares[geometry.body]
         """By piece."""
-        self.walls = geometry.walls[sense]
-        """By body."""
+        self.walls = np.unique(geometry.bodies.wall + 1j * shares, return_inverse=True)[1]
+        """By body. Tiles are pieces of one wall only if they have the same share."""
 
     def along(
         self,
@@ -104,7 +105,9 @@ class Scenery:
 
     def _next(self, last: Hits, starts: Floats, ways: Floats, lengths: Floats) -> Hits:
         skin = self.geometry.skin
-        step = np.maximum(skin / 50, _ROUNDING * (np.abs(starts).max(axis=1) + last.distance))
+        step = np.maximum(
+            self.geometry.step, _ROUNDING * (np.abs(starts).max(axis=1) + last.distance)
+        )
         done = last.distance + step
         hits = self._first(starts + ways * done[:, None], ways, np.maximum(lengths - done, 0))
         row = hits.ray

@@ -72,8 +72,8 @@ def _faces_near(scenery: Scenery, ends: Ends, rows: Ints, reaches: Floats) -> Fl
     normals[faces.ray] = normal = faces.normal / np.linalg.norm(faces.normal, axis=1, keepdims=True)
     offsets = starts[faces.ray] - ends.place[end_of[faces.ray]]
     offsets += ways[faces.ray] * faces.distance[:, None]
-    grown = geometry.growth[faces.piece] * geometry.is_convex[faces.piece]
-    depths[faces.ray] = np.einsum("ij,ij->i", normal, offsets) - grown
+
+    depths[faces.ray] = np.einsum("ij,ij->i", normal, offsets) - geometry.growth[faces.piece]
     normals[others[row[is_solid]]] = 0
     return found.reshape(len(rows), -1, 4)
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...protocol.columns import Bools, Floats, expand
+from ...protocol.columns import Bools, Floats, Ints, expand
 from ...protocol.commands import WallSpans
 from ...protocol.replies import CastRays
 from .ends import Ends
@@ -87,8 +87,6 @@ class Survey:
         for end in (ends.of_start, ends.of_end) if ends.has_excuses else ():
             counts &= ends.ties_to(end[faces.ray], faces.piece) != Tie.OWN
         faces = faces.where(counts)
-        # Along a seam, a ray may be seen to enter one piece and to leave the one beside it. So a
-        # wall's convex pieces pair with each other, as a body's meshes do.
         body = geometry.body[faces.piece]
         shell = np.where(geometry.is_convex[faces.piece], self._scenery.walls[body], ~body)
         group = (faces.ray << 32) + shell
@@ -98,15 +96,23 @@ class Survey:
         is_own = self._is_own(faces, is_first, at_start=True)
         is_own |= self._is_own(faces, np.roll(is_first, -1), at_start=False)
 
-        depth = np.where(faces.enters, 1, -1).cumsum() + ~faces.enters
-        order = np.lexsort((depth, group))
-        one, other = order[:-1], order[1:]
-        is_pair = faces.enters[one] & ~faces.enters[other]
-        is_pair &= (group[one] == group[other]) & (depth[one] == depth[other])
-        one, other = one[is_pair], other[is_pair]
         leaves, is_kept = faces.distance.copy(), np.ones(len(group), bool)
-        leaves[one], is_kept[other] = leaves[other], False
-        is_own[one] |= is_own[other]
+        is_single = is_kept.copy()
+        # Along a seam, a ray may be seen to enter one piece and to leave the one beside it. So the
+        # faces that are left over pair within a wall's convex pieces, or within a body's meshes.
+        for keys in ((faces.ray << 32) + faces.piece, group):
+            rows = np.flatnonzero(is_single)
+            one, other = rows[_brackets(keys[rows], faces.enters[rows])]
+            leaves[one], is_own[one] = leaves[other], is_own[one] | is_own[other]
+            is_single[one] = is_single[other] = is_kept[other] = False
+        # Any other of a convex piece has lost its partner, which lay where the next face does.
+        is_lost = is_single & geometry.is_convex[faces.piece]
+        ahead = np.flatnonzero(is_lost & faces.enters & ~np.roll(is_first, -1))
+        behind = np.flatnonzero(is_lost & ~faces.enters & ~is_first)
+        leaves[ahead], faces.distance[behind] = (
+            faces.distance[ahead + 1],
+            faces.distance[behind - 1],
+        )
         return self._spans_of(faces.where(is_kept), leaves[is_kept], is_own[is_kept])
 
     def _is_own(self, faces: Hits, is_nearest: Bools, *, at_start: bool) -> Bools:
@@ -144,3 +150,14 @@ class Survey:
             name=geometry.bodies.path[body],
             point=starts + ways * faces.distance[:, None] - geometry.nudge.astype(np.float32),
         )
+
+
+def _brackets(keys: Ints, opens: Bools) -> Ints:
+    """(2, n): the rows that open, and those that close them, among rows with the same key."""
+    order = np.argsort(keys, kind="stable")
+    keys, opens = keys[order], opens[order]
+    depths = np.where(opens, 1, -1).cumsum() + ~opens
+    by_depth = np.lexsort((depths, keys))
+    one, other = pairs = np.stack([by_depth[:-1], by_depth[1:]])
+    match = (keys[one] == keys[other]) & (depths[one] == depths[other])
+    return order[pairs[:, match & opens[one] & ~opens[other]]]

@@ -31,3 +31,21 @@ func cast(
 		file.seek_end()
 		file.store_var([label, gathering.of_level(rays.space[0], path_of), rays, hits])
 	return hits
+
+
+## Casts rays of each sense between random points of a box.
+static func shoot(world: Resource, box: AABB, count: int, longest := INF, mask := 1) -> void:
+	var dice := RandomNumberGenerator.new()
+	dice.seed = 1
+	var anywhere := func() -> Vector3:
+		return box.position + box.size * Vector3(dice.randf(), dice.randf(), dice.randf())
+	var rays := {start = PackedVector3Array(), end = PackedVector3Array()}
+	rays.merge({space = PackedInt64Array(), mask = PackedInt64Array(), sense = PackedInt32Array()})
+	for ray in count:
+		rays.start.append(anywhere.call())
+		rays.end.append(rays.start[ray].move_toward(anywhere.call(), longest))
+		rays.space.append(world.get_instance_id())
+		rays.mask.append(mask)
+		rays.sense.append(ray % 3)
+	var nobody := func(_id: int) -> Object: return null
+	Pings._host.senses.rays.cast(rays, nobody, nobody)
