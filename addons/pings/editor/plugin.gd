@@ -4,6 +4,7 @@ extends EditorPlugin
 const _Debugger := preload("debugger/debugger_plugin.gd")
 const _Export := preload("export/export_plugin.gd")
 const _Gizmos := preload("gizmos/gizmos.gd")
+const _HeatMenus := preload("heat/menus.gd")
 const _Inspector := preload("inspector/inspector_plugin.gd")
 const _LayerNames := preload("inspector/layer_names.gd")
 const _LevelDialog := preload("levels/export_dialog.gd")
@@ -20,6 +21,7 @@ var _setup := _Setup.new()
 var _mind_checks := _MindChecks.new()
 var _debugger := _Debugger.new()
 var _gizmos := _Gizmos.new(self)
+var _heat_menus := _HeatMenus.new(self)
 var _inspector := _Inspector.new(_gizmos.preview)
 var _layer_names := _LayerNames.new()
 
@@ -36,6 +38,7 @@ func _enter_tree() -> void:
 	add_child(_mind_checks)
 	_debugger.enter(self)
 	add_child(_gizmos)
+	add_child(_heat_menus)
 
 
 func _exit_tree() -> void:

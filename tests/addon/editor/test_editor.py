@@ -172,3 +172,24 @@ def test_a_flood_of_1000_pings_a_second_all_reaches_the_tab(play, monkeypatch):
     count, lost, listed, frames = told["flood"]
     assert (count, lost, listed) == (1000 * seconds, 0, 100)
     assert frames > seconds
+
+
+def test_heat_maps_are_drawn_follow_an_edit_and_are_turned_off(play):
+    told = play("heat_play.gd")
+    assert told["menu mesh"] == [
+        *("Off", "How soon a thief is spotted", "How well Bell is heard"),
+        *("Cells", "0.25 m", "0.5 m", "1 m", "2 m"),
+    ]
+    assert told["menu tiles"][-4:] == ["8 px", "16 px", "32 px", "64 px"]
+    for kind in ("tiles", "mesh"):
+        assert told[f"legend {kind}"][:3] == ["How well Bell is heard:", "unheard", "up to 20%"]
+        # Of a reach of 16, the clerk is 0.8 away, then 6.7, then 9.2 by a door that halves it.
+        assert told[f"heard {kind}"] == [5, 3, 2]
+        # He is suspicious after 0.25 / (1 - d / 20) s, which is 0.33 at 5 m and 0.63 at 12 m.
+        assert told[f"spotted {kind}"] == [5, 4, 0]
+        assert told[f"moved {kind}"] == [0, 5, 0]
+        assert 2.5 < told[f"coarser {kind}"] < 4.5
+        assert told[f"pixels {kind}"] > 100
+    assert told["off in another scene"]
+    assert told["no floor"].startswith("No heat map: the level has no floor")
+    assert not told["left"]

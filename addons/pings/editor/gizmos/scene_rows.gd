@@ -57,10 +57,13 @@ var _glow_ids: Dictionary[Texture2D, int] = {}
 var _lamps: Dictionary[int, Node] = {}
 var _mind_values: Dictionary[PingMindSettings, Dictionary] = {}
 var _answering: Dictionary[Node, bool] = {}
+var _guessed_types: Array
 
 
-func _init(wire: _Wire, nodes: Array[Node]) -> void:
+## Without [param guesses], what scripts would add answers nothing.
+func _init(wire: _Wire, nodes: Array[Node], guesses := true) -> void:
 	_wire = wire
+	_guessed_types = [Ping] if guesses else []
 	wire.queue("Configure", {layer_names = _Settings.layer_names()})
 	wire.queue("SetAmbientLight", {level = 1.0})
 	_types = _PingTypes.new(wire)
@@ -149,15 +152,20 @@ func put() -> void:
 ## The core's answer, for which this casts the rays; or null if it refused.
 func ask(command: String, fields: Dictionary) -> Variant:
 	put()
+	var reply: Variant = _wire.ask(command, fields)
+	while _wire.reply_name == "CastRays":
+		reply = _wire.ask("RayHits", cast(reply))
+	return reply
+
+
+## The fields of RayHits, for those of CastRays.
+func cast(rays: Dictionary) -> Dictionary:
 	# The rays keep these functions, which must not keep this object in turn.
 	var anchored := _anchored
 	var nodes := listeners
 	var source_of := func(id: int) -> Node: return anchored.get(id)
 	var listener_of := func(index: int) -> Node: return nodes[index]
-	var reply: Variant = _wire.ask(command, fields)
-	while _wire.reply_name == "CastRays":
-		reply = _wire.ask("RayHits", _rays.cast(reply, source_of, listener_of))
-	return reply
+	return _rays.cast(rays, source_of, listener_of)
 
 
 ## Whether a node that it may have to cast rays for has left the scene.
@@ -263,7 +271,8 @@ func _seat(listener: Node, responder_name: String) -> int:
 func _add_responder(listener: Node, node: Node) -> void:
 	var id := _seat(listener, node.name if node else &"A script")
 	var is_codeless: bool = node and node.get_script() in [PingResponder, PingMemory]
-	for type_id in _type_ids(node.ping_types if is_codeless and node.ping_types else [Ping]):
+	var types: Array = node.ping_types if is_codeless and node.ping_types else _guessed_types
+	for type_id in _type_ids(types):
 		var filters := _Handler.filters_of(node, {by_chance = false})
 		_add("Handlers", filters.merged({responder = id, type = type_id}))
 
