@@ -2,14 +2,15 @@
 
 from collections.abc import Iterator
 from functools import cache
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
+from numpy.typing import NDArray
 
 from benchmarks.manor import Floor, Footstep, manor
 from benchmarks.python_contenders import Player
 from benchmarks.referee import Pairs, Tally, tally_pairs
-from benchmarks.workload import Floats, Workload
+from benchmarks.workload import Workload
 from pings_py.lab.heat.asking import places_in
 
 Sense = Literal["noise", "sight"]
@@ -77,7 +78,7 @@ def _previewed(workload: Workload, floor: Floor, sense: Sense) -> Tally:
     return loop.take_tally()
 
 
-def _sample(values: Floats) -> Floats:
+def _sample(values: NDArray[Any]) -> NDArray[Any]:
     # An odd stride, which no row of places keeps step with.
     return values[:: len(values) // SAMPLE | 1]
 

@@ -1,40 +1,22 @@
-"""Makes a heat map on a copy of a world, at one moment of its patrols or the worst of many."""
+"""Makes a heat map at one moment of the patrols, or of each place's worst."""
 
 import math
-from collections.abc import Callable
-from dataclasses import dataclass
-from typing import NamedTuple
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ...api.anchor import anchor_entry
 from ...api.ping import Ping
-from ...api.sight import Sight, Visible
-from ...api.tables.anchors import AnchorEntry
-from ...api.tables.listeners import ListenerEntry
-from ...api.world import World, host_of
+from ...api.sight import Sight
+from ...core.asking.heat.heat import Heat
 from ...protocol import checks
-from ..patrols import lights_on, patrols_of
+from ..patrols import patrols_of
 from ..progress import Progress, reporting
-from ..worlds.copying import copy_world, twin
-from .asking import heat_at, places_in
 from .heat_map import NOBODY, HeatMap
+from .moments import Moments, Subject, caption_of
 
-# Between two calls of `progress`.
-_SLICE = 8192
+__all__ = ["Mapper", "Subject"]
+
 _MOST_MOMENTS = 10_000
-_USUAL_INTERVAL = 0.1
-
-
-class Subject(NamedTuple):
-    """What a map needs of a level."""
-
-    world: World
-    thief: Visible | None
-    is_2d: bool
-    mask: int
-    """The physics layers that he collides with."""
-    path_of: Callable[[AnchorEntry], str]
 
 
 @dataclass(frozen=True)
@@ -51,70 +33,33 @@ class Mapper:
     def of_noise(self, noise: Ping) -> HeatMap:
         if not isinstance(noise, Ping) or isinstance(noise, Sight):
             raise checks.wrong_type("noise", "a ping other than a sight, such as Footstep()", noise)
-        return self._make(noise, "", f"How well {type(noise).__name__} is heard")
+        return self._make(noise, "")
 
     def of_sight(self, stage: str | None) -> HeatMap:
-        stage = "" if stage is None else checks.name("stage", stage)
-        sight = self.level.thief.sight if self.level.thief else Sight(interval=_USUAL_INTERVAL)
-        until = f"a guard is {stage}" if stage else "noticed"
-        return self._make(sight, stage, f"Seconds until {until}")
+        return self._make(None, "" if stage is None else checks.name("stage", stage))
 
-    def _make(self, ping: Ping, stage: str, caption: str) -> HeatMap:
-        moments, is_sight = self._moments(), isinstance(ping, Sight)
-        world = copy_world(self.level.world, moments[0])
-        thief = twin(world, self.level.thief) if self.level.thief else None
-        for part in anchor_entry(thief).subtree() if thief else ():
-            for torch in lights_on(part):
-                torch.owner.enabled = False
-        with reporting(self.progress, f"{caption}:") as progress:
-            places = places_in(
-                world, thief, self.cell, is_2d=self.level.is_2d, mask=self.level.mask
+    def _make(self, noise: Ping | None, stage: str) -> HeatMap:
+        seconds = self._seconds()
+        with reporting(self.progress, f"{caption_of(noise, stage)}:") as progress:
+            moments, done = Moments(self.level, self.cell), 0
+            count = len(moments.places.position)
+            worst, times, total = (
+                Heat.of(count, {}),
+                np.full(count, seconds[0], np.float64),
+                count * len(seconds),
             )
-            count = len(places.position)
-            strengths, seconds = np.zeros(count), np.full(count, math.inf)
-            listeners, times = np.full(count, NOBODY, np.int32), np.full(count, moments[0])
-            for number, moment in enumerate(moments):
-                patrols_of(world).pose(moment)
-                for first in range(0, count, _SLICE):
-                    progress(number * count + first, len(moments) * count)
-                    part = slice(first, first + _SLICE)
-                    heat = heat_at(
-                        world, ping, thief, places.position[part], stage, self.level.is_2d
-                    )
-                    is_worse = (
-                        heat.seconds < seconds[part]
-                        if is_sight
-                        else (heat.strength > strengths[part]) | (listeners[part] == NOBODY)
-                    ) & (heat.listener != NOBODY)
-                    listeners[part][is_worse], times[part][is_worse] = (
-                        heat.listener[is_worse],
-                        moment,
-                    )
-                    np.maximum(strengths[part], heat.strength, out=strengths[part])
-                    np.minimum(seconds[part], heat.seconds, out=seconds[part])
-            progress(len(moments) * count, len(moments) * count)
-        named = np.unique(listeners[listeners != NOBODY])
-        entries = host_of(self.level.world).registry(ListenerEntry)
-        return HeatMap(
-            kind="sight" if is_sight else "noise",
-            caption=caption + self._when(),
-            positions=places.position,
-            values=seconds if is_sight else strengths,
-            who=np.where(listeners == NOBODY, NOBODY, named.searchsorted(listeners)).astype(
-                np.int32
-            ),
-            names=[
-                self.level.path_of(anchor_entry(entries.named_by(x).owner)) for x in named.tolist()
-            ],
-            strengths=strengths,
-            times=times,
-            storeys=places.storey,
-            cell=places.cell,
-            lift=places.lift,
-            is_2d=self.level.is_2d,
-        )
+            for each in seconds:
+                heat = moments.heat(noise, each, stage, lambda more: progress(done + more, total))  # noqa: B023
+                is_worse = heat.strength > worst.strength if noise else heat.seconds < worst.seconds
+                is_worse |= (worst.listener == NOBODY) & (heat.listener != NOBODY)
+                worst.listener[is_worse], times[is_worse] = heat.listener[is_worse], each
+                worst.strength = np.maximum(worst.strength, heat.strength)
+                worst.seconds, done = np.minimum(worst.seconds, heat.seconds), done + count
+            progress(total, total)
+        found = moments.map_of(noise, stage, worst, times)
+        return replace(found, caption=found.caption + self._when())
 
-    def _moments(self) -> list[float]:
+    def _seconds(self) -> list[float]:
         start, every = checks.seconds("at", self.at), checks.seconds("every", self.every)
         span = patrols_of(self.level.world).longest if checks.flag("worst", self.worst) else 0.0
         if not every or span / every > _MOST_MOMENTS:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ....protocol.columns import Bools, Floats, Ints, indices_where
+from ....protocol.columns import Bools, Floats, Ints, as_int64s, indices_where
 from ....protocol.ids import INDEX_MASK
 from ...senses.cones import FULL_CIRCLE
 from ...senses.meshes.doors import Doors
@@ -21,7 +21,8 @@ class SurveyProbes(Probes):
         if self.read("corner_loss")[0]:
             return np.empty(0, np.int64)
         entities, rows = scene.entities, indices_where(wanted)
-        listeners, own = np.unique(pairs.listener[rows], return_inverse=True)
+        listeners = np.unique(pairs.listener[rows])
+        own = as_int64s(listeners.searchsorted(pairs.listener[rows]))
         ears = entities.anchors.position[entities.listeners.anchor[listeners] & INDEX_MASK]
         is_plain = entities.listeners.peek("cone_angle")[listeners] >= FULL_CIRCLE
         is_clear = ~_by_doors(scene, self.read("space").item(0), np.vstack([self.position, ears]))

@@ -47,7 +47,7 @@ def seconds_to_spot(scene: Scene, rows: Survey, stage: str, interval: float) -> 
     is_new = np.any([np.diff(each[sensed]) != 0 for each in senses], axis=0)
     for own in np.split(sensed, indices_where(is_new) + 1) if len(sensed) else ():
         cap, gain, rate, mind = (each.item(own[0]) for each in senses)
-        stages, decay = (minds.read(name)[mind & INDEX_MASK] for name in ("stages", "decay"))
+        stages, decay = (minds.read(name)[int(mind) & INDEX_MASK] for name in ("stages", "decay"))
         watch = partial(_watch, stages, float(decay), stage, cap)
         if rate > 0:
             seconds[own] = watch(rate, 0.0, FOREVER) / rows.strength[own]

@@ -1,6 +1,7 @@
 """The scene as a survey takes it. It shares nearly all with the real one, and changes nothing."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -27,7 +28,7 @@ def staged(scene: Scene, ping: Emit) -> Scene:
     return stage
 
 
-def _audience_of(entities: Entities, thief: int, _: int) -> tuple[dict[str, object], dict]:
+def _audience_of(entities: Entities, thief: int, _: int) -> tuple[dict[str, Any], dict[Any, Any]]:
     """Nobody sleeps or misses by chance. Global listeners and the thief's own are off."""
     listeners, handlers = entities.listeners.copy(), entities.handlers.copy()
     is_own = entities.anchors.are_within(listeners.anchor, np.full(listeners.size, thief, np.int64))
@@ -37,7 +38,7 @@ def _audience_of(entities: Entities, thief: int, _: int) -> tuple[dict[str, obje
     return {"listeners": listeners, "handlers": handlers}, {}
 
 
-def _body(entities: Entities, thief: int, kind: int, is_2d: bool) -> dict[str, object]:
+def _body(entities: Entities, thief: int, kind: int, is_2d: bool) -> dict[str, Any]:
     """The thief's points as offsets from his own position, or else those of the usual body."""
     table, places = entities.body_points, entities.anchors.position
     own = table.take(table.indices_by_age())

@@ -6,14 +6,14 @@ from typing import Any
 import numpy as np
 
 from .....protocol.columns import Floats, Ints, as_int64s
-from .....protocol.constants import SEARCH_2D
 from .....protocol.pictures import AskPlaces
 from .....protocol.replies import Locate
 from ....senses.casting import AsksHost
+from ....senses.meshes.ground import Ground
 from ....senses.meshes.grounds import Grounds
 from ....senses.tiles.level import Level
 from ....tables.scene import Scene
-from .lattice import Lattice, keys_of
+from .lattice import Lattice, check_count, keys_of, odd_parts
 from .on_a_plane import among_colliders, among_tiles
 from .on_colliders import on_colliders
 from .on_meshes import MeshFloor
@@ -21,10 +21,11 @@ from .walker import UP, Walker
 from .walkways import Walkways
 
 # In metres.
-_USUAL_CELL = 0.5
+_USUAL_CELL = _STRIDE = 0.5
 _REACH_WITH_NO_MAP = 25.0
 _LOWEST_STOREY = 1.8
 _LOWEST_LIFT, _HIGHEST_LIFT = 0.1, 2.0
+_WIDEST_CELL = 1_000_000
 # Places come in squares of 32 x 32 cells, so that any slice of them concerns few listeners.
 _BLOCK_BITS = 5
 _NO_FLOOR = (
@@ -36,42 +37,31 @@ _NO_FLOOR = (
 
 def find_places(scene: Scene, ask: AskPlaces) -> AsksHost[dict[str, Any]]:
     """The answer has the fields that `AskPlaces` names."""
-    if not 0 <= ask.cell < math.inf:
-        raise ValueError(f"cell must be a finite size above 0, not {ask.cell}")
+    if not 0 <= ask.cell <= _WIDEST_CELL:
+        raise ValueError(f"cell must be above 0 and at most {_WIDEST_CELL:,}, not {ask.cell:g}")
     seeds, thief = yield from _seeds(scene, ask)
-    grounds, level = scene.kept(Grounds), scene.kept(Level)
-    ground = grounds.by_space.get(ask.space) if grounds.catch_up(scene) else None
-    tiles = scene.entities.tiles
-    axis = level.axis_in(ask.space) if tiles.has("frame") and level.catch_up(tiles) else 0
-    is_2d = ground.is_2d if ground else axis == 1 if axis else ask.is_2d
-    walker, metre = Walker(scene, ask, is_2d), SEARCH_2D if ask.is_2d else 1.0
-    cell, ways = ask.cell or _USUAL_CELL * metre, None
+    walker, (ground, tiles) = Walker(scene, ask), _maps(scene, ask)
+    cell, ways = ask.cell or _USUAL_CELL * walker.metre, None
     if ground:
         floor = MeshFloor(ground, seeds, cell)
         lattice = floor.lattice
         ways = Walkways(floor) if ask.with_neighbours and len(lattice.points) else None
         points = yield from floor.in_the_game(walker, (ways or lattice).points)
+    elif tiles:
+        height = thief.item(0, 3 - walker.axis) if len(thief) else 0.0
+        lattice = yield from among_tiles(walker, seeds, ask.cell or min(cell, tiles), height)
+        points = lattice.points
     else:
-        if axis:
-            height = thief.item(0, 3 - axis) if len(thief) else 0.0
-            level.focus(ask.space, -math.inf, -math.inf, math.inf, math.inf)
-            cell = ask.cell or min(cell, level.cell_size)
-            lattice = yield from among_tiles(walker, seeds, cell, height)
-        elif len(seeds):
-            find = among_colliders if is_2d else on_colliders
-            lattice = yield from find(walker, seeds, cell, _REACH_WITH_NO_MAP * metre)
-        else:
-            raise ValueError(_NO_FLOOR)
+        lattice = yield from _with_no_map(walker, seeds, cell)
         points = lattice.points
     if not len(points):
-        too_coarse = f"no place is left with a cell of {cell:g}: make it smaller"
-        raise ValueError(too_coarse if ground or axis or cell > metre else _NO_FLOOR)
+        raise ValueError(f"no place is left with a cell of {cell:g}: make it smaller")
 
-    order = _in_blocks(lattice, len(points))
-    neighbours = np.empty((0, 2), np.int64)
+    order, neighbours = _in_blocks(lattice, len(points)), np.empty((0, 2), np.int64)
     if ask.with_neighbours:
         neighbours = as_int64s(order.argsort())[ways.neighbours if ways else lattice.steps()]
-    lift = 0.0 if is_2d or not len(thief) else (yield from _lift(walker, thief, points))
+    is_flat = ask.is_2d or (tiles and not ground)
+    lift = (yield from _lift(walker, thief, points)) if len(thief) and not is_flat else 0.0
     return {
         "position": (points[order] + lift * UP).astype(np.float32),
         "storey": _storeys(lattice, points)[order].astype(np.int32),
@@ -79,6 +69,32 @@ def find_places(scene: Scene, ask: AskPlaces) -> AsksHost[dict[str, Any]]:
         "cell": lattice.cell,
         "lift": lift,
     }
+
+
+def _maps(scene: Scene, ask: AskPlaces) -> tuple[Ground | None, float]:
+    """The space's meshes, and the size of its finest tiles or 0. All its grids come into focus."""
+    grounds, level, tiles = scene.kept(Grounds), scene.kept(Level), scene.entities.tiles
+    ground = grounds.by_space.get(ask.space) if grounds.catch_up(scene) else None
+    axis = level.axis_in(ask.space) if tiles.has("frame") and level.catch_up(tiles) else 0
+    if (ground or axis) and ask.is_2d != (ground.is_2d if ground else axis == 1):
+        lies = "x and z" if ask.is_2d else "x and y"
+        raise ValueError(f"the level's map lies along {lies}, so is_2d must be {not ask.is_2d}")
+    has_tiles = axis and level.focus(ask.space, -math.inf, -math.inf, math.inf, math.inf)
+    return ground, level.cell_size if has_tiles else 0.0
+
+
+def _with_no_map(walker: Walker, seeds: Floats, cell: float) -> AsksHost[Lattice]:
+    """The walker goes only so far beyond the outermost seeds, since a floor may be endless."""
+    if not len(seeds):
+        raise ValueError(_NO_FLOOR)
+    flat, reach = seeds[:, (0, walker.axis)], _REACH_WITH_NO_MAP * walker.metre
+    low, high, stride = flat.min(axis=0) - reach, flat.max(axis=0) + reach, _STRIDE * walker.metre
+    check_count(float(np.prod(high - low)), cell, stride)
+    find, parts = among_colliders if walker.is_2d else on_colliders, odd_parts(cell, stride)
+    lattice = yield from find(walker, seeds, cell / parts, (low, high))
+    if not len(lattice.points):
+        raise ValueError(_NO_FLOOR)
+    return lattice.coarser(1 if walker.ask.with_neighbours else parts)
 
 
 def _seeds(scene: Scene, ask: AskPlaces) -> AsksHost[tuple[Floats, Floats]]:
@@ -120,7 +136,8 @@ def _storeys(lattice: Lattice, points: Floats) -> Ints:
     left = heights[np.append(order[:-1][is_stacked], order[1:][is_stacked])]
     floors = []
     while len(left):
-        values, counts = np.unique(left.round(1), return_counts=True)
+        values = np.unique(left.round(1))
+        counts = as_int64s(np.unique(left.round(1), return_counts=True)[1])
         floors.append(values[counts.argmax()])
         left = left[np.abs(left - floors[-1]) >= _LOWEST_STOREY]
     floors.sort()

@@ -9,6 +9,8 @@ from .....protocol.columns import Floats, Ints, indices_where
 
 MOST_PLACES = 1 << 22
 NO_PLACE = -1
+SQUARE = np.array([(0, 0), (1, 0), (0, 1), (1, 1)], np.int64)
+"""From the last column before a point, the four round it."""
 _MIDDLE = 1 << 30
 
 
@@ -60,7 +62,13 @@ def odd_parts(cell: float, widest: float) -> int:
     return math.ceil(cell / widest - 1e-6) | 1
 
 
-def check_count(area: float, cell: float) -> None:
+def check_count(area: float, cell: float, widest: float = math.inf) -> None:
+    """A cell that is wider than `widest` is cut into parts."""
+    if not area <= MOST_PLACES * widest * widest:
+        raise ValueError(
+            f"the level is too large: it would take over {MOST_PLACES:,} places to find the ways "
+            "in it. Map a part of it, or give it a navigation mesh"
+        )
     if not area <= MOST_PLACES * cell * cell:
         least = 1.05 * math.sqrt(area / MOST_PLACES)
         raise ValueError(

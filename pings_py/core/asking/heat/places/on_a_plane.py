@@ -14,10 +14,8 @@ from ....senses.casting import AsksHost
 from ....senses.meshes.doors import Doors
 from ....senses.tiles.level import Level
 from .graphs import islands
-from .lattice import NO_PLACE, Lattice, check_count, odd_parts
+from .lattice import NO_PLACE, SQUARE, Lattice, check_count, odd_parts
 from .walker import CURTAIN, Walker
-
-_SQUARE = np.array([(0, 0), (1, 0), (0, 1), (1, 1)], np.int64)
 
 
 def among_tiles(walker: Walker, seeds: Floats, cell: float, height: float) -> AsksHost[Lattice]:
@@ -26,7 +24,7 @@ def among_tiles(walker: Walker, seeds: Floats, cell: float, height: float) -> As
     grids, finest = level.near, min(level.near, key=lambda grid: grid.cell_size)
     low = np.min([(grid.low_x, grid.low_y) for grid in grids], axis=0)
     high = np.max([(grid.high_x, grid.high_y) for grid in grids], axis=0)
-    check_count(float(np.prod(high - low)), cell)
+    check_count(float(np.prod(high - low)), cell, level.cell_size)
     parts, corner = (
         odd_parts(cell, level.cell_size),
         (finest.x_at(-0.5, -0.5), finest.y_at(-0.5, -0.5)),
@@ -36,14 +34,15 @@ def among_tiles(walker: Walker, seeds: Floats, cell: float, height: float) -> As
         # A wide walker may fit only through the middle of a tile.
         parts, cell = 1, level.cell_size / math.ceil(level.cell_size / cell - 1e-6)
         corner = finest.x_at(0, 0) - cell / 2, finest.y_at(0, 0) - cell / 2
-    plane = _Plane(walker, (low, high), np.array(corner), cell, height)
+    plane = _Plane(walker, (low, high), np.array(corner, np.float64), cell, height)
     plane.take_tiles(level)
     return (yield from plane.reached_from(seeds)).coarser(parts)
 
 
-def among_colliders(walker: Walker, seeds: Floats, cell: float, reach: float) -> AsksHost[Lattice]:
-    bounds = seeds[:, :2].min(axis=0) - reach, seeds[:, :2].max(axis=0) + reach
-    return (yield from _Plane(walker, bounds, np.zeros(2), cell, 0.0).reached_from(seeds))
+def among_colliders(
+    walker: Walker, seeds: Floats, cell: float, bounds: tuple[Floats, Floats]
+) -> AsksHost[Lattice]:
+    return _Plane(walker, bounds, np.zeros(2, np.float64), cell, 0.0).reached_from(seeds)
 
 
 class _Plane:
@@ -58,7 +57,6 @@ class _Plane:
         height: float,
     ) -> None:
         self._walker, self._corner, self._cell = walker, corner, cell
-        check_count(float(np.prod(bounds[1] - bounds[0])), cell)
         self._first = self._column_at(bounds[0]) - 1
         width, depth = self._column_at(bounds[1]) + 3 - self._first
         self._strides = np.array([1, width], np.int64)
@@ -92,8 +90,8 @@ class _Plane:
         is_clear = (yield from self._clear_steps()) & ~self._is_shut
         own = np.arange(len(is_clear), dtype=np.int64)
         onwards = np.where(is_clear, own[:, None] + self._strides, NO_PLACE)
-        starts, axes = is_clear.nonzero()
-        steps = np.stack([starts, onwards[starts, axes]], 1).astype(np.int64)
+        starts, axes = np.divmod(indices_where(is_clear.ravel()), 2)
+        steps = np.stack([starts, onwards[starts, axes]], 1)
         is_place = np.zeros(len(own), bool)
         is_place[steps] = True
         island, seeded = islands(len(own), steps), (yield from self._points_by(seeds))
@@ -148,8 +146,8 @@ class _Plane:
 
     def _points_by(self, seeds: Floats) -> AsksHost[Ints]:
         """Those of the four round each seed that it is open to."""
-        flat = seeds[:, (0, self._walker.axis)].repeat(len(_SQUARE), axis=0)
-        columns = self._column_at(flat) + np.tile(_SQUARE, (len(seeds), 1))
+        flat = seeds[:, (0, self._walker.axis)].repeat(len(SQUARE), axis=0)
+        columns = self._column_at(flat) + np.tile(SQUARE, (len(seeds), 1))
         is_here = ((self._first <= columns) & (columns <= self._columns[-1])).all(axis=1)
         near = ((columns[is_here] - self._first) * self._strides).sum(axis=1, dtype=np.int64)
         starts = self._points[near]

@@ -6,31 +6,23 @@ import numpy as np
 
 from .....protocol.columns import Floats, Ints, indices_where
 from ....senses.casting import AsksHost
-from .lattice import NO_PLACE, Lattice, check_count, odd_parts
+from .lattice import NO_PLACE, SQUARE, Lattice
 from .walker import UP, Walker
 
-_LONGEST_STRIDE = 0.5
 _HIGHEST_STEP = 0.55
 _HEADROOM = 1.2
 _HIGHEST_SEED = 5.0
-_SQUARE = np.array([(0, 0), (1, 0), (0, 1), (1, 1)], np.int64)
 _SIDES = np.array([(1, 0), (0, 1), (-1, 0), (0, -1)], np.int64)
 
 
-def on_colliders(walker: Walker, seeds: Floats, cell: float, reach: float) -> AsksHost[Lattice]:
-    """He goes no further than `reach` beyond the outermost seeds, since a floor may be endless."""
-    low, high = seeds[:, ::2].min(axis=0) - reach, seeds[:, ::2].max(axis=0) + reach
-    parts = odd_parts(cell, _LONGEST_STRIDE)
-    check_count(float(np.prod(high - low)), cell / parts)
-    flood = _Flood(walker, cell / parts, low, high)
+def on_colliders(
+    walker: Walker, seeds: Floats, cell: float, bounds: tuple[Floats, Floats]
+) -> AsksHost[Lattice]:
+    flood = _Flood(walker, cell, *bounds)
     yield from flood.start(seeds)
     yield from flood.spread()
     lattice = flood.lattice()
-    is_joined = np.zeros(len(lattice.points), bool)
-    is_joined[lattice.steps()] = True
-    return lattice.keep(indices_where(is_joined)).coarser(
-        1 if walker.ask.with_neighbours else parts
-    )
+    return lattice.keep(np.unique(lattice.steps()))
 
 
 class _Flood:
@@ -46,8 +38,8 @@ class _Flood:
         feet = seeds + 0.1 * UP
         feet[:, 1] = yield from self._walker.floors_under(feet, _HIGHEST_SEED)
         feet = feet[~np.isnan(feet[:, 1])]
-        columns = np.floor(feet[:, ::2] / self._cell - 0.5).astype(np.int64)[:, None] + _SQUARE
-        yield from self._step(feet.repeat(len(_SQUARE), axis=0), columns.reshape(-1, 2), 0.0)
+        columns = np.floor(feet[:, ::2] / self._cell - 0.5).astype(np.int64)[:, None] + SQUARE
+        yield from self._step(feet.repeat(len(SQUARE), axis=0), columns.reshape(-1, 2), 0.0)
 
     def spread(self) -> AsksHost[None]:
         done, came_by = 0, np.empty((0, 3), np.int64)
@@ -57,7 +49,7 @@ class _Flood:
             is_untried = np.ones((count - done, len(_SIDES)), bool)
             came_by = came_by[came_by[:, 2] >= done]
             is_untried[came_by[:, 2] - done, came_by[:, 1] ^ 2] = False
-            own, side = (each.astype(np.int64) for each in is_untried.nonzero())
+            own, side = np.divmod(indices_where(is_untried.ravel()), len(_SIDES))
             radius = self._walker.ask.radius
             found = yield from self._step(points[own], columns[own] + _SIDES[side], radius)
             came_by = np.stack([own + done, side, found], 1)[found != NO_PLACE]

@@ -30,8 +30,8 @@ class MeshFloor:
         ]
         check_count(sum(each.area for each in self.cells), cell)
         self.owners, columns = _columns_in(self.cells, cell)
-        planes = np.array([(each.level, each.slope_x, each.slope_z) for each in self.cells])
-        level, slope_x, slope_z = planes.reshape(-1, 3).T
+        planes = [(each.level, each.slope_x, each.slope_z) for each in self.cells]
+        level, slope_x, slope_z = np.array(planes, np.float64).reshape(-1, 3).T
         x, z = ((columns + 0.5) * cell).T
         y = level[self.owners] + slope_x[self.owners] * x + slope_z[self.owners] * z
         keys = keys_of(columns)

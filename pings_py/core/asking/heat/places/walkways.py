@@ -77,12 +77,14 @@ class Walkways:
         """The places of a long, thin cell may be no neighbours on the lattice."""
         owners, points = self._floor.owners, self._lattice.points
         island = islands(len(owners), steps[owners[steps[:, 0]] == owners[steps[:, 1]]])
-        is_wide = np.array([each.x1 - each.x0 > each.z1 - each.z0 for each in self._floor.cells])
+        is_wide = np.array([x.x1 - x.x0 > x.z1 - x.z0 for x in self._floor.cells], bool)
         along = np.where(is_wide[owners], points[:, 0], points[:, 2])
         order = as_int64s(np.lexsort((along, owners)))
         pairs = np.stack([order[:-1], order[1:]], 1)
         pairs = pairs[(np.diff(owners[order]) == 0) & (np.diff(island[order]) != 0)]
-        for one, other in pairs.tolist():
+        pairs = pairs[((points[pairs[:, 0]] - points[pairs[:, 1]]) ** 2).sum(axis=1).argsort()]
+        shortest = as_int64s(np.unique(np.sort(island[pairs]), axis=0, return_index=True)[1])
+        for one, other in pairs[shortest].tolist():
             self._join(one, tuple(points[one]), other, tuple(points[other]))
 
     def _open_gates(self, joined: set[tuple[int, int]]) -> None:
@@ -109,7 +111,8 @@ class Walkways:
     def _join_gates(self) -> None:
         owners, points = self._floor.owners, self._lattice.points
         order = as_int64s(owners.argsort(kind="stable"))
-        starts = owners[order].searchsorted(np.arange(len(self._numbers) + 1, dtype=np.int64))
+        numbers = np.arange(len(self._numbers) + 1, dtype=np.int64)
+        starts = owners[order].searchsorted(numbers).tolist()
         for number, gates in self._gates.items():
             if len(own := order[starts[number] : starts[number + 1]]):
                 for gate, point in gates:
