@@ -255,11 +255,19 @@ func _physics_process(delta: float) -> void:
 	scale.x = 1.0 if fmod(_time, 2.0) < 1.0 else -1.0
 """
 
+FILES["latecomer.gd"] = """extends Node2D
+
+var beat := ^"../Line"
+var speed := 20
+"""
+
 # As pixel-art games are: drawn in a viewport of its own, with a sentry who turns by being mirrored.
 FILES["attic.tscn"] = """[gd_scene format=3]
 
 [ext_resource type="Script" path="res://addons/pings/nodes/ping_eyes_2d.gd" id="eyes"]
 [ext_resource type="Script" path="res://flip.gd" id="flip"]
+[ext_resource type="Script" path="res://follow.gd" id="follow"]
+[ext_resource type="Script" path="res://latecomer.gd" id="latecomer"]
 
 [sub_resource type="Curve2D" id="line"]
 _data = {"points": PackedVector2Array(0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 100, 0)}
@@ -291,6 +299,19 @@ curve = SubResource("line")
 
 [node name="Eyes" type="Area2D" parent="View/Line/Idle"]
 script = ExtResource("eyes")
+
+[node name="Creeper" type="PathFollow2D" parent="View/Line"]
+script = ExtResource("follow")
+
+[node name="Eyes" type="Area2D" parent="View/Line/Creeper"]
+script = ExtResource("eyes")
+
+[node name="Latecomer" type="Node2D" parent="View"]
+position = Vector2(0, 60)
+script = ExtResource("latecomer")
+
+[node name="Eyes" type="Area2D" parent="View/Latecomer"]
+script = ExtResource("eyes")
 """
 
 # It exports the museum in each way, good and bad.
@@ -299,6 +320,10 @@ FILES["driver.gd"] = """extends Node
 
 func _ready() -> void:
 	var out := "res://out/%s-" % Pings.transport
+	var attic: Node = load("res://attic.tscn").instantiate()
+	add_child(attic)
+	await Pings.export_level(out + "attic.level", 0.0, attic)
+	attic.free()
 	var museum: Node = load("res://museum.tscn").instantiate()
 	add_child(museum)
 	print("paths ", await Pings.export_level(out + "paths.level", 0.0, museum))

@@ -12,6 +12,7 @@ from tests.harness.game import ROOT
 from tests.levels.poses import pose_at
 
 COMPLAINTS = [
+    "No speed was found for the path of View/Line/Idle.",
     "No loop was found in 8 s for Sleeper.",
     "the path must name a file",
     "museum.tscn is there already, and is no level",
@@ -54,7 +55,7 @@ def test_both_transports_give_the_same_file(museum, played):
     both = [
         played(transport) and museum.path / "out" / transport for transport in shared.TRANSPORTS
     ]
-    for name in ("paths", "watched"):
+    for name in ("attic", "paths", "watched"):
         one, other = (each.with_name(f"{each.name}-{name}.level").read_bytes() for each in both)
         assert one == other
 
@@ -126,6 +127,18 @@ def test_a_follower_goes_round_and_a_walker_there_and_back(level, how):
     assert position == pytest.approx((-10, 0, -1), abs=0.05)
     # Only watching shows that his script never turns him round.
     assert abs(turn) == pytest.approx(math.pi if how == "paths" else 0, abs=0.01)
+
+
+def test_in_2d_one_who_is_off_his_path_walks_to_its_start_first(level):
+    patrols = level("attic").patrols
+    assert list(patrols) == ["View/Line/Creeper", "View/Latecomer"]
+    assert pose_at(patrols["View/Line/Creeper"], 520)[0] == pytest.approx((40, 0, 0), abs=0.2)
+    # 60 px up to it, then along its 100 px and back, at 20 px/s.
+    expected = {1.5: (0, 30, -math.pi / 2), 4: (20, 0, 0), 109: (80, 0, math.pi)}
+    for time, (x, y, turn) in expected.items():
+        position, turned = pose_at(patrols["View/Latecomer"], time)
+        assert position == pytest.approx((x, y, 0), abs=0.5)
+        assert math.remainder(turned - turn, math.tau) == pytest.approx(0, abs=0.01)
 
 
 def test_watching_finds_an_animation_a_turning_head_and_a_guard_who_slept(level):

@@ -1,5 +1,6 @@
 """`pings level`, and the editor's menu entry that does the same."""
 
+import re
 import shutil
 import sys
 
@@ -95,8 +96,8 @@ def test_a_project_is_imported_whenever_it_has_changed(new_game, level, monkeypa
 @pytest.mark.parametrize(
     ("script", "cause"),
     [
-        ("func _ready():\n\tget_child(0, 1, 2)", "res://broken.gd, line 3: Parse Error"),
-        ("func _process(_delta):\n\t[].front().free()", "res://broken.gd, line 3: "),
+        ("func _ready():\n\tget_child(0, 1, 2)", r"res://broken\.gd(, line |:)3"),
+        ("func _process(_delta):\n\t[].front().free()", r"res://broken\.gd(, line |:)3"),
         ("func _ready():\n\twhile true:\n\t\tOS.delay_msec(50)", "it took over 1 s"),
     ],
     ids=["parse", "run", "hang"],
@@ -110,7 +111,7 @@ def test_a_broken_scene_is_told_and_leaves_the_old_file(
     game.write("broken.level", "the old one")
     code, said = level(game, scene, "--timeout", 1 if "over" in cause else 60)
     assert (code, (game.path / "broken.level").read_text()) == (1, "the old one")
-    assert f"pings level: res://broken.tscn was not exported: {cause}" in said
+    assert re.search(f"pings level: res://broken.tscn was not exported: .*{cause}", said)
 
 
 def test_mistakes_are_told_before_godot_starts(new_game, level):
@@ -133,7 +134,7 @@ def test_the_menu_exports_the_open_scene_which_is_2d_and_in_a_viewport(new_game)
     driver = game.write("addons/driver/plugin.cfg", "[plugin]\n" + settings)
     project = (game.path / "project.godot").read_text()
     game.write("project.godot", project.replace('plugin.cfg"', f'plugin.cfg", "{driver}"'))
-    said = "Wrote res://attic.level: 1 collider, 2 listeners, 0 minds, 0 lights, 1 patrol."
+    said = "Wrote res://attic.level: 1 collider, 4 listeners, 0 minds, 0 lights, 2 patrols."
     assert said in game.run_editor(timeout=120).lines
 
     attic = read(game.path / "attic.level")
@@ -144,3 +145,5 @@ def test_the_menu_exports_the_open_scene_which_is_2d_and_in_a_viewport(new_game)
     turns = [abs(pose_at(patrol, time)[1]) for time in (200.5, 201.5)]
     assert turns == pytest.approx([0, 3.1416], abs=0.001)
     assert not patrol.turns[:, 2].any()
+    # His round takes longer than the watching, so it comes from his path.
+    assert attic.patrols["View/Line/Creeper"].times[-1] == pytest.approx(50)

@@ -6,6 +6,7 @@ import json
 import os
 import sys
 import tempfile
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +15,7 @@ from pings_py.cli.errors import CommandError
 from pings_py.cli.files import ADDON, write_atomically
 from pings_py.cli.game import PYTHON_FILE, find_game, is_enabled
 from pings_py.cli.godot import find_godot
-from pings_py.cli.godot_run import import_project, run_godot
+from pings_py.cli.godot_run import GodotRun, import_project, run_godot
 from pings_py.cli.project_file import ProjectFile
 from pings_py.cli.terminal import as_text, print_notices, refusing_bad_input, say
 from pings_py.formats.levels import file as level_file
@@ -65,7 +66,8 @@ def run(arguments: argparse.Namespace) -> int:
         sys.stdout.flush()
     answer = _export(godot, game, res_path, output, arguments)
     print_notices(answer["notes"])
-    say(f"Wrote {output}: {answer['summary']}.")
+    shown = output.relative_to(Path.cwd()) if output.is_relative_to(Path.cwd()) else output
+    say(f"Wrote {shown}: {answer['summary']}.")
     return 0
 
 
@@ -90,9 +92,11 @@ def _import_if_changed(godot: Path, game: Path) -> None:
 def _fingerprint(godot: Path, game: Path) -> str:
     digest = hashlib.sha256(os.fsencode(godot))
     for folder, folders, names in os.walk(game):
-        is_ignored = ".gdignore" in names
-        folders[:] = [] if is_ignored else sorted(each for each in folders if each[0] not in "._")
-        for file in [] if is_ignored else [Path(folder, name) for name in sorted(names)]:
+        if ".gdignore" in names:
+            folders.clear()
+            continue
+        folders[:] = sorted(each for each in folders if not each.startswith((".", "__pycache__")))
+        for file in (Path(folder, name) for name in sorted(names)):
             if file.suffix != ".level" and file.is_file():
                 digest.update(ascii((file, file.stat().st_size, file.stat().st_mtime_ns)).encode())
     return digest.hexdigest()
@@ -116,9 +120,17 @@ def _export(
         said = {
             "problem": f"it took over {arguments.timeout:g} s; raise --timeout or lower --watch"
         }
-    if problem := said.get("problem", result.failure() or "Godot gave no answer"):
+    if problem := said.get("problem", _failure(result)):
         raise CommandError(as_text(f"{scene} was not exported: {problem}"))
     return said
+
+
+def _failure(result: GodotRun) -> str:
+    """With the file and the line, which Godot prints below an error."""
+    for line, below in pairwise(result.lines):
+        if line.startswith("SCRIPT ERROR"):
+            return f"{line} {below.strip()}"
+    return result.failure() or "Godot gave no answer"
 
 
 def _watch_seconds(text: str) -> float:
