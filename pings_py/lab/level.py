@@ -257,12 +257,12 @@ class Level:
         return [(x, body) for x, body in bodies if guards.isdisjoint(anchor_entry(body).lineage())]
 
 
-def parts_of(level: Level) -> Parts:
-    """For pictures and the page."""
+def parts_of(level: Level, thief: Visible | None = None) -> Parts:
+    """For pictures and the page. The thief is by default the first that it has."""
     content, thieves = level._content, dict(level._thieves())
     return Parts(
         level.name,
-        level._subject(next(iter(thieves.values()), None)),
+        level._subject(thief or next(iter(thieves.values()), None)),
         thieves,
         places=list(content.nodes.keep(content.nodes.placed).path) if content else [],
         presets=list(content.presets) if content else [],

@@ -53,9 +53,9 @@ def run(arguments: argparse.Namespace) -> int:
                 say(f"{what + ':':7}{pick}")
             with progress_line("Finding a route") as progress:
                 route, verdict = study.route(progress)
-            say(verdict)
+            say(verdict if route else f"No route. {verdict}")
             with progress_line("Making heat maps") as progress:
-                maps = study.maps(progress)
+                maps = study.maps(study.seconds(route), progress)
             page = render_page(study, maps, route, verdict)
     except ImportError as error:
         raise CommandError(str(error)) from None

@@ -36,7 +36,7 @@ def pick_thief(level: Level, given: str | None) -> Pick[Visible | None]:
         return Pick(level.visible(given), given)
     if not (thieves := parts_of(level).thieves):
         return Pick(None, "the usual body", "the level has none but its guards'")
-    named = [path for path in thieves if _end_of(path).lower() in ("player", "thief")]
+    named = [path for path in thieves if end_of(path).lower() in ("player", "thief")]
     path = [*named, *thieves][0]
     why = "the level's own" if len(thieves) == 1 else f"one of {len(thieves)}; see --thief"
     return Pick(thieves[path], path, why)
@@ -50,11 +50,11 @@ def pick_noises(level: Level, thief: str, given: Sequence[str]) -> list[Pick[Pin
     sensed = tuple(sense.type for mind in minds for sense in mind.senses if sense.cap) or (Ping,)
     own = {x: level.preset(x) for x in parts_of(level).presets if x.startswith(f"{thief}/")}
     noises = [
-        Pick(ping, path, "the thief's own")
+        Pick(ping, path.removeprefix(f"{thief}/"), "the thief's own")
         for path, ping in own.items()
         if isinstance(ping, sensed) and not isinstance(ping, Sight) and ping.duration < math.inf
     ]
-    steps = [x for x in noises if "step" in (_end_of(x.name) + type(x.value).__name__).lower()]
+    steps = [x for x in noises if "step" in (end_of(x.name) + type(x.value).__name__).lower()]
     return sorted(steps or noises, key=lambda each: each.value.radius)[:_MOST_NOISES]
 
 
@@ -71,7 +71,7 @@ def pick_place(level: Level, given: Place | None, *names: str) -> Pick[Point] | 
             point, given if isinstance(given, str) else word_place(point, is_2d=level.is_2d)
         )
     for name in names:
-        paths = [x for x in parts_of(level).places if _end_of(x).lower() == name.lower()]
+        paths = [x for x in parts_of(level).places if end_of(x).lower() == name.lower()]
         if paths:
             path = min(paths, key=lambda each: each.count("/"))
             return Pick(level.place(path), path, "by its name")
@@ -80,7 +80,7 @@ def pick_place(level: Level, given: Place | None, *names: str) -> Pick[Point] | 
 
 def _noise(level: Level, name: str) -> Ping:
     parts = parts_of(level)
-    ends = [path for path in parts.presets if _end_of(path).removesuffix(".tres") == name]
+    ends = [path for path in parts.presets if end_of(path).removesuffix(".tres") == name]
     if name in parts.presets or len(ends) == 1:
         return level.preset(name if name in parts.presets else ends[0])
     try:
@@ -90,5 +90,5 @@ def _noise(level: Level, name: str) -> Ping:
     return noise
 
 
-def _end_of(path: str) -> str:
+def end_of(path: str) -> str:
     return path.rpartition("/")[2]

@@ -26,7 +26,7 @@ from ...protocol.commands import PutAnchors
 from ...protocol.constants import SEARCH_2D
 from ...protocol.lights import PutLights
 from ..heat.heat_map import HeatMap
-from ..heat.making import Subject
+from ..heat.moments import Subject
 from ..patrols import lights_on, patrols_of
 from ..routes.route import Route
 from ..worlds.copying import copy_world, minds_of
@@ -47,7 +47,6 @@ class Parts(NamedTuple):
 
     name: str
     subject: Subject
-    """With the first of the thieves."""
     thieves: dict[str, Visible]
     """The bodies that are no part of a guard, by path."""
     places: list[str]
@@ -118,6 +117,8 @@ class Plan:
         """Of each place, as an index of those."""
         host_of(world).flush()
         entities = host_of(world).engine.state.scene.entities
+        sight = level.subject.thief.sight.wall_mask if level.subject.thief else 1
+        self._sight_mask, self._walking_mask = sight, level.subject.mask
         self.walls = outlines_of_maps(entities)
         if walls := walls_of(runner_of(world).occluder):
             self.walls = Outlines.join([self.walls, walls.outlines(self.heights, is_2d=is_2d)])
@@ -154,7 +155,9 @@ class Plan:
         """As (n, 2, 2) lines: those that stop sight, and those that one can see through."""
         walls = self.walls.keep(self._nearest_floor(self.walls.floor) == storey)
         lines = np.stack([walls.start, walls.end], axis=1).astype(np.float64)
-        return lines[walls.sight_transmission == 0], lines[walls.sight_transmission > 0]
+        counts = walls.layers & (self._sight_mask | self._walking_mask) != 0
+        is_opaque = (walls.layers & self._sight_mask != 0) & (walls.sight_transmission == 0)
+        return lines[is_opaque], lines[counts & ~is_opaque]
 
     def patrols_on(self, storey: int) -> list[Floats]:
         ways = (

@@ -1,28 +1,33 @@
 """The work of `pings lab`: what it goes by, the route, and the heat maps."""
 
+import math
 from collections.abc import Callable, Sequence
-from functools import partial
 from typing import NamedTuple
 
+import numpy as np
+
+from ...api.ping import Ping
 from ...protocol.constants import SEARCH_2D
 from ..heat.heat_map import HeatMap
-from ..level import Level, Place
+from ..heat.moments import Moments
+from ..level import Level, Place, parts_of
 from ..patrols import patrols_of
 from ..routes.route import Route
-from .picking import Pick, pick_noises, pick_place, pick_thief, usual_noise
+from .picking import Pick, end_of, pick_noises, pick_place, pick_thief, usual_noise
 
 # In m/s.
 _SNEAKING = 2.0
-_LOOKS_A_SECOND, _MOST_LOOKS = 2, 120
+_SIGHT_SECONDS = 0.5
+# What a guard hears changes more slowly than what he sees.
+_SIGHTS_A_NOISE = 4
+_MOST_VALUES, _FEWEST_MOMENTS = 250_000, 4
 
 
-class Maps(NamedTuple):
-    """Of a noise, or of the thief's body."""
+class Series(NamedTuple):
+    """Of the thief's body or of a noise, as the patrols go on."""
 
     title: str
-    first: HeatMap
-    worst: HeatMap | None
-    """None if nobody patrols."""
+    maps: list[HeatMap]
 
 
 class Study:
@@ -38,7 +43,7 @@ class Study:
         speed: float | None,
         cell: float | None,
     ) -> None:
-        self.level, self._cell = level, cell
+        self.level = level
         self.thief = pick_thief(level, thief)
         own = pick_noises(level, self.thief.name, noise)
         self._mapped = own or [usual_noise(level)]
@@ -51,13 +56,17 @@ class Study:
         value = speed or _SNEAKING * (SEARCH_2D if level.is_2d else 1)
         unit = "px/s" if level.is_2d else "m/s"
         self._speed = Pick(value, f"{value:g} {unit}", "" if speed else "the usual")
+        self.parts = parts_of(level, self.thief.value)
+        self._moments = Moments(self.parts.subject, cell)
 
     @property
     def picks(self) -> list[tuple[str, str]]:
         """What it goes by, in words."""
-        picks = [("Thief", str(self.thief)), *(("Noise", str(each)) for each in self._mapped)]
+        noises = Pick(None, ", ".join(each.name for each in self._mapped), self._mapped[0].why)
+        picks = [("Thief", str(self.thief)), ("Noise", str(noises))]
         if self._start and self._goal:
             steps = ", ".join(each.name for each in self._steps) or "none"
+            steps += " (the quietest)" * (0 < len(self._steps) < len(self._mapped))
             stops = [("Start", self._start), *(("Via", x) for x in self._via), ("Goal", self._goal)]
             picks += [(what, str(stop)) for what, stop in stops]
             picks += [("Steps", steps), ("Speed", str(self._speed))]
@@ -67,7 +76,7 @@ class Study:
         """With the verdict, which says why if there is none."""
         if not (self._start and self._goal):
             lacking = "Goal" if self._start else "Start"
-            return None, f"No route: add a node named {lacking}, or give --{lacking.lower()}."
+            return None, f"Add a node named {lacking} to the scene, or give --{lacking.lower()}."
         try:
             route = self.level.safest_route(
                 self._start.value,
@@ -79,28 +88,29 @@ class Study:
                 progress=lambda done, total: progress(done / max(total, 1)),
             )
         except ValueError as error:  # The heat maps may show why.
-            return None, f"No route: {error}."
+            return None, f"{str(error)[:1].upper()}{str(error)[1:]}."
         return route, str(route)
 
-    def maps(self, progress: Callable[[float], object]) -> list[Maps]:
-        level, longest = self.level, patrols_of(self.level.world()).longest
-        makers: list[tuple[str, Callable[..., HeatMap]]] = [("Sight", level.sight_map)]
-        for noise in self._mapped:
-            title = "Noise: " + noise.name.rpartition("/")[2]
-            makers.append((title, partial(level.noise_map, noise.value)))
-        every = max(1 / _LOOKS_A_SECOND, longest / _MOST_LOOKS)
-        # The first of each pair of maps is nearly all of its work.
-        found = []
-        for number, (title, maker) in enumerate(makers):
+    def seconds(self, route: Route | None) -> float:
+        """For how long the page plays: the route, and each patrol at least once."""
+        longest = patrols_of(self.level.world()).longest
+        return math.ceil(10 * max(longest, route.played_times[-1] if route else 0.0)) / 10
 
-            def note(done: int, total: int, number: int = number) -> None:
-                progress((number + done / max(total, 1)) / len(makers))
-
-            make = partial(maker, thief=self.thief.value, cell=self._cell)
-            worst = make(worst=True, every=every, progress=note) if longest else None
-            found.append(Maps(title, make(progress=_ignore if worst else note), worst))
+    def maps(self, seconds: float, progress: Callable[[float], object]) -> list[Series]:
+        """A large level gets fewer moments, so that its page stays small and is soon made."""
+        seconds = seconds if patrols_of(self.level.world()).walks else 0.0
+        affordable = max(_MOST_VALUES // len(self._moments.places.position), _FEWEST_MOMENTS)
+        gaps = min(math.ceil(seconds / _SIGHT_SECONDS), affordable)
+        orders: list[tuple[str, Ping | None, int]] = [("Sight", None, gaps)]
+        orders += [
+            (f"Noise: {end_of(each.name)}", each.value, math.ceil(gaps / _SIGHTS_A_NOISE))
+            for each in self._mapped
+        ]
+        found, done, total = [], 0, sum(count + 1 for _, _, count in orders)
+        for title, noise, count in orders:
+            found.append(Series(title, []))
+            for time in np.linspace(0, seconds, count + 1).tolist():
+                progress(done / total)
+                found[-1].maps.append(self._moments.at(noise, time))
+                done += 1
         return found
-
-
-def _ignore(done: int, total: int) -> None:
-    pass

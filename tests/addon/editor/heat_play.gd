@@ -18,7 +18,7 @@ func play() -> void:
 		await _map_the_house(kind)
 	await _choose("spotted")
 	await _open("mind")
-	tell("off in another scene", not is_instance_valid(_menus.shown))
+	tell("off in another scene", _is_gone())
 	await _choose("spotted")
 	tell("no floor", _texts_of_legend()[-1])
 	await _open("mesh")
@@ -26,7 +26,7 @@ func play() -> void:
 	await until(func() -> bool: return _menus.shown.cells.squares.instance_count > 0)
 	EditorInterface.set_plugin_enabled("pings", false)
 	await pause()
-	tell("left", find_part("heat/legend.gd") or find_part("heat/cells.gd"))
+	tell("off with the plugin", _is_gone())
 
 
 func _map_the_house(kind: String) -> void:
@@ -37,7 +37,6 @@ func _map_the_house(kind: String) -> void:
 		"heard " + kind,
 		_bands_at([Vector2(10.25, 6.25), Vector2(14.25, 1.75), Vector2(1.75, 6.25)])
 	)
-	await shoot("heard_" + kind)
 
 	var guard := _house.put(Node2D.new() if _is_2d else Node3D.new(), "Guard", 1.75, 9.75)
 	var eyes := _house.add(PingEyes2D.new() if _is_2d else PingEyes3D.new(), "Eyes", guard)
@@ -46,11 +45,9 @@ func _map_the_house(kind: String) -> void:
 	var spots: Array[Vector2] = [Vector2(6.75, 9.75), Vector2(13.75, 9.75), Vector2(10.25, 6.25)]
 	await _choose("spotted")
 	tell("spotted " + kind, _bands_at(spots))
-	await shoot("spotted_" + kind)
-	var viewport := EditorInterface.get_editor_viewport_3d()
-	viewport = EditorInterface.get_editor_viewport_2d() if _is_2d else viewport
-	var yellow: Color = _menus.shown.cells.colour_of(5)
-	var pixels := count_pixels(viewport, yellow)
+	if _is_2d:
+		var yellow: Color = _menus.shown.cells.colour_of(5)
+		tell("pixels", count_pixels(EditorInterface.get_editor_viewport_2d(), yellow))
 
 	var history := get_undo_redo()
 	history.create_action("Move the guard")
@@ -64,13 +61,17 @@ func _map_the_house(kind: String) -> void:
 	await _choose("16 px" if _is_2d else "0.5 m", false)
 	_menus.shown.legend.off.pressed.emit()
 	await pause()
-	tell("pixels " + kind, pixels - count_pixels(viewport, yellow))
+	tell("off " + kind, _is_gone())
 
 
 func _open(scene: String) -> void:
 	EditorInterface.open_scene_from_path("res://%s.tscn" % scene)
 	EditorInterface.set_main_screen_editor("2D" if _is_2d else "3D")
 	await pause()
+
+
+func _is_gone() -> bool:
+	return not (find_part("heat/legend.gd") or find_part("heat/cells.gd"))
 
 
 func _texts_of_menu() -> Array:

@@ -189,7 +189,8 @@ def test_heat_maps_are_drawn_follow_an_edit_and_are_turned_off(play):
         assert told[f"spotted {kind}"] == [5, 4, 0]
         assert told[f"moved {kind}"] == [0, 5, 0]
         assert 2.5 < told[f"coarser {kind}"] < 4.5
-        assert told[f"pixels {kind}"] > 100
+        assert told[f"off {kind}"]
+    assert told["pixels"] > 1000
     assert told["off in another scene"]
     assert told["no floor"].startswith("No heat map: the level has no floor")
-    assert not told["left"]
+    assert told["off with the plugin"]

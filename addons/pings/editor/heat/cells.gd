@@ -4,7 +4,9 @@ extends CanvasLayer
 
 const _Constants := preload("../../protocol/constants.gd")
 
-const _OPACITY := 0.8
+const _OPACITY := 0.7
+# Of the lowest band, which only shows where one can walk.
+const _FAINT := 0.4
 # In cells, so that a slope doesn't swallow half of each.
 const _CLEARANCE := 0.25
 
@@ -46,7 +48,9 @@ func lay_out(places: Dictionary) -> void:
 
 ## The places are painted in order.
 func paint(first: int, bands: PackedByteArray) -> void:
-	var colours := range(_Constants.HEAT_COLOURS.size()).map(colour_of)
+	var colours := PackedColorArray()
+	for band in _Constants.HEAT_COLOURS.size():
+		colours.append(Color(colour_of(band), _OPACITY if band else _FAINT))
 	var positions: PackedVector3Array = _places.position
 	var rise: Vector3 = Vector3.UP * (_CLEARANCE * _places.cell - _places.lift)
 	for row in bands.size():
@@ -55,7 +59,7 @@ func paint(first: int, bands: PackedByteArray) -> void:
 			squares.set_instance_transform_2d(first + row, Transform2D(0.0, Vector2(at.x, at.y)))
 		else:
 			squares.set_instance_transform(first + row, Transform3D(Basis(), at + rise))
-		squares.set_instance_color(first + row, Color(colours[bands[row]], _OPACITY))
+		squares.set_instance_color(first + row, colours[bands[row]])
 	squares.visible_instance_count = maxi(squares.visible_instance_count, first + bands.size())
 
 

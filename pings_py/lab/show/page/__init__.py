@@ -1,7 +1,7 @@
 """A level's heat maps and its route as one web page that needs nothing else."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -11,29 +11,28 @@ from ....api.listener import Listener
 from ....pages.assembly import assemble
 from ....protocol.constants import HEAT_COLOURS
 from ...heat.heat_map import HeatMap
-from ...level import parts_of
 from ...routes.route import Route
 from ..bands import band_names, bands_of
+from ..picking import end_of
 from ..plan import Floor, Guard, Plan, marks_of
-from ..study import Maps, Study
+from ..study import Series, Study
 
 _SCRIPTS = ("model.js", "map.js", "main.js")
 _POSES_A_SECOND, _MOST_POSES = 10, 1500
 
 
-def render_page(study: Study, maps: Sequence[Maps], route: Route | None, verdict: str) -> str:
+def render_page(study: Study, series: Sequence[Series], route: Route | None, verdict: str) -> str:
     """All the maps have the same places."""
-    name, every_map = study.level.name, [x for each in maps for x in (each.first, each.worst) if x]
-    plan = Plan(parts_of(study.level), Floor.of(every_map[0]), 0.0, every_map, route)
-    points = plan.flat(plan.floor.positions)
-    end = math.ceil(10 * (route.played_times[-1] if route else plan.patrols.longest)) / 10
+    name, maps = study.level.name, [heat for each in series for heat in each.maps]
+    plan = Plan(study.parts, Floor.of(maps[0]), 0.0, maps, route)
+    points, end = plan.flat(plan.floor.positions), study.seconds(route)
     times = np.linspace(0, end, min(math.ceil(end * _POSES_A_SECOND) + 1, _MOST_POSES))
     # Row by row, so that the page can join cells.
     order = np.lexsort((points[:, 0], points[:, 1], plan.storeys))
     data = {
         "name": name,
         "picks": study.picks,
-        "verdict": verdict.removeprefix("No route: "),
+        "verdict": verdict,
         "unit": plan.unit,
         "cell": round(plan.floor.cell, 3),
         "colours": HEAT_COLOURS,
@@ -43,14 +42,7 @@ def render_page(study: Study, maps: Sequence[Maps], route: Route | None, verdict
             "y": _rounded(points[order, 1]),
             "storey": plan.storeys[order].tolist(),
         },
-        "subjects": [
-            {
-                "title": each.title,
-                "first": _map(each.first, order, plan, False),
-                "worst": each.worst and _map(each.worst, order, plan, True),
-            }
-            for each in maps
-        ],
+        "series": [_series(each, order, plan) for each in series],
         "storeys": [_storey(plan, each, route) for each in range(len(plan.heights))],
         "fixtures": [
             {"kind": each.kind, **_place(plan, each.position, plan.storey_under(each.position))}
@@ -59,22 +51,33 @@ def render_page(study: Study, maps: Sequence[Maps], route: Route | None, verdict
         ],
         "times": _rounded(times),
         "guards": [_guard(plan, each, times, route) for each in plan.guards],
-        "route": route and _route(plan, route, study.thief.name.rpartition("/")[2]),
+        "route": route and _route(plan, route, end_of(study.thief.name) if study.thief.value else "Thief"),
     }
     return assemble(__name__, title=f"Pings lab: {name}", data=data, scripts=_SCRIPTS)
 
 
-def _map(heat: HeatMap, order: NDArray[np.intp], plan: Plan, is_worst: bool) -> dict[str, Any]:
-    names = {path: guard.name for guard in plan.guards for path in guard.listeners}
+def _series(series: Series, order: NDArray[np.intp], plan: Plan) -> dict[str, Any]:
+    guards = {path: guard.name for guard in plan.guards for path in guard.listeners}
+    first = series.maps[0]
     return {
-        "isSight": heat.kind == "sight",
-        "caption": heat.caption,
-        "bands": band_names(heat),
-        "band": bands_of(heat)[order].tolist(),
-        "value": _rounded(np.where(np.isfinite(heat.values), heat.values, 0)[order], 4),
-        "who": heat.who[order].tolist(),
-        "names": [names.get(path, path) for path in heat.names],
-        "time": _rounded(heat.times[order]) if is_worst else None,
+        "title": series.title,
+        "isSight": first.kind == "sight",
+        "caption": first.caption,
+        "bands": band_names(first),
+        "times": _rounded([heat.times[0] for heat in series.maps]),
+        "maps": [_map(heat, order, guards) for heat in series.maps],
+    }
+
+
+def _map(heat: HeatMap, order: NDArray[np.intp], guards: Mapping[str, str]) -> dict[str, Any]:
+    """A digit for the band of each place. Only those above 0 have a value and a guard."""
+    bands = bands_of(heat)[order]
+    sensed = order[bands > 0]
+    return {
+        "bands": "".join(map(str, bands.tolist())),
+        "values": [float(f"{each:.3g}") for each in heat.values[sensed].tolist()],
+        "who": heat.who[sensed].tolist(),
+        "names": [guards.get(path, path) for path in heat.names],
     }
 
 

@@ -14,7 +14,7 @@ function goTo(time) {
     now.setAttribute("transform", `translate(${view.time})`);
   }
   if (route && thiefAt(view.time).storey !== before) showStorey(thiefAt(view.time).storey);
-  plan.draw();
+  else pointAt(view.pointer);
 }
 
 function setPlaying(isPlaying) {
@@ -37,19 +37,19 @@ function stopAt(time) {
 }
 
 function showMap() {
-  const map = shownMap();
-  byId("caption").parentNode.hidden = !map;
-  byId("moments").hidden = !data.subjects[view.subject]?.worst;
-  byId("caption").textContent = map?.caption ?? "";
-  byId("bands").replaceChildren(...(map?.bands ?? []).map((name, band) => element("li", {}, dot(data.colours[band]), name)));
-  layCells();
+  const series = view.series;
+  byId("caption").parentNode.hidden = !series;
+  byId("moments").hidden = !(series?.maps.length > 1);
+  byId("caption").textContent = series?.caption ?? "";
+  byId("bands").replaceChildren(...(series?.bands ?? []).map((name, band) => element("li", {}, dot(data.colours[band]), name)));
+  byId("every").textContent = series?.times[1] ? `It has a map for every ${series.times[1].toFixed(1)} s.` : "";
   pointAt(view.pointer);
 }
 
 function showStorey(storey) {
   view.storey = storey;
   byId("storeys").elements[storey].checked = true;
-  showMap();
+  pointAt(view.pointer);
 }
 
 function addChoices(id, names, choose) {
@@ -89,7 +89,7 @@ function describeLevel() {
   byId("name").textContent = data.name;
   byId("totals").textContent = `${counted(data.guards.length, "guard")} · ${counted(places.x.length, "place")}, ${data.cell} ${data.unit} apart`;
   byId("verdict").className = !route ? "" : route.isUnseen ? "unseen" : "noticed";
-  byId("outcome").textContent = !route ? "No route" : route.isUnseen ? "✓ Sneakable" : "✖ Not sneakable";
+  byId("outcome").textContent = !route ? "No route" : route.isUnseen ? "✓ Sneakable" : "✖ Noticed";
   byId("story").textContent = data.verdict;
   if (route?.moment) {
     const onclick = () => {
@@ -123,15 +123,16 @@ for (const control of [plan.canvas, byId("time")]) {
 }
 
 describeLevel();
-addChoices("maps", [...data.subjects.map((subject) => subject.title), "None"], (index) => {
-  view.subject = index;
+addChoices("maps", [...data.series.map((series) => series.title), "None"], (index) => {
+  view.series = data.series[index];
   showMap();
 });
-addChoices("moments", ["At the worst of their patrols", "Where they start"], (index) => {
-  view.isWorst = !index;
+addChoices("moments", ["As at the slider's time", "At their worst for each place"], (index) => {
+  view.isWorst = index === 1;
   showMap();
 });
 addChoices("storeys", data.storeys.map((storey) => storey.name), showStorey);
 plan.fit(data.bounds);
 showStorey(route ? thiefAt(0).storey : 0);
+showMap();
 goTo(0);

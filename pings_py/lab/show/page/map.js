@@ -3,7 +3,7 @@
 const LOOKS = {
   wall: { stroke: "#b4bfd2", width: 1.5 },
   seeThrough: { stroke: "#7fc4e8", width: 1.5, dash: [2, 3] },
-  patrol: { stroke: INK.text, dash: [5, 4], alpha: 0.7 },
+  patrol: { stroke: INK.text, dash: [5, 4] },
   zone: { fill: "#ffffff14", stroke: "#ffffff60" },
   rim: { stroke: INK.ground, width: 5 },
   route: { stroke: INK.accent, width: 2.5 },
@@ -36,12 +36,13 @@ const storeyPaths = data.storeys.map((storey) => ({
   patrol: pathOf(storey.patrols, false),
   route: pathOf(storey.route, false),
 }));
-let cellPaths = [];
+let cells = {};
 
 // One path for each colour. Like cells in a row are one rectangle, which is far quicker to fill.
 function layCells() {
-  const [bands, cell] = [shownMap()?.band, data.cell];
-  cellPaths = data.colours.map(() => new Path2D());
+  const [bands, cell] = [shownMap()?.bands, data.cell];
+  if (cells.bands === bands && cells.storey === view.storey) return;
+  cells = { bands, storey: view.storey, paths: data.colours.map(() => new Path2D()) };
   const goesOn = (at) =>
     places.storey[at] === places.storey[at - 1] && places.y[at] === places.y[at - 1] &&
     places.x[at] - places.x[at - 1] < 1.5 * cell && bands?.[at] === bands?.[at - 1];
@@ -49,20 +50,24 @@ function layCells() {
     while (goesOn(end)) end++;
     if (places.storey[first] !== view.storey) continue;
     const width = places.x[end - 1] - places.x[first] + cell;
-    cellPaths[bands?.[first] ?? 0].rect(places.x[first] - cell / 2, places.y[first] - cell / 2, width, cell);
+    cells.paths[bands?.[first] ?? 0].rect(places.x[first] - cell / 2, places.y[first] - cell / 2, width, cell);
   }
 }
 
 function paint() {
   const paths = storeyPaths[view.storey];
-  cellPaths.forEach((path, band) => plan.trace(path, { fill: data.colours[band] }));
-  for (const kind of ["wall", "seeThrough", "patrol"]) plan.trace(paths[kind], LOOKS[kind]);
+  layCells();
+  cells.paths.forEach((path, band) => plan.trace(path, { fill: data.colours[band] }));
+  for (const kind of ["wall", "seeThrough", "patrol"]) {
+    plan.trace(paths[kind], { stroke: INK.ground, width: 3 });
+    plan.trace(paths[kind], LOOKS[kind]);
+  }
   for (const kind of ["door", "openDoor"]) plan.trace(paths[kind], LEVEL_STYLES[kind]);
   for (const { kind, point, storey } of data.fixtures) if (storey === view.storey) stamp(point, ...FIXTURES[kind]);
   if (route) paintRoute(paths.route);
   data.guards.forEach(paintGuard);
-  const thief = route && thiefAt(view.time);
-  if (thief?.storey === view.storey) {
+  const thief = isOnRoute() && thiefAt(view.time);
+  if (thief && thief.storey === view.storey) {
     plan.figure(thief.point, null, INK.accent, 7);
     plan.label(route.thief, thief.point, INK.accent, 3);
   }
@@ -116,10 +121,11 @@ function describePlace(point) {
   const at = `x ${where[0]}, ${data.unit === "m" ? "z" : "y"} ${where[1]}`;
   if (place < 0) return `${at}: nobody can walk here.`;
   if (!map) return at;
-  if (map.who[place] < 0) return `${at}: ${map.isSight ? "never spotted" : "unheard"}.`;
-  const value = map.isSight ? `spotted in ${decimal(map.value[place], 1)} s` : `heard at ${decimal(100 * map.value[place], 0)}%`;
-  const when = map.time ? `, as he stands at ${decimal(map.time[place], 1)} s` : "";
-  return `${at}: ${value} by ${map.names[map.who[place]]}${when}.`;
+  const [reading, isSight] = [readingAt(map, place), view.series.isSight];
+  if (!reading) return `${at}: ${isSight ? "never spotted" : "unheard"}.`;
+  const value = isSight ? `spotted in ${decimal(reading.value, 2)} s` : `heard at ${decimal(100 * reading.value, 0)}%`;
+  const when = view.series.maps.length > 1 ? `, with the guards as at ${reading.time.toFixed(1)} s` : "";
+  return `${at}: ${value} by ${reading.who}${when}.`;
 }
 
 plan.canvas.addEventListener("pointermove", (event) => pointAt(plan.toLevel([event.offsetX, event.offsetY])));

@@ -1,12 +1,40 @@
 // What is being looked at, and where everyone is at a time. See __init__.py for `data`.
 
-const view = { subject: 0, isWorst: true, storey: 0, time: 0, pointer: null };
+const view = { series: data.series[0], isWorst: false, storey: 0, time: 0, pointer: null };
 const { places, route } = data;
 
-// Null while none is chosen.
+// It has a digit in `bands` for each place. Null while none is chosen.
 function shownMap() {
-  const subject = data.subjects[view.subject];
-  return subject ? ((view.isWorst && subject.worst) || subject.first) : null;
+  const series = view.series;
+  if (!series) return null;
+  if (view.isWorst) return (series.worst ??= worstOf(series));
+  return series.maps[indexAt(series.times, view.time + (series.times[1] ?? 0) / 2)];
+}
+
+// Calls `visit` with each place that anyone senses, and its reading.
+function readEach(series, map, visit) {
+  const time = series.times[series.maps.indexOf(map)];
+  for (let [place, row] = [0, 0]; place < map.bands.length; place++) {
+    const band = map.bands[place];
+    if (band !== "0") visit(place, { band, value: map.values[row], who: map.names[map.who[row++]], time });
+  }
+}
+
+function worstOf(series) {
+  const [readings, sign] = [new Array(places.x.length).fill(null), series.isSight ? -1 : 1];
+  for (const map of series.maps) {
+    readEach(series, map, (place, reading) => {
+      if (!readings[place] || sign * reading.value > sign * readings[place].value) readings[place] = reading;
+    });
+  }
+  return { bands: readings.map((reading) => reading?.band ?? "0").join(""), readings };
+}
+
+// Null where nobody senses anything.
+function readingAt(map, place) {
+  let found = map.readings?.[place] ?? null;
+  if (!map.readings) readEach(view.series, map, (each, reading) => each === place && (found = reading));
+  return found;
 }
 
 // The last index whose time is not later, or 0.
@@ -32,7 +60,8 @@ function poseAt(track, times, time) {
 }
 
 const thiefAt = (time) => poseAt(route, route.times, time);
-const awarenessOf = (guard) => guard.awareness?.[indexAt(route.playedTimes, view.time)] ?? 0;
+const isOnRoute = () => route !== null && view.time < route.playedTimes.at(-1) + 0.1;
+const awarenessOf = (guard) => (isOnRoute() && guard.awareness?.[indexAt(route.playedTimes, view.time)]) || 0;
 const stageOf = (guard) => guard.stages.findLast(([, at]) => awarenessOf(guard) >= at)?.[0] ?? "";
 
 // The place whose square holds a point on the storey that is shown, or -1.
