@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from ...api.anchor import anchor_entry
+from ...api.listener import Listener
 from ...api.ping import Ping
 from ...api.scent import Scent
 from ...api.sight import Visible
@@ -141,25 +142,22 @@ class Exposure:
         """Each time that a nose goes by a place: the place, when that starts and ends, and the
         share that a fresh mark there would bring. So a trail is judged as it is laid.
         """
-        noses = [
-            listener
-            for watcher in self._heist.watchers
-            if isinstance(scent, watcher.senses)
-            for listener in listeners_of(self._world, watcher)
-        ]
-        positions, count = self._floor.positions, len(self._limits)
-        moment = _MOMENT if self._patrols.longest else within + _MOMENT
+        count, moment = len(self._limits), _MOMENT if self._patrols.longest else within + _MOMENT
         found = [(NO_INTS, NO_INTS, np.zeros(0), np.zeros(0))]
-        for number in range(math.ceil(within / moment) if noses else 0):
-            self._patrols.pose(number * moment)
-            is_near = np.zeros(len(positions), bool)
-            for nose in noses:
-                reach, away = scent.radius + nose.owner.radius, positions - nose.anchor.position
-                is_near |= np.einsum("ij,ij->i", away, away) <= reach * reach
-            if len(places := np.flatnonzero(is_near)):
-                rows, watchers, rates, caps = self._sensed(scent, positions[places])
-                keys = places[rows] * count + watchers
-                found.append((keys, np.full(len(keys), number), rates * moment, caps))
+        for row, watcher in enumerate(self._heist.watchers):
+            if not isinstance(scent, watcher.senses):
+                continue
+            noses = [each.owner for each in listeners_of(self._world, watcher)]
+            times = np.arange(0, within, moment)
+            track = np.hstack([self._patrols.track(nose, times)[0] for nose in noses])
+            # A patrol comes by the same spots again and again.
+            spots = np.round(2 * track / self._floor.cell)
+            _, firsts, spot_of = np.unique(spots, axis=0, return_index=True, return_inverse=True)
+            smelt = [self._smelt(scent, row, noses, times[first]) for first in firsts]
+            for number, spot in enumerate(spot_of.ravel()):
+                places, rates, caps = smelt[spot]
+                numbers = np.full(len(places), number, np.int64)
+                found.append((places * count + row, numbers, rates * moment, caps))
         keys, numbers, doses, caps = map(np.concatenate, zip(*found, strict=True))
         if not len(keys):
             return keys, doses, doses, doses
@@ -169,6 +167,20 @@ class Exposure:
         ends = (np.maximum.reduceat(numbers, firsts) + 1) * moment
         doses = np.minimum(np.add.reduceat(doses[order], firsts), caps[order][firsts])
         return keys[firsts] // count, numbers[firsts] * moment, ends, doses
+
+    def _smelt(
+        self, scent: Scent, watcher: int, noses: list[Listener], seconds: float
+    ) -> tuple[Ints, Floats, Floats]:
+        """The places where one watcher smells a fresh mark then, with the rates and their caps."""
+        self._patrols.pose(seconds)
+        positions, is_near = self._floor.positions, np.zeros(self._floor.size, bool)
+        for nose in noses:
+            reach, away = scent.radius + nose.radius, positions - nose.position
+            is_near |= np.einsum("ij,ij->i", away, away) <= reach * reach
+        places = np.flatnonzero(is_near)
+        rows, watchers, rates, caps = self._sensed(scent, positions[places])
+        is_own = watchers == watcher
+        return places[rows[is_own]], rates[is_own], caps[is_own]
 
 
 def beat_of(floor: Floor, speed: float) -> float:

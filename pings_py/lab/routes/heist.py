@@ -36,7 +36,7 @@ class Watcher:
     limit: float = 1.0
     decay: float = math.inf
     """What its awareness loses in a second below the limit, with the holds averaged in."""
-    senses: tuple[type[Ping], ...] = (Ping,)
+    senses: tuple[type[Ping], ...] = ()
     """No other type can reach it."""
 
 
@@ -115,10 +115,13 @@ def watchers_in(
         actor, senses = name_of(entry.actor()), tuple(x.type for x in mind.senses if x.cap)
         watchers.append(Watcher(actor, listeners, entry.id, name, limit, decay, senses))
     minded = {each for watcher in watchers for each in watcher.listeners}
+    kinds = {type_id: kind for kind, type_id in host_of(world).type_ids.items()}
     for listener in host_of(world).entries(ListenerEntry.put):
         is_out_there = listener.anchor.placed and listener.anchor not in parts
         if is_out_there and listener.responders and listener.id not in minded:
-            watchers.append(Watcher(name_of(listener.anchor), (listener.id,)))
+            handlers = (x for responder in listener.responders.values() for x in responder.handlers)
+            senses = tuple(kinds[handler.fixed["type"]] for handler in handlers)
+            watchers.append(Watcher(name_of(listener.anchor), (listener.id,), senses=senses))
     return tuple(watchers)
 
 
