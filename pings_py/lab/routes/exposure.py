@@ -20,7 +20,6 @@ from ...protocol.lights import PutLights
 from ..heat.asking import survey
 from ..patrols import lights_on, patrols_of
 from .heist import Bodies, Heist, lasting_pings, listeners_of
-from .playing import STEP
 from .walks import Floor
 
 _MOMENT = 0.25
@@ -125,7 +124,7 @@ class Exposure:
         watchers = np.where(
             has_mind, _look_up(self._of_mind, rows.mind), _look_up(self._of_listener, rows.listener)
         )
-        pulses_a_second = 1 / max(ping.interval, STEP)
+        pulses_a_second = 1 / max(ping.interval, self._heist.tick)
         if ping.duration == math.inf:
             added = rows.rate + rows.gain * pulses_a_second
         else:

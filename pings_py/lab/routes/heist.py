@@ -4,6 +4,7 @@ import copy
 import math
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -22,6 +23,7 @@ from ..worlds.copying import copy_world, minds_of, twin
 
 # A mind's eyes or ears stand for a body if they are this far above the thief's origin.
 _BODY_HEIGHTS = (-1.0, 2.0)
+_TICKS = (1 / 60, 0.1)
 
 
 @dataclass(frozen=True)
@@ -52,6 +54,13 @@ class Heist:
     radius: float
     """Of his body, and of a guard's."""
     is_2d: bool
+
+    @cached_property
+    def tick(self) -> float:
+        """The seconds of a step of the play: short enough for each pulse of his to have its own."""
+        pings = (*lasting_pings(self.world, self.thief), *self.steps)
+        shortest = min((ping.interval for ping in pings if ping.duration), default=math.inf)
+        return float(np.clip(shortest, *_TICKS))
 
     def copy(self) -> tuple[World, Visible]:
         world = copy_world(self.world)

@@ -20,9 +20,6 @@ from ..worlds.copying import minds_of
 from .heist import Bodies, Heist, Watcher, lasting_pings, listeners_of
 from .route import Encounter, Route
 
-STEP = 0.05
-"""Seconds. A body is looked at in every other step, unless it has another interval."""
-
 
 @dataclass
 class _Watch:
@@ -52,8 +49,8 @@ class Play:
     ) -> None:
         self._heist = heist
         self._world, self._thief = heist.copy()
-        count = max(math.ceil(round(times[-1] / STEP, 6)), 1)
-        self._times = np.arange(count + 1) * STEP
+        count = max(math.ceil(round(times[-1] / heist.tick, 6)), 1)
+        self._times = np.arange(count + 1) * heist.tick
         self._points = np.column_stack([np.interp(self._times, times, x) for x in positions.T])
         self._tick, self.slips = 0, []
         self._noticed: Encounter | None = None
@@ -107,10 +104,13 @@ class Play:
             carry(thief, self._points[tick].tolist())
             if strides[tick] > strides[tick - 1]:
                 self._steps = [copy.copy(step) for step in heist.steps]
+                # Where the stride ended, which is between two ticks.
+                share = (strides[tick] * heist.stride - gone[tick - 1]) / (gone[tick] - gone[tick - 1])
+                before, now = self._points[tick - 1 : tick + 1]
                 for step in self._steps:
-                    step.position = thief.position
+                    step.position = (before + share * (now - before)).tolist()
                     world.emit(step, thief)
-            world.step(STEP)
+            world.step(heist.tick)
             for watch in self._watches:
                 self._read_mind(watch)
             if self._noticed:

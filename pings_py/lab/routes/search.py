@@ -26,6 +26,8 @@ _A_TURN = 0.0005
 _A_NEAR_MISS = 0.1
 """For a beat beside where, or just after, he would be noticed at once."""
 _BEING_NOTICED = 1000.0
+_EACH_ALARM = 20.0
+"""So that the guard who is named is one who can't be avoided."""
 _PAST_THE_LIMIT = 10.0
 """For each further share."""
 
@@ -171,6 +173,7 @@ class Search:
         labels.cost += ((after - before) * np.minimum(peak, 1)).sum(axis=1)
         labels.cost += np.minimum(hazard, 1) ** 2 * seconds + _A_NEAR_MISS * near_miss**2
         labels.cost += _PAST_THE_LIMIT * excess + _BEING_NOTICED * (is_exposed & ~labels.is_noticed)
+        labels.cost += _EACH_ALARM * ((before < 1) & (after >= 1)).sum(axis=1)
         labels.is_noticed |= is_exposed
         labels.worry = np.minimum(after.max(axis=1, initial=0), 1).astype(np.float64) ** 2
         return after, is_exposed

@@ -101,6 +101,9 @@ def test_eyes_see_a_body_as_well_as_it_is_lit_and_explain_names_the_lamps():
     torch.enabled = False
     world.step(0.2)
     assert (seen, world.explain(sight, eyes).reason) == ([0.25], "dark")
+    torch.enabled, torch.energy = True, 4
+    world.step(0.1)
+    assert "light 1.00 (ambient 0.00, Torch 2.00," in world.explain(sight, eyes).text
 
 
 def test_a_users_own_occluder_casts_shadows():

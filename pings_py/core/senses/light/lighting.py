@@ -96,7 +96,9 @@ class Lighting:
         return self._levels
 
     def describe(self, point: int) -> str:
-        """After `levels`. The lamps that give most come first."""
+        """After `levels`. The lamps that give most come first. Full light with no lamp is ""."""
+        if self._ambient >= 1 and self._first_beam[point] == self._first_beam[point + 1]:
+            return ""
         shares = iter(self._transmissions[self.first_ray[point] :].tolist())
         beams = []
         for beam in range(self._first_beam[point], self._first_beam[point + 1]):

@@ -104,7 +104,7 @@ def _causes_at(point: _Point, glimpse: Glimpse | None) -> Iterator[str]:
         yield (
             f"through {walls} {decimal(glimpse.through)}" if glimpse.through else f"behind {walls}"
         )
-    if glimpse.through and glimpse.light < 1:
+    if glimpse.through and glimpse.lamps:
         yield glimpse.lamps
 
 
