@@ -32,7 +32,7 @@ const clamp = (value, low, high) => Math.max(low, Math.min(value, high));
 // With more digits where those would show 0 for what isn't. JSON has null for infinity.
 function decimal(value, digits) {
   if (value === null) return "∞";
-  return value && Math.abs(value) < 10 ** -digits ? String(+value.toPrecision(2)) : value.toFixed(digits);
+  return Math.abs(value) > 1e-9 && !+value.toFixed(digits) ? String(+value.toPrecision(2)) : value.toFixed(digits);
 }
 
 // No two are alike: each turns from the last by the golden angle, and the lightness takes turns.

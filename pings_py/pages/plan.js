@@ -4,12 +4,16 @@
 const LEVEL_STYLES = {
   floor: { fill: "#171d28" },
   wall: { fill: "#394458", stroke: "#7886a0" },
+  outline: { stroke: "#a3b1ca", width: 1.5 },
+  screen: { stroke: "#5f8f86", width: 1.5, dash: [2, 3] },
   edge: { stroke: "#4a5770" },
   room: { stroke: "#55719b", dash: [6, 4] },
   door: { fill: "#c79552", stroke: "#c79552" },
   openDoor: { stroke: "#c79552", dash: [3, 3] },
 };
 const MOST_LABELS = 80;
+// The top of a map is left to its key.
+const KEY_HEIGHT = 24;
 const PICK_PIXELS = 12;
 const PAN_KEYS = { KeyW: [0, -1], KeyA: [-1, 0], KeyS: [0, 1], KeyD: [1, 0] };
 
@@ -84,6 +88,11 @@ class Plan {
     return [this.#centre[0] + (x - this.width / 2) / this.scale, this.#centre[1] + (y - this.height / 2) / this.scale];
   }
 
+  shows(point) {
+    const [x, y] = this.toScreen(point);
+    return x >= 0 && x <= this.width && y >= 0 && y <= this.height;
+  }
+
   // Draws with `pen` in the level's units, as for a picture that lies on the floor.
   inLevel(draw) {
     this.pen.save();
@@ -136,7 +145,7 @@ class Plan {
   // Labels go on top, the higher `rank` first. One that finds no free place is left out.
   label(text, point, colour = INK.dim, rank = 0, thing = undefined) {
     const [x, y] = this.toScreen(point);
-    if (x >= 0 && x <= this.width && y >= 0 && y <= this.height) this.#labels.push({ text, x, y, colour, rank, thing });
+    if (this.shows(point)) this.#labels.push({ text, x, y, colour, rank, thing });
   }
 
   // Makes a place clickable.
@@ -170,8 +179,8 @@ class Plan {
   #drawLabels() {
     const [pen, placed] = [this.pen, []];
     const isFree = (box) =>
-      box.left >= 0 && box.right <= this.width && box.top >= 0 && box.bottom <= this.height &&
-      !placed.some((old) => box.left < old.right && old.left < box.right && box.top < old.bottom && old.top < box.bottom);
+      box.left >= 0 && box.right <= this.width && box.top >= KEY_HEIGHT && box.bottom <= this.height &&
+      !placed.some((old) => box.left < old.right + 8 && old.left < box.right + 8 && box.top < old.bottom && old.top < box.bottom);
     for (const label of this.#labels.sort((a, b) => b.rank - a.rank).slice(0, MOST_LABELS)) {
       const text = shorten(label.text, 40);
       const length = pen.measureText(text).width;
@@ -228,9 +237,11 @@ class Plan {
         grip = { x, y, isDrag: true };
       }
     };
-    canvas.onpointerup = ({ offsetX: x, offsetY: y }) => {
-      if (grip && !grip.isDrag) this.pick?.(this.#thingsAt(x, y), this.toLevel([x, y]));
-      grip = null;
+    let wasDrag = false;
+    canvas.onpointerup = () => ([wasDrag, grip] = [grip?.isDrag, null]);
+    // The first click of a double one may have changed what lies there.
+    canvas.onclick = ({ offsetX: x, offsetY: y, detail }) => {
+      if (!wasDrag && detail < 2) this.pick?.(this.#thingsAt(x, y), this.toLevel([x, y]));
     };
     canvas.onpointercancel = () => (grip = null);
     canvas.onwheel = (event) => {

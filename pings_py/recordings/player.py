@@ -52,8 +52,8 @@ class Player:
         """The same with no cause."""
         self.matched_tables = 0
         """How many tables of deliveries came ahead of that."""
-        self.watcher: Callable[[object, list[Event]], None] | None = None
-        """Gets each reply and its events at once, while the engine is as they left it."""
+        self.watcher: Callable[[object, object, list[Event]], None] | None = None
+        """Gets each command with its reply and events, while the engine is as they left it."""
         self.outlines = Outlines()
         """Of the host's walls, as they were last recorded."""
         self.reader = FrameReader(path)
@@ -167,7 +167,7 @@ class Player:
         events, self._events_seen = events_since(self.engine.state.history, self._events_seen)
         self._turn.events += events
         if self.watcher:
-            self.watcher(reply, events)
+            self.watcher(command, reply, events)
 
     def _check_indices(self, rows: Identified) -> None:
         if isinstance(rows, c.Emit) or type(rows).__name__.startswith("Put"):

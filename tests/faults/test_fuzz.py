@@ -129,7 +129,7 @@ def test_the_wire(frames):
 def use_in_every_way(path):
     recording = Recording(path, follows_moves=True)
     recording.replay()
-    render_page(recording)
+    render_page(path)
     recording.deliveries()
     for ping in recording.pings()[:2]:
         for listener in list(recording.listener_names)[:2]:

@@ -8,6 +8,7 @@ import re
 from pathlib import Path
 
 from pings_py.cli.main import main
+from pings_py.pages.history.tables import for_json
 from pings_py.testing import Recording
 
 HERE = Path(__file__).resolve().parent
@@ -76,13 +77,16 @@ def history_of(file, *options):
 
 
 def page_of(file, folder):
-    """The columns that the page's script draws from."""
+    """The timeline's columns as the page has them. It draws listeners from tables of its own."""
     history_of(file, "--html", folder / "page.html")
     page = (folder / "page.html").read_text(encoding="utf-8")
     tables = json.loads(re.search(r'<script id="data"[^>]*>(.*?)</script>', page)[1])
+    timeline = Recording(file, follows_moves=True).timeline.as_plain()
+    tables["listeners"] = for_json(timeline["listeners"])
     return {
-        f"{table}.{column}": values
-        for table, columns in tables.items()
-        if isinstance(columns, dict)
-        for column, values in columns.items()
+        f"{table}.{column}": (
+            [values["values"][row] for row in values["rows"]] if "rows" in values else values
+        )
+        for table in timeline
+        for column, values in tables[table].items()
     }

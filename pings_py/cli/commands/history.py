@@ -39,7 +39,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         nargs=2,
         help="why a listener did or didn't get a ping, given by its number or as a type's latest",
     )
-    add("--html", metavar="OUT", type=Path, help="write one page with a timeline and a map")
+    add(
+        "--html",
+        metavar="OUT",
+        type=Path,
+        help="write one page that shows who got each ping, and why others didn't",
+    )
     for option, name, default in (("--from", "start", 0.0), ("--to", "end", math.inf)):
         parser.add_argument(
             option,
@@ -55,23 +60,17 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.start > arguments.end:
         raise CommandError("--from must not be later than --to")
     page: Path | None = arguments.html
-    if page and page.exists() and page.samefile(arguments.file):
-        raise CommandError("--html would overwrite the recording; give the page another name")
     with refusing_bad_input():
+        if page:
+            _write_page(arguments, page)
+            return 0
         with progress_line("Reading") as progress:
             recording = Recording(
-                arguments.file,
-                start=arguments.start,
-                end=arguments.end,
-                progress=progress,
-                follows_moves=page is not None,
+                arguments.file, start=arguments.start, end=arguments.end, progress=progress
             )
             notices = recording.notices
         print_notices(notices)
-        if page:
-            write_atomically(page, render_page(recording).encode())
-            say(f"Wrote {page}")
-        elif arguments.explain:
+        if arguments.explain:
             _explain(recording, *arguments.explain)
         elif arguments.listener is not None:
             _print_listener(recording, arguments.listener)
@@ -82,6 +81,16 @@ def run(arguments: argparse.Namespace) -> int:
         else:
             _print_summary(recording)
     return 0
+
+
+def _write_page(arguments: argparse.Namespace, page: Path) -> None:
+    if page.exists() and page.samefile(arguments.file):
+        raise CommandError("--html would overwrite the recording; give the page another name")
+    with progress_line("Reading") as progress:
+        text, notices = render_page(arguments.file, arguments.start, arguments.end, progress)
+    print_notices(notices)
+    write_atomically(page, text.encode())
+    say(f"Wrote {page}")
 
 
 def _seconds(text: str) -> float:

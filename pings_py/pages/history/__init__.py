@@ -1,69 +1,47 @@
-"""A recording's timeline as one web page that needs nothing else."""
+"""A recording as one web page. Python works out every answer, and the scripts only show them."""
 
-import base64
-import hashlib
-import json
-from importlib.resources import files
-from string import Template
-from typing import Any
-
-import numpy as np
-from numpy.typing import NDArray
+import math
+import shlex
+from pathlib import Path
 
 from ...protocol.constants import OUTCOME_NAMES
 from ...protocol.enums import Ending
-from ...protocol.ids import INDEX_BITS
-from ...recordings.recording import Recording
+from ...recordings.recording import Progress
+from ..assembly import assemble
+from .answers import answers_to
+from .reading import Reading
+from .tables import for_json
 
-_SCRIPTS = ("model.js", "map.js", "lanes.js", "panel.js", "main.js")
-_ID_COLUMNS = ("id", "ping", "cause", "listener")
-_MOST_ROWS = 500_000
+_SCRIPTS = "model.js figures.js view.js map.js lanes.js list.js details.js main.js"
 
 
-def render_page(recording: Recording) -> str:
-    timeline = recording.timeline
-    if (rows := sum(table.size for table in timeline)) > _MOST_ROWS:
-        raise ValueError(
-            f"a page holds up to {_MOST_ROWS:,} rows, not {rows:,}; "
-            "choose a part with --from and --to"
+def render_page(
+    path: Path, start: float = 0.0, end: float = math.inf, progress: Progress = lambda _: None
+) -> tuple[str, list[str]]:
+    """The page, and the notices that it shows."""
+    reading = Reading(path, start, end, lambda share: progress(share / 2))
+    answers = answers_to(reading, lambda share: progress(0.5 + share / 2))
+    command = f"pings history {shlex.quote(path.name)}"
+    notices = [
+        *reading.notices,
+        *(f"{what} Shorter parts have it all: {command} --html OUT --from SECONDS --to SECONDS"
+          for what in reading.omissions),
+    ]  # fmt: skip
+    if reading.cut_at is not None:
+        notices.append(
+            f"The page is full at {reading.cut_at:.3f} s. "
+            f"For the rest: {command} --html OUT --from {math.floor(reading.cut_at * 1000) / 1000}"
         )
     data: dict[str, object] = {
-        name: {column: _for_json(column, values) for column, values in columns.items()}
-        for name, columns in timeline.as_plain().items()
-    }
-    data |= {
-        "file": recording.path.name,
-        "span": recording.span,
+        **{name: for_json(table) for name, table in (reading.tables | answers).items()},
+        "file": path.name,
+        "command": command,
+        "span": [round(each, 4) for each in reading.span],
+        "loads": reading.loads,
         # A bug report shouldn't tell where its author keeps files.
-        "notices": [x.replace(str(recording.path), recording.path.name) for x in recording.notices],
+        "notices": [each.replace(str(path), path.name) for each in notices],
         "outcomes": OUTCOME_NAMES,
         "whys": [why.name.lower() for why in Ending],
     }
-    script, style = "".join(map(_read, _SCRIPTS)), _read("page.css")
-    return Template(_read("page.html")).substitute(
-        # With no "<" in it, nothing that a game has named can end the element.
-        data=json.dumps(data, separators=(",", ":"), allow_nan=False).replace("<", "\\u003c"),
-        script=script,
-        style=style,
-        script_hash=_digest(script),
-        style_hash=_digest(style),
-    )
-
-
-def _for_json(column: str, values: NDArray[Any]) -> Any:
-    """Ids become the numbers that people see, and what isn't finite becomes null."""
-    if column in _ID_COLUMNS:
-        return (values >> INDEX_BITS).tolist()
-    if values.dtype.kind == "f":
-        rounded = values.astype(np.float64).round(4 if column == "time" else 3).astype(object)
-        rounded[~np.isfinite(values)] = None
-        return rounded.tolist()
-    return values.tolist()
-
-
-def _read(name: str) -> str:
-    return (files(__name__) / name).read_text("utf-8")
-
-
-def _digest(text: str) -> str:
-    return base64.b64encode(hashlib.sha256(text.encode()).digest()).decode()
+    title = f"Pings history: {path.name}"
+    return assemble(__name__, title=title, data=data, scripts=_SCRIPTS.split()), notices
