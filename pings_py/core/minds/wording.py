@@ -30,10 +30,10 @@ _WORDS = {
     Effect.NO_CONCERN: "ignored it, being about itself, a side it doesn't mind or a past level",
 }
 _BRIEF_WORDS = {
-    Effect.ADDED: "awareness {after} (+{change})",
-    Effect.RISING: "awareness {after}, sensing",
+    Effect.ADDED: "awareness {after:.2f} ({change:+.2f})",
+    Effect.RISING: "awareness {after:.2f}, sensing",
     Effect.COUNTED: "counted already",
-    Effect.TOLD: "awareness {after} (+{change}), told",
+    Effect.TOLD: "awareness {after:.2f} ({change:+.2f}), told",
     Effect.OLD_NEWS: "old news",
     Effect.NO_CONCERN: "no concern",
 }
@@ -69,7 +69,7 @@ def brief_effects(effects: Effects | None, size: int) -> Objects:
         rows = indices_where(effects.effect != Effect.NONE)
         columns = (each[rows].tolist() for each in (effects.effect, effects.before, effects.after))
         words[rows] = [
-            _BRIEF_WORDS[effect].format(after=decimal(after), change=decimal(after - before))
+            _BRIEF_WORDS[effect].format(after=after, change=after - before)
             for effect, before, after in zip(*columns, strict=True)
         ]
     return words

@@ -101,7 +101,7 @@ let tracedWalls = {};
 function wallsNow() {
   const changes = firstAfter(level.walls, view.at);
   if (tracedWalls.changes !== changes || tracedWalls.world !== world) {
-    const styleOf = (wall) => (wall.transmission > 0 ? "screen" : "outline");
+    const styleOf = (wall) => (!wall.is_wall ? "edge" : wall.is_solid ? "outline" : "screen");
     const layers = [...groupBy(thingsNow("walls"), (wall) => `${styleOf(wall)} ${wall.floor}`).values()].map((walls) => ({
       path: pathOf(walls.map((wall) => [...wall.start, ...wall.end]), false),
       floor: walls[0].floor,
@@ -135,7 +135,7 @@ function paintChosenPulse(pulse, here) {
     verdicts.set(figure, { colour: INK.good });
     const corners = pulse.ways.get(delivery.listener) ?? [delivery.origin];
     const style = { stroke: INK.good, width: figure === view.guard ? 2.5 : 1.5, alpha: verdicts.size > FEW_FIGURES ? 0.15 : 0.8 };
-    if (verdicts.size < MOST_PULSES_DRAWN) plan.line([centre, ...corners.map(flat), flat(here.get(figure).position)], style);
+    if (verdicts.size < MOST_PULSES_DRAWN) plan.line([...(pulse.ping.is_scent ? [] : [centre]), ...corners.map(flat), flat(here.get(figure).position)], style);
   }
   missesOf(pulse).forEach((answer, index) => {
     const figure = figureOf(answer.listener);

@@ -60,7 +60,7 @@ const typeColours = new Map([...new Set(pings.map((ping) => ping.type))].map((ty
 for (const ping of pings) Object.assign(ping, { colour: typeColours.get(ping.type), pulses: [], effects: [] });
 for (const ping of pings) pingByNumber.get(ping.cause)?.effects.push(ping);
 for (const ending of rowsOf(data.endings)) Object.assign(pingByNumber.get(ending.ping) ?? {}, { ending });
-for (const { ping, anchor, space } of rowsOf(data.sources)) Object.assign(pingByNumber.get(ping) ?? {}, { anchor, space });
+for (const { ping, anchor, space, is_scent } of rowsOf(data.sources)) Object.assign(pingByNumber.get(ping) ?? {}, { anchor, space, is_scent });
 
 const pulses = linkPulses();
 const pulseCount = data.pulses.time.length;

@@ -14,6 +14,8 @@ from ...core.tables.table import Table as CoreTable
 from ...formats.colliders.maps import outlines_of_maps
 from ...formats.colliders.rows import Outlines
 from ...protocol.columns import NO_INTS, Ints
+from ...protocol.constants import ALL_LAYERS
+from ...protocol.enums import RaySense
 from ...protocol.ids import INDEX_BITS, INDEX_MASK, NO_ID
 from ...protocol.replies import Locate
 from ...recordings.timeline_builder import names_of
@@ -31,8 +33,10 @@ class Scenery:
         self._logs = {name: ChangeLog() for name in ("poses", "walls", *_READERS)}
         self._versions: dict[str, object] = {}
         self._places = _Places()
-        self._pings: dict[int, tuple[int, int]] = {}
-        """The source and the space of each, by id."""
+        self._pings: dict[int, tuple[int, int, bool]] = {}
+        """By id: its source, its space, and whether it is a scent."""
+        self._wall_mask = 0
+        """The layers that have been walls to some ping."""
         self._outlines: Outlines | None = None
         self._segment_ids: dict[bytes, int] = {}
         self._segments_traced = 0
@@ -48,17 +52,25 @@ class Scenery:
         return found
 
     def tables(self) -> dict[str, Table]:
+        tables = {name: log.table for name, log in self._logs.items()}
+        if walls := tables["walls"]:
+            walls["is_wall"] = walls.pop("layers") & (self._wall_mask or ALL_LAYERS) != 0
         rows = [(ping, *rest) for ping, rest in self._pings.items()]
-        sources = table_of(rows, ping=np.int64, anchor=np.int64, space=np.int64)
-        return {name: log.table for name, log in self._logs.items()} | {"sources": sources}
+        sources = table_of(rows, ping=np.int64, anchor=np.int64, space=np.int64, is_scent=bool)
+        return tables | {"sources": sources}
 
     def note(self, state: State, at: float, reply: object, plans: list[Planned]) -> None:
+        entities = state.scene.entities
         if isinstance(reply, Locate):
-            self._places.note_reading(state.scene.entities, at, reply.index)
+            self._places.note_reading(entities, at, reply.index)
         for plan in plans:
-            ids, sources, spaces = (plan.pulses.read(x).tolist() for x in ("id", "source", "space"))
-            self._pings.update(zip(ids, zip(sources, spaces, strict=True), strict=True))
-            self._places.sources.update(sources)
+            for row in plan.pulses.to_rows(
+                "id", "type", "source", "space", "occluded", "wall_mask"
+            ):
+                is_scent = entities.types.peek("sense")[row["type"] & INDEX_MASK] == RaySense.SCENT
+                self._pings[row["id"]] = row["source"], row["space"], is_scent
+                self._places.sources.add(row["source"])
+                self._wall_mask |= row["wall_mask"] * row["occluded"]
 
     def look(self, state: State, at: float, colliders: Outlines) -> None:
         entities = state.scene.entities
@@ -86,8 +98,9 @@ class Scenery:
         )
         self._segments_traced += rows.size
         walls = {
-            x: rows.read(x) for x in ("start", "end", "floor", "transmission", "space", "is_2d")
+            name: rows.read(name) for name in ("start", "end", "floor", "layers", "space", "is_2d")
         }
+        walls["is_solid"] = rows.read("transmission") + rows.read("sight_transmission") == 0
         known, numbers = self._segment_ids, np.column_stack(list(walls.values()))
         ids = [known.setdefault(row.tobytes(), len(known) + 1) for row in numbers]
         unique, firsts = np.unique(np.array(ids, np.int64), return_index=True)
