@@ -6,7 +6,7 @@ from functools import partial
 from benchmarks.dungeon import a_path_for_each, in_dungeon, round_the_walls
 from benchmarks.fort import TIMED_STEPS
 from benchmarks.fort_referee import Senses
-from benchmarks.heat import Sense, as_previewed
+from benchmarks.heat import MANOR, Sense, as_previewed
 from benchmarks.level import round_a_shut_door, through_open_doors
 from benchmarks.manor import Floor
 from benchmarks.model import EACH_DELIVERY, LAUNCH, MEAN, MEMORY, TAIL, Case, Contender, Row
@@ -22,7 +22,7 @@ _MANY_ROOMS = Workload(8_000, 5, is_static=True)
 _FEW_ROOMS = Workload(720, 5, is_static=True)
 _DUNGEON = Workload(200, 20, in_dungeon)
 # Guards, and rooms of 10 m along a side.
-_MANOR, _LARGE_MANOR = Workload(30, 10), Workload(307, 32)
+_LARGE_MANOR = Workload(307, 32)
 _HISTORY_ON = {"pings/debug/history": True, "pings/debug/history.release": True}
 
 
@@ -341,7 +341,7 @@ def _scaling() -> Case:
 
 
 def _heat_map(
-    name: str, floor: Floor, sense: Sense, kind: str = "heat_map", workload: Workload = _MANOR
+    name: str, floor: Floor, sense: Sense, kind: str = "heat_map", workload: Workload = MANOR
 ) -> Contender:
     """It plays once for the warm-up, and once for each ten steps."""
     expected = partial(as_previewed, floor=floor, sense=sense)

@@ -1,13 +1,19 @@
-"""Heat maps of the manor, against calling `preview` at each place."""
+"""Heat maps of the manor, against calling `preview` at each place.
 
+`python -m benchmarks.heat` prints that ratio for louder sounds, which are no cases of `run.py`.
+"""
+
+import time
 from collections.abc import Iterator
 from functools import cache
+from itertools import product
 from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
 from benchmarks.manor import Floor, Footstep, manor
+from benchmarks.model import say
 from benchmarks.python_contenders import Player
 from benchmarks.referee import Pairs, Tally, tally_pairs
 from benchmarks.workload import Workload
@@ -15,6 +21,7 @@ from pings_py.lab.heat.asking import places_in
 
 Sense = Literal["noise", "sight"]
 
+MANOR = Workload(30, 10)
 SAMPLE = 500
 """About so many places, evenly spread, are checked and are given to the loop."""
 
@@ -24,13 +31,14 @@ class WholeMap(Player):
 
     def __init__(self, workload: Workload, floor: Floor, sense: Sense) -> None:
         self._level, self._sense = manor(workload, floor), sense
+        self.noise = Footstep()
 
     def move(self, frame: int) -> None:
         pass
 
     def step(self) -> None:
         level = self._level
-        self._map = level.noise_map(Footstep()) if self._sense == "noise" else level.sight_map()
+        self._map = level.noise_map(self.noise) if self._sense == "noise" else level.sight_map()
 
     def take_tally(self) -> Tally:
         heat = self._map
@@ -43,6 +51,7 @@ class PreviewLoop(Player):
 
     def __init__(self, workload: Workload, floor: Floor, sense: Sense) -> None:
         self._level, self._sense = manor(workload, floor), sense
+        self.noise = Footstep()
         places = places_in(self._level.world(), self._level.visible("Thief")).position
         self._places = _sample(places).tolist()
         self.scale = len(places) / len(self._places)
@@ -58,7 +67,7 @@ class PreviewLoop(Player):
 
     def _best_at_each(self) -> Iterator[tuple[float, str]]:
         world, thief = self._level.world(), self._level.visible("Thief")
-        ping = Footstep() if self._sense == "noise" else thief.sight
+        ping = self.noise if self._sense == "noise" else thief.sight
         for place in self._places:
             thief.position = place
             found = world.preview(ping, thief)
@@ -79,8 +88,8 @@ def _previewed(workload: Workload, floor: Floor, sense: Sense) -> Tally:
 
 
 def _sample(values: NDArray[Any]) -> NDArray[Any]:
-    # An odd stride, which no row of places keeps step with.
-    return values[:: len(values) // SAMPLE | 1]
+    # An odd stride, which no row of places keeps step with. The tests' small levels need few.
+    return values[:: max(len(values) // SAMPLE, 50) | 1]
 
 
 def _tally(best: list[tuple[float, str]]) -> Tally:
@@ -91,3 +100,23 @@ def _tally(best: list[tuple[float, str]]) -> Tally:
         if name
     ]
     return tally_pairs(Pairs(*map(np.array, zip(*rows, strict=True))))
+
+
+def main() -> None:
+    floors: tuple[Floor, ...] = "mesh", "tiles"
+    say("A map's time over the loop's: on a mesh and on tiles, then both with a corner_loss.")
+    for radius in (12, 20, 30):
+        ratios = []
+        for corner_loss, floor in product((0, 0.3), floors):
+            seconds = []
+            for player in (each(MANOR, floor, "noise") for each in (WholeMap, PreviewLoop)):
+                player.noise = Footstep(radius=radius, corner_loss=corner_loss)
+                start = time.perf_counter()
+                player.step()
+                seconds.append((time.perf_counter() - start) * player.scale)
+            ratios.append(f"{seconds[0] / seconds[1]:.2g}")
+        say(f"{radius} m: {', '.join(ratios)}")
+
+
+if __name__ == "__main__":
+    main()

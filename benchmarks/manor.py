@@ -43,7 +43,8 @@ def manor(workload: Workload, floor: Floor) -> Level:
     places = (np.stack([columns, -0.5 + 0 * rows, rows], 1) + 0.5) * _AGENT_RADIUS
     for x, _, z in random.choice(places, workload.pings**2 // 2):
         world.add_light((x, 2.5, z), range=8, energy=2)
-    for number, place in enumerate(random.choice(places, workload.listeners)):
+    guards = min(workload.listeners, workload.pings**2 // 3)  # The tests shrink the level most.
+    for number, place in enumerate(random.choice(places, guards)):
         _add_guard(world, f"Guard{number}", place, random.uniform(0, 2 * np.pi))
     world.add_visible(places[0], [(0, 0.4, 0), (0, 1.1, 0), (0, 1.6, 0)], name="Thief")
     return Level(world, name="manor")

@@ -45,7 +45,7 @@ def assert_as_previewed(level, heat, noise=None, count=60, within=1e-6):
 
 
 def stood(level, point, stage, within):
-    """The seconds until a mind is in that stage, and that mind's character."""
+    """The seconds until a mind is in that stage, from the first look."""
     world, spotted = copy_world(level.world()), []
     twin(world, level._thief(None)).position = point.tolist()
     for mind in minds_of(world):
@@ -67,7 +67,7 @@ def assert_as_stood(level, heat, stage, count=12, within=4):
 
 @pytest.fixture(scope="module", params=["mesh", "tiles"])
 def house(request):
-    return manor(Workload(4, 2), request.param)
+    return manor(Workload(3, 3), request.param)
 
 
 def test_a_noise_map_is_what_preview_gives(house):
@@ -322,7 +322,7 @@ def test_a_recording_has_nothing_of_a_survey_or_its_rays(tmp_path):
 def test_the_pages_example_runs(demo_level, capsys):
     page = (ROOT / "docs/heat-maps.md").read_text(encoding="utf-8")
     code = re.search(r"```python\n(.*?)```", page, re.DOTALL)[1]
-    exec(code.replace('"yard.level"', repr(str(demo_level("yard")))), {})
+    exec(code.replace('"scenes/yard/yard.level"', repr(str(demo_level("yard")))), {})
     assert re.fullmatch(
         r".* in \d+% .*\n.*Eyes raises the alarm in \d+\.\d s\.\n", capsys.readouterr().out
     )
