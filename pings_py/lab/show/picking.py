@@ -45,7 +45,11 @@ def pick_thief(level: Level, given: str | None) -> Pick[Visible | None]:
 def pick_noises(level: Level, thief: str, given: Sequence[str]) -> list[Pick[Ping]]:
     """Those given; or else the thief's own that a guard can sense, the quietest first."""
     if given:
-        return [Pick(_noise(level, name), name) for name in given]
+        noises = [Pick(_noise(level, name), name) for name in given]
+        for each in noises:
+            if isinstance(each.value, Sight):
+                raise ValueError(f"{each.name!r} is a sight, and the page always has the thief's")
+        return noises
     minds = minds_of(level.world())
     sensed = tuple(sense.type for mind in minds for sense in mind.senses if sense.cap) or (Ping,)
     own = {x: level.preset(x) for x in parts_of(level).presets if x.startswith(f"{thief}/")}

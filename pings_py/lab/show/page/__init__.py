@@ -26,6 +26,7 @@ def render_page(study: Study, series: Sequence[Series], route: Route | None, ver
     name, maps = study.level.name, [heat for each in series for heat in each.maps]
     plan = Plan(study.parts, Floor.of(maps[0]), 0.0, maps, route)
     points, end = plan.flat(plan.floor.positions), study.seconds(route)
+    thief = end_of(study.thief.name) if study.thief.value else "Thief"
     times = np.linspace(0, end, min(math.ceil(end * _POSES_A_SECOND) + 1, _MOST_POSES))
     # Row by row, so that the page can join cells.
     order = np.lexsort((points[:, 0], points[:, 1], plan.storeys))
@@ -51,7 +52,7 @@ def render_page(study: Study, series: Sequence[Series], route: Route | None, ver
         ],
         "times": _rounded(times),
         "guards": [_guard(plan, each, times, route) for each in plan.guards],
-        "route": route and _route(plan, route, end_of(study.thief.name) if study.thief.value else "Thief"),
+        "route": route and _route(plan, route, thief),
     }
     return assemble(__name__, title=f"Pings lab: {name}", data=data, scripts=_SCRIPTS)
 
