@@ -20,7 +20,8 @@ from ..formats.levels.content import LevelContent
 from ..formats.levels.file import LevelError, read
 from ..protocol import checks
 from .heat.heat_map import HeatMap
-from .heat.making import Mapper, Subject
+from .heat.making import Mapper
+from .heat.moments import Subject
 from .loading import anchor_paths, world_in
 from .names import Names, listed, unknown
 from .patrols import hang, patrols_of

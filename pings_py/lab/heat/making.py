@@ -14,8 +14,6 @@ from ..progress import Progress, reporting
 from .heat_map import NOBODY, HeatMap
 from .moments import Moments, Subject, caption_of
 
-__all__ = ["Mapper", "Subject"]
-
 _MOST_MOMENTS = 10_000
 
 

@@ -12,7 +12,7 @@ from ...protocol import checks
 from ...protocol.checks import Point
 from ...protocol.columns import Floats
 from ..heat.asking import places_in
-from ..heat.making import Subject
+from ..heat.moments import Subject
 from ..patrols import carry
 from ..progress import Progress, reporting
 from ..worlds.copying import copy_world, twin
