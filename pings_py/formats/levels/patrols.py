@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from ...protocol.columns import Bools, Floats
+from ...protocol.columns import Bools, Floats, indices_where
 from .content import Patrol
 
 # Two poses count as the same within this length, in metres or in pixels, and within this angle.
@@ -29,16 +29,17 @@ class Track:
 
     @classmethod
     def of(cls, logged: dict[str, Any], is_2d: bool) -> Track:
-        times, first = np.unique(logged["times"], return_index=True)
-        poses = np.hstack([logged["positions"], logged["turns"]], dtype=np.float64)[first]
+        is_later = np.diff(logged["times"], prepend=-1.0) > 0
+        times = logged["times"][is_later]
+        poses = np.hstack([logged["positions"], logged["turns"]], dtype=np.float64)[is_later]
         turns = poses[:, 3:]
         flips = np.where((turns[1:] * turns[:-1]).sum(axis=1) < 0, -1.0, 1.0)
-        turns[1:] *= np.cumprod(flips)[:, None]
+        turns[1:] *= np.cumprod(flips, dtype=np.float64)[:, None]
         return cls(times, poses, _NEAR_2D if is_2d else _NEAR_3D)
 
     def held_until(self, times: Floats) -> Track:
         """At every look, of one that was logged only at those that found a change."""
-        latest = np.searchsorted(self.times, times, side="right") - 1
+        latest = np.searchsorted(self.times, times, side="right").astype(np.int64) - 1
         return Track(times, self.poses[latest], self.near)
 
     def at(self, times: Floats) -> Floats:
@@ -53,7 +54,7 @@ class Track:
     def patrol(self, loop_from: float, end: float, *, is_cut_short: bool = False) -> Patrol:
         times = np.union1d(self.times[self.times < end], [loop_from, end])
         poses = self.at(times)
-        scale = np.array([self.near] * 3 + [_NEAR_ANGLE / 2] * 4) * _ROUNDING
+        scale = np.array([self.near] * 3 + [_NEAR_ANGLE / 2] * 4, np.float64) * _ROUNDING
         kept = _corners(times, poses / scale) | (times == loop_from)
         positions, turns = np.hsplit(poses[kept], [3])
         turns /= np.sqrt((turns**2).sum(axis=1, keepdims=True))
@@ -68,7 +69,7 @@ def along_path(walk: dict[str, Any], is_2d: bool) -> Patrol:
 def by_watching(track: Track, by_path: Patrol | None) -> Patrol | None:
     """None if it hardly moved. The track has a pose for each look."""
     features, end = track.features(), track.times[-1]
-    moving = np.flatnonzero(np.abs(features - features[-1]).max(axis=1) > 1)
+    moving = indices_where(np.abs(features - features[-1]).max(axis=1) > 1)
     if not len(moving):
         return None
     rests_from = int(moving[-1]) + 1
@@ -107,7 +108,7 @@ def _first_loop(features: Floats, latest: int) -> tuple[int, float] | None:
     for lag in lags[is_likely].tolist():
         if lag > latest:
             break
-        misfits = np.flatnonzero(~fits(slice(0, count - lag), slice(lag, count)))
+        misfits = indices_where(~fits(slice(0, count - lag), slice(lag, count)))
         start = int(misfits[-1]) + 1 if len(misfits) else 0
         if start + lag <= latest:
             best, latest = (start, lag), start + lag - 1
