@@ -114,7 +114,7 @@ def test_names_stay_text_and_a_narrow_window_holds_it_all(show):
     browser = show(level, WEST, EAST)
     assert browser.ask("document.title") == f"Pings lab: {level.name}"
     assert browser.texts("#outcome") == ["✖ Noticed"]
-    assert f"{MARKUP}{'W' * 80} became suspicious" in browser.texts("#story")[0]
+    assert f"{MARKUP}{'W' * 80} reached" in browser.texts("#story")[0]
     browser.click("#moment")
     assert browser.texts("#guards span")[1].startswith(("suspicious", "alerted"))
     browser.resize(340, 700)

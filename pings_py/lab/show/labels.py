@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-_GAPS = (0.55, 1.6, 3.0)
+_GAPS = (0.45, 0.7, 1.6, 3.0)
 """How far from its point a label may be, in lines of text."""
-_SIDES = ((1, 0), (-1, 0), (0, 1), (0, -1), (1, 1), (-1, 1), (1, -1), (-1, -1))
+# The corners come first, since ways tend to run along the axes.
+_SIDES = ((1, 1), (-1, 1), (1, -1), (-1, -1), (1, 0), (-1, 0), (0, 1), (0, -1))
 
 
 class Box(NamedTuple):

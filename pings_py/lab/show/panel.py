@@ -39,20 +39,22 @@ _SYMBOLS: dict[str, dict[str, Any]] = {
     "noticed": {"marker": "X", "markersize": 15, "color": "#ff5d52"},
     "mark": {"marker": "P", "markersize": 12, "color": "#7dffa8"},
 }
+_LABEL_BACK = {"facecolor": GROUND, "alpha": 0.8, "linewidth": 0, "boxstyle": "round,pad=0.15"}
 _SQUARE = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) / 2
 _ARROW = np.array([(2.0, 0), (-1, 1), (-0.4, 0), (-1, -1), (2.0, 0)])
 _SYMBOL_PIXELS, _NEAR_PIXELS = 7, 16
-_LONGEST_LABEL = 48
+_LONGEST_LABEL, _MOST_LABELS = 64, 150
 
 
 class _Label(NamedTuple):
     text: str
     point: Floats
     colour: str
+    is_minor: bool = False
 
 
 class Panel:
-    """Labels that are drawn earlier get room first."""
+    """Labels that are drawn earlier get room first, but for minor ones."""
 
     def __init__(self, axes: Axes, plan: Plan, storey: int, bounds: Floats) -> None:
         self.kinds: list[str] = []
@@ -97,13 +99,13 @@ class Panel:
         if self._plan.storey_at(point) == self._storey:
             self._draw_symbol(kind, point)
             colour = _ROUTE if kind in ("wait", "stop") else TEXT
-            self._labels.append(_Label(text, self._plan.flat(point), colour))
+            self._labels.append(_Label(text, self._plan.flat(point), colour, kind == "wait"))
 
     def finish(self) -> None:
         self._draw_scale()
         (left, bottom), (right, top) = self._axes.bbox.get_points()
         frame = Box((left + right) / 2, (bottom + top) / 2, (right - left) / 2, (top - bottom) / 2)
-        for label in self._labels:
+        for label in sorted(self._labels, key=lambda each: each.is_minor)[:_MOST_LABELS]:
             self._draw_label(label, frame)
 
     def _draw_lines(self, kind: str, lines: Any) -> None:
@@ -160,9 +162,9 @@ class Panel:
         words = words if len(words) <= _LONGEST_LABEL else words[: _LONGEST_LABEL - 1] + "…"
         x, y = self._pixel(label.point)
         text = self._axes.text(*label.point, words, color=label.colour, ha="center", va="center")
-        text.set(path_effects=_edge(3.5), zorder=7)
+        text.set(bbox=_LABEL_BACK, zorder=7)
         size = text.get_window_extent()
-        box = find_room(Box(x, y, size.width / 2 + 2, size.height / 2 + 1), frame, self._taken)
+        box = find_room(Box(x, y, size.width / 2 + 3, size.height / 2 + 2), frame, self._taken)
         if not box:
             text.remove()
             return

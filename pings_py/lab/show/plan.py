@@ -192,7 +192,7 @@ class Plan:
         if not len(self.floor.positions):
             points = np.vstack([points, self.walls.start, self.walls.end])
         points = points if len(points) else np.zeros((1, 2))
-        margin = max(0.02 * np.ptp(points, axis=0).max(), 1.5 * self._metre)
+        margin = max(0.02 * np.ptp(points, axis=0).max(), 2 * self._metre)
         return np.array([points.min(axis=0) - margin, points.max(axis=0) + margin])
 
     def _runs(self, points: Floats, is_shown: NDArray[np.bool_]) -> list[Floats]:

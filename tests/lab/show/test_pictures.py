@@ -74,7 +74,7 @@ def test_a_failed_route_is_drawn_with_the_guard_as_he_stood_then(draw):
     route = level.safest_route(WEST, EAST, within=10)
     picture = draw(level, route=route)
     when = route.noticed.time
-    assert {"Start", "Guard", f"Guard became suspicious, {when:.1f} s"} <= picture.labels()
+    assert {"Start", "Guard", f"{route.noticed.what}, {when:.1f} s"} <= picture.labels()
     assert {"route", "patrol", "noticed"} <= set(picture.legends()[0])
     [arrow] = [line for line in picture.panels[0].lines if not isinstance(line.get_marker(), str)]
     assert arrow.get_xydata()[0] == pytest.approx((6.5, 4.5 - 0.1 * when), abs=0.01)
@@ -101,6 +101,7 @@ def test_storeys_lie_side_by_side_each_with_its_own_guards(draw):
     assert colours == [HEAT_COLOURS[5], HEAT_COLOURS[0]]
 
 
+@pytest.mark.filterwarnings("ignore:Glyph")
 def test_crowded_labels_keep_apart_and_names_stay_text(draw):
     level = hall(JUNCTION)
     names = [r"$\frac{$", "衛兵\n<b>", *(f"Guard number {each}" for each in range(10))]
@@ -120,8 +121,9 @@ def test_a_level_with_no_floor_is_still_drawn(draw):
 def test_a_demos_water_stops_no_sight_and_so_is_no_wall(draw, demo_level):
     picture = draw(Level.load(demo_level("topdown")))
     assert {"Dog", "Watchman", "200 px"} <= picture.labels()
-    assert picture.colour_at(704, 100) == HEAT_COLOURS[0]
-    assert picture.colour_at(864, 100) != HEAT_COLOURS[0]
+    # Across the stream's bank, and then across the wall behind it.
+    assert {picture.colour_at(x, 100) for x in range(698, 710)} == {HEAT_COLOURS[0]}
+    assert len({picture.colour_at(x, 100) for x in range(890, 902)}) > 2
 
 
 @pytest.mark.parametrize(

@@ -84,7 +84,9 @@ function paintRoute(path) {
     if (storey !== view.storey) continue;
     const [sign, colour, rank] = { wait: ["■", INK.accent, 0], stop: ["◆", INK.accent, 1], noticed: ["✖", INK.bad, 4] }[kind];
     stamp(point, sign, colour);
-    plan.label(text, point, colour, rank);
+    // All the waits' labels at once would bury the guards.
+    const isThere = thiefAt(view.time).point.every((each, axis) => Math.abs(each - point[axis]) < data.cell);
+    if (kind !== "wait" || isThere) plan.label(text, point, colour, rank);
   }
 }
 
