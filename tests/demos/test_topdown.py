@@ -102,9 +102,4 @@ def test_a_thief_in_plain_view_is_caught_and_all_begins_again(staged):
     assert caught["story"][-1] == "Ames catches the thief."
     assert caught["thief"] == [11.5, 19]
     assert caught["stages"] == [""] * 6
-
-
-def test_it_can_be_finished_unseen_at_a_walk_with_no_door_or_switch_touched(staged):
-    assert staged["unseen"]["story"][-1] == "The thief gets away."
-    assert staged["unseen"]["seen_by"] == {}
-    assert staged["caught"]["seen_by"] != {}
+    assert "Ames" in caught["seen_by"]

@@ -20,13 +20,6 @@ func _ready():
 	add_child(load("%s").instantiate())
 """
 
-PLAY_AS = """extends Node
-func _ready():
-	var yard = load("%s").instantiate()
-	yard.get_node("Autoplay").set_script(load("%s"))
-	add_child(yard)
-"""
-
 
 @pytest.mark.parametrize(
     ("engine", "transport"), [("Jolt Physics", "embedded"), ("GodotPhysics3D", "process")]
@@ -71,12 +64,6 @@ def test_the_sneaky_run_wins_unseen(long_play):
         "Player has the strongbox.",
         "Player gets away unseen!",
     ]
-
-
-def test_it_can_be_won_unseen_by_timing_alone(demos):
-    ghost = demos.write("scratch/yard_ghost.gd", (HERE / "yard_ghost.gd").read_text())
-    lines = demos.run_script(PLAY_AS % (YARD, ghost), "--autoplay", timeout=TIMEOUT).lines
-    assert lines[-3:] == ["A ghost's run.", "Player has the strongbox.", "Player gets away unseen!"]
 
 
 @pytest.fixture

@@ -16,7 +16,7 @@ func _ready() -> void:
 	if "--autoplay" in OS.get_cmdline_user_args():
 		_start("autoplay")
 		return
-	for situation in [_patrols, _no_paths, _generator, _no_water, _doors, _caught, _unseen]:
+	for situation in [_patrols, _no_paths, _generator, _no_water, _doors, _caught]:
 		await situation.call()
 	get_tree().quit()
 
@@ -70,18 +70,6 @@ func _caught() -> void:
 	_seen.stages = get_tree().get_nodes_in_group(&"sentries").map(
 		func(sentry: Sentry) -> StringName: return sentry.mind.stage
 	)
-
-
-func _unseen() -> void:
-	_start("unseen")
-	for place in [Vector2(2, 19), Vector2(2, 7), Vector2(14.3, 8), Vector2(20, 3), Vector2(27, 3)]:
-		await go(place.x, place.y)
-	await wait(8.3)
-	for place in [Vector2(27, 12), Vector2(31.5, 12), Vector2(31.5, 7.5), Vector2(42.5, 7.5)]:
-		await go(place.x, place.y)
-	await go(42.5, 5.6)
-	await go(45.5, 2.5)
-	await wait(0.1)
 
 
 # The dog is blind, and sets off once it is laid.

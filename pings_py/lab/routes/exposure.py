@@ -9,16 +9,13 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from ...api.anchor import anchor_entry
 from ...api.listener import Listener
 from ...api.ping import Ping
 from ...api.scent import Scent
-from ...api.sight import Visible
-from ...api.world import World, host_of
 from ...protocol.columns import NO_INTS, Floats, Ints
-from ...protocol.lights import PutLights
 from ..heat.asking import survey
-from ..patrols import lights_on, patrols_of
+from ..heat.lanterns import stand_in_for_lanterns
+from ..patrols import patrols_of
 from .heist import Bodies, Heist, lasting_pings, listeners_of
 from .walks import Floor
 
@@ -61,7 +58,7 @@ class Exposure:
         self.rate_caps, self.step_caps = np.zeros((2, len(watchers)), np.float32)
         """The highest of the senses that have come up so far."""
 
-        _stand_in_for_lanterns(self._world, self._thief)
+        stand_in_for_lanterns(self._world, self._thief)
         lasting = lasting_pings(self._world, self._thief)
         self._lasting = [ping for ping in lasting if not isinstance(ping, Scent)]
         scents = (ping for ping in lasting if isinstance(ping, Scent))
@@ -185,18 +182,6 @@ class Exposure:
 def beat_of(floor: Floor, speed: float) -> float:
     """The seconds from one place to the next, or less for a slow thief."""
     return min(floor.cell / speed, _MOMENT)
-
-
-def _stand_in_for_lanterns(world: World, thief: Visible) -> None:
-    """A survey doesn't move what he carries, so the light of that is put everywhere instead."""
-    if lanterns := [x.owner for part in anchor_entry(thief).subtree() for x in lights_on(part)]:
-        middle = np.mean(thief.points or [(0, 0, 0)], axis=0) + thief.position
-        others = [x.owner for x in host_of(world).entries(PutLights) if x.owner.enabled]
-        for lamp in others:
-            lamp.enabled = lamp in lanterns
-        world.ambient_light = world.light_at(middle.tolist())
-        for lamp in others:
-            lamp.enabled = lamp not in lanterns
 
 
 def _among(ordered: Ints, wanted: Ints) -> tuple[Ints, Ints]:

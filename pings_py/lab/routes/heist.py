@@ -8,6 +8,7 @@ from functools import cached_property
 
 import numpy as np
 
+from ...api.activator import ActivatorEntry
 from ...api.anchor import anchor_entry
 from ...api.minds.mind import entry_of
 from ...api.ping import Ping
@@ -63,7 +64,10 @@ class Heist:
         return float(np.clip(shortest, *_TICKS))
 
     def copy(self) -> tuple[World, Visible]:
+        """Nobody sleeps in it: any guard may be on the player's screen."""
         world = copy_world(self.world)
+        for activator in host_of(world).entries(ActivatorEntry.put):
+            activator.owner.visible = True
         return world, twin(world, self.thief)
 
     def touching(self, points: Floats, bodies: Floats, leeway: float = 0.0) -> Bools:

@@ -50,7 +50,7 @@ class Play:
         self._heist = heist
         self._world, self._thief = heist.copy()
         count = max(math.ceil(round(times[-1] / heist.tick, 6)), 1)
-        self._times = np.arange(count + 1) * heist.tick
+        self._times = np.minimum(np.arange(count + 1) * heist.tick, times[-1])
         self._points = np.column_stack([np.interp(self._times, times, x) for x in positions.T])
         self._tick, self.slips = 0, []
         self._noticed: Encounter | None = None
@@ -105,7 +105,9 @@ class Play:
             if strides[tick] > strides[tick - 1]:
                 self._steps = [copy.copy(step) for step in heist.steps]
                 # Where the stride ended, which is between two ticks.
-                share = (strides[tick] * heist.stride - gone[tick - 1]) / (gone[tick] - gone[tick - 1])
+                share = (strides[tick] * heist.stride - gone[tick - 1]) / (
+                    gone[tick] - gone[tick - 1]
+                )
                 before, now = self._points[tick - 1 : tick + 1]
                 for step in self._steps:
                     step.position = (before + share * (now - before)).tolist()

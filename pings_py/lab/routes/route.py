@@ -18,7 +18,7 @@ class Encounter:
     guard: str
     """The actor of a mind, or a listener that has none."""
     what: str
-    """Such as "Clerk became suspicious"."""
+    """Such as 'Clerk reached the stage "suspicious"'."""
     why: str = ""
     """What gave the thief away, as `explain` words it."""
 
@@ -30,7 +30,7 @@ class Route:
     times: NDArray[np.float64]
     """Seconds from the start of the patrols."""
     positions: NDArray[np.float64]
-    """Of his feet, with a row for each time. In 2D, z is 0."""
+    """Of his origin, with a row for each time. In 2D, z is 0."""
     arrivals: tuple[float, ...]
     """When he is at each place of `via`, and then at the goal."""
     noticed: Encounter | None
@@ -38,20 +38,25 @@ class Route:
     closest: Encounter | None
     """Where a mind comes nearest to noticing him. None if none senses him at all."""
     played_times: NDArray[np.float64]
+    """Those of the steps of the play."""
     awareness: dict[str, NDArray[np.float64]]
     """At each of `played_times`, for each guard who senses him at all."""
     is_2d: bool = False
+    """Whether its lengths are pixels."""
 
     @property
     def is_unseen(self) -> bool:
+        """Whether nobody notices him in the play."""
         return self.noticed is None
 
     @property
     def duration(self) -> float:
+        """In seconds, waits included."""
         return float(self.times[-1])
 
     @property
     def length(self) -> float:
+        """How far he walks."""
         return float(np.linalg.norm(np.diff(self.positions, axis=0), axis=1).sum())
 
     @property
@@ -62,6 +67,7 @@ class Route:
         return [(times[at], times[at + 1] - times[at], self.position_at(times[at])) for at in stays]
 
     def position_at(self, time: float) -> Point:
+        """Where he is by then."""
         x, y, z = (float(np.interp(time, self.times, axis)) for axis in self.positions.T)
         return x, y, z
 
@@ -71,7 +77,7 @@ class Route:
         way = f"{length} in {self.duration:.1f} s, of which he waits {waited:.1f} s"
         if self.noticed:
             found = f"No unseen route was found. On the least exposed one ({way}),"
-            return f"{found} {self._word(self.noticed)} {self.noticed.why}".rstrip()
+            return f"{found} {self._word(self.noticed)}\n{self.noticed.why}".rstrip()
         closest = f"At the closest, {self._word(self.closest)}" if self.closest else ""
         return f"Unseen: {way}. {closest or 'No guard senses him at all.'}"
 

@@ -167,7 +167,11 @@ def test_he_crosses_behind_the_dog_so_that_his_trail_has_faded():
     hasty = dog_in_the_passage().safest_route(WEST, (8.5, 0, 1.5), **options)
     route = dog_in_the_passage().safest_route(WEST, (8.5, 0, 1.5), noise=scent, **options)
     assert (hasty.waits, route.is_unseen) == ([], True)
-    assert route.waits
+    assert np.argmax(every_tenth(route)[:, 0] >= 6.5) / 10 > 6
+
+    options["within"] = hasty.duration + 0.1
+    noticed = dog_in_the_passage().safest_route(WEST, (8.5, 0, 1.5), noise=scent, **options).noticed
+    assert "It smelt the trail at (6." in noticed.why
 
 
 def test_the_thiefs_own_scent_counts_and_a_given_one_takes_its_place():
@@ -220,6 +224,12 @@ def test_a_mind_with_no_stages_notices_when_it_is_fully_aware():
     level.mind("Guard").stages = []
     assert level.safest_route(WEST, EAST, within=8).is_unseen
     assert not level.safest_route(WEST, EAST, speed=1, within=11).is_unseen
+
+
+def test_a_guard_who_would_be_asleep_is_awake():
+    level = hall(JUNCTION)
+    add_guard(level, *FOOT, sees=4).parent = level.world().add_activator(name="Sleeper")
+    assert level.safest_route(WEST, EAST, within=6).noticed.guard == "Sleeper/Guard"
 
 
 def test_guards_who_suspect_each_other_are_not_the_thiefs_doing():
