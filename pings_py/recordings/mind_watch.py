@@ -5,6 +5,7 @@ from typing import Any
 
 from ..core.minds.wording import course_of, name_of_anchor, raised_by, word_point
 from ..core.state.state import State
+from ..formats.recordings.frames import RecordingError
 from ..protocol.clock import TICKS_PER_SECOND, to_seconds
 from ..protocol.ids import INDEX_MASK
 from .player import Player
@@ -109,14 +110,18 @@ class MindReplay:
         self._player, self._watch = Player(path), MindWatch(mind_id)
 
     def page(self) -> dict[str, Any]:
-        player = self._player
-        with player.guarded():
-            for _ in range(_FRAMES_A_PAGE):
-                if self._has_more():
-                    player.advance()
-                self._watch.look(player.engine.state, is_last=not self._has_more())
-        reached = {"time": player.time, "progress": player.reader.progress}
-        return self._watch.take() | reached | {"more": self._has_more()}
+        """All that is ahead of any damage comes out, with a `notice` of that."""
+        player, notice = self._player, ""
+        try:
+            with player.guarded():
+                for _ in range(_FRAMES_A_PAGE):
+                    if self._has_more():
+                        player.advance()
+                    self._watch.look(player.engine.state, is_last=not self._has_more())
+        except (RecordingError, OSError) as error:
+            notice = str(error)
+        reached = {"time": player.time, "progress": player.reader.progress, "notice": notice}
+        return self._watch.take() | reached | {"more": self._has_more() and not notice}
 
     def _has_more(self) -> bool:
         return not self._player.is_done and self._player.reader.progress < 1

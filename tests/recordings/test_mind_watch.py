@@ -3,7 +3,7 @@
 import pytest
 
 from pings_py import Falloff, Mind, Ping, Report, Sense, Stage, World
-from tests.recordings.support import Wire, recorded
+from tests.recordings.support import Wire, frame_ends, recorded
 
 
 class Bang(Ping):
@@ -95,3 +95,18 @@ def test_a_recording_that_still_grows_is_read_as_far_as_it_went(tmp_path):
         guard(world, "Late", 0)
         play(world)
         assert [*ids_of(editor.batches("recording.mind_page")[0])] == ["Ann"]
+
+
+def test_what_is_ahead_of_damage_is_shown(tmp_path):
+    path, editor = tmp_path / "run.pings", Wire()
+    with recorded(path) as world:
+        guard(world, "Ann", 0)
+        play(world)
+        ann = ids_of(Wire(world).ask("recording.watch", mind=0, look=1))["Ann"]
+    data = bytearray(path.read_bytes())
+    data[frame_ends(data)[10] - 1] ^= 1
+    path.write_bytes(data)
+    editor.ask("recording.open_mind", path=str(path), mind=ann)
+    [page] = editor.batches("recording.mind_page")
+    assert "is damaged" in page["notice"]
+    assert page["samples"][-1]["traces"][0]["source"] == "Thief"

@@ -1,5 +1,5 @@
 extends CanvasLayer
-## Draws, over each actor in its viewport who is aware of something, his stage and a meter, with a
+## Draws, by each actor in its viewport who is aware of something, his stage and a meter, with a
 ## line to the last known place.
 
 const _Board := preload("labels/board.gd")
@@ -39,7 +39,7 @@ func _process(_delta: float) -> void:
 	_board.redraw()
 
 
-## What is written over a mind's node.
+## What is written beside a mind's node.
 static func caption_of(mind: Node) -> String:
 	return ("%s %d%%" % [mind.stage, floori(100 * mind.awareness + 1e-6)]).strip_edges()
 

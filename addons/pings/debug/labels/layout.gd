@@ -7,12 +7,11 @@ const _Caption := preload("caption.gd")
 # The rest of the screen is left to the level.
 const _MOST_COVERED := 0.15
 const _MOST_TRIED := 256
-# How far up or down a label may go, in its own heights, the best first.
-const _ROWS: Array[int] = [0, 1, -1, 2, -2, 3, -3]
+# How far down a label may go, in its own heights, the best first. Games put theirs above.
+const _ROWS: Array[int] = [0, 1, 2, -1, 3, -2, -3]
 # These are in pixels, before the editor's scale.
 const _SAME_POINT := 24.0
 const _GAP := 7.0
-const _OVER_A_HEAD := 28.0
 
 var _screen: Rect2
 var _scale: float
@@ -50,7 +49,7 @@ func arrange(captions: Array, size_of: Callable) -> Array:
 			break
 		var size: Vector2 = size_of.call(caption)
 		var has_point := caption.point != _Caption.NOWHERE
-		caption.box = _beside(caption, size) if has_point else _in_column(size)
+		caption.box = _beside(caption.point, size) if has_point else _in_column(size)
 		if caption.box.has_area():
 			_taken.append(caption.box.grow(1.0))
 			room -= caption.box.get_area()
@@ -67,16 +66,11 @@ func _merged(captions: Array) -> Array:
 	return firsts.values()
 
 
-func _beside(caption: _Caption, size: Vector2) -> Rect2:
+func _beside(point: Vector2, size: Vector2) -> Rect2:
 	var gap := _GAP * _scale
-	var sides: Array[float] = [gap, -gap - size.x]
-	var top := -size.y
-	if caption.meter >= 0.0:
-		sides.push_front(-size.x / 2)
-		top -= _OVER_A_HEAD * _scale
 	for row in _ROWS:
-		for side in sides:
-			var corner := caption.point + Vector2(side, top + row * (size.y + 2))
+		for side: float in [gap, -gap - size.x]:
+			var corner := point + Vector2(side, row * (size.y + 2) - size.y)
 			var box := Rect2(corner.clamp(_screen.position, _screen.end - size), size)
 			if _is_free(box):
 				return box

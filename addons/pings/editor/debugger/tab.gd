@@ -275,9 +275,9 @@ func _list(events: Array[_LogEvent]) -> void:
 
 
 func _status() -> String:
-	var words := PackedStringArray(
-		[_recording.notice, _message, minds.notice if minds.visible else ""]
-	)
+	var words := [_recording.notice, _message]
+	if minds.visible and minds.notice not in words:
+		words.append(minds.notice)
 	if _recording.is_reading:
 		words.append("Reading: %d%%." % (100 * _recording.progress))
 	elif not (bar.listen.button_pressed or _shows_file):
@@ -289,4 +289,4 @@ func _status() -> String:
 		words.append("%d events passed before the tab could take them." % ping_log.lost)
 	if ping_log.has_dropped:
 		words.append("The oldest are no longer shown.")
-	return " ".join(Array(words).filter(func(each: String) -> bool: return each != ""))
+	return " ".join(words.filter(func(each: String) -> bool: return each != ""))

@@ -84,10 +84,8 @@ func _list() -> void:
 	if left_out:
 		ids = _most_telling(ids)
 	ids.sort()
-	if _is_live:
-		ids = (
-			ids.filter(_is_present) + ids.filter(func(id: int) -> bool: return not _is_present(id))
-		)
+	# Not by the present stage, or they would move away under the pointer.
+	ids = ids.filter(_comes_first) + ids.filter(func(id: int) -> bool: return not _comes_first(id))
 	list.item_count = ids.size() + signi(left_out)
 	list.deselect_all()
 	for index in list.item_count:
@@ -109,8 +107,8 @@ func _most_telling(ids: Array) -> Array:
 	return kept.keys()
 
 
-func _is_present(id: int) -> bool:
-	return _present.has(id)
+func _comes_first(id: int) -> bool:
+	return _present.has(id) if _is_live else _peaks.has(id)
 
 
 func _matches(id: int) -> bool:

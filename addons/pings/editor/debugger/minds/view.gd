@@ -33,13 +33,14 @@ var _look := 0
 var _look_read := 0
 var _look_heard := 0
 var _is_reading := false
+var _read_to := 0.0
 # He is chosen again in the next run.
 var _wanted := ""
 
 
 func _init(engine: _EditorEngine) -> void:
 	_engine = engine
-	var ratios := {roster: 1.0, chart: 2.4, beliefs: 1.8}
+	var ratios := {roster: 1.3, chart: 2.4, beliefs: 1.8}
 	for pane: Control in ratios:
 		pane.size_flags_horizontal = Control.SIZE_EXPAND_FILL
 		pane.size_flags_stretch_ratio = ratios[pane]
@@ -59,9 +60,11 @@ func _process(_delta: float) -> void:
 	while _is_reading and Time.get_ticks_msec() < deadline:
 		var page: Variant = _ask("mind_page", {})
 		_is_reading = page != null and page.more
-		if _is_reading:
-			notice = "Reading the minds: %d%%." % (100 * page.progress)
 		if page != null:
+			notice = (
+				"Reading the minds: %d%%." % (100 * page.progress) if page.more else page.notice
+			)
+			_read_to = page.time
 			_take(page, false)
 
 
@@ -113,6 +116,8 @@ func show_time(cursor: float, end: float, picture: _Picture) -> void:
 	var index := chart.samples.index_at(cursor)
 	if not roster.chosen:
 		beliefs.say("Choose a guard." if roster.names else "No PingMind has been seen yet.")
+	elif (_is_reading or _look_read != _look and _file) and _is_unread(cursor):
+		beliefs.say("...")
 	elif index < 0 or chart.samples.all[index].count < 0:
 		beliefs.say("He isn't in the game at this time, or it wasn't recorded.")
 	else:
@@ -127,6 +132,10 @@ func show_time(cursor: float, end: float, picture: _Picture) -> void:
 			)
 
 
+func _is_unread(time: float) -> bool:
+	return time > _read_to and _present.index_at(time) < 0
+
+
 func _choose(id: int) -> void:
 	roster.chosen = id
 	_wanted = roster.names[id]
@@ -136,6 +145,7 @@ func _choose(id: int) -> void:
 func _look_again() -> void:
 	_look += 1
 	_is_reading = false
+	_read_to = 0.0
 	notice = ""
 	_past = _Samples.new()
 	_present = _Samples.new()
