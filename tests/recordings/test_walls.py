@@ -71,6 +71,17 @@ def test_a_world_tells_of_its_boxes_but_not_in_every_step(tmp_path):
     assert found == [["long"], ["0", "long"], ["0", "1", "2", "long"]]
 
 
+def test_a_door_that_the_engine_holds_is_left_to_its_row(tmp_path):
+    boxes = BoxOccluder()
+    for name in ("House/Hall/Door", "House/Hall/Wall"):
+        boxes.add((2, 0, -5), (3, 3, 5), name=name)
+    world = World(occluder=boxes)
+    world.add_door((2.5, 1.5, 0), (1, 3, 10), name="Hall/Door")
+    world.start_recording(tmp_path / "door.pings")
+    world.stop_recording()
+    assert walls_in(tmp_path / "door.pings") == [["House/Hall/Wall"]]
+
+
 def test_the_lines_are_bounded_and_the_longest_kept(tmp_path, monkeypatch):
     monkeypatch.setattr(recorder, "_MOST_LINES", 6)
     monkeypatch.setattr(recorder, "_LINES_A_RECORDING", 10)

@@ -49,6 +49,7 @@ func _on_frame() -> void:
 func _tell() -> void:
 	_has_changed = false
 	var began := Time.get_ticks_usec()
+	_host.stepper.flush()
 	var colliders := _Gathering.new(_host.tables, _host.senses).at_most(_MOST_PIECES, _MOST_POINTS)
 	var fields := {name = _recorder, colliders = colliders}
 	var reply: Variant = _host.wire.ask("recording.walls", fields)

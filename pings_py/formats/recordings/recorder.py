@@ -71,6 +71,11 @@ class Recorder:
 
     def add_outlines(self, outlines: Outlines) -> None:
         """The walls from now on, for pictures. Of too many lines it keeps the longest."""
+        # The engine's own rows say where its doors are at each moment.
+        doors = set(self._engine.state.scene.entities.doors.read("name"))
+        if doors:
+            names = ("/".join(path.split("/")[-2:]) for path in outlines.name)
+            outlines = outlines.keep(np.array([name not in doors for name in names], bool))
         if outlines.size > _MOST_LINES:
             lengths = ((outlines.end - outlines.start) ** 2).sum(axis=1)
             outlines = outlines.take(as_int64s(np.argsort(-lengths, kind="stable"))[:_MOST_LINES])

@@ -71,7 +71,7 @@ class LevelWalls(Walls):
         self._changed()
 
     def muffle(self, path: str, transmission: float) -> None:
-        """Give them another plain share. Sight and scent follow where they had the same in Godot."""
+        """Give them another plain share. Sight and scent follow if they had the same in Godot."""
         bodies = self._bodies_at(path)
         exported = self._shared.colliders.bodies.shares()[bodies]
         follows = exported == exported[:, :1]

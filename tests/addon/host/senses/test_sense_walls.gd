@@ -86,6 +86,15 @@ func test_slanting_rays_agree_with_walking_the_tiles() -> void:
 	check(compared > 15)
 
 
+func test_a_ray_from_inside_a_tile_pays_nothing_for_the_denser_one_beside_it() -> void:
+	start_level(true)
+	_put_tiles(["cd"], 0)
+	await physics_ticks(3)
+	var expected := [TILES.c[0], TILES.c[1], TILES.c[0]]
+	check_near(_shares(at(0.5, 0.5), at(0.6, 3)), expected, 0.002)
+	check_near(_shares(at(0.6, 3), at(0.5, 0.5)), expected, 0.002)
+
+
 func test_tiles_follow_their_tile_set_and_a_bad_number_is_named() -> void:
 	start_level(true)
 	var layer := muffle(put_map([Vector2i(1, 0)]), 0.5)

@@ -126,7 +126,8 @@ func _first_solid(end: _End, from: Vector3, to: Vector3, from_inside: bool) -> D
 	var hit := _caster.hit(from, to, skipped, from_inside)
 	while hit:
 		var wall := _known.collider_of(hit.collider_id)
-		if wall.transmission == 0.0 and not wall.is_area and end.is_walled_by(wall):
+		var is_solid := wall.is_solid_at(hit.position.move_toward(to, _caster.clearance))
+		if is_solid and not wall.is_area and end.is_walled_by(wall):
 			return {} if from_inside and hit.normal else hit
 		skipped.append(hit.rid)
 		hit = _caster.hit(from, to, skipped, from_inside)

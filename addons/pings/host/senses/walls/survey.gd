@@ -99,6 +99,9 @@ func _report(body: RID, wall: _Collider) -> void:
 	var holds_source := _holds(body, _source, _from, _to, first)
 	var holds_listener := _holds(body, _listener, _to, _from, _from.distance_to(_to) - last)
 	for span in spans:
+		# A lone face adds nothing to a tile's inside, and may lie in the cell beside it.
+		if wall.tiles and span.x == span.y and spans.size() > 1:
+			continue
 		for piece in _pieces_of(wall, span):
 			var part := Vector2(piece[0], piece[1])
 			var is_own := holds_source and part.x == first or holds_listener and part.y == last

@@ -22,7 +22,7 @@ var _rows: Dictionary[Array, int] = {}
 var _walls: Dictionary[int, int] = {}
 # 0 for all of them.
 var _space := 0
-var _path_of := func(node: Node) -> String: return node.name
+var _path_of := func(node: Node) -> String: return str(node.get_path().slice(2))
 
 
 func _init(tables: _Tables, senses: _Senses) -> void:
