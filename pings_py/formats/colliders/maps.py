@@ -43,8 +43,8 @@ def _of_tiles(grid: dict[str, Any], colliders_too: bool) -> Iterator[Outlines]:
         has_collider = (shares == 1).all(axis=1)
         shares[has_collider] = kinds[has_collider, OfKind.AT_MOST, None]
     # Kinds with the same shares are one wall.
-    shares, wall_of = np.unique(shares, axis=0, return_inverse=True)
-    wall_of = np.where((shares == 1).all(axis=1)[wall_of], -1, wall_of).astype(np.int32).ravel()
+    shares, like = np.unique(shares, axis=0, return_inverse=True)
+    wall_of = np.where((shares.min(axis=1) == 1)[like], -1, like).astype(np.int32).ravel()
     cells = wall_of[
         np.array([np.frombuffer(each, np.uint16) for each in chunks.values()], np.uint16)
     ]

@@ -153,7 +153,7 @@ def _cuts(
 def _cut(triangles: Floats, heights: Floats) -> tuple[Floats, Ints]:
     """The lines, all the same way round, in which triangles meet heights, and their rows."""
     is_above = triangles[..., 2] > heights[:, None]
-    row = as_int64s((is_above.any(axis=1) & ~is_above.all(axis=1)).nonzero()[0])
+    row = as_int64s(np.flatnonzero(is_above.sum(axis=1, dtype=np.int8) % 3))
     is_above, is_next_above = is_above[row], np.roll(is_above[row], -1, axis=1)
     ends = []
     for crosses in (is_above & ~is_next_above, ~is_above & is_next_above):

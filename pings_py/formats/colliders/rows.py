@@ -85,6 +85,7 @@ class Colliders:
             ("body", self.pieces.read("body"), self.bodies),
             ("shape", self.pieces.read("shape"), self.shapes),
             ("actor", self.ties.read("actor"), self.actors),
+            ("body", self.ties.read("first") + self.ties.read("count") - 1, self.bodies),
         ):
             if ((rows < 0) | (rows >= named.size)).any():
                 raise ValueError(f"a collider names a {name} that isn't there")

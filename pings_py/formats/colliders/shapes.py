@@ -74,7 +74,7 @@ def _cylinder(numbers: Floats, sides: int) -> Floats:
 
 def _stadium(numbers: Floats, sides: int) -> Floats:
     radius, height = numbers
-    ring = radius * _circle(sides)
+    ring: Floats = radius * _circle(sides)
     ring[:, 1] += np.sign(ring[:, 1]) * max(height / 2 - radius, 0)
     return ring
 

@@ -8,6 +8,8 @@ from ...protocol.replies import CastRays
 from .geometry import Geometry
 from .ties import NOBODY, Tie
 
+# Embree takes no infinite number, and no square may overflow.
+_FURTHEST = 1e15
 _MIXERS = np.array(
     [0x9E3779B97F4A7C15, 0xC2B2AE3D27D4EB4F, 0x165667B19E3779F9, 0xD6E8FEB86659FD93], np.uint64
 )
@@ -28,6 +30,8 @@ class Ends:
         self.is_portal = np.concatenate([portals[near], np.zeros(len(far), bool)])
         self.is_lamp = np.concatenate([np.zeros(len(near), bool), is_lamp])
         self.place: Floats = np.concatenate([rays.start[near], rays.end[far]])
+        self.is_nowhere: Bools = ~(np.abs(self.place).max(axis=1) < _FURTHEST)
+        self.place[self.is_nowhere] = 0
         self.open_side = self.place.copy()
         """Where that goes once it has been moved off any surface."""
         self.size = len(self.place)
@@ -49,7 +53,7 @@ class Ends:
 
     def may_rest_on(self, ends: Ints, pieces: Ints, ties: Ints) -> Bools:
         """The same for a piece that it is on."""
-        rests = self.is_portal[ends] & ~self._geometry.is_area[pieces]
+        rests: Bools = self.is_portal[ends] & ~self._geometry.is_area[pieces]
         if len(rows := np.flatnonzero(ties == Tie.BASE)):
             origins = self._geometry.ties.positions[self.actor[ends[rows]]]
             rests[rows] |= np.isclose(self.place[ends[rows]], origins, atol=1e-5).all(axis=1)

@@ -21,7 +21,9 @@ def _embree() -> tuple[Any, Any, Any]:
 
 
 class Faces:
-    """Some triangles, which rays meet from either side. A way is a direction of length 1."""
+    """Some triangles, which rays meet from either side. A way is a direction of length 1, and a
+    ray whose length is below 0 meets nothing.
+    """
 
     def __init__(self, triangles: Floats, pieces: Ints) -> None:
         new_scene, add_mesh, device = _embree()

@@ -51,7 +51,7 @@ class Geometry:
         """Of two faces in one place, a ray finds only one. So pieces that a ray may go on through
         are a little larger, and not all by as much.
         """
-        may_pass = self.bodies.shares().any(axis=1)
+        may_pass = self.bodies.shares().max(axis=1) > 0
         may_pass[expand(colliders.ties.first, colliders.ties.count)] = True
         growth: Floats = may_pass[self.body] * (2 + self.body % 3) * 1.25 * self.step
         return growth

@@ -104,8 +104,7 @@ class LevelWalls(Walls):
         for kind in (np.unique(kinds) if is_mixed else kinds[:1]).tolist():
             if scenery := self._scenery(*divmod(kind, len(RaySense))):
                 rows = np.flatnonzero(kinds == kind)
-                with np.errstate(invalid="ignore", over="ignore"):  # An end may be at infinity.
-                    spans = Survey(scenery, rays.take(rows) if is_mixed else rays).spans()
+                spans = Survey(scenery, rays.take(rows) if is_mixed else rays).spans()
                 spans.ray[:] = rows[spans.ray]
                 parts.append(spans)
         return RayHits(rays.size, WallSpans.join(parts or [WallSpans()]))

@@ -1,7 +1,7 @@
 """The pieces that one kind of ray meets, and the two questions to them: along, and round."""
 
 from collections.abc import Callable
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
@@ -33,7 +33,7 @@ class Hits(NamedTuple):
         return self.take(np.flatnonzero(is_kept))
 
     def take(self, rows: Ints) -> Self:
-        return type(self)(*(column.take(rows, axis=0) for column in self))
+        return self._make(column.take(rows, axis=0) for column in self)
 
 
 NO_HITS = Hits(
@@ -109,12 +109,12 @@ class Scenery:
             self.geometry.step, _ROUNDING * (np.abs(starts).max(axis=1) + last.distance)
         )
         done = last.distance + step
-        hits = self._first(starts + ways * done[:, None], ways, np.maximum(lengths - done, 0))
+        hits = self._first(starts + ways * done[:, None], ways, lengths - done)
         row = hits.ray
         hits = hits._replace(ray=last.ray[row], distance=hits.distance + done[row])
         # At a shallow angle, rounding can put the new start ahead of the face again.
         is_again = (hits.piece == last.piece[row]) & (hits.enters == last.enters[row])
-        is_again &= (hits.distance - last.distance[row] < skin) & (done[row] < lengths[row])
+        is_again &= hits.distance - last.distance[row] < skin
         if not is_again.any():
             return hits
         again, row = hits.where(is_again), row[is_again]
@@ -123,7 +123,8 @@ class Scenery:
         return Hits.join([hits.where(~is_again), later])
 
     def _first(self, starts: Floats, ways: Floats, lengths: Floats) -> Hits:
-        ray, piece, distance, normal = self._layers[0].faces.first(starts, ways, lengths)
+        found: tuple[Any, ...] = self._layers[0].faces.first(starts, ways, lengths)
+        ray, piece, distance, normal = found
         for layer in self._layers[1:]:
             nearer = lengths.copy()
             nearer[ray] = distance

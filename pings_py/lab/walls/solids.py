@@ -66,4 +66,5 @@ class Solids:
 
     def _cells(self, points: Floats) -> Ints:
         cells = (points[:, self._ground] - self._corner) * (self._side / self._size)
-        return np.fmin(np.fmax(cells, 0), self._side - 1).astype(np.int64)
+        clipped: Ints = cells.clip(0, self._side - 1).astype(np.int64)
+        return clipped

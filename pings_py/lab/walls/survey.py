@@ -33,11 +33,12 @@ class Survey:
         self._starts = points.take(ends.of_start, axis=0)
         self._ways = points.take(ends.of_end, axis=0) - self._starts
         lengths = np.sqrt(np.einsum("ij,ij->i", self._ways, self._ways))
-        is_void = ~((lengths > 4 * margin) & (lengths < np.inf))
-        self._starts[is_void], self._ways[is_void], lengths[is_void] = 0, 1, 2 * margin
-        self._ways /= lengths[:, None]
+        is_void = ends.is_nowhere[ends.of_start] | ends.is_nowhere[ends.of_end]
+        is_void |= lengths <= 4 * margin
+        self._ways /= np.maximum(lengths, margin)[:, None]
         self._starts += self._ways * margin
         self._lengths = lengths - 2 * margin
+        self._lengths[is_void] = -1
 
     def spans(self) -> WallSpans:
         passed, last = self._scenery.along(self._starts, self._ways, self._lengths, self._stops)
@@ -52,7 +53,8 @@ class Survey:
 
     def _stops(self, hits: Hits) -> Bools:
         """Whether a ray ends at a face, whatever else it would meet."""
-        ends, stops = self._ends, self._scenery.shares[hits.piece] == 0
+        ends = self._ends
+        stops: Bools = self._scenery.shares[hits.piece] == 0
         for end in (ends.of_start[hits.ray], ends.of_end[hits.ray]) if ends.has_excuses else ():
             ties = ends.ties_to(end, hits.piece)
             # Only a mesh can be round a point with nothing near.

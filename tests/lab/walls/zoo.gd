@@ -107,9 +107,35 @@ func test_what_is_off_or_elsewhere() -> void:
 			put_solid("StaticBody", at(3, -3), size).collision_layer = 2
 			put_solid("Area", at(-3, -3), size)
 			put_solid("CharacterBody", at(3), size)
+			var empty: Node = CollisionShape2D.new() if flat else CollisionShape3D.new()
+			empty.shape = ConcavePolygonShape2D.new() if flat else ConcavePolygonShape3D.new()
+			put("StaticBody", at(99)).add_child(empty)
 			var apart := {own_world_3d = true, world_2d = World2D.new()}
 			put_solid("StaticBody", at(-3), size, add(SubViewport.new(), apart, level))
 			await _shoot("what is off")
+	)
+
+
+func test_bodies_made_on_the_server_among_more_cells_than_one_query_finds() -> void:
+	await in_both(
+		func() -> void:
+			var server: Object = PhysicsServer2D if flat else PhysicsServer3D
+			var world: Resource = level.get_world_2d() if flat else level.get_world_3d()
+			var shape: Resource = put_solid("Area", at(99), at(3, 3, 3)).get_child(0).shape
+			put_map(cells_in(Rect2i(6, -25, 50, 50)))
+			var plugin := muffle(put("Node"), 0.5)
+			var bodies: Array[RID] = [server.body_create(), server.body_create()]
+			server.body_attach_object_instance_id(bodies[1], plugin.get_instance_id())
+			for index in 2:
+				var place: Variant = put("Node", at(4 * index - 2, 1)).global_transform
+				server.body_set_mode(bodies[index], server.BODY_MODE_STATIC)
+				server.body_add_shape(bodies[index], shape.get_rid(), place)
+				server.body_set_state(
+					bodies[index], server.BODY_STATE_TRANSFORM, put("Node", at(0, -1)).transform
+				)
+				server.body_set_space(bodies[index], world.space)
+			await _shoot("on the server")
+			bodies.map(server.free_rid)
 	)
 
 

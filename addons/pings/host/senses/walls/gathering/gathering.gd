@@ -4,6 +4,7 @@ extends RefCounted
 const _Collider := preload("../collider.gd")
 const _Constants := preload("../../../../protocol/constants.gd")
 const _Kinds := preload("../../../tables/node_kinds.gd")
+const _LooseBodies := preload("loose_bodies.gd")
 const _Pieces := preload("pieces.gd")
 const _Places := preload("../../../tables/places.gd")
 const _Senses := preload("../../senses.gd")
@@ -34,19 +35,20 @@ func _init(tables: _Tables, senses: _Senses) -> void:
 func of_level(space: int, path_of: Callable) -> Dictionary:
 	_space = space
 	_path_of = path_of
-	var fields := _gather()
-	return fields.merged(_ties.to_fields(_tables))
+	_visit((Engine.get_main_loop() as SceneTree).root)
+	_add_loose_bodies(instance_from_id(space))
+	return _to_fields().merged(_ties.to_fields(_tables))
 
 
-## Those of all worlds, as far as so many pieces and so many points of meshes go.
+## Those of the nodes in all worlds, as far as so many pieces and so many points of meshes go.
 func at_most(pieces: int, points: int) -> Dictionary:
 	_pieces.room = pieces
 	_pieces.shapes.room = points
-	return _gather()
-
-
-func _gather() -> Dictionary:
 	_visit((Engine.get_main_loop() as SceneTree).root)
+	return _to_fields()
+
+
+func _to_fields() -> Dictionary:
 	return {
 		bodies = _Wire.to_columns(_bodies) if _bodies else {},
 		shapes = _pieces.shapes.to_fields(),
@@ -67,12 +69,12 @@ func _visit(node: Node) -> void:
 
 func _add(node: Node) -> void:
 	if node is TileMapLayer:
-		_pieces.add_tiles(node, _body_of_tile.bind(node))
+		_pieces.add_tiles(node, _body_of.bind(node, true))
 	elif node.is_class("TileMap"):
 		var visible_children := node.get_children()
 		for layer in node.get_children(true):
 			if layer is TileMapLayer and layer not in visible_children:
-				_pieces.add_tiles(layer, _body_of_tile.bind(node))
+				_pieces.add_tiles(layer, _body_of.bind(node, true))
 	elif _Kinds.is_csg(node):
 		if node.use_collision and node.is_root_shape():
 			_add_whole(node, _pieces.add_csg)
@@ -83,13 +85,22 @@ func _add(node: Node) -> void:
 
 
 func _add_whole(node: Node, add_pieces: Callable) -> void:
-	var body := _body_of_tile(null, node.collision_layer, node)
+	var body := _body_of(null, node.collision_layer, node, node is Node2D)
 	if body >= 0:
 		add_pieces.call(body, node)
 
 
+func _add_loose_bodies(world: Resource) -> void:
+	var server: Object = PhysicsServer3D if world is World3D else PhysicsServer2D
+	for found: Dictionary in _LooseBodies.in_world(world):
+		var layers: int = server.body_get_collision_layer(found.rid)
+		var body := _body_of(null, layers, found.collider as Node, world is World2D)
+		if body >= 0:
+			_pieces.add_loose(body, server, found.rid, found.shape)
+
+
 # -1 if it is no wall to any ray.
-func _body_of_tile(tile: TileData, layers: int, node: Node) -> int:
+func _body_of(tile: TileData, layers: int, node: Node, is_2d: bool) -> int:
 	var collider: _Collider
 	var shares := PackedFloat64Array()
 	for sense in _Constants.RaySense.size():
@@ -105,14 +116,14 @@ func _body_of_tile(tile: TileData, layers: int, node: Node) -> int:
 		_rows[key] = _bodies.size()
 		_ties.colliders.append(collider)
 		var row := {
-			path = _path_of.call(node),
+			path = _path_of.call(node) if node else collider.name,
 			layers = layers,
 			wall = _walls.get_or_add(collider.wall, _walls.size()),
 			transmission = shares[_Constants.RaySense.PLAIN],
 			sight_transmission = shares[_Constants.RaySense.SIGHT],
 			scent_transmission = shares[_Constants.RaySense.SCENT],
 			is_area = collider.is_area,
-			is_2d = node is Node2D,
+			is_2d = is_2d,
 			space = 0 if _space else _space_of(node),
 		}
 		_bodies.append(row)

@@ -29,6 +29,13 @@ func add_object(body: int, node: Node) -> void:
 			_add(body, shapes.row_of(node.shape_owner_get_shape(group, index)), place, is_off)
 
 
+## One shape of a body that was made on the physics server.
+func add_loose(body: int, server: Object, rid: RID, index: int) -> void:
+	var shape := shapes.row_in_server(server.body_get_shape(rid, index), server == PhysicsServer3D)
+	var place: Variant = server.body_get_state(rid, server.BODY_STATE_TRANSFORM)
+	_add(body, shape, Transform3D(place * server.body_get_shape_transform(rid, index)), false)
+
+
 func add_csg(body: int, root: Node3D) -> void:
 	_add(body, shapes.row_of(root.bake_collision_shape()), root.global_transform, false)
 
