@@ -43,8 +43,9 @@ def _of_tiles(grid: dict[str, Any], colliders_too: bool) -> Iterator[Outlines]:
         has_collider = (shares == 1).all(axis=1)
         shares[has_collider] = kinds[has_collider, OfKind.AT_MOST, None]
     # Kinds with the same shares are one wall.
-    shares, like = np.unique(shares, axis=0, return_inverse=True)
-    wall_of = np.where((shares.min(axis=1) == 1)[like], -1, like).astype(np.int32).ravel()
+    first_like: dict[bytes, int] = {}
+    like = [first_like.setdefault(each.tobytes(), kind) for kind, each in enumerate(shares)]
+    wall_of = np.where(shares.min(axis=1) == 1, -1, like).astype(np.int32)
     cells = wall_of[
         np.array([np.frombuffer(each, np.uint16) for each in chunks.values()], np.uint16)
     ]
@@ -56,7 +57,7 @@ def _of_tiles(grid: dict[str, Any], colliders_too: bool) -> Iterator[Outlines]:
     for edge in np.stack([corners, np.roll(corners, -1, axis=0)], axis=1):
         u, v = np.rint(edge.sum(axis=0)).astype(np.int64) + 1
         is_edge = (cells >= 0) & (cells != padded[:, v : v + _SIDE, u : u + _SIDE])
-        chunk, row, column = map(as_int64s, is_edge.nonzero())
+        chunk, row, column = [as_int64s(each) for each in is_edge.nonzero()]
         lines.append((origins[chunk] + np.stack([column, row], axis=1))[:, None] + edge)
         walls.append(cells[is_edge])
     wall = np.concatenate(walls)
@@ -77,11 +78,14 @@ def _of_mesh(mesh: dict[str, Any], polygons: dict[str, Any]) -> Iterator[Outline
     axes = np.array([mesh["axis_x"], mesh["axis_y"], mesh["axis_z"]], np.float64)
     points = (vertices @ axes + mesh["origin"])[np.asarray(polygons["corners"], np.int64)]
     points = points if mesh["is_2d"] else points[:, [0, 2, 1]]
-    firsts, after = counts.cumsum() - counts, np.arange(1, len(points) + 1, dtype=np.int64)
+    firsts = counts.cumsum(dtype=np.int64) - counts
+    after = np.arange(1, len(points) + 1, dtype=np.int64)
     after[firsts + counts - 1] = firsts
     lines = np.stack([points, points[after]], axis=1)
     areas = lines[:, 0, 0] * lines[:, 1, 1] - lines[:, 0, 1] * lines[:, 1, 0]
-    is_turned = (np.add.reduceat(areas, firsts.astype(np.intp)) < 0).repeat(counts)
+    is_turned = (
+        np.diff(areas.cumsum(dtype=np.float64)[firsts + counts - 1], prepend=0) < 0
+    ).repeat(counts)
     lines[is_turned] = lines[is_turned, ::-1]
     heights, everywhere = lines[..., 2].mean(axis=1), np.ones(len(lines), bool)
     storeys = np.rint(heights / _STOREY).astype(np.int64)

@@ -33,7 +33,8 @@ def outlines_of(
     models = Models(colliders.shapes, _SIDES)
     pieces = pieces.take(models.with_size(pieces.shape, frames_of(pieces)))
     order = as_int64s(np.argsort(models.count[pieces.shape], kind="stable"))
-    pieces = pieces.take(order[models.count[pieces.shape[order]].cumsum() <= most_triangles])
+    totals = models.count[pieces.shape[order]].cumsum(dtype=np.int64)
+    pieces = pieces.take(order[totals <= most_triangles])
     frames, is_2d = frames_of(pieces), bodies.is_2d[pieces.body]
     # From here on the last axis is up. Swapping two mirrors a frame, which `place` allows for.
     frames[~is_2d] = frames[~is_2d][..., [0, 2, 1]]
@@ -109,7 +110,7 @@ def joined(
     keys = np.stack([along, offset.repeat(2), heading.repeat(2), walls.repeat(2)])
     # A sweep along each straight line, on which each start adds one and each end takes it away.
     order = as_int64s(np.lexsort(keys))
-    depth = (1 - 2 * (order % 2)).cumsum()
+    depth = (1 - 2 * (order % 2)).cumsum(dtype=np.int64)
     is_last = np.diff(keys[:, order], append=np.inf).any(axis=0)
     order, is_drawn = order[is_last], depth[is_last] != 0
     changes = order[np.diff(is_drawn, prepend=False)]
@@ -123,8 +124,9 @@ def _floors_among(triangles: Floats) -> list[float]:
     sides = ((triangles - np.roll(triangles, 1, axis=1)) ** 2).sum(axis=2)
     is_wide = 2 * areas >= _NARROWEST_FLOOR * np.sqrt(sides.max(axis=1))
     tenths = np.rint(triangles[is_wide, :, 2].mean(axis=1) * 10)
-    heights, level = np.unique(tenths, return_inverse=True)
-    room = np.bincount(level, areas[is_wide])
+    heights = np.unique(tenths)
+    level = np.searchsorted(heights, tenths).astype(np.intp)
+    room = np.bincount(level, areas[is_wide]).astype(np.float64)
     floors: list[float] = []
     while len(floors) < _MOST_STOREYS and room.max(initial=0) >= _SMALLEST_FLOOR:
         floors.append(float(heights[room.argmax()]) / 10)

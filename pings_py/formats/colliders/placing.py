@@ -17,7 +17,7 @@ class Models:
         ]
         self.triangles: Floats = np.concatenate([np.empty((0, 3, 3), np.float64), *each])
         self.count = np.array([len(triangles) for triangles in each], np.int64)
-        self.first: Ints = self.count.cumsum() - self.count
+        self.first: Ints = self.count.cumsum(dtype=np.int64) - self.count
         self.is_convex = np.array([kind not in HOLLOW for kind in shapes.kind], bool)
         self.bounds = np.zeros((len(each), 2, 3), np.float64)
         """The low corner and the high one."""

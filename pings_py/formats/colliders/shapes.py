@@ -121,7 +121,8 @@ def _boundary(numbers: Floats, _: int) -> Floats:
     up = numbers[:3] / np.sqrt((numbers[:3] ** 2).sum())
     along = np.cross(up, np.eye(3, dtype=np.float64)[np.abs(up).argmin()])
     along /= np.sqrt((along**2).sum())
-    box = _box(np.full(3, 2 * _ENDLESS, np.float64)) + np.array([0, numbers[3] - _ENDLESS, 0.0])
+    box = _box(np.full(3, 2 * _ENDLESS, np.float64))
+    box[..., 1] += numbers[3] - _ENDLESS
     turned: Floats = box @ np.stack([along, up, np.cross(along, up)])
     return turned
 

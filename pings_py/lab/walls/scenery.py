@@ -33,7 +33,8 @@ class Hits(NamedTuple):
         return self.take(np.flatnonzero(is_kept))
 
     def take(self, rows: Ints) -> Self:
-        return self._make(column.take(rows, axis=0) for column in self)
+        columns: list[Any] = [column.take(rows, axis=0) for column in self]
+        return type(self)(*columns)
 
 
 NO_HITS = Hits(
