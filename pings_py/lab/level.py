@@ -19,6 +19,8 @@ from ..api.world import World, host_of
 from ..formats.levels.content import LevelContent
 from ..formats.levels.file import LevelError, read
 from ..protocol import checks
+from .drawing.plan import Parts
+from .drawing.saving import save_picture
 from .heat.heat_map import HeatMap
 from .heat.making import Mapper
 from .heat.moments import Subject
@@ -28,8 +30,6 @@ from .patrols import hang, patrols_of
 from .progress import Progress
 from .routes.planning import RouteFinder, Stop
 from .routes.route import Route
-from .show.plan import Parts
-from .show.saving import save_picture
 from .worlds.copying import minds_of
 from .worlds.ping_types import OURS, classes_of, make_ping
 

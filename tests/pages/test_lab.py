@@ -4,8 +4,8 @@ import pytest
 
 from pings_py import World
 from pings_py.lab import Level
-from pings_py.lab.show.page import render_page
-from pings_py.lab.show.study import Study
+from pings_py.lab.page.rendering import render_page
+from pings_py.lab.page.study import Study
 from pings_py.protocol.constants import HEAT_COLOURS
 from tests.lab.heat import support as house
 from tests.lab.routes.halls import CORRIDOR, EAST, JUNCTION, WEST, add_guard, hall
@@ -163,6 +163,7 @@ def test_it_picks_a_demos_thief_steps_and_markers_and_says_so(show, demo_level, 
         (["--goal", "Gaol"], "did you mean 'Goal'"),
         (["--start", "1,2,3,4"], "place must"),
         (["--noise", "Step"], "no preset or ping type 'Step'; did you mean"),
+        (["--noise", "run_step"], "more than one noise; name one of 'res://scenes/topdown"),
         (["--noise", "PingSight"], "is a sight"),
         (["--thief", "Goal"], "no visible body 'Goal'"),
         (["--cell", "0.001"], "cell"),

@@ -38,8 +38,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     # The other commands shouldn't wait for the lab to load.
     from pings_py.lab import Level
-    from pings_py.lab.show.page import render_page
-    from pings_py.lab.show.study import Study
+    from pings_py.lab.page.rendering import render_page
+    from pings_py.lab.page.study import Study
 
     output: Path = arguments.output or Path(f"{arguments.level.stem}.html")
     if output.suffix.lower() not in (".html", ".htm") or output.is_dir():

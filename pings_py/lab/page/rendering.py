@@ -1,21 +1,21 @@
 """A level's heat maps and its route as one web page that needs nothing else."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ....api.listener import Listener
-from ....pages.assembly import assemble
-from ....protocol.constants import HEAT_COLOURS
-from ...heat.heat_map import HeatMap
-from ...routes.route import Route
-from ..bands import band_names, bands_of
-from ..picking import end_of
-from ..plan import Floor, Guard, Plan, marks_of
-from ..study import Series, Study
+from ...api.listener import Listener
+from ...pages.assembly import assemble
+from ...protocol.constants import HEAT_COLOURS
+from ..drawing.bands import band_names, bands_of
+from ..drawing.plan import Floats, Floor, Guard, Plan, marks_of
+from ..heat.heat_map import HeatMap
+from ..routes.route import Route
+from .picking import end_of
+from .study import Series, Study
 
 _SCRIPTS = ("model.js", "map.js", "main.js")
 _POSES_A_SECOND, _MOST_POSES = 10, 1500
@@ -54,7 +54,7 @@ def render_page(study: Study, series: Sequence[Series], route: Route | None, ver
         "guards": [_guard(plan, each, times, route) for each in plan.guards],
         "route": route and _route(plan, route, thief),
     }
-    return assemble(__name__, title=f"Pings lab: {name}", data=data, scripts=_SCRIPTS)
+    return assemble(__package__, title=f"Pings lab: {name}", data=data, scripts=_SCRIPTS)
 
 
 def _series(series: Series, order: NDArray[np.intp], plan: Plan) -> dict[str, Any]:
@@ -85,7 +85,7 @@ def _map(heat: HeatMap, order: NDArray[np.intp], guards: Mapping[str, str]) -> d
 def _storey(plan: Plan, storey: int, route: Route | None) -> dict[str, Any]:
     walls, see_through = plan.walls_on(storey)
     doors = [door for door in plan.doors if door.storey == storey]
-    outlines = {
+    outlines: dict[str, Iterable[Floats]] = {
         "walls": walls,
         "seeThrough": see_through,
         "shutDoors": [door.corners for door in doors if not door.is_open],

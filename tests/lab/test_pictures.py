@@ -152,7 +152,7 @@ def test_bad_input_is_refused_and_no_file_is_touched(tmp_path, name, options, er
 
 
 def test_without_matplotlib_it_says_what_to_install(tmp_path, monkeypatch):
-    monkeypatch.delitem(sys.modules, "pings_py.lab.show.picture", raising=False)
+    monkeypatch.delitem(sys.modules, "pings_py.lab.drawing.picture", raising=False)
     monkeypatch.setitem(sys.modules, "matplotlib", None)
     with pytest.raises(ImportError, match=r"godot-pings\[lab\]"):
         hall(CORRIDOR).save_picture(tmp_path / "a.png")

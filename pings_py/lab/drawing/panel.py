@@ -161,7 +161,7 @@ class Panel:
         words = "".join(each if each.isprintable() else " " for each in label.text)
         words = words if len(words) <= _LONGEST_LABEL else words[: _LONGEST_LABEL - 1] + "…"
         x, y = self._pixel(label.point)
-        text = self._axes.text(*label.point, words, color=label.colour, ha="center", va="center")
+        text = self._axes.text(0, 0, words, color=label.colour, ha="center", va="center")
         text.set(bbox=_LABEL_BACK, zorder=7)
         size = text.get_window_extent()
         box = find_room(Box(x, y, size.width / 2 + 3, size.height / 2 + 2), frame, self._taken)

@@ -260,7 +260,8 @@ def _guards(
     uses, guards = Counter(ends), []
     for path, end, (_, own, stages) in zip(paths, ends, found, strict=True):
         placed = [each for each in own if anchor_entry(each).placed]
-        if heads := [each for each in placed if isinstance(each, Eyes)] or placed[:1]:
+        eyes: list[Listener] = [each for each in placed if isinstance(each, Eyes)]
+        if heads := eyes or placed[:1]:
             listeners = [path_of(anchor_entry(each)) for each in own]
             guards.append(Guard(path, end if uses[end] == 1 else path, heads, listeners, stages))
     return guards

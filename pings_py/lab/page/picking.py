@@ -10,7 +10,7 @@ from ...api.sound import Sound
 from ...protocol.checks import Point
 from ...protocol.constants import SEARCH_2D
 from ..level import Level, Place, parts_of
-from ..names import unknown
+from ..names import listed, unknown
 from ..routes.route import word_place
 from ..worlds.copying import minds_of
 
@@ -87,6 +87,8 @@ def _noise(level: Level, name: str) -> Ping:
     ends = [path for path in parts.presets if end_of(path).removesuffix(".tres") == name]
     if name in parts.presets or len(ends) == 1:
         return level.preset(name if name in parts.presets else ends[0])
+    if ends:
+        raise ValueError(f"{name!r} is more than one noise; name one of {listed(ends)}")
     try:
         noise: Ping = level.ping_type(name)()
     except ValueError:

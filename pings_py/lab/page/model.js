@@ -1,4 +1,4 @@
-// What is being looked at, and where everyone is at a time. See __init__.py for `data`.
+// What is being looked at, and where everyone is at a time. See rendering.py for `data`.
 
 const view = { series: data.series[0], isWorst: false, storey: 0, time: 0, pointer: null };
 const { places, route } = data;

@@ -1,0 +1,1 @@
+"""A level from above: its plan, which the page draws too, and pictures of it."""
