@@ -76,6 +76,12 @@ def addon_files(libraries: Iterable[Path], compiled: Path) -> Files:
             files[f"engine/pings_py/{name}"] = content
     for file in compiled.glob("*/pings_py.*"):
         files[f"engine/pings_py/compiled/{file.parent.name}/{file.name}"] = file.read_bytes()
+    # As they lie in the repository, so that their links hold.
+    files |= {f"manual/docs/{name}": page for name, page in read_tree(ROOT / "docs").items()}
+    files |= {
+        f"manual/{name}": (ROOT / name).read_bytes() for name in ("README.md", "CHANGELOG.md")
+    }
+    files["manual/.gdignore"] = b""
     # Bytecode holds the paths of the machine that made it.
     files |= {"engine/.gdignore": b"", "engine/.gitignore": b"__pycache__/\n"}
 

@@ -1,5 +1,6 @@
 """This machine's pack, unpacked and run with nothing of the machine's Python."""
 
+import posixpath
 import re
 import shutil
 import subprocess
@@ -158,3 +159,15 @@ def test_the_editors_zip_holds_the_pack_outside_the_manifest(pack):
         assert archive.read(f"{FOLDER}/{pack.file.name}") == pack.file.read_bytes()
         assert b"*.pack" in archive.read(f"{FOLDER}/.gitignore")
         assert pack.file.name.encode() not in archive.read("addons/pings/.manifest")
+
+
+def test_the_zips_readme_leads_to_a_manual_whose_links_hold(pack):
+    with zipfile.ZipFile(pack.file.with_suffix(".zip")) as archive:
+        names = set(archive.namelist())
+        pages = {name: archive.read(name).decode() for name in names if name.endswith(".md")}
+    named = re.findall(r"`(manual/.*?)`", pages["addons/pings/README.md"])
+    assert named
+    assert {f"addons/pings/{name}" for name in [*named, "manual/.gdignore"]} <= names
+    for name, text in pages.items():
+        for link in re.findall(r"\]\(([^)#]+)", text):
+            assert posixpath.normpath(f"{name}/../{link}") in names, name
