@@ -70,11 +70,10 @@ func give_up() -> void:
 	await _frames(2)
 	dialog.get_cancel_button().pressed.emit()
 	await _frames(10)
-	var tools: PopupMenu
 	for menu: PopupMenu in get_tree().root.find_children("*", "PopupMenu", true, false):
-		if menu.item_count and "Set Up Python" in menu.get_item_text(menu.item_count - 1):
-			tools = menu
-	tools.index_pressed.emit(tools.item_count - 1)
+		for index in menu.item_count:
+			if "Set Up Python" in menu.get_item_text(index):
+				menu.index_pressed.emit(index)
 	dialog = get_last_exclusive_window()
 	print("dialog: ", dialog.get_child(0).get_child(0).text)
 	dialog.get_cancel_button().pressed.emit()
