@@ -6,4 +6,4 @@ class PingLimitError(RuntimeError):
 
 
 class PingWarning(RuntimeWarning):
-    """The game goes on, but something in it is running away."""
+    """The game goes on, but needs a look: a backlog grows, say, or a patrol has run out."""

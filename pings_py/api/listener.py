@@ -136,7 +136,7 @@ class Locality(NamedTuple):
     forwarded_by: Listener | None = None
     """The listener that passed the pulse on, or None if this one heard it itself."""
     origin: checks.Point = ORIGIN
-    """Where it seems to come from: the last portal on its way, or else the ping's position."""
+    """Where it seems to come from: its last corner or portal, a scent's mark, or else the ping."""
 
     @property
     def distance(self) -> float:

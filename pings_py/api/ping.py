@@ -173,7 +173,7 @@ class Ping(_Fields):
     layers: int = 1
     """Only listeners whose `mask` has one of these layers hear it."""
     team: str = ""
-    """Whose side it is on. If empty, that of the listeners of its source's object."""
+    """Whose side it is on. If empty, its source's."""
     occluded: bool = False
     """Whether walls muffle or block it."""
     wall_mask: int = 1

@@ -72,7 +72,7 @@ class Emit(Identified):
     layers: Ints = field(np.int64, 1, checks.mask, LAYERS, group="Senses")
     """Only listeners whose `mask` has one of these layers hear it."""
     team: Objects = field(object, "", checks.text, group="Senses")
-    """Whose side it is on. If empty, that of the listeners of its source's object."""
+    """Whose side it is on. If empty, its source's."""
     occluded: Bools = field(bool, False, checks.flag, group="Senses", then=RELIST)
     """Whether walls muffle or block it.
     Godot: See `PingWall`.

@@ -72,5 +72,6 @@ ENVIRONMENT = {
     "PINGS_PYTHON": "The interpreter, as a path or a name on `PATH`. Nothing else is then tried.",
     "PINGS_LOOPS": "`gdscript` reads positions and calls responders without the native library.",
     "PINGS_RECORD": "A file to record the whole run to.",
+    "PINGS_COMPILED": "`0` runs the engine's source, and not its compiled modules.",
     "GODOT": "The Godot binary that the `pings` command runs.",
 }

@@ -17,7 +17,7 @@ Row: TypeAlias = tuple[str, str]
 
 _HEAD = re.compile(r"^(?:class_name (\w+)\n)?extends (\w+)\n((?:##.*\n)*)", re.MULTILINE)
 _DECLARATION = re.compile(
-    r"^(?P<doc>(?:##.*\n)*)(?P<export>@export.* )?"
+    r"^(?P<doc>(?:##.*\n)*)(?P<export>@export.*[ \n])?"
     r"(?P<code>(?:signal|var|const) (?P<name>\w+).*|func \w+\([\s\S]*?-> .*:|enum \w+)"
     r"(?P<values> \{[^}]*\})?",
     re.MULTILINE,
@@ -136,6 +136,8 @@ def _class_rows(kind: Any, package: Any) -> Iterator[Row]:
         if name.startswith("_") and name != "__call__":
             continue
         code = _signature(name, member) if member.is_function else _attribute(member, package)
+        if "classmethod" in member.labels:
+            code = f"classmethod {code}"
         is_read_only = "property" in member.labels and "writable" not in member.labels
         yield code, _docstring(member) + (" Read-only." if is_read_only else "")
 
@@ -144,13 +146,15 @@ def _attribute(member: Any, package: Any) -> str:
     kind, value = member.annotation, str(member.value)
     if setting := re.fullmatch(r"Setting\(checks\.(\w+)(?:\((\w+)\))?\)", value):
         return f"{member.name}: {setting[2] or package['protocol.checks'][setting[1]].returns}"
+    if own := re.fullmatch(r"Setting\((_\w+)\)", value):
+        return f"{member.name}: {member.module[own[1]].returns}".replace("checks.", "")
     if listed := re.fullmatch(r"Setting\(checked_(\w+)s\)", value):
         return f"{member.name}: tuple[{listed[1].title()}, ...]"
     if value.startswith("Signal("):
         return f"{member.name}: {value}"
     has_default = "class-attribute" in member.labels and not re.search(r"^_|field\(", value)
-    typed = f"{member.name}: {kind}".replace("checks.", "") if kind else str(member.name)
-    return f"{typed} = {value}" if has_default else typed
+    typed = f"{member.name}: {kind}" if kind else str(member.name)
+    return (f"{typed} = {value}" if has_default else typed).replace("checks.", "")
 
 
 def _signature(name: str, function: Any) -> str:

@@ -7,7 +7,7 @@ extends PingResponder
 ##
 ## Put it under a listener, and list the [member PingResponder.ping_types] to remember; with none it
 ## remembers all. To feed it from eyes and ears, put it under the eyes, and let the ears forward
-## only the sounds to those, with shields.
+## the sounds to those. For a guard with stages, use a [PingMind] instead.
 
 ## A source's awareness has reached the [member threshold]. It comes once until that is forgotten,
 ## and again for each such source that a load brings back.

@@ -134,7 +134,7 @@ const _SET_BACK := &"_set_back"
 		):
 			layers = value
 			_marks |= 1 << 8
-## Whose side it is on. If empty, that of the listeners of its source's object.
+## Whose side it is on. If empty, its source's.
 @export var team := &"":
 	set(value):
 		if _id <= 0 or _may_set("team"):

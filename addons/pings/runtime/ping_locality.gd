@@ -19,7 +19,8 @@ var distance: float:
 		preload("../protocol/checks.gd").read_only("distance")
 ## The share of the signal that is left, from 0 to 1.
 var attenuation := 1.0
-## Where the pulse seems to come from: the last portal on its way, or else the ping's position.
+## Where the pulse seems to come from: the last corner or portal on its way, a scent's freshest
+## mark, or else the ping's position.
 var origin := Vector3.ZERO
 ## [member origin] for 2D games.
 var origin_2d: Vector2:

@@ -11,9 +11,6 @@ from .table import Table
 class Anchors(PutAnchors, Table):
     reported_broken: Bools = column(bool, False)
 
-    def are_present(self, ids: Ints) -> Bools:
-        return self.holds(ids) & self.present.take(ids & INDEX_MASK, mode="clip")
-
     def are_within(self, ids: Ints, roots: Ints) -> Bools:
         """Whether each anchor is its root or lies below it. All rows climb a level at a time."""
         ids = np.where(roots == NO_ID, NO_ID, ids)  # These needn't climb.
