@@ -1,4 +1,4 @@
-"""Load the Godot test harness, which docs/contributing.md describes."""
+"""Load the Godot test harness, which docs/own-tests.md describes."""
 
 import pytest
 

@@ -68,6 +68,12 @@ def test_the_examples_do_what_their_pages_say(new_game):
     assert "1 passed" in subprocess.check_output(command, cwd=game.path, text=True)
 
 
+def test_the_readmes_test_of_the_yard_passes(demo_level):
+    (example,), names = re.findall(r"(?s)```python\n(.*?)```", PAGES[0].read_text("utf-8")), {}
+    exec(example.replace('"scenes/yard/yard.level"', repr(str(demo_level("yard")))), names)
+    names["test_the_gate_can_be_reached_unseen"]()
+
+
 def test_every_link_leads_somewhere():
     for page in PAGES:
         for path, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
