@@ -60,10 +60,6 @@ def build(chosen: list[str], output: Path, binaries: Path = BINARIES) -> None:
         _tell_of(write_wheel(output, binaries))
 
 
-def write_zip(path: Path, libraries: Iterable[Path], compiled: Path) -> None:
-    write_archive(path, addon_files(libraries, compiled))
-
-
 def addon_files(libraries: Iterable[Path], compiled: Path) -> Files:
     """By path in a project. `compiled` has a folder of compiled modules for each platform."""
     files = read_tree(ROOT / ADDON)
@@ -78,9 +74,8 @@ def addon_files(libraries: Iterable[Path], compiled: Path) -> Files:
         files[f"engine/pings_py/compiled/{file.parent.name}/{file.name}"] = file.read_bytes()
     # As they lie in the repository, so that their links hold.
     files |= {f"manual/docs/{name}": page for name, page in read_tree(ROOT / "docs").items()}
-    files |= {
-        f"manual/{name}": (ROOT / name).read_bytes() for name in ("README.md", "CHANGELOG.md")
-    }
+    for name in ("README.md", "CHANGELOG.md"):
+        files[f"manual/{name}"] = (ROOT / name).read_bytes()
     files["manual/.gdignore"] = b""
     # Bytecode holds the paths of the machine that made it.
     files |= {"engine/.gdignore": b"", "engine/.gitignore": b"__pycache__/\n"}

@@ -11,7 +11,8 @@ import pytest
 
 from tests.harness.game import PROJECT, ROOT
 from tests.harness.process import Run, run_process
-from tools.package import write_zip
+from tools.package import addon_files
+from tools.packs.archive import write_archive
 
 ENABLED = """
 [autoload]
@@ -63,7 +64,8 @@ exclude_filter=""
 def unzip_addon(game):
     """Install as from the Asset Library, with the binaries of this machine alone."""
     archive = game.path.with_name(f"{game.path.name}.zip")
-    write_zip(archive, ROOT.glob("addons/pings/native/bin/libpings.*"), ROOT / "pings_py/compiled")
+    libraries = ROOT.glob("addons/pings/native/bin/libpings.*")
+    write_archive(archive, addon_files(libraries, ROOT / "pings_py/compiled"))
     with zipfile.ZipFile(archive) as zipped:
         zipped.extractall(game.path)
 
