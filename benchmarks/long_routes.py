@@ -2,11 +2,13 @@
 
 import sys
 import time
+from typing import cast
 
 import numpy as np
 
 from benchmarks.manor import Footstep, manor
 from benchmarks.workload import Workload
+from pings_py import Eyes, ViewZone
 from pings_py.lab import Level
 
 _ROOM = 10
@@ -28,9 +30,8 @@ def row(title: str, level: Level, rooms: int) -> str:
     began = time.process_time()
     route = level.safest_route((2, 0, 2), (far, 0, far), noise=Footstep(radius=5))
     seconds, verdict = time.process_time() - began, "unseen" if route.is_unseen else "noticed"
-    return (
-        f"| {title} | {route.length:.0f} m in {route.duration:.0f} s, {verdict} | {seconds:.0f} s |"
-    )
+    way = f"{route.length:.0f} m in {route.duration:.0f} s"
+    return f"| {title} | {way}, {verdict} | {seconds:.0f} s |"
 
 
 def main(rooms: int = 10, guards: int = 30) -> None:
@@ -39,7 +40,8 @@ def main(rooms: int = 10, guards: int = 30) -> None:
     far = _ROOM * rooms - 1
     level.world().ambient_light = 1
     level.set_patrol("Guard0", [(far - 2, 0, far - 2)])
-    print(row("The same by day, with one at the goal", level, rooms))
+    cast("Eyes", level.listener("Guard0/Eyes")).zones = [ViewZone(angle=360, range=10)]
+    print(row("The same by day, with one who watches the goal", level, rooms))
 
 
 if __name__ == "__main__":

@@ -29,6 +29,8 @@ class Walk:
         """The seconds before its first loop."""
         self.period = self._times[-1] - self.lead_in
         """The seconds that one loop takes, or 0 if it ends by standing still."""
+        self.known_until = self._times[-1] if patrol.is_cut_short else math.inf
+        """From then on it stands still only because the export saw no more of it."""
 
     def move_at(self, seconds: float) -> Move:
         times = self._times

@@ -6,6 +6,7 @@ gets there, and then only once.
 
 import math
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 
@@ -33,7 +34,7 @@ class _Moment:
 
     surveyed: Ints = field(default_factory=NO_INTS.copy)
     """In order."""
-    rows: list[tuple[Ints, Ints, Floats]] = field(default_factory=list)
+    rows: tuple[Any, ...] = (NO_INTS.astype(np.int32),) * 2 + (np.zeros(0, np.float32),)
     """Places, columns and amounts. The columns are the watchers' rates, and then their steps."""
     touched: Ints = field(default_factory=NO_INTS.copy)
     """The places where he would run into a guard."""
@@ -61,7 +62,7 @@ class Exposure:
         stand_in_for_lanterns(self._world, self._thief)
         lasting = lasting_pings(self._world, self._thief)
         self._lasting = [ping for ping in lasting if not isinstance(ping, Scent)]
-        scents = (ping for ping in lasting if isinstance(ping, Scent))
+        scents = (ping for ping in lasting if isinstance(ping, Scent) and ping.lasts)
         self._trails = [(each.lasts, self._passes(each, within)) for each in scents]
 
     def at(self, beat: int, places: Ints) -> tuple[Floats, Floats, Floats]:
@@ -74,9 +75,9 @@ class Exposure:
         if len(missing := np.setdiff1d(places, moment.surveyed, assume_unique=True)):
             self._survey(moment, seconds, missing)
         amounts = np.zeros((len(places), 2 * count), np.float32)
-        for where, columns, values in moment.rows:
-            rows, found = _among(places, where)
-            np.add.at(amounts, (rows, columns[found]), values[found])
+        where, columns, values = moment.rows
+        rows, found = _among(places, where)
+        np.add.at(amounts, (rows, columns[found]), values[found])
         hazards = np.zeros(len(places), np.float32)
         for lasts, (where, starts, ends, doses) in self._trails:
             ahead = np.flatnonzero((ends >= seconds) & (starts < seconds + lasts))
@@ -102,14 +103,14 @@ class Exposure:
     def _survey(self, moment: _Moment, seconds: float, places: Ints) -> None:
         self._patrols.pose(round(seconds / _MOMENT) * _MOMENT)
         moment.surveyed = np.sort(np.append(moment.surveyed, places)).astype(np.int32)
-        points, parts = self._floor.positions[places], list(moment.rows)
+        points, parts = self._floor.positions[places], [moment.rows]
         for ping in (*self._lasting, *self._heist.steps):
             rows, watchers, amounts, caps = self._sensed(ping, points)
             is_step = ping.duration < math.inf
             np.maximum.at(self.step_caps if is_step else self.rate_caps, watchers, caps)
             columns = (watchers + is_step * len(self._limits)).astype(np.int32)
             parts.append((places[rows].astype(np.int32), columns, amounts))
-        moment.rows = [tuple(map(np.concatenate, zip(*parts, strict=True)))] if parts else []
+        moment.rows = tuple(map(np.concatenate, zip(*parts, strict=True)))
         leeway = 0.75 * self._floor.cell
         touches = self._heist.touching(points, self._bodies.positions(), leeway).any(axis=1)
         moment.touched = np.append(moment.touched, places[touches])
@@ -139,7 +140,9 @@ class Exposure:
         share that a fresh mark there would bring. So a trail is judged as it is laid.
         """
         count, moment = len(self._limits), _MOMENT if self._patrols.longest else within + _MOMENT
-        found = [(NO_INTS, NO_INTS, np.zeros(0), np.zeros(0))]
+        found: list[tuple[Ints, Ints, Floats, Floats]] = [
+            (NO_INTS, NO_INTS, np.zeros(0), np.zeros(0))
+        ]
         for row, watcher in enumerate(self._heist.watchers):
             if not isinstance(scent, watcher.senses):
                 continue

@@ -24,7 +24,7 @@ from ..worlds.copying import copy_world, minds_of, twin
 
 # A mind's eyes or ears stand for a body if they are this far above the thief's origin.
 _BODY_HEIGHTS = (-1.0, 2.0)
-_TICKS = (1 / 60, 0.1)
+SHORTEST_TICK, _LONGEST_TICK = 1 / 60, 0.1
 
 
 @dataclass(frozen=True)
@@ -60,8 +60,8 @@ class Heist:
     def tick(self) -> float:
         """The seconds of a step of the play: short enough for each pulse of his to have its own."""
         pings = (*lasting_pings(self.world, self.thief), *self.steps)
-        shortest = min((ping.interval for ping in pings if ping.duration), default=math.inf)
-        return float(np.clip(shortest, *_TICKS))
+        intervals = (ping.interval for ping in pings if ping.duration)
+        return max(min(_LONGEST_TICK, self.stride / self.speed, *intervals), SHORTEST_TICK)
 
     def copy(self) -> tuple[World, Visible]:
         """Nobody sleeps in it: any guard may be on the player's screen."""

@@ -1,23 +1,26 @@
 """Searches for a route, plays it, and searches again if the play shows what the search missed."""
 
 import math
+import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
+from ...api.errors import PingWarning
 from ...core.asking.heat.staging import USUAL_BODY
 from ...protocol import checks
 from ...protocol.checks import Point
 from ...protocol.columns import Floats
 from ..heat.asking import places_in
 from ..heat.moments import Subject
-from ..patrols import carry
+from ..patrols import carry, patrols_of
 from ..progress import Progress, reporting
 from ..worlds.copying import copy_world, twin
 from .exposure import Exposure, beat_of
-from .heist import Heist, give_noises, watchers_in
+from .heist import SHORTEST_TICK, Heist, give_noises, watchers_in
 from .playing import Play
 from .route import Route, word_place
 from .search import Search
@@ -28,6 +31,10 @@ _MOST_BEATS = 10_000
 _SPARE_SECONDS = 120.0
 # The search foresaw a slip if it expected to be noticed within this many seconds of it.
 _ABOUT_THEN = 0.5
+_NOT_KNOWN = (
+    "The route takes {:.1f} s, but the export found no loop in the patrol of {}, who stands still "
+    "after {:.1f} s. So the verdict may be wrong: export with a longer watch, or call set_patrol."
+)
 
 
 class _Usual(NamedTuple):
@@ -63,12 +70,23 @@ class RouteFinder:
     progress: Progress | None
 
     def find(self, stops: Sequence[Stop]) -> Route:
+        route = self._best_played(stops)
+        for walker, walk in patrols_of(self.level.world).walks.items():
+            if walk.known_until < route.duration:
+                text = _NOT_KNOWN.format(
+                    route.duration, self.level.path_of(walker), walk.known_until
+                )
+                warnings.warn(text, PingWarning, stacklevel=3)
+        return route
+
+    def _best_played(self, stops: Sequence[Stop]) -> Route:
         with reporting(self.progress, "Searching for a route:") as progress:
             heist = self._heist()
             walk = self._walk(heist, stops)
             within = self._within(walk, heist.speed)
             carry(heist.thief, walk.floor.positions[walk.stops[0]].tolist())
-            exposure, plays = Exposure(heist, walk.floor, within), []
+            exposure = Exposure(heist, walk.floor, within)
+            plays: list[Play] = []
             while len(plays) < _MOST_PLAYS:
                 plan = Search(walk, exposure, heist.speed, within).run(progress)
                 times, points = _corners(
@@ -91,6 +109,9 @@ class RouteFinder:
         level, usual = self.level, self._usual
         speed = _above_zero("speed", usual.speed if self.speed is None else self.speed)
         stride = _above_zero("stride", usual.stride if self.stride is None else self.stride)
+        if stride < speed * SHORTEST_TICK:
+            least = f"{speed * SHORTEST_TICK:.2g} {usual.unit}"
+            raise ValueError(f"stride must be at least {least} at that speed, not {stride:g}")
         radius = checks.finite_amount(
             "radius", usual.radius if self.radius is None else self.radius
         )
@@ -163,11 +184,11 @@ def _above_zero(field: str, value: object) -> float:
     return number
 
 
-def _corners(times: Floats, points: Floats, arrivals: Sequence[float]) -> tuple[Floats, Floats]:
+def _corners(times: Floats, points: Floats, arrivals: Sequence[float]) -> list[NDArray[np.float64]]:
     """Only the ends of the legs, and where his velocity changes."""
     velocities = np.diff(points, axis=0) / np.diff(times)[:, None]
     changes = np.linalg.norm(np.diff(velocities, axis=0), axis=1)
     is_kept = np.ones(len(times), bool)
     is_kept[1:-1] = changes > 1e-3 * np.linalg.norm(velocities[1:], axis=1)
     is_kept |= np.isin(times, arrivals)
-    return times[is_kept], points[is_kept]
+    return [each[is_kept].astype(np.float64) for each in (times, points)]

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from functools import partial
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ...api.listener import Locality
 from ...api.minds.mind import Mind, entry_of
@@ -14,7 +15,6 @@ from ...api.ping import Ping
 from ...api.scent import Scent
 from ...api.tables.listeners import ListenerEntry
 from ...protocol.checks import Point
-from ...protocol.columns import Floats
 from ..patrols import carry
 from ..worlds.copying import minds_of
 from .heist import Bodies, Heist, Watcher, lasting_pings, listeners_of
@@ -28,7 +28,7 @@ class _Watch:
     watcher: Watcher
     listeners: list[ListenerEntry]
     mind: Mind | None
-    awareness: Floats
+    awareness: NDArray[np.float64]
     whys: dict[str, str] = field(default_factory=dict)
     """The latest delivery of each ping type, in words."""
     slips: list[float] = field(default_factory=list)
@@ -45,7 +45,11 @@ class Play:
     """To compare plays by: the sum of the watchers' peaks, as shares of their limits."""
 
     def __init__(
-        self, heist: Heist, times: Floats, positions: Floats, arrivals: tuple[float, ...]
+        self,
+        heist: Heist,
+        times: NDArray[np.float64],
+        positions: NDArray[np.float64],
+        arrivals: tuple[float, ...],
     ) -> None:
         self._heist = heist
         self._world, self._thief = heist.copy()
@@ -63,7 +67,7 @@ class Play:
 
         gone = np.append(0.0, np.linalg.norm(np.diff(positions, axis=0), axis=1).cumsum())
         self._walk(np.interp(self._times, times, gone))
-        awareness: dict[str, Floats] = {}
+        awareness: dict[str, NDArray[np.float64]] = {}
         for watch in self._watches:
             if watch.awareness.any():
                 name = watch.watcher.name  # One actor can have several minds.
@@ -96,22 +100,15 @@ class Play:
             self._note(watch, [ping], locality.origin)
             self._alarms.append(watch)
 
-    def _walk(self, gone: Floats) -> None:
+    def _walk(self, gone: NDArray[np.float64]) -> None:
         heist, world, thief = self._heist, self._world, self._thief
         strides, bodies = np.floor(gone / heist.stride), Bodies(world, heist.watchers)
         for tick in range(1, len(self._times)):
             self._tick = tick
             carry(thief, self._points[tick].tolist())
             if strides[tick] > strides[tick - 1]:
-                self._steps = [copy.copy(step) for step in heist.steps]
-                # Where the stride ended, which is between two ticks.
-                share = (strides[tick] * heist.stride - gone[tick - 1]) / (
-                    gone[tick] - gone[tick - 1]
-                )
-                before, now = self._points[tick - 1 : tick + 1]
-                for step in self._steps:
-                    step.position = (before + share * (now - before)).tolist()
-                    world.emit(step, thief)
+                span, length = slice(tick - 1, tick + 1), strides[tick] * heist.stride
+                self._make_noise([np.interp(length, gone[span], x) for x in self._points[span].T])
             world.step(heist.tick)
             for watch in self._watches:
                 self._read_mind(watch)
@@ -127,10 +124,17 @@ class Play:
                 self._noticed = Encounter(now, thief.position, name, f"he ran into {name}")
                 self.slips = [now]
 
+    def _make_noise(self, position: list[float]) -> None:
+        self._steps = [copy.copy(step) for step in self._heist.steps]
+        for step in self._steps:
+            step.position = position
+            self._world.emit(step, self._thief)
+
     def _read_mind(self, watch: _Watch) -> None:
-        if not (watch.mind and (trace := watch.mind.get_trace(self._thief))):
-            if watch.mind:
-                watch.slips.clear()
+        if not watch.mind:
+            return
+        if not (trace := watch.mind.get_trace(self._thief)):
+            watch.slips.clear()
             return
         awareness = watch.awareness[self._tick] = trace.awareness
         if self._noticed:

@@ -3,10 +3,12 @@ import math
 import numpy as np
 import pytest
 
-from pings_py import Falloff, Mind, Ping, Scent, Sense, Sight, Stage, ViewZone, World
+from pings_py import Falloff, Mind, Ping, PingWarning, Scent, Sense, Sight, Stage, ViewZone, World
 from pings_py.api.anchor import anchor_entry
+from pings_py.formats.levels.content import Patrol
 from pings_py.lab import Level
-from pings_py.lab.patrols import hang
+from pings_py.lab.patrols import hang, patrols_of
+from pings_py.lab.poses import Walk
 from pings_py.lab.routes import exposure, planning, search
 from tests.lab.routes.halls import (
     CORRIDOR,
@@ -92,6 +94,17 @@ def test_he_waits_until_the_patrol_has_turned():
     assert 6 < every_tenth(route)[:, 0].searchsorted(6.5) / 10 < 8
 
 
+def test_a_route_that_outlasts_what_is_known_of_a_patrol_gets_a_warning():
+    level = hall(JUNCTION)
+    guard = add_guard(level, *FOOT, sees=0)
+    poses = np.array([0.0, 3]), np.array([guard.position] * 2), np.array([(0, 0, 0, 1.0)] * 2)
+    walk = Walk(Patrol(*poses, loop_from=3, is_cut_short=True), guard.position)
+    patrols_of(level.world()).add(anchor_entry(guard), walk)
+    level.safest_route(WEST, (4.5, 0, 1.5))
+    with pytest.warns(PingWarning, match="no loop in the patrol of Guard, who stands .* 3.0 s"):
+        level.safest_route(WEST, EAST)
+
+
 def test_with_no_time_to_wait_he_is_seen():
     assert not pacing_guard().safest_route(WEST, EAST, within=6).is_unseen
 
@@ -126,14 +139,15 @@ def test_of_two_watched_ways_he_takes_the_less_exposed():
     assert (route.noticed.guard, list(route.awareness)) == ("Dull", ["Dull"])
 
 
-def test_steps_fall_at_each_stride_and_not_while_he_waits():
+@pytest.mark.parametrize("stride", [1.5, 0.15])
+def test_steps_fall_at_each_stride_and_not_while_he_waits(stride):
     level = pacing_guard()
     listener = level.world().add_listener((6, 9, 1), name="Microphone")
     listener.attach(Mind([Sense(Ping, gain=0.01)], [Stage("on", 1)], decay=0))
     step = Ping(radius=100, falloff=Falloff.CONSTANT)
-    route = level.safest_route(WEST, EAST, noise=step, stride=1.5)
+    route = level.safest_route(WEST, EAST, noise=step, stride=stride)
     assert route.waits
-    assert route.awareness["Microphone"][-1] == pytest.approx(0.01 * (10 // 1.5))
+    assert route.awareness["Microphone"][-1] == pytest.approx(0.01 * (10 // stride))
 
 
 def test_loud_steps_send_him_round_and_none_do_not():
@@ -308,6 +322,7 @@ def test_a_shut_door_leaves_no_route_at_all():
         ({"speed": 0}, ValueError, "speed must be above 0"),
         ({"speed": 0.001}, ValueError, "too long to search.*Check the speed"),
         ({"stride": math.nan}, ValueError, "stride"),
+        ({"stride": 0.01}, ValueError, "stride must be at least 0.033 m"),
         ({"radius": -1}, ValueError, "radius"),
         ({"stage": "alert"}, ValueError, "did you mean 'alerted'"),
         ({"within": 2}, ValueError, "no route at all arrives within 2 s.* takes 5.0 s"),

@@ -50,10 +50,8 @@ def test_it_fails_as_well_where_the_picture_cannot_be_written(level, tmp_path):
 
 
 def test_it_fails_as_well_with_nothing_to_draw_with(level, monkeypatch):
-    for name in ["matplotlib", *(x for x in sys.modules if x.startswith("matplotlib."))]:
-        monkeypatch.setitem(sys.modules, name, None)
-    for name in [x for x in sys.modules if x.startswith("pings_py.lab.show.")]:
-        monkeypatch.delitem(sys.modules, name)
+    monkeypatch.delitem(sys.modules, "pings_py.lab.drawing.picture", raising=False)
+    monkeypatch.setitem(sys.modules, "matplotlib", None)
     verdict, _, drawn = failure_of(level)
     assert "Clerk reached" in verdict
     assert "godot-pings[lab]" in drawn
