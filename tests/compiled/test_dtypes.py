@@ -74,6 +74,7 @@ def faults(is_one):
     return "\n".join(
         f"{file.relative_to(ROOT)}:{call.lineno}: {ast.unparse(call)}"
         for file in sorted(ROOT.glob("pings_py/**/*.py"))
+        if not file.is_relative_to(ROOT / "pings_py/lab")  # It asks for numpy 2, on desktops.
         for call, parents in calls_in(file.read_bytes())
         if is_one(call, parents)
     )
