@@ -74,7 +74,7 @@ def test_a_failed_route_is_drawn_with_the_guard_as_he_stood_then(draw):
     route = level.safest_route(WEST, EAST, within=10)
     picture = draw(level, route=route)
     when = route.noticed.time
-    assert {"Start", "Guard", f"{route.noticed.what}, {when:.1f} s"} <= picture.labels()
+    assert {"Start", "Guard", f"Noticed by Guard, {when:.1f} s"} <= picture.labels()
     assert {"route", "patrol", "noticed"} <= set(picture.legends()[0])
     [arrow] = [line for line in picture.panels[0].lines if not isinstance(line.get_marker(), str)]
     assert arrow.get_xydata()[0] == pytest.approx((6.5, 4.5 - 0.1 * when), abs=0.01)

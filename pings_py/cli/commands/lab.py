@@ -53,7 +53,8 @@ def run(arguments: argparse.Namespace) -> int:
                 say(f"{what + ':':7}{pick}")
             with progress_line("Finding a route") as progress:
                 route, verdict = study.route(progress)
-            say(verdict if route else f"No route. {verdict}")
+            for line in (verdict if route else f"No route. {verdict}").split("\n"):
+                say(line)
             with progress_line("Making heat maps") as progress:
                 maps = study.maps(study.seconds(route), progress)
             page = render_page(study, maps, route, verdict)

@@ -228,8 +228,9 @@ class Plan:
 
 def marks_of(route: Route) -> Iterator[tuple[str, Point, str]]:
     """The kind, the place and the words of each, the most telling first."""
-    if route.noticed:
-        yield "noticed", route.noticed.position, f"{route.noticed.what}, {route.noticed.time:.1f} s"
+    if seen := route.noticed:
+        guard = seen.guard.rpartition("/")[2]
+        yield "noticed", seen.position, f"Noticed by {guard}, {seen.time:.1f} s"
     yield "stop", route.position_at(0), "Start"
     for number, time in enumerate(route.arrivals, 1):
         name = "Goal" if number == len(route.arrivals) else f"Stop {number}"
