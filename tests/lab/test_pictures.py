@@ -114,6 +114,16 @@ def test_crowded_labels_keep_apart_and_names_stay_text(draw):
     assert not any(a.overlaps(b) for a, b in combinations(boxes, 2))
 
 
+def test_with_no_minds_all_ears_are_drawn_and_bare_floor_is_cut_off(draw):
+    world = World(occluder=house.boxes(((-90, -1, -90), (90, 0, 90))))
+    for x in (0, 10):
+        world.add_listener((x, 1, 0), name=f"Ears{x}").on(Footstep, print)
+    picture = draw(Level(world))
+    assert picture.labels() >= {"Ears0", "Ears10"}
+    assert picture.legends() == [["ears"]]
+    assert picture.panels[0].get_xlim() == pytest.approx((-6, 16))
+
+
 def test_a_level_with_no_floor_is_still_drawn(draw):
     assert draw(Level(World()), marks={"Here": (1, 0, 1)}).labels() >= {"Here"}
 

@@ -19,10 +19,10 @@ def show(chromium, tmp_path):
     """Opens a level's page, which must log no problem and load nothing else."""
     page = tmp_path / "page.html"
 
-    def open_page(level, start=None, goal=None):
+    def open_page(level, start=None, goal=None, doors=()):
         if level:
             rest = {"thief": None, "noise": [], "via": [], "speed": None, "cell": None}
-            study = Study(level, start=start, goal=goal, **rest)
+            study = Study(level, start=start, goal=goal, doors=doors, **rest)
             route, verdict = study.route(float)
             maps = study.maps(study.seconds(route), float)
             page.write_text(render_page(study, maps, route, verdict), "utf-8")
@@ -123,6 +123,15 @@ def test_names_stay_text_and_a_narrow_window_holds_it_all(show):
     assert min(browser.box(each)["width"] for each in ("#stage", "#time", "aside")) > 120
 
 
+def test_a_door_in_the_way_can_be_opened(show):
+    level = hall(CORRIDOR)
+    level.world().add_door((6.5, 1, 1.5), (0.2, 2, 1), name="Gate")
+    assert show(level, WEST, EAST).texts("#outcome") == ["No route"]
+    browser = show(level, WEST, EAST, doors=["Gate"])
+    assert browser.texts("#outcome") == ["✓ Sneakable"]
+    assert "Gate" in browser.texts("#picks dd")
+
+
 def test_each_storey_has_its_own_map_and_guards(show):
     world = World()
     for height, name in ((0, "Porter"), (3, "Maid")):
@@ -165,6 +174,7 @@ def test_it_picks_a_demos_thief_steps_and_markers_and_says_so(show, demo_level, 
         (["--noise", "Step"], "no preset or ping type 'Step'; did you mean"),
         (["--noise", "run_step"], "more than one noise; name one of 'res://scenes/topdown"),
         (["--noise", "PingSight"], "is a sight"),
+        (["--open", "Goal"], "no door 'Goal'"),
         (["--thief", "Goal"], "no visible body 'Goal'"),
         (["--cell", "0.001"], "cell"),
         (["-o", "topdown.level"], "must end in .html"),

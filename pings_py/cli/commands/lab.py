@@ -30,6 +30,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         default=[],
         help="a preset, an emitter or a ping type; may be repeated (default: the thief's steps)",
     )
+    add(
+        "--open",
+        dest="doors",
+        metavar="DOOR",
+        action="append",
+        default=[],
+        help="the path of a door to take as open; may be repeated",
+    )
     add("--speed", type=_positive, help="in m/s or px/s (default: 2 or 64)")
     add("--cell", type=_positive, metavar="SIZE", help="of the heat maps (default: 0.5 m or 16 px)")
     add("--allow-stale", action="store_true", help="even if the scene has changed since")
@@ -47,13 +55,13 @@ def run(arguments: argparse.Namespace) -> int:
     try:
         with refusing_bad_input():
             level = Level.load(arguments.level, allow_stale=arguments.allow_stale)
-            asked = ("thief", "noise", "start", "via", "goal", "speed", "cell")
+            asked = ("thief", "noise", "start", "via", "goal", "doors", "speed", "cell")
             study = Study(level, **{name: getattr(arguments, name) for name in asked})
             for what, pick in study.picks:
                 say(f"{what + ':':7}{pick}")
             with progress_line("Finding a route") as progress:
                 route, verdict = study.route(progress)
-            for line in (verdict if route else f"No route. {verdict}").split("\n"):
+            for line in verdict.split("\n"):
                 say(line)
             with progress_line("Making heat maps") as progress:
                 maps = study.maps(study.seconds(route), progress)

@@ -19,6 +19,7 @@ from .plan import Floats, Plan, marks_of
 
 GROUND, TEXT, DIM = "#10141b", "#f2f5fa", "#93a0b4"
 _ROUTE = "#4fe3ff"
+_ARROW = np.array([(2.0, 0), (-1, 1), (-0.4, 0), (-1, -1), (2.0, 0)])
 
 # Kinds differ in shape or in dashes, and not in colour alone. The keys are the legend's words.
 _LINES: dict[str, dict[str, Any]] = {
@@ -33,7 +34,8 @@ _SYMBOLS: dict[str, dict[str, Any]] = {
     "lamp": {"marker": "*", "markersize": 14, "color": "#fff6c8"},
     "dark lamp": {"marker": "*", "markersize": 12, "color": "#6c7890"},
     "noise": {"marker": "h", "markersize": 10, "color": "#8c9cff"},
-    "guard": {"marker": "o", "markersize": 10, "color": TEXT},
+    "ears": {"marker": "o", "markersize": 10, "color": TEXT},
+    "guard": {"marker": _ARROW, "markersize": 19, "color": TEXT},
     "wait": {"marker": "s", "markersize": 7, "color": _ROUTE},
     "stop": {"marker": "D", "markersize": 9, "color": _ROUTE},
     "noticed": {"marker": "X", "markersize": 15, "color": "#ff5d52"},
@@ -41,7 +43,6 @@ _SYMBOLS: dict[str, dict[str, Any]] = {
 }
 _LABEL_BACK = {"facecolor": GROUND, "alpha": 0.8, "linewidth": 0, "boxstyle": "round,pad=0.15"}
 _SQUARE = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) / 2
-_ARROW = np.array([(2.0, 0), (-1, 1), (-0.4, 0), (-1, -1), (2.0, 0)])
 _SYMBOL_PIXELS, _NEAR_PIXELS = 7, 16
 _LONGEST_LABEL, _MOST_LABELS = 64, 150
 
@@ -127,12 +128,12 @@ class Panel:
 
     def _draw_head(self, head: Listener) -> None:
         if not (view := self._plan.view_of(head)):
-            self._draw_symbol("guard", head.position)
+            self._draw_symbol("ears", head.position)
             return
         turn = float(self._plan.heading_of(head.facing))
         cos, sin = math.cos(turn), math.sin(turn)
         arrow = _ARROW @ [(cos, -sin), (sin, cos)]
-        self._draw_symbol("guard", head.position, marker=arrow, markersize=19)
+        self._draw_symbol("guard", head.position, marker=arrow)
         (width, reach), (x, y) = view, self._plan.flat(head.position)
         zone = Wedge((x, y), reach, math.degrees(turn) - width / 2, math.degrees(turn) + width / 2)
         zone.set(facecolor=(1, 1, 1, 0.12), edgecolor=(1, 1, 1, 0.5), linewidth=0.7, zorder=2)
@@ -185,8 +186,7 @@ def legend_entry(kind: str) -> Line2D:
     if kind in _LINES:
         look = {name: value for name, value in _LINES[kind].items() if name != "capstyle"}
         return Line2D([], [], label=kind, **look)
-    look = _SYMBOLS[kind] | ({"marker": _ARROW, "markersize": 16} if kind == "guard" else {})
-    return Line2D([], [], label=kind, linestyle="", markeredgecolor=GROUND, **look)
+    return Line2D([], [], label=kind, linestyle="", markeredgecolor=GROUND, **_SYMBOLS[kind])
 
 
 def _edge(width: float) -> list[Any]:

@@ -58,8 +58,7 @@ def png_of(
 def figure_of(
     plan: Plan, heat: HeatMap | None, route: Route | None, marks: Mapping[str, Point], title: str
 ) -> Figure:
-    points = [*marks.values(), *(route.positions if route else ())]
-    figure, panels = _lay_out(plan, plan.bounds(points))
+    figure, panels = _lay_out(plan, plan.bounds([*marks.values()]))
     bands = bands_of(heat) if heat else np.zeros(len(plan.storeys), np.int64)
     for panel in panels:
         panel.draw_level(bands)

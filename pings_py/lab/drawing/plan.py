@@ -1,7 +1,7 @@
 """A level from above, as pictures and the page draw it. Points are x and z, or in 2D x and y."""
 
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple, TypeVar
 
@@ -39,6 +39,8 @@ _PATROL_POINTS = 200
 _SUNK = 0.25
 # In metres: more of each view would bury a level that has many guards under lines.
 _SHOWN_RANGE = 3.0
+# In metres, beyond the last wall, guard or heat.
+_BARE_FLOOR = 4.0
 _LEAST_WAIT = 0.5
 
 
@@ -99,9 +101,9 @@ class Door(NamedTuple):
 
 class Plan:
     def __init__(
-        self, level: Parts, floor: Floor, at: float, maps: Iterable[HeatMap], route: Route | None
+        self, level: Parts, floor: Floor, at: float, maps: Sequence[HeatMap], route: Route | None
     ) -> None:
-        """With the guards as at that time. Ears with no mind count if a map or route names them."""
+        """With the guards as at that time."""
         world, is_2d = copy_world(level.subject.world, at), level.subject.is_2d
         named = {path for heat in maps for path in heat.names}
         named |= {route.noticed.guard} if route and route.noticed else set()
@@ -128,6 +130,8 @@ class Plan:
         self.doors = [self._door(row) for row in doors if level.doors.get(row["id"]) not in clear]
         self.guards = _guards(world, level.subject.path_of, named)
         self.fixtures = list(self._fixtures(world))
+        self._must_show: list[ArrayLike] = [heat.positions[heat.who >= 0] for heat in maps]
+        self._must_show += [route.positions] if route else []
         self._metre = SEARCH_2D if is_2d else 1.0
         self._rounds = [
             self.patrols.track(head, np.linspace(0, seconds, _PATROL_POINTS))[0]
@@ -184,16 +188,17 @@ class Plan:
         """In radians, from the first axis towards the second."""
         return np.asarray(np.arctan2(*self.flat(facings).T[::-1]))
 
-    def bounds(self, more: ArrayLike) -> Floats:
-        """The low and the high corner of the floor, the guards and these points, with a margin."""
+    def bounds(self, marks: ArrayLike = ()) -> Floats:
+        """The low and the high corner of what is drawn, but for bare floor far from all else."""
         heads = [head.position for guard in self.guards for head in guard.heads]
-        parts = (self.floor.positions, heads, more)
+        parts = (heads, marks, *self._rounds, *self._must_show)
         points = self.flat(np.concatenate([np.reshape(each, (-1, 3)) for each in parts]))
-        if not len(self.floor.positions):
-            points = np.vstack([points, self.walls.start, self.walls.end])
-        points = points if len(points) else np.zeros((1, 2))
-        margin = max(0.02 * np.ptp(points, axis=0).max(), 2 * self._metre)
-        return np.array([points.min(axis=0) - margin, points.max(axis=0) + margin])
+        things = _corners(points, self.walls.start, self.walls.end)
+        if len(self.floor.positions):
+            floor = _corners(self.flat(self.floor.positions))
+            near = np.clip(_grown(things, _BARE_FLOOR * self._metre), *floor)
+            things = _corners(points, near if len(points) or self.walls.size else floor)
+        return _grown(things, max(0.02 * np.ptp(things, axis=0).max(), 2 * self._metre))
 
     def _runs(self, points: Floats, is_shown: NDArray[np.bool_]) -> list[Floats]:
         """Each goes one step beyond what is shown, so that none is lost between two storeys."""
@@ -226,6 +231,15 @@ class Plan:
                 yield Fixture("noise", np.array(noise.position), anchor_entry(noise) in moving)
 
 
+def _corners(*parts: ArrayLike) -> Floats:
+    points = np.vstack(parts, dtype=np.float64)
+    return np.array([points.min(axis=0), points.max(axis=0)]) if len(points) else np.zeros((2, 2))
+
+
+def _grown(corners: Floats, margin: float) -> Floats:
+    return np.array([corners[0] - margin, corners[1] + margin])
+
+
 def marks_of(route: Route) -> Iterator[tuple[str, Point, str]]:
     """The kind, the place and the words of each, the most telling first."""
     if seen := route.noticed:
@@ -249,8 +263,9 @@ def _guards(
         found.append((entry_of(mind).actor(), own, {each.name: each.at for each in mind.stages}))
     minded = {listener for _, own, _ in found for listener in own}
     for listener in _all(world, PutAnchors, Listener):
-        is_named = path_of(anchor_entry(listener)) in named
-        if listener not in minded and (isinstance(listener, Eyes) or is_named):
+        # Beside guards who have minds, other ears are mostly those of doors and levers.
+        counts = path_of(anchor_entry(listener)) in named or not minded
+        if listener not in minded and (counts or isinstance(listener, Eyes)):
             found.append((anchor_entry(listener), [listener], {}))
     paths = [path_of(actor) for actor, _, _ in found]
     # A listener goes by its body's name and its own.
@@ -260,7 +275,7 @@ def _guards(
     ]
     uses, guards = Counter(ends), []
     for path, end, (_, own, stages) in zip(paths, ends, found, strict=True):
-        placed = [each for each in own if anchor_entry(each).placed]
+        placed = [each for each in own if anchor_entry(each).placed and each.radius < np.inf]
         eyes: list[Listener] = [each for each in placed if isinstance(each, Eyes)]
         if heads := eyes or placed[:1]:
             listeners = [path_of(anchor_entry(each)) for each in own]

@@ -37,7 +37,7 @@ def render_page(study: Study, series: Sequence[Series], route: Route | None, ver
         "unit": plan.unit,
         "cell": round(plan.floor.cell, 3),
         "colours": HEAT_COLOURS,
-        "bounds": _rounded(plan.bounds(route.positions if route else ())),
+        "bounds": _rounded(plan.bounds()),
         "places": {
             "x": _rounded(points[order, 0]),
             "y": _rounded(points[order, 1]),

@@ -11,6 +11,7 @@ from ...protocol.constants import SEARCH_2D
 from ..heat.heat_map import HeatMap
 from ..heat.moments import Moments
 from ..level import Level, Place, parts_of
+from ..names import listed
 from ..patrols import patrols_of
 from ..routes.route import Route
 from .picking import Pick, end_of, pick_noises, pick_place, pick_thief, usual_noise
@@ -40,10 +41,14 @@ class Study:
         start: Place | None,
         via: Sequence[Place],
         goal: Place | None,
+        doors: Sequence[str],
         speed: float | None,
         cell: float | None,
     ) -> None:
-        self.level = level
+        """It opens the `doors` in the level itself."""
+        self.level, self._doors = level, doors
+        for path in doors:
+            level.door(path).transmission = 1
         self.thief = pick_thief(level, thief)
         own = pick_noises(level, self.thief.name, noise)
         self._mapped = own or [usual_noise(level)]
@@ -64,6 +69,7 @@ class Study:
         """What it goes by, in words."""
         noises = Pick(None, ", ".join(each.name for each in self._mapped), self._mapped[0].why)
         picks = [("Thief", str(self.thief)), ("Noise", str(noises))]
+        picks += [("Open", ", ".join(self._doors))] if self._doors else []
         if self._start and self._goal:
             steps = ", ".join(each.name for each in self._steps) or "none"
             steps += " (the quietest)" * (0 < len(self._steps) < len(self._mapped))
@@ -76,7 +82,7 @@ class Study:
         """With the verdict, which says why if there is none."""
         if not (self._start and self._goal):
             lacking = "Goal" if self._start else "Start"
-            return None, f"Add a node named {lacking} to the scene, or give --{lacking.lower()}."
+            return None, f"For a route, add a node named {lacking}, or give --{lacking.lower()}."
         try:
             route = self.level.safest_route(
                 self._start.value,
@@ -88,7 +94,9 @@ class Study:
                 progress=lambda done, total: progress(done / max(total, 1)),
             )
         except ValueError as error:  # The heat maps may show why.
-            return None, f"{str(error)[:1].upper()}{str(error)[1:]}."
+            shut = [x for x in self.parts.doors.values() if self.level.door(x).transmission < 1]
+            hint = f" --open takes a door: {listed(shut)}." if shut and "door" in str(error) else ""
+            return None, f"{str(error)[:1].upper()}{str(error)[1:]}.{hint}"
         return route, str(route)
 
     def seconds(self, route: Route | None) -> float:
