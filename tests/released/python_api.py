@@ -56,6 +56,7 @@ def _public_names(package):
     return BOOT | {
         "": [*map(str, package.exports), "__version__"],
         "testing": [*map(str, package["testing"].exports)],
+        "lab": [*map(str, package["lab"].exports)] if "lab" in package.members else [],
         "core.enums": ENUMS,
         "bridge.godot_types": [
             name for name in _members_at(package, "bridge.godot_types") if name[0] != "_"

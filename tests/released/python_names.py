@@ -12,7 +12,7 @@ import tomllib
 import typing
 
 import pings_py
-from pings_py import testing
+from pings_py import lab, testing
 from pings_py.api.ping import defaults_of
 from pings_py.bridge import godot_types
 from pings_py.cli.files import ADDON, source_project
@@ -20,14 +20,14 @@ from pings_py.cli.main import _parser
 
 # Users get the other classes from a `World` or a `Recording`.
 MADE_BY_USERS = {"World", "Ping", "Component", "Memory", "BoxOccluder", "Locality", "Spy"}
-MADE_BY_USERS |= {"Mind", "Sense", "Stage", "ViewZone", "Recording", *vars(godot_types)}
+MADE_BY_USERS |= {"Mind", "Sense", "Stage", "ViewZone", "Recording", "Level", *vars(godot_types)}
 DUNDERS = ("__call__", "__iter__", "__str__")
 
 
 def python_names():
     things = {
         f"{module.__name__}.{name}": getattr(module, name)
-        for module in (pings_py, testing)
+        for module in (pings_py, testing, lab)
         for name in module.__all__
     }
     things |= {
