@@ -1,6 +1,7 @@
 """The bytes of a level file, which docs/levels.md describes."""
 
 import contextlib
+import errno
 import os
 import stat
 import struct
@@ -57,7 +58,13 @@ def write(path: Path, content: LevelContent) -> None:
 
 def read(path: str | os.PathLike[str], *, allow_stale: bool = False) -> LevelContent:
     """Raises `LevelError`, or an `OSError` if there is no such file."""
-    path = Path(path)
+    __tracebackhide__ = True
+    given, path = os.fspath(path), Path(path)
+    if given.startswith(("res://", "user://")):
+        raise FileNotFoundError(errno.ENOENT, "Only Godot knows that path; give one on disk", given)
+    if not path.exists():
+        missing = "No such level (`pings level GAME SCENE` writes one)"
+        raise FileNotFoundError(errno.ENOENT, missing, str(path.absolute()))
     plain = _unpack(path)
     try:
         content: LevelContent = CODEC.read(decode(plain))

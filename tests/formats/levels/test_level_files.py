@@ -77,6 +77,15 @@ def test_a_bad_file_is_refused_with_its_name_and_the_cause(tmp_path, content, ca
         read(tmp_path / "bad.level")
 
 
+def test_a_missing_file_is_named_where_it_was_looked_for(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    with pytest.raises(FileNotFoundError, match="`pings level GAME SCENE` writes one") as caught:
+        read("vault.level")
+    assert Path(caught.value.filename).parent.samefile(tmp_path)
+    with pytest.raises(FileNotFoundError, match=r"give one on disk: 'res://vault\.level'"):
+        read("res://vault.level")
+
+
 def test_no_flipped_bit_passes(tmp_path):
     for place in (*range(14), *range(14, len(BYTES), 37)):
         spoilt = bytearray(BYTES)
