@@ -51,6 +51,7 @@ class Level:
         self._world = world
         self._content: LevelContent | None = None
         self._types = OURS
+        self._places: dict[str, checks.Point] = {}
         self._names = Names(host_of(world), {}, {})
 
     @classmethod
@@ -67,6 +68,8 @@ class Level:
         level = cls(world, name=Path(path).stem, is_2d=content.is_2d)
         level._content, level._types = content, types
         level._names = Names(host_of(world), anchor_paths(content), content.paths_of_rows)
+        placed = content.nodes.keep(content.nodes.placed).to_rows("path", "position")
+        level._places = {node["path"]: tuple(node["position"]) for node in placed}
         return level
 
     def world(self) -> World:
@@ -102,13 +105,13 @@ class Level:
         if not isinstance(place, str):
             is_pair = self.is_2d and isinstance(place, Sized) and len(place) == 2
             return checks.point("place", (*place, 0) if is_pair else place)
-        nodes = self._content.nodes.to_rows() if self._content else ()
-        places = {row["path"]: tuple(row["position"]) for row in nodes if row["placed"]}
-        anchors = self._names.things(Anchor)
-        places |= {path: each.position for path, each in anchors if anchor_entry(each).placed}
-        if place not in places:
-            raise unknown("node with a place", place, places)
-        return places[place]
+        anchor = self._names.at_or_below(place, Anchor).get(place)
+        if anchor and anchor_entry(anchor).placed:
+            return cast("checks.Point", anchor.position)
+        if place not in self._places:
+            added = [x for x, each in self._names.things(Anchor) if anchor_entry(each).placed]
+            raise unknown("node with a place", place, {*self._places, *added})
+        return self._places[place]
 
     def ping_type(self, name: str) -> type[Any]:
         """A subclass of `Ping` with the type's fields and defaults, by its `class_name` or path."""
@@ -265,7 +268,7 @@ def parts_of(level: Level, thief: Visible | None = None) -> Parts:
         level.name,
         level._subject(thief or next(iter(thieves.values()), None)),
         thieves,
-        places=list(content.nodes.keep(content.nodes.placed).path) if content else [],
+        places=list(level._places),
         presets=list(content.presets) if content else [],
         doors=content.paths_of_rows.get("doors", {}) if content else {},
         types=list(level._types),

@@ -2,6 +2,7 @@
 
 import difflib
 from collections.abc import Collection, Mapping
+from itertools import accumulate
 from typing import Any
 
 from ..api.minds.entries import MindEntry
@@ -20,6 +21,7 @@ _TABLES: dict[str, type[Columns]] = {
     "rooms": c.PutRooms,
     "portals": c.PutPortals,
     "minds": PutMinds,
+    "anchors": c.PutAnchors,
 }
 _MOST_NAMED = 5
 
@@ -32,6 +34,9 @@ class Names:
     ) -> None:
         """Both have node paths by id, and `rows` for each table."""
         self._host, self._anchors, self._rows = host, anchors, rows
+        self._below: dict[str, list[tuple[str, Entry[Any]]]] = {}
+        self._serials: list[int] = []
+        """The registries' when `_below` was made. They change when anything is added."""
 
     def path_of(self, anchor: AnchorEntry) -> str:
         names = []
@@ -43,29 +48,40 @@ class Names:
 
     def things(self, kind: type | tuple[type, ...]) -> list[tuple[str, Any]]:
         """With their paths."""
-        anchors = self._host.entries(AnchorEntry.put)
-        found = [
-            (self._rows.get(table, {}).get(entry.id) or self._name_of(entry), entry.owner)
+        return [(path, each.owner) for path, each in self._named() if isinstance(each.owner, kind)]
+
+    def at_or_below(self, path: str, kind: type | tuple[type, ...]) -> dict[str, Any]:
+        """By their own paths. Of two with one path, the older counts."""
+        serials = [self._host.registries[put].serial for put in _TABLES.values()]
+        if serials != self._serials:
+            self._serials, self._below = serials, {}
+            for own, entry in reversed(self._named()):
+                for above in accumulate(own.split("/"), "{}/{}".format):
+                    self._below.setdefault(above, []).append((own, entry))
+        found = self._below.get(path, ())
+        return {own: x.owner for own, x in found if x.id and isinstance(x.owner, kind)}
+
+    def find(self, kind: type | tuple[type, ...], what: str, path: str) -> Any:
+        """The one at a path, or else the only one below it."""
+        found = self.at_or_below(checks.name("path", path), kind)
+        if path in found:
+            return found[path]
+        if len(found) > 1:
+            raise ValueError(f"{path!r} has more than one {what}; name one of {listed(found)}")
+        if not found:
+            raise unknown(what, path, dict(self.things(kind)))
+        return found.popitem()[1]
+
+    def _named(self) -> list[tuple[str, Entry[Any]]]:
+        return [
+            (self._rows.get(table, {}).get(entry.id) or self._name_of(entry), entry)
             for table, put in _TABLES.items()
             for entry in self._host.entries(put)
-            if isinstance(entry.owner, kind)
         ]
-        return found + [(self.path_of(x), x.owner) for x in anchors if isinstance(x.owner, kind)]
-
-    def find(self, kind: type | tuple[type, ...], what: str, path: object) -> Any:
-        """The one at a path, or else the only one below it."""
-        path, things = checks.name("path", path), self.things(kind)
-        for thing_path, thing in things:
-            if thing_path == path:
-                return thing
-        below = {key: thing for key, thing in reversed(things) if key.startswith(path + "/")}
-        if len(below) > 1:
-            raise ValueError(f"{path!r} has more than one {what}; name one of {listed(below)}")
-        if not below:
-            raise unknown(what, path, dict(things))
-        return below.popitem()[1]
 
     def _name_of(self, entry: Entry[Any]) -> str:
+        if isinstance(entry, AnchorEntry):
+            return self.path_of(entry)
         if isinstance(entry, MindEntry):
             return self.path_of(entry.actor()) + "/Mind"
         return str(entry.fixed.get("name", ""))

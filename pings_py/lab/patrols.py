@@ -1,5 +1,7 @@
 """Who walks which patrol in a world, and moving them with all that they carry."""
 
+import math
+import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from typing import cast
 
@@ -7,6 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ..api.anchor import Anchor, anchor_entry
+from ..api.errors import PingWarning
 from ..api.eyes import Eyes
 from ..api.lights import Light
 from ..api.tables.anchors import AnchorEntry
@@ -34,9 +37,14 @@ class Patrols:
         """How far each walker has moved from where the level had him."""
         self._start = 0.0
         """The patrols' time when the world's was 0."""
+        self._known_until = math.inf
 
     def __call__(self, world_time: float) -> None:
-        self.pose(self._start + world_time)
+        seconds = self._start + world_time
+        self.pose(seconds)
+        if seconds > self._known_until:
+            self._known_until = math.inf
+            self._warn_of_the_unknown(seconds)
 
     @property
     def walks(self) -> dict[AnchorEntry, Walk]:
@@ -50,6 +58,7 @@ class Patrols:
     def add(self, walker: AnchorEntry, walk: Walk) -> None:
         self._made.setdefault(walker, self._made_by(walker))
         self._walks[walker] = walk
+        self._known_until = min(self._known_until, walk.known_until)
 
     def add_round(
         self, walker: AnchorEntry, points: Sequence[Point], speed: float, wait: float, is_2d: bool
@@ -59,26 +68,22 @@ class Patrols:
         facing = min(eyes, key=lambda each: each.id, default=walker).facing
         start = moved(undo(self._made_by(walker)), walker.position, facing)
         self.add(walker, walk_round(points, speed, wait, *start, is_2d))
-        self(to_seconds(self._host.now))
+        seconds = self._start + to_seconds(self._host.now)
+        self._pose([each for each in walker.subtree() if each in self._walks], seconds)
 
     def take_over(self, other: "Patrols", start: float) -> None:
         """Those of the world that this one is a copy of."""
         anchors = self._host.registry(AnchorEntry)
         for walker, walk in other.walks.items():
             own = anchors.named_by(walker.id & INDEX_MASK)
-            self._walks[own], self._made[own] = walk, other._made[walker]
+            self._made[own] = other._made[walker]
+            self.add(own, walk)
         self._start = start
         self.pose(start)
 
     def pose(self, seconds: float) -> None:
         """Put each walker, and all that he carries, where he is by then."""
-        for walker in self.walks:
-            move, made = self._move_at(walker, seconds), self._made[walker]
-            if move.tobytes() != made.tobytes():
-                self._made[walker] = move
-                _shift(self._carried_by(walker), move @ undo(made))
-                if isinstance(walls := self._walls, LevelWalls) and walls.has(walker.key or ""):
-                    walls.move(walker.key or "", move[:3, 3].tolist(), move[:3, :3])
+        self._pose(self.walks, seconds)
 
     def track(self, anchor: Anchor, times: ArrayLike) -> NDArray[np.float64]:
         """The positions and the facings that any anchor has at those times, as (2, n, 3)."""
@@ -86,6 +91,27 @@ class Patrols:
         start = moved(undo(self._made_by(entry)), entry.position, entry.facing)
         poses = [moved(self._move_at(entry, each), *start) for each in np.ravel(times).tolist()]
         return np.array(poses, np.float64).reshape(-1, 2, 3).swapaxes(0, 1)
+
+    def _pose(self, walkers: Iterable[AnchorEntry], seconds: float) -> None:
+        for walker in walkers:
+            move, made = self._move_at(walker, seconds), self._made[walker]
+            if move.tobytes() != made.tobytes():
+                self._made[walker] = move
+                _shift(self._carried_by(walker), move @ undo(made))
+                if isinstance(walls := self._walls, LevelWalls) and walls.has(walker.key or ""):
+                    walls.move(walker.key or "", move[:3, 3].tolist(), move[:3, :3])
+
+    def _warn_of_the_unknown(self, seconds: float) -> None:
+        for walker, walk in self.walks.items():
+            if seconds > walk.known_until:
+                warnings.warn(
+                    f"{walker.key} was watched for {walk.known_until:g} s with no loop found, and "
+                    "now stands still. Export with a longer watch, or call set_patrol for it",
+                    PingWarning,
+                    stacklevel=5,
+                )
+            else:
+                self._known_until = min(self._known_until, walk.known_until)
 
     def _move_at(self, anchor: AnchorEntry, seconds: float) -> Move:
         move = NO_MOVE

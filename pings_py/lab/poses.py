@@ -51,13 +51,13 @@ def walk_round(
     times, positions, turns = [0.0], [points[0]], [(0.0, 0.0, 0.0, 1.0)]
     for start, end in zip(points, [*points[1:], points[0]], strict=True):
         if start != end:
-            way = np.subtract(end, start)
+            way = np.subtract(end, start).tolist()
             turn = turn_between(facing, way, is_2d) or turns[-1]
             arrives = times[-1] + math.hypot(*way) / speed
             times += [times[-1], arrives, arrives + wait]
             positions += [start, end, end]
             turns += [turn] * 3
-    return Walk(Patrol(*(np.array(x, np.float64) for x in (times, positions, turns))), origin)
+    return Walk(Patrol(np.array(times), np.array(positions), np.array(turns)), origin)
 
 
 def turn_between(before: Sequence[float], after: Sequence[float], is_2d: bool) -> Turn | None:

@@ -78,12 +78,12 @@ class _Anchors:
         row = self.given.get(anchor_id)
         if row is None:
             return make(AnchorSpec(None, None, name or None, None))
-        name, key = name or row["name"] or None, self._keys.get(anchor_id)
+        called, key = name or row["name"] or None, self._keys.get(anchor_id)
         if first := self.rows.entry(c.PutAnchors, anchor_id):
-            return make(AnchorSpec(None, first.owner, name, None))
+            return make(AnchorSpec(None, first.owner, called, None))
         position = row["position"] if math.isfinite(sum(row["position"])) else ORIGIN
         with self.rows.giving(c.PutAnchors, anchor_id):
-            return make(AnchorSpec(position, None, name, key))
+            return make(AnchorSpec(position, None, called, key))
 
     def finish(self) -> None:
         """The other anchors are plain ones."""

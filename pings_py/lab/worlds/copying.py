@@ -20,7 +20,7 @@ _Thing = TypeVar("_Thing", bound=Anchor | Mind)
 def copy_world(world: World, at: float = 0.0) -> World:
     """Its guards are as `at` seconds into their patrols, and walk on from there as it is stepped.
 
-    It shares the ping types, and an occluder of the user's own. Of the live pings it has those that never end.
+    It shares an occluder of the user's own. Of the live pings it has those that never end.
     """
     host, runner = host_of(world), runner_of(world)
     runner.live.flush()

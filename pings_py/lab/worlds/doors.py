@@ -12,10 +12,10 @@ class GivenDoor(Door):
     doorway: "Doorway | None" = None
 
     def remove(self) -> None:
-        self.transmission = 1.0
-        for box in self.doorway.boxes if self.doorway else [self]:
-            Door.remove(box)
-            box.doorway = None
+        super().remove()
+        if doorway := self.doorway:
+            self.doorway = None
+            doorway.remove()
 
     def _setting_changed(self) -> None:
         if self.doorway:
@@ -27,10 +27,16 @@ class Doorway:
     """Keeps a door's other boxes, and its colliders, as the first box is."""
 
     def __init__(self, boxes: list[GivenDoor], walls: LevelWalls, path: str) -> None:
-        self.boxes, self._walls, self._path = boxes, walls, path
+        self._boxes, self._walls, self._path = boxes, walls, path
         self._positions = [box.position for box in boxes]
         self._size, self._transmission = boxes[0].size, boxes[0].transmission
         boxes[0].doorway = self
+
+    def remove(self) -> None:
+        for box in self._boxes:
+            box.remove()
+        if self._walls.has(self._path):
+            self._walls.disable(self._path)
 
     def follow(self, door: Door) -> None:
         if door.size != self._size:
@@ -39,7 +45,7 @@ class Doorway:
                 f"the size of {self._path} is that of its collider; remove it, and add another door"
             )
         shift = np.subtract(door.position, self._positions[0])
-        for box, position in zip(self.boxes[1:], self._positions[1:], strict=True):
+        for box, position in zip(self._boxes[1:], self._positions[1:], strict=True):
             box.position, box.transmission = shift + position, door.transmission
         if not self._walls.has(self._path):
             return

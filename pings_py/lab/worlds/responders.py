@@ -16,7 +16,7 @@ from .rows import Row, Rows, settings_in
 def add_responders(rows: Rows, types: Mapping[int, type[Ping]]) -> None:
     """They keep their order, but not their ids: a world's handlers must leave no gaps."""
     senses = {sense["handler"]: sense for sense in rows.read(PutSenses).values()}
-    handlers = defaultdict(list)
+    handlers: dict[int, list[Row]] = defaultdict(list)
     for row_id, row in sorted(rows.read(c.PutHandlers).items(), key=lambda each: each[1]["depth"]):
         handlers[row["responder"]].append(row | {"sense": senses.get(row_id)})
     given = rows.take(PutMinds)

@@ -17,6 +17,8 @@ Row: TypeAlias = dict[str, Any]
 Restate: TypeAlias = Callable[[Row, Row], Row]
 """From a row as it was given and the columns that have changed since, to those that count."""
 
+_fields_of = cache(fields_of)
+
 
 class Rows:
     """Colliders, patrols and copies all know things by these ids."""
@@ -28,7 +30,7 @@ class Rows:
 
     def read(self, put: type[Columns]) -> dict[int, Row]:
         """By id, oldest first."""
-        [table] = (table for table in self._tables if isinstance(table, put))
+        [table] = (table for table in self._tables if issubclass(type(table), put))
         self.taken.add(put)
         return {row.pop("id"): row for row in table.take_as(put, table.indices_by_age()).to_rows()}
 
@@ -72,12 +74,12 @@ class Rows:
             return fixed_entry(self.host, put, row)
 
 
-def fixed_entry(host: Host, put: type[Columns], row: Row) -> Entry[None]:
+def fixed_entry(host: Host, put: type, row: Row) -> Entry[None]:
     return _fixed_kind(put)(host, None, **row)
 
 
 @cache
-def _fixed_kind(put: type[Columns]) -> type[Entry[None]]:
+def _fixed_kind(put: type) -> type[Entry[None]]:
     return type("FixedEntry", (_Fixed,), {"put": put})
 
 
@@ -92,7 +94,7 @@ class _Fixed(Entry[None]):
 
 def settings_in(row: Row, declared: type) -> Row:
     """Of the columns that users set, as Python's objects take them."""
-    fields = fields_of(declared).items()
+    fields = _fields_of(declared).items()
     return {name: field.from_plain(row[name]) for name, field in fields if name in row}
 
 
