@@ -48,12 +48,12 @@ class Anchor:
 
     @property
     def position(self) -> checks.Point:
-        """In world space. Moving a parent doesn't move its children."""
+        """In world space. Moving a parent doesn't move its children, but for a level's nodes."""
         return self._anchor.position
 
     @position.setter
     def position(self, value: Sequence[float]) -> None:
-        self._anchor.move(checks.point("position", value))
+        self._anchor.assign(checks.point("position", value))
 
     @property
     def parent(self) -> Anchor | None:

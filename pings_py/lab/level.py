@@ -54,6 +54,9 @@ class Level:
         self._places: dict[str, checks.Point] = {}
         self._names = Names(host_of(world), {}, {})
 
+    def __repr__(self) -> str:
+        return f"<Level {self.name}>"
+
     @classmethod
     def load(cls, path: str | os.PathLike[str], *, allow_stale: bool = False) -> Level:
         """Read a level file. A damaged one raises `LevelError`, as does one whose scene has changed

@@ -1,10 +1,13 @@
 """From what a level file holds to a world with its walls and patrols."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping
+from functools import partial
 
 from ..api.ping import Ping
 from ..api.world import World, host_of
+from ..core.tables.entities import Listeners
+from ..core.tables.minds import Minds
 from ..formats.levels.content import LevelContent
 from ..protocol.commands import PutAnchors
 from ..protocol.ids import NO_ID
@@ -29,12 +32,16 @@ def world_in(content: LevelContent, classes: Mapping[str, type[Ping]]) -> World:
     ids = {path: anchor_id for anchor_id, path in paths.items()}
     lamps = content.paths_of_rows.get("lights", {})
     bearers = {light_id: ids.get(path, NO_ID) for light_id, path in lamps.items()}
+    for table in (content.snapshot.entities.listeners, content.snapshot.entities.minds):
+        _tell_apart(table, paths)
     walls = LevelWalls(content.colliders)
     world = world_of(content.snapshot, types, lasting, walls, paths, bearers)
     host = host_of(world)
+    patrols = patrols_of(world)
     for anchor in host.entries(PutAnchors):
+        anchor.assign = partial(patrols.put, anchor)
         if patrol := content.patrols.get(paths.get(anchor.id, "")):
-            patrols_of(world).add(anchor, Walk(patrol, anchor.position))
+            patrols.add(anchor, Walk(patrol, anchor.position))
     boxes = defaultdict(list)
     for door in host.entries(PutDoors):
         boxes[content.paths_of_rows["doors"][door.id]].append(door.owner)
@@ -46,3 +53,14 @@ def world_in(content: LevelContent, classes: Mapping[str, type[Ping]]) -> World:
 def anchor_paths(content: LevelContent) -> dict[int, str]:
     nodes = content.nodes.keep(content.nodes.anchor != NO_ID)
     return dict(zip(nodes.anchor.tolist(), nodes.path, strict=True))
+
+
+def _tell_apart(table: Listeners | Minds, paths: Mapping[int, str]) -> None:
+    """Rows that share a name, as the guards of instanced scenes may, go by their paths."""
+    rows = table.used_indices()
+    names, anchors = table.name[rows], table.anchor[rows].tolist()
+    counts = Counter(names)
+    table.name[rows] = [
+        paths.get(anchor, name) if counts[name] > 1 else name
+        for name, anchor in zip(names, anchors, strict=True)
+    ]

@@ -48,7 +48,8 @@ class Patrols:
 
     @property
     def walks(self) -> dict[AnchorEntry, Walk]:
-        return {walker: walk for walker, walk in self._walks.items() if walker.id}
+        """Without those who have only been put somewhere."""
+        return {x: walk for x, walk in self._walks.items() if x.id and walk.lead_in + walk.period}
 
     @property
     def longest(self) -> float:
@@ -68,22 +69,33 @@ class Patrols:
         facing = min(eyes, key=lambda each: each.id, default=walker).facing
         start = moved(undo(self._made_by(walker)), walker.position, facing)
         self.add(walker, walk_round(points, speed, wait, *start, is_2d))
-        seconds = self._start + to_seconds(self._host.now)
-        self._pose([each for each in walker.subtree() if each in self._walks], seconds)
+        self._pose([each for each in walker.subtree() if each in self._walks], self._now())
+
+    def put(self, anchor: AnchorEntry, position: Point) -> None:
+        """Move a node as Godot does: with its children, lamps, colliders and the patrols below."""
+        if (walk := self._walks.get(anchor)) and walk.lead_in + walk.period:
+            raise ValueError(
+                f"{anchor.key} is on a patrol, which would take him back. To have him stand "
+                f"somewhere, call level.set_patrol({anchor.key!r}, [place])"
+            )
+        if walk or anchor.children or lights_on(anchor) or self._walls_of(anchor):
+            above = self._move_at(anchor.parent, self._now()) if anchor.parent else NO_MOVE
+            self.add_round(anchor, [moved(undo(above), position, ORIGIN)[0]], 1.0, 0.0, False)
+        anchor.move(position)
 
     def take_over(self, other: "Patrols", start: float) -> None:
-        """Those of the world that this one is a copy of."""
+        """Those of the world that this one is a copy of. It warns of none: routes do that."""
         anchors = self._host.registry(AnchorEntry)
-        for walker, walk in other.walks.items():
-            own = anchors.named_by(walker.id & INDEX_MASK)
-            self._made[own] = other._made[walker]
-            self.add(own, walk)
+        for walker, walk in other._walks.items():
+            if walker.id:
+                own = anchors.named_by(walker.id & INDEX_MASK)
+                self._walks[own], self._made[own] = walk, other._made[walker]
         self._start = start
         self.pose(start)
 
     def pose(self, seconds: float) -> None:
         """Put each walker, and all that he carries, where he is by then."""
-        self._pose(self.walks, seconds)
+        self._pose([each for each in self._walks if each.id], seconds)
 
     def track(self, anchor: Anchor, times: ArrayLike) -> NDArray[np.float64]:
         """The positions and the facings that any anchor has at those times, as (2, n, 3)."""
@@ -98,8 +110,16 @@ class Patrols:
             if move.tobytes() != made.tobytes():
                 self._made[walker] = move
                 _shift(self._carried_by(walker), move @ undo(made))
-                if isinstance(walls := self._walls, LevelWalls) and walls.has(walker.key or ""):
+                if walls := self._walls_of(walker):
                     walls.move(walker.key or "", move[:3, 3].tolist(), move[:3, :3])
+
+    def _now(self) -> float:
+        return self._start + to_seconds(self._host.now)
+
+    def _walls_of(self, anchor: AnchorEntry) -> LevelWalls | None:
+        """None unless it has colliders. The key of a level's node is its path."""
+        walls = self._walls
+        return walls if isinstance(walls, LevelWalls) and walls.has(anchor.key or "") else None
 
     def _warn_of_the_unknown(self, seconds: float) -> None:
         for walker, walk in self.walks.items():
@@ -143,7 +163,7 @@ def carry(anchor: Anchor, position: Sequence[float]) -> None:
     move = NO_MOVE.copy()
     move[:3, 3] = np.subtract(position, anchor.position)
     _shift(anchor_entry(anchor).subtree(), move)
-    anchor.position = position
+    anchor_entry(anchor).move(checks.point("position", position))
 
 
 def hang(lights: Iterable[Light], bearer: AnchorEntry) -> None:

@@ -13,6 +13,7 @@ import pytest
 from pings_py import (
     Eyes,
     Falloff,
+    Listener,
     Noise,
     Ping,
     PingWarning,
@@ -248,6 +249,41 @@ def test_a_mind_has_the_scenes_settings_and_spots_a_thief(yard):
     assert mind.strongest.source is thief
 
 
+def test_a_node_that_is_moved_takes_its_light_and_its_collider(yard):
+    lamp, world = yard.node("Heist/Level/Lamps/WestLamp"), yard.world()
+    x, _, z = was = lamp.position
+
+    def at_the_post(x):
+        blocks = through(yard, (x - 0.5, 1, z), (x + 0.5, 1, z))[1] == 0
+        return blocks, copy_world(world).light_at((x, 1, z + 1)) > world.ambient_light
+
+    assert [at_the_post(x), at_the_post(100)] == [(True, True), (False, False)]
+    lamp.position = (100, was[1], z)
+    world.step(0.1)
+    assert (at_the_post(x)[0], at_the_post(100)) == (False, (True, True))
+    lamp.position = was
+    assert [at_the_post(x), at_the_post(100)] == [(True, True), (False, False)]
+
+
+def test_a_moved_camera_pans_on_and_a_guard_on_patrol_cant_be_moved(yard, demo_level):
+    other, path = Level.load(demo_level("yard")), "Heist/Guards/SecurityCamera"
+    x, y, z = yard.place(path)
+    yard.node(path).position = (x, y + 5, z)
+    for level in (yard, other):
+        level.world().step(2)
+    moved, left = (level.listener(f"{path}/Head/Eyes") for level in (yard, other))
+    x, y, z = left.position
+    assert (*moved.position, *moved.facing) == pytest.approx((x, y + 5, z, *left.facing))
+    with pytest.raises(ValueError, match=r"on a patrol.*set_patrol\('Heist/Guards/Clerk'"):
+        yard.node("Heist/Guards/Clerk").position = (0, 0, 0)
+
+
+def test_listeners_that_share_a_name_go_by_their_paths(yard):
+    names = [ears.name for _, ears in yard._names.things(Listener)]
+    assert len(set(names)) == len(names)
+    assert yard.listener("Heist/Guards/Clerk/Ears").name == "Clerk/Ears"
+
+
 def through(level, one, other):
     """What gets from one place to the other: of a sound, of a ray, and of sight."""
     world = copy_world(level.world())
@@ -369,7 +405,7 @@ def test_stepping_past_what_was_watched_of_a_patrol_warns_once(exported, tmp_pat
     patrol = content.patrols["Wheel"]
     patrol.loop_from, patrol.is_cut_short = patrol.times[-1], True
     file.write(tmp_path / "short.level", content)
-    world = copy_world(Level.load(tmp_path / "short.level").world())
+    world = Level.load(tmp_path / "short.level").world()
     world.step(patrol.loop_from - 0.1)
     with pytest.warns(PingWarning, match="Wheel was watched for .* with no loop"):
         world.step(1)

@@ -53,6 +53,9 @@ class AnchorEntry(Entry[Any]):
         elif self.id:
             self.host.moves[self.id & INDEX_MASK] = position
 
+    assign = move
+    """What a user's assignment does. The lab has a level's nodes take along what is below them."""
+
     def turn(self, facing: Point) -> None:
         self.facing = facing
         if self.id:
