@@ -1,25 +1,25 @@
 """Follows docs/tutorial.md in an empty project."""
 
-import dataclasses
 import json
-import os
+import re
+import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
-from pings_py.testing import seconds_until
+from pings_py.lab import Level
 from tests.demos import tutorial_page
 from tests.harness import shared
 from tests.harness.game import ROOT
 
+EXPORTING, PASSING, FAILING = tutorial_page.blocks("console")
 PLAY = """extends Node
 var main: Node
 var facts := {}
 
 func _ready():
-	var settings = load("res://addons/pings/minds/guard.tres")
-	facts.mind = values(settings)
 	for is_lit in [true, false]:
 		start(false, Vector3.ZERO)
 		main.get_node("Lamp").visible = is_lit
@@ -62,71 +62,57 @@ func start(walks: bool, thief_at: Vector3):
 		Pings.clear()
 	main = load("res://main.tscn").instantiate()
 	main.get_node("Thief").position = thief_at
-	if walks:
-		main.get_node("Guard").set_script(load("res://guard.gd"))
 	add_child(main)
+	main.get_node("Guard").set_physics_process(walks)
 
 func reach(stage: String):
 	while main.get_node("Guard/Mind").stage != stage:
 		await get_tree().physics_frame
-
-func values(value):
-	if value is Array:
-		return value.map(values)
-	if value is Script:
-		return value.get_global_name().trim_prefix("Ping")
-	if value is not Resource:
-		return value
-	var found := {}
-	for each in value.get_property_list():
-		if each.usage & PROPERTY_USAGE_SCRIPT_VARIABLE:
-			found[each.name] = values(value.get(each.name))
-	return found
 """
 
 
-def run_command(program, folder):
-    """Runs the page's shell line that starts with `program`, and returns its output."""
-    [line] = [block for block in tutorial_page.blocks("sh") if block.startswith(f"{program} ")]
-    module = {"pings": "pings_py"}.get(program, program)
+def run_command(line, game):
+    """What a shell line of the page prints."""
+    program, *arguments = line.split()
     result = subprocess.run(
-        [sys.executable, "-m", module, *line.split()[1:]],
-        cwd=folder,
-        env=os.environ | {"PYTHONPATH": str(ROOT)},
+        [sys.executable, "-m", {"pings": "pings_py"}.get(program, program), *arguments],
+        cwd=game.path,
+        env=game.environment(PYTHONPATH=str(ROOT), GODOT=game.godot),
         capture_output=True,
         text=True,
-        timeout=60,
+        timeout=180,
         check=False,
     )
-    assert result.returncode == 0, result.stdout + result.stderr
-    return result.stdout
+    return result.stdout + result.stderr
+
+
+def follow(block, game):
+    for line, shown in tutorial_page.commands(block):
+        printed = run_command(line, game)
+        assert all(each in printed for each in shown), f"$ {line}\n{printed}"
 
 
 @pytest.fixture
-def played(new_game, pytestconfig):
-    """What came of playing the page's game in Godot."""
+def built(new_game, pytestconfig):
+    """The folder of the page's game, with its level exported, and what came of playing it."""
 
-    def play():
+    def build():
         game = new_game(install=False)
-        run_command("pings", game.path)
-        for name, source in tutorial_page.files("gdscript").items():
-            game.write(name, source)
+        [install] = tutorial_page.blocks("sh")
+        assert "Installed" in run_command(install, game)
+        for language in ("gdscript", "python"):
+            for name, source in tutorial_page.files(language).items():
+                game.write(name, source)
         game.write("main.tscn", tutorial_page.scene())
-        game.import_files()
-        return json.loads(game.run_script(PLAY).lines[-1])
+        follow(EXPORTING, game)
+        return str(game.path), json.loads(game.run_script(PLAY).lines[-1])
 
-    return shared.once(pytestconfig, "the tutorial's game", play)
-
-
-@pytest.fixture
-def in_python():
-    """The names that the page's test defines."""
-    names = {}
-    exec(tutorial_page.files("python")["test_guard.py"], names)
-    return names
+    folder, played = shared.once(pytestconfig, "the tutorial's game", build)
+    return Path(folder), played
 
 
-def test_the_guard_patrols_chases_and_gives_up(played):
+def test_the_guard_patrols_chases_and_gives_up(built):
+    _, played = built
     x, stages_so_far = played["after_a_patrol"]
     # 24 m at 1.5 m/s: 11 m out, 10 m back, and 3 m out again.
     assert (x, stages_so_far) == (pytest.approx(2, abs=0.2), 0)
@@ -137,29 +123,31 @@ def test_the_guard_patrols_chases_and_gives_up(played):
     assert played["back_at_z"] == pytest.approx(-3, abs=1)
 
 
-def test_the_guard_in_python_has_the_values_of_the_ready_resource(played, in_python):
-    def values(setting):
-        found = {field.name: getattr(setting, field.name) for field in dataclasses.fields(setting)}
-        return {name: getattr(value, "__name__", value) for name, value in found.items()}
-
-    mind = in_python["guards_mind"]()
-    assert played["mind"] == {
-        "senses": [values(sense) for sense in mind.senses],
-        "stages": [values(stage) for stage in mind.stages],
-        "decay": mind.decay,
-        # Each 0 stands for Python's default.
-        **dict.fromkeys(["same_place", "search_speed", "search_radius"], 0),
-    }
+def test_his_stages_are_those_of_the_table(built):
+    rows = re.findall(
+        r"^\| `(\w+)` \| ([\d.]+) \|.*\| (\d+) s \|$", tutorial_page.PAGE, re.MULTILINE
+    )
+    stages = Level.load(built[0] / "main.level").mind("Guard").stages
+    assert [(each.name, each.at, each.hold) for each in stages] == [
+        (name, float(at), float(hold)) for name, at, hold in rows
+    ]
 
 
 @pytest.mark.parametrize("light", ["lit", "dark"])
-def test_he_is_as_quick_in_python_as_in_godot(played, in_python, light):
-    world, mind, _ = in_python["level"]((0, 0, 0), light == "lit")
-    # In Godot the first look waits a few ticks for the wall's collider.
-    assert seconds_until(world, mind, "alerted") == pytest.approx(played[light], abs=0.1)
+def test_he_is_as_quick_in_the_lab_as_in_godot(built, light):
+    folder, played = built
+    level = Level.load(folder / "main.level")
+    level.light("Lamp").enabled = light == "lit"
+    # In Godot the first look waits a few ticks for the colliders.
+    seconds = level.sight_map(stage="alerted").at((0, 0, 0))
+    assert seconds == pytest.approx(played[light], abs=0.1)
 
 
-def test_the_pages_own_test_passes(tmp_path):
-    for name, source in tutorial_page.files("python").items():
-        (tmp_path / name).write_text(source)
-    assert "4 passed" in run_command("pytest", tmp_path)
+def test_the_pages_tests_pass_until_the_level_is_spoilt(built, new_game):
+    game = new_game(install=False)
+    shutil.copytree(built[0], game.path, dirs_exist_ok=True)
+    follow(PASSING, game)
+    [(name, line)] = re.findall(r"in `(\S+)`, set `(radius = \S+)`", tutorial_page.PAGE)
+    game.write(name, re.sub(r"radius = \S+", line, (game.path / name).read_text()))
+    follow(FAILING, game)
+    assert list(game.path.glob("pings-pictures/*.png"))

@@ -11,6 +11,7 @@ PAGE = (ROOT / "docs/tutorial.md").read_text(encoding="utf-8")
 _NODE_ROW = re.compile(r"^\| `([A-Z][\w/]+)` \| (\w+) \|(.*)\|$", re.MULTILINE)
 _SETTING = re.compile(r"(\w[\w ]*) `([^`]+)`")
 _CONNECTION_ROW = re.compile(r"^\| `(.+)` \| `(.+)` \| `(.+)` \| `(.+)` \| (\d) \|$", re.MULTILINE)
+_ATTACHED = re.compile(r"Attach this to `(\w+)`.*?```gdscript\n# (\S+)", re.DOTALL)
 _ADDON_NODES = {
     "PingListener3D": ("Area3D", "ping_listener_3d"),
     "PingResponder": ("Node", "ping_responder"),
@@ -32,10 +33,20 @@ def files(language):
     return {block.splitlines()[0].removeprefix("# "): block for block in blocks(language)}
 
 
+def commands(block):
+    """Each command of a console block, with the lines that it is shown to print."""
+    parts = (part.splitlines() for part in re.split(r"^\$ ", block, flags=re.MULTILINE)[1:])
+    return [(command, shown) for command, *shown in parts]
+
+
 def scene():
     """The .tscn file that following the tables makes."""
     resources = []
-    nodes = [_node(*row, resources) for row in _NODE_ROW.findall(PAGE)]
+    later = {path: f", Script `{script}`" for path, script in _ATTACHED.findall(PAGE)}
+    nodes = [
+        _node(path, kind, cell + later.get(path, ""), resources)
+        for path, kind, cell in _NODE_ROW.findall(PAGE)
+    ]
     connections = [
         f'[connection signal="{signal}" from="{sender}" to="{to}" method="{method}" unbinds={n}]'
         for sender, signal, to, method, n in _CONNECTION_ROW.findall(PAGE)
