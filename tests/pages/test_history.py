@@ -290,7 +290,11 @@ def test_the_yard_shows_its_colliders_its_player_and_each_guard_once(show, long_
     browser = show(long_play.file, "#&at=2", "--to", "30")
     assert {"Player", "YardGuard", "SecurityCamera"} <= set(labels(browser))
     assert browser.ask("thingsNow('walls').length") > 50
-    # The level has been made again by now.
+    # The player drops his gun, which is never at the origin, and the level is made again.
+    assert not browser.ask("data.poses.position.some((x) => x.every((each) => !each))")
+    names = "(goTo(at / 4), plan.labels.map((x) => x.text.split(':')[0]))"
+    for shown in browser.ask(f"[...Array(20).keys()].map((x) => x + 90).map((at) => {names})"):
+        assert len(shown) == len(set(shown))
     assert browser.texts("#guards option").count("YardGuard") == 1
     assert browser.ask("figures.find((x) => x.name === 'YardGuard').peak") > 0.5
 

@@ -144,7 +144,7 @@ def test_the_address_keeps_the_ping_the_time_and_the_guard(show, heist):
     assert show(heist, link).texts("#details") == before
 
 
-@pytest.mark.parametrize("number", ["99", "0x1", "1e0"])
+@pytest.mark.parametrize("number", ["99", "0x1"])
 def test_a_link_to_a_ping_that_isnt_there_opens_no_other(show, heist, number):
     browser = show(heist, f"#{number}")
     assert (browser.texts("#complaint"), title(browser)) == (

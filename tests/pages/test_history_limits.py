@@ -14,7 +14,7 @@ def test_a_pulse_that_is_left_out_gives_the_command_that_answers(show, heist, mo
     file = heist.with_suffix(".pings")
     browser = show(file, "#1&at=1.4&guard=1")
     assert browser.ask("data.answers.group.length") <= 20
-    [offered] = browser.texts("#verdict code")[1:]
+    [offered] = browser.texts("#verdict code")
     assert command(capsys, *arguments_of(offered, file))[1][-1].startswith(
         "At 1.400 s: Sight from Thief was out of the view of Guard/Eyes: 45.0 degrees"
     )

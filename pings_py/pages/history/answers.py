@@ -113,6 +113,12 @@ class _Answers:
                     most = min(max(int(purse.share / 2), _FEWEST_ASKED), _MOST_ASKED)
                     self._explain(plan, index, row, most)
                     purse.credit -= max(len(self._answers) - before, 1)
+                self._share_savings()
+
+    def _share_savings(self) -> None:
+        others, telling = self._purses
+        spare = max(telling.credit - 2 * _MOST_ASKED, 0)
+        telling.credit, others.credit = telling.credit - spare, others.credit + spare
 
     def _note_rays(self, plan: Planned, index: int, row: int | None) -> None:
         """Under a ray budget, a pulse gets to some listeners in later tables."""

@@ -118,16 +118,22 @@ function leftOut(text, pulse, listener = "LISTENER") {
 
 function nearestExplained(pulse) {
   const away = (each) => Math.abs(each.index - pulse.index);
-  const nearest = pulse.ping.pulses.filter((each) => each.answers).sort((a, b) => away(a) - away(b))[0];
+  return pulse.ping.pulses.filter((each) => each.answers).sort((a, b) => away(a) - away(b))[0];
+}
+
+function linkToReasons(pulse) {
+  const nearest = nearestExplained(pulse);
   return nearest ? [button("explained", once(() => select(pulse.ping, nearest.at)), `Go to pulse ${nearest.index + 1}, which has its reasons`)] : [];
 }
 
 function verdictSection(pulse, guard) {
   const verdicts = verdictsOn(pulse, guard);
   if (!verdicts.length) return section("verdict", guard.name, element("p", {}, "Wasn't in the game at that time."));
-  const isTelling = ({ own, answer, isBystander }) => own.length || (answer && !isBystander);
   // That his ears can't see matters only if he has no eyes.
-  const rows = verdicts.filter((verdict) => !isTelling(verdicts[0]) || isTelling(verdict)).map((verdict) =>
+  const bystanders = (pulse.answers ? pulse : nearestExplained(pulse))?.bystanders;
+  const telling = verdicts.filter(({ own, answer, isBystander }) => own.length || (answer && !isBystander));
+  const possible = verdicts.filter(({ id }) => !bystanders?.has(id));
+  const rows = [telling, possible, verdicts].find((each) => each.length).map((verdict) =>
     verdict.answer || verdict.own.length
       ? answerRow(pulse, verdict, { isPickable: false })
       : leftOut(`The page had no room for why ${listeners.get(verdict.id).name} missed it.`, pulse, `"#${verdict.id}"`),
@@ -145,7 +151,7 @@ function audienceSections(pulse) {
   ];
   const count = (ids) => ids.size.toLocaleString("en");
   const omission = !pulse.answers
-    ? [leftOut("The page had no room for this pulse's reasons.", pulse), ...nearestExplained(pulse)]
+    ? [leftOut("The page had no room for this pulse's reasons.", pulse), ...linkToReasons(pulse)]
     : pulse.left_out ? [leftOut(`The page had no room for the reasons of ${counted(pulse.left_out, "listener")} further off.`, pulse)] : [];
   const bystanders = new Set(pulse.bystanders?.keys());
   return [

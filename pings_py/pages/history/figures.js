@@ -89,11 +89,13 @@ const fresherFirst = (a, b) => a.is_stale - b.is_stale || b.at - a.at;
 
 // Where the engine last knew it to be, which for a source may be at its latest ping.
 function poseOf(figure, at) {
-  const listens = figure.listeners.some((each) => isAlive(each, at));
+  // What someone else carries has moved on with him since it was read.
+  const listens = figure.listeners.some((each) => rowAt(each.track, at)?.body === each.body);
   let pose = figure.anchors.map((anchor) => rowAt(poses.get(anchor), at)).filter(Boolean).sort(fresherFirst)[0];
   const pulse = latestBy(figure.pulses, at);
+  const hasLeft = pulse && latestBy(poses.get(pulse.ping.anchor) ?? [], at)?.gone;
   // A pose turns stale about as long after it was read as a pulse takes to fade.
-  if (pulse && (!pose || (pose.is_stale && pulse.at > pose.at - FADE_SECONDS))) {
+  if (pulse && !hasLeft && (!pose || (pose.is_stale && pulse.at > pose.at - FADE_SECONDS))) {
     pose = { position: pulse.position, space: pulse.ping.space, is_stale: at - pulse.at > FADE_SECONDS };
   }
   return pose && (listens || !pose.is_stale) ? pose : undefined;

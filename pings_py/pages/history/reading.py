@@ -102,7 +102,7 @@ class Reading:
             return
         state, at = player.engine.state, time + self._offset
         plans = [event for event in events if isinstance(event, Planned)]
-        self._scenery.note(state, at, reply, plans)
+        self._scenery.note(state, at, command, reply, plans)
         self._awareness.note(state, at, reply, plans)
         if plans:
             first = self.tables_shown.start or plans[0].number

@@ -14,6 +14,7 @@ from ...core.tables.table import Table as CoreTable
 from ...formats.colliders.maps import outlines_of_maps
 from ...formats.colliders.rows import Outlines
 from ...protocol.columns import NO_INTS, Ints
+from ...protocol.commands import PutAnchors
 from ...protocol.constants import ALL_LAYERS
 from ...protocol.enums import RaySense
 from ...protocol.ids import INDEX_BITS, INDEX_MASK, NO_ID
@@ -59,8 +60,12 @@ class Scenery:
         sources = table_of(rows, ping=np.int64, anchor=np.int64, space=np.int64, is_scent=bool)
         return tables | {"sources": sources}
 
-    def note(self, state: State, at: float, reply: object, plans: list[Planned]) -> None:
+    def note(
+        self, state: State, at: float, command: object, reply: object, plans: list[Planned]
+    ) -> None:
         entities = state.scene.entities
+        if isinstance(command, PutAnchors):
+            self._places.forget_reading(entities, command.id & INDEX_MASK)
         if isinstance(reply, Locate):
             self._places.note_reading(entities, at, reply.index)
         for plan in plans:
@@ -118,6 +123,11 @@ class _Places:
     def note_reading(self, entities: Entities, at: float, indices: Ints) -> None:
         self._make_room(entities.anchors.size)
         self._read_ids[indices], self._read_at[indices] = entities.anchors.id[indices], at
+
+    def forget_reading(self, entities: Entities, indices: Ints) -> None:
+        """One that is put again, as under a new parent, is back at the origin."""
+        self._make_room(entities.anchors.size)
+        self._read_ids[indices] = NO_ID
 
     def poses(self, entities: Entities, at: float) -> Table:
         anchors, listeners = entities.anchors, entities.listeners
