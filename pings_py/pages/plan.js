@@ -2,8 +2,6 @@
 // units, with y down. A style is { fill, stroke, width, dash, alpha }, with widths in pixels.
 
 const LEVEL_STYLES = {
-  floor: { fill: "#171d28" },
-  wall: { fill: "#394458", stroke: "#7886a0" },
   outline: { stroke: "#a3b1ca", width: 1.5 },
   screen: { stroke: "#5f8f86", width: 1.5, dash: [2, 3] },
   edge: { stroke: "#4a5770" },

@@ -13,7 +13,7 @@ from ...core.tables.entities import Entities
 from ...core.tables.table import Table as CoreTable
 from ...formats.colliders.maps import outlines_of_maps
 from ...formats.colliders.rows import Outlines
-from ...protocol.columns import NO_INTS, Ints
+from ...protocol.columns import NO_INTS, Ints, as_int64s
 from ...protocol.commands import PutAnchors
 from ...protocol.constants import ALL_LAYERS
 from ...protocol.enums import RaySense
@@ -107,9 +107,9 @@ class Scenery:
         }
         walls["is_solid"] = rows.read("transmission") + rows.read("sight_transmission") == 0
         known, numbers = self._segment_ids, np.column_stack(list(walls.values()))
-        ids = [known.setdefault(row.tobytes(), len(known) + 1) for row in numbers]
-        unique, firsts = np.unique(np.array(ids, np.int64), return_index=True)
-        return {"id": unique << INDEX_BITS} | {name: x[firsts] for name, x in walls.items()}
+        ids = np.array([known.setdefault(x.tobytes(), len(known) + 1) for x in numbers], np.int64)
+        firsts = as_int64s(np.unique(ids, return_index=True)[1])
+        return {name: x[firsts] for name, x in (walls | {"id": ids << INDEX_BITS}).items()}
 
 
 class _Places:

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ...protocol.columns import as_int64s
 from ...protocol.ids import INDEX_BITS
 
 Table = dict[str, NDArray[Any]]
@@ -52,7 +53,7 @@ class ChangeLog:
         before, ids = self._latest, things["id"]
         differs = np.ones(len(ids), bool)
         if len(before.get("id", ())):
-            places = np.minimum(before["id"].searchsorted(ids), len(before["id"]) - 1)
+            places = np.minimum(as_int64s(before["id"].searchsorted(ids)), len(before["id"]) - 1)
             differs[:] = False
             for name, values in things.items():
                 unlike = values != before[name][places]
@@ -70,7 +71,7 @@ class ChangeLog:
     def _thin(self) -> int:
         """Leave each thing its first row, and its last in each `grain`. Gives the new size."""
         table = self.table
-        order = table["id"].argsort(kind="stable")
+        order = as_int64s(table["id"].argsort(kind="stable"))
         ids, spans = table["id"][order], table["at"][order] // self.grain
         is_kept = np.ones(self._size, bool)
         is_kept[order[1:-1]] = (ids[2:] != ids[:-2]) | (spans[2:] != spans[1:-1])
@@ -81,7 +82,8 @@ class ChangeLog:
     def _add(self, at: float, things: Table, chosen: NDArray[np.bool_], *, is_gone: bool) -> None:
         if count := int(chosen.sum()):
             part = {name: values[chosen] for name, values in things.items()}
-            self._parts.append(part | {"at": np.full(count, at), "gone": np.full(count, is_gone)})
+            part |= {"at": np.full(count, at, np.float64), "gone": np.full(count, is_gone, bool)}
+            self._parts.append(part)
             self._size += count
 
 
@@ -107,7 +109,7 @@ def _column_for_json(name: str, values: NDArray[Any]) -> object:
     if name in _SHARES:
         is_lost = (rounded == 0) & (abs(exact) > 1e-9)
         rounded[is_lost] = [float(f"{each:.2g}") for each in exact[is_lost]]
-    return np.where(np.isfinite(rounded), rounded.astype(object), np.array(None)).tolist()
+    return np.where(np.isfinite(rounded), rounded.astype(object), np.array(None, object)).tolist()
 
 
 def _listed_once(values: Iterable[object]) -> dict[str, list[Any]]:
