@@ -8,12 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...protocol import checks
+from .nearest import nearest_place
 
 NOBODY = -1
 # In cells. A navigation mesh keeps the agent's radius from the walls, and a marker may not.
 _FURTHEST_ASIDE = 2.0
-# In metres, from the floor.
-_LOWEST, _HIGHEST = -1.0, 2.5
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -62,18 +61,14 @@ class HeatMap:
     def _nearest(self, point: Sequence[float]) -> int:
         is_pair = self.is_2d and isinstance(point, Sized) and len(point) == 2
         point = checks.point("point", (*point, 0) if is_pair else point)
-        x, y, z = (point - self.positions.astype(np.float64)).T
-        if self.is_2d:
-            aside = np.hypot(x, y)
-        else:
-            is_level = (y + self.lift >= _LOWEST) & (y + self.lift <= _HIGHEST)
-            aside = np.where(is_level, np.hypot(x, z), np.inf)
-        if not (is_near := aside <= max(_FURTHEST_ASIDE * self.cell, 1.0 * (not self.is_2d))).any():
-            nearest = self.positions[(x * x + y * y + z * z).argmin()].tolist()
-            raise ValueError(
-                f"nobody can walk at {_words(point)}; the nearest place is {_words(nearest)}"
-            )
-        return int(np.where(is_near, x * x + y * y + z * z, np.inf).argmin())
+        reach = max(_FURTHEST_ASIDE * self.cell, 1.0 * (not self.is_2d))
+        nearest, _, is_near = nearest_place(
+            self.positions, point, reach, lift=self.lift, is_2d=self.is_2d
+        )
+        if not is_near:
+            where = _words(self.positions[nearest].tolist())
+            raise ValueError(f"nobody can walk at {_words(point)}; the nearest place is {where}")
+        return nearest
 
 
 def _words(point: Sequence[float]) -> str:

@@ -16,6 +16,7 @@ from ...protocol.checks import Point
 from ...protocol.columns import Floats
 from ..heat.asking import places_in
 from ..heat.moments import Subject
+from ..heat.nearest import nearest_place
 from ..patrols import carry, patrols_of
 from ..progress import Progress, reporting
 from ..worlds.copying import copy_world, twin
@@ -147,16 +148,15 @@ class RouteFinder:
         return walk
 
     def _place_of(self, stop: Stop, floor: Floor, lift: float) -> int:
-        """The nearest, to the thief's origin there or to his feet."""
-        away = floor.positions - stop.point
-        away[:, 1] -= np.clip(away[:, 1], 0, lift)
-        distances = np.linalg.norm(away, axis=1)
-        nearest = int(distances.argmin())
-        if distances[nearest] > max(self._usual.furthest_end, floor.cell):
+        reach = max(self._usual.furthest_end, floor.cell)
+        nearest, distance, is_near = nearest_place(
+            floor.positions, stop.point, reach, lift=lift, is_2d=self.level.is_2d
+        )
+        if not is_near:
             where = word_place(tuple(floor.positions[nearest]), is_2d=self.level.is_2d)
             raise ValueError(
                 f"{self._word(stop)} is off the floor: the nearest place to walk on is "
-                f"{distances[nearest]:.1f} {self._usual.unit} away, at {where}"
+                f"{distance:.1f} {self._usual.unit} away, at {where}"
             )
         return nearest
 

@@ -116,6 +116,20 @@ def test_the_demos_maps_are_what_preview_gives(demo_level, name):
     assert_as_previewed(level, level.sight_map())
 
 
+@pytest.mark.parametrize(
+    ("height", "floor"), [(-0.7, 0), (1.8, 0), (2.1, 0), (2.5, 2.7), (4.5, 2.7)]
+)
+def test_a_point_belongs_to_the_floor_under_it_though_the_next_is_nearer(height, floor):
+    world = World()
+    for storey, name in [(0, "Porter"), (2.7, "Maid")]:
+        add_floor(world, (0, -1, 8, 1), height=storey)
+        add_guard(world, (0, storey, 0), name=name)
+    level, point = Level(world), (4, height, 0)
+    assert level.sight_map().who_at(point) == ("Maid/Eyes" if floor else "Porter/Eyes")
+    route = level.safest_route(point, (5, floor, 0), within=2)
+    assert route.positions[:, 1] == pytest.approx(floor)
+
+
 def test_the_values_worked_out_by_hand():
     level = hall()
     level.visible("Thief").points = [(0, 1.6, 0)]
