@@ -314,16 +314,56 @@ script = ExtResource("latecomer")
 script = ExtResource("eyes")
 """
 
+FILES["fall.gd"] = """extends CharacterBody3D
+
+
+func _ready() -> void:
+	shape_owner_add_shape(create_shape_owner(self), CapsuleShape3D.new())
+	add_child(PingListener3D.new())
+	get_child(0).name = name + "sEars"
+
+
+func _physics_process(delta: float) -> void:
+	velocity += get_gravity() * delta
+	move_and_slide()
+"""
+
+FILES["loft.tscn"] = """[gd_scene format=3]
+
+[ext_resource type="Script" path="res://fall.gd" id="fall"]
+
+[node name="Loft" type="Node3D"]
+
+[node name="Floor" type="CSGBox3D" parent="."]
+position = Vector3(0, -0.5, 0)
+use_collision = true
+size = Vector3(10, 1, 10)
+
+[node name="Walker" type="CharacterBody3D" parent="."]
+position = Vector3(0, 3, 0)
+script = ExtResource("fall")
+
+[node name="Drone" type="CharacterBody3D" parent="."]
+position = Vector3(3, 3, 0)
+motion_mode = 1
+script = ExtResource("fall")
+
+[node name="Diver" type="CharacterBody3D" parent="."]
+position = Vector3(9, 3, 0)
+script = ExtResource("fall")
+"""
+
 # It exports the museum in each way, good and bad.
 FILES["driver.gd"] = """extends Node
 
 
 func _ready() -> void:
 	var out := "res://out/%s-" % Pings.transport
-	var attic: Node = load("res://attic.tscn").instantiate()
-	add_child(attic)
-	await Pings.export_level(out + "attic.level", 0.0, attic)
-	attic.free()
+	for called in ["attic", "loft"]:
+		var scene: Node = load("res://%s.tscn" % called).instantiate()
+		add_child(scene)
+		await Pings.export_level(out + called + ".level", 0.0, scene)
+		scene.free()
 	var museum: Node = load("res://museum.tscn").instantiate()
 	add_child(museum)
 	print("paths ", await Pings.export_level(out + "paths.level", 0.0, museum))

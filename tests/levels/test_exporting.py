@@ -84,6 +84,14 @@ def test_nodes_are_named_from_the_root_and_keep_their_places(level):
     assert list(museum.collision_masks.values()) == [5]
 
 
+def test_a_character_who_was_placed_above_the_floor_stands_on_it(level):
+    loft, heights = level("loft"), {"Walker": 1, "Drone": 3, "Diver": 3}
+    anchors = loft.snapshot.entities.anchors
+    for name, height in heights.items():
+        [ears] = anchors.position[anchors.name == f"{name}sEars"]
+        assert [place_of(loft, name)[1], ears[1]] == pytest.approx([height] * 2, abs=0.05)
+
+
 def test_a_door_that_has_always_been_open_can_be_shut(level):
     museum = level("paths")
     [(door, path)] = museum.paths_of_rows["doors"].items()

@@ -18,6 +18,7 @@ const _LONGEST_WATCH := 1800.0
 # Maps and CSG get their colliders in a deferred call, and physics takes those in a tick later.
 const _SETTLING_TICKS := 3
 const _MOST_BUILDING_TICKS := 600
+const _LONGEST_FALL := 10.0
 const _NEVER_BUILT := "walls were still being added after %d ticks. Export once the level is built"
 
 var problem := ""
@@ -142,6 +143,7 @@ func _hold(is_on: bool) -> void:
 
 func _take() -> void:
 	get_tree().node_added.disconnect(_on_node_added)
+	_land_those_who_fall()
 	var scene := _SceneFacts.new(_host, _root)
 	var pings := _PingCatalogue.new(_host, scene)
 	var walks := _PathWalks.new(scene)
@@ -155,6 +157,16 @@ func _take() -> void:
 		_watch = _Watch.new(_host, scene, _seconds, _facts.rows.budget)
 	else:
 		_write()
+
+
+# People place characters a little above the floor, and leave the rest to gravity.
+func _land_those_who_fall() -> void:
+	for body: CharacterBody3D in _root.find_children("*", "CharacterBody3D", true, false):
+		var is_falling := body.velocity.dot(body.up_direction) < 0.0 and not body.is_on_floor()
+		if is_falling and body.motion_mode == CharacterBody3D.MOTION_MODE_GROUNDED:
+			var fall := -body.up_direction * _LONGEST_FALL
+			if body.can_process() and body.test_move(body.global_transform, fall):
+				body.move_and_collide(fall)
 
 
 func _write() -> void:
