@@ -284,7 +284,8 @@ func _status() -> String:
 		words.append("Listen is off.")
 	elif not (ping_log.time or _shows_file):
 		words.append("Play the game, or open a recording.")
-	words.append("%d pings in %.1f s." % [ping_log.ping_count, ping_log.time])
+	var pings := "1 ping" if ping_log.ping_count == 1 else "%d pings" % ping_log.ping_count
+	words.append("%s in %.1f s." % [pings, ping_log.time])
 	if ping_log.lost:
 		words.append("%d events passed before the tab could take them." % ping_log.lost)
 	if ping_log.has_dropped:
