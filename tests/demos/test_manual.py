@@ -93,3 +93,13 @@ def test_every_source_file_that_a_page_names_is_there():
     for page in PAGES:
         for path in paths.findall(page.read_text("utf-8")):
             assert any(file.endswith(f"/{path}") for file in files), f"{page.name}: {path}"
+
+
+def test_every_folder_that_the_architecture_names_is_there():
+    files = [
+        file.as_posix()
+        for top in ("pings_py", "addons", "tools")
+        for file in (ROOT / top).rglob("*.*")
+    ]
+    for folder in re.findall(r"`([\w/]+/)`", (ROOT / "docs/architecture.md").read_text("utf-8")):
+        assert any(f"/{folder}" in file for file in files if "__pycache__" not in file), folder

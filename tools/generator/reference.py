@@ -26,10 +26,10 @@ _GODOT_INTRO = """The same text is under F1 in the editor. `Pings` is the autolo
 [settings.md](settings.md) has the project settings. A 2D node measures in pixels, has circles and
 rectangles for spheres and boxes, and faces +X."""
 _PYTHON_INTRO = """Import these from `pings_py`, or where it says so from `pings_py.testing` or
-`pings_py.lab`. `Options` and `Signal` need no import. A `Point` is a tuple of three floats. A `key`
-is what a save knows the object by: see [saving.md](saving.md)."""
+`pings_py.lab`. `Options`, `Signal` and `Encounter` need no import. A `Point` is a tuple of three
+floats. A `key` is what a save knows the object by: see [saving.md](saving.md)."""
 # Users meet these, but never import them.
-_UNEXPORTED = ("api.responder.Options", "api.signal.Signal")
+_UNEXPORTED = ("api.responder.Options", "api.signal.Signal", "lab.routes.route.Encounter")
 _MADE_BY_USERS = {"World", "Memory", "Mind", "BoxOccluder", "Spy", "Recording", "Level"}
 _ABOUT_SETTINGS = """\
 Godot reads these at start-up, from Project > Project Settings > Pings. A bad value logs an error

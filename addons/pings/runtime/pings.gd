@@ -279,7 +279,7 @@ func explain(ping: Ping, listener: Node) -> PingExplanation:
 
 
 ## Writes everything from now on to a file, for [code]pings replay[/code], [code]pings
-## history[/code] and the debugger. Returns whether it began. The environment variable
+## history[/code] and the Pings tab. Returns whether it began. The environment variable
 ## [code]PINGS_RECORD[/code] names a file to record the whole run to.
 func start_recording(path: String) -> bool:
 	return _recording.start(path)
