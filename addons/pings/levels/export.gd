@@ -68,7 +68,7 @@ func _physics_process(delta: float) -> void:
 
 
 func _exit_tree() -> void:
-	stop("the game quit first. It must run until the export is over")
+	stop("the game quit first. Await the call, so that it runs until the export is over")
 
 
 ## What [method Pings.export_level] does with the result.
