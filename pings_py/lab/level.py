@@ -215,13 +215,13 @@ class Level:
         a mind reaches `stage`, by default its first, as the route is played in a copy of the world.
         It raises `ValueError` if an end is off the floor, or if there is no way at all.
         """
-        ends = [("the start", start), *checks.list_of("via", via, lambda _, x: ("the stop", x))]
+        ends = [("the start", start), *checks.list_of("via", via, _stop_on_the_way)]
         stops = [
             Stop(f"{role} {place!r}" if isinstance(place, str) else role, self.place(place))
             for role, place in [*ends, ("the goal", goal)]
         ]
         options = noise, speed, stride, radius, stage, within, cell, progress
-        return RouteFinder(self._subject(thief), *options).find(stops)
+        return RouteFinder(self._subject(thief), self._names.things(Door), *options).find(stops)
 
     def save_picture(
         self,
@@ -276,3 +276,9 @@ def parts_of(level: Level, thief: Visible | None = None) -> Parts:
         doors=content.paths_of_rows.get("doors", {}) if content else {},
         types=list(level._types),
     )
+
+
+def _stop_on_the_way(field: str, place: Place) -> tuple[str, Place]:
+    if not isinstance(place, Iterable):
+        raise checks.wrong_type(field, "a place, as in via=[(4, 0, 15)]", place)
+    return "the stop", place

@@ -32,10 +32,14 @@ class Walk:
         self.known_until = self._times[-1] if patrol.is_cut_short else math.inf
         """From then on it stands still only because the export saw no more of it."""
 
+    def phase_at(self, seconds: float) -> float:
+        """The earliest time at which it is as it is then."""
+        if seconds < self._times[-1]:
+            return seconds
+        return self.lead_in + (self.period and (seconds - self.lead_in) % self.period)
+
     def move_at(self, seconds: float) -> Move:
-        times = self._times
-        if seconds >= times[-1] and self.period > 0:
-            seconds = self.lead_in + (seconds - self.lead_in) % self.period
+        times, seconds = self._times, self.phase_at(seconds)
         after = bisect_right(times, seconds)
         pose = self._poses[after - 1]
         if after < len(times):

@@ -32,6 +32,12 @@ def assert_sneakable(
     if not isinstance(picture, (str, os.PathLike, type(None))):
         raise checks.wrong_type("picture", "a path", picture)
     route = level.safest_route(start, goal, **options)
+    if not route.guards:
+        raise ValueError(
+            f"the level {level.name!r} has nobody who could notice the thief, so there is nothing "
+            "to assert. It needs a mind, or a listener that takes his sight or his noise; "
+            "guards that a script adds must be there by the time of the export"
+        )
     if route.noticed is None:
         return route
     try:

@@ -32,6 +32,7 @@ _DOUBT = 1.25
 class _Moment:
     """Sparse: most places are sensed by nobody."""
 
+    seconds: float
     surveyed: Ints = field(default_factory=NO_INTS.copy)
     """In order."""
     rows: tuple[Any, ...] = (NO_INTS.astype(np.int32),) * 2 + (np.zeros(0, np.float32),)
@@ -47,7 +48,8 @@ class Exposure:
         self._heist, self._floor, watchers = heist, floor, heist.watchers
         self._world, self._thief = heist.copy()
         self._patrols, self._bodies = patrols_of(self._world), Bodies(self._world, watchers)
-        self._moments: dict[int, _Moment] = {}
+        self._walks = list(self._patrols.walks.values())
+        self._moments: dict[tuple[int, ...], _Moment] = {}
         self._limits = np.array([each.limit for each in watchers], np.float64)
         self._doubts = np.ones(len(watchers), np.float32)
         self._of_mind = {each.mind: row for row, each in enumerate(watchers) if each.mind}
@@ -73,7 +75,7 @@ class Exposure:
         seconds, count = beat * self.beat, len(self._limits)
         moment = self._moment(seconds)
         if len(missing := np.setdiff1d(places, moment.surveyed, assume_unique=True)):
-            self._survey(moment, seconds, missing)
+            self._survey(moment, missing)
         amounts = np.zeros((len(places), 2 * count), np.float32)
         where, columns, values = moment.rows
         rows, found = _among(places, where)
@@ -97,11 +99,13 @@ class Exposure:
                 moment.shunned = np.union1d(moment.shunned, [place])
 
     def _moment(self, seconds: float) -> _Moment:
-        number = round(seconds / _MOMENT) if self._patrols.longest else 0
-        return self._moments.setdefault(number, _Moment())
+        """It is an earlier one again if all the patrols have come round."""
+        seconds = round(seconds / _MOMENT) * _MOMENT
+        key = tuple(round(walk.phase_at(seconds) / _MOMENT) for walk in self._walks)
+        return self._moments.setdefault(key, _Moment(seconds))
 
-    def _survey(self, moment: _Moment, seconds: float, places: Ints) -> None:
-        self._patrols.pose(round(seconds / _MOMENT) * _MOMENT)
+    def _survey(self, moment: _Moment, places: Ints) -> None:
+        self._patrols.pose(moment.seconds)
         moment.surveyed = np.sort(np.append(moment.surveyed, places)).astype(np.int32)
         points, parts = self._floor.positions[places], [moment.rows]
         for ping in (*self._lasting, *self._heist.steps):

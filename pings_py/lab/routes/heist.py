@@ -88,7 +88,7 @@ def lasting_pings(world: World, thief: Visible) -> list[Ping]:
 
 def give_noises(world: World, thief: Visible, noise: object) -> tuple[Ping, ...]:
     """Start those that never end, in place of his own of their types. The rest are his steps."""
-    if isinstance(noise, Ping) or not (noise is None or isinstance(noise, Iterable)):
+    if isinstance(noise, (Ping, str)) or not (noise is None or isinstance(noise, Iterable)):
         noise = [noise]
     noises = checks.list_of("noise", noise or (), _noise)
     endless = [each for each in noises if each.duration == math.inf]
@@ -103,16 +103,21 @@ def give_noises(world: World, thief: Visible, noise: object) -> tuple[Ping, ...]
 
 def _noise(field: str, value: object) -> Ping:
     if not isinstance(value, Ping):
-        raise checks.wrong_type(field, "a ping such as Footstep(), several of them or None", value)
+        wanted = "a ping, such as Footstep() or level.preset(path)"
+        raise checks.wrong_type(field, wanted, value)
     if isinstance(value, Sight):
         raise ValueError(f"{field} can't be a sight: the thief's own always counts")
     return copy.copy(value)
 
 
 def watchers_in(
-    world: World, thief: Visible, stage: str | None, name_of: Callable[[AnchorEntry], str]
+    world: World,
+    thief: Visible,
+    steps: tuple[Ping, ...],
+    stage: str | None,
+    name_of: Callable[[AnchorEntry], str],
 ) -> tuple[Watcher, ...]:
-    """Every mind, and then each listener that has a place and a handler but no mind."""
+    """Every mind, and then each placed listener with none that takes any of the thief's pings."""
     parts, watchers = set(anchor_entry(thief).subtree()), []
     minds = [mind for mind in minds_of(world) if entry_of(mind).actor() not in parts]
     stages = {each.name for mind in minds for each in mind.stages}
@@ -135,7 +140,9 @@ def watchers_in(
             handlers = (x for responder in listener.responders.values() for x in responder.handlers)
             senses = tuple(kinds[handler.fixed["type"]] for handler in handlers)
             watchers.append(Watcher(name_of(listener.anchor), (listener.id,), senses=senses))
-    return tuple(watchers)
+    pings = [*lasting_pings(world, thief), *steps]
+    # A mind that takes none of them can still be told, or be run into.
+    return tuple(x for x in watchers if x.mind or any(isinstance(ping, x.senses) for ping in pings))
 
 
 def listeners_of(world: World, watcher: Watcher) -> list[ListenerEntry]:

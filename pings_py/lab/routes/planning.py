@@ -10,6 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...api.errors import PingWarning
+from ...api.meshes import Door
+from ...core.asking.heat.places.walker import CURTAIN
 from ...core.asking.heat.staging import USUAL_BODY
 from ...protocol import checks
 from ...protocol.checks import Point
@@ -17,6 +19,7 @@ from ...protocol.columns import Floats
 from ..heat.asking import places_in
 from ..heat.moments import Subject
 from ..heat.nearest import nearest_place
+from ..names import listed
 from ..patrols import carry, patrols_of
 from ..progress import Progress, reporting
 from ..worlds.copying import copy_world, twin
@@ -32,6 +35,7 @@ _MOST_BEATS = 10_000
 _SPARE_SECONDS = 120.0
 # The search foresaw a slip if it expected to be noticed within this many seconds of it.
 _ABOUT_THEN = 0.5
+_NOT_SENSED = "No guard has a sense for the noise {}, so it can give nobody away. They take {}."
 _NOT_KNOWN = (
     "The route takes {:.1f} s, but the export found no loop in the patrol of {}, who stands still "
     "after {:.1f} s. So the verdict may be wrong: export with a longer watch, or call set_patrol."
@@ -61,6 +65,8 @@ class RouteFinder:
     """It has the arguments of `Level.safest_route`."""
 
     level: Subject
+    doors: Sequence[tuple[str, Door]]
+    """With their paths."""
     noise: object
     speed: float | None
     stride: float | None
@@ -122,7 +128,12 @@ class RouteFinder:
         else:
             thief = world.add_visible(points=() if level.is_2d else USUAL_BODY, name="Thief")
         steps = give_noises(world, thief, self.noise)
-        watchers = watchers_in(world, thief, self.stage, level.path_of)
+        watchers = watchers_in(world, thief, steps, self.stage, level.path_of)
+        sensed = tuple(kind for watcher in watchers for kind in watcher.senses)
+        for step in steps if watchers else ():
+            if not isinstance(step, sensed):
+                text = _NOT_SENSED.format(type(step).__name__, listed({x.__name__ for x in sensed}))
+                warnings.warn(text, PingWarning, stacklevel=5)
         return Heist(world, thief, steps, watchers, speed, stride, radius, level.is_2d)
 
     def _walk(self, heist: Heist, stops: Sequence[Stop]) -> Walk:
@@ -138,14 +149,28 @@ class RouteFinder:
         )
         floor = Floor(places.position, places.neighbours.astype(np.int64), places.cell, is_2d)
         walk = Walk(floor, [self._place_of(stop, floor, places.lift) for stop in stops])
-        for start, end, length in zip(stops, stops[1:], walk.legs, strict=False):
+        for leg, length in enumerate(walk.legs):
             if length == math.inf:
                 raise ValueError(
-                    f"no route at all leads from {self._word(start)} to {self._word(end)}, seen or "
-                    f"unseen. Open a door that is in the way, or, for a narrow gap, lower radius "
-                    f"({heist.radius:g}) or cell ({floor.cell:g})"
+                    f"no route at all leads from {self._word(stops[leg])} to "
+                    f"{self._word(stops[leg + 1])}, seen or unseen. "
+                    f"{self._word_doors(floor, walk.stops[leg : leg + 2])}"
+                    f"For a narrow gap, lower radius ({heist.radius:g}) or cell ({floor.cell:g})"
                 )
         return walk
+
+    def _word_doors(self, floor: Floor, ends: list[int]) -> str:
+        """The shut ones, from the nearest to the floors of both ends."""
+        sides = [floor.positions[floor.distances_to(end) < math.inf] for end in ends]
+        gaps = {
+            path: sum(np.linalg.norm(side - door.position, axis=1).min() for side in sides)
+            for path, door in self.doors
+            if path and door.transmission <= CURTAIN
+        }
+        if not (shut := sorted(gaps, key=gaps.__getitem__)):
+            return ""
+        others = f", or another of {listed(shut[1:])}" if shut[1:] else ""
+        return f"Open the door with level.door({shut[0]!r}).transmission = 1{others}. "
 
     def _place_of(self, stop: Stop, floor: Floor, lift: float) -> int:
         reach = max(self._usual.furthest_end, floor.cell)

@@ -14,6 +14,7 @@ from ...api.minds.traces import MindTrace
 from ...api.ping import Ping
 from ...api.scent import Scent
 from ...api.tables.listeners import ListenerEntry
+from ...core.senses.gate import decimal
 from ...protocol.checks import Point
 from ..patrols import carry
 from ..worlds.copying import minds_of
@@ -73,9 +74,9 @@ class Play:
                 name = watch.watcher.name  # One actor can have several minds.
                 awareness[name] = np.maximum(awareness.get(name, 0.0), watch.awareness)
         self.exposure = sum(each.awareness.max() / each.watcher.limit for each in self._watches)
-        verdict = self._noticed, self._closest
+        verdict, guards = (self._noticed, self._closest), tuple(x.name for x in heist.watchers)
         self.route = Route(
-            times, positions, arrivals, *verdict, self._times, awareness, heist.is_2d
+            times, positions, arrivals, *verdict, guards, self._times, awareness, heist.is_2d
         )
 
     def _watch(self, watcher: Watcher, mind: Mind | None) -> _Watch:
@@ -139,10 +140,11 @@ class Play:
         awareness = watch.awareness[self._tick] = trace.awareness
         if self._noticed:
             return
-        if trace.age == 0:
+        share = awareness / watch.watcher.limit
+        if trace.age == 0 and share > self._nearest_share / 2:  # Wording all the rest is slow.
             self._note(watch, self._lasting + self._steps, trace.position)
-        if (share := awareness / watch.watcher.limit) > self._nearest_share:
-            what = f"was {awareness:.2f} aware, of the {watch.watcher.limit:g} that it takes,"
+        if share > self._nearest_share:
+            what = f"was {decimal(awareness)} aware, of the {watch.watcher.limit:g} that it takes,"
             self._nearest_share, self._closest = share, self._encounter(watch, what)
         if awareness >= 1 and not watch.watcher.stage:
             self._alarms.append(watch)
@@ -166,7 +168,7 @@ class Play:
         causes = trace.raised_by if trace else {}
         whys = [watch.whys[cause] for cause in causes or watch.whys if cause in watch.whys]
         if len(causes) > 1 or not whys:
-            raised = ", ".join(f"{cause} {amount:.2f}" for cause, amount in causes.items())
+            raised = ", ".join(f"{cause} {decimal(amount)}" for cause, amount in causes.items())
             whys.append(f"Raised by {raised}." if raised else "")
         name, now = watch.watcher.name, float(self._times[self._tick])
         return Encounter(now, self._thief.position, name, f"{name} {what}", " ".join(whys))

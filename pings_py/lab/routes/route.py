@@ -37,6 +37,8 @@ class Route:
     """Where he is first given away. None if he never is."""
     closest: Encounter | None
     """Where a mind comes nearest to noticing him. None if none senses him at all."""
+    guards: tuple[str, ...]
+    """All who could have noticed him, by some sense."""
     played_times: NDArray[np.float64]
     """Those of the steps of the play."""
     awareness: dict[str, NDArray[np.float64]]

@@ -112,7 +112,7 @@ def test_with_no_time_to_wait_he_is_seen():
 def test_the_same_level_gives_the_same_route_and_is_left_as_it_was():
     level = pacing_guard()
     before = level.world().save_state(), level.node("Guard").position
-    one, other = (level.safest_route(WEST, EAST, noise=[Footstep(), Scent()]) for _ in range(2))
+    one, other = (level.safest_route(WEST, EAST, noise=Scent()) for _ in range(2))
     assert np.array_equal(one.times, other.times)
     assert np.array_equal(one.positions, other.positions)
     assert (level.world().save_state(), level.node("Guard").position) == before
@@ -158,6 +158,13 @@ def test_loud_steps_send_him_round_and_none_do_not():
     assert level.safest_route(WEST, EAST, noise=None).length == pytest.approx(10)
     route = level.safest_route(WEST, EAST, noise=[Ping(radius=0.1), step])
     assert (route.is_unseen, route.length > 14) == (True, True)
+
+
+def test_a_noise_that_nobody_has_a_sense_for_gets_a_warning():
+    level = hall(JUNCTION)
+    add_guard(level, *FOOT, range=1)
+    with pytest.warns(PingWarning, match="for the noise Footstep, .* They take 'Sight'"):
+        level.safest_route(WEST, EAST, noise=Footstep())
 
 
 def test_a_noise_that_is_capped_below_the_stage_is_harmless():
@@ -302,8 +309,10 @@ def test_progress_rises_to_its_total():
 def test_a_shut_door_leaves_no_route_at_all():
     level = hall(CORRIDOR)
     level.world().add_anchor(EAST, name="Vault")
-    door = level.world().add_door((6.6, 1, 1.5), (0.2, 2, 1))
-    with pytest.raises(ValueError, match=r"no route at all leads from the start .* goal 'Vault'"):
+    level.world().add_door((6.6, 1, 9), (0.2, 2, 1), name="Shed")
+    door = level.world().add_door((6.6, 1, 1.5), (0.2, 2, 1), name="Gate")
+    words = r"no route at all leads from the start .* goal 'Vault'.* level.door\('Gate'\)"
+    with pytest.raises(ValueError, match=words):
         level.safest_route(WEST, "Vault")
     door.transmission = 1
     assert level.safest_route(WEST, "Vault").is_unseen
@@ -317,7 +326,9 @@ def test_a_shut_door_leaves_no_route_at_all():
         ({"via": [(6, 0, -7)]}, ValueError, "the stop .* is off the floor"),
         ({"goal": "Nowhere"}, ValueError, "no node with a place 'Nowhere'"),
         ({"via": "Guard"}, TypeError, "via must be a list"),
-        ({"noise": Footstep}, TypeError, r"a ping such as Footstep\(\)"),
+        ({"noise": Footstep}, TypeError, r"a ping, such as Footstep\(\)"),
+        ({"noise": "Thief/Steps"}, TypeError, r"noise must be a ping, .* level.preset\(path\)"),
+        ({"via": (4, 0, 1)}, TypeError, r"each of via must be a place, as in via=\["),
         ({"noise": Sight()}, ValueError, "can't be a sight"),
         ({"speed": 0}, ValueError, "speed must be above 0"),
         ({"speed": 0.001}, ValueError, "too long to search.*Check the speed"),

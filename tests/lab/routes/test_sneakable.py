@@ -13,7 +13,7 @@ def level(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     level = hall(JUNCTION)
     level.world().ambient_light = 0.1
-    add_guard(level, 6.5, 4.5, name="Clerk")
+    add_guard(level, 6.5, 4.5, name="Clerk", hears=0.1)
     level.world().add_light((6.5, 2.5, 1.5), range=5, energy=3, name="Lantern")
     return level
 
@@ -55,6 +55,13 @@ def test_it_fails_as_well_with_nothing_to_draw_with(level, monkeypatch):
     verdict, _, drawn = failure_of(level)
     assert "Clerk reached" in verdict
     assert "godot-pings[lab]" in drawn
+
+
+def test_a_level_with_nobody_to_notice_him_proves_nothing(level):
+    level.node("Clerk").remove()
+    level.world().add_listener(WEST, name="Switch").on(Footstep, lambda *_: None)
+    with pytest.raises(ValueError, match="'hall' has nobody who could notice the thief"):
+        assert_sneakable(level, WEST, EAST)
 
 
 def test_bad_input_is_an_error_and_no_verdict(level):
