@@ -56,5 +56,5 @@ class Pairs(Columns):
 
 @native
 def origins(pulses: Pulses, pairs: Pairs) -> Floats:
-    """Where each pair's pulse seems to come from: the last portal on its way, or its centre."""
+    """Where each pair's pulse seems to come from: its last corner or portal, or its centre."""
     return pairs.origin if pairs.has("origin") else take_rows(pulses.position, pairs.pulse)
