@@ -25,9 +25,9 @@ class Walk:
         self._times: list[float] = patrol.times.tolist()
         self._poses: list[list[float]] = np.hstack([patrol.positions, patrol.turns]).tolist()
         self._origin = origin
-        self.lead_in = float(patrol.loop_from)
+        self.lead_in: float = float(patrol.loop_from)
         """The seconds before its first loop."""
-        self.period = self._times[-1] - self.lead_in
+        self.period: float = self._times[-1] - self.lead_in
         """The seconds that one loop takes, or 0 if it ends by standing still."""
         self.known_until = self._times[-1] if patrol.is_cut_short else math.inf
         """From then on it stands still only because the export saw no more of it."""
