@@ -15,7 +15,7 @@ from ..api.minds.mind import Mind, entry_of
 from ..api.ping import Ping
 from ..api.rooms import Portal, Room
 from ..api.sight import Visible
-from ..api.world import World, host_of
+from ..api.world import World, host_of, runner_of
 from ..formats.levels.content import LevelContent
 from ..formats.levels.file import LevelError, read
 from ..protocol import checks
@@ -25,12 +25,14 @@ from .heat.heat_map import HeatMap
 from .heat.making import Mapper
 from .heat.moments import Subject
 from .loading import anchor_paths, world_in
-from .names import Names, listed, unknown
+from .names import Names, listed, the_one, unknown
 from .patrols import hang, patrols_of
 from .progress import Progress
 from .routes.planning import RouteFinder, Stop
 from .routes.route import Route
+from .walls import LevelWalls
 from .worlds.copying import minds_of
+from .worlds.doors import ColliderDoors
 from .worlds.ping_types import OURS, classes_of, make_ping
 
 Place: TypeAlias = str | Sequence[float]
@@ -53,6 +55,7 @@ class Level:
         self._types = OURS
         self._places: dict[str, checks.Point] = {}
         self._names = Names(host_of(world), {}, {})
+        self._colliders: ColliderDoors | None = None
 
     def __repr__(self) -> str:
         return f"<Level {self.name}>"
@@ -71,6 +74,8 @@ class Level:
         level = cls(world, name=Path(path).stem, is_2d=content.is_2d)
         level._content, level._types = content, types
         level._names = Names(host_of(world), anchor_paths(content), content.paths_of_rows)
+        doors = content.paths_of_rows.get("doors", {}).values()
+        level._colliders = ColliderDoors(cast("LevelWalls", runner_of(world).occluder), doors)
         placed = content.nodes.keep(content.nodes.placed).to_rows("path", "position")
         level._places = {node["path"]: tuple(node["position"]) for node in placed}
         return level
@@ -96,7 +101,12 @@ class Level:
         return cast("Light", self._names.find(Light, "light", path))
 
     def door(self, path: str) -> Door:
-        """A door, by the path of its body. Set its `transmission` to 1 to open it."""
+        """A door or any other collider, by its body's path. A `transmission` of 1 opens it."""
+        if self._colliders and not self._names.at_or_below(checks.name("path", path), Door):
+            paths = self._colliders.paths()
+            if below := [each for each in paths if f"{each}/".startswith(f"{path}/")]:
+                return self._colliders.at(the_one("collider", path, below))
+            raise unknown("door or collider", path, [*dict(self._names.things(Door)), *paths])
         return cast("Door", self._names.find(Door, "door", path))
 
     def node(self, path: str) -> Any:
@@ -221,7 +231,7 @@ class Level:
             for role, place in [*ends, ("the goal", goal)]
         ]
         options = noise, speed, stride, radius, stage, within, cell, progress
-        return RouteFinder(self._subject(thief), self._names.things(Door), *options).find(stops)
+        return RouteFinder(self._subject(thief), doors_of(self), *options).find(stops)
 
     def save_picture(
         self,
@@ -262,6 +272,11 @@ class Level:
         guards = {entry_of(mind).actor() for mind in minds_of(self._world)}
         bodies = self._names.things(Visible)
         return [(x, body) for x, body in bodies if guards.isdisjoint(anchor_entry(body).lineage())]
+
+
+def doors_of(level: Level) -> list[tuple[str, Door]]:
+    """With their paths, for advice on what to open."""
+    return level._names.things(Door) + (level._colliders.likely() if level._colliders else [])
 
 
 def parts_of(level: Level, thief: Visible | None = None) -> Parts:

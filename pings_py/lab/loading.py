@@ -15,6 +15,7 @@ from ..protocol.meshes import PutDoors
 from .patrols import patrols_of
 from .poses import Walk
 from .walls import LevelWalls
+from .walls.faces import embree
 from .worlds.building import Lasting, world_of
 from .worlds.doors import Doorway
 from .worlds.ping_types import make_ping
@@ -34,6 +35,8 @@ def world_in(content: LevelContent, classes: Mapping[str, type[Ping]]) -> World:
     bearers = {light_id: ids.get(path, NO_ID) for light_id, path in lamps.items()}
     for table in (content.snapshot.entities.listeners, content.snapshot.entities.minds):
         _tell_apart(table, paths)
+    if content.colliders.pieces.size:
+        embree()  # A step would bury its error among those of responders.
     walls = LevelWalls(content.colliders)
     world = world_of(content.snapshot, types, lasting, walls, paths, bearers)
     host = host_of(world)
@@ -46,7 +49,7 @@ def world_in(content: LevelContent, classes: Mapping[str, type[Ping]]) -> World:
     for door in host.entries(PutDoors):
         boxes[content.paths_of_rows["doors"][door.id]].append(door.owner)
     for path, parts in boxes.items():
-        Doorway(parts, walls, path)
+        parts[0].doorway = Doorway(parts, walls, path)
     return world
 
 

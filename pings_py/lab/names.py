@@ -64,13 +64,9 @@ class Names:
     def find(self, kind: type | tuple[type, ...], what: str, path: str) -> Any:
         """The one at a path, or else the only one below it."""
         found = self.at_or_below(checks.name("path", path), kind)
-        if path in found:
-            return found[path]
-        if len(found) > 1:
-            raise ValueError(f"{path!r} has more than one {what}; name one of {listed(found)}")
         if not found:
             raise unknown(what, path, dict(self.things(kind)))
-        return found.popitem()[1]
+        return found[the_one(what, path, found)]
 
     def _named(self) -> list[tuple[str, Entry[Any]]]:
         return [
@@ -85,6 +81,13 @@ class Names:
         if isinstance(entry, MindEntry):
             return self.path_of(entry.actor()) + "/Mind"
         return str(entry.fixed.get("name", ""))
+
+
+def the_one(what: str, path: str, found: Collection[str]) -> str:
+    """Of some paths at or below one."""
+    if path not in found and len(found) > 1:
+        raise ValueError(f"{path!r} has more than one {what}; name one of {listed(found)}")
+    return path if path in found else next(iter(found))
 
 
 def unknown(what: str, name: str, known: Collection[str]) -> ValueError:

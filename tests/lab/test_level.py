@@ -26,6 +26,7 @@ from pings_py import (
 )
 from pings_py.formats.levels import file
 from pings_py.lab import Level, LevelError
+from pings_py.lab.walls import faces
 from pings_py.lab.worlds.copying import copy_world
 from pings_py.testing import Spy, seconds_until
 from tests.addon.editor.levels import at, scene
@@ -99,6 +100,8 @@ MUSEUM = [
     ),
     ("Hall/Gate", "Node3D", "portal_3d", at(10), 'room_a = NodePath("..")', "openness = 0.0"),
 ]
+CELL = (0, 0, 100, 0, 100, 10, 10, 10, 10, 90, 100, 90, 100, 100, 0, 100)
+GATE = (0, 0, 100, 0, 100, 10, 0, 10)
 CELLAR = [
     ("Cellar", "Node2D", None),
     ("Night", "Node", "ambient_light", "level = 0.0"),
@@ -110,6 +113,12 @@ CELLAR = [
         "offset = Vector2(50, 0)",
     ),
     ("Beacon/Light", "Node2D", "light_2d"),
+    # A room that is open to the east, but for its gate. There is no PingPaths.
+    ("Cell", "Node2D", None, "position = Vector2(1000, 0)"),
+    ("Cell/Walls", "StaticBody2D", None),
+    ("Cell/Walls/Shape", "CollisionPolygon2D", None, f"polygon = PackedVector2Array{CELL}"),
+    ("Cell/Gate", "StaticBody2D", None, "position = Vector2(110, 0)", "rotation = 1.5707963"),
+    ("Cell/Gate/Shape", "CollisionPolygon2D", None, f"polygon = PackedVector2Array{GATE}"),
 ]
 
 
@@ -327,6 +336,31 @@ def test_a_door_of_two_leaves_is_one_door(museum):
     assert leaves() == [[0.5, 0.5, 0.5]] * 2
     museum.door("Wing/Doors").remove()
     assert leaves() == [[1, 1, 1]] * 2
+
+
+def test_any_collider_can_be_opened_as_a_door(exported):
+    cellar, ends = Level.load(exported / "cellar.level"), ((1050, 50), (1200, 50))
+    advice = "level.door('Cell/Gate').transmission = 1. "
+    with pytest.raises(ValueError, match=re.escape(advice)):
+        cellar.safest_route(*ends)
+    gate = cellar.door("Cell/Gate")
+    assert [*gate.position[:2], *gate.size[:2]] == pytest.approx([1105, 50, 10, 100], abs=0.1)
+    gate.transmission = 1
+    assert cellar.safest_route(*ends).length == pytest.approx(150, abs=16)
+    cellar.door("Cell/Gate").transmission = 0
+    with pytest.raises(ValueError, match="no route at all"):
+        cellar.safest_route(*ends)
+    with pytest.raises(ValueError, match="more than one collider; name one of 'Cell/Gate', "):
+        cellar.door("Cell")
+    with pytest.raises(ValueError, match=r"'Cell/Gat'; did you mean 'Cell/Gate'\?"):
+        cellar.door("Cell/Gat")
+
+
+def test_loading_colliders_without_the_extra_says_what_to_install(exported, monkeypatch):
+    faces.embree.cache_clear()
+    monkeypatch.setitem(sys.modules, "embreex", None)
+    with pytest.raises(ImportError, match=r'pip install "godot-pings\[lab\]"'):
+        Level.load(exported / "cellar.level")
 
 
 def test_a_bush_that_stops_only_sight_can_be_removed(yard):

@@ -10,7 +10,7 @@ from ...api.ping import Ping
 from ...protocol.constants import SEARCH_2D
 from ..heat.heat_map import HeatMap
 from ..heat.moments import Moments
-from ..level import Level, Place, parts_of
+from ..level import Level, Place, doors_of, parts_of
 from ..names import listed
 from ..patrols import patrols_of
 from ..routes.route import Route
@@ -94,7 +94,7 @@ class Study:
                 progress=lambda done, total: progress(done / max(total, 1)),
             )
         except ValueError as error:  # The heat maps may show why.
-            shut = [x for x in self.parts.doors.values() if self.level.door(x).transmission < 1]
+            shut = {path for path, door in doors_of(self.level) if door.transmission < 1}
             hint = f" --open takes a door: {listed(shut)}." if shut and "door" in str(error) else ""
             return None, f"{str(error)[:1].upper()}{str(error)[1:]}.{hint}"
         return route, str(route)

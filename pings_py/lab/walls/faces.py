@@ -9,13 +9,15 @@ from ...protocol.columns import Bools, Floats, Ints
 
 
 @cache
-def _embree() -> tuple[Any, Any, Any]:
+def embree() -> tuple[Any, Any, Any]:
+    """Its parts, or an `ImportError` that says what to do."""
     try:
         from embreex import mesh_construction, rtcore, rtcore_scene
     except ImportError as error:
         raise ImportError(
             f"rays against a level's colliders need embreex ({error}); "
-            'install it with: pip install "godot-pings[lab]"'
+            'install it with: pip install "godot-pings[lab]". It has no build for Linux or Windows '
+            "on Arm"
         ) from None
     return rtcore_scene.EmbreeScene, mesh_construction.TriangleMesh, rtcore.EmbreeDevice()
 
@@ -26,7 +28,7 @@ class Faces:
     """
 
     def __init__(self, triangles: Floats, pieces: Ints) -> None:
-        new_scene, add_mesh, device = _embree()
+        new_scene, add_mesh, device = embree()
         self._scene, self._pieces = new_scene(device, robust=True), pieces
         add_mesh(self._scene, triangles)
 

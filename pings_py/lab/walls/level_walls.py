@@ -60,6 +60,25 @@ class LevelWalls(Walls):
     def has(self, path: str) -> bool:
         return bool(self._shared.bodies_below.get(path))
 
+    @property
+    def paths(self) -> list[str]:
+        """Those of the bodies that have a shape."""
+        geometry = self._shared.geometry()
+        return list(dict.fromkeys(geometry.bodies.path[np.unique(geometry.body)]))
+
+    def as_a_box(self, path: str) -> tuple[Floats, Floats, float]:
+        """The middle and the size of a body's bounds in Godot, and the share that passes it."""
+        geometry = self._shared.geometry()
+        own = np.flatnonzero(np.isin(geometry.body, self._bodies_at(path)))
+        low, high = geometry.models.bounds[geometry.shape[own]].transpose(1, 0, 2)
+        axes, origins = geometry.frames[own, :3], geometry.frames[own, 3]
+        middles = np.einsum("ni,nij->nj", (low + high) / 2, axes) + origins
+        halves = np.einsum("ni,nij->nj", (high - low) / 2, np.abs(axes))
+        low, high = (middles - halves).min(axis=0), (middles + halves).max(axis=0)
+        is_off = self._is_disabled[geometry.rows[own]]
+        share = np.where(is_off, 1, self._shares[geometry.body[own], 0]).min()
+        return (low + high) / 2, np.maximum(high - low, geometry.skin), float(share)
+
     def disable(self, path: str) -> None:
         """Take colliders away, as when a door opens."""
         self._is_disabled = self._is_disabled | self._pieces_at(path)

@@ -133,7 +133,7 @@ def test_bad_input_says_what_to_do(walls, monkeypatch):
 
 
 def test_without_the_extra_only_rays_fail_and_say_what_to_install(walls, monkeypatch):
-    faces._embree.cache_clear()
+    faces.embree.cache_clear()
     monkeypatch.setitem(sys.modules, "embreex", None)
     assert walls.outlines().size
     with pytest.raises(ImportError, match=r'pip install "godot-pings\[lab\]"'):
