@@ -238,6 +238,26 @@ def test_with_no_map_he_walks_the_colliders_floors_up_steps_but_not_onto_a_crate
     assert (walls(starts, ends) == 1).all()
 
 
+@pytest.mark.parametrize("is_2d", [False, True])
+@pytest.mark.parametrize("middle", [2, 2.1, 2.25, 2.43])
+@pytest.mark.parametrize(("width", "fits"), [(0.75, False), (0.9, True), (1.2, True)])
+def test_with_no_map_he_passes_a_doorway_that_takes_him_wherever_it_lies(
+    is_2d, middle, width, fits
+):
+    def point(x, y, z):
+        return (32 * x, 32 * z, y) if is_2d else (x, y, z)
+
+    plan = [(3, 0, 3.3, middle - width / 2), (3, middle + width / 2, 3.3, 4)]
+    plan += [(-1, -1, 7, 0), (-1, 4, 7, 5), (-1, 0, 0, 4), (6, 0, 7, 4)]
+    walls = [(point(x0, -1, z0), point(x1, 3, z1)) for x0, z0, x1, z1 in plan]
+    world = World(occluder=boxes(*walls, *[GROUND] * (not is_2d)))
+    thief, metre = world.add_visible(point(1, 0, 1)), point(1, 0, 0)[0]
+    places = places_in(world, thief, is_2d=is_2d, radius=0.4 * metre)
+    x, z = places.position[:, (0, 1 if is_2d else 2)].T / metre
+    assert (x.max() > 3.3) == fits
+    assert 0.4 <= z.min() < z.max() <= 3.6  # Along other walls he keeps his distance.
+
+
 def test_an_endless_floor_ends_25_m_from_the_thief():
     world = World(occluder=boxes(((-1e4, -1, -1e4), (1e4, 0, 1e4))))
     places = places_in(world, world.add_visible(), 2.5)

@@ -57,6 +57,8 @@ class _Plane:
         height: float,
     ) -> None:
         self._walker, self._corner, self._cell = walker, corner, cell
+        self._leeway = cell
+        """For `can_step`. Among tiles it is 0, since the points are in their middles."""
         self._first = self._column_at(bounds[0]) - 1
         width, depth = self._column_at(bounds[1]) + 3 - self._first
         self._strides = np.array([1, width], np.int64)
@@ -71,7 +73,7 @@ class _Plane:
 
     def take_tiles(self, level: Level) -> None:
         x, y = self._points[:, 0], self._points[:, self._walker.axis]
-        is_on_a_grid = np.zeros(len(x), bool)
+        is_on_a_grid, self._leeway = np.zeros(len(x), bool), 0.0
         for grid in level.near:
             off_x, off_y = x - grid.x_at(0, 0), y - grid.y_at(0, 0)
             u = (off_x * grid.down_y - off_y * grid.down_x) * grid.inverse + 0.5
@@ -126,7 +128,7 @@ class _Plane:
 
     def _clear_steps(self) -> AsksHost[Bools]:
         """By point and axis. A ray tries a whole run of free points, and if stopped each half."""
-        width, found = self._strides.item(1), []
+        width, radius, found = self._strides.item(1), self._walker.ask.radius, []
         by_rows = np.arange(len(self._points), dtype=np.int64)
         for order in (by_rows, by_rows.reshape(-1, width).T.ravel()):
             first, last = indices_where(np.diff(self._is_free[order])).reshape(-1, 2).T
@@ -134,7 +136,7 @@ class _Plane:
             while len(first := first[(is_long := first < last)]):
                 last = last[is_long]
                 ends = self._points[order[first]], self._points[order[last]]
-                is_clear = yield from self._walker.can_step(*ends, self._walker.ask.radius)
+                is_clear = yield from self._walker.can_step(*ends, radius, self._leeway)
                 changes[first[is_clear]] += 1
                 changes[last[is_clear]] -= 1
                 splits = ~is_clear & (last - first > 1)

@@ -70,7 +70,8 @@ class _Flood:
         ends[:, 1] = yield from self._walker.floors_under(ends, _HEADROOM + _HIGHEST_STEP)
         is_near = ((self._low <= ends[:, ::2]) & (ends[:, ::2] <= self._high)).all(axis=1)
         rows = indices_where(is_near & (np.abs(ends[:, 1] - starts[:, 1]) <= _HIGHEST_STEP))
-        rows = rows[(yield from self._walker.can_step(starts[rows], ends[rows], radius))]
+        is_clear = yield from self._walker.can_step(starts[rows], ends[rows], radius, self._cell)
+        rows = rows[is_clear]
         found = np.full(len(starts), NO_PLACE, np.int64)
         found[rows] = list(map(self._place, *columns[rows].T.tolist(), ends[rows, 1].tolist()))
         return found

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .....protocol.columns import Bools, Floats, indices_where
+from .....protocol.columns import Bools, Floats, Ints, indices_where
 from .....protocol.constants import SEARCH_2D, SKIN
 from .....protocol.pictures import AskPlaces
 from .....protocol.replies import CastRays
@@ -17,6 +17,8 @@ CURTAIN = 0.5
 UP = np.array([0, 1, 0], np.float64)
 _MOST_RAYS = 1 << 14
 _HALVINGS = 8
+# In cells.
+_SIDLES = np.array([0.125, 0.25, 0.375, 0.5], np.float64)
 # Only colliders are floors: tiles and the edges of meshes stop rays too.
 _NO_MAPS = Scene(Entities())
 
@@ -28,20 +30,44 @@ class Walker:
         self.axis = 1 if ask.is_2d else 2
         """The one that is level, beside x."""
 
-    def can_step(self, starts: Floats, ends: Floats, radius: float) -> AsksHost[Bools]:
-        """Between points on the floor. With a radius, he is a square that faces along the step."""
+    def can_step(
+        self, starts: Floats, ends: Floats, radius: float, cell: float = 0.0
+    ) -> AsksHost[Bools]:
+        """Between points on the floor. With a radius, he is a square that faces along the step.
+
+        Given the `cell` of a lattice that lies anyhow, he also passes a doorway that is wide
+        enough for him, though the lattice misses its middle.
+        """
         if not self.is_2d:
             starts, ends = starts + KNEE * UP, ends + KNEE * UP
         ahead = (ends - starts) * (1 - UP * (not self.is_2d))
-        ahead *= radius / np.sqrt((ahead * ahead).sum(axis=1, keepdims=True)).clip(1e-30)
+        ahead /= np.sqrt((ahead * ahead).sum(axis=1, keepdims=True)).clip(1e-30)
         aside = np.zeros_like(ahead)
         aside[:, 0], aside[:, self.axis] = -ahead[:, self.axis], ahead[:, 0]
-        is_clear = np.ones(len(starts), bool)
-        for side in (0, -1, 1) if radius else (0,):
-            rows = indices_where(is_clear)
-            line = (starts - ahead + side * aside)[rows], (ends + ahead + side * aside)[rows]
-            is_clear[rows] = ~(yield from self._hits(self.scene, *line))[0]
-        return is_clear
+        starts, ends = starts - radius * ahead, ends + radius * ahead
+
+        def are_clear(rows: Ints, *shifts: float) -> AsksHost[Bools]:
+            """By shift and row: the lines that lie so far aside of the steps."""
+            moves = np.multiply.outer(np.array(shifts, np.float64), aside[rows])
+            lines = ((each[rows] + moves).reshape(-1, 3) for each in (starts, ends))
+            is_hit, _ = yield from self._hits(self.scene, *lines)
+            return ~is_hit.reshape(len(shifts), len(rows))
+
+        [is_clear] = yield from are_clear(np.arange(len(starts), dtype=np.int64), 0.0)
+        if not radius:
+            return np.asarray(is_clear)
+        rows = indices_where(is_clear)
+        left, right = yield from are_clear(rows, -radius, radius)
+        is_clear[rows] = left & right
+        if cell:
+            aside[rows[left]] *= -1  # Towards the open side.
+            rows = rows[left != right]
+            # Beside a single wall the next row of places is clear, and he keeps to that.
+            rows = rows[~(yield from are_clear(rows, radius + cell))[0]]
+            shifts = np.add.outer([-radius, 0.0, radius], _SIDLES * cell)
+            lines = yield from are_clear(rows, *shifts.ravel().tolist())
+            is_clear[rows] = lines.reshape(*shifts.shape, len(rows)).all(axis=0).any(axis=0)
+        return np.asarray(is_clear)
 
     def floors_under(self, starts: Floats, depth: float) -> AsksHost[Floats]:
         """A height just clear of each one's floor. NaN with none so near, or inside a wall."""
