@@ -1,6 +1,7 @@
 """Changed values of listeners and minds for a replay, such as `Clerk/Eyes.angle = 40`."""
 
 import math
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
@@ -13,7 +14,7 @@ from ..core.tables.table import Table
 from ..protocol.columns import Identified, Ints
 from ..protocol.entities import PutHandlers, PutListeners
 from ..protocol.field import Field, fields_of
-from ..protocol.ids import INDEX_MASK
+from ..protocol.ids import INDEX_BITS, INDEX_MASK
 from ..protocol.minds import AskMindProblems, PutMinds, PutSenses, problems_of
 from ..protocol.sight import PutEyes
 
@@ -94,6 +95,7 @@ class CharacterChanges:
             yield from self._amended(type(rows), rows.id, entities)
             if isinstance(rows, PutSenses) and rows.has("handler"):
                 yield from self._amended(PutHandlers, rows.handler, entities)
+                yield from self._amended(PutMinds, np.unique(rows.mind), entities)
 
     def unused(self) -> Iterator[tuple[Change, str]]:
         """Each change that has met nobody, with the names that it could have had."""
@@ -110,45 +112,37 @@ class CharacterChanges:
         return [kind.from_rows(changed)] if changed else []
 
     def _edited(self, kind: type, rows: Identified, entities: Entities) -> Iterator[_Row]:
-        senses = entities.senses.take(entities.senses.used_indices())
-        mind_of = dict(zip(senses.handler.tolist(), senses.mind.tolist(), strict=True))
+        names = _Names(entities)
         for row in rows.to_rows():
-            if kind in (PutHandlers, PutSenses):
-                self._edit_sense(kind, row, mind_of, entities)
-            elif kind is PutEyes:
-                self._edit_eyes(row, _value(entities.listeners, row["listener"], "name"))
-            else:
-                self._edit(kind, row, [row["name"]])
-            if kind is PutMinds:
-                self._edit_stages(row)
-            elif kind is PutListeners:
+            if kind is PutListeners:
+                self._edit(kind, row, names.of_listener(row["id"]))
                 row["max_range"] = row["max_range"] or math.inf
+            elif kind is PutEyes:
+                self._edit_eyes(row, names.of_listener(row["listener"]))
+            elif kind is PutMinds:
+                called = [row["name"], *names.numbers_of_mind[row["id"]]]
+                self._edit(kind, row, called)
+                self._edit_stages(row, called)
+            else:
+                self._edit_sense(kind, row, *names.of_handler(row.get("handler", row["id"])))
             yield row
 
-    def _edit_eyes(self, row: _Row, name: str) -> None:
-        self._edit(PutEyes, row, [name])
+    def _edit_eyes(self, row: _Row, names: list[str]) -> None:
+        self._edit(PutEyes, row, names)
         numbers = np.reshape(row["zones"], (len(row["zone_names"]), len(_ZONE))).tolist()
         zones = [dict(zip(_ZONE, each, strict=True)) for each in numbers]
         for number, (zone, called) in enumerate(zip(zones, row["zone_names"], strict=True), 1):
-            self._edit(PutEyes.Zone, zone, [name], [str(called), str(number)])
+            self._edit(PutEyes.Zone, zone, names, [str(called), str(number)])
         row["zones"] = tuple(float(value) for zone in zones for value in zone.values())
 
-    def _edit_sense(
-        self, kind: type, row: _Row, mind_of: dict[int, int], entities: Entities
-    ) -> None:
-        handlers, handler = entities.handlers, row.get("handler", row["id"])
-        listener = _value(entities.responders, _value(handlers, handler, "responder"), "listener")
-        names = [_value(entities.listeners, listener, "name")]
-        if handler in mind_of:
-            names.insert(0, _value(entities.minds, mind_of[handler], "name"))
-        sense = _value(entities.types, _value(handlers, handler, "type"), "name")
+    def _edit_sense(self, kind: type, row: _Row, names: list[str], sense: str) -> None:
         if self._edit(kind, row, names, [sense]) and kind is PutSenses and row["rate"]:
             described = row | {"name": sense, "key": sense, "is_report": False}
             self._refuse(names[0], problems_of(AskMindProblems(senses=[described])))
 
-    def _edit_stages(self, row: _Row) -> None:
+    def _edit_stages(self, row: _Row, names: list[str]) -> None:
         stages = [dict(stage) for stage in row["stages"]]
-        edits = [self._edit(PutMinds.Stage, each, [row["name"]], [each["name"]]) for each in stages]
+        edits = [self._edit(PutMinds.Stage, each, names, [each["name"]]) for each in stages]
         if any(edits):
             row["stages"] = stages
             self._refuse(row["name"], problems_of(AskMindProblems(stages=stages)))
@@ -171,6 +165,32 @@ class CharacterChanges:
     def _refuse(self, name: str, problems: list[str]) -> None:
         if problems and not self.problem:
             self.problem = f"{name} can't be changed so. {problems[0]}"
+
+
+class _Names:
+    """Instances of one scene may share a name, so a listener's number names it and its mind too."""
+
+    def __init__(self, entities: Entities) -> None:
+        self._entities = entities
+        senses = entities.senses.take(entities.senses.used_indices())
+        self._mind_of = dict(zip(senses.handler.tolist(), senses.mind.tolist(), strict=True))
+        self.numbers_of_mind: defaultdict[int, set[str]] = defaultdict(set)
+        for handler, mind in self._mind_of.items():
+            self.numbers_of_mind[mind].add(self.of_listener(self._listener_of(handler))[1])
+
+    def of_listener(self, listener: int) -> list[str]:
+        return [_value(self._entities.listeners, listener, "name"), f"#{listener >> INDEX_BITS}"]
+
+    def of_handler(self, handler: int) -> tuple[list[str], str]:
+        """With the name of its ping type."""
+        entities, names = self._entities, self.of_listener(self._listener_of(handler))
+        if mind := self._mind_of.get(handler):
+            names = [_value(entities.minds, mind, "name"), *names, *self.numbers_of_mind[mind]]
+        return names, _value(entities.types, _value(entities.handlers, handler, "type"), "name")
+
+    def _listener_of(self, handler: int) -> int:
+        responder = _value(self._entities.handlers, handler, "responder")
+        return int(_value(self._entities.responders, responder, "listener"))
 
 
 def _tables_of(entities: Entities) -> dict[type[Identified], Table]:

@@ -3,6 +3,7 @@
 import pytest
 
 from pings_py import Mind, Ping, Sense, Sight, Stage, ViewZone, World
+from pings_py.protocol.ids import INDEX_BITS
 from pings_py.testing import Recording
 from tests.recordings.support import command
 
@@ -88,6 +89,17 @@ def test_wider_eyes_need_rays_that_were_never_cast(tmp_path):
         ("Clerk/Eyes", "no ray was cast")
     }
     assert not replay.gained
+
+
+@pytest.mark.parametrize("late", [False, True])
+@pytest.mark.parametrize(("field", "value"), [("angle", 30), ("Sight.rate", 0.2), ("wary.at", 0.6)])
+def test_a_listeners_number_names_it_and_its_mind(tmp_path, field, value, late):
+    recording = play(tmp_path / "a", late=late)
+    clerks, cooks = (recording.listener_id(f"{name}/Eyes") for name in ("Clerk", "Cook"))
+    by_name = recording.replay({f"Clerk.{field}": value}).stages
+    assert by_name
+    assert recording.replay({f"#{clerks >> INDEX_BITS}.{field}": value}).stages == by_name
+    assert not recording.replay({f"#{cooks >> INDEX_BITS}.{field}": value}).stages
 
 
 def test_the_same_values_change_nothing(tmp_path):
