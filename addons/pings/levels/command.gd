@@ -8,13 +8,13 @@ const _Export := preload("export.gd")
 const _Host := preload("../host/host.gd")
 const _Settings := preload("../protocol/settings.gd")
 
-var _errors := Errors.new()
+var _errors := _Errors.new()
 var _export: _Export
 var _arguments := OS.get_cmdline_user_args()
 
 
 ## After a script's error Godot goes on, with a level that may lack whatever the script builds.
-class Errors:
+class _Errors:
 	extends Logger
 
 	var of_scripts := PackedStringArray()

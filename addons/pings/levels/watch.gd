@@ -23,14 +23,14 @@ var _stride := maxi(roundi(Engine.physics_ticks_per_second / _LOOKS_A_SECOND), 1
 var _ticks_left: int
 var _time := 0.0
 var _times := PackedFloat64Array([0.0])
-var _movers: Array[Mover] = []
+var _movers: Array[_Mover] = []
 var _older_pings: Dictionary[Ping, bool] = {}
 # Each is an object, a property, and the value to give back to it.
 var _changed: Array[Array] = []
 
 
 ## One node, which is followed as if the nearest such node above it stood still.
-class Mover:
+class _Mover:
 	var path: String
 	var node: Node
 	var carrier: Node
@@ -135,7 +135,7 @@ func _list_movers() -> void:
 		while above and not above[-1].is_ancestor_of(node):
 			above.pop_back()
 		var is_carried := not above.is_empty() and above[-1] is Node2D == node is Node2D
-		_movers.append(Mover.new(node, above[-1] if is_carried else null))
+		_movers.append(_Mover.new(node, above[-1] if is_carried else null))
 		_movers[-1].path = _scene.path_of(node)
 		above.append(node)
 

@@ -10,7 +10,7 @@ const _PingTypes := preload("../tables/ping_types.gd")
 const _Responder := preload("../planning/responder.gd")
 
 
-class SenseEntry:
+class _SenseEntry:
 	extends _Entry
 
 	var columns: Dictionary
@@ -71,7 +71,7 @@ func _sit_on(listener: _Listener, mind: _NodeEntry) -> Array[_Entry]:
 	var entries: Array[_Entry] = []
 	for sense: Dictionary in _senses:
 		var handler := responder.add_handler(sense.type, _never_called, options_of(sense))
-		var entry := SenseEntry.new()
+		var entry := _SenseEntry.new()
 		entry.columns = {mind = mind.id, handler = handler.id}
 		entry.put(sense)
 		mind.tables.registries.Senses.register(entry)
