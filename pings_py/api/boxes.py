@@ -100,8 +100,8 @@ def walls_of(occluder: object) -> Walls | None:
 
 def _hits_of(boxes: list[_Box], rays: CastRays) -> RayHits:
     senses, from_portal = rays.read("sense"), rays.read("from_portal")
-    starts, ends = rays.start.astype(np.float64), rays.end.astype(np.float64)
-    starts, ends = np.split(_on_open_side(boxes, np.concatenate([starts, ends])), 2)
+    points = np.concatenate([rays.start, rays.end]).astype(np.float64)
+    starts, ends = np.split(_on_open_side(boxes, points), 2)
     fixtures = _seat_lamps(boxes, ends, as_int64s(rays.read("light").nonzero()[0]))
     ways = ends - starts
     lengths = np.linalg.norm(ways, axis=1)
