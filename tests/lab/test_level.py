@@ -125,7 +125,7 @@ CELLAR = [
 @pytest.fixture(scope="module")
 def exported(godot, pytestconfig):
     blank = blank_game(pytestconfig).path
-    game = Game(godot, blank.with_name("museum"))
+    game = Game(godot, blank.with_name("gallery"))
 
     def export():
         shutil.copytree(blank, game.path)
@@ -142,7 +142,7 @@ def exported(godot, pytestconfig):
             answer = game.export_level(written, game.path / f"{name}.level", watch=10)
             assert (answer["problem"], answer["notes"]) == ("", [])
 
-    once(pytestconfig, "museum", export)
+    once(pytestconfig, "the lab's own levels", export)
     return game.path
 
 
