@@ -8,14 +8,13 @@ from typing import Any, Protocol
 
 from ..core.engine import Engine, TappedEngine
 from ..core.idling import idle_until, take_idle_steps
-from ..core.state.snapshot import Snapshot, restore, take_snapshot
-from ..formats.codec import codec_of
 from ..protocol.commands import MoveAnchors
 from ..protocol.variant import WireError, decode, decode_start, encode
 from ..protocol.wire import to_command, to_plain
 
 # A command named `service.call` is no business of the core's. Services load on first use.
 _SERVICES = {
+    "checkpoint": "pings_py.bridge.checkpoint_service",
     "level": "pings_py.bridge.level_service",
     "net": "pings_py.bridge.net.service",
     "save": "pings_py.bridge.save_service",
@@ -87,11 +86,8 @@ class Session(TappedEngine):
             case "session.idle", {"steps": int(steps), "time": int(time)}:
                 sources = MoveAnchors(**fields["sources"]) if "sources" in fields else None
                 take_idle_steps(self.engine.state, steps, time, sources)
-            case "session.checkpoint", _:
-                if not self.engine.is_busy:
-                    return encode(codec_of(Snapshot).write(take_snapshot(self.engine.state)))
-            case "session.restore", {"checkpoint": checkpoint}:
-                self.engine = Engine(restore(codec_of(Snapshot).read(decode(bytes(checkpoint)))))
+            case "session.checkpoint" | "session.restore", _:
+                return self._service("checkpoint").handle(name.removeprefix("session."), fields)
             case "session.reset", _:
                 self.engine = Engine()
             case "session.replay", {"request": request}:

@@ -7,6 +7,17 @@ from pathlib import Path
 
 from . import names
 
+# These are imported on first use, and trying them would cost every game 3 MB. So one that has the
+# shared module's header is taken to load as that does.
+_SELDOM_USED = tuple(
+    f"pings_py.core.{wing}."
+    for wing in (
+        *("senses.tiles", "senses.meshes", "senses.paths.tiles", "senses.paths.meshes"),
+        "asking.pictures",
+    )
+)
+_HEAD_BYTES = 16
+
 
 class Finder:
     def __init__(self) -> None:
@@ -25,7 +36,7 @@ class Finder:
         self._specs: dict[str, ModuleSpec] = {}
         # A trial, since once one is in use it is too late to fall back on the source.
         try:
-            self._specs = {name: _tried(name, file) for name, file in binaries.items()}
+            self._specs = {name: _tried(name, file, binaries) for name, file in binaries.items()}
         except ImportError as error:
             self.problem = f"a compiled module doesn't load ({' '.join(str(error).split())})"
 
@@ -33,12 +44,18 @@ class Finder:
         return self._specs.get(name)
 
 
-def _tried(name: str, file: Path) -> ModuleSpec:
+def _tried(name: str, file: Path, binaries: dict[str, Path]) -> ModuleSpec:
     loader = ExtensionFileLoader(name, str(file))
     spec = spec_from_file_location(name, file, loader=loader)
     assert spec
-    loader.create_module(spec)
+    if not (name.startswith(_SELDOM_USED) and _head_of(file) == _head_of(binaries[names.SHARED])):
+        loader.create_module(spec)
     return spec
+
+
+def _head_of(binary: Path) -> bytes:
+    with binary.open("rb", buffering=0) as file:
+        return file.read(_HEAD_BYTES)
 
 
 def fresh_binaries(platform: str) -> tuple[dict[str, Path], str]:
@@ -48,8 +65,9 @@ def fresh_binaries(platform: str) -> tuple[dict[str, Path], str]:
     if not built:
         return {}, f"there are no compiled modules for {platform}"
     fresh = {module: file for file, module in built.items() if _is_fresh(file, module, platform)}
-    for module in (*names.hot_modules(), names.SHARED):
-        if module not in built.values():
+    modules = set(built.values())
+    for module in (*sorted(names.hot_names(known=modules)), names.SHARED):
+        if module not in modules:
             return {}, f"the compiled form of {module} is missing"
         if module not in fresh:
             return {}, f"{module} has changed since it was compiled"

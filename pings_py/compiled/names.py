@@ -1,9 +1,12 @@
 """Which modules are compiled, and where their binaries lie. The build reads this file too."""
 
+import functools
+import os
 import re
 import sys
 import sysconfig
 import zlib
+from collections.abc import Container, Iterator
 from importlib.machinery import EXTENSION_SUFFIXES
 from pathlib import Path
 
@@ -16,6 +19,7 @@ TYPES = PACKAGE / "protocol/typed.pxd"
 SHARED = "pings_py.compiled.shared"
 """The module with what Cython would otherwise repeat in each of the others. It has no source."""
 
+_HOT_WINGS = ("api", "core", "protocol")
 _HOT = re.compile(rb"\nfrom (\.|pings_py\.)[.\w]*typed import ")
 _STANDARD_ABI = re.compile(r"\.(cpython-|cp)3\d+d?-")
 
@@ -37,10 +41,8 @@ def this_platform() -> str:
         # The machine's own name would mislead an emulated Python.
         system, machine = "windows", sysconfig.get_platform().removeprefix("win-")
     else:
-        from os import uname
-
         system = {"darwin": "macos", "emscripten": "web"}.get(sys.platform, sys.platform)
-        machine = uname().machine
+        machine = os.uname().machine
     return f"{system}-{machine.replace('amd64', 'x86_64').replace('aarch64', 'arm64')}"
 
 
@@ -50,16 +52,36 @@ def source_file(module: str) -> Path:
 
 def hot_modules() -> dict[str, Path]:
     """The source of each module that is to be compiled."""
-    hot = sorted(file for file in PACKAGE.rglob("*.py") if _HOT.search(b"\n" + file.read_bytes()))
-    return {".".join(file.relative_to(PACKAGE.parent).with_suffix("").parts): file for file in hot}
+    return {module: source_file(module) for module in sorted(hot_names())}
+
+
+def hot_names(known: Container[str] = ()) -> Iterator[str]:
+    """It reads all but the `known` ones. Every launch waits for this, so it makes few Paths."""
+    for wing in _HOT_WINGS:
+        for folder, _, files in os.walk(PACKAGE / wing):
+            package = PACKAGE.name + folder.removeprefix(str(PACKAGE)).replace(os.sep, ".")
+            for file in (file for file in files if file.endswith(".py")):
+                module = f"{package}.{file.removesuffix('.py')}"
+                if module in known or _HOT.search(b"\n" + _source_of(module)):
+                    yield module
 
 
 def file_name(module: str, platform: str) -> str:
     """It holds a digest of the source, so that an edit is never hidden by an older build."""
-    source = b"" if module == SHARED else source_file(module).read_bytes()
+    source = b"" if module == SHARED else _source_of(module)
     # Git may change line ends on checkout, which is no edit.
-    digest = zlib.crc32((source + TYPES.read_bytes()).replace(b"\r\n", b"\n"))
+    digest = zlib.crc32((source + _types()).replace(b"\r\n", b"\n"))
     return f"{module}-{digest:08x}.{'pyd' if platform.startswith('windows') else 'so'}"
+
+
+def _source_of(module: str) -> bytes:
+    with open(f"{PACKAGE.parent}/{module.replace('.', '/')}.py", "rb") as file:  # noqa: PTH123
+        return file.read()
+
+
+@functools.cache
+def _types() -> bytes:
+    return TYPES.read_bytes()
 
 
 def is_binary(file: Path) -> bool:

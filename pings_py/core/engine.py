@@ -14,9 +14,6 @@ from . import stepping
 from .activation.why import why_awake
 from .asking.explain import explain
 from .asking.light import light_at
-from .asking.pictures.searches import searches_in
-from .asking.pictures.sounds import area_reached, ways_of
-from .asking.pictures.trails import trails_in
 from .asking.preview import audience_of, preview
 from .asking.stats import stats
 from .minds.revising import clear_mind, revise_mind
@@ -28,6 +25,8 @@ from .state import editing
 from .state.history import History
 from .state.restoring import restore_save
 from .state.state import State
+
+_OF_PICTURES = (p.AskWays, p.AskArea, p.AskTrails, p.AskSearches)
 
 
 class Engine:
@@ -84,10 +83,7 @@ class Engine:
             c.AskExplanation: partial(explain, state),
             p.AskAudience: lambda ask: audience_of(state, ask.ping),
             p.AskMisses: self._ask_misses,
-            p.AskWays: partial(ways_of, state),
-            p.AskArea: partial(area_reached, state.scene),
-            p.AskTrails: partial(trails_in, state),
-            p.AskSearches: partial(searches_in, state),
+            **dict.fromkeys(_OF_PICTURES, self._ask_for_a_picture),
             **dict.fromkeys((p.AskPlaces, p.AskSurvey, p.AskHeat), self._ask_of_places),
             c.AskWhyAwake: lambda ask: why_awake(state.waking, ask.activator, state.now),
             c.AskRegions: lambda _: state.waking.regions(),
@@ -103,8 +99,13 @@ class Engine:
         """Carry out a command and return its reply, which for most is None."""
         return self._handlers[type(command)](command)
 
+    def _ask_for_a_picture(self, ask: object) -> object:
+        from .asking.pictures.answering import answer  # Only the editor and the overlay ask.
+
+        return answer(self.state, ask)
+
     def _ask_misses(self, ask: p.AskMisses) -> object:
-        from .asking.pictures.misses import misses_of  # Only the editor asks this.
+        from .asking.pictures.misses import misses_of
 
         return self._start(misses_of(self.state, ask))
 

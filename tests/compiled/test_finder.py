@@ -76,7 +76,7 @@ def test_a_game_that_ships_only_bytecode_is_compiled_too(engine):
     assert play(engine) == ("True", "None", [])
 
 
-@pytest.mark.parametrize("module", [MODULE, names.SHARED])
+@pytest.mark.parametrize("module", [MODULE, "pings_py.core.senses.tiles.grid", names.SHARED])
 def test_a_binary_that_doesnt_load_gives_way_to_the_source(engine, module):
     binary(engine, module).write_bytes(b"for another machine")
     is_compiled, _, (line,) = play(engine)

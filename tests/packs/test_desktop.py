@@ -79,7 +79,9 @@ def test_the_base_runs_the_compiled_engine_and_writes_nothing(base):
 
 
 def test_the_engine_names_nothing_that_needs_an_extra(pack):
-    core = [file for file in ROOT.glob("pings_py/**/*.py") if not {"export", "lab"} & set(file.parts)]
+    core = [
+        file for file in ROOT.glob("pings_py/**/*.py") if not {"export", "lab"} & set(file.parts)
+    ]
     names = {name for file in core for name in re.findall(r"\bnp(\.[\w.]+)", file.read_text())}
     assert [name for name in names if pack.extras_for([f"numpy{name}"])] == []
 

@@ -28,7 +28,6 @@ from ...protocol.typed import (
     take_rows,
 )
 from ..senses.casting import AsksHost, Volley, cast
-from ..senses.paths.meshes.footholds import with_footholds
 from ..senses.scent.sniffing import aim_at_marks
 from ..senses.sight.sighting import aim_at_bodies
 from ..tables.pairs import Pairs, Pulses, origins
@@ -67,11 +66,13 @@ def cast_rays(planner: Planner, pairs: Pairs, budget: int = NO_BUDGET) -> AsksHo
 
 
 def _cast_volleys(scene: Scene, pulses: Pulses, pairs: Pairs, budget: int) -> AsksHost[Rays]:
-    parts = []
+    parts, has_meshes = [], scene.entities.meshes.has("polygons")
     for sense, rows, own in _by_sense(scene, pulses, pairs):
         aim = AIMS.get(sense)
         volley = (yield from aim(scene, pulses, own)) if aim else _Straight(scene, pulses, own)
-        if not aim and own.size and pulses.has("goes_round"):
+        if not aim and own.size and pulses.has("goes_round") and has_meshes:
+            from ..senses.paths.meshes.footholds import with_footholds
+
             volley = with_footholds(scene, pulses, own, volley)
         parts.append((sense, rows, own, volley))
     rays = CastRays.join([volley.rays for _, _, _, volley in parts])

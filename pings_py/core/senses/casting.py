@@ -1,4 +1,7 @@
-"""The one way by which a ray is cast, and the rays that a sense needs for its pairs."""
+"""The one way by which a ray is cast, and the rays that a sense needs for its pairs.
+
+The modules of tiles and meshes are imported on first use, so that other games start sooner.
+"""
 
 from abc import ABC, abstractmethod
 from collections.abc import Generator
@@ -10,8 +13,6 @@ from ...protocol.replies import CastRays, Explanation
 from ..tables.scene import Scene
 from .crossings import transmissions_of
 from .gate import Case
-from .meshes.rays import multiply_in_meshes
-from .tiles.rays import multiply_in_tiles
 
 _NONE, _NO_SPANS = RayResults(), WallSpans()
 
@@ -31,10 +32,28 @@ def cast(scene: Scene, rays: CastRays) -> AsksHost[Cast]:
     spans = answer.spans if isinstance(answer, RayHits) else _NO_SPANS
     through = transmissions_of(answer, rays.size)
     if rays.size and scene.entities.tiles.has("frame"):
+        from .tiles.rays import multiply_in_tiles
+
         multiply_in_tiles(scene, rays, through)
     if scene.entities.meshes.has("stops_rays") or scene.entities.doors.has("stops_rays"):
+        from .meshes.rays import multiply_in_meshes
+
         multiply_in_meshes(scene, rays, through)
     return Cast(through, spans)
+
+
+def crossings_in_maps(scene: Scene, ray: CastRays) -> list[tuple[float, str, float]]:
+    """The tiles and doors that the host knows nothing of: how far along, what, and its share."""
+    crossings = []
+    if scene.entities.tiles.has("frame"):
+        from .tiles.rays import tiles_on
+
+        crossings += tiles_on(scene, ray)
+    if scene.entities.doors.has("stops_rays"):
+        from .meshes.rays import doors_on
+
+        crossings += doors_on(scene, ray)
+    return sorted(crossings)
 
 
 class Volley(ABC):

@@ -11,11 +11,9 @@ from ...protocol.typed import flags, float64s, int64s, native, new_flags
 from ..tables.pairs import Pairs, Pulses, origins
 from ..tables.rays import pair_key
 from ..tables.scene import Scene
-from .casting import Volley
+from .casting import Volley, crossings_in_maps
 from .crossings import crossings_on
 from .gate import Case, Gate, Stage, decimal, not_delivered
-from .meshes.rays import doors_on
-from .tiles.rays import tiles_on
 
 _MOST_WALLS = 4
 
@@ -119,7 +117,6 @@ def walls_on(case: Case, listener: int, origin: Floats | None = None) -> list[tu
 
 
 def _in_the_core(case: Case, listener: int, start: Floats) -> list[tuple[str, float]]:
-    """The tiles and doors that the host knows nothing of."""
     entities, pulse = case.scene.entities, case.pulse
     end = entities.anchors.position[entities.listeners.anchor[listener] & INDEX_MASK]
     ray = CastRays(
@@ -129,8 +126,7 @@ def _in_the_core(case: Case, listener: int, start: Floats) -> list[tuple[str, fl
         sense=entities.types.read("sense")[pulse.type & INDEX_MASK],
         from_portal=[(start != pulse.position[0]).any()],
     )
-    tiles = tiles_on(case.scene, ray) if entities.tiles.has("frame") else []
     return [
         (f"{what} at {case.point(start + (end - start) * along, listener)}", share)
-        for along, what, share in sorted([*tiles, *doors_on(case.scene, ray)])
+        for along, what, share in crossings_in_maps(case.scene, ray)
     ]

@@ -1,13 +1,12 @@
 """The one list of the kinds of map, and the questions that go to all of them."""
 
+import functools
 from typing import Protocol
 
 from ....protocol.typed import native
 from ...tables.scene import Scene
 from .area import Area, Spread
-from .meshes.maps import MeshMaps
 from .rooms import RoomMaps
-from .tiles.maps import TileMaps
 from .ways import Ways
 
 
@@ -27,14 +26,26 @@ class OpenSpace(Protocol):
         """None if the start is on none of its maps."""
 
 
-KINDS: tuple[type[OpenSpace], ...] = (TileMaps, MeshMaps, RoomMaps)
-"""Rooms come last, since they defer to the others."""
+@functools.cache
+def _kinds(has_tiles: bool, has_meshes: bool) -> list[type[OpenSpace]]:
+    """Each is imported on first use. Rooms come last, since they defer to the others."""
+    kinds: list[type[OpenSpace]] = []
+    if has_tiles:
+        from .tiles.maps import TileMaps
+
+        kinds.append(TileMaps)
+    if has_meshes:
+        from .meshes.maps import MeshMaps
+
+        kinds.append(MeshMaps)
+    return [*kinds, RoomMaps]
 
 
 @native
 def maps_of(scene: Scene) -> list[OpenSpace]:
     """The kinds in use, ready to be asked."""
-    return [maps for kind in KINDS if (maps := scene.kept(kind)).catch_up(scene)]
+    kinds = _kinds(scene.entities.tiles.has("frame"), scene.entities.meshes.has("polygons"))
+    return [maps for kind in kinds if (maps := scene.kept(kind)).catch_up(scene)]
 
 
 def area_of(scene: Scene, spread: Spread) -> Area | None:

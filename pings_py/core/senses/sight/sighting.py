@@ -27,11 +27,10 @@ from ....protocol.typed import (
 )
 from ...tables.pairs import Pairs, Pulses
 from ...tables.scene import Scene
-from ..casting import AsksHost, Volley
+from ..casting import AsksHost, Volley, crossings_in_maps
 from ..crossings import crossings_on
 from ..gate import Case
 from ..light.lighting import Lighting, light_on
-from ..tiles.rays import tiles_on
 from .bodies import Bodies, sights_among
 from .views import Gaze
 from .wording import Glimpse, word_seen, word_unseen
@@ -161,9 +160,9 @@ class _Sighting(Volley):
     def _walls_on(self, scene: Scene, ray: int) -> list[tuple[str, float]]:
         assert scene.rays
         crossed = crossings_on(scene.rays.spans, int(self.asked_as[ray]))
-        tiles = tiles_on(scene, self.rays.take(np.array([ray], np.int64)))
+        in_maps = crossings_in_maps(scene, self.rays.take(np.array([ray], np.int64)))
         walls = zip(crossed.name, crossed.transmission.tolist(), strict=True)
-        return [*walls, *((what, share) for _, what, share in tiles)]
+        return [*walls, *((what, share) for _, what, share in in_maps)]
 
 
 @native
