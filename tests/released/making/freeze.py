@@ -140,7 +140,7 @@ def freeze(folder, scratch):
     # WallSpans are only the rows inside RayHits.
     sent = sorted(COMMANDS.keys() - {"WallSpans", *classes_in(saved)})
     answered = classes_in(replies) + classes_in(mind_replies)
-    messages = {"commands": [*sent, "Restore"], "replies": answered}
+    messages = {"commands": [*sent, "Restore", "Outlines"], "replies": answered}
     write(folder / "names/messages.json", messages)
     save_scenes(game, folder)
     play_in_python(folder, "python", Keep, finish_the_keep)
