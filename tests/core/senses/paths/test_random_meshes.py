@@ -6,11 +6,12 @@ from itertools import combinations, pairwise, product
 
 import numpy as np
 import pytest
-from scipy.spatial import Delaunay
 
 from pings_py import Sound, World
 from pings_py.testing import Spy
 from tests.core.senses.paths.mesh_reference import Graph, inside
+
+Delaunay = pytest.importorskip("scipy.spatial").Delaunay
 
 SIZE, RADIUS, EARS, SOUNDS = 24, 45.0, 16, 3
 SHARES = 0, 0.5, 0.8
