@@ -19,8 +19,9 @@ PLATFORM = "windows-x86_64"
 
 _PYTEST = ("-m", "pytest", "-n", "auto", "--maxprocesses", "2")
 _NO_TESTS = 5
-# That Godot is built without it.
-_NEED_NAVIGATION = ("test_regions.gd", "test_grid_maps.gd")
+# That Godot is built without these.
+_NEED_NAVIGATION = ("regions", "grid_maps", "csg_house", "search", "overlay")
+_NEED_FONTS = ("labels",)
 
 
 def test_engine(addon: Path, arguments: list[str]) -> int:
@@ -43,7 +44,8 @@ def test_godot(addon: Path, arguments: list[str]) -> int:
     """From this Python, which starts the Windows Godot."""
     build_godot()
     found = ROOT.glob("tests/**/test_*.gd")
-    suites = sorted(str(each) for each in found if each.name not in _NEED_NAVIGATION)
+    left_out = {f"test_{name}.gd" for name in (*_NEED_NAVIGATION, *_NEED_FONTS)}
+    suites = sorted(str(each) for each in found if each.name not in left_out)
     command = [sys.executable, *_PYTEST, f"--wine={addon}", "tests/windows", *suites, *arguments]
     return subprocess.run(command, cwd=ROOT, check=False).returncode
 
