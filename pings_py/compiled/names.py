@@ -19,7 +19,6 @@ TYPES = PACKAGE / "protocol/typed.pxd"
 SHARED = "pings_py.compiled.shared"
 """The module with what Cython would otherwise repeat in each of the others. It has no source."""
 
-_HOT_WINGS = ("api", "core", "protocol")
 _HOT = re.compile(rb"\nfrom (\.|pings_py\.)[.\w]*typed import ")
 _STANDARD_ABI = re.compile(r"\.(cpython-|cp)3\d+d?-")
 
@@ -56,27 +55,21 @@ def hot_modules() -> dict[str, Path]:
 
 
 def hot_names(known: Container[str] = ()) -> Iterator[str]:
-    """It reads all but the `known` ones. Every launch waits for this, so it makes few Paths."""
-    for wing in _HOT_WINGS:
-        for folder, _, files in os.walk(PACKAGE / wing):
-            package = PACKAGE.name + folder.removeprefix(str(PACKAGE)).replace(os.sep, ".")
-            for file in (file for file in files if file.endswith(".py")):
-                module = f"{package}.{file.removesuffix('.py')}"
-                if module in known or _HOT.search(b"\n" + _source_of(module)):
-                    yield module
+    """It reads all but the `known` ones, since every launch waits for this."""
+    for folder, _, files in os.walk(PACKAGE):
+        package = PACKAGE.name + folder.removeprefix(str(PACKAGE)).replace(os.sep, ".")
+        for file in (file for file in files if file.endswith(".py")):
+            module = f"{package}.{file.removesuffix('.py')}"
+            if module in known or _HOT.search(b"\n" + Path(folder, file).read_bytes()):
+                yield module
 
 
 def file_name(module: str, platform: str) -> str:
     """It holds a digest of the source, so that an edit is never hidden by an older build."""
-    source = b"" if module == SHARED else _source_of(module)
+    source = b"" if module == SHARED else source_file(module).read_bytes()
     # Git may change line ends on checkout, which is no edit.
     digest = zlib.crc32((source + _types()).replace(b"\r\n", b"\n"))
     return f"{module}-{digest:08x}.{'pyd' if platform.startswith('windows') else 'so'}"
-
-
-def _source_of(module: str) -> bytes:
-    with open(f"{PACKAGE.parent}/{module.replace('.', '/')}.py", "rb") as file:  # noqa: PTH123
-        return file.read()
 
 
 @functools.cache

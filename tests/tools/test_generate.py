@@ -123,6 +123,8 @@ def test_the_reference_has_every_released_member(language, prefix):
 
 def test_the_table_of_settings_has_every_released_setting_and_variable():
     paths = {each.path for each in settings.ALL.values()} | {"pings/debug/history.release"}
+    for each in settings.ALL.values():
+        paths |= {f"{each.path}{number + 1}" for number in range(each.numbered or 0)}
     godot, python = (" ".join(_released(each)) for each in ("godot", "python"))
     assert set(re.findall(r"setting (\S+)", godot)) <= paths
     assert set(re.findall(r"\$(\w+)", python)) <= set(settings.ENVIRONMENT)
