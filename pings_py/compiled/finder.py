@@ -65,9 +65,8 @@ def fresh_binaries(platform: str) -> tuple[dict[str, Path], str]:
     if not built:
         return {}, f"there are no compiled modules for {platform}"
     fresh = {module: file for file, module in built.items() if _is_fresh(file, module, platform)}
-    modules = set(built.values())
-    for module in (*sorted(names.hot_names(known=modules)), names.SHARED):
-        if module not in modules:
+    for module in (*sorted(names.hot_names(known=fresh)), names.SHARED):
+        if module not in built.values():
             return {}, f"the compiled form of {module} is missing"
         if module not in fresh:
             return {}, f"{module} has changed since it was compiled"

@@ -50,6 +50,7 @@ def test_a_plain_ping_crosses_at_most_24_files():
     files = set(subprocess.check_output(command, cwd=PACKAGE.parent, env=env, text=True).split())
     files.discard("protocol/typed.py")  # It stands in for parts of the language.
     assert "core/planning/gates.py" in files
+    assert not [name for name in files if "/sight/" in name or "/scent/" in name]
     assert len(files) <= 24, sorted(files)
     assert sum(not name.startswith("api/") for name in files) <= 17, sorted(files)
 

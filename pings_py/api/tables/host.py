@@ -173,7 +173,10 @@ class Host(TappedEngine):
             index = len(self.type_ids)
             own = self.type_ids[kind] = (index + 1) << INDEX_BITS | index
             row = {"id": own, "name": kind.__name__, "lineage": (own, *bases)}
-            self.tell(c.PutTypes.from_rows([row | {"sense": sense_of(kind)}]))
+            # The core runs the gates of sight and scent from the first row with this column on.
+            if sense := sense_of(kind):
+                row["sense"] = sense
+            self.tell(c.PutTypes.from_rows([row]))
         return self.type_ids[kind]
 
     def call(self, callback: Callable[..., object], *arguments: object) -> None:
