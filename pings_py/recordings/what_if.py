@@ -27,6 +27,8 @@ from .stages import StageChange, changes_in, differences, word_differences
 from .timeline_builder import events_since, names_of
 
 _NOT_PASSED_ON = (c.Send, c.Respond, c.Report, c.RayResults, c.RayHits, SearchFor)
+# A host sends these among the rows of one change, while some name rows that are yet to come.
+_AMONG_PUTS: tuple[type, ...] = (c.PutTypes, *c.REMOVED_BY.values())
 _LOST_CAUSE = "a responder emitted it in answer to a ping that has lost a delivery; it is kept"
 
 
@@ -94,7 +96,7 @@ class WhatIf:
     def _tell(self, command: object) -> Any:
         if isinstance(command, Identified) and type(command) in c.REMOVED_BY:
             command = self._changes.characters.passing(command, self._engine.state.scene.entities)
-        else:
+        elif not isinstance(command, _AMONG_PUTS):
             self._amend()
         return self._handle(command)
 

@@ -120,6 +120,22 @@ def test_a_change_outlasts_what_the_game_sets(tmp_path):
     assert len(Recording(tmp_path / "a").replay({"Ears.radius": 0}).lost) == 2
 
 
+def test_a_guard_who_takes_over_anothers_rows_keeps_his_own_senses(tmp_path):
+    world, senses = World(), [Sense(Sight, rate=1), Sense(Step, gain=0.1)]
+    world.start_recording(tmp_path / "a")
+    world.add_visible((0, 0, -2))
+    guards = []
+    for _ in range(4):
+        if len(guards) > 1:
+            guards.pop(0).remove()
+        guards.append(world.add_eyes(name="Guard"))
+        guards[-1].attach(Mind(senses, [Stage("wary", 0.01)]))
+        world.step(0.1)
+        world.step(0.1)
+    world.stop_recording()
+    assert Recording(tmp_path / "a").replay({"Guard.Sight.rate": 1}).stages == []
+
+
 def test_a_ping_type_goes_before_a_listener_of_its_name(tmp_path):
     world = World()
     world.start_recording(tmp_path / "a")
