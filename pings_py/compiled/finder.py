@@ -36,7 +36,8 @@ class Finder:
         self._specs: dict[str, ModuleSpec] = {}
         # A trial, since once one is in use it is too late to fall back on the source.
         try:
-            self._specs = {name: _tried(name, file, binaries) for name, file in binaries.items()}
+            head = _head_of(binaries[names.SHARED]) if binaries else b""
+            self._specs = {name: _tried(name, file, head) for name, file in binaries.items()}
         except ImportError as error:
             self.problem = f"a compiled module doesn't load ({' '.join(str(error).split())})"
 
@@ -44,11 +45,11 @@ class Finder:
         return self._specs.get(name)
 
 
-def _tried(name: str, file: Path, binaries: dict[str, Path]) -> ModuleSpec:
+def _tried(name: str, file: Path, shared_head: bytes) -> ModuleSpec:
     loader = ExtensionFileLoader(name, str(file))
     spec = spec_from_file_location(name, file, loader=loader)
     assert spec
-    if not (name.startswith(_SELDOM_USED) and _head_of(file) == _head_of(binaries[names.SHARED])):
+    if not (name.startswith(_SELDOM_USED) and _head_of(file) == shared_head):
         loader.create_module(spec)
     return spec
 
