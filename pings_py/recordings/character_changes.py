@@ -48,19 +48,17 @@ class Change:
     name: str
     value: object
     is_used: bool = False
-    others: dict[str, None] = field(default_factory=dict)
+    others: set[str] = field(default_factory=set)
     """Those that have such a field, but that it doesn't name."""
 
     def fits(self, names: list[str], parts: list[str], *, needs_part: bool) -> bool:
         choices = [] if needs_part else [self.owner]
-        choices += [self.owner[: -len(part) - 1] for part in parts if self._ends_in(part)]
-        return any(_names(choice, name) for choice in choices for name in names)
-
-    def _ends_in(self, part: str) -> bool:
-        return bool(part) and self.owner.endswith(f".{part}")
+        endings = (f".{part}" for part in parts)
+        choices += [self.owner.removesuffix(end) for end in endings if self.owner.endswith(end)]
+        return any(_matches(choice, name) for choice in choices for name in names)
 
 
-def _names(pattern: str, name: str) -> bool:
+def _matches(pattern: str, name: str) -> bool:
     """By whole parts of its path, in which a star stands for anything."""
     return fnmatchcase(f"/{name}/", f"*/{pattern.replace('[', '[[]')}/*")
 
@@ -153,7 +151,7 @@ class CharacterChanges:
             if change.name not in _FIELDS[kind]:
                 continue
             if not change.fits(names, parts, needs_part=kind in _ONLY_BY_NAME):
-                change.others[".".join([names[0], *parts[:1]])] = None
+                change.others.add(".".join([names[0], *parts[:1]]))
                 continue
             change.is_used = is_edited = True
             try:
